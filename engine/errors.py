@@ -1,0 +1,19 @@
+"""Failures that the user is told of in one line, which says what to do."""
+
+
+class FootnoteError(Exception):
+    exit_code = 3
+
+
+class BadInput(FootnoteError):
+    exit_code = 2
+
+
+class RunFailed(FootnoteError):
+    """The run cannot end with a report."""
+
+
+class RunPaused(FootnoteError):
+    """The run can go on once the user has mended the cause, such as a refused key."""
+
+    exit_code = 4

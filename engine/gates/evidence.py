@@ -1,0 +1,29 @@
+"""What a statement is checked against, and the result."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A quote in its stored context. A table row reads `Header: cell | Header: cell`."""
+
+    quote: str
+    before: str = ""  # The sentence before it, or the line that opens its list.
+    frame: tuple[str, ...] = ()  # Publisher, title and heading path.
+
+
+@dataclass(frozen=True, slots=True)
+class Support:
+    verdict: Literal["supported", "unsupported", "unclear"]
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """All that the rules or a judge see of a statement."""
+
+    statement: str
+    evidence: tuple[Evidence, ...]
+    headers: tuple[str, ...] = ()  # For a table cell, its row and column headers.
+    inference: bool = False  # It need only follow from the evidence, not be said by it.

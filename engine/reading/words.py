@@ -1,0 +1,49 @@
+"""Text as the terms that ranking and matching compare."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+import snowballstemmer
+
+from engine.assets import asset_text
+
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af\u0e00-\u0e7f"
+UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+TOKEN = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+")
+LATIN_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+
+
+@cache
+def stop_words() -> frozenset[str]:
+    return frozenset(asset_text("words/stop.txt").split())
+
+
+def fold(text: str) -> str:
+    """Lower case, with full-width forms, ligatures and Latin accents made plain."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())))
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    # A stemmer holds state, and pages are parsed on several threads.
+    return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+def terms(text: str) -> list[str]:
+    """Stems of the content words; unspaced scripts give overlapping pairs of characters."""
+    found: list[str] = []
+    for token in TOKEN.findall(fold(text)):
+        if UNSPACED_RUN.match(token):
+            found += (token[i : i + 2] for i in range(max(1, len(token) - 1)))
+        elif token not in stop_words():
+            found.append(stem(token))
+    return found
+
+
+def word_count(text: str) -> int:
+    """Two characters of an unspaced script count as a word."""
+    unspaced = sum(map(len, UNSPACED_RUN.findall(text)))
+    return len(UNSPACED_RUN.sub(" ", text).split()) + unspaced // 2

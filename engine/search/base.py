@@ -1,0 +1,33 @@
+"""What the engine asks of a search, whoever answers it."""
+
+from datetime import date
+
+from store.records.base import Record
+from store.records.usage import Usage
+
+
+class SearchRequest(Record, frozen=True):
+    text: str
+    language: str = "en"
+    before: date | None = None
+    exclude_sites: tuple[str, ...] = ()
+
+
+class Hit(Record, frozen=True):
+    url: str
+    title: str
+    snippet: str = ""
+    published: str = ""  # YYYY, YYYY-MM or YYYY-MM-DD.
+    provider: str = ""
+    copy: str = ""  # The provider's verbatim copy of the page, for when the page cannot be read.
+    page_id: int | None = None  # Set where the library holds the text, so that nothing is fetched.
+    own: bool = False  # From the user's files or data sources.
+    paper: bool = False
+    retracted: bool = False
+
+
+class Results(Record, frozen=True):
+    hits: tuple[Hit, ...] = ()  # Best first; the user's own sources lead.
+    answered: tuple[str, ...] = ()  # The providers that worked, even if they found nothing.
+    errors: tuple[str, ...] = ()  # One line for each provider that did not.
+    usage: Usage = Usage()

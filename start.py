@@ -1,0 +1,51 @@
+"""Set up a private environment on first use, then run Footnote, or with `--test` all of its checks."""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+CHECKS = (
+    ["ruff", "check", "."],
+    ["ruff", "format", "--check", "."],
+    ["mypy"],
+    ["lint-imports"],
+    ["pytest", "-q", "-n", "auto"],
+)
+
+
+def install(extras: str) -> None:
+    """Install once for each state of pyproject.toml."""
+    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + extras.encode()).hexdigest()
+    stamp = ENVIRONMENT / f"installed-{digest[:12]}"
+    if stamp.exists():
+        return
+    print("Setting up Footnote in .venv; this takes a minute, once.", file=sys.stderr)
+    if not (PROGRAMS / ("pip.exe" if os.name == "nt" else "pip")).exists():
+        venv.create(ENVIRONMENT, with_pip=True)
+    pip = [str(PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
+    if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
+        sys.exit("Set-up failed: pip could not install Footnote's packages. Check the network and try again.")
+    stamp.touch()
+
+
+def main(arguments: list[str]) -> int:
+    if not (3, 11) <= sys.version_info[:2] <= (3, 14):
+        sys.exit("Footnote needs Python 3.11 to 3.14.")
+    if arguments == ["--test"]:
+        install("[test]")
+        return max(subprocess.call([str(PROGRAMS / name), *rest], cwd=ROOT) != 0 for name, *rest in CHECKS)
+    install("")
+    # Ctrl-C reaches Footnote too, which needs a moment to leave its run resumable.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call([str(PROGRAMS / "footnote"), *arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

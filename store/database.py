@@ -1,0 +1,80 @@
+"""Opening the database, and writing to it from several processes."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from store.errors import StoreError
+from store.migrations import migrations
+
+__all__ = ["Database", "database_file", "now", "open_database", "transaction"]
+
+BUSY_SECONDS = 30
+
+
+def open_database(path: Path) -> Database:
+    """A connection, which belongs to the thread that opened it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        db = Database(sqlite3.connect(path, timeout=BUSY_SECONDS), execute_plugins=False)
+        if needs_migration(db, path):
+            migrate(db, path)
+    except (sqlite3.OperationalError, OSError) as error:
+        raise StoreError(
+            f"Cannot open {path}: {error}. Mend that, or set FOOTNOTE_HOME to another folder."
+        ) from error
+    except sqlite3.DatabaseError as error:
+        raise StoreError(
+            f"{path} is damaged ({error}) and was left as it is. Restore it or move it away."
+        ) from error
+    db.execute("pragma foreign_keys = on")
+    db.execute("pragma synchronous = normal")
+    return db
+
+
+def needs_migration(db: Database, path: Path) -> bool:
+    known = {migration.name for migration in migrations.pending(Database(memory=True, execute_plugins=False))}
+    applied = {migration.name for migration in migrations.applied(db)}
+    if applied - known:
+        raise StoreError(f"{path} is from a newer Footnote and was left as it is. Upgrade Footnote.")
+    return applied != known
+
+
+def migrate(db: Database, path: Path) -> None:
+    from filelock import FileLock
+
+    with FileLock(f"{path}.lock"):  # Several processes may meet a new database at once.
+        pending = migrations.pending(db)
+        if pending and migrations.applied(db):
+            with closing(sqlite3.connect(f"{path}.before-{pending[0].name}")) as backup:
+                db.conn.backup(backup)
+        db.enable_wal()
+        migrations.apply(db)
+
+
+def database_file(db: Database) -> Path:
+    """For opening the same database on another thread."""
+    return Path(db.execute("pragma database_list").fetchone()[2])
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    """Like `db.atomic()`, but takes the write lock first: a read that turns into a write does not wait for it."""
+    if db.conn.in_transaction:
+        yield
+        return
+    db.conn.execute("begin immediate")
+    try:
+        yield
+        db.conn.commit()
+    except BaseException:
+        db.conn.rollback()
+        raise
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")

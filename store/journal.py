@@ -1,0 +1,87 @@
+"""Every outside call of a run, with its result and cost."""
+
+from typing import Literal
+
+from store.database import Database
+from store.records.base import Record, digest, to_json
+from store.records.report import Stats
+from store.records.run import Run
+from store.records.usage import Usage
+from store.rows import fields, from_row, put
+
+CallKind = Literal["search", "read", "model", "decision"]
+
+
+class Call(Record, frozen=True):
+    id: int
+    step: str
+    kind: CallKind
+    label: str
+    settled: bool  # If not, it is in flight or was cut off, and its tokens and cost are those reserved.
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+    seconds: float
+    request: str  # JSON.
+    result: str | None  # JSON.
+    error: str | None
+
+
+def settled_call(db: Database, run_id: str, step: str, request: object) -> Call | None:
+    sql = "select * from journal where run_id = ? and step = ? and digest = ? and settled"
+    return next((from_row(Call, row) for row in db.query(sql, [run_id, step, digest(request)])), None)
+
+
+def reserve_call(
+    db: Database, run_id: str, step: str, kind: CallKind, label: str, request: object, most: Usage
+) -> int:
+    row = {"run_id": run_id, "step": step, "kind": kind, "label": label, "settled": False, "seconds": 0}
+    call_id = put(
+        db, "journal", row | fields(most) | {"digest": digest(request), "request": to_json(request)}
+    )
+    assert call_id is not None
+    return call_id
+
+
+def settle_call(
+    db: Database, call_id: int, usage: Usage, seconds: float, result: object = None, error: str | None = None
+) -> None:
+    sql = """update journal set settled = 1, input_tokens = :input_tokens, output_tokens = :output_tokens,
+        cost = :cost, seconds = :seconds, result = :result, error = :error where id = :id"""
+    outcome = {"result": to_json(result) if error is None else None, "error": error}
+    db.execute(sql, fields(usage) | outcome | {"seconds": seconds, "id": call_id})
+
+
+def withdraw_call(db: Database, call_id: int) -> None:
+    """For a call that was turned away unbilled, and is to be made again."""
+    db.execute("delete from journal where id = ?", [call_id])
+
+
+def model_calls(db: Database, run_id: str) -> list[Call]:
+    sql = "select * from journal where run_id = ? and kind = 'model' order by id"
+    return [from_row(Call, row) for row in db.query(sql, [run_id])]
+
+
+def spent(db: Database, run_id: str, *, outside_step: str | None = None) -> Usage:
+    sql = """select total(input_tokens), total(output_tokens), total(cost), count(*) - count(cost)
+        from journal where run_id = ? and (? is null or step != ?)"""
+    tokens_in, tokens_out, cost, unpriced = db.execute(sql, [run_id, outside_step, outside_step]).fetchone()
+    return Usage(int(tokens_in), int(tokens_out), None if unpriced else round(cost, 6))
+
+
+def run_stats(db: Database, run: Run) -> Stats:
+    sql = """select (select count(*) from rounds where run_id = :id), (select count(*) from queries where run_id = :id),
+        (select count(*) from sources where run_id = :id),
+        (select count(*) from journal where run_id = :id and kind = 'model')"""
+    rounds, queries, reads, calls = db.execute(sql, {"id": run.id}).fetchone()
+    usage = spent(db, run.id)
+    return Stats(
+        rounds,
+        queries,
+        reads,
+        calls,
+        usage.input_tokens,
+        usage.output_tokens,
+        usage.cost,
+        round(run.seconds, 1),
+    )

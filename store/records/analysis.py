@@ -1,0 +1,34 @@
+"""What the lead makes of the evidence."""
+
+from typing import Literal
+
+from store.records.base import Record
+
+Confidence = Literal["high", "moderate", "low"]
+
+
+class Conclusion(Record, frozen=True):
+    id: str  # a1, a2, ...
+    text: str
+    premises: tuple[str, ...]  # Claim ids.
+    confidence: Confidence = "moderate"
+    other_readings: tuple[str, ...] = ()
+
+
+class Contradiction(Record, frozen=True):
+    one: str  # Claim ids.
+    other: str
+
+
+class Gap(Record, frozen=True):
+    topic: str  # A noun phrase: "We found no evidence on ...".
+    why: str = ""
+    researchable: bool = True
+    hurts_purpose: bool = False
+
+
+class Analysis(Record, frozen=True):
+    conclusions: tuple[Conclusion, ...] = ()
+    contradictions: tuple[Contradiction, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    bias: str = ""  # A slant that the sources share, beyond the site, language and period that code counts.

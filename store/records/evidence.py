@@ -1,0 +1,86 @@
+"""Sources, quotes and claims."""
+
+from typing import Literal, Self
+
+from store.records.base import Record
+
+Tier = Literal["primary", "secondary", "tertiary"]
+Basis = Literal["VERIFIED", "SOURCED", "REASONED", "ESTIMATED"]
+Polarity = Literal["supports", "refutes", "neutral"]
+ClaimKind = Literal["fact", "opinion", "hypothesis", "inference"]
+BlockType = Literal[
+    "architecture", "comparison", "fact", "warning", "procedure", "example",
+    "data", "timeline", "framework", "checklist", "taxonomy",
+]  # fmt: skip
+
+
+class Link(Record, frozen=True):
+    text: str
+    url: str
+
+
+class Page(Record, frozen=True):
+    """A document as stored.
+
+    `text` is plain but for its structure: blank lines between blocks, `#` headings, `- ` items,
+    fenced code, pipe tables under their header row, and a form feed between the pages of a PDF.
+    """
+
+    url: str
+    title: str
+    text: str
+    site: str = ""  # The publisher's own name for itself.
+    author: str = ""
+    published: str = ""  # YYYY, YYYY-MM or YYYY-MM-DD.
+    modified: str = ""
+    paged: bool = False  # Quotes from it carry a page number.
+    links: tuple[Link, ...] = ()
+    via: str = ""  # Where the text came from, if not from `url`: a provider's copy or an archive.
+
+
+class Source(Record, frozen=True):
+    number: int
+    page: Page
+    tier: Tier
+    accessed: str
+    note: str = ""  # How far it can be trusted.
+    own: bool = False  # The user supplied it.
+    distrusted: bool = False
+
+
+class Quote(Record, frozen=True):
+    """One contiguous span of a source's stored text."""
+
+    source: int
+    start: int
+    end: int
+    text: str
+    page: int | None = None
+
+    @classmethod
+    def cut(cls, source: Source, start: int, end: int) -> Self:
+        text = source.page.text
+        page = text.count("\f", 0, start) + 1 if source.page.paged else None
+        return cls(source.number, start, end, text[start:end], page)
+
+
+class Claim(Record, frozen=True):
+    id: str  # c1, c2, ...
+    section: str
+    text: str
+    quotes: tuple[Quote, ...]
+    block: BlockType = "fact"
+    kind: ClaimKind = "fact"
+    polarity: Polarity = "supports"
+    basis: Basis = "SOURCED"
+    option: str = ""  # In a comparison, the option that it is about.
+    round: int = 0
+    weight: float = 0  # How directly it answers its section, from 0 to 1.
+
+
+class Note(Record, frozen=True):
+    """Writing context: something about the research, not about its subject."""
+
+    kind: Literal["context", "fallback", "missing", "struck"]
+    text: str
+    section: str = ""

@@ -1,0 +1,81 @@
+"""How a run is carried out. A run keeps its options, so they never hold a key."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from store.records.base import Record
+
+Positive = Annotated[int, Meta(gt=0)]
+Judge = Literal["none", "model", "local"]
+MEGABYTE = 1_000_000
+
+
+class Limits(Record, frozen=True):
+    question_chars: Positive = 20_000
+    page_bytes: Positive = 20 * MEGABYTE
+    file_bytes: Positive = 200 * MEGABYTE
+    file_pages: Positive = 3_000
+    redirects: Positive = 10
+    fetch_seconds: Annotated[float, Meta(gt=0)] = 30
+    model_seconds: Annotated[float, Meta(gt=0)] = 600
+    folder_files: Positive = 100_000
+    report_bytes: Positive = 5 * MEGABYTE
+    parallel_runs: Positive = 3
+
+
+class Effort(Record, frozen=True):
+    """What a depth allows each section, and asks of it."""
+
+    rounds: Positive
+    queries: Positive  # A round.
+    pages: Positive  # New pages a round.
+    claims: Positive
+    sources: Positive
+
+
+class Method(Record, frozen=True):
+    quick: Effort = Effort(rounds=1, queries=2, pages=3, claims=3, sources=2)
+    standard: Effort = Effort(rounds=3, queries=3, pages=4, claims=6, sources=3)
+    deep: Effort = Effort(rounds=5, queries=5, pages=6, claims=12, sources=5)
+    coverage_target: Positive = 80
+    least_gain: Positive = 5
+    repair_cycles: Positive = 3
+    least_words: Positive = 800
+
+
+class McpServer(Record, frozen=True):
+    """An MCP server, started by `command` or reached at `url`, one of whose tools Footnote calls."""
+
+    name: str
+    tool: str
+    role: Literal["search", "fetch", "data"] = "search"
+    argument: str = ""  # The tool's parameter for the query or URL; by default its first required one.
+    command: tuple[str, ...] = ()
+    url: str = ""
+    env: tuple[str, ...] = ()  # Names of the variables that the command may see.
+    paid: bool = False
+
+
+class Options(Record, frozen=True):
+    model: str = ""  # none, anthropic:ID, openai:ID or ollama:ID. Empty until resolved for a run.
+    reader_model: str = ""  # Empty: the same as `model`.
+    judge: Judge = "model"
+    judge_model: str = ""  # The hub name or folder of the local entailment model. Empty: the default.
+    screen: bool = False
+    review: bool | None = None  # None: on, except at quick depth.
+    search: tuple[str, ...] = ()  # Empty: the keyless chain.
+    allow_net: tuple[str, ...] = ()
+    archive: bool = True
+    contact: str = ""  # Goes into the User-Agent.
+    fresh_days: Annotated[int, Meta(ge=0)] = 7
+    vault: str = ""
+    mcp: tuple[McpServer, ...] = ()
+    limits: Limits = Limits()
+    method: Method = Method()
+    # The rest belong to one run, not to the settings file.
+    folder: str = ""  # Where the report goes, unless `out` or `vault` says otherwise.
+    out: str = ""
+    yes: bool = False
+    interview: bool = False
+    edit_plan: bool = False

@@ -1,0 +1,72 @@
+"""What a run sets out to do."""
+
+from datetime import date
+from typing import Literal
+
+from store.records.base import Record
+from store.records.brief import Depth
+from store.records.evidence import BlockType
+
+Category = Literal["comparison", "product", "how-to", "fact-check", "explainer", "factual"]
+Complexity = Literal["simple", "moderate", "complex"]
+Profile = Literal["tool", "market", "trend", "strategy", "policy"]
+Purpose = Literal["first", "gap", "lead", "refute", "retry", "scout"]
+
+LEADING_BLOCKS: dict[Profile, tuple[BlockType, ...]] = {
+    "tool": ("architecture", "comparison", "fact", "warning"),
+    "market": ("data", "timeline", "framework", "fact"),
+    "trend": ("timeline", "comparison", "data", "architecture"),
+    "strategy": ("framework", "comparison", "warning", "fact"),
+    "policy": ("fact", "timeline", "data", "taxonomy"),
+}
+
+
+class Section(Record, frozen=True):
+    id: str  # s1, s2, ...
+    heading: str
+    question: str
+    weight: float = 1
+
+
+class Query(Record, frozen=True):
+    section: str
+    text: str
+    purpose: Purpose = "first"
+
+
+class Budget(Record, frozen=True):
+    """The most that a run can use."""
+
+    rounds: int = 0
+    queries: int = 0
+    allowance: int = 0  # Further searches, for scouting, retries and rewrites.
+    tokens: int = 0
+    cost: float | None = 0  # None where the model's price is unknown.
+
+
+class Plan(Record, frozen=True):
+    question: str
+    today: date  # The cut-off, if there is one.
+    language: str
+    title: str
+    slug: str
+    sections: tuple[Section, ...]
+    queries: tuple[Query, ...]
+    category: Category = "factual"
+    complexity: Complexity = "moderate"
+    profile: Profile = "tool"
+    depth: Depth = "standard"
+    one_fact: bool = False
+    topics: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()  # The things compared.
+    constraints: tuple[str, ...] = ()  # Names, versions, periods and places that queries keep.
+    criteria: tuple[str, ...] = ()
+    playbooks: tuple[str, ...] = ()
+    hypotheses: tuple[str, ...] = ()
+    budget: Budget = Budget()
+    phrases: dict[str, str] = {}  # The report's headings and fixed wording, in its language.
+
+    @property
+    def leading_blocks(self) -> tuple[BlockType, ...]:
+        leading = LEADING_BLOCKS[self.profile]
+        return ("procedure", "checklist", "example", *leading) if self.category == "how-to" else leading

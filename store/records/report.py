@@ -1,0 +1,87 @@
+"""Reports, and what the gates found in them."""
+
+from typing import Literal
+
+from store.records.base import Record
+from store.records.evidence import Basis, Quote
+
+Verdict = Literal["supported", "unsupported", "unclear", "inferred", "context", "unreachable", "uncited"]
+GateName = Literal["structure", "citations", "claims"]
+GateStatus = Literal["pass", "warn", "fail"]
+GREEN: tuple[Verdict, ...] = ("supported", "inferred", "context")
+
+
+class Grounds(Record, frozen=True):
+    """The quotes that a sentence was written from."""
+
+    text: str
+    quotes: tuple[Quote, ...]
+    inference: bool = False  # It states a conclusion of the analysis, and the quotes are its premises.
+
+
+class Judgment(Record, frozen=True):
+    verdict: Literal["supported", "unsupported"]
+    reason: str
+    judge: str
+
+
+class Statement(Record, frozen=True):
+    text: str
+    line: int
+    citations: tuple[int, ...]
+    verdict: Verdict
+    reason: str
+    label: Basis | None = None
+    unchecked: bool = False
+    judged: bool = False
+    quotes: tuple[Quote, ...] = ()
+    place: tuple[int, int, int, int] = (0, 0, 0, 0)  # Block, row, cell and sentence in the document tree.
+
+
+class Finding(Record, frozen=True):
+    status: Literal["warn", "fail"]
+    text: str
+    line: int = 0
+
+
+class GateResult(Record, frozen=True):
+    gate: GateName
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def status(self) -> GateStatus:
+        statuses = {finding.status for finding in self.findings}
+        return "fail" if "fail" in statuses else "warn" if statuses else "pass"
+
+
+class Check(Record, frozen=True):
+    gates: tuple[GateResult, ...]
+    statements: tuple[Statement, ...]
+
+    @property
+    def statuses(self) -> dict[GateName, GateStatus]:
+        return {result.gate: result.status for result in self.gates}
+
+    @property
+    def red(self) -> bool:
+        return "fail" in self.statuses.values()
+
+
+class Stats(Record, frozen=True):
+    rounds: int = 0
+    queries: int = 0
+    reads: int = 0
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0  # None where the model's price is unknown.
+    seconds: float = 0
+
+
+class Report(Record, frozen=True):
+    version: int
+    path: str
+    markdown: str
+    check: Check
+    context: tuple[str, ...]  # Its statements about the research, as rendered from the records of the time.
+    change: str = ""  # What made this version.

@@ -1,0 +1,32 @@
+"""Records to rows and back. A nested value is a column of JSON."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+import msgspec
+
+from store.database import Database
+from store.records.base import Record, to_json
+
+R = TypeVar("R", bound=Record)
+
+
+def column(value: object) -> object:
+    return to_json(value) if isinstance(value, Record | tuple | dict) else value
+
+
+def put(db: Database, table: str, row: Mapping[str, object], *, on_conflict: str = "abort") -> int | None:
+    """Insert a row, and give its id unless it was ignored. Table and column names are our own literals."""
+    names, marks = ", ".join(f'"{name}"' for name in row), ", ".join("?" * len(row))
+    sql = f"insert or {on_conflict} into {table} ({names}) values ({marks})"
+    cursor = db.execute(sql, [column(value) for value in row.values()])
+    return cursor.lastrowid if cursor.rowcount else None
+
+
+def fields(record: Record, *, without: Iterable[str] = ()) -> dict[str, object]:
+    return {name: value for name, value in msgspec.structs.asdict(record).items() if name not in without}
+
+
+def from_row(kind: type[R], row: Mapping[str, Any], *, nested: Iterable[str] = ()) -> R:
+    decoded = {name: msgspec.json.decode(row[name]) for name in nested if row[name] is not None}
+    return msgspec.convert({**row, **decoded}, kind, strict=False)

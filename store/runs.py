@@ -1,0 +1,92 @@
+"""Runs, and their states as jobs."""
+
+from typing import Any
+
+from store.database import Database, transaction
+from store.errors import NoSuchRun
+from store.fulltext import every_word, indexed
+from store.library import drop_unused_pages
+from store.records.run import Run, Status
+from store.rows import column, fields, from_row, put
+
+NESTED = ("brief", "options", "waiting")
+NEWEST_PAGES = 2_000  # A common word is in most pages, and the newest of them fill a list.
+
+
+def insert_run(db: Database, run: Run) -> None:
+    with transaction(db):
+        number = put(db, "runs", fields(run))
+        put(db, "runs_index", {"rowid": number, "question": indexed(run.brief.question), "report": ""})
+
+
+def update_run(db: Database, run_id: str, **changes: Any) -> None:
+    assignments = ", ".join(f"{name} = ?" for name in changes)
+    db.execute(f"update runs set {assignments} where id = ?", [*map(column, changes.values()), run_id])
+
+
+def select_runs(db: Database, clause: str, values: list[Any]) -> list[Run]:
+    return [from_row(Run, row, nested=NESTED) for row in db.query(f"select * from runs {clause}", values)]
+
+
+def find_run(db: Database, name: str) -> Run:
+    """`name` is an id, a unique prefix of one, or `last`."""
+    if name == "last":
+        found = list_runs(db, limit=1)
+    else:
+        found = select_runs(db, "where id >= ? and id < ? limit 2", [name, name + "~"]) if name else []
+    if len(found) > 1:
+        raise NoSuchRun(f"More than one run starts with '{name}'. Give more of its id.")
+    if not found:
+        raise NoSuchRun(f"There is no run '{name}'. `footnote runs` lists them.")
+    return found[0]
+
+
+def list_runs(db: Database, words: str = "", limit: int = 100) -> list[Run]:
+    """Newest first; with `words`, those that have them all in the question and report, or in one source."""
+    if not words.strip():
+        return select_runs(db, "order by number desc limit ?", [limit])
+    if not (query := every_word(words)):
+        return []
+    clause = """where number in (
+        select * from (select rowid from runs_index where runs_index match ? order by rowid desc limit ?)
+        union select runs.number from sources join runs on runs.id = run_id where page_id in
+            (select rowid from pages_index where pages_index match ? order by rowid desc limit ?)
+    ) order by number desc limit ?"""
+    return select_runs(db, clause, [query, limit, query, NEWEST_PAGES, limit])
+
+
+def runs_with_status(db: Database, status: Status) -> list[Run]:
+    """Oldest first."""
+    return select_runs(db, "where status = ? order by number", [status])
+
+
+def claim_run(db: Database, run_id: str, most_running: int | None) -> bool:
+    """Move a queued run to `running`, if there is room."""
+    room = "(:most is null or (select count(*) from runs where status = 'running') < :most)"
+    sql = f"update runs set status = 'running', message = '' where id = :id and status = 'queued' and {room}"
+    return db.execute(sql, {"id": run_id, "most": most_running}).rowcount == 1
+
+
+def change_status(db: Database, run_id: str, old: Status, new: Status, message: str = "") -> None:
+    db.execute(
+        "update runs set status = ?, message = ? where id = ? and status = ?", [new, message, run_id, old]
+    )
+
+
+def remove_run(db: Database, run_id: str) -> None:
+    """Its pages go too, unless another run or an indexed folder has them."""
+    pages = """select page_id from sources where run_id = :id union
+        select cast(result as integer) from journal where run_id = :id and kind = 'read' and result is not null"""
+    with transaction(db):
+        page_ids = [row[0] for row in db.execute(pages, {"id": run_id})]
+        db.execute("delete from runs_index where rowid = (select number from runs where id = ?)", [run_id])
+        db.execute("delete from runs where id = ?", [run_id])
+        drop_unused_pages(db, page_ids)
+
+
+def finish_step(db: Database, run_id: str, name: str) -> None:
+    put(db, "steps", {"run_id": run_id, "name": name}, on_conflict="ignore")
+
+
+def step_is_done(db: Database, run_id: str, name: str) -> bool:
+    return bool(db.execute("select 1 from steps where run_id = ? and name = ?", [run_id, name]).fetchone())

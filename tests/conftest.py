@@ -1,0 +1,31 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from engine.home import database_path
+from store.database import open_database
+
+settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
+settings.load_profile("seeded")
+
+OUTSIDE_SETTINGS = ("ANTHROPIC_", "OPENAI_", "OLLAMA_", "FOOTNOTE_")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty home and working folder, with none of the user's keys or proxies."""
+    for name in list(os.environ):
+        if name.startswith(OUTSIDE_SETTINGS) or name.upper().endswith(("_API_KEY", "_PROXY")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("FOOTNOTE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def db(home):
+    database = open_database(database_path())
+    yield database
+    database.close()
