@@ -7,17 +7,11 @@ import platformdirs
 
 
 def data_folder() -> Path:
-    return (
-        Path(os.environ.get("FOOTNOTE_HOME") or platformdirs.user_data_dir("footnote")).expanduser().resolve()
-    )
+    return Path(os.environ.get("FOOTNOTE_HOME") or platformdirs.user_data_dir("footnote")).expanduser().resolve()
 
 
 def config_folder() -> Path:
-    return (
-        Path(os.environ.get("FOOTNOTE_HOME") or platformdirs.user_config_dir("footnote"))
-        .expanduser()
-        .resolve()
-    )
+    return Path(os.environ.get("FOOTNOTE_HOME") or platformdirs.user_config_dir("footnote")).expanduser().resolve()
 
 
 def database_path() -> Path:

@@ -24,13 +24,9 @@ def open_database(path: Path) -> Database:
         if needs_migration(db, path):
             migrate(db, path)
     except (sqlite3.OperationalError, OSError) as error:
-        raise StoreError(
-            f"Cannot open {path}: {error}. Mend that, or set FOOTNOTE_HOME to another folder."
-        ) from error
+        raise StoreError(f"Cannot open {path}: {error}. Mend that, or set FOOTNOTE_HOME to another folder.") from error
     except sqlite3.DatabaseError as error:
-        raise StoreError(
-            f"{path} is damaged ({error}) and was left as it is. Restore it or move it away."
-        ) from error
+        raise StoreError(f"{path} is damaged ({error}) and was left as it is. Restore it or move it away.") from error
     db.execute("pragma foreign_keys = on")
     db.execute("pragma synchronous = normal")
     return db

@@ -41,18 +41,13 @@ def load_dossier(db: Database, run: Run) -> Dossier | None:
     for row in rows("quotes", "claim_id, position"):
         quotes[row["claim_id"]].append(from_row(Quote, row))
     rounds = [
-        msgspec.structs.replace(
-            msgspec.json.decode(row["body"], type=Round), searches=tuple(searches[row["number"]])
-        )
+        msgspec.structs.replace(msgspec.json.decode(row["body"], type=Round), searches=tuple(searches[row["number"]]))
         for row in rows("rounds", "number")
     ]
     sources = [
-        from_row(Source, {**row, "page": load_page(db, int(row["page_id"]))})
-        for row in rows("sources", "number")
+        from_row(Source, {**row, "page": load_page(db, int(row["page_id"]))}) for row in rows("sources", "number")
     ]
-    claims = [
-        from_row(Claim, {**row, "quotes": quotes[row["id"]]}) for row in rows("claims", "length(id), id")
-    ]
+    claims = [from_row(Claim, {**row, "quotes": quotes[row["id"]]}) for row in rows("claims", "length(id), id")]
     artifacts = {row["name"]: msgspec.json.decode(row["body"]) for row in rows("artifacts")}
     contexts = db.execute("select context from reports where run_id = ? order by version", [run.id])
     return Dossier(

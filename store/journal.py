@@ -32,13 +32,9 @@ def settled_call(db: Database, run_id: str, step: str, request: object) -> Call 
     return next((from_row(Call, row) for row in db.query(sql, [run_id, step, digest(request)])), None)
 
 
-def reserve_call(
-    db: Database, run_id: str, step: str, kind: CallKind, label: str, request: object, most: Usage
-) -> int:
+def reserve_call(db: Database, run_id: str, step: str, kind: CallKind, label: str, request: object, most: Usage) -> int:
     row = {"run_id": run_id, "step": step, "kind": kind, "label": label, "settled": False, "seconds": 0}
-    call_id = put(
-        db, "journal", row | fields(most) | {"digest": digest(request), "request": to_json(request)}
-    )
+    call_id = put(db, "journal", row | fields(most) | {"digest": digest(request), "request": to_json(request)})
     assert call_id is not None
     return call_id
 

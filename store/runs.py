@@ -68,9 +68,7 @@ def claim_run(db: Database, run_id: str, most_running: int | None) -> bool:
 
 
 def change_status(db: Database, run_id: str, old: Status, new: Status, message: str = "") -> None:
-    db.execute(
-        "update runs set status = ?, message = ? where id = ? and status = ?", [new, message, run_id, old]
-    )
+    db.execute("update runs set status = ?, message = ? where id = ? and status = ?", [new, message, run_id, old])
 
 
 def remove_run(db: Database, run_id: str) -> None:

@@ -33,9 +33,7 @@ class Commands(click.Group):
         return None
 
 
-@click.group(
-    cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
-)
+@click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="footnote-research", prog_name="footnote")
 @click.pass_context
 def footnote(context: click.Context) -> None:

@@ -65,9 +65,7 @@ class Part:
 
 
 class Analyst(Protocol):
-    async def plan(
-        self, brief: Brief, today: date, scouted: Sequence[Hit]
-    ) -> tuple[Plan, tuple[Question, ...]]:
+    async def plan(self, brief: Brief, today: date, scouted: Sequence[Hit]) -> tuple[Plan, tuple[Question, ...]]:
         """The plan on the best reading, and the questions to ask if the brief is vague.
 
         The stage fills in the depth, the budget and the built-in phrases.

@@ -53,15 +53,11 @@ def passages(text: str) -> tuple[Passage, ...]:
             if line.strip() == fence:
                 fence = ""
                 if code := text[code_start:start].rstrip():
-                    found.append(
-                        Passage(code_start, code_start + len(code), "code", code, headings, block, lead_in)
-                    )
+                    found.append(Passage(code_start, code_start + len(code), "code", code, headings, block, lead_in))
         elif opening := re.match("`{3,}(?=[^`]*$)", line):
             fence, code_start = opening[0], match.end() + 1
         elif title := HEADING.fullmatch(line):
-            path = {level: name for level, name in path.items() if level < len(title[1])} | {
-                len(title[1]): title[2]
-            }
+            path = {level: name for level, name in path.items() if level < len(title[1])} | {len(title[1]): title[2]}
             lead_in = ""
         elif line.startswith("|") and line.rstrip().endswith("|"):
             if block + 1 < len(lines) and TABLE_RULE.fullmatch(lines[block + 1][0]):

@@ -6,9 +6,7 @@ from store.records.base import Record
 from store.records.plan import Query
 
 Outcome = Literal["useful", "no results", "off topic", "thin", "known", "error"]
-StopReason = Literal[
-    "covered", "rounds", "queries", "tokens", "cost", "deadline", "saturated", "exhausted", "user"
-]
+StopReason = Literal["covered", "rounds", "queries", "tokens", "cost", "deadline", "saturated", "exhausted", "user"]
 
 
 class Search(Record, frozen=True):

@@ -7,9 +7,7 @@ from store.records.brief import Brief, Question
 from store.records.options import Options
 from store.records.rounds import StopReason
 
-Status = Literal[
-    "queued", "running", "waiting_on_user", "paused", "done", "needs_review", "failed", "cancelled"
-]
+Status = Literal["queued", "running", "waiting_on_user", "paused", "done", "needs_review", "failed", "cancelled"]
 RunKind = Literal["research", "audit", "ask"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 NEEDS_USER: tuple[Status, ...] = ("waiting_on_user", "paused", "needs_review")
