@@ -1,0 +1,31 @@
+"""The addresses of the services that the user has chosen."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+from engine.errors import BadInput
+
+LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
+
+
+def base_url(text: str, holder: str) -> str:
+    """Checked, and without a last slash. `holder` names the setting that it came from."""
+    try:
+        parts = urlsplit(text)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and text.isprintable()
+    except ValueError:
+        usable = False
+    if not usable or " " in text:
+        raise BadInput(f"{holder} needs a URL that starts with http:// or https://, such as http://localhost:8080.")
+    if parts.password or parts.query:
+        raise BadInput(f"The URL of {holder} is kept with each run, so it cannot hold a password or a query.")
+    return text.rstrip("/")
+
+
+def is_local(url: str) -> bool:
+    """On this machine or its private network, going by the name alone."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(LOCAL_SUFFIXES)

@@ -1,0 +1,199 @@
+"""Anthropic's Messages API, through its SDK."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from engine.assets import asset_table
+from engine.errors import RunPaused
+from engine.keys import without_key
+from engine.models.attempts import Meter, Transient, Unreachable, persist, refusal
+from engine.models.base import ModelFailed, Prompt, Reply
+from engine.models.names import ModelName
+from engine.models.prices import Price, billed, price_of, search_price
+from engine.models.text import answer_in, rough_tokens, system_with_schema
+from store.records.options import Limits
+from store.records.usage import Usage
+
+if TYPE_CHECKING:
+    from anthropic import APIStatusError, AsyncAnthropic
+    from anthropic.types import Message
+
+MOST_PAUSES = 3
+LOOK_UP_SECONDS = 10
+STATUS_IN_STREAM = {
+    "invalid_request_error": 400,
+    "authentication_error": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found_error": 404,
+    "rate_limit_error": 429,
+    "overloaded_error": 529,
+}
+SPENT = ("spend_limit", "on_hold", "credit balance", "usage limits")
+UNUSABLE = {
+    "max_tokens": "the reply was cut short at its token limit",
+    "model_context_window_exceeded": "the reply was cut short by the model's context window",
+    "schema_enforcement_failed": "the reply did not keep to its schema",
+    "tool_use": "the model asked for a tool that it was not given",
+    "pause_turn": "the model paused too often",
+    "refusal": "the model declined to answer",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Abilities:
+    context_tokens: int
+    output_tokens: int
+    effort: bool = True
+    schema: bool | None = True  # None: the server did not say, and may ignore one.
+
+
+class AnthropicModel:
+    def __init__(self, model: ModelName, key: str | None, limits: Limits) -> None:
+        self.name = model.text
+        self.model, self.key, self.limits = model, key, limits
+        self.price: Price | None = None
+        self._client: AsyncAnthropic | None = None
+        self._abilities: Abilities | None = None
+        self._starting, self._asking = asyncio.Lock(), asyncio.Lock()
+
+    async def context_tokens(self) -> int:
+        return (await self.abilities()).context_tokens
+
+    async def complete(self, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> Reply:
+        can = await self.abilities()
+        request: dict[str, Any] = {"max_tokens": min(prompt.max_tokens, can.output_tokens)}
+        if system := prompt.system if can.schema else system_with_schema(prompt):
+            request["system"] = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
+        output: dict[str, Any] = {"effort": prompt.effort} if can.effort else {}
+        if prompt.schema and can.schema is not False:
+            output["format"] = {"type": "json_schema", "schema": prompt.schema}
+        turns, usage = await self.converse(
+            prompt.user, request | ({"output_config": output} if output else {}), on_text
+        )
+        if reason := UNUSABLE.get(turns[-1].stop_reason or ""):
+            category = getattr(turns[-1].stop_details, "category", None)
+            raise ModelFailed(f"{reason} ({category})" if category else reason, usage)
+        text = "".join(block.text for turn in turns for block in turn.content if block.type == "text")
+        if not (text := answer_in(text, prompt)):
+            raise ModelFailed("the reply was empty", usage)
+        return Reply(text, usage)
+
+    async def converse(
+        self, user: str, request: dict[str, Any], on_text: Callable[[str], None] | None = None
+    ) -> tuple[list["Message"], Usage]:
+        """One answer, which is several turns if the server paused it."""
+        client = await self.client()
+        turns: list[Message] = []
+
+        async def attempt(meter: Meter) -> None:
+            while not turns or (turns[-1].stop_reason == "pause_turn" and len(turns) <= MOST_PAUSES):
+                messages = [{"role": "user", "content": user}]
+                messages += [{"role": "assistant", "content": turn.to_dict()["content"]} for turn in turns]  # type: ignore[dict-item]
+                turns.append(await self.stream(client, request | {"messages": messages}, meter, on_text))
+
+        _, usage = await persist(attempt, self.limits.model_seconds)
+        return turns, usage
+
+    async def stream(
+        self, client: "AsyncAnthropic", request: dict[str, Any], meter: Meter, on_text: Callable[[str], None] | None
+    ) -> "Message":
+        import anthropic
+        import httpx2
+
+        message, text, thought = None, "", ""
+        try:
+            async with client.messages.stream(model=self.model.id, **request) as stream:
+                async for event in stream:
+                    message = stream.current_message_snapshot
+                    if event.type == "thinking":
+                        thought += event.thinking
+                    elif event.type == "text":
+                        text += event.text
+                        if on_text:
+                            on_text(text)
+        except anthropic.APIStatusError as error:
+            raise self.explain(error) from error
+        except (anthropic.APIConnectionError, httpx2.HTTPError) as error:
+            if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+                raise Unreachable(self.model) from error
+            raise Transient("the connection was dropped") from error
+        except (
+            ValueError,
+            LookupError,
+            RuntimeError,
+            AttributeError,
+            TypeError,
+        ) as error:  # The SDK trusts each event.
+            raise Transient("the server's reply was not a Messages stream") from error
+        finally:
+            if message:
+                meter.usage += self.usage_of(message, text + thought)
+        if message is None or message.stop_reason is None:
+            raise Transient("the stream ended early")
+        return message
+
+    def usage_of(self, message: "Message", streamed: str) -> Usage:
+        if not (counted := message.usage):
+            return billed(self.price, 0, rough_tokens(streamed))
+        read, written = counted.cache_read_input_tokens or 0, counted.cache_creation_input_tokens or 0
+        output = max(counted.output_tokens or 0, 0 if message.stop_reason else rough_tokens(streamed))
+        searches = (counted.server_tool_use and counted.server_tool_use.web_search_requests) or 0
+        tokens = billed(self.price, (counted.input_tokens or 0) + read + written, output, read=read, written=written)
+        return tokens + Usage(cost=searches * search_price("anthropic"))
+
+    def explain(self, error: "APIStatusError") -> Exception:
+        status = STATUS_IN_STREAM.get(error.type or "", 500) if error.status_code == 200 else error.status_code
+        message = without_key(str(error.api_message or ""), self.key)
+        # A low balance and a workspace's own limit are told apart from other 400s by their wording alone.
+        if any(sign in f"{error.error_code} {message}" for sign in SPENT):
+            status = 402
+        elif status == 400 and "retention" in message:
+            return RunPaused(f"{self.name} is closed to this account ({message}). Choose another --model.")
+        return refusal(self.model, status, message, error.response.headers)
+
+    async def abilities(self) -> Abilities:
+        async with self._asking:
+            if self._abilities is None:
+                known = asset_table("prices.toml")["anthropic"].get(self.model.id)
+                self._abilities = (
+                    Abilities(known["context_tokens"], known["output_tokens"]) if known else await self.ask_abilities()
+                )
+            return self._abilities
+
+    async def ask_abilities(self) -> Abilities:
+        client = await self.client()
+        import anthropic
+
+        context, output = (200_000, 32_000) if self.model.id.startswith("claude") else (8_192, 8_192)
+        try:
+            info = await client.models.retrieve(self.model.id, timeout=LOOK_UP_SECONDS)
+            can = info.capabilities
+            effort, schema = (can.effort.supported, can.structured_outputs.supported) if can else (False, None)
+            return Abilities(info.max_input_tokens or context, info.max_tokens or output, effort, schema)
+        except (anthropic.APIError, AttributeError, ValueError):  # A proxy may lack this route. Calls name real faults.
+            return Abilities(context, output, effort=False, schema=None)
+
+    async def client(self) -> "AsyncAnthropic":
+        async with self._starting:
+            self._client = self._client or await asyncio.to_thread(self.connect)
+            return self._client
+
+    def connect(self) -> "AsyncAnthropic":
+        """On a thread: the imports take over a second."""
+        import anthropic
+
+        self.price = price_of(self.model)
+        timeout = anthropic.Timeout(self.limits.model_seconds, connect=5)
+        client = anthropic.AsyncAnthropic(
+            api_key=self.key or "none", base_url=self.model.url, max_retries=0, timeout=timeout
+        )
+        _ = client.messages  # Its module is imported on first use.
+        return client
+
+    async def aclose(self) -> None:
+        if self._client:
+            await self._client.close()
+            self._client = None

@@ -1,0 +1,173 @@
+"""A chat server reached over plain HTTP. A subclass says how to ask it and how to read its stream."""
+
+import asyncio
+import json
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
+from typing import Any
+
+import httpx
+
+from engine.endpoints import is_local
+from engine.keys import without_key
+from engine.models.attempts import Meter, Transient, Unreachable, persist, refusal
+from engine.models.base import ModelFailed, Prompt, Reply
+from engine.models.names import ModelName
+from engine.models.prices import Price, billed, price_of
+from engine.models.text import answer_in, rough_tokens, system_with_schema, without_reasoning
+from store.records.options import Limits
+
+Json = dict[str, Any]
+LOOK_UP_SECONDS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Capacity:
+    context_tokens: int
+    slots: int  # Requests that the server works on at once.
+
+
+@dataclass(slots=True)
+class Draft:
+    """A reply so far."""
+
+    text: str = ""
+    reasoning: str = ""
+    finish: str = ""
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+
+
+class ChatModel(ABC):
+    def __init__(self, model: ModelName, key: str | None, limits: Limits) -> None:
+        self.name = model.text
+        self.model, self.key, self.limits = model, key, limits
+        self.price: Price | None = None
+        self._http: httpx.AsyncClient | None = None
+        self._capacity: Capacity | None = None
+        self._slots = asyncio.Semaphore()
+        self._starting = asyncio.Lock()
+
+    @abstractmethod
+    async def measure(self) -> Capacity: ...
+
+    @abstractmethod
+    def request(self, prompt: Prompt, context_tokens: int) -> tuple[str, Json]:
+        """The URL and the body, but for the model and the messages."""
+
+    @abstractmethod
+    def read(self, chunk: Json, draft: Draft) -> None: ...
+
+    def rejected(self, response: httpx.Response, body: Json) -> Exception:
+        return refusal(self.model, response.status_code, self.message_in(response), response.headers)
+
+    @property
+    def http(self) -> httpx.AsyncClient:
+        if self._http is None:
+            self._http = httpx.AsyncClient(
+                headers={"Authorization": f"Bearer {self.key}"} if self.key else {},
+                timeout=httpx.Timeout(None, connect=5),
+                trust_env=not is_local(self.model.url),  # A proxy cannot reach this machine's own server.
+            )
+        return self._http
+
+    async def context_tokens(self) -> int:
+        async with self._starting:
+            if self._capacity is None:
+                self.price = await asyncio.to_thread(price_of, self.model)
+                self._capacity, _ = await persist(lambda _: self.measure(), self.limits.model_seconds)
+                self._slots = asyncio.Semaphore(self._capacity.slots)
+            return self._capacity.context_tokens
+
+    async def complete(self, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> Reply:
+        context = await self.context_tokens()
+        async with self._slots:  # Waiting here, and not in the server's queue, keeps the wait off the deadline.
+            draft, usage = await persist(
+                lambda meter: self.attempt(prompt, context, meter, on_text), self.limits.model_seconds
+            )
+        if draft.finish == "length":
+            raise ModelFailed("the reply was cut short at its token limit", usage)
+        if draft.finish == "content_filter":
+            raise ModelFailed("the model declined to answer", usage)
+        if not (text := answer_in(draft.text, prompt)):
+            raise ModelFailed("the reply was empty", usage)
+        return Reply(text, usage)
+
+    async def attempt(self, prompt: Prompt, context: int, meter: Meter, on_text: Callable[[str], None] | None) -> Draft:
+        system, draft, shown = system_with_schema(prompt), Draft(), ""
+        url, body = self.request(prompt, context)
+        messages = [{"role": "system", "content": system}, {"role": "user", "content": prompt.user}]
+        try:
+            async with self.http.stream(
+                "POST", url, json=body | {"model": self.model.id, "messages": messages}
+            ) as reply:
+                if not reply.is_success:
+                    await reply.aread()
+                    raise self.rejected(reply, body)
+                async for chunk in chunks(reply):
+                    if chunk.get("error"):
+                        raise Transient(f"the server failed ({without_key(error_text(chunk), self.key)})")
+                    self.read(chunk, draft)
+                    if on_text and shown != (shown := without_reasoning(draft.text)):
+                        on_text(shown)
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            raise Unreachable(self.model) from error
+        except httpx.HTTPError as error:
+            raise Transient("the connection was dropped") from error
+        except (ValueError, LookupError, AttributeError, TypeError) as error:
+            raise Transient("the server's reply was not a chat completion") from error
+        finally:
+            if draft != Draft():
+                sent = draft.input_tokens or rough_tokens(system + prompt.user)
+                written = draft.output_tokens or min(rough_tokens(draft.reasoning + draft.text), prompt.max_tokens)
+                meter.usage = billed(self.price, sent, written, read=min(draft.cached_tokens, sent))
+        if not draft.finish:
+            raise Transient("the stream ended early")
+        return draft
+
+    async def look_up(self, url: str, body: Json | None = None) -> httpx.Response:
+        try:
+            return await self.http.request("POST" if body else "GET", url, json=body, timeout=LOOK_UP_SECONDS)
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            raise Unreachable(self.model) from error
+        except httpx.HTTPError:
+            return httpx.Response(504)
+
+    def message_in(self, response: httpx.Response) -> str:
+        return without_key(error_text(json_in(response)), self.key)
+
+    async def aclose(self) -> None:
+        if self._http:
+            await self._http.aclose()
+            self._http = None
+
+
+async def chunks(reply: httpx.Response) -> AsyncIterator[Json]:
+    """The objects of an event stream, of JSON Lines, or of a server that does not stream."""
+    pending = b""
+    # Not `aiter_lines`: it also breaks at U+2028 and U+0085, which JSON leaves unescaped.
+    async for piece in reply.aiter_bytes():
+        *lines, pending = (pending + piece).split(b"\n")
+        for number, line in enumerate(lines):
+            if line.strip() == b"{":
+                pending = b"\n".join([*lines[number:], pending])
+                break
+            if (data := line.removeprefix(b"data:").strip()).startswith(b"{"):
+                yield json.loads(data)
+    if (data := pending.removeprefix(b"data:").strip()).startswith(b"{"):
+        yield json.loads(data)
+
+
+def json_in(response: httpx.Response) -> Json:
+    try:
+        body = response.json()
+    except ValueError:
+        return {}
+    return body if isinstance(body, dict) else {}
+
+
+def error_text(body: Json) -> str:
+    error = body.get("error") or body
+    return str(error.get("message") or error.get("detail") or "") if isinstance(error, dict) else str(error)

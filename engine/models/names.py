@@ -1,0 +1,44 @@
+"""How a model is spelt: PROVIDER:ID, and after that @URL for a server of its own."""
+
+import os
+import re
+from dataclasses import dataclass
+
+from engine.endpoints import base_url
+from engine.errors import BadInput
+
+SPELLING = re.compile(r"(anthropic|openai|ollama):([!-~]+?)(?:@(https?:.*))?")
+SERVERS = {
+    "anthropic": ("ANTHROPIC_BASE_URL", "https://api.anthropic.com"),
+    "openai": ("OPENAI_BASE_URL", "https://api.openai.com/v1"),
+    "ollama": ("OLLAMA_HOST", "http://127.0.0.1:11434"),
+}
+OLLAMA_PORT = 11434
+
+
+@dataclass(frozen=True, slots=True)
+class ModelName:
+    text: str
+    provider: str
+    id: str
+    url: str
+
+    @property
+    def at_usual_server(self) -> bool:
+        return self.url == SERVERS[self.provider][1]
+
+
+def parse_model(text: str) -> ModelName:
+    if not (match := SPELLING.fullmatch(text)):
+        raise BadInput(f"Unknown model {text!r}. Write none, anthropic:ID, openai:ID or ollama:ID.")
+    provider, model_id, url = match.groups()
+    return ModelName(text, provider, model_id, base_url(url, "the model") if url else server_of(provider))
+
+
+def server_of(provider: str) -> str:
+    variable, usual = SERVERS[provider]
+    url = os.environ.get(variable, "").strip() or usual
+    if provider == "ollama" and "://" not in url:  # Ollama's own spelling: a host, a port or both.
+        url = "http://" + re.sub(r"^(0\.0\.0\.0|(?=:))", "127.0.0.1", url.rstrip("/"))
+        url += "" if re.search(r":\d+$", url) else f":{OLLAMA_PORT}"
+    return base_url(url, variable)

@@ -1,0 +1,102 @@
+"""OpenAI's chat completions, as OpenAI, llama.cpp, vLLM, LM Studio and gateways serve them."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx
+
+from engine.endpoints import is_local
+from engine.models.attempts import Transient, refusal
+from engine.models.base import Prompt
+from engine.models.chat import Capacity, ChatModel, Draft, Json, json_in
+from engine.models.names import ModelName
+from store.records.options import Limits
+
+# For a server that does not say.
+OPENAI = Capacity(128_000, slots=8)
+HOSTED = Capacity(32_000, slots=8)
+LOCAL = Capacity(8_192, slots=4)
+OLLAMA = Capacity(4_096, slots=1)  # Its least default. It drops the excess in silence.
+# What a call can do without, by the words with which a server turns it down.
+OPTIONAL = {
+    "max_tokens": ("max_completion_tokens",),
+    "reasoning_effort": ("reasoning_effort", "reasoning.effort", "support thinking"),
+    "stream_options": ("stream_options",),
+    "response_format": ("response_format", "json_schema"),
+}
+
+
+class OpenAIModel(ChatModel):
+    def __init__(self, model: ModelName, key: str | None, limits: Limits) -> None:
+        super().__init__(model, key, limits)
+        self.api = model.url if urlsplit(model.url).path else f"{model.url}/v1"
+        self.unsupported = {"max_tokens"} if model.at_usual_server else set()
+
+    async def measure(self) -> Capacity:
+        if self.model.at_usual_server:
+            return OPENAI
+        listed = await self.entry(f"{self.api}/models")
+        context = number(listed.get("max_model_len") or listed.get("context_length") or listed.get("context_window"))
+        if context or not is_local(self.api):
+            return Capacity(context or HOSTED.context_tokens, HOSTED.slots)
+        if listed.get("owned_by") == "library":
+            return OLLAMA
+        root = self.api.removesuffix("/v1")
+        llama = json_in(await self.look_up(f"{root}/props"))
+        if context := number((llama.get("default_generation_settings") or {}).get("n_ctx")):
+            return Capacity(context, number(llama.get("total_slots")) or 1)
+        studio = await self.entry(f"{root}/api/v0/models")
+        if "max_context_length" in studio:  # A model that LM Studio has yet to load gets a small context.
+            return Capacity(number(studio.get("loaded_context_length")) or OLLAMA.context_tokens, slots=1)
+        return LOCAL
+
+    async def entry(self, url: str) -> Json:
+        """This model in one of the server's lists."""
+        response = await self.look_up(url)
+        if response.status_code == httpx.codes.SERVICE_UNAVAILABLE:  # llama.cpp, while it loads the model.
+            raise Transient("the server is not ready", wait=5)
+        entries = json_in(response).get("data") or ()
+        names = (self.model.id, f"{self.model.id}:latest")
+        return next((entry for entry in entries if isinstance(entry, dict) and entry.get("id") in names), {})
+
+    def request(self, prompt: Prompt, context_tokens: int) -> tuple[str, Json]:
+        body: Json = {"stream": True, "stream_options": {"include_usage": True}}
+        body["max_completion_tokens" if "max_tokens" in self.unsupported else "max_tokens"] = prompt.max_tokens
+        if not is_local(self.api):
+            body["reasoning_effort"] = prompt.effort
+        if prompt.schema:
+            schema = {"name": "reply", "strict": True, "schema": prompt.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        return f"{self.api}/chat/completions", {name: body[name] for name in body if name not in self.unsupported}
+
+    def rejected(self, response: httpx.Response, body: Json) -> Exception:
+        status, said = response.status_code, response.text
+        if "insufficient_quota" in said:
+            status = 402
+        elif "model_not_found" in said:
+            status = 404
+        elif status in (400, 422):
+            named = {name for name, signs in OPTIONAL.items() if name in body and any(sign in said for sign in signs)}
+            if "context length" in said:  # vLLM's overflow names both spellings of the token limit.
+                named.clear()
+            if named:
+                self.unsupported |= named
+                return Transient(f"the server does not take {', '.join(sorted(named))}", wait=0)
+        return refusal(self.model, status, self.message_in(response), response.headers)
+
+    def read(self, chunk: Json, draft: Draft) -> None:
+        for choice in (chunk.get("choices") or [])[:1]:
+            part = choice.get("delta") or choice.get("message") or {}
+            draft.text += part.get("content") or ""
+            draft.reasoning += part.get("reasoning") or part.get("reasoning_content") or ""
+            if part.get("refusal"):
+                draft.finish = "content_filter"
+            draft.finish = draft.finish or choice.get("finish_reason") or ("stop" if "message" in choice else "")
+        if usage := chunk.get("usage"):
+            draft.input_tokens = number(usage.get("prompt_tokens"))
+            draft.output_tokens = number(usage.get("completion_tokens"))
+            draft.cached_tokens = number((usage.get("prompt_tokens_details") or {}).get("cached_tokens"))
+
+
+def number(value: Any) -> int:
+    return max(value, 0) if isinstance(value, int) else 0

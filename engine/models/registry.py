@@ -1,0 +1,27 @@
+"""From a model's name to its client."""
+
+from engine.errors import BadInput
+from engine.keys import api_key, how_to_set
+from engine.models.base import Model
+from engine.models.names import parse_model
+from store.records.options import Limits
+
+
+def open_model(name: str, limits: Limits) -> Model:
+    """Nothing is sent, and no SDK is imported, before the first call."""
+    model = parse_model(name)
+    if model.provider == "ollama":
+        from engine.models.ollama import OllamaModel
+
+        return OllamaModel(model, None, limits)
+    key = api_key(model.provider)
+    if not key and model.at_usual_server:
+        local = ", or set OPENAI_BASE_URL to your own server" if model.provider == "openai" else ""
+        raise BadInput(f"{name} needs a key. {how_to_set(model.provider)}{local}, or use --model none.")
+    if model.provider == "anthropic":
+        from engine.models.anthropic import AnthropicModel
+
+        return AnthropicModel(model, key, limits)
+    from engine.models.openai import OpenAIModel
+
+    return OpenAIModel(model, key, limits)

@@ -1,0 +1,43 @@
+"""The text that goes to a model and comes back, where the server does not keep to a schema or hide its reasoning."""
+
+import json
+import re
+
+from engine.models.base import Prompt
+
+FENCED = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.DOTALL | re.IGNORECASE)
+BYTES_PER_TOKEN = 3
+
+
+def system_with_schema(prompt: Prompt) -> str:
+    """A server that enforces a schema does not always show it to the model."""
+    if prompt.schema is None:
+        return prompt.system
+    schema = json.dumps(prompt.schema, ensure_ascii=False, separators=(",", ":"))
+    return f"{prompt.system}\n\nReply with JSON alone, in this schema:\n{schema}"
+
+
+def without_reasoning(text: str) -> str:
+    """Some chat templates put `<think>` in the prompt, so that only the closing tag comes back."""
+    text = text.lstrip()
+    reasoning, closed, answer = text.partition("</think>")
+    if text.startswith("<think>") or "<think>".startswith(text):
+        return answer.lstrip()
+    return answer.lstrip() if closed and "<think>" not in reasoning and not text.startswith('{"') else text
+
+
+def answer_in(text: str, prompt: Prompt) -> str:
+    if prompt.schema is None:
+        return without_reasoning(text).strip()
+    try:
+        json.loads(text)  # The tags in it, if any, are its subject.
+    except (ValueError, RecursionError):
+        text = without_reasoning(text).strip()
+        if not text.startswith("{") and (fenced := FENCED.search(text)):
+            return fenced[1]
+    return text.strip()
+
+
+def rough_tokens(text: str) -> int:
+    """For a call whose usage never arrived. It errs high."""
+    return -(-len(text.encode(errors="replace")) // BYTES_PER_TOKEN)
