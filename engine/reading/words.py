@@ -43,6 +43,16 @@ def terms(text: str) -> list[str]:
     return found
 
 
+@lru_cache(maxsize=50_000)
+def root(term: str) -> str:
+    """A term without the ending of a doer, so that "writer" meets "writing" and "director" "directed"."""
+    return stem(term[:-2] + "ing") if len(term) > 5 and term.endswith(("er", "or")) else term
+
+
+def roots(text: str) -> list[str]:
+    return [root(term) for term in terms(text)]
+
+
 def word_count(text: str) -> int:
     """Two characters of an unspaced script count as a word."""
     unspaced = sum(map(len, UNSPACED_RUN.findall(text)))

@@ -1,0 +1,49 @@
+"""Clashes and gaps in the evidence. Statistics draw no conclusions."""
+
+from itertools import combinations
+
+from engine.analysts.statistics.facets import facet_of
+from engine.analysts.statistics.language import wording
+from engine.gates.support import clash
+from engine.reading.passages import evidence_at
+from engine.reading.words import roots
+from store.records.analysis import Analysis, Contradiction, Gap
+from store.records.dossier import Dossier
+from store.records.evidence import Claim
+
+MOST_CONTRADICTIONS = 5
+SHARED_WORDS = 0.5
+
+
+def analyse(dossier: Dossier) -> Analysis:
+    return Analysis(contradictions=_contradictions(dossier), gaps=_gaps(dossier))
+
+
+def _contradictions(dossier: Dossier) -> tuple[Contradiction, ...]:
+    claims = sorted((claim for claim in dossier.claims.values() if claim.quotes), key=lambda claim: -claim.weight)
+    evidence = {c.id: evidence_at(dossier.sources[(q := c.quotes[0]).source].page, q.start, q.end) for c in claims}
+    words = {claim.id: set(roots(evidence[claim.id].quote)) for claim in claims}
+
+    def comparable(one: Claim, other: Claim) -> bool:
+        shared = len(words[one.id] & words[other.id]) / max(1, min(len(words[one.id]), len(words[other.id])))
+        return one.option == other.option and one.quotes[0].source != other.quotes[0].source and shared >= SHARED_WORDS
+
+    found = [
+        Contradiction(one.id, other.id)
+        for one, other in combinations(claims, 2)
+        if comparable(one, other) and clash(evidence[one.id], evidence[other.id])
+    ]
+    return tuple(found[:MOST_CONTRADICTIONS])
+
+
+def _gaps(dossier: Dossier) -> tuple[Gap, ...]:
+    plan = dossier.plan
+    gaps: list[Gap] = []
+    for section in plan.sections:
+        asked = facet_of(section) is None
+        why = wording(plan.language, "gap_why") if asked else ""
+        claims = dossier.claims_in(section.id)
+        lacking = [option for option in plan.options if not any(claim.option == option for claim in claims)]
+        topics = [wording(plan.language, "pair", subject=option, aspect=section.heading) for option in lacking]
+        gaps += (Gap(topic, why, hurts_purpose=asked) for topic in (topics if claims else [section.heading]))
+    return tuple(gaps)

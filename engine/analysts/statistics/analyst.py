@@ -1,0 +1,57 @@
+"""The analyst that needs no model."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from engine.analysts.base import Excerpt, Part, Reading, Reflection
+from engine.analysts.statistics.analysis import analyse
+from engine.analysts.statistics.clarifying import questions_for
+from engine.analysts.statistics.picking import pick_evidence
+from engine.analysts.statistics.planning import make_plan
+from engine.analysts.statistics.reflection import reflect
+from engine.analysts.statistics.writing import write
+from engine.gates.evidence import Case
+from engine.report.tree import Block
+from engine.search.base import Hit
+from store.records.analysis import Analysis
+from store.records.brief import Brief, Question
+from store.records.dossier import Dossier
+from store.records.options import Method
+from store.records.plan import Plan, Section
+from store.records.report import Judgment, Statement
+
+
+@dataclass(frozen=True, slots=True)
+class TextAnalyst:
+    method: Method
+
+    async def plan(self, brief: Brief, today: date, scouted: Sequence[Hit]) -> tuple[Plan, tuple[Question, ...]]:
+        plan = make_plan(brief, today)
+        return plan, questions_for(brief, plan)
+
+    async def pick_evidence(self, dossier: Dossier, section: Section, excerpts: Sequence[Excerpt]) -> Reading:
+        # Statistics have no token budget, so they read the whole of each page.
+        return await asyncio.to_thread(pick_evidence, dossier, section, [excerpt.page for excerpt in excerpts])
+
+    async def reflect(self, dossier: Dossier) -> Reflection:
+        return reflect(dossier)
+
+    async def analyse(self, dossier: Dossier) -> Analysis:
+        return analyse(dossier)
+
+    async def write(self, dossier: Dossier, part: Part, on_text: Callable[[str], None]) -> list[Block]:
+        blocks = write(dossier, part, self.method.least_words)
+        for block in blocks:
+            on_text(block.text + "\n\n")
+        return blocks
+
+    async def rewrite(self, dossier: Dossier, faults: Sequence[Statement]) -> dict[str, str]:
+        return {}
+
+    async def translate(self, texts: dict[str, str], language: str) -> dict[str, str]:
+        return {}
+
+    async def judge(self, cases: Sequence[Case]) -> list[Judgment | None]:
+        return [None] * len(cases)

@@ -1,0 +1,43 @@
+"""The sides of a subject that a report covers when the question names only one thing to find out."""
+
+from dataclasses import dataclass
+
+from engine.analysts.statistics.language import built_in
+from engine.reading.cues import LANGUAGES, word_lists
+from store.records.plan import Category, Profile, Section
+
+BY_CATEGORY: dict[Category, tuple[str, ...]] = {
+    "comparison": ("warning", "advice"),
+    "product": ("figures", "warning"),
+    "how-to": ("prerequisite", "warning"),
+    "fact-check": ("warning",),
+}
+BY_PROFILE: dict[Profile, tuple[str, ...]] = {
+    "tool": ("mechanism", "warning"),
+    "market": ("figures", "outlook", "warning"),
+    "trend": ("outlook", "warning"),
+    "strategy": ("advice", "warning"),
+    "policy": ("figures", "warning"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Facet:
+    cue: str
+    heading: str
+    query: str
+
+
+def facets_for(category: Category, profile: Profile, language: str) -> list[Facet]:
+    """None in a language whose headings are not built in."""
+    base = built_in(language)
+    names = BY_CATEGORY.get(category) or BY_PROFILE[profile]
+    return [Facet(name, **word_lists(base)["facets"][name]) for name in names] if base else []
+
+
+def facet_of(section: Section) -> Facet | None:
+    for language in LANGUAGES:
+        for name, facet in word_lists(language)["facets"].items():
+            if facet["heading"] == section.heading:
+                return Facet(name, **facet)
+    return None

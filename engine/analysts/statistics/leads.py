@@ -1,0 +1,116 @@
+"""Names that the evidence brings up and the question lacks."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from engine.analysts.statistics.focus import Focus, related
+from engine.analysts.statistics.keywords import query_of
+from engine.analysts.statistics.names import key, likeness, name_spans, names_in, subject_of
+from engine.analysts.statistics.subjects import SAME_THING
+from engine.reading.cues import cue, has
+from engine.reading.words import roots
+from store.records.dossier import Dossier
+from store.records.evidence import Page
+
+PROMISING = 0.45
+REACH = 8  # How many words before a name can tell what it is to the subject.
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    page: Page
+    text: str
+    weight: float
+    option: str
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    name: str
+    strength: float
+    found_in: Finding
+    role: str = ""  # The word of the question that it answers, such as "founder".
+
+    def query(self, focus: Focus) -> str:
+        if focus.one_fact:
+            return query_of(self.name, self.role)
+        return query_of(self.found_in.option or " ".join(focus.names[:1]), self.name, *focus.words[:3])
+
+
+def findings_in(dossier: Dossier, section: str) -> list[Finding]:
+    return [
+        Finding(dossier.sources[claim.quotes[0].source].page, claim.quotes[0].text, claim.weight, claim.option)
+        for claim in dossier.claims_in(section)
+        if claim.quotes
+    ]
+
+
+def leads_in(findings: Sequence[Finding], focus: Focus) -> list[Lead]:
+    """Best first, with the options taking turns."""
+    known = {key(subject_of(name)) for name in (*focus.names, *focus.options)}
+    leads: dict[str, Lead] = {}
+    for finding in sorted(findings, key=lambda finding: -finding.weight):
+        for lead in _links(finding, focus) if focus.one_fact else _terms(finding):
+            name = key(lead.name)
+            if any(f" {name} " in f" {other} " for other in known) or set(roots(name)) <= set(focus.weights):
+                continue
+            if focus.one_fact and likeness(finding.page.title, lead.name) >= 0.8:
+                continue
+            earlier = leads.get(name)
+            if earlier and not focus.one_fact:
+                leads[name] = replace(earlier, strength=earlier.strength + lead.strength)
+            elif not earlier or earlier.strength < lead.strength:
+                leads[name] = lead
+    ranked = sorted(leads.values(), key=lambda lead: -lead.strength)
+    turns = [sum(o.found_in.option == lead.found_in.option for o in ranked[:n]) for n, lead in enumerate(ranked)]
+    return [lead for _, lead in sorted(zip(turns, ranked, strict=True), key=lambda pair: pair[0])]
+
+
+def lead_to(page: Page, leads: Sequence[Lead]) -> Lead | None:
+    """The strongest lead that the page is the entry for."""
+    fitting = [
+        replace(lead, strength=lead.strength * fit)
+        for lead in leads
+        if (fit := likeness(page.title, lead.name)) >= SAME_THING
+    ]
+    return max(fitting, key=lambda lead: lead.strength, default=None)
+
+
+def _terms(finding: Finding) -> list[Lead]:
+    """Terms of art and names. One mention is not enough to be promising."""
+    names = [name for name in names_in(finding.text) if len(name) > 2 and not has("not_a_lead", name)]
+    opening = finding.text.split(" ", 1)[0].rstrip(",")
+    plain = [
+        name
+        for name in names
+        if not (name.istitle() and " " not in name and (name == opening or f". {name}" in finding.text))
+    ]
+    return [Lead(name, 0.45 * finding.weight, finding) for name in plain]
+
+
+def _links(finding: Finding, focus: Focus) -> list[Lead]:
+    """The names in a finding, each as strong as it stands near a word of the question."""
+    text, leads = finding.text, []
+    asked = [(word, root) for word in focus.words for root in roots(word)[:1]]
+    for start, end in name_spans(text):
+        name = text[start:end]
+        if has("not_a_lead", name) and len(name.split()) < 3:
+            continue
+        before = [
+            set(roots(word)) for word in re.split(r"\. (?=[A-Z][a-z]* [a-z])", text[:start])[-1].split()[::-1][:REACH]
+        ]
+        after = [set(roots(word)) for word in text[end:].split()[:3]]
+        pull, role = 0.0, ""
+        for word, root in asked:
+            places = [(n, held) for n, held in enumerate(before)] + [(n + 4, held) for n, held in enumerate(after)]
+            near = max(
+                (0.92**n * (1 if root in held else 0.85) for n, held in places if held & related(root)), default=0
+            )
+            near *= 1 if cue("role").fullmatch(word) else 0.5
+            if near > pull:
+                pull, role = near, word
+        credited = 0.15 * bool(re.search(r"\bby (?:[\w-]+ ){0,4}$", text[:start]))
+        strength = min(1, 0.2 + 0.7 * pull + credited) * (1 if " " in name else 0.6) * min(1, finding.weight / 0.6)
+        leads.append(Lead(name, strength, finding, role if cue("role").fullmatch(role) else ""))
+    return leads

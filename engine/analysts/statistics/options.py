@@ -1,0 +1,68 @@
+"""The things that a question compares."""
+
+import re
+
+from engine.analysts.statistics.names import QUALIFIER, name_spans
+from engine.reading.cues import has
+
+BETWEEN_NAMES = re.compile(r"\s*(?:,? ?(?:and|or|vs\.?|versus|with|to|than)(?: the)?|[,、/と和与或や跟]|还是)\s*", re.I)
+THAN = re.compile(r" (?:is |are )?(?:\w+ ){1,2}than | (?:differs?|different) from | compares? (?:to|with) ")
+CHOICE = re.compile(r"\b(?:or|both|same)\b|还是")
+THING = r"(?:an? |the )?([\w+#.-]+(?: [\w+#.-]+){0,3}?)"
+AFTER = r"(?= (?:in|for|on|when|as|at|regarding|with|by)\b|[?,:;]|\.?$)"
+PHRASES = tuple(
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"\bbetween {THING} and {THING}{AFTER}",
+        rf"\bcompare {THING} (?:and|with|to) {THING}{AFTER}",
+        rf"\bhow (?:do|does) {THING} and {THING} (?:differ|compare)",
+        rf"\bhow (?:do|does|is|are) {THING} (?:differ from|different from|compare to|compare with) {THING}{AFTER}",
+        rf"(?:^|[,:] ){THING} (?:vs\.?|versus) {THING}{AFTER}",
+        rf"^(?:is|are) {THING} (?:more \w+|\w+er) than {THING}{AFTER}",
+        r"^(?:请?(?:比较|对比))?([^，。、]{2,12}?)[和与跟]([^，。、]{2,12}?)(?:之间)?(?:的|有什么|有何)(?:区别|差异|不同|异同)",
+        r"^([^、。]{1,14}?)と([^、。]{1,14}?)(?:の違い|の比較|を比較|はどう違|では?どちら)",
+    )
+)
+FINAL_CHOICE = re.compile(r"^(?:which|who|what)\b[^,]*[,:] (.+) or (.+?)\s*\??$", re.IGNORECASE)
+MOST_OPTIONS = 6
+
+
+def options_in(sentence: str) -> tuple[str, ...]:
+    """Two or more, or none."""
+    if final := FINAL_CHOICE.match(sentence):
+        first = final[1].rstrip(",").split(", ") if final[1].endswith(",") else [final[1]]
+        return (*first, final[2])[:MOST_OPTIONS]
+    if not (has("comparison", sentence) or CHOICE.search(sentence) or THAN.search(sentence)):
+        return ()
+    if named := _listed_names(sentence):
+        return named[:MOST_OPTIONS]
+    for phrase in PHRASES:
+        if found := phrase.search(sentence):
+            return found[1], found[2]
+    return ()
+
+
+def qualified_spans(text: str) -> list[tuple[int, int]]:
+    """Each name with the short qualifier in brackets that follows it."""
+    spans: list[tuple[int, int]] = []
+    for start, end in name_spans(text):
+        if not spans or start >= spans[-1][1]:
+            qualifier = QUALIFIER.match(text, end)
+            short = qualifier and len(qualifier[0].split()) <= 3 and "," not in qualifier[0]
+            spans.append((start, qualifier.end() if qualifier and short else end))
+    return spans
+
+
+def _listed_names(sentence: str) -> tuple[str, ...]:
+    lists: list[list[str]] = []
+    last = 0
+    for start, end in qualified_spans(sentence):
+        gap = sentence[last:start]
+        if lists and (BETWEEN_NAMES.fullmatch(gap) or THAN.fullmatch(gap)):
+            lists[-1].append(sentence[start:end])
+        else:
+            lists.append([sentence[start:end]])
+        last = end
+    lists.sort(key=len, reverse=True)
+    longest = tuple(dict.fromkeys(lists[0])) if lists else ()
+    return longest if len(longest) > 1 else ()

@@ -1,0 +1,129 @@
+"""The quotes that some pages give a section."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from engine.analysts.base import Pick, Reading
+from engine.analysts.statistics.focus import Focus, focus_of, related
+from engine.analysts.statistics.labels import block_of, kind_of, polarity_of
+from engine.analysts.statistics.leads import Finding, Lead, findings_in, lead_to, leads_in
+from engine.analysts.statistics.names import mentions
+from engine.analysts.statistics.scoring import Scorer
+from engine.analysts.statistics.spans import Span, span_around
+from engine.analysts.statistics.subjects import Subjects
+from engine.reading.cues import cue, has
+from engine.reading.passages import Passage, evidence_at, passages
+from engine.reading.words import roots
+from store.records.dossier import Dossier
+from store.records.evidence import Page
+from store.records.plan import Plan, Section
+
+LEAST_WEIGHT = 0.24
+SHARE_OF_BEST = 0.55
+LEAST_LINK = 0.3
+PICKS_A_PAGE, FACT_PICKS_A_PAGE = 7, 4
+MOST_LEADS = 6
+
+
+def pick_evidence(dossier: Dossier, section: Section, pages: Sequence[Page]) -> Reading:
+    focus = focus_of(dossier.plan, section)
+    pool = list({page.url: page for page in (*(s.page for s in dossier.sources.values()), *pages)}.values())
+    reader = Reader(dossier.plan, focus, Scorer(focus, pool), Subjects((*focus.options, *focus.names), pool))
+    earlier = findings_in(dossier, section.id)
+
+    def findings(picks: Sequence[Pick]) -> list[Finding]:
+        return [Finding(pages[pick.excerpt], pick.text, pick.weight, pick.option) for pick in picks]
+
+    by_page = [reader.picks(n, page) for n, page in enumerate(pages)]
+    if focus.one_fact:
+        leads = leads_in(earlier + findings([pick for picks in by_page for pick in picks]), focus)
+        for n, page in enumerate(pages):
+            lead = lead_to(page, leads)
+            if lead and lead.strength >= LEAST_LINK and not reader.subjects.titled(page):
+                linked = reader.picks(n, page, lead)
+                by_page[n] = max(by_page[n], linked, key=lambda picks: max((p.weight for p in picks), default=0))
+    picks = [pick for picks in by_page for pick in picks]
+    rivals = earlier + findings(picks)
+    best = {pick.option: max(f.weight for f in rivals if f.option == pick.option) for pick in picks}
+    kept = tuple(pick for pick in picks if pick.weight >= max(LEAST_WEIGHT, SHARE_OF_BEST * best[pick.option]))
+    return Reading(kept, tuple(lead.query(focus) for lead in leads_in(findings(kept), focus)[:MOST_LEADS]))
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    plan: Plan
+    focus: Focus
+    scorer: Scorer
+    subjects: Subjects
+
+    def picks(self, excerpt: int, page: Page, lead: Lead | None = None) -> list[Pick]:
+        """With a lead, the page is read for what the finding that named it left open."""
+        found, focus = passages(page.text), self.focus
+        scores = self._scores(page, found, lead)
+        owner = lead.found_in.option if lead else self.subjects.owner(page, focus.options)
+        picks = []
+        for span in self._spans(found, scores):
+            start, end = found[span.first].start, found[span.last].end
+            text = evidence_at(page, start, end).quote
+            named = [option for option in focus.options if mentions(text, option)]
+            option = named[0] if len(named) == 1 and not (focus.one_fact and owner) else owner
+            pick = Pick(excerpt, start, end, text, block_of(text, self.plan), kind_of(text), option=option)
+            picks.append(replace(pick, polarity=polarity_of(text, self.plan), weight=round(min(1, span.score), 3)))
+        return picks
+
+    def _scores(self, page: Page, found: Sequence[Passage], lead: Lead | None) -> list[float]:
+        focus, subjects = self.focus, self.subjects
+        given = {root: subjects.fit(page, name) for name in focus.names for root in roots(name)}
+        if lead:
+            said = set(roots(f"{lead.found_in.page.title} {lead.found_in.text}"))
+            given |= {root: 0.8 for root in focus.weights if related(root) & said}
+        scores = self.scorer.scores(page, given)
+        if focus.one_fact and found and (lead or subjects.titled(page)):
+            return self._entry_scores(found, scores, lead)
+        factor = self._page_factor(page, scores)
+        fit = max((subjects.fit(page, name) for name in subjects.names), default=1)
+        for n, passage in enumerate(found):
+            if scores[n] >= LEAST_WEIGHT:
+                named = any(mentions(passage.text, name) for name in subjects.names)
+                scores[n] *= factor * (1 if named or not subjects.names else 0.45 + 0.55 * fit)
+                scores[n] *= _facet_factor(passage, focus.facet)
+        return scores
+
+    def _entry_scores(self, found: Sequence[Passage], scores: list[float], lead: Lead | None) -> list[float]:
+        """On the page of a thing that the question turns on, the opening says what it is, and always counts."""
+        trust = 0.45 + 0.5 * lead.strength if lead else 1
+        if lead or self.focus.options:
+            scores = [0.45 + 0.55 * score if score > min(scores) else score for score in scores]
+        scores[0] = max(scores[0], 0.7 if lead or self.focus.options else 0.5)
+        return [score * trust for score in scores]
+
+    def _page_factor(self, page: Page, scores: Sequence[float]) -> float:
+        """A page that dwells on the matter outweighs one that touches on it."""
+        factor = 0.6 if has("change_log", page.title) or has("index_title", page.title) else 1.0
+        if self.focus.one_fact:
+            entries = [name for name in self.subjects.names if " " in name or name in self.focus.options]
+            return factor * (0.7 if any(map(self.subjects.has_entry, entries)) else 1)
+        best = sorted(scores, reverse=True)[:6]
+        depth = sum(best) / (6 * best[0]) if best and best[0] else 0
+        return factor * (0.7 + 0.3 * depth)
+
+    def _spans(self, found: Sequence[Passage], scores: Sequence[float]) -> list[Span]:
+        one_fact = self.focus.one_fact
+        seeds = sorted((n for n, score in enumerate(scores) if score >= LEAST_WEIGHT), key=lambda n: -scores[n])
+        spans = [span for n in seeds[:60] if (span := span_around(found, n, scores, one_fact))]
+        kept: list[Span] = []
+        for span in sorted(spans, key=lambda span: -span.score):
+            clashing = [other for other in kept if span.first <= other.last and other.first <= span.last]
+            if not clashing:
+                kept.append(span)
+            elif one_fact and len(clashing) == 1 and span.last - clashing[0].first < 4:
+                other = clashing[0]
+                kept[kept.index(other)] = Span(min(span.first, other.first), max(span.last, other.last), other.score)
+        return kept[: FACT_PICKS_A_PAGE if one_fact else PICKS_A_PAGE]
+
+
+def _facet_factor(passage: Passage, facet: str) -> float:
+    if not facet:
+        return 1
+    shown = len(cue(facet).findall(passage.text)) + has(facet, " ".join(passage.headings[-1:]))
+    return (0, 0.9, 1)[min(shown, 2)]

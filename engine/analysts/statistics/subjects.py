@@ -1,0 +1,57 @@
+"""Which of the question's names a page is about, even where it never says so."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+from engine.analysts.statistics.names import likeness, mentions
+from engine.reading.addresses import publisher
+from store.records.evidence import Page
+
+SAME_THING = 0.6
+OWN_SITE_SHARE = 0.6
+
+
+@lru_cache(maxsize=2048)
+def _count(text: str, name: str) -> int:
+    return mentions(text, name)
+
+
+class Subjects:
+    """A manual's page need not name its product: the other pages of its publisher do."""
+
+    def __init__(self, names: Sequence[str], pages: Sequence[Page]) -> None:
+        self.names = tuple(names)
+        self._pages = Counter(publisher(page.url) for page in pages)
+        self._naming = Counter(
+            (publisher(page.url), name) for page in pages for name in names if _count(page.text, name) > 1
+        )
+        self._best = {name: max((likeness(page.title, name) for page in pages), default=0) for name in names}
+
+    def titled(self, page: Page) -> str:
+        """The name that the page is the entry for, if any. Of namesakes, only the closest is."""
+        fits = {name: fit for name in self.names if (fit := likeness(page.title, name)) >= self._best[name]}
+        return max((name for name in fits if fits[name] >= SAME_THING), key=fits.__getitem__, default="")
+
+    def has_entry(self, name: str) -> bool:
+        return self._best[name] >= SAME_THING
+
+    def fit(self, page: Page, name: str) -> float:
+        """From 0 to 1: how far all of the page is about the name."""
+        if self.titled(page) == name:
+            return 1.0
+        if mentions(f"{page.title} {page.site} {urlsplit(page.url).hostname}", name):
+            return 0.9
+        count, site = _count(page.text, name), publisher(page.url)
+        rivals = max((self._naming[site, other] for other in self.names if other != name), default=0)
+        habitual = self._naming[site, name] >= max(OWN_SITE_SHARE * self._pages[site], rivals + 1)
+        return max(0.8 * habitual, 0.8 * count / (count + 1.5))
+
+    def owner(self, page: Page, among: Sequence[str]) -> str:
+        """The one of those names that the page is mainly about, if one is."""
+        if (titled := self.titled(page)) in among:
+            return titled
+        scores = {name: self.fit(page, name) * (1 + _count(page.text, name)) ** 0.5 for name in among}
+        first, second, *_ = [*sorted(scores.values(), reverse=True), 0.0, 0.0]
+        return max(scores, key=scores.__getitem__) if first > 1.5 * second and first > 0.3 else ""

@@ -1,0 +1,54 @@
+"""How near a page stands to the facts that it gives."""
+
+import re
+from urllib.parse import urlsplit
+
+from engine.analysts.statistics.names import key, mentions
+from engine.assets import asset_table
+from engine.reading.addresses import on_site, publisher
+from store.records.evidence import Page, Tier
+from store.records.plan import Plan
+
+OFFICIAL_HOST = re.compile(r"\.(?:gov|mil|int)$|\.(?:gov|go|gouv|gob|govt|gv|lg)\.[a-z]{2}$|^gov\.[a-z]{2}$")
+FORUM = re.compile(r"^(?:forums?|community|discuss|answers|bbs)\.|/(?:forums?|questions|threads?|issues|discussions)/")
+DATA_FILE = (".csv", ".tsv", ".xlsx", ".xls", ".json")
+MANUAL = re.compile(r"\b(?:documentation|manual|reference|docs)\b", re.IGNORECASE)
+
+
+def listed(url: str, kind: str) -> bool:
+    return any(on_site(url, site) for site in asset_table("words/research/sites.toml")[kind].split())
+
+
+def tier_of(page: Page, plan: Plan, *, own: bool, paper: bool) -> tuple[Tier, str]:
+    """The tier, and a note on how far to trust the page."""
+    address = urlsplit(page.url)
+    host = address.hostname or ""
+    if listed(page.url, "encyclopedias"):
+        return "tertiary", "An encyclopedia, which repeats other sources."
+    if own:
+        return "primary", "Supplied by the user."
+    if listed(page.url, "forums") or FORUM.search(host + address.path):
+        return "tertiary", "A forum or an open platform, with no editor."
+    if paper or listed(page.url, "papers"):
+        return "primary", "A research paper."
+    if OFFICIAL_HOST.search(host) or listed(page.url, "official"):
+        return "primary", "A government or a standards body."
+    if maker := _maker(page, plan):
+        return "primary", f"Published by {maker} itself: sound on facts, partial on merits."
+    if address.path.lower().endswith(DATA_FILE):
+        return "primary", "A data file."
+    return "secondary", "Reporting or analysis" + ("." if page.published else ", undated.")
+
+
+def _maker(page: Page, plan: Plan) -> str:
+    """The subject of the question whose own site or manual this is."""
+    label = (publisher(page.url) or "").split(".")[0].replace("-", "")
+    for name in (*plan.options, *plan.constraints, *plan.topics):
+        words = key(name).split()
+        if not words or name.isdigit():
+            continue
+        if label in ("".join(words), "".join(words) + "lang") or (name != name.lower() and label == words[0]):
+            return name
+        if key(page.site) == key(name) or (mentions(page.site, name) and MANUAL.search(page.site)):
+            return name
+    return ""
