@@ -1,0 +1,20 @@
+"""Why a page or file gave no text."""
+
+from store.records.options import MEGABYTE
+
+
+class Unreadable(Exception):
+    """The message is the short reason that the user sees."""
+
+
+class Refused(Unreadable):
+    """Footnote's own rules forbid it, so no other route is tried."""
+
+
+class Disallowed(Unreadable):
+    """The site's robots.txt forbids it, so nobody is asked to fetch it instead."""
+
+
+def over_limit(what: str, limit: str, value: float) -> Refused:
+    size = f" ({value / MEGABYTE:g} MB)" if limit.endswith("bytes") and value >= MEGABYTE else ""
+    return Refused(f"{what}: limits.{limit} is {int(value) if value == int(value) else value}{size}")

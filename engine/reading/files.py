@@ -1,0 +1,120 @@
+"""Bytes as a stored page. The kind of a document is told from its content."""
+
+import re
+import stat
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from msgspec.structs import replace
+
+from engine.reading import layout
+from engine.reading.errors import Unreadable, over_limit
+from engine.reading.walls import refuse_wall
+from store.records.evidence import Page
+from store.records.options import Limits
+
+NOT_DOCUMENTS = {
+    "an image, not a document": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"),
+    "a compressed archive; unpack it first": (b"\x1f\x8b", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a", b"BZh91AY"),
+    "an RTF file; save it as .docx or PDF": (b"{\\rtf",),
+}
+HTML = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*+<(?:!doctype html|html|head|body|meta|title)\b", re.I | re.S
+)
+FRAGMENT = re.compile(r"\s*<(?:p|div|h[1-6]|table|article|section|main|ul|script)\b[^>]*>", re.IGNORECASE)
+BINARY = re.compile("[\x00-\x07\x0e-\x19]")
+
+
+def decode(data: bytes) -> str:
+    """Raises `Unreadable` if the bytes are not text."""
+    from charset_normalizer import from_bytes
+
+    if (text := from_bytes(data).best()) is None:
+        raise Unreadable("not text, or a kind of file that Footnote cannot read")
+    return str(text)
+
+
+def read_file(path: Path, limits: Limits) -> Page:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise Unreadable("a folder, not a file" if path.is_dir() else "not a regular file")
+        if status.st_size > limits.file_bytes:
+            raise over_limit("too large", "file_bytes", limits.file_bytes)
+        data = path.read_bytes()
+    except OSError as error:
+        raise Unreadable((error.strerror or "cannot be opened").lower()) from None
+    return read_bytes(data, path.resolve().as_uri(), limits)
+
+
+def read_bytes(data: bytes, url: str, limits: Limits, media_type: str = "", charset: str | None = None) -> Page:
+    """`media_type` and `charset` are what a server said of the bytes."""
+    try:
+        return finished(parse(data, url, limits, media_type, charset))
+    except Unreadable:
+        raise
+    except Exception as error:  # Parsers raise all sorts on damaged input, and one document must not end a run.
+        raise Unreadable(f"damaged file ({type(error).__name__})") from error
+
+
+def read_copy(text: str, url: str, limits: Limits) -> Page:
+    """A page's text as another service gave it."""
+    if len(text) > limits.page_bytes:
+        raise over_limit("too large", "page_bytes", limits.page_bytes)
+    page = read_bytes(text.encode(errors="replace"), url, limits, charset="utf-8")
+    refuse_wall(page.title, page.text)
+    return page
+
+
+def parse(data: bytes, url: str, limits: Limits, media_type: str, charset: str | None) -> Page:
+    if not data:
+        raise Unreadable("empty")
+    if re.search(rb"(?:\A|\n)\W*%PDF-\d", data[:1024]):
+        from engine.reading.formats.pdf import read_pdf
+
+        return read_pdf(data, url, limits)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from engine.reading.formats.office import read_office
+
+        return read_office(data, url, limits)
+    for reason, signatures in NOT_DOCUMENTS.items():
+        if data.startswith(signatures):
+            raise Unreadable(reason)
+    text = as_declared(data, charset) or decode(data)
+    if len(BINARY.findall(text[:10_000])) > 2 + len(text[:10_000]) / 100:
+        raise Unreadable("not text, or a kind of file that Footnote cannot read")
+    if is_html(text[:5_000], url, media_type):
+        from engine.reading.html.page import read_html
+
+        if len(data) > limits.page_bytes:
+            raise over_limit("too large", "page_bytes", limits.page_bytes)
+        return read_html(text, url)
+    from engine.reading.formats.text import read_text
+
+    return read_text(text, url)
+
+
+def as_declared(data: bytes, charset: str | None) -> str:
+    """Servers often claim Latin-1 by default, and any bytes fit that."""
+    with suppress(LookupError, ValueError):
+        if charset and charset.lower() not in ("iso-8859-1", "latin1", "latin-1"):
+            return data.decode(charset).removeprefix("\ufeff")
+    return ""
+
+
+def is_html(start: str, url: str, media_type: str) -> bool:
+    if HTML.match(start) or ("html" in media_type and re.search(r"</?[a-zA-Z][^<>]*>", start)):
+        return True
+    # Markdown may open with a tag too.
+    return bool(FRAGMENT.match(start)) and not re.search(r"(?m)^#{1,6} ", start) and not url.endswith(".md")
+
+
+def finished(page: Page) -> Page:
+    if not page.text.strip():
+        raise Unreadable("no text")
+    opening = re.match(r"\s*#{1,6} (.+)", page.text)
+    parts = urlsplit(page.url)
+    name = unquote(parts.path.rstrip("/").rpartition("/")[2]) or parts.hostname or ""
+    title = layout.tidy(page.title) or (opening[1] if opening else layout.tidy(name))
+    return replace(page, title=title[:300], author=layout.tidy(page.author)[:300])

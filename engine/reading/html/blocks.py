@@ -1,0 +1,192 @@
+"""An HTML tree as the blocks of the stored format."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from lxml import etree
+from lxml.html import HtmlElement
+
+from engine.reading import layout
+from engine.reading.html.tables import holds_data, table_text
+from engine.reading.html.tree import HEADINGS, find, text_of
+
+BLOCK_TAGS = frozenset((
+    *HEADINGS, "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div",
+    "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "html", "legend", "li",
+    "main", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
+))  # fmt: skip
+LINK_MARK = re.compile(r"[¶§#🔗↩↑^\ufe0e]+|\[(?:\d{1,3}|[a-z]|note \d+|edit)\]")
+WRAPPED_UNSPACED = re.compile(f"(?<={layout.UNSPACED.pattern})[ \t]*\n\\s*(?={layout.UNSPACED.pattern})")
+Kind = Literal["paragraph", "heading", "item", "table", "code"]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    kind: Kind
+    text: str
+    element: HtmlElement  # The nearest block element around it.
+    links: tuple[tuple[str, str], ...]  # Text and target.
+
+    @property
+    def linked(self) -> float:
+        """The share of its letters that lie in links."""
+        if not self.links:
+            return 0
+        return sum(letters(text) for text, _ in self.links) / max(1, letters(self.text.lstrip("0123456789. ")))
+
+
+def letters(text: str) -> int:
+    return sum(map(str.isalnum, text))
+
+
+def blocks_of(root: HtmlElement) -> list[Block]:
+    return Walk(root, tables=True).blocks
+
+
+def cell_text(cell: HtmlElement) -> str:
+    if not len(cell):
+        return str(cell.text or "")
+    pieces = []
+    for block in Walk(cell, tables=False).blocks:
+        text = block.text.strip("`") if block.kind == "code" else block.text.lstrip("# " * (block.kind == "heading"))
+        pieces.append(text.strip().removeprefix("- " * (block.kind == "item")))
+    ended = [piece if piece[-1:] in ".,;:!?。、" else f"{piece};" for piece in pieces[:-1]]
+    # A tick or a flag is often all that a cell holds.
+    return " ".join(ended + pieces[-1:]) or " ".join(image.get("alt", "") for image in cell.iter("img"))
+
+
+def code_text(element: HtmlElement) -> str:
+    pieces = []
+    for event, node in etree.iterwalk(element, events=("start", "end")):
+        if event == "start":
+            pieces.append("\n" if node.tag == "br" else "^" * (node.tag == "sup") + (node.text or ""))
+        elif node is not element:
+            if node.tag in ("div", "p") and not (node.tail or "").startswith("\n"):
+                pieces.append("" if next(filter(None, reversed(pieces)), "").endswith("\n") else "\n")
+            pieces.append(node.tail or "")
+    return "".join(pieces)
+
+
+def formula_text(math: HtmlElement) -> str:
+    if source := math.get("alttext") or "".join(map(text_of, find(math, ".//annotation")[:1])):
+        return re.sub(r"^\{\\(?:display|text)style (.*)\}$", r"\1", source)
+    for node in reversed(list(math.iter("msup", "mfrac"))):
+        if len(node) == 2:
+            first, second = (text if text.isalnum() else f"({text})" for text in map(text_of, node))
+            node.clear(keep_tail=True)
+            node.text = f"{first}{'^' if node.tag == 'msup' else '/'}{second}"
+    return text_of(math)
+
+
+class Walk:
+    """One pass over a tree, with no recursion: pages can nest very deeply."""
+
+    def __init__(self, root: HtmlElement, *, tables: bool) -> None:
+        self.blocks: list[Block] = []
+        self.tables = tables
+        self.open = [root]
+        self.pieces: list[str] = []
+        self.links: list[tuple[str, str]] = []
+        self.numbers: list[int | None] = []  # The last number of each open list.
+        self.item_begins = False
+        walk = etree.iterwalk(root, events=("start", "end"))
+        for event, element in walk:
+            if event == "end":
+                self.leave(element)
+                if element is not root:
+                    self.write(element.tail)
+            elif self.enter(element):
+                self.write(element.text)
+            else:
+                walk.skip_subtree()
+        self.end_block()
+
+    def write(self, text: str | None) -> None:
+        if text:
+            self.pieces.append(text)
+
+    def enter(self, element: HtmlElement) -> bool:
+        """Whether its content is still to be read."""
+        tag = element.tag
+        if tag not in BLOCK_TAGS:
+            return self.enter_inline(element)
+        self.end_block()
+        self.open.append(element)
+        if tag == "pre":
+            self.add("code", layout.code(code_text(element)))
+            return False
+        if tag == "table" and self.tables and holds_data(element):
+            for caption in find(element, "./caption"):
+                self.add("table", layout.paragraph(cell_text(caption)))
+            *titles, table = table_text(element, cell_text)
+            self.add("table", layout.join(titles))
+            self.links = [(text_of(link), link.get("href")) for link in find(element, ".//a[@href]")]
+            self.add("table", table)
+            return False
+        if tag in ("ul", "ol"):
+            start = element.get("start", "1")
+            self.numbers.append(None if tag == "ul" else int(start[:9]) - 1 if start.isdecimal() else 0)
+        elif tag == "li":
+            self.item_begins = True
+            if self.numbers and self.numbers[-1] is not None:
+                self.numbers[-1] += 1
+        return True
+
+    def enter_inline(self, element: HtmlElement) -> bool:
+        tag, before = element.tag, self.pieces[-1] if self.pieces else ""
+        if tag == "br":
+            # One break may only wrap a sentence; after a full stop or another break it ends a paragraph.
+            following = (element.tail or "").lstrip()
+            if self.open[-1].tag not in HEADINGS and not (following[:1].islower() or before.rstrip()[-1:] == ","):
+                self.end_block()
+            self.write(" ")
+        elif tag == "a" and (target := element.get("href")) is not None:
+            text = text_of(element)
+            if ("#" in target and LINK_MARK.fullmatch(text)) or element.get("role") == "doc-noteref":
+                return False
+            if "#" in target and len(text) < 4 and find(element, "./sup"):
+                return False
+            self.links.append((text, target))
+        elif tag == "sup":
+            if not find(element, ".//a[contains(@href, '#')]"):
+                self.write(layout.raised(before, code_text(element).removeprefix("^")))
+            return False
+        elif tag == "sub":
+            self.write(layout.lowered(before, element.text_content()))
+            return False
+        elif tag == "math":
+            self.write(formula_text(element))
+            return False
+        return True
+
+    def leave(self, element: HtmlElement) -> None:
+        if element.tag in BLOCK_TAGS:
+            self.end_block()
+            self.open.pop()
+            if element.tag in ("ul", "ol"):
+                self.numbers.pop()
+            elif element.tag == "li":
+                self.item_begins = False
+
+    def end_block(self) -> None:
+        text = "".join(self.pieces)
+        self.pieces.clear()
+        if not text.strip():
+            self.links.clear()
+            return
+        text = text if text.isascii() else WRAPPED_UNSPACED.sub("", text)
+        if not self.links and (card := next(self.open[-1].iterancestors("a"), None)) is not None and card.get("href"):
+            self.links.append((text, card.get("href")))
+        if (tag := self.open[-1].tag) in HEADINGS:
+            self.add("heading", layout.heading(int(tag[1]), text))
+        elif self.item_begins:
+            self.add("item", layout.item(text, len(self.numbers[1:]), self.numbers[-1] if self.numbers else None))
+        else:
+            self.add("paragraph", layout.paragraph(text))
+        self.item_begins = False
+
+    def add(self, kind: Kind, text: str) -> None:
+        if text:
+            self.blocks.append(Block(kind, text, self.open[-1], tuple(self.links)))
+        self.links.clear()

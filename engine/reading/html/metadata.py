@@ -1,0 +1,149 @@
+"""What a page says of itself: title, publisher, author and dates."""
+
+import json
+import re
+from html import unescape
+from typing import Any
+
+from lxml.html import HtmlElement
+
+from engine.reading.dates import date_in, date_in_address
+from engine.reading.html.tree import find, text_of
+from engine.reading.layout import tidy
+from store.records.evidence import Page
+
+TITLE_BREAK = re.compile(r" (?:[-|–—·•»]|::) |｜| ?\| ?")
+PUBLISHED = (
+    "article:published_time", "citation_publication_date", "citation_date", "citation_online_date", "datepublished",
+    "dc.date.issued", "dcterms.issued", "dcterms.created", "dc.date", "dcterms.date", "og:published_time", "pubdate",
+    "publishdate", "publish-date", "publish_date", "publication_date", "article.published", "parsely-pub-date",
+    "sailthru.date", "date",
+)  # fmt: skip
+MODIFIED = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified", "last-modified")
+AUTHORS = ("citation_author", "author", "dc.creator", "article:author", "parsely-author", "sailthru.author", "byl")
+PUBLISHED_LINE = re.compile(r"(?:\b(?:Published|Posted|Date:)|公開日|投稿日|发布时间|发布日期|發布日期)(.{6,45})")
+MODIFIED_LINE = re.compile(r"(?:\b[Ll]ast (?:[Mm]odified|[Uu]pdated|edited)|\bUpdated|更新日|更新时间)(.{6,45})")
+NOT_A_NAME = re.compile(r"\b(?:the )?(?:logo|home ?page|home|documentation|docs|manual|go to|back to)\b", re.IGNORECASE)
+LONGEST_NAME = 300
+
+
+def describe(root: HtmlElement, url: str) -> Page:
+    """A page with all but its text. Call it before the tree is stripped."""
+    metas: dict[str, list[str]] = {}
+    for meta in root.iter("meta"):
+        name = meta.get("property") or meta.get("name") or meta.get("itemprop") or meta.get("http-equiv") or ""
+        if content := tidy(meta.get("content", "")):
+            metas.setdefault(name.lower(), []).append(content)
+    things = linked_data(root)
+    article = next((thing for thing in things if "datePublished" in thing or "headline" in thing), {})
+
+    def stated(*keys: str) -> list[str]:
+        return [value for key in keys for value in metas.get(key, ())]
+
+    title, suffix = split_title(root, stated("citation_title", "og:title") + names(article.get("headline")))
+    sites = [
+        *stated("og:site_name", "application-name", "citation_journal_title"),
+        *names(article.get("publisher")),
+        *names([thing for thing in things if thing.get("@type") == "WebSite"]),
+        suffix,
+    ]
+    authors = stated("citation_author") or names(article.get("author")) or stated(*AUTHORS)[:1] or byline(root)
+    authors = [re.sub(r"(?i)^by:? ", "", author) for author in authors if "://" not in author]
+    published = [*names(article.get("datePublished")), *stated(*PUBLISHED), *marked_dates(root)]
+    modified = [*names(article.get("dateModified")), *stated(*MODIFIED)]
+    return Page(
+        url,
+        title[:LONGEST_NAME],
+        "",
+        site=(next(filter(None, sites), "") or home_name(root))[:LONGEST_NAME],
+        author="; ".join(dict.fromkeys(authors))[:LONGEST_NAME],
+        published=next(filter(None, map(date_in, published)), "") or date_in_address(url),
+        modified=next(filter(None, map(date_in, modified)), ""),
+    )
+
+
+def dates_in_text(text: str) -> tuple[str, str]:
+    """The dates of publication and of change that short lines at the start or end of a text state."""
+    lines = [line for line in (text[:1500] + "\n" + text[-600:]).splitlines() if len(line) < 160]
+    published, modified = (
+        next(filter(None, (date_in(match[1]) for match in map(label.search, lines) if match)), "")
+        for label in (PUBLISHED_LINE, MODIFIED_LINE)
+    )
+    return published, modified
+
+
+def linked_data(root: HtmlElement) -> list[dict[str, Any]]:
+    things = []
+    for script in find(root, "//script[@type='application/ld+json']"):
+        try:
+            data = json.loads(script.text or "", strict=False)
+        except (ValueError, RecursionError):
+            continue
+        for thing in as_list(data):
+            things += as_list(thing.get("@graph", thing)) if isinstance(thing, dict) else []
+    return [thing for thing in things if isinstance(thing, dict)]
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def names(value: Any) -> list[str]:
+    found = (each.get("name") if isinstance(each, dict) else each for each in as_list(value))
+    return [tidy(unescape(name)) for name in found if isinstance(name, str) and name.strip()]
+
+
+def split_title(root: HtmlElement, stated: list[str]) -> tuple[str, str]:
+    """The page's own title, and the site's name if the window's title adds one."""
+    window = next((tidy(text_of(title)) for title in find(root, "//title[not(ancestor::svg)]")), "")[:1000]
+    headlines = [tidy(text_of(heading)).rstrip("¶# ") for heading in find(root, "//h1")[:5]]
+    parts = TITLE_BREAK.split(window)
+    for title in sorted(filter(None, headlines + stated), key=len, reverse=True):
+        before, found, after = window.partition(title)
+        if found and TITLE_BREAK.match(after):
+            if before or len(title) >= len(parts[-1]) or title not in parts or len(parts) == 2:
+                return title, parts[-1]
+        elif found and before and not after and len(parts) > 1 and len(title) > len(parts[0]):
+            return title, parts[0]
+    if window in headlines or len(parts) == 1:
+        return next(filter(None, [*stated, window, *headlines]), ""), ""
+    if len(parts[-1].split()) > 5 or not any(map(str.isalpha, parts[-1])):
+        return window, ""
+    return window[: -len(parts[-1])].rstrip(" -|–—·•»:｜"), parts[-1]
+
+
+def home_name(root: HtmlElement) -> str:
+    """The name on the link to the home page, or on the logo."""
+    home = "[@rel='home' or @rel='start' or @accesskey='h' or @href='/']"
+    labels = [label for link in find(root, f"//link{home}|//a{home}") for label in (link.get("title"), text_of(link))]
+    for image in find(root, "//img[@alt]")[:10]:
+        link = next(image.iterancestors("a"), None)
+        leads_home = link is not None and re.fullmatch(r"[./]*(?:index\.html?)?", link.get("href", "#"))
+        if leads_home or "logo" in f"{image.get('class')} {image.get('id')}".lower():
+            labels.append(image.get("alt"))
+    cleaned = (tidy(NOT_A_NAME.sub("", label or "")).strip("-|: ") for label in labels)
+    return next((name for name in cleaned if 1 < len(name) < 60), "")
+
+
+def byline(root: HtmlElement) -> list[str]:
+    marked = find(root, "//a[@rel='author']|//*[@itemprop='author' or @class='author' or @class='byline']")
+    found = (tidy(text_of(element)) for element in marked[:3] if not find(element, IN_COMMENTS))
+    return [name for name in found if 2 < len(name) < 60 and not any(map(str.isdigit, name))][:1]
+
+
+IN_COMMENTS = "ancestor::*[self::aside or self::nav or contains(@class, 'comment-') or @id='comments']"
+
+
+def marked_dates(root: HtmlElement) -> list[str]:
+    path = (
+        "//*[@itemprop='datePublished']|//time[not(contains(@class, 'modified') or @class='updated' or "
+        "@itemprop='dateModified')]|//*[@class='date' or @class='published' or contains(@class, 'post-date') or "
+        "contains(@class, 'entry-date') or contains(@class, 'publish-date') or contains(@class, 'pubdate')]"
+    )
+    return [
+        element.get("datetime") or element.get("content") or text_of(element)[:80]
+        for element in find(root, path)[:5]
+        if not find(element, f"{IN_COMMENTS}|ancestor::td|ancestor::footer[not(ancestor::article)]")
+        and not (element.tag == "time" and find(element, "parent::p[string-length() > 120]"))
+        and not re.search("(?i)updated|modified|edited|©|copyright", text_of(element.getparent())[:25])
+    ]

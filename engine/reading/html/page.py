@@ -1,0 +1,74 @@
+"""An HTML document as a stored page."""
+
+from urllib.parse import urljoin
+
+from msgspec.structs import replace
+
+from engine.reading import layout
+from engine.reading.addresses import web_parts
+from engine.reading.errors import Unreadable
+from engine.reading.html.article import article_blocks
+from engine.reading.html.blocks import Block, blocks_of
+from engine.reading.html.metadata import dates_in_text, describe
+from engine.reading.html.tree import find, parse, text_of
+from engine.reading.walls import refuse_wall
+from store.records.evidence import Link, Page
+
+MOST_LINKS = 300
+SCRAP = 200  # Characters: a text this short may be all that is left of a wall.
+
+
+def read_html(markup: str, url: str) -> Page:
+    root = parse(markup)
+    page = describe(root, url)
+    base = next((absolute(url, element.get("href")) for element in find(root, "//base[@href]")), "") or url
+    password, scripted = find(root, "//input[@type='password']"), find(root, "//script")
+    notices = [text_of(notice)[:300] for notice in find(root, "//noscript|//dialog|//*[@role='dialog']")[:5]]
+    blocks = article_blocks(root)
+    text = layout.join(block.text for block in blocks)
+    if web_parts(url):
+        refuse_wall(page.title, text)
+        if len(text) < SCRAP and not any(mark in text for mark in ".。|"):
+            refuse_wall("", "\n".join(notices))
+            if password or (scripted and len(text) < SCRAP / 4):
+                raise Unreadable("login wall" if password else "empty script shell")
+    if not text:
+        raise Unreadable("no text on the page")
+    published, modified = dates_in_text(text)
+    return replace(
+        page,
+        text=text,
+        published=page.published or published,
+        modified=page.modified or modified,
+        links=links_in(blocks, base, url),
+    )
+
+
+def read_fragment(markup: str, url: str) -> Page:
+    """Markup that is all content, as rendered Markdown is."""
+    root = parse(markup)
+    for element in find(root, "//script|//style|//s"):
+        element.clear(keep_tail=True)
+    blocks = blocks_of(root)
+    return Page(url, "", layout.join(block.text for block in blocks), links=links_in(blocks, url, url))
+
+
+def absolute(base: str, target: str) -> str:
+    try:
+        url = urljoin(base, layout.tidy(target)).partition("#")[0]
+    except ValueError:
+        return ""
+    return url if web_parts(url) and len(url) < 2_000 else ""
+
+
+def links_in(blocks: list[Block], base: str, url: str) -> tuple[Link, ...]:
+    links: dict[str, Link] = {}
+    targets: dict[str, str] = {}
+    for text, target in (link for block in blocks for link in block.links if link[0]):
+        targets.setdefault(target.partition("#")[0], text)
+    for target, text in targets.items():
+        if target and (address := absolute(base, target)) not in ("", url):
+            links.setdefault(address, Link(layout.tidy(text)[:200], address))
+            if len(links) == MOST_LINKS:
+                break
+    return tuple(links.values())

@@ -1,0 +1,105 @@
+"""Parses HTML, and removes what no reader would call the page's text."""
+
+import re
+
+from lxml import etree
+from lxml.html import HtmlElement, HTMLParser, document_fromstring
+
+from engine.reading.errors import Unreadable
+
+NEVER_TEXT = (
+    "head", "script", "style", "noscript", "template", "svg", "canvas", "iframe", "object", "video", "audio",
+    "select", "textarea", "button", "dialog", "nav", "rt", "rp", "del", "s", "strike", "title",
+)  # fmt: skip
+CHROME_ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar"}
+HIDDEN_STYLE = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?:px|pt|em)?\s*(?:[;!]|$)"
+)
+HIDDEN_CLASSES = {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "noprint", "linenos", "lineno"}
+CHROME_NAME = re.compile(
+    r"(?:^| )(?:nav(?:bar|igation|header|footer|box|links?)?|(?:main|sub|top|side)?menu|breadcrumbs?|toc|toctree"
+    r"|table of contents|pagination|pager|headerlink|editsection|skip (?:link|to)|catlinks"
+    r"|cookie (?:banner|notice|consent|bar|law)|share|sharing|sharedaddy|social|newsletter|advert(?:isement)?|ads?"
+    r"|related(?:posts)?|promo|comments|disqus|(?:site|page|global) footer)(?: |$)"
+)
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+
+def parse(markup: str) -> HtmlElement:
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # lxml refuses to set text that holds control characters, which removing an element does.
+    markup = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|</(?:body|html)\s*>", " ", markup)
+    try:
+        return document_fromstring(markup.encode(errors="replace"), parser)
+    except etree.LxmlError:
+        raise Unreadable("empty page") from None
+
+
+def text_of(element: HtmlElement) -> str:
+    return " ".join(element.text_content().split())
+
+
+def find(element: HtmlElement, path: str) -> list[HtmlElement]:
+    return list(element.xpath(path))
+
+
+def name_words(element: HtmlElement) -> str:
+    """The class and id as lower-case words. An id that was made from a heading says nothing of layout."""
+    names = element.get("class", "")
+    if (identifier := element.get("id")) and not (len(element) and element[0].tag in (*HEADINGS, "span")):
+        names += f" {identifier}"
+    return " ".join(re.findall("[A-Z]?[a-z]+|[A-Z]+", names)).lower()
+
+
+def is_hidden(element: HtmlElement) -> bool:
+    if element.get("role") == "tabpanel" or element.get("hidden") == "until-found":
+        return False
+    if element.get("hidden") is None and not HIDDEN_STYLE.search(element.get("style", "").lower()):
+        classes = element.get("class", "").split()
+        return not HIDDEN_CLASSES.isdisjoint(classes) or "katex-html" in classes
+    return not (len(element) == 1 and element[0].tag == "math")
+
+
+def is_chrome(element: HtmlElement) -> bool:
+    if element.get("role") in CHROME_ROLES or element.tag == "footer":
+        return True
+    if element.tag in ("body", "main", "article", "code", "pre", "td", "th", "tr", "dt", *HEADINGS):
+        return False
+    if not CHROME_NAME.search(name_words(element)):
+        return False
+    return not find(
+        element, "ancestor::pre|ancestor::code|.//pre|.//h1|.//main|.//blockquote[contains(@class,'tweet')]"
+    )
+
+
+def remove(element: HtmlElement) -> None:
+    """Empties it in place, which costs the same however many siblings it has."""
+    element.clear(keep_tail=True)
+    element.tag = "span"
+
+
+def strip_chrome(root: HtmlElement) -> None:
+    for button in find(root, "//h2/button|//h3/button|//h4/button|//dt/button"):
+        button.tag = "span"  # The question of a folding FAQ.
+    etree.strip_elements(root, *NEVER_TEXT, with_tail=False)
+    size = len(text_of(root))
+    walk = etree.iterwalk(root, events=("start",))
+    unwanted = []
+    for _, element in walk:
+        if not len(element.attrib) and element.tag != "footer":
+            continue
+        # A wrapper of the whole page may be named for its menu, or hidden until a script shows it.
+        if (is_hidden(element) or is_chrome(element)) and not is_wrapper(element, size):
+            unwanted.append(element)
+            walk.skip_subtree()
+    for element in unwanted:
+        remove(element)
+
+
+def is_wrapper(element: HtmlElement, page_size: int) -> bool:
+    if element.tag in ("html", "body"):
+        return True
+    if not len(element) or "comments" in name_words(element):
+        return False
+    prose = len(text_of(element)) - sum(len(text_of(link)) for link in element.iter("a"))
+    return prose > 0.4 * page_size and prose > 500

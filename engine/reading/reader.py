@@ -1,0 +1,133 @@
+"""Reads any address that a run meets."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from msgspec.structs import replace
+
+from engine.errors import FootnoteError
+from engine.reading.addresses import web_parts
+from engine.reading.errors import Disallowed, Refused, Unreadable
+from engine.reading.files import read_bytes, read_copy, read_file
+from engine.reading.web.archive import WAYBACK, archived_copy
+from engine.reading.web.fetcher import Fetcher
+from engine.reading.web.guard import Guard, Resolver, system_resolver
+from engine.reading.web.transfer import Reply
+from store.records.evidence import Page
+from store.records.options import McpServer, Options
+
+
+class Reader:
+    """`named` holds the addresses and paths that the user gave: only they may be private, or on the disk."""
+
+    def __init__(
+        self,
+        options: Options,
+        named: Sequence[str] = (),
+        *,
+        archive_url: str = WAYBACK,
+        resolve: Resolver = system_resolver,
+    ) -> None:
+        self.options, self.archive_url = options, archive_url
+        self.paths = [path for name in named if (path := local_path(name))]
+        self.guard = Guard(options.allow_net, [*named, archive_url], resolve)
+        self.fetcher = Fetcher(options, self.guard)
+        # Parsing holds the interpreter, so more threads would only cost memory. The second passes a long PDF.
+        self.parsers = ThreadPoolExecutor(2, "parser")
+
+    async def read(self, url: str, *, copy: str = "", before: date | None = None) -> Page:
+        """`copy` is the search provider's text of the page. Raises only `Unreadable`."""
+        if not web_parts(url):
+            return await self.read_named_file(url)
+        try:
+            page = await self.page_of(await self.fetcher.get(url))
+        except Refused:
+            raise
+        except Unreadable as failure:
+            if not (substitute := await self.substitute(url, copy, before, failure)):
+                raise
+            return substitute
+        if before and not is_settled_by(page, before):
+            return await self.from_archive(page.url, before) or page
+        return page
+
+    async def aclose(self) -> None:
+        await self.fetcher.aclose()
+        self.parsers.shutdown(wait=False, cancel_futures=True)
+
+    async def parse(self, job: Callable[[], Page]) -> Page:
+        return await asyncio.get_running_loop().run_in_executor(self.parsers, job)
+
+    async def read_named_file(self, name: str) -> Page:
+        path = local_path(name)
+        if not path:
+            raise Refused("not a web address or a file")
+        if not any(path.is_relative_to(named) for named in self.paths):
+            raise Refused("a file that you did not name")
+        return await self.parse(lambda: read_file(path, self.options.limits))
+
+    async def page_of(self, reply: Reply, url: str = "") -> Page:
+        kind = reply.headers.get("content-type", "")
+        return await self.parse(
+            lambda: read_bytes(reply.body, url or reply.url, self.options.limits, kind, reply.charset)
+        )
+
+    async def substitute(self, url: str, copy: str, before: date | None, failure: Unreadable) -> Page | None:
+        may_fetch = not isinstance(failure, Disallowed)
+        # Other copies are of today's page, which a cut-off rules out.
+        if before and may_fetch and (page := await self.from_archive(url, before)):
+            return page
+        if copy.strip():
+            with contextlib.suppress(Unreadable):
+                return await self.from_text(url, copy, "the search provider's copy")
+        if not may_fetch:
+            return None
+        for server in self.options.mcp:
+            if server.role == "fetch" and (page := await self.from_server(url, server)):
+                return page
+        return None if before else await self.from_archive(url, None)
+
+    async def from_text(self, url: str, text: str, via: str) -> Page:
+        return replace(await self.parse(lambda: read_copy(text, url, self.options.limits)), via=via)
+
+    async def from_server(self, url: str, server: McpServer) -> Page | None:
+        from engine.search.mcp import fetch_through
+
+        try:
+            async with asyncio.timeout(self.options.limits.fetch_seconds):
+                text = await fetch_through(server, url)
+            return await self.from_text(url, text, f"the MCP server {server.name}")
+        except (Unreadable, FootnoteError, TimeoutError):
+            return None
+
+    async def from_archive(self, url: str, before: date | None) -> Page | None:
+        if not self.options.archive or "@" in urlsplit(url).netloc or not await self.guard.is_on_internet(url):
+            return None
+        try:
+            reply, day = await archived_copy(self.fetcher, self.archive_url, url, before)
+            page = await self.page_of(reply, url)
+        except Unreadable:
+            return None
+        return replace(page, modified=day, via=reply.url.replace("id_/", "/", 1))
+
+
+def is_settled_by(page: Page, day: date) -> bool:
+    """Whether the page is known to have read so on that day. A bare year or month counts as its end."""
+    dates = [stated + "-12-31"[len(stated) - 4 :] for stated in (page.published, page.modified) if stated]
+    return bool(dates) and max(dates) <= day.isoformat()
+
+
+def local_path(name: str) -> Path | None:
+    try:
+        if name.lower().startswith("file:"):
+            parts = urlsplit(name)
+            return Path(url2pathname(parts.path)).resolve() if parts.netloc in ("", "localhost") else None
+        return None if "://" in name or not name else Path(name).expanduser().resolve()
+    except (OSError, ValueError, RuntimeError):
+        return None
