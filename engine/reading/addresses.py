@@ -45,6 +45,11 @@ def is_ip_address(host: str) -> bool:
     return True
 
 
+def file_name(url: str) -> str:
+    parts = urlsplit(url)
+    return unquote(parts.path.rstrip("/").rpartition("/")[2]) or parts.hostname or ""
+
+
 def canonical(url: str) -> str:
     """One spelling for each document. It is a key, and may not be fetchable."""
     if not (parts := web_parts(url)):

@@ -4,11 +4,11 @@ import re
 import stat
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from msgspec.structs import replace
 
 from engine.reading import layout
+from engine.reading.addresses import file_name
 from engine.reading.errors import Unreadable, over_limit
 from engine.reading.walls import refuse_wall
 from store.records.evidence import Page
@@ -113,8 +113,6 @@ def is_html(start: str, url: str, media_type: str) -> bool:
 def finished(page: Page) -> Page:
     if not page.text.strip():
         raise Unreadable("no text")
-    opening = re.match(r"\s*#{1,6} (.+)", page.text)
-    parts = urlsplit(page.url)
-    name = unquote(parts.path.rstrip("/").rpartition("/")[2]) or parts.hostname or ""
-    title = layout.tidy(page.title) or (opening[1] if opening else layout.tidy(name))
+    opening = re.match(r"\s*# (.+)", page.text)
+    title = layout.tidy(page.title) or (opening[1] if opening else layout.tidy(file_name(page.url)))
     return replace(page, title=title[:300], author=layout.tidy(page.author)[:300])

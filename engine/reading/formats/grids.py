@@ -72,3 +72,9 @@ def headed_table(rows: Sequence[Sequence[str]]) -> str:
     if headers and groups and len(rows) > 2 and may_be_header(rows[1]):
         headers = 2
     return layout.table(rows[:headers], rows[headers:])
+
+
+def document_table(rows: Sequence[Sequence[str]]) -> str:
+    """A table in a report or on a slide has a header, unless it reads as a form: a name and its value in each row."""
+    is_form = len(rows[0]) == 2 and (rows[0][0].strip().endswith(":") or len(rows[0][1]) > 40)
+    return layout.table([], rows) if is_form else headed_table(rows)

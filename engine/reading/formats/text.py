@@ -85,8 +85,7 @@ def reflow(lines: list[str]) -> Iterator[str]:
             is_item = layout.BULLET.match(start) or layout.NUMBERED.match(start)
             if (
                 is_item
-                or (re.match(r"[\w ]{1,20}: ", start)
-                and re.match(r"[\w ]{1,20}: ", last))
+                or (re.match(r"[\w ]{1,20}: ", start) and re.match(r"[\w ]{1,20}: ", last))
                 or not (wrapped or goes_on)
             ):
                 yield layout.unwrap(run)

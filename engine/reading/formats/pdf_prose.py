@@ -1,0 +1,139 @@
+"""The runs of a PDF's pages as paragraphs, headings, code and tables."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from engine.reading import layout
+from engine.reading.formats.grids import document_table, may_be_header
+from engine.reading.formats.pdf_lines import LINE_END_HYPHEN, Run
+from engine.reading.formats.pdf_tables import Table, rows_of, with_tables
+
+LEADER = re.compile(r"(?:\. ?){5} ?[\divx, ]*$")
+PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:#|[ivx]{1,5})(?: ?(?:/|of) ?#)?\W*", re.IGNORECASE)
+BROKEN_WORD = re.compile(rf"(\w{{0,40}}){LINE_END_HYPHEN} ?(\w*)")
+SENTENCE_END = tuple(".!?:。！？")
+
+
+class Prose:
+    """What the whole document shows: its type sizes, line spacing, running heads and words."""
+
+    def __init__(self, pages: list[list[Run]]) -> None:
+        sizes: Counter[float] = Counter()
+        steps: Counter[float] = Counter()
+        self.words: Counter[str] = Counter()
+        for runs in pages:
+            for run, following in zip(runs, [*runs[1:], None], strict=False):
+                sizes[round(run.size, 1)] += len(run.text)
+                self.words.update(re.findall(r"\w+(?:-\w+)?", run.text.lower()))
+                if following and len(run.text) > 30 and 0.9 < (step := (run.y - following.y) / run.size) < 2.6:
+                    steps[round(step, 1)] += 1 + 2 * following.text[:1].islower()
+        self.body = max(sizes, key=lambda size: sizes[size])
+        self.spacing = max(steps, key=lambda step: steps[step], default=1.2)
+        self.title_sizes = sorted((size for size in sizes if size > 1.12 * self.body), reverse=True)
+        self.all_mono = all(run.mono for runs in pages for run in runs)
+        self.margins = Counter(mark for runs in pages for mark in {margin_mark(run) for run in margin_runs(runs)})
+        self.often = 2 if len(pages) < 4 else 3
+        self.last_header: list[str] = []
+
+    def page_text(self, runs: list[Run]) -> str:
+        running = {id(run) for run in margin_runs(runs) if self.is_running(run, runs)}
+        contents = {round(run.y) for run in runs if LEADER.search(run.text[-60:])}
+        kept = [run for run in runs if id(run) not in running and round(run.y) not in contents]
+        return layout.join(self.blocks(with_tables(rows_of(kept))))
+
+    def is_running(self, run: Run, runs: list[Run]) -> bool:
+        """A page number, or a line that repeats in the margin, clear of the text. A table's header is not clear."""
+        mark = margin_mark(run)
+        nearest = min((abs(other.y - run.y) for other in runs if abs(other.y - run.y) > run.size / 2), default=0)
+        if nearest < 2.2 * run.size or run.size > 1.12 * self.body:
+            return False
+        return self.margins[mark] >= self.often or bool(PAGE_NUMBER.fullmatch(mark[0]))
+
+    def blocks(self, parts: list[Run | Table]) -> Iterator[str]:
+        carried, self.last_header = self.last_header, []
+        lines: list[Run] = []
+        runs = [part for part in parts if isinstance(part, Run)]
+        edges: dict[int, float] = {}
+        for run in runs:
+            edges[round(run.left / 40)] = max(edges.get(round(run.left / 40), 0), run.right)
+        for part in parts:
+            if lines and (isinstance(part, Table) or not self.runs_on(lines, part, edges)):
+                yield self.block(lines)
+                lines = []
+            if isinstance(part, Run):
+                lines.append(part)
+                continue
+            rows = [[self.text_of(cell) for cell in row] for row in part.rows]
+            if part is parts[0] and len(carried) == len(rows[0]) and not may_be_header(rows[0]):
+                rows.insert(0, carried)
+            if part is parts[-1] and may_be_header(rows[0]):
+                self.last_header = rows[0]
+            yield document_table(rows)
+        if lines:
+            yield self.block(lines)
+
+    def is_code(self, run: Run) -> bool:
+        return run.mono and not self.all_mono
+
+    def runs_on(self, lines: list[Run], run: Run, edges: dict[int, float]) -> bool:
+        last = lines[-1]
+        drop = (last.y - run.y) / run.size
+        if abs(last.size - run.size) > 0.15 * run.size and not (last.mono or run.mono):
+            return False
+        if self.is_code(lines[0]) and self.is_code(last):
+            return self.is_code(run) and 0 < drop < 3
+        ended = last.text.rstrip("”\"')").endswith(SENTENCE_END)
+        goes_on = not ended and (run.text[:1].islower() or last.text.endswith((LINE_END_HYPHEN, ",")))
+        if drop < -1:  # The top of the next column.
+            return goes_on
+        if drop > self.spacing + 0.25 + 0.3 * goes_on or layout.BULLET.match(run.text):
+            return False
+        if last.size > 1.12 * self.body:
+            return abs(last.size - run.size) < 0.3
+        if layout.NUMBERED.match(run.text) and (ended or layout.NUMBERED.match(lines[0].text)):
+            return False
+        edge = max(
+            edges[round(last.left / 40)] if len(lines) == 1 else max(line.right for line in lines[-5:]), run.right
+        )
+        word = run.text[:2] if layout.UNSPACED.match(run.text) else run.text.split(" ")[0]
+        had_room = edge - last.right > (len(word) + 3) * 0.6 * run.size
+        if self.is_code(run):
+            return not had_room and not ended
+        indented = ended and len(lines) > 1 and run.left - last.left > 0.8 * run.size
+        return goes_on or not (had_room or indented or (lines[0].bold and last.bold and not run.bold))
+
+    def block(self, lines: list[Run]) -> str:
+        if all(map(self.is_code, lines)):
+            margin = min(line.left for line in lines)
+            indented = (" " * min(80, round((line.left - margin) / (0.6 * line.size))) + line.text for line in lines)
+            return layout.code("\n".join(indented).replace(LINE_END_HYPHEN, "-"))
+        text, size = self.text_of(lines), round(lines[0].size, 1)
+        if len(text) < 150 and not text.endswith((".", ",", "。")) and any(map(str.isalpha, text)):
+            if size in self.title_sizes:
+                return layout.heading(min(self.title_sizes.index(size) + 1, 5), text)
+            if size >= self.body and len(text) < 80 and all(line.bold for line in lines):
+                return layout.heading(min(len(self.title_sizes) + 1, 6), text)
+        return layout.paragraph(text)
+
+    def text_of(self, lines: list[Run]) -> str:
+        text = layout.unwrap(line.text for line in lines)
+        return BROKEN_WORD.sub(self.mended, text) if LINE_END_HYPHEN in text else text
+
+    def mended(self, match: re.Match[str]) -> str:
+        """A hyphen at a line's end is kept where it is part of the word, as far as the document shows."""
+        start, end = match[1], match[2]
+        if f"{start}{end}".lower() in self.words:
+            return start + end
+        is_compound = f"{start}-{end}".lower() in self.words or not (start.isalpha() and end[:1].islower())
+        both_words = all(len(part) > 3 and self.words[part.lower()] > 1 for part in (start, end))
+        return f"{start}-{end}" if is_compound or both_words else start + end
+
+
+def margin_runs(runs: list[Run]) -> list[Run]:
+    top, bottom = max((run.y for run in runs), default=0), min((run.y for run in runs), default=0)
+    return [run for run in runs if min(top - run.y, run.y - bottom) < run.size / 2]
+
+
+def margin_mark(run: Run) -> tuple[str, int]:
+    return re.sub(r"\d+", "#", run.text), round(run.y / 4)

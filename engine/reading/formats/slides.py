@@ -1,0 +1,103 @@
+"""PowerPoint files. A slide is a page, so a quote carries its number."""
+
+import io
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import pptx
+from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.shapes.group import GroupShape
+
+from engine.reading import layout
+from engine.reading.errors import over_limit
+from engine.reading.formats.grids import document_table
+from engine.reading.formats.sheets import cell_text
+from store.records.evidence import Page
+from store.records.options import Limits
+
+A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
+FURNITURE = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE)
+BULLETED = (PP_PLACEHOLDER.BODY, PP_PLACEHOLDER.OBJECT)
+
+
+def read_slides(data: bytes, url: str, limits: Limits) -> Page:
+    slides = pptx.Presentation(io.BytesIO(data)).slides
+    if len(slides) > limits.file_pages:
+        raise over_limit("too many slides", "file_pages", limits.file_pages)
+    return Page(url, "", "\n\f\n".join(layout.join(slide_blocks(slide)) for slide in slides), paged=True)
+
+
+def slide_blocks(slide: Any) -> Iterator[str]:
+    title = slide.shapes.title
+    if title is not None:
+        yield layout.heading(1, " ".join(map(paragraph_text, title.element.iter(f"{A}p"))))
+    yield from shape_blocks(shape for shape in slide.shapes if shape != title)
+    if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame) is not None and notes.text.strip():
+        yield layout.heading(2, "Speaker notes")
+        yield from map(layout.paragraph, notes.text.split("\n"))
+
+
+def shape_blocks(shapes: Iterable[Any]) -> Iterator[str]:
+    for shape in sorted(shapes, key=lambda shape: (shape.top or 0, shape.left or 0)):
+        role = shape.placeholder_format.type if shape.is_placeholder else None
+        if isinstance(shape, GroupShape):
+            yield from shape_blocks(shape.shapes)
+        elif getattr(shape, "has_table", False):
+            yield table_text(shape.table)
+        elif getattr(shape, "has_chart", False):
+            yield from chart_blocks(shape.chart)
+        elif role not in FURNITURE:
+            for paragraph in shape.element.iter(f"{A}p"):
+                text, style = paragraph_text(paragraph), paragraph.find(f"{A}pPr")
+                depth = 0 if style is None else int(style.get("lvl", 0))
+                yield layout.item(text, depth) if role in BULLETED else layout.paragraph(text)
+
+
+def paragraph_text(paragraph: Any) -> str:
+    text = ""
+    for run in paragraph.iterchildren(f"{A}r", f"{A}fld", f"{A}br"):
+        piece, style = run.findtext(f"{A}t", " "), run.find(f"{A}rPr")
+        shift = 0 if style is None else float(style.get("baseline", "0").rstrip("%"))
+        text += layout.raised(text, piece) if shift > 0 else layout.lowered(text, piece) if shift else piece
+    return text
+
+
+def table_text(table: Any) -> str:
+    grid: list[list[str]] = []
+    for row in table.rows:
+        line: list[str] = []
+        for cell in row._tr.tc_lst:
+            if cell.hMerge and line:
+                line.append(line[-1])
+            elif cell.vMerge and grid:
+                line.append(grid[-1][len(line)])
+            else:
+                line.append(" ".join(map(paragraph_text, cell.iter(f"{A}p"))))
+        grid.append(line)
+    return document_table(grid) if grid else ""
+
+
+def chart_blocks(chart: Any) -> Iterator[str]:
+    """The figures behind a chart, from the values that the file keeps for drawing it."""
+    root = chart.element
+    for title in root.iterfind("{*}chart/{*}title"):
+        yield layout.paragraph(" ".join(map(paragraph_text, title.iter(f"{A}p"))))
+    names, rows = [""], dict[str, dict[int, str]]()
+    for series in root.iter("{*}ser"):
+        labels = points(series, "cat") or points(series, "xVal")
+        percent = "%" in series.findtext("{*}val//{*}formatCode", "")
+        for index, figure in (points(series, "val") or points(series, "yVal")).items():
+            rows.setdefault(labels.get(index, index), {})[len(names)] = cell_text(float(figure), percent=percent)
+        names.append(series.findtext("{*}tx//{*}v", ""))
+    yield layout.table(
+        [names], ([label, *(row.get(n, "") for n in range(1, len(names)))] for label, row in rows.items())
+    )
+
+
+def points(series: Any, axis: str) -> dict[str, str]:
+    found = ((point.get("idx"), point.findtext("{*}v", "")) for point in series.iterfind(f"{{*}}{axis}//{{*}}pt"))
+    by_index: dict[str, str] = {}
+    for index, text in found:
+        if text and not text.startswith("#"):
+            by_index.setdefault(index, text)
+    return by_index
