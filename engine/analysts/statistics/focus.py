@@ -6,10 +6,10 @@ from functools import cache
 from itertools import pairwise
 
 from engine.analysts.statistics.facets import facet_of
+from engine.analysts.statistics.headings import stripped
 from engine.analysts.statistics.keywords import keywords
 from engine.analysts.statistics.language import written_in
 from engine.analysts.statistics.names import QUALIFIER, without
-from engine.analysts.statistics.request import stripped
 from engine.assets import asset_text
 from engine.reading.cues import cue, has
 from engine.reading.words import roots

@@ -1,11 +1,12 @@
 """A request's words as a search engine wants them."""
 
 import re
+from itertools import accumulate
 
 from engine.analysts.statistics.language import function_words, written_in
 from engine.analysts.statistics.names import WORD
 from engine.reading.cues import cue
-from engine.reading.words import UNSPACED, UNSPACED_RUN, fold, stop_words
+from engine.reading.words import UNSPACED, UNSPACED_RUN, fold, stop_words, word_count
 
 PIECE = re.compile(rf"[{UNSPACED}々]+|{WORD.pattern}")
 
@@ -17,11 +18,15 @@ def keywords(text: str) -> list[str]:
     found: list[str] = []
     for piece in PIECE.findall(text):
         if UNSPACED_RUN.match(piece):
-            between = re.compile("[ぁ-ゖ]+|[何誰]") if language == "ja" else cue("particle")
-            found += (word for word in between.split(piece) if len(word) > 1)
+            found += _japanese(piece) if language == "ja" else [w for w in cue("particle").split(piece) if len(w) > 1]
         elif (word := re.sub(r"['’]s$", "", piece)).lower() not in skipped or (word.isupper() and len(word) > 1):
             found.append(word)
     return unique([word for word in found if not cue("light").fullmatch(word)])
+
+
+def _japanese(run: str) -> list[str]:
+    """A lone kanji is a noun if a particle follows it, and otherwise the stem of a verb."""
+    return re.findall(r"[^ぁ-ゖ何誰]{2,}|[^ぁ-ゖ何誰](?=[のはをにがとで]|$)", run)
 
 
 def unique(words: list[str]) -> list[str]:
@@ -32,5 +37,7 @@ def unique(words: list[str]) -> list[str]:
 
 
 def query_of(*parts: str, most: int = 12) -> str:
-    """The parts joined, with no word twice."""
-    return " ".join(unique(" ".join(parts).split())[:most])
+    """The parts joined, with no word twice, up to about `most` words."""
+    words = unique(" ".join(parts).split())
+    sizes = accumulate(max(1, word_count(word) * 0.6) for word in words)
+    return " ".join(word for n, (word, size) in enumerate(zip(words, sizes, strict=True)) if size <= most or n < 2)

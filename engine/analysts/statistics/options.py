@@ -7,8 +7,8 @@ from engine.reading.cues import has
 
 BETWEEN_NAMES = re.compile(r"\s*(?:,? ?(?:and|or|vs\.?|versus|with|to|than)(?: the)?|[,、/と和与或や跟]|还是)\s*", re.I)
 THAN = re.compile(r" (?:is |are )?(?:\w+ ){1,2}than | (?:differs?|different) from | compares? (?:to|with) ")
-CHOICE = re.compile(r"\b(?:or|both|same)\b|还是")
-THING = r"(?:an? |the )?([\w+#.-]+(?: [\w+#.-]+){0,3}?)"
+CHOICE = re.compile(r"\b(?:or|both|same|out of)\b|^(?:[Ww]ho|[Ww]hich) .*\b(?:between|among)\b|还是|どちら")
+THING = r"(?:an? |the )?([\w+#.'’-]+(?: [\w+#.'’-]+){0,4}?)"
 AFTER = r"(?= (?:in|for|on|when|as|at|regarding|with|by)\b|[?,:;]|\.?$)"
 PHRASES = tuple(
     re.compile(pattern, re.IGNORECASE)
@@ -32,14 +32,21 @@ def options_in(sentence: str) -> tuple[str, ...]:
     if final := FINAL_CHOICE.match(sentence):
         first = final[1].rstrip(",").split(", ") if final[1].endswith(",") else [final[1]]
         return (*first, final[2])[:MOST_OPTIONS]
-    if not (has("comparison", sentence) or CHOICE.search(sentence) or THAN.search(sentence)):
+    chooses = has("interrogative", sentence) and (CHOICE.search(sentence) or THAN.search(sentence))
+    if not (chooses or has("comparison", sentence)):
         return ()
-    if named := _listed_names(sentence):
+    if named := listed_names(sentence):
         return named[:MOST_OPTIONS]
     for phrase in PHRASES:
         if found := phrase.search(sentence):
-            return found[1], found[2]
+            return _core(found[1]), _core(found[2])
     return ()
+
+
+def _core(thing: str) -> str:
+    """Of a long description, the last name in it."""
+    spans = name_spans(f"the {thing}") if len(thing.split()) > 1 else []
+    return f"the {thing}"[slice(*spans[-1])] if spans else thing
 
 
 def qualified_spans(text: str) -> list[tuple[int, int]]:
@@ -53,7 +60,7 @@ def qualified_spans(text: str) -> list[tuple[int, int]]:
     return spans
 
 
-def _listed_names(sentence: str) -> tuple[str, ...]:
+def listed_names(sentence: str) -> tuple[str, ...]:
     lists: list[list[str]] = []
     last = 0
     for start, end in qualified_spans(sentence):

@@ -1,28 +1,26 @@
-"""A request taken apart: its subject, and the separate things that it asks about it."""
+"""A request taken apart into the separate things that it asks."""
 
 import re
 from dataclasses import dataclass
 
+from engine.analysts.statistics.headings import BRACKETS, EDGES, stripped
 from engine.analysts.statistics.keywords import keywords
 from engine.reading.cues import cue, cue_source, has, opens_with
 from engine.reading.sentences import sentence_spans
-from engine.reading.words import UNSPACED_RUN, roots, word_count
+from engine.reading.words import roots, word_count
 
 MOST_ASKS = 7
-HEADING_WORDS = 14
+ITEM_WORDS = 8
 NUMBERING = re.compile(
-    r"(?:^|(?<=[\s:：;；。，求]))(?:[(（]?\d{1,2}[)）]|\d{1,2}[.、](?!\d)|[-*•](?= )|[①-⑩])\s*", re.M
+    r"(?:^|(?<=[\s:：;；。，求]))(?:[(（]?\d{1,2}[)）]|\d{1,2}[.、](?!\d)|[①-⑩]|[一二三四五]是)\s*|^\s*[-*•] ", re.M
 )
-BRACKETS = re.compile(r"\s*[(（][^()（）]*[)）]")
-EDGES = " \t\"“”'‘’,，、:：;；.。?？!！—-*#"
+ITEM_MARK = "\x1f"
 SECOND_ASK = re.compile(
-    r",? and (?=(?:how|what|why|which|when|where|who|is there|are there) )|[;；]"
-    r"|，(?=并且?[为请给分]|再就是|同时|特别|以及)"
+    r", and (?=(?:how|what|why|which|when|where|who|is|are|does|do|can) )|(?<!how)(?<!why) and (?=(?:how|what) )|[;；]"
+    r"|，(?=并且?[为请给分预]|再就是|同时|特别|以及各)"
 )
-CLAUSE = re.compile(
-    r"[,，:：—]|\s(?=(?:that|which|while|where|by|based on|such as|including|with|to|for|in|across|and) )"
-)
-ITEM_BORDER = re.compile(r",\s*(?:and |or |as well as )?|、|以及")
+ITEM_BORDER = re.compile(r",\s*(?:and |or |as well as )?|[、，]|以及")
+ENUMERATION = re.compile(r"(?:[^、，：的]{2,12}、){2,}[^、，：等]{2,14}(?=等(?:方面|维度|角度))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,27 +30,43 @@ class Ask:
 
 
 def sentences_of(request: str) -> list[str]:
-    lines = NUMBERING.sub("\n", request).splitlines()
-    found = [line[start:end] for line in lines for start, end in sentence_spans(line)]
-    return [sentence for sentence in found if keywords(sentence)]
+    """An item of a numbered list starts with `ITEM_MARK`."""
+    found = []
+    for line in NUMBERING.sub("\n" + ITEM_MARK, request).split("\n"):
+        bare = line.removeprefix(ITEM_MARK)
+        pieces: list[str] = []
+        for start, end in sentence_spans(bare):
+            if pieces and bare[start].islower() and pieces[-1].endswith(("!", "?")):  # A title with a mark in it.
+                pieces[-1] += " " + bare[start:end]
+            else:
+                pieces.append(bare[start:end])
+        found += (ITEM_MARK * (n == 0 and bare != line) + piece for n, piece in enumerate(pieces))
+    return [bare for sentence in found if keywords(bare := _without_persona(sentence))]
 
 
 def asks_in(request: str) -> list[Ask]:
-    """The first one holds the subject."""
-    sentences = [bare for sentence in sentences_of(request) if keywords(bare := _without_persona(sentence))]
-    wanted = [s for n, s in enumerate(sentences) if n == 0 or _asks(s) or word_count(s) <= HEADING_WORDS]
+    """Sentences that only give background, or say how the report should look, ask nothing."""
+    sentences = sentences_of(request)
+    asking = [sentence for sentence in sentences if _asks(sentence)] or sentences[:1]
+    if sentences and sentences[0] not in asking and _is_title(sentences[0]):
+        asking.insert(0, sentences[0])
     asks: list[Ask] = []
-    for sentence in wanted:
-        for clause in SECOND_ASK.split(sentence):
+    for sentence in asking:
+        for clause in SECOND_ASK.split(sentence.removeprefix(ITEM_MARK).strip("（）")):
             head, items = _split_list(clause)
             if not asks or not items:
-                asks.append(Ask(head.strip()))
+                asks.append(Ask(head.strip(), listed=bool(asks) and sentence.startswith(ITEM_MARK)))
             asks += (Ask(item, listed=True) for item in items)
     kept: list[Ask] = []
     for ask in asks:
         words = set(roots(" ".join(keywords(stripped(ask.text)))))
-        about_form = bool(kept) and has("presentation", ask.text) and word_count(ask.text) <= HEADING_WORDS
-        if words and not about_form and not any(words <= set(roots(other.text)) for other in kept):
+        about_form = bool(kept) and (has("presentation", ask.text) or ask.text.endswith((":", "：")))
+        if (
+            words
+            and not about_form
+            and not cue("request").fullmatch(ask.text)
+            and not any(words <= set(roots(other.text)) for other in kept)
+        ):
             kept.append(ask)
     while len(kept) > MOST_ASKS and (listed := [ask for ask in kept if ask.listed]):
         kept.remove(listed[-1])
@@ -66,62 +80,28 @@ def _without_persona(sentence: str) -> str:
 
 def _asks(sentence: str) -> bool:
     bare = sentence.strip('"“” ')
-    clauses = re.split(r"[,，] ?", bare)
-    return bare.endswith(("?", "？")) or has("instruction", bare) or any(opens_with("request", c) for c in clauses)
+    if sentence.startswith(ITEM_MARK) or bare.endswith(("?", "？")) or has("instruction", bare):
+        return True
+    clauses = [cue("linking").sub("", clause.strip(), count=1).strip() for clause in re.split(r"[,，:：]", bare)]
+    return has("interrogative", bare) or any(opens_with("request", clause) for clause in clauses)
+
+
+def _is_title(sentence: str) -> bool:
+    return word_count(sentence) <= 20 and not has("statement", sentence) and not sentence.endswith((":", "："))
 
 
 def _split_list(clause: str) -> tuple[str, list[str]]:
     """A clause that ends in three or more short items, as what leads into them and the items."""
     bare = BRACKETS.sub("", clause)
+    if found := ENUMERATION.search(bare):
+        return bare[: found.start()].rpartition("，")[0] or bare, [stripped(item) for item in found[0].split("、")]
     for opener in re.finditer(rf"{cue_source('listing')}|[:：]", bare, re.IGNORECASE):
         tail = re.split(r"，|等", bare[opener.end() :])[0] if "、" in bare else bare[opener.end() :]
         items = [stripped(item) for item in ITEM_BORDER.split(tail.strip(EDGES))]
         if len(items) == 2 and " and " in items[1]:
             items[1:] = items[1].split(" and ", 1)
-        items = [item for item in items if keywords(item) and item.lower() != "etc"]
-        if len(items) >= 3 and all(word_count(item) <= 7 for item in items):
-            return bare[: opener.start()], items
+        short = all(word_count(item) <= ITEM_WORDS for item in items)
+        clauses = opener[0] == "：" and "、" not in tail
+        if len(items) >= 3 and short and not clauses and not cue("listing").search(items[0]):
+            return bare[: opener.start()], [item for item in items if not re.match(r"etc|others?\b", item)]
     return clause, []
-
-
-def stripped(text: str) -> str:
-    """Without the words that only make it a request."""
-    text = text.strip(EDGES)
-    while opener := cue("instruction").match(text) or cue("request").match(text):
-        if not keywords(rest := text[opener.end() :].lstrip(EDGES)):
-            break
-        text = rest
-    while closing := re.search(cue_source("closing") + "$", text):
-        if not keywords(rest := text[: closing.start()].rstrip(EDGES)):
-            break
-        text = rest
-    return text
-
-
-def heading_of(text: str) -> str:
-    """A short line that names what the text asks."""
-    line = " ".join(stripped(text).split())
-    if word_count(line) > HEADING_WORDS:
-        line = BRACKETS.sub("", line)
-    opener = re.match(r"(?:what (?:is|are) )?(?:the|an?) (?=[a-z])", line, re.IGNORECASE)
-    line = line[opener.end() :] if opener else line
-    short = _shortened(line)
-    whole_question = short == line and not opener and text.rstrip('"” ').endswith("?") and has("interrogative", line)
-    return capitalised(short) + "?" * whole_question
-
-
-def _shortened(line: str) -> str:
-    if word_count(line) <= HEADING_WORDS + 4:
-        return line
-    cuts = [line[: border.start()] for border in CLAUSE.finditer(line)]
-    fitting = [cut.strip(EDGES) for cut in cuts if 4 <= word_count(cut) <= HEADING_WORDS + 4]
-    if fitting:
-        return fitting[-1]
-    return (line[: 2 * HEADING_WORDS] if UNSPACED_RUN.search(line) else " ".join(line.split()[:HEADING_WORDS])) + "…"
-
-
-def capitalised(text: str) -> str:
-    """A name such as "iOS" or "pg_dump" keeps its spelling."""
-    return (
-        text[0].upper() + text[1:] if re.match(r"[^\W\d_]+(?:[ ,'-]|$)", text) and text.split()[0].islower() else text
-    )
