@@ -104,8 +104,9 @@ def how_to_set(service: str) -> str:
     return f"Set {VARIABLES[service]} or run `footnote config key {service}`"
 
 
-def without_key(text: str, key: str | None) -> str:
+def without_key(text: str, *keys: str | None) -> str:
     """A service's error as one short line. Some repeat the key that they were sent."""
-    if key and len(key) >= SHORTEST_SECRET:
-        text = text.replace(key, "[key]")
-    return " ".join(text.split())[:300].rstrip(".")
+    for key in keys:
+        if key and len(key) >= SHORTEST_SECRET:
+            text = text.replace(key, "[key]")
+    return " ".join(text.encode(errors="replace").decode().split())[:300].rstrip(".")

@@ -109,7 +109,7 @@ def variable(key: str) -> str:
 @cache
 def kinds(record: type[Record] = Options) -> dict[str, Any]:
     """The type of each option, by dotted key."""
-    found = {}
+    found: dict[str, Any] = {}
     for field in msgspec.structs.fields(record):
         if isinstance(field.default, Record):
             found |= {f"{field.name}.{key}": kind for key, kind in kinds(field.type).items()}

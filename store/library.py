@@ -50,7 +50,9 @@ def search_pages(db: Database, text: str, limit: int, *, under: str | None = Non
     if under is None:
         scope, values = "exists (select 1 from sources where page_id = pages_index.rowid)", []
     else:
-        scope = "exists (select 1 from files indexed by files_by_page where page_id = pages_index.rowid and path >= ? and path < ?)"
+        scope = """exists (
+            select 1 from files indexed by files_by_page where page_id = pages_index.rowid and path >= ? and path < ?
+        )"""
         values = [under, under + LAST_CHARACTER]
     sql = (
         f"select rowid from pages_index where pages_index match ? and {scope} order by bm25(pages_index, 3, 1) limit ?"

@@ -1,0 +1,63 @@
+"""Brave's search API."""
+
+import json
+import math
+
+import httpx
+
+from engine.keys import how_to_set
+from engine.reading.words import terms
+from engine.search.base import SearchRequest
+from engine.search.provider import HITS, Found, SearchFailed, language_of, one_line, web_hit
+from engine.search.web import WebProvider, records
+
+MOST_WORDS, MOST_CHARS = 50, 400
+# Any code that Brave does not list is an error, so only the common ones are sent.
+LANGUAGES = {"ja": "jp", "zh": "zh-hans", "pt": "pt-br"} | {
+    code: code for code in ("ar", "de", "en", "es", "fr", "it", "ko", "nl", "pl", "ru", "sv", "tr")
+}
+
+
+class Brave(WebProvider):
+    name = "brave"
+    url = "https://api.search.brave.com"
+    keyed = "always"
+    rate = (50, 1)
+
+    def request(self, request: SearchRequest) -> httpx.Request:
+        words = [*request.text.split(), *(f"-site:{site}" for site in request.exclude_sites)][:MOST_WORDS]
+        while len(words) > 1 and len(" ".join(words)) > MOST_CHARS:
+            words.pop()
+        query = {"q": " ".join(words)[:MOST_CHARS], "count": str(HITS), "text_decorations": "false"}
+        if language := LANGUAGES.get(language_of(request)):
+            query["search_lang"] = language
+        if request.before:
+            query["freshness"] = f"1970-01-01to{request.before}"
+        headers = {"X-Subscription-Token": self.key or "", "Accept": "application/json"}
+        return self.http.build_request("GET", f"{self.url}/res/v1/web/search", params=query, headers=headers)
+
+    def read(self, body: bytes, request: SearchRequest) -> Found:
+        hits = []
+        for result in records((json.loads(body).get("web") or {}).get("results")):
+            snippet = words_found(request.text, one_line(result.get("description")))
+            hits += web_hit(result.get("url"), result.get("title"), snippet, result.get("page_age"))
+        return Found(hits)
+
+    def failure(self, response: httpx.Response, message: str) -> SearchFailed:
+        if response.status_code == httpx.codes.UNPROCESSABLE_ENTITY and "token" in message.lower():
+            return SearchFailed(f"the key was refused (422: {message}). {how_to_set(self.name)}", rest=math.inf)
+        return super().failure(response, message)
+
+    def wait_after(self, response: httpx.Response) -> float:
+        """The headers have one value for each window, such as the second and the month."""
+        left, resets = (response.headers.get(f"x-ratelimit-{name}", "").split(",") for name in ("remaining", "reset"))
+        limits = response.headers.get("x-ratelimit-limit", "1,1").split(",")  # A limit of 0 is no limit.
+        windows = [tuple(value.strip() for value in window) for window in zip(limits, left, resets, strict=False)]
+        waits = [int(reset) for limit, rest, reset in windows if limit != "0" and rest == "0" and reset.isdecimal()]
+        return max(waits) if waits else super().wait_after(response)
+
+
+def words_found(query: str, snippet: str) -> str:
+    """Brave's terms forbid storing its snippets. Which of the query's own words one held is enough for triage."""
+    held = set(terms(snippet))
+    return " ".join(word for word in query.split() if held.intersection(terms(word)))

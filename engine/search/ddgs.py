@@ -1,0 +1,53 @@
+"""Web search with no key, through the ddgs package. It has no filter for a range of dates."""
+
+import asyncio
+
+from engine.search.base import SearchRequest
+from engine.search.provider import (
+    HITS,
+    Found,
+    Pace,
+    Provider,
+    SearchFailed,
+    Setup,
+    language_of,
+    web_hit,
+    without_bangs,
+)
+
+# Left to itself, ddgs asks two encyclopedias first.
+BACKENDS = "duckduckgo,brave,mojeek,startpage,yahoo"
+COUNTRIES = {
+    "ar": "xa", "cs": "cz", "da": "dk", "el": "gr", "en": "us", "he": "il", "hi": "in", "ja": "jp", "ko": "kr",
+    "nb": "no", "pt": "br", "sv": "se", "uk": "ua", "vi": "vn", "zh": "cn",
+}  # fmt: skip
+RETRY_SECONDS = 1.0
+
+
+class Ddgs(Provider):
+    name = "ddgs"
+    control = "weather"
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.pace = Pace(3, 2, at_once=3)  # No limit is published; bursts get an address blocked.
+
+    async def find(self, request: SearchRequest) -> Found:
+        async with self.pace:
+            return await asyncio.to_thread(self.scrape, request)
+
+    def scrape(self, request: SearchRequest) -> Found:
+        from ddgs import DDGS
+        from ddgs.exceptions import DDGSException
+
+        language = language_of(request)
+        region = f"{COUNTRIES.get(language, language)}-{language}"
+        try:
+            results = DDGS(timeout=5).text(
+                without_bangs(request.text), region=region, max_results=HITS, backend=BACKENDS
+            )
+        except DDGSException as error:
+            if str(error) == "No results found.":
+                return Found([])
+            raise SearchFailed("cannot reach any search engine. Check the network", retry=RETRY_SECONDS) from error
+        return Found([hit for row in results for hit in web_hit(row.get("href"), row.get("title"), row.get("body"))])

@@ -1,0 +1,45 @@
+"""The pages that earlier runs have read. A hit names its stored page, so nothing is fetched."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import closing
+from typing import TypeVar
+
+from engine.reading.words import fold, stop_words
+from engine.search.base import Hit, SearchRequest
+from engine.search.provider import HITS, Found, Provider
+from engine.search.snippets import snippet_of
+from store.database import Database, database_file, open_database
+from store.library import load_page, search_pages
+
+T = TypeVar("T")
+PUBLIC = ("http://", "https://", "pydoc:")
+
+
+class Library(Provider):
+    name = "library"
+    under: str | None = None  # Search the indexed files whose path starts so, and not the pages that runs have read.
+
+    async def find(self, request: SearchRequest) -> Found:
+        return Found(await self.off_loop(lambda db: self.matches(db, request.text)))
+
+    def matches(self, db: Database, query: str) -> list[Hit]:
+        words = [word for word in query.split() if fold(word).strip("?.,!") not in stop_words()]
+        hits = []
+        for page_id in search_pages(db, " ".join(words) or query, HITS, under=self.under):
+            page = load_page(db, page_id)
+            own = not page.url.startswith(PUBLIC)
+            hits.append(
+                Hit(page.url, page.title, snippet_of(page.text, query), page.published, page_id=page_id, own=own)
+            )
+        return hits
+
+    async def off_loop(self, work: Callable[[Database], T]) -> T:
+        """A connection belongs to one thread, so `work` gets its own."""
+        path = database_file(self.setup.db)
+
+        def connected() -> T:
+            with closing(open_database(path)) as db:
+                return work(db)
+
+        return await asyncio.to_thread(connected)

@@ -1,0 +1,132 @@
+"""An MCP server's tool as a search provider, a data source or a way to fetch a page."""
+
+import asyncio
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote
+
+from msgspec.structs import replace
+
+from engine.errors import BadInput
+from engine.reading.errors import Unreadable
+from engine.search.base import Hit, SearchRequest
+from engine.search.mcp_session import Session
+from engine.search.provider import HITS, Found, Pace, Provider, SearchFailed, Setup, Unavailable, web_hit
+from engine.search.snippets import snippet_of
+from engine.settings_file import settings_path
+from store.library import save_page
+from store.records.base import digest
+from store.records.options import Limits, McpServer
+
+# Tools agree on no shape for a result, so each field is looked for under its common names.
+FIELDS = {
+    "url": ("url", "link", "href", "uri"),
+    "title": ("title", "name"),
+    "snippet": ("snippet", "description", "summary", "content", "text", "body"),
+    "published": ("published", "published_date", "publishedDate", "date"),
+}
+URL = re.compile(r"https?://(?:[^\s<>()\[\]\"]|\([^\s()]*\))+(?<![.,;:])")
+LABEL = re.compile(r"(?im)^\W*(title|url|link|description|snippet|summary|content)\W*:\W*?(?=\w|$)")
+
+
+class McpSource(Provider):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.name = f"mcp:{setup.argument}"
+        if not (server := next((server for server in setup.options.mcp if server.name == setup.argument), None)):
+            raise Unavailable(f"{self.name} is not set up. Add a [[mcp]] table of that name to {settings_path()}.")
+        if server.role == "fetch":
+            raise BadInput(f"{self.name} fetches pages and cannot search. Leave it out of the search providers.")
+        self.server, self.own, self.paid = server, server.role == "data", server.paid
+        self.session = Session(server, setup.options.limits.fetch_seconds)
+        self.pace = Pace(10, 1, at_once=4)
+
+    async def find(self, request: SearchRequest) -> Found:
+        async with self.pace:
+            text, structured = await self.session.call(request.text)
+        if self.own:
+            return Found(await self.stored(as_text(text, structured), request.text))
+        listed = [hit for record in records_in([structured or json_values(text)]) for hit in record_hit(record)]
+        return Found((listed or links_in(text))[:HITS])
+
+    async def stored(self, text: str, query: str) -> list[Hit]:
+        """A data source's answer is a page of its own, since there is nothing else to cite."""
+        from engine.reading.files import read_copy
+
+        if text.strip() in ("", "[]", "{}", "null"):
+            return []
+        url = f"mcp:{quote(self.server.name)}/{digest(text.encode(errors='replace'))[:12]}"
+        try:
+            page = await asyncio.to_thread(read_copy, text, url, self.setup.options.limits)
+        except Unreadable as error:
+            raise SearchFailed(f"its answer is unreadable ({error})") from error
+        title = f"{self.server.name}: {self.server.tool}" if url.endswith(page.title) else page.title
+        page_id = save_page(self.setup.db, replace(page, title=title, site=self.server.name), url)
+        return [Hit(url, title, snippet_of(page.text, query), page.published, page_id=page_id, own=True)]
+
+    async def aclose(self) -> None:
+        await self.session.aclose()
+
+
+async def fetch_through(server: McpServer, url: str, seconds: float = Limits().fetch_seconds) -> str:
+    """The text that the server's tool gives for a page. Raises `Unreadable`."""
+    try:
+        session = Session(server, seconds)
+    except Unavailable as error:
+        raise Unreadable(str(error)) from error
+    try:
+        return as_text(*await session.call(url))
+    except SearchFailed as error:
+        raise Unreadable(f"mcp:{server.name}: {error}") from error
+    finally:
+        await session.aclose()
+
+
+def as_text(text: str, structured: Any) -> str:
+    if isinstance(structured, dict) and list(structured) == ["result"]:  # The SDK's wrapping of a list or a string.
+        structured = structured["result"]
+    if isinstance(structured, str) or structured is None:
+        return text or structured or ""
+    return json.dumps(structured, ensure_ascii=False)
+
+
+def json_values(text: str) -> list[Any]:
+    """A tool may send one JSON document, or one for each result."""
+    values, rest = [], text.strip()
+    while rest.startswith(("{", "[")):
+        try:
+            value, end = json.JSONDecoder().raw_decode(rest)
+        except (ValueError, RecursionError):
+            break
+        values.append(value)
+        rest = rest[end:].lstrip()
+    return values
+
+
+def records_in(value: Any) -> Iterator[dict[str, Any]]:
+    """The outermost objects that have an address."""
+    if isinstance(value, dict) and any(name in value for name in FIELDS["url"]):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from records_in(json_values(inner) if isinstance(inner, str) else inner)
+
+
+def record_hit(record: dict[str, Any]) -> list[Hit]:
+    return web_hit(*(next((record[name] for name in names if record.get(name)), "") for names in FIELDS.values()))
+
+
+def links_in(text: str) -> list[Hit]:
+    """Results written for a reader: a paragraph for each, or else a line."""
+    entries = [entry for entry in re.split(r"\n\s*\n", text) if URL.search(entry)]
+    hits = []
+    for entry in entries:
+        for result in entry.split("\n") if len(set(URL.findall(entry))) > 1 and len(entries) == 1 else [entry]:
+            if url := URL.search(result):
+                words = LABEL.sub("", URL.sub("\n", result))
+                lines = [re.sub(r"^\d+[.)] +", "", line).strip(" #*-[]():") for line in words.split("\n")]
+                title, *rest = [line for line in lines if line] or [""]
+                hits += web_hit(url[0], title, " ".join(rest))
+    return hits

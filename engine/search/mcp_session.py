@@ -1,0 +1,110 @@
+"""A connection to one MCP server, for calling the one tool that the settings name."""
+
+import asyncio
+import importlib
+import math
+import os
+from contextlib import ExitStack, suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from engine.keys import without_key
+from engine.search.provider import SearchFailed, Unavailable
+from store.records.options import McpServer
+
+RETRY_SECONDS = 0.5
+START_SECONDS = 60  # `npx` and `uvx` download a server when they first start it.
+
+
+class Session:
+    def __init__(self, server: McpServer, seconds: float) -> None:
+        if not find_spec("mcp"):
+            raise Unavailable(f"mcp:{server.name} needs the mcp extra. Install footnote-research[mcp].")
+        self.server, self.seconds = server, seconds
+        self.variables = {name: os.environ[name] for name in server.env if name in os.environ}
+        self.task: asyncio.Task[None] | None = None
+        self.ready: asyncio.Future[tuple[Any, str]]
+
+    async def connected(self) -> tuple[Any, str]:
+        """The SDK's client, and the parameter of the tool that takes the query. Raises `SearchFailed`."""
+        if self.task is None or self.task.done():
+            self.ready = asyncio.get_running_loop().create_future()
+            self.task = asyncio.create_task(self.hold(self.ready))
+        return await asyncio.shield(self.ready)
+
+    async def call(self, value: str) -> tuple[str, Any]:
+        """The tool's text and its structured content. Raises `SearchFailed`."""
+        client, argument = await self.connected()
+        task = self.task
+        try:
+            async with asyncio.timeout(self.seconds):
+                result = await client.call_tool(self.server.tool, {argument: value})
+        except TimeoutError as error:
+            raise SearchFailed(f"no reply within limits.fetch_seconds ({self.seconds:g} s)") from error
+        except Exception as error:  # The SDK passes on whatever its transports raise.
+            if task and isinstance(error, importlib.import_module("mcp").ConnectionClosedError):
+                task.cancel()  # The next call starts the server again.
+            raise SearchFailed(f"the call failed ({self.cause(error)})", retry=RETRY_SECONDS) from error
+        blocks = (getattr(block, "resource", block) for block in result.content)
+        text = "\n\n".join(block.text for block in blocks if hasattr(block, "text"))
+        if result.is_error:
+            raise SearchFailed(f"its tool failed ({self.redacted(text)})", retry=RETRY_SECONDS)
+        return text, result.structured_content
+
+    async def hold(self, ready: asyncio.Future[tuple[Any, str]]) -> None:
+        """The SDK's client must be opened and closed by one task, and its callers are many."""
+        try:
+            mcp = await asyncio.to_thread(importlib.import_module, "mcp")
+            with ExitStack() as files:
+                async with asyncio.timeout(START_SECONDS) as starting, self.client(mcp, files) as client:
+                    ready.set_result((client, await self.argument(client)))
+                    starting.reschedule(None)
+                    await asyncio.Event().wait()
+        except Exception as error:
+            if not ready.done():
+                reason = innermost(error)
+                failed = SearchFailed(f"cannot connect ({self.cause(error)}). Check its [[mcp]] table", retry=0)
+                ready.set_exception(reason if isinstance(reason, SearchFailed) else failed)
+        finally:
+            ready.cancel()
+
+    def client(self, mcp: Any, files: ExitStack) -> Any:
+        if self.server.url:
+            from mcp.client.oauth import BearerAuth
+
+            token = next(iter(self.variables.values()), None)
+            return mcp.Client(self.server.url, auth=BearerAuth(token) if token else None)
+        command, *arguments = self.server.command
+        start = mcp.StdioServerParameters(command=command, args=arguments, env=self.variables)
+        silence = files.enter_context(Path(os.devnull).open("w"))  # noqa: SIM115  Its log would draw over the app.
+        return mcp.Client(mcp.stdio_client(start, errlog=silence))
+
+    async def argument(self, client: Any) -> str:
+        listing = await client.list_tools()
+        tools = {tool.name: tool.input_schema for tool in listing.tools}
+        while listing.next_cursor and self.server.tool not in tools:
+            listing = await client.list_tools(cursor=listing.next_cursor)
+            tools |= {tool.name: tool.input_schema for tool in listing.tools}
+        if (schema := tools.get(self.server.tool)) is None:
+            raise SearchFailed(f"it has no tool {self.server.tool!r}. Choose from {', '.join(tools)}", rest=math.inf)
+        names = [self.server.argument, *schema.get("required", ()), *schema.get("properties", ())]
+        if not any(names):
+            raise SearchFailed(f"its tool {self.server.tool!r} takes no argument. Choose another", rest=math.inf)
+        return str(next(filter(None, names)))
+
+    def cause(self, error: BaseException) -> str:
+        return self.redacted(str(innermost(error))) or type(innermost(error)).__name__
+
+    def redacted(self, text: str) -> str:
+        return without_key(text, *self.variables.values())
+
+    async def aclose(self) -> None:
+        if self.task:
+            self.task.cancel()
+            with suppress(asyncio.CancelledError):
+                await self.task
+
+
+def innermost(error: BaseException) -> BaseException:
+    return innermost(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

@@ -1,0 +1,44 @@
+"""OpenAlex. A hit is the open copy of a work if there is one, and says whether the work was retracted."""
+
+import json
+import logging
+from typing import Any
+
+import httpx
+
+from engine.search.base import SearchRequest
+from engine.search.provider import HITS, Found, web_hit, without_operators
+from engine.search.web import WebProvider, records
+
+FIELDS = "id,doi,title,publication_date,is_retracted,best_oa_location,abstract_inverted_index"
+
+logging.getLogger("httpx").setLevel(logging.WARNING)  # It logs each URL, and here the key is part of that.
+
+
+class OpenAlex(WebProvider):
+    name = "openalex"
+    url = "https://api.openalex.org"
+    keyed = "optional"
+    rate = (10, 1)
+
+    def request(self, request: SearchRequest) -> httpx.Request:
+        query = {"search": without_operators(request.text), "per_page": str(HITS), "select": FIELDS}
+        if request.before:
+            query["filter"] = f"to_publication_date:{request.before}"
+        if self.key:
+            query["api_key"] = self.key
+        return self.http.build_request("GET", f"{self.url}/works", params=query)
+
+    def read(self, body: bytes, request: SearchRequest) -> Found:
+        hits = []
+        for work in records(json.loads(body)["results"]):
+            copy = work.get("best_oa_location") or {}
+            url = copy.get("pdf_url") or copy.get("landing_page_url") or work.get("doi") or work.get("id")
+            abstract, retracted = in_order(work.get("abstract_inverted_index") or {}), bool(work.get("is_retracted"))
+            title, published = work.get("title"), work.get("publication_date")
+            hits += web_hit(url, title, abstract, published, copy=abstract, paper=True, retracted=retracted)
+        return Found(hits)
+
+
+def in_order(positions: dict[str, Any]) -> str:
+    return " ".join(word for _, word in sorted((place, word) for word in positions for place in positions[word]))

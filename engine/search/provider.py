@@ -1,0 +1,142 @@
+"""What every search provider is, and how its hits are made safe to store."""
+
+import asyncio
+import re
+import time
+from abc import ABC, abstractmethod
+from collections import deque
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from engine.reading.addresses import web_parts
+from engine.search.base import Hit, SearchRequest
+from store.database import Database
+from store.records.options import Options
+from store.records.usage import Usage
+
+HITS = 10
+SNIPPET_CHARS = 500
+COPY_CHARS = 60_000  # Results are journalled, copies and all.
+UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    options: Options
+    db: Database
+    argument: str = ""  # What follows the colon in the provider's name.
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    hits: list[Hit]
+    usage: Usage | None = None  # None: the provider's flat price.
+
+
+class Unavailable(Exception):
+    """The provider cannot be used until the user supplies something."""
+
+
+class SearchFailed(Exception):
+    """`retry` is the seconds until a second try, if one may work. `rest` is how long to leave the provider alone."""
+
+    def __init__(self, reason: str, *, retry: float | None = None, rest: float = 0, usage: Usage | None = None) -> None:
+        super().__init__(reason)
+        self.retry, self.rest, self.usage = retry, rest, usage or Usage()
+
+
+class Provider(ABC):
+    name: str
+    most = Usage()  # What one search can cost.
+    own = False  # Its hits are the user's own, and lead.
+    paid = False  # It needs the user's yes.
+    control = ""  # A query that always has results, for a provider that finds nothing when it is blocked.
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    @abstractmethod
+    async def find(self, request: SearchRequest) -> Found:
+        """Raises `SearchFailed`."""
+
+    async def aclose(self) -> None:  # noqa: B027
+        pass
+
+
+class Pace:
+    """At most `requests` starts in any `seconds`, and `at_once` under way, among all the researchers of a run."""
+
+    def __init__(self, requests: int, seconds: float, at_once: int = 8) -> None:
+        self.seconds = seconds
+        self.starts: deque[float] = deque(maxlen=requests)
+        self.queue, self.slots = asyncio.Lock(), asyncio.Semaphore(at_once)
+
+    async def __aenter__(self) -> None:
+        async with self.queue:
+            if len(self.starts) == self.starts.maxlen:
+                await asyncio.sleep(self.starts[0] + self.seconds - time.monotonic())
+            await self.slots.acquire()
+            self.starts.append(time.monotonic())
+
+    async def __aexit__(self, *_: object) -> None:
+        self.slots.release()
+
+
+def web_hit(
+    url: object,
+    title: object,
+    snippet: object = "",
+    published: object = "",
+    *,
+    copy: object = "",
+    paper: bool = False,
+    retracted: bool = False,
+) -> list[Hit]:
+    """One hit from a provider's fields, any of which may be missing; none if it does not point to the web."""
+    address = one_line(url)
+    if not web_parts(address):
+        return []
+    text = UNSTORABLE.sub("", copy) if isinstance(copy, str) else ""
+    if len(text) > COPY_CHARS:  # A sentence cut in two must not be quoted.
+        text = text[: max(text.rfind(end, 0, COPY_CHARS) for end in ("\n", ". ", "。")) + 1]
+    name, summary = one_line(title)[:SNIPPET_CHARS] or address, one_line(snippet)[:SNIPPET_CHARS]
+    return [Hit(address, name, summary, day_of(published), copy=text, paper=paper, retracted=retracted)]
+
+
+def one_line(value: object) -> str:
+    return " ".join(UNSTORABLE.sub("", value).split()) if isinstance(value, str) else ""
+
+
+def day_of(value: object) -> str:
+    """YYYY, YYYY-MM or YYYY-MM-DD. "3 days ago" is no date."""
+    text = str(value or "").strip()
+    if re.fullmatch(r"[12]\d{3}(-(0[1-9]|1[0-2]))?", text):
+        return text
+    for layout, part in (
+        ("%Y-%m-%d", text[:10]),
+        ("%B %d, %Y", text),
+        ("%b %d, %Y", text),
+        ("%a, %d %b %Y", text[:16]),
+    ):
+        try:
+            day: date = datetime.strptime(part.strip(), layout).date()
+        except ValueError:
+            continue
+        return day.isoformat()
+    return ""
+
+
+def language_of(request: SearchRequest) -> str:
+    code = request.language.lower().partition("-")[0]
+    return code if re.fullmatch("[a-z]{2,3}", code) else "en"
+
+
+def without_bangs(text: str) -> str:
+    """To a metasearch engine, `!name` sends the question elsewhere and `:xx` picks a language."""
+    return " ".join(re.sub(r"(?<!\S)[!:<]+", "", text).split())
+
+
+def without_operators(text: str) -> str:
+    """For an index whose query language would read punctuation and AND, OR and NOT as orders."""
+    words = re.findall(r"[^\s\"():*?~^|!\\,\[\]{}<>]+", re.sub(r"-?\b(site|filetype):\S+", " ", text))
+    return " ".join(word.lower() if word in ("AND", "OR", "NOT") else word.lstrip("+-") for word in words)

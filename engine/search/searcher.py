@@ -1,0 +1,91 @@
+"""All of a run's providers behind one search."""
+
+import asyncio
+import importlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from engine.errors import BadInput
+from engine.search.asking import Asker
+from engine.search.base import Results, SearchRequest
+from engine.search.folder import Folder, Progress
+from engine.search.fusion import fuse
+from engine.search.names import CLASSES, default_chain, parse_provider
+from engine.search.provider import Provider, Setup, Unavailable
+from store.database import Database
+from store.records.options import Options
+from store.records.rounds import Skip
+from store.records.usage import Usage
+
+
+class Searcher:
+    """Providers that the user named are all asked, and fused. With none named, each keyless one backs up the last."""
+
+    def __init__(self, options: Options, db: Database, own: Sequence[str] = ()) -> None:
+        self.setup, self.own = Setup(options, db), own
+        self.allow_paid = False
+        self.warnings: tuple[str, ...] = ()
+        data = [f"mcp:{server.name}" for server in options.mcp if server.role == "data"]
+        self.named = self.open(options.search or data)
+        self.chain = self.open(() if options.search else default_chain(options))
+        if self.warnings and not (self.named or self.chain):
+            raise BadInput(f"{' '.join(self.warnings)} Or use the built-in ones: --search ddgs --search wikipedia.")
+        self.paid = tuple(asker.provider.name.removeprefix("mcp:") for asker in self.named if asker.provider.paid)
+        self.most_per_search = sum((asker.provider.most for asker in self.named + self.chain), Usage())
+        self.folders: list[Asker] = []
+
+    def open(self, names: Sequence[str]) -> list[Asker]:
+        askers = []
+        for name, argument in dict.fromkeys(map(parse_provider, names)):
+            try:
+                if name != "none":
+                    askers.append(Asker(open_provider(name, Setup(self.setup.options, self.setup.db, argument))))
+            except Unavailable as error:
+                self.warnings += (str(error),)
+        return askers
+
+    async def prepare(self, progress: Progress) -> list[Skip]:
+        """Bring the index of the user's folders up to date. They are searched from then on."""
+        paths = {Path(source).resolve() for source in self.own if "://" not in source and Path(source).is_dir()}
+        folders = [Folder(self.setup, path) for path in sorted(paths)]
+        skipped = [entry for folder in folders for entry in await folder.update(progress)]
+        self.folders = [Asker(folder) for folder in folders]
+        return list(dict.fromkeys(skipped))
+
+    async def search(self, request: SearchRequest) -> Results:
+        """A provider's failure is a line in `errors`, never an exception."""
+        if not any(character.isalnum() for character in request.text):
+            return Results()
+        askers = [asker for asker in self.folders + self.named if self.allow_paid or not asker.provider.paid]
+        results = await asyncio.gather(*(asker.ask(request) for asker in askers), self.down_the_chain(request))
+        if self.paid and not (askers or self.chain):
+            return Results(
+                errors=tuple(f"mcp:{name}: it is marked as paid, and was not allowed." for name in self.paid)
+            )
+        return combined(results)
+
+    async def down_the_chain(self, request: SearchRequest) -> Results:
+        results = []
+        for asker in self.chain:
+            results.append(await asker.ask(request))
+            if results[-1].hits:
+                break
+        return combined(results)
+
+    async def aclose(self) -> None:
+        await asyncio.gather(*(asker.provider.aclose() for asker in self.named + self.chain))
+
+
+def open_provider(name: str, setup: Setup) -> Provider:
+    module = importlib.import_module(f"engine.search.{name.replace('-', '_')}")
+    provider: Provider = getattr(module, CLASSES[name])(setup)
+    return provider
+
+
+def combined(results: Sequence[Results]) -> Results:
+    return Results(
+        fuse([result.hits for result in results]),
+        tuple(dict.fromkeys(name for result in results for name in result.answered)),
+        tuple(error for result in results for error in result.errors),
+        sum((result.usage for result in results), Usage()),
+    )

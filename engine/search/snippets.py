@@ -1,0 +1,28 @@
+"""A snippet for a provider that has the whole text and makes none."""
+
+import re
+from collections import Counter, defaultdict
+
+from engine.reading.words import UNSPACED_RUN, fold, terms
+from engine.search.provider import SNIPPET_CHARS, one_line
+
+SCANNED_CHARS = 2_000_000
+STEP = SNIPPET_CHARS // 2
+
+
+def snippet_of(text: str, query: str) -> str:
+    """The stretch of `text` with the most of the query's words, rare ones counting for more."""
+    text = text[:SCANNED_CHARS]
+    # "query" is stemmed to "queri", which "query" does not start with.
+    stems = sorted({term.removesuffix("i") or term for term in terms(query)}, key=lambda stem: (-len(stem), stem))
+    wanted = re.compile("|".join(("" if UNSPACED_RUN.match(stem) else r"\b") + re.escape(stem) for stem in stems))
+    held: dict[int, set[str]] = defaultdict(set)
+    for start in range(0, len(text) if stems else 0, STEP):
+        held[start].update(wanted.findall(fold(text[start : start + STEP])))
+    spread = Counter(stem for found in held.values() for stem in found)
+
+    def weight(start: int) -> float:
+        return sum(1 + 1 / spread[stem] for stem in sorted(held[start] | held.get(start + STEP, set())))
+
+    start = max((start for start in held if held[start]), key=weight, default=0)
+    return one_line(text[start : start + SNIPPET_CHARS])

@@ -1,0 +1,132 @@
+"""A provider that is asked over HTTP."""
+
+import asyncio
+import json
+import math
+from abc import abstractmethod
+from typing import Any, ClassVar, Literal
+
+import httpx
+
+from engine.endpoints import is_local
+from engine.keys import VARIABLES, api_key, how_to_set, without_key
+from engine.models.prices import search_price
+from engine.reading.addresses import user_agent
+from engine.search.base import SearchRequest
+from engine.search.provider import Found, Pace, Provider, SearchFailed, Setup, Unavailable
+from store.records.usage import Usage
+
+RETRY_SECONDS = 0.5
+LONGEST_WAIT = 15
+
+
+class WebProvider(Provider):
+    url: str
+    keyed: ClassVar[Literal["never", "optional", "always"]] = "never"
+    rate: ClassVar[tuple[int, float]]  # Requests in so many seconds.
+    at_once: ClassVar[int] = 8
+    key_refused: ClassVar[tuple[int, ...]] = (401, 403)
+    quota_spent: ClassVar[tuple[int, ...]] = (402,)
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.url = setup.argument or self.url
+        self.key = api_key(self.name) if self.keyed != "never" else None
+        if self.keyed == "always" and not self.key:
+            raise Unavailable(f"{self.name} has no key. {how_to_set(self.name)}.")
+        self.most = Usage(cost=search_price(self.name))
+        self.pace = Pace(*self.rate, self.at_once)
+        self._http: httpx.AsyncClient | None = None
+
+    @abstractmethod
+    def request(self, request: SearchRequest) -> httpx.Request: ...
+
+    @abstractmethod
+    def read(self, body: bytes, request: SearchRequest) -> Found: ...
+
+    @property
+    def http(self) -> httpx.AsyncClient:
+        if self._http is None:
+            self._http = httpx.AsyncClient(
+                headers={"User-Agent": user_agent(self.setup.options.contact)},
+                timeout=httpx.Timeout(None, connect=5),
+                follow_redirects=not self.key,  # A key in a header of its own would follow too.
+                trust_env=not is_local(self.url),
+            )
+        return self._http
+
+    async def find(self, request: SearchRequest) -> Found:
+        response, body = await self.send(self.request(request))
+        if not response.is_success:
+            raise self.failure(response, without_key(message_in(body), self.key))
+        try:
+            return self.read(body, request)
+        except (ValueError, LookupError, TypeError, AttributeError, SyntaxError) as error:
+            raise SearchFailed(f"{self.url} did not answer as {self.name} does", retry=RETRY_SECONDS) from error
+
+    async def send(self, request: httpx.Request) -> tuple[httpx.Response, bytes]:
+        limits, body = self.setup.options.limits, bytearray()
+        try:
+            async with self.pace, asyncio.timeout(limits.fetch_seconds):
+                response = await self.http.send(request, stream=True)
+                try:
+                    async for piece in response.aiter_bytes():
+                        body += piece
+                        if len(body) > limits.page_bytes:
+                            raise SearchFailed(f"the reply is over limits.page_bytes ({limits.page_bytes:,})")
+                finally:
+                    await response.aclose()
+        except TimeoutError as error:
+            reason = f"no reply within limits.fetch_seconds ({limits.fetch_seconds:g} s)"
+            raise SearchFailed(reason, retry=0, usage=self.most) from error
+        except httpx.HTTPError as error:  # Its text may hold the URL, and so a key.
+            reason = f"cannot reach {request.url.netloc.decode()}. Check the network and the address"
+            raise SearchFailed(reason, retry=RETRY_SECONDS) from error
+        return response, bytes(body)
+
+    def failure(self, response: httpx.Response, message: str) -> SearchFailed:
+        status = response.status_code
+        said = f"{status}: {message}" if message else str(status)
+        if status in self.key_refused and self.key:
+            return SearchFailed(f"the key was refused ({said}). {how_to_set(self.name)}", rest=math.inf)
+        if status in self.quota_spent:
+            return SearchFailed(f"the account is at its limit ({said}). Raise it, or use another", rest=math.inf)
+        if status == httpx.codes.TOO_MANY_REQUESTS:
+            wait = self.wait_after(response)
+            advice = f". A key raises the limit: set {VARIABLES[self.name]}" if self.lacks_key else ""
+            soon = wait <= LONGEST_WAIT
+            return SearchFailed(
+                f"rate-limited ({said}){advice}", retry=wait if soon else None, rest=0 if soon else wait
+            )
+        if response.is_server_error or status == httpx.codes.REQUEST_TIMEOUT:
+            return SearchFailed(f"the server failed ({said})", retry=RETRY_SECONDS)
+        return SearchFailed(f"the search was refused ({said})")
+
+    @property
+    def lacks_key(self) -> bool:
+        return self.keyed == "optional" and not self.key
+
+    def wait_after(self, response: httpx.Response) -> float:
+        wait = response.headers.get("retry-after", "").strip()
+        return int(wait) if wait.isdecimal() else 2 * RETRY_SECONDS
+
+    async def aclose(self) -> None:
+        if self._http:
+            await self._http.aclose()
+            self._http = None
+
+
+def records(value: Any) -> list[dict[str, Any]]:
+    """The objects of a list that may be missing."""
+    return [item for item in value or () if isinstance(item, dict)]
+
+
+def message_in(body: bytes) -> str:
+    """Each service nests its explanation in its own way."""
+    try:
+        said = json.loads(body)
+    except ValueError:
+        return ""
+    while isinstance(said, dict):
+        said = said.get("message") or said.get("detail") or said.get("error") or said.get("info") or ""
+    return said if isinstance(said, str) else ""
