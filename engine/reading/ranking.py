@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.reading.passages import Passage, passages
-from engine.reading.standalone import first_needed
+from engine.reading.standalone import first_needed, labels_of
 from engine.reading.words import roots
 from store.records.evidence import Page
 
 HEADING_SHARE = 0.5
 BLOCK_SHARE = 0.3
+LABEL_REACH = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,9 +22,21 @@ class PageIndex:
     passages: tuple[Passage, ...]
     own: tuple[frozenset[str], ...]
     before: tuple[frozenset[str], ...]  # In the sentence or line that leads into each.
+    labels: tuple[int | None, ...]
     in_block: dict[int, frozenset[str]]
     in_headings: dict[tuple[str, ...], frozenset[str]]
     frequency: Counter[str]  # How many passages hold each root.
+
+    def above(self, n: int) -> frozenset[str]:
+        """The roots of the headings and the label that a passage stands under."""
+        headings, label = self.in_headings[self.passages[n].headings], self.labels[n]
+        return headings if label is None else headings | self.own[label]
+
+    def opening_label(self, n: int) -> int | None:
+        """The passage's label, if the passage is among the first few under it."""
+        label = self.labels[n]
+        near = label is not None and n - label <= LABEL_REACH
+        return label if near and all(p.kind in ("sentence", "item") for p in self.passages[label:n]) else None
 
     def rarity(self, root: str) -> float:
         return math.log(1 + (len(self.passages) + 1) / (self.frequency[root] + 0.5))
@@ -42,6 +55,7 @@ def page_index(text: str) -> PageIndex:
         found,
         own,
         tuple(by_text.get(passage.before, frozenset()) for passage in found),
+        labels_of(found),
         {block: frozenset(held) for block, held in blocks.items()},
         {path: frozenset(roots(" ".join(path))) for path in paths},
         Counter(root for held in own for root in held),
@@ -56,7 +70,8 @@ def best_passages(page: Page, query: str, most_chars: int) -> tuple[Passage, ...
     room = most_chars
     for n in sorted(range(len(scores)), key=lambda n: -scores[n]):
         first = first_needed(index.passages, n)
-        wanted = [m for m in range(n if first is None else first, n + 1) if m not in kept]
+        needed = {index.labels[n] or n, *range(n if first is None else first, n + 1)}
+        wanted = needed - kept
         size = sum(len(index.passages[m].text) for m in wanted)
         if size <= room:
             kept.update(wanted)
@@ -82,9 +97,9 @@ def _scores(index: PageIndex, query: str, heading_share: float, block_share: flo
         return math.fsum(weights[root] for root in held)  # Exact, so the order of a set cannot matter.
 
     scores = []
-    for passage, held in zip(index.passages, index.own, strict=True):
+    for n, (passage, held) in enumerate(zip(index.passages, index.own, strict=True)):
         lacking = wanted - held
-        above = lacking & index.in_headings[passage.headings]
+        above = lacking & index.above(n)
         beside = (lacking - above) & index.in_block[passage.block]
         scores.append(total(wanted & held) + heading_share * total(above) + block_share * total(beside))
     return scores

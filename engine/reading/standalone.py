@@ -10,6 +10,7 @@ from engine.reading.words import UNSPACED_RUN, word_count
 MOST_BEFORE = 2
 OPENING_WORDS = 7
 FULL_STOP = re.compile(r"[.!。！][\"'”’)）」』\]]*(?:\[\w+\])*$")
+LABEL = re.compile(r"(?!(?:Note|Tip|Warning|Caution|Important|Table|Figure|Example)\b).{2,90}(?<![.!?:,。！？：])")
 ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -38,6 +39,20 @@ def _cut_short(found: Sequence[Passage], n: int) -> bool:
         return False
     text, before = found[n].text, found[n - 1].text
     return text.count(")") > text.count("(") and before.count("(") > before.count(")")
+
+
+def labels_of(found: Sequence[Passage]) -> tuple[int | None, ...]:
+    """For each passage, the bare line above that names what it is about, as a term does in a glossary."""
+    labels: list[int | None] = []
+    label = None
+    for n, passage in enumerate(found):
+        alone = all(found[m].block != passage.block for m in (n - 1, n + 1) if 0 <= m < len(found))
+        if label is not None and found[label].headings != passage.headings:
+            label = None
+        if alone and passage.kind == "sentence" and LABEL.fullmatch(passage.text) and word_count(passage.text) <= 8:
+            label = n
+        labels.append(None if label == n else label)
+    return tuple(labels)
 
 
 def is_prose(text: str) -> bool:

@@ -13,6 +13,7 @@ from engine.analysts.statistics.spans import Span, span_around
 from engine.analysts.statistics.subjects import Subjects
 from engine.reading.cues import cue, has
 from engine.reading.passages import Passage, evidence_at, passages
+from engine.reading.ranking import PageIndex, page_index
 from engine.reading.words import roots
 from store.records.dossier import Dossier
 from store.records.evidence import Page
@@ -62,7 +63,7 @@ class Reader:
         scores = self._scores(page, found, lead)
         owner = lead.found_in.option if lead else self.subjects.owner(page, focus.options)
         picks = []
-        for span in self._spans(found, scores):
+        for span in self._spans(page_index(page.text), scores):
             start, end = found[span.first].start, found[span.last].end
             text = evidence_at(page, start, end).quote
             named = [option for option in focus.options if mentions(text, option)]
@@ -107,10 +108,10 @@ class Reader:
         depth = sum(best) / (6 * best[0]) if best and best[0] else 0
         return factor * (0.7 + 0.3 * depth)
 
-    def _spans(self, found: Sequence[Passage], scores: Sequence[float]) -> list[Span]:
+    def _spans(self, index: PageIndex, scores: Sequence[float]) -> list[Span]:
         one_fact = self.focus.one_fact
         seeds = sorted((n for n, score in enumerate(scores) if score >= LEAST_WEIGHT), key=lambda n: -scores[n])
-        spans = [span for n in seeds[:60] if (span := span_around(found, n, scores, one_fact))]
+        spans = [span for n in seeds[:60] if (span := span_around(index, n, scores, one_fact))]
         kept: list[Span] = []
         for span in sorted(spans, key=lambda span: -span.score):
             clashing = [other for other in kept if span.first <= other.last and other.first <= span.last]

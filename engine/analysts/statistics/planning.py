@@ -11,7 +11,7 @@ from engine.analysts.statistics.keywords import keywords, query_of, unique
 from engine.analysts.statistics.language import language_of, wording, written_in
 from engine.analysts.statistics.names import QUOTED, key, without
 from engine.analysts.statistics.options import listed_names, options_in, qualified_spans
-from engine.analysts.statistics.request import MOST_ASKS, Ask, asks_in
+from engine.analysts.statistics.request import MOST_ASKS, Ask, asks_in, sentences_of
 from engine.analysts.statistics.topic import SUBJECT_WORDS, subject_words
 from engine.reading.cues import LANGUAGES, has
 from engine.reading.words import fold, word_count
@@ -36,7 +36,7 @@ def make_plan(brief: Brief, today: date) -> Plan:
     question = brief.question.strip()
     language = brief.language or language_of(question)
     asks = asks_in(question)
-    options = options_in(asks[0].text) or options_in(question if word_count(question) < 40 else "")
+    options = options_in(asks[0].text) or next(filter(None, map(options_in, sentences_of(question)[:1])), ())
     added = _added_asks(brief)
     one_fact = not added and is_one_fact(question, (*options, *_names(question, options)), bool(options))
     asks = [Ask(question)] if one_fact else (asks + added)[:MOST_ASKS]
@@ -83,7 +83,7 @@ def make_plan(brief: Brief, today: date) -> Plan:
         today=today,
         language=language,
         title=title,
-        slug=_slug([*options, *(subject if len(topic) > 8 else topic)], question)
+        slug=_slug([*options, *(subject if leaning or len(topic) > 8 else topic)], question)
         or (category if profile == "tool" else profile),
         sections=tuple(sections),
         queries=tuple(queries),

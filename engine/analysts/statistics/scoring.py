@@ -39,7 +39,8 @@ class Scorer:
         if cover < 0.12:
             return cover
         text, focus = index.passages[n].text, self.focus
-        together = len(focus.pairs.intersection(pairwise(roots(text)))) / max(1, min(len(focus.pairs), 8))
+        label = "" if (place := index.labels[n]) is None else index.passages[place].text
+        together = len(focus.pairs.intersection(pairwise(roots(f"{label} {text}")))) / max(1, min(len(focus.pairs), 8))
         if focus.one_fact:
             fitting = not focus.answer or has(focus.answer, text)
             return cover * (0.75 + 0.1 * min(1, together) + 0.15 * fitting)
@@ -52,8 +53,10 @@ class Scorer:
         if not self.weights:
             return 0.5
         passage, own = index.passages[n], index.own[n]
-        above, block = index.in_headings[passage.headings], index.in_block[passage.block]
+        above, block = index.above(n), index.in_block[passage.block]
         before = index.before[n]
+        if (label := index.opening_label(n)) is not None:
+            own |= index.own[label]
         total = 0.0
         for root, weight in self.weights.items():
             if root in own:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from engine.reading.cues import has
 from engine.reading.passages import Passage
+from engine.reading.ranking import PageIndex
 from engine.reading.standalone import first_needed, is_prose, leans_back
 from engine.reading.words import word_count
 
@@ -21,8 +22,9 @@ class Span:
     score: float
 
 
-def span_around(found: Sequence[Passage], n: int, scores: Sequence[float], one_fact: bool) -> Span | None:
+def span_around(index: PageIndex, n: int, scores: Sequence[float], one_fact: bool) -> Span | None:
     """None if it cannot be read alone. The answer to one fact is worth quoting even in a rough form."""
+    found = index.passages
     passage = found[n]
     if passage.kind == "code" or has("furniture", passage.text) or word_count(passage.text) < 3:
         return None
@@ -41,6 +43,8 @@ def span_around(found: Sequence[Passage], n: int, scores: Sequence[float], one_f
     last = n
     while _goes_on(found, last, first, scores[last + 1 : last + 2], scores[n], one_fact):
         last += 1
+    if (label := index.opening_label(n)) is not None and (one_fact or label == first - 1):
+        first = label
     text = " ".join(found[m].text for m in range(first, last + 1))
     if word_count(text) > MOST_WORDS:
         return None

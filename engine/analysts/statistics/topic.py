@@ -5,7 +5,7 @@ from collections import Counter
 
 from engine.analysts.statistics.headings import BRACKETS, stripped
 from engine.analysts.statistics.keywords import keywords, unique
-from engine.analysts.statistics.names import mentions
+from engine.analysts.statistics.names import mentions, names_in
 from engine.analysts.statistics.request import sentences_of
 from engine.reading.cues import cue, has
 from engine.reading.words import roots, word_count
@@ -18,6 +18,7 @@ def subject_words(main: str, names: list[str], request: str) -> list[str]:
     said = Counter(roots(request))
     asked = keywords(main)
     opening = [stripped(sentence) for sentence in sentences_of(request)[:1]]
+    names = [*names, *(name for text in opening for name in names_in(text) if not text.startswith(name + " "))]
     phrases = [phrase for text in (*opening, main) for phrase in _phrases(BRACKETS.sub("", text))]
 
     def telling(word: str) -> float:
@@ -27,7 +28,7 @@ def subject_words(main: str, names: list[str], request: str) -> list[str]:
         return size * (sum(repeats) / len(repeats) + 0.3 * (word in asked)) + 1.5 * named - has("vague", word)
 
     kept: list[str] = []
-    for phrase in sorted(phrases, key=lambda phrase: -sum(map(telling, phrase))):
+    for phrase in sorted(phrases, key=lambda phrase: -sum(map(telling, phrase)) / len(phrase) ** 0.5):
         if sum(map(word_count, kept)) < SUBJECT_WORDS - 1:
             kept = unique([*kept, *phrase])
     return [word for word in unique([word for phrase in phrases for word in phrase]) if word in kept]
