@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from engine.reading import layout
 
@@ -68,7 +69,7 @@ def headed_table(rows: Sequence[Sequence[str]]) -> str:
     """The first row is the header unless it holds figures; one that groups columns takes the next with it."""
     first = [cell.strip() for cell in rows[0]]
     headers = int(len(rows) > 1 and (may_be_header(first) or not any(map(is_figure, first[:2]))))
-    groups = any(cell and cell == neighbour for cell, neighbour in zip(first, first[1:], strict=False))
+    groups = any(cell and cell == neighbour for cell, neighbour in pairwise(first))
     if headers and groups and len(rows) > 2 and may_be_header(rows[1]):
         headers = 2
     return layout.table(rows[:headers], rows[headers:])

@@ -40,7 +40,7 @@ def read_pdf(data: bytes, url: str, limits: Limits) -> Page:
     return Page(
         url,
         "" if NO_TITLE.fullmatch(about["Title"]) else about["Title"],
-        "\n\f\n".join(map(prose.page_text, pages)),
+        prose.text(list(pages)),
         author=about["Author"],
         published=date_in(about["CreationDate"]),
         modified=date_in(about["ModDate"]),

@@ -3,13 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from engine.reading import layout
 from engine.reading.formats.grids import document_table, may_be_header
 from engine.reading.formats.pdf_lines import LINE_END_HYPHEN, Run
 from engine.reading.formats.pdf_tables import Table, rows_of, with_tables
+from engine.reading.sentences import sentence_spans
 
 LEADER = re.compile(r"(?:\. ?){5} ?[\divx, ]*$")
+CONTENTS = re.compile("(?:table of )?contents|目 ?[次录]", re.IGNORECASE)
 PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:#|[ivx]{1,5})(?: ?(?:/|of) ?#)?\W*", re.IGNORECASE)
 BROKEN_WORD = re.compile(rf"(\w{{0,40}}){LINE_END_HYPHEN} ?(\w*)")
 SENTENCE_END = tuple(".!?:。！？")
@@ -36,11 +39,23 @@ class Prose:
         self.often = 2 if len(pages) < 4 else 3
         self.last_header: list[str] = []
 
-    def page_text(self, runs: list[Run]) -> str:
+    def text(self, pages: list[list[Run]]) -> str:
+        """A sentence that runs over a page's end is kept whole, on the page where it starts."""
+        blocks = [self.page_blocks(runs) for runs in pages]
+        for above, below in pairwise(blocks):
+            if above and below and is_cut(above[-1], below[0]):
+                end = sentence_spans(below[0])[0][1]
+                joined = layout.unwrap([re.sub(r"(?<=\w)-$", LINE_END_HYPHEN, above[-1]), below[0][:end]])
+                above[-1], below[0] = BROKEN_WORD.sub(self.mended, joined), layout.paragraph(below[0][end:])
+        return "\n\f\n".join(map(layout.join, blocks))
+
+    def page_blocks(self, runs: list[Run]) -> list[str]:
         running = {id(run) for run in margin_runs(runs) if self.is_running(run, runs)}
         contents = {round(run.y) for run in runs if LEADER.search(run.text[-60:])}
+        if any(CONTENTS.fullmatch(run.text) for run in runs):
+            contents |= {round(run.y) for run in runs if run.text.isdecimal() or CONTENTS.fullmatch(run.text)}
         kept = [run for run in runs if id(run) not in running and round(run.y) not in contents]
-        return layout.join(self.blocks(with_tables(rows_of(kept))))
+        return list(filter(None, self.blocks(with_tables(rows_of(kept)))))
 
     def is_running(self, run: Run, runs: list[Run]) -> bool:
         """A page number, or a line that repeats in the margin, clear of the text. A table's header is not clear."""
@@ -128,6 +143,14 @@ class Prose:
         is_compound = f"{start}-{end}".lower() in self.words or not (start.isalpha() and end[:1].islower())
         both_words = all(len(part) > 3 and self.words[part.lower()] > 1 for part in (start, end))
         return f"{start}-{end}" if is_compound or both_words else start + end
+
+
+def is_cut(last: str, first: str) -> bool:
+    if last.startswith(("#", "|", "`")) or len(last) < 40 or last.rstrip("”\"')").endswith(SENTENCE_END):
+        return False
+    if layout.ITEM.match(first) or not first[0].isalnum():
+        return False
+    return first[0].islower() or (not last[-1].isdigit() and any(map(first.__contains__, ".。")))
 
 
 def margin_runs(runs: list[Run]) -> list[Run]:

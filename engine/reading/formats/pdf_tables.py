@@ -1,8 +1,12 @@
 """Finds the rows and tables of a PDF page from where its text stands."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
+from engine.reading import layout
+from engine.reading.formats.grids import is_figure
 from engine.reading.formats.pdf_lines import Run
 
 Cell = list[Run]  # Its lines, from the top.
@@ -106,8 +110,23 @@ def as_lines(row: Row) -> list[Run]:
     return [Run(text, first.left, last.right, last.y, last.size, bold, mono), *row[-1][1:]]
 
 
+def is_aligned(rows: list[Row]) -> bool:
+    """Justified prose and formulas have wide gaps too, but these neither line up nor part figures."""
+    lefts = Counter(round(left(cell)) for row in rows for cell in row[1:])
+    placed = []
+    for row in rows:
+        gaps = [(left(cell) - right(before)) / cell[0].size for before, cell in pairwise(row)]
+        stretched = len(gaps) > 2 and max(gaps) - min(gaps) < 0.3
+        for gap, cell in zip(gaps, row[1:], strict=True):
+            placed.append(is_figure(cell[0].text) or lefts[round(left(cell))] > 1 or (gap > 2 and not stretched))
+    bulleted = all(layout.BULLET.match(row[0][0].text) for row in rows)
+    return sum(placed) >= 0.7 * len(placed) and not bulleted
+
+
 def table_of(rows: list[Row]) -> Table | None:
     if len(rows) < 2 or all(run.mono for row in rows for cell in row for run in cell):
+        return None
+    if not is_aligned(rows):
         return None
     widest = max(map(len, rows))
     columns: list[list[float]] = []

@@ -1,47 +1,64 @@
 """Chooses the blocks that are the page's article.
 
 Readability finds the article among clutter, but drops small tables, short lists and whole sections of a manual.
-So it only votes: the text comes from the page's own blocks, and what it lost inside the article is put back.
+So it only votes: the text comes from the page's own blocks, and what it lost is put back by their structure.
 A page with no clutter needs no vote.
 """
 
 import re
-from itertools import groupby
+from collections import Counter
+from collections.abc import Callable
 
 from lxml.html import HtmlElement
 
 from engine.reading.html.blocks import Block, blocks_of
 from engine.reading.html.tree import find, name_words, strip_chrome, text_of
 
-CLUTTER = re.compile(r"\b(?:comment|sidebar|widget|footer|byline|author|caption|sponsor\w*|subscri\w+|popup|modal)\b")
-ASIDE = re.compile(r"\b(?:caption|credit|byline|author|tags|meta|sidebar|widget|gallery|comment|subscri\w+|signup)\b")
-CONTENTS = re.compile(r"(?:#+ )?\W*(?:(?:table of )?contents|on this page|in this article|目次|目录)\W*", re.IGNORECASE)
-LARGEST_VOTE = 30_000  # Elements. Readability's time grows faster than the page.
+ASIDE = re.compile(
+    r"\b(?:caption|credit|byline|author|bio|tags|meta|sidebar|widget|gallery|comment|subscri\w+|signup|sponsor\w*"
+    r"|footer|popup|modal|teaser|excerpt|recommend\w*|trending|popular|next|prev(?:ious)?)\b"
+)
+LARGEST_VOTE = 20_000  # Elements. Readability's time grows faster than the page.
+DEEPEST_VOTE = 100
+PROSE = 80  # Characters, below which a paragraph may be a label or a scrap.
 
 
 def article_blocks(root: HtmlElement) -> list[Block]:
     strip_chrome(root)
     frame = main_frame(root)
     blocks = blocks_of(frame)
-    if not is_plain(frame, blocks) and (kept := readability_vote(root, blocks)):
-        blocks = with_lost_content(blocks, kept)
-    return without_empty_sections(without_menus(blocks))
+    if is_plain(frame, blocks) or not (kept := readability_vote(root, blocks)):
+        return blocks
+    return with_lost_content(blocks, kept, frame)
 
 
 def main_frame(root: HtmlElement) -> HtmlElement:
-    frames = find(root, "//main|//*[@role='main']")
-    return frames[0] if frames and len(text_of(frames[0])) > 0.4 * len(text_of(root)) else root
+    frames = find(root, "//main|//*[@role='main']")[:1]
+    return frames[0] if frames and prose_size(frames[0]) > 0.5 * prose_size(root) else root
+
+
+def prose_size(element: HtmlElement) -> int:
+    return len(text_of(element)) - sum(len(text_of(link)) for link in element.iter("a"))
+
+
+def is_set_aside(element: HtmlElement) -> bool:
+    if element.tag in ("aside", "figcaption", "form"):
+        return "footnote" not in element.get("class", "")
+    return bool(len(element.attrib) and element.tag not in ("html", "body") and ASIDE.search(name_words(element)))
 
 
 def is_plain(frame: HtmlElement, blocks: list[Block]) -> bool:
-    size = sum(len(block.text) for block in blocks)
-    elements = find(frame, ".//*")
-    if len(elements) > LARGEST_VOTE:
+    if len(find(frame, ".//*")) > LARGEST_VOTE or find(frame, "." + "/*" * DEEPEST_VOTE):
         return True
-    if any(element.tag == "aside" or CLUTTER.search(name_words(element)) for element in elements if element.attrib):
+    if any(map(is_set_aside, find(frame, ".//div|.//aside|.//section|.//ul|.//p|.//td|.//figcaption"))):
         return False
-    scraps = sum(len(block.text) for block in blocks if block.kind == "paragraph" and len(block.text) < 40)
-    return scraps < 0.2 * size
+    scraps = sum(len(block.text) for block in blocks if not is_content(block) and block.kind != "heading")
+    return scraps < 0.25 * sum(len(block.text) for block in blocks)
+
+
+def is_content(block: Block) -> bool:
+    least = {"paragraph": PROSE, "item": PROSE / 2, "heading": float("inf")}.get(block.kind, 0)
+    return block.linked < 0.5 and (len(block.text) >= least or block.text.endswith((".", "。", ":")))
 
 
 def readability_vote(root: HtmlElement, blocks: list[Block]) -> set[int]:
@@ -58,42 +75,58 @@ def readability_vote(root: HtmlElement, blocks: list[Block]) -> set[int]:
     return {number for number, block in enumerate(blocks) if block.element.get("data-block") in kept}
 
 
-def with_lost_content(blocks: list[Block], kept: set[int]) -> list[Block]:
+def sizes(blocks: list[Block], counts: Callable[[Block], bool]) -> Counter[HtmlElement]:
+    """How much text of a kind lies under each element."""
+    total: Counter[HtmlElement] = Counter()
+    for block in filter(counts, blocks):
+        for element in block.path:
+            total[element] += len(block.text)
+    return total
+
+
+def with_lost_content(blocks: list[Block], kept: set[int], frame: HtmlElement) -> list[Block]:
+    voted = sizes([blocks[number] for number in kept], lambda _: True)
+    # A wrapper of the article itself may be named for the sidebar next to it.
+    asides = {each for each in sizes(blocks, lambda _: True) if voted[each] < 0.4 * voted[frame] and is_set_aside(each)}
+    body = {n: block for n, block in enumerate(blocks) if asides.isdisjoint(block.path) and not is_caption(block)}
+    if not (kept := kept & body.keys()):
+        return blocks
+    last_path = set(blocks[max(kept)].path)
+    container = next(element for element in blocks[min(kept)].path if element in last_path)
+    whole = widened(container, list(body.values()), frame)
+    inside = {number: block for number, block in body.items() if whole in block.path}
+    content = [number for number, block in inside.items() if is_content(block)]
+    if sum(len(blocks[number].text) for number in content) > 1.5 * voted[frame]:
+        kept |= set(content)
+    kept |= {number for number in content if blocks[number].kind in ("table", "code")}
     first, last = min(kept), max(kept)
-    around = set(blocks[last].element.iterancestors())
-    container = next((each for each in blocks[first].element.iterancestors() if each in around), blocks[first].element)
-    inside = set(container.iter())
-    chosen = []
-    for number, block in enumerate(blocks):
-        if is_aside(block, container):
-            continue
-        if number in kept or (block.element in inside and (block.kind in ("table", "code") or first < number < last)):
-            chosen.append(block)
-    return chosen
+    while first - 1 in inside and blocks[first - 1].kind == "heading":
+        first -= 1
+    while last + 1 in inside and blocks[last + 1].kind == "item" and blocks[last + 1].linked < 0.5:
+        last += 1
+    return [block for number, block in inside.items() if first <= number <= last]
 
 
-def is_aside(block: Block, container: HtmlElement) -> bool:
-    if block.kind in ("table", "code"):
+def widened(container: HtmlElement, blocks: list[Block], frame: HtmlElement) -> HtmlElement:
+    """Readability may have taken one section of many: look for an ancestor with much more text, and little else."""
+    content = sizes(blocks, is_content)
+    noise = sizes(blocks, lambda block: block.linked >= 0.5 or (not is_content(block) and block.kind == "paragraph"))
+    articles = len(find(container, "descendant-or-self::article"))
+    for ancestor in container.iterancestors():
+        gain = content[ancestor] - content[container]
+        if len(find(ancestor, "descendant-or-self::article")) > max(1, articles):
+            break  # Other stories, or readers' comments.
+        if gain > 0.5 * content[container] and noise[ancestor] - noise[container] < 0.3 * gain:
+            container = ancestor
+        if ancestor is frame:
+            break
+    return container
+
+
+def is_caption(block: Block) -> bool:
+    """Text beside a picture that an inline element names as its caption or credit."""
+    if block.kind != "paragraph" or len(block.text) > 400:
         return False
-    for element in (block.element, *block.element.iterancestors()):
-        if element is container:
-            return False
-        if element.tag in ("aside", "figcaption", "form") or ASIDE.search(name_words(element)):
-            return True
-    return False
-
-
-def without_menus(blocks: list[Block]) -> list[Block]:
-    """Drops tables of contents and runs of bare links."""
-    chosen = []
-    for bare, group in groupby(blocks, lambda block: block.kind in ("paragraph", "item") and block.linked > 0.9):
-        run = list(group)
-        introduced = chosen and chosen[-1].text.endswith((":", "：")) and not CONTENTS.fullmatch(chosen[-1].text)
-        if not bare or introduced:
-            chosen += run
-    return [block for block in chosen if not CONTENTS.fullmatch(block.text)]
-
-
-def without_empty_sections(blocks: list[Block]) -> list[Block]:
-    end = max((number for number, block in enumerate(blocks) if block.kind != "heading"), default=len(blocks))
-    return blocks[: end + 1]
+    inner = find(block.element, "./span[@class]|./em[@class]|./small[@class]|./cite[@class]")
+    named = (each for each in inner[:5] if re.search("caption|credit", each.get("class"), re.IGNORECASE))
+    return sum(len(text_of(each)) for each in named) > 0.7 * len(block.text)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from lxml import etree
@@ -21,14 +22,18 @@ WRAPPED_UNSPACED = re.compile(f"(?<={layout.UNSPACED.pattern})[ \t]*\n\\s*(?={la
 Kind = Literal["paragraph", "heading", "item", "table", "code"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Block:
     kind: Kind
     text: str
     element: HtmlElement  # The nearest block element around it.
     links: tuple[tuple[str, str], ...]  # Text and target.
 
-    @property
+    @cached_property
+    def path(self) -> tuple[HtmlElement, ...]:
+        return (self.element, *self.element.iterancestors())
+
+    @cached_property
     def linked(self) -> float:
         """The share of its letters that lie in links."""
         if not self.links:
@@ -147,7 +152,8 @@ class Walk:
                 return False
             if "#" in target and len(text) < 4 and find(element, "./sup"):
                 return False
-            self.links.append((text, target))
+            if element.get("name") is None or not target.startswith("#"):
+                self.links.append((text, target))
         elif tag == "sup":
             if not find(element, ".//a[contains(@href, '#')]"):
                 self.write(layout.raised(before, code_text(element).removeprefix("^")))

@@ -55,7 +55,7 @@ def describe(root: HtmlElement, url: str) -> Page:
         url,
         title[:LONGEST_NAME],
         "",
-        site=(next(filter(None, sites), "") or home_name(root))[:LONGEST_NAME],
+        site=re.sub(r"^https?://(?:www\.)?", "", next(filter(None, sites), "") or home_name(root))[:LONGEST_NAME],
         author="; ".join(dict.fromkeys(authors))[:LONGEST_NAME],
         published=next(filter(None, map(date_in, published)), "") or date_in_address(url),
         modified=next(filter(None, map(date_in, modified)), ""),

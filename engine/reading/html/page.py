@@ -10,6 +10,7 @@ from engine.reading.errors import Unreadable
 from engine.reading.html.article import article_blocks
 from engine.reading.html.blocks import Block, blocks_of
 from engine.reading.html.metadata import dates_in_text, describe
+from engine.reading.html.outline import outlined
 from engine.reading.html.tree import find, parse, text_of
 from engine.reading.walls import refuse_wall
 from store.records.evidence import Link, Page
@@ -24,7 +25,7 @@ def read_html(markup: str, url: str) -> Page:
     base = next((absolute(url, element.get("href")) for element in find(root, "//base[@href]")), "") or url
     password, scripted = find(root, "//input[@type='password']"), find(root, "//script")
     notices = [text_of(notice)[:300] for notice in find(root, "//noscript|//dialog|//*[@role='dialog']")[:5]]
-    blocks = article_blocks(root)
+    blocks = outlined(article_blocks(root), page.title)
     text = layout.join(block.text for block in blocks)
     if web_parts(url):
         refuse_wall(page.title, text)

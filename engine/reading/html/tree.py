@@ -20,8 +20,9 @@ CHROME_NAME = re.compile(
     r"(?:^| )(?:nav(?:bar|igation|header|footer|box|links?)?|(?:main|sub|top|side)?menu|breadcrumbs?|toc|toctree"
     r"|table of contents|pagination|pager|headerlink|editsection|skip (?:link|to)|catlinks"
     r"|cookie (?:banner|notice|consent|bar|law)|share|sharing|sharedaddy|social|newsletter|advert(?:isement)?|ads?"
-    r"|related(?:posts)?|promo|comments|disqus|(?:site|page|global) footer)(?: |$)"
+    r"|related(?:posts)?|promo|comments|disqus|tagline|slogan|(?:site|page|global) footer)(?: |$)"
 )
+POPUP = re.compile("tooltip|popover|rollover|hovercard")
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
@@ -44,9 +45,14 @@ def find(element: HtmlElement, path: str) -> list[HtmlElement]:
 
 
 def name_words(element: HtmlElement) -> str:
-    """The class and id as lower-case words. An id that was made from a heading says nothing of layout."""
+    """The class and id as lower-case words. The id of a section or a term is its subject, not its role."""
     names = element.get("class", "")
-    if (identifier := element.get("id")) and not (len(element) and element[0].tag in (*HEADINGS, "span")):
+    identifier = element.get("id", "")
+    if (
+        element.tag in ("div", "ul", "td", "table")
+        and not re.search(r"[.:]|^[^a-z]*$", identifier)
+        and "sect" not in names
+    ):
         names += f" {identifier}"
     return " ".join(re.findall("[A-Z]?[a-z]+|[A-Z]+", names)).lower()
 
@@ -65,7 +71,10 @@ def is_chrome(element: HtmlElement) -> bool:
         return True
     if element.tag in ("body", "main", "article", "code", "pre", "td", "th", "tr", "dt", *HEADINGS):
         return False
-    if not CHROME_NAME.search(name_words(element)):
+    names = name_words(element)
+    if POPUP.search(names) and element.tag == "span" and POPUP.search(name_words(element.getparent())):
+        return element.getprevious() is not None or bool(element.getparent().text)  # The card, not its trigger.
+    if not CHROME_NAME.search(names):
         return False
     return not find(
         element, "ancestor::pre|ancestor::code|.//pre|.//h1|.//main|.//blockquote[contains(@class,'tweet')]"

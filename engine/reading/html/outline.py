@@ -1,0 +1,109 @@
+"""Clears an article of menus and labels, and makes its headings say what each part is about."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import groupby
+
+from engine.assets import asset_table
+from engine.reading import layout
+from engine.reading.html.blocks import Block
+
+SHORT_DEFINITION = 80
+ENDINGS = {"label": r"\W*$", "box": r"\W*$", "pointer": r"\s?[:：|]", "appeal": ""}
+
+
+@cache
+def furniture(kind: str) -> re.Pattern[str]:
+    phrases = "|".join(asset_table("words/reading/furniture.toml")[kind])
+    return re.compile(rf"\W*(?:{phrases}){ENDINGS[kind]}", re.IGNORECASE)
+
+
+def outlined(blocks: list[Block], title: str) -> list[Block]:
+    blocks = list(with_terms(list(with_headings(without_menus(blocks), title))))
+    end = max((number for number, block in enumerate(blocks) if block.kind != "heading"), default=len(blocks))
+    return blocks[: end + 1]
+
+
+def is_furniture(block: Block) -> bool:
+    if len(block.text) > 250 or block.kind in ("table", "code") or block.element.tag == "dt":
+        return False
+    if block.linked > 0.4 and furniture("pointer").match(block.text):
+        return True
+    return bool(
+        (block.kind != "item" and furniture("label").match(block.text)) or furniture("appeal").match(block.text)
+    )
+
+
+def is_bare_link(block: Block) -> bool:
+    if block.kind == "heading" or block.element.tag == "dt":
+        return block.linked > 0.9 and "li" in (element.tag for element in block.path[:4])
+    return block.kind in ("paragraph", "item") and block.linked > 0.85 and not block.text.endswith((".", "。"))
+
+
+def without_menus(blocks: list[Block]) -> list[Block]:
+    """A run of bare links is a menu, unless a sentence leads into it."""
+    chosen: list[Block] = []
+    menu_above = False
+    for bare, group in groupby((block for block in blocks if not is_furniture(block)), is_bare_link):
+        run = list(group)
+        introduced = chosen and chosen[-1].text.endswith((":", "：")) and len(chosen[-1].text) > 20
+        if bare and not introduced and (len(run) > 1 or run[0].kind != "heading"):
+            menu_above = True
+            continue
+        if menu_above and chosen and chosen[-1].kind == run[0].kind == "heading" and level(chosen[-1]) >= level(run[0]):
+            chosen.pop()
+        chosen += run
+        menu_above = False
+    return chosen
+
+
+def level(heading: Block) -> int:
+    return heading.text.index(" ")
+
+
+def with_headings(blocks: list[Block], title: str) -> Iterator[Block]:
+    for number, block in enumerate(blocks):
+        if number < 3 and block.text == title and len(blocks) > 1:
+            yield replace(block, kind="heading", text=layout.heading(1, title))
+        elif block.kind == "heading" and furniture("box").match(block.text):
+            yield replace(block, kind="paragraph", text=block.text.lstrip("# "))
+        else:
+            yield block
+
+
+def with_terms(blocks: list[Block]) -> Iterator[Block]:
+    """A defined term heads its definition, so that "The default is 100." is read under the setting's name."""
+    path: list[Block] = []  # The headings in force; a term's ends with its list.
+    term: Block | None = None
+    for number, block in enumerate(blocks):
+        ended = False
+        while path and path[-1].element.tag == "dt" and path[-1].element.getparent() not in block.path:
+            ended = bool(path.pop())
+        following = [each.element for each in blocks[number + 1 : number + 3]]
+        if block.element.tag == "dt" and block.kind == "paragraph" and len(block.text) < 300:
+            term = replace(block, text=f"{term.text}; {block.text}") if term else block
+            if following and following[0].tag == "dt" and len(term.text) < 300:
+                continue
+            if is_short_definition(blocks[number + 1 : number + 3]):
+                continue
+            while path and path[-1].element.getparent() is block.element.getparent():
+                path.pop()
+            depth = level(path[-1]) + 1 if path else 2
+            block, term = replace(term, kind="heading", text=layout.heading(depth, term.text)), None
+        elif term:
+            block, term = replace(block, kind="item", text=layout.item(f"{term.text.rstrip(':')}: {block.text}")), None
+        if block.kind == "heading":
+            path = [*(each for each in path if level(each) < level(block)), block]
+        elif ended and path:
+            yield path[-1]
+        yield block
+
+
+def is_short_definition(blocks: list[Block]) -> bool:
+    first, *rest = blocks or [None]
+    if not first or first.kind != "paragraph" or len(first.text) > SHORT_DEFINITION:
+        return False
+    definition = next((element for element in first.path if element.tag == "dd"), None)
+    return definition is not None and not any(definition in block.path for block in rest)
