@@ -1,0 +1,63 @@
+"""Driving the app, and reading its screen as a user does."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+from tui.app import Footnote
+
+NARROW, WIDE = (80, 24), (160, 48)
+DEADLINE = 90
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.strips)
+
+    def row(self, text):
+        """The first line with `text`, less borders and spacing."""
+        line = next(line for line in self.screen.splitlines() if text in line)
+        return " ".join(line.translate(dict.fromkeys(map(ord, "│▌"), " ")).split())
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+
+    async def type(self, text):
+        """As one paste, which is quicker than a key for each letter."""
+        from textual.events import Paste
+
+        self.app.post_message(Paste(text))
+        await self.pilot.pause()
+
+    async def click(self, text, times=1):
+        from rich.cells import cell_len
+
+        y, line = next((y, line) for y, line in enumerate(self.screen.splitlines()) if text in line)
+        await self.pilot.click(offset=(cell_len(line[: line.index(text)]), y), times=times)
+
+    async def until(self, condition):
+        deadline = time.monotonic() + DEADLINE
+        while not (result := condition()):
+            assert time.monotonic() < deadline, f"Still waiting, with this on the screen:\n{self.screen}"
+            await asyncio.sleep(0.03)
+        return result
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.screen for text in texts))
+
+    async def no_longer_sees(self, text):
+        await self.until(lambda: text not in self.screen)
+
+
+@asynccontextmanager
+async def using(db, run_id=None, size=NARROW):
+    async with Footnote(db, run_id).run_test(size=size, notifications=True) as pilot:
+        yield User(pilot)

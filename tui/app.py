@@ -1,0 +1,152 @@
+"""The app: which screen is shown, and what goes on behind all of them."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import Any, TypeVar
+
+from textual.app import App
+from textual.binding import Binding
+from textual.notifications import SeverityLevel
+from textual.screen import ModalScreen
+
+from engine.assets import ASSETS
+from store.database import Database, database_file, open_database
+from store.records.run import Run
+from store.runs import find_run
+from tui.attention import Attention
+from tui.memory import Memory, load_keymap
+from tui.palette import ScreenCommands, help_parts
+from tui.screens.ask import AskScreen
+from tui.screens.base import EXPECTED, task
+from tui.text import printable
+from tui.themes import THEMES
+
+T = TypeVar("T")
+TEND_SECONDS = 1.0
+
+
+class Footnote(App[None]):
+    TITLE = "Footnote"
+    CSS_PATH = ASSETS / "styles" / "app.tcss"
+    COMMANDS = {ScreenCommands}
+    BINDINGS = [
+        Binding("ctrl+n", "new_question", "new question", show=False, tooltip="Ask something else", id="app.new"),
+        Binding("ctrl+r", "history", "history", show=False, tooltip="Search all runs", id="app.history"),
+        Binding("f3", "settings", "settings", show=False, tooltip="Set and test models, search and keys", id="app.settings"),
+        Binding("f4", "demo", "demo", show=False, tooltip="A real run that needs no key or network", id="app.demo"),
+        Binding("f8", "change_theme", "theme", show=False, tooltip="Choose light or dark colours", id="app.theme"),
+        Binding("ctrl+p", "command_palette", "commands", priority=True, tooltip="Find a command by name", id="app.commands"),
+        Binding("f1,question_mark", "help", "help", tooltip="Explain this screen and list its keys", id="app.help"),
+        Binding("ctrl+q", "quit", "quit", show=False, priority=True, tooltip="Close the app; runs go on", id="app.quit"),
+    ]  # fmt: skip
+
+    def __init__(self, db: Database, run_id: str | None = None) -> None:
+        super().__init__()
+        self.db = db  # For reading, on the app's own thread. Anything that writes or waits uses `in_thread`.
+        self.db_path = database_file(db)
+        self.first_run = run_id
+        self.memory = Memory.load()
+        self.attention = Attention(self)
+        self.animation_level = "none"
+        for theme in THEMES:
+            self.register_theme(theme)
+        self.theme = self.memory.theme if self.memory.theme in self.available_themes else THEMES[0].name
+
+    def get_default_screen(self) -> AskScreen:
+        return AskScreen()
+
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        return {"cursor-background": "#808080 30%", "mark-background": "#e0b040 35%"}
+
+    def on_mount(self) -> None:
+        try:
+            self.set_keymap(load_keymap())
+        except EXPECTED as error:
+            self.notify(str(error), severity="error")
+        if self.first_run:
+            self.open_run(find_run(self.db, self.first_run))
+        self.call_after_refresh(self.tend)
+
+    def on_unmount(self) -> None:
+        self.memory.theme = self.theme
+        self.memory.save()
+
+    async def in_thread(self, work: Callable[[Database], T]) -> T:
+        def with_own_connection() -> T:
+            with closing(open_database(self.db_path)) as db:
+                return work(db)
+
+        return await asyncio.to_thread(with_own_connection)
+
+    @task
+    async def tend(self) -> None:
+        def tend_jobs(db: Database) -> None:
+            from engine.jobs.control import tend
+
+            tend(db)
+
+        while True:
+            with suppress(*EXPECTED):  # A busy database or a full disk may pass, and a run's own screen says so.
+                self.attention.look()
+                self.memory.save()
+                await self.in_thread(tend_jobs)
+            await asyncio.sleep(TEND_SECONDS)
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        super().notify(printable(message), title=printable(title), severity=severity, timeout=timeout, markup=False)
+
+    def tell_terminal(self, code: int, text: str) -> None:
+        """2 sets the window's title, and 9 asks for a desktop notification."""
+        if self._driver:
+            self._driver.write(f"\x1b]{code};{' '.join(printable(text).split())}\x07")
+
+    def go_home(self) -> None:
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+
+    def open_run(self, run: Run) -> None:
+        from tui.screens.run import RunScreen
+
+        self.push_screen(RunScreen(self.db, run))
+
+    def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
+        if action in ("new_question", "history", "settings", "demo"):
+            return not isinstance(self.screen, ModalScreen)
+        return True
+
+    def action_new_question(self) -> None:
+        self.go_home()
+
+    def action_history(self) -> None:
+        from tui.screens.history import HistoryScreen
+
+        self.go_home()
+        self.push_screen(HistoryScreen())
+
+    def action_settings(self) -> None:
+        from tui.screens.settings import SettingsScreen
+
+        if not isinstance(self.screen, SettingsScreen):
+            self.push_screen(SettingsScreen())
+
+    @task
+    async def action_demo(self) -> None:
+        from tui.starting import start_demo
+
+        run = await self.in_thread(start_demo)
+        self.go_home()
+        self.open_run(run)
+
+    def action_help(self) -> None:
+        from tui.screens.reader import Reader
+
+        self.push_screen(Reader("Help", help_parts(self.screen)))

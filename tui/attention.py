@@ -1,0 +1,55 @@
+"""Tells the user when a run ends or needs them, wherever they are looking."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from textual.signal import Signal
+
+from store.errors import NoSuchRun
+from store.records.run import ACTIVE, Run, Status
+from store.runs import find_run, runs_with_status
+
+if TYPE_CHECKING:
+    from tui.app import Footnote
+
+NEWS: dict[Status, str] = {
+    "waiting_on_user": "A run needs you",
+    "paused": "A run is paused",
+    "done": "A report is ready",
+    "needs_review": "A report needs review",
+    "failed": "A run failed",
+}
+
+
+class Attention:
+    def __init__(self, app: "Footnote") -> None:
+        self.app = app
+        self.open_runs: dict[str, Status] = {}
+        self.title = ""
+        self.looked: Signal[None] = Signal(app, "looked")
+
+    def look(self) -> None:
+        db = self.app.db
+        now = {run.id: run.status for status in (*ACTIVE, "waiting_on_user") for run in runs_with_status(db, status)}
+        before, self.open_runs = self.open_runs, now
+        for run_id, status in before.items():
+            if now.get(run_id) != status:
+                with suppress(NoSuchRun):
+                    self.announce(find_run(db, run_id))
+        title = "(?) Footnote needs you" if "waiting_on_user" in now.values() else "Footnote"
+        if title != self.title:
+            self.title = title
+            self.app.tell_terminal(2, title)
+        self.looked.publish(None)
+
+    def announce(self, run: Run) -> None:
+        if not (news := NEWS.get(run.status)):
+            return
+        question = " ".join(run.brief.question.split())
+        question = question if len(question) <= 80 else question[:79] + "…"
+        if not any(getattr(screen, "run_id", None) == run.id for screen in self.app.screen_stack):
+            severity = "information" if run.status == "done" else "warning"
+            self.app.notify(question, title=news, severity=severity, timeout=10)  # type: ignore[arg-type]
+        if not self.app.app_focus:
+            self.app.bell()
+            self.app.tell_terminal(9, f"{news}: {question}")

@@ -1,0 +1,35 @@
+"""What Footnote found on this machine, and what it will do without the rest."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from tui.widgets.lines import Prose
+from tui.widgets.wrap import wrap
+from tui.words import BAD, GOOD, MUTED, WARN, line
+
+if TYPE_CHECKING:
+    from engine.doctor import Diagnosis
+
+SIGNS = {"ok": ("✓", GOOD), "warn": ("!", WARN), "fail": ("✗", BAD)}
+
+
+class Findings(Prose):
+    found: Sequence["Diagnosis"] = ()
+    remark = Content("Looking…")
+
+    def show(self, found: Sequence["Diagnosis"], remark: Content | None = None) -> None:
+        self.found, self.remark = found, remark or Content()
+        self.reflow()
+
+    def lay_out(self, width: int) -> list[Content]:
+        column = min(16, max((len(one.subject) for one in self.found), default=0))
+        rows = []
+        for one in self.found:
+            sign = SIGNS.get(one.status, ("·", MUTED))
+            subject = line(one.subject, "bold").truncate(column, ellipsis=True, pad=True)
+            rows += wrap(line(one.text), width, Content.assemble(sign, " ", subject, "  "))
+        if self.remark:
+            rows += [Content()] * bool(rows) + wrap(self.remark, width)
+        return rows

@@ -1,0 +1,46 @@
+"""The Gates panel."""
+
+from collections.abc import Mapping, Sequence
+from typing import get_args
+
+from textual.content import Content
+
+from store.records.report import GateName, GateResult, Verdict
+from tui.panels.base import Panel
+from tui.watch import Watch
+from tui.widgets.lines import Prose
+from tui.widgets.wrap import wrap
+from tui.words import GATES, MUTED, VERDICTS, count, line
+
+
+class GatesPanel(Prose, Panel):
+    """The three checks on the report as it is saved, what each found, and how many statements got each verdict.
+    Structure: the required sections. Citations: every number has a source. Claims: every fact has its quote."""
+
+    NAME = "Gates"
+    seen: Watch | None = None
+
+    def show(self, watch: Watch) -> None:
+        self.seen = watch
+        self.reflow()
+
+    def lay_out(self, width: int) -> list[Content]:
+        if self.seen and (check := self.seen.check):
+            return gate_lines(*check, width)
+        return [Content.styled(f"○ {name:<10} waiting", MUTED) for name in get_args(GateName)]
+
+
+def gate_lines(gates: Sequence[GateResult], verdicts: Mapping[Verdict, int], width: int) -> list[Content]:
+    rows = []
+    for result in gates:
+        sign, style = GATES[result.status]
+        rows.append(Content.assemble((sign, style), f" {result.gate:<10} ", (result.status, style)))
+    rows += [Content(), line(count(sum(verdicts.values()), "statement"), MUTED)]
+    for verdict, (sign, style) in VERDICTS.items():
+        if verdicts.get(verdict):
+            rows.append(Content.assemble((sign, style), f" {verdict:<11}{verdicts[verdict]:>4}"))
+    for finding in (finding for result in gates for finding in result.findings):
+        sign, style = GATES[finding.status]
+        text = f"Line {finding.line}: {finding.text}" if finding.line else finding.text
+        rows += wrap(line(text, MUTED), width, Content.styled(f"{sign} ", style))
+    return rows

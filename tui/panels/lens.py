@@ -1,0 +1,114 @@
+"""The lens: a verdict and its reason, the source, and the quote in its stored page."""
+
+import webbrowser
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.content import Content
+
+from engine.reading.addresses import quote_link
+from store.records.evidence import Quote, Source
+from tui.outside import copy
+from tui.panels.page import PageView
+from tui.panels.sources import site_of
+from tui.text import printable
+from tui.widgets.lines import Prose
+from tui.widgets.wrap import fit, wrap
+from tui.words import ACCENT, BAD, MUTED, dotted, line
+
+# The system opens a file with its own program, and would run some kinds.
+OPENED_FILES = (".html", ".htm", ".pdf", ".txt", ".md", ".docx", ".xlsx", ".pptx", ".csv")
+LENS_KEYS = [
+    Binding("right,l", "lens('turn', 1)", "quotes", key_display="←→", tooltip="See the next or previous quote", id="lens.quote"),
+    Binding("left", "lens('turn', -1)", show=False),
+    Binding("o", "lens('browse')", "browser", tooltip="Open the page in a browser, at the quote", id="lens.browser"),
+    Binding("Y", "lens('copy')", "copy the quote", show=False, tooltip="Copy the quote with its link", id="copy.quote"),
+]  # fmt: skip
+
+
+class Caption(Prose, can_focus=False):
+    verdict = Content()
+    source: Source | None = None
+    quote: Quote | None = None
+
+    def lay_out(self, width: int) -> list[Content]:
+        rows = wrap(self.verdict, width) if self.verdict else []
+        if source := self.source:
+            page = source.page
+            facts = dotted(
+                site_of(page.url),
+                source.tier,
+                page.published or "undated",
+                self.quote and self.quote.page and f"p. {self.quote.page}",
+                source.note,
+            )
+            title = Content.assemble((f"[{source.number}] ", f"bold {ACCENT}"), line(page.title or page.url, "bold"))
+            doubt = Content.styled("distrusted " * source.distrusted, BAD)
+            rows += [fit(title, width), fit(doubt + line(facts, MUTED), width)]
+        return rows
+
+
+class Lens(Vertical):
+    def __init__(self) -> None:
+        super().__init__()
+        self.border_title = "Lens"
+        self.caption, self.page = Caption(), PageView()
+        self.sources: Mapping[int, Source] = {}
+        self.quotes: Sequence[Quote] = ()
+        self.turned = 0
+        self.cited: int | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.caption
+        yield self.page
+
+    @property
+    def quote(self) -> Quote | None:
+        return self.quotes[self.turned] if self.quotes else None
+
+    @property
+    def source(self) -> Source | None:
+        return self.sources.get(self.quote.source if self.quote else self.cited or 0)
+
+    def show(self, verdict: Content, quotes: Sequence[Quote], cited: int | None = None) -> None:
+        """With no quote, the top of the `cited` source."""
+        self.caption.verdict, self.quotes, self.cited, self.turned = verdict, quotes, cited, 0
+        self.turn(0)
+
+    def turn(self, by: int) -> None:
+        self.turned = (self.turned + by) % max(1, len(self.quotes))
+        self.caption.source, self.caption.quote = self.source, self.quote
+        self.caption.reflow()
+        self.page.show(self.source, self.quote)
+        self.border_subtitle = f"quote {self.turned + 1} of {len(self.quotes)}" if len(self.quotes) > 1 else ""
+
+    def can(self, what: object) -> bool:
+        return (
+            len(self.quotes) > 1 if what == "turn" else self.quote is not None if what == "copy" else bool(self.source)
+        )
+
+    @property
+    def link(self) -> str:
+        url = self.source.page.url if self.source else ""
+        return quote_link(url, self.quote.text, self.quote.page) if self.quote else url
+
+    def copy(self) -> None:
+        if self.quote:
+            copy(self.app, printable(f"“{self.quote.text}”\n{self.link}"), "the quote and its link")
+
+    def browse(self) -> None:
+        link, parts = self.link, urlsplit(self.link)
+        document = parts.scheme == "file" and Path(unquote(parts.path)).suffix.lower() in OPENED_FILES
+        if not (document or parts.scheme in ("http", "https")):
+            self.app.notify("This source has no page for a browser. Its stored text is in the lens.")
+            return
+
+        def open_or_copy() -> None:
+            if not webbrowser.open(link):
+                self.app.call_from_thread(copy, self.app, link, "the link, since no browser opened")
+
+        self.run_worker(open_or_copy, thread=True, exit_on_error=False)

@@ -1,0 +1,91 @@
+"""A stored page, with a quote highlighted in it."""
+
+import re
+
+from textual.binding import Binding
+from textual.content import Content, Span
+
+from store.records.evidence import Quote, Source
+from tui.text import CONTROL
+from tui.widgets.lines import LineView
+from tui.widgets.wrap import line_spans
+from tui.words import ACCENT, MUTED
+
+REACH = 4_000  # Characters laid out on each side of what is looked at. A page may have millions.
+LINE = re.compile(r"[^\n\f]+|(?<=[\n\f])(?=[\n\f])")
+
+
+class PageView(LineView):
+    BINDINGS = [Binding("j", "scroll_down", show=False), Binding("k", "scroll_up", show=False)]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = ""
+        self.quote: Quote | None = None
+        self.spans: list[tuple[int, int, bool]] = []  # Each line's place in the text, and whether it is a heading.
+        self.laid_out_for = (0, 0)
+        self.edges = (False, False)  # Whether the page goes on above and below those lines.
+        self.moving = False
+
+    def show(self, source: Source | None, quote: Quote | None) -> None:
+        self.text, self.quote = source.page.text if source else "", quote
+        self.look_at_quote()
+
+    def on_resize(self) -> None:
+        if (self.width, self.height) != self.laid_out_for:
+            self.look_at_quote()
+
+    def look_at_quote(self) -> None:
+        start, end = (self.quote.start, self.quote.end) if self.quote else (0, 0)
+        self.lay_out_around(start)
+        first, last = self.row_at(start), self.row_at(end - 1)
+        self.move(first - max(0, (self.height - (last - first + 1)) // 2))
+
+    def lay_out_around(self, offset: int) -> None:
+        self.laid_out_for = (self.width, self.height)
+        reach = max(REACH, self.width * self.height * 2)
+        start, end = max(0, offset - reach), offset + reach
+        start = self.text.rfind("\n", max(0, start - REACH), start) + 1 or (start if start > REACH else 0)
+        self.spans = [
+            (match.start() + first, match.start() + last, match[0].startswith("#"))
+            for match in (LINE.finditer(self.text, start, end) if self.width > 0 else ())
+            for first, last in line_spans(cleaned(match[0]), self.width - 2)
+        ]
+        self.edges = (start > 0, end < len(self.text))
+        self.set_length(len(self.spans))
+
+    def row_at(self, offset: int) -> int:
+        return max((row for row, (start, *_) in enumerate(self.spans) if start <= offset), default=0)
+
+    def move(self, row: int) -> None:
+        self.moving = True
+        self.jump(row)
+        self.moving = False
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        if self.spans and not self.moving:
+            before, after = self.edges
+            if (before and self.top == 0) or (after and self.top >= self.max_scroll_y):
+                self.call_later(self.read_on)
+
+    def read_on(self) -> None:
+        offset = self.spans[min(self.top, len(self.spans) - 1)][0] if self.spans else 0
+        self.lay_out_around(offset)
+        self.move(self.row_at(offset))
+
+    def line(self, y: int) -> Content:
+        if self.top + y >= len(self.spans):
+            return Content()
+        start, end, heading = self.spans[self.top + y]
+        text = cleaned(self.text[start:end])
+        spans = [Span(0, len(text), "bold" if heading else MUTED if self.quote else "")]
+        quoted = self.quote is not None and self.quote.start < end and start < self.quote.end
+        if self.quote and quoted:
+            spans.append(Span(max(0, self.quote.start - start), min(end, self.quote.end) - start, "mark"))
+        return Content.assemble(("▌", ACCENT) if quoted else " ", Content(text, spans))
+
+
+def cleaned(text: str) -> str:
+    """As long as before, so that a quote's offsets hold."""
+    return CONTROL.sub(" ", text).replace("\t", " ")

@@ -1,0 +1,30 @@
+"""A list of runs."""
+
+from collections.abc import Hashable
+
+from textual.content import Content
+
+from store.records.run import NEEDS_USER, Run
+from tui.widgets.table import Column, Table
+from tui.words import MUTED, ago, line, status_word
+
+MOST_SHOWN = 400  # Characters of a question, which is more than a line has room for.
+
+
+class RunList(Table[Run]):
+    COLUMNS = (
+        Column("Status", 14),
+        Column("Question"),
+        Column("Model", 20, least_room=110),
+        Column("Started", 10, right=True),
+    )
+
+    def key(self, item: Run) -> Hashable:
+        return item.id
+
+    def cells(self, item: Run) -> list[Content]:
+        question = line(item.brief.question[:MOST_SHOWN], "bold" if item.status in NEEDS_USER else "")
+        if item.kind != "research":
+            question = Content.assemble((f"{item.kind}: ", MUTED), question)
+        model = item.options.model.partition(":")[2] or "no model"
+        return [status_word(item.status), question, line(model, MUTED), line(ago(item.created), MUTED)]

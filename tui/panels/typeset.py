@@ -1,0 +1,129 @@
+"""A report's blocks as lines of text. A statement's characters carry the style `@N`, N being its index."""
+
+from collections.abc import Mapping, Sequence
+
+from textual.content import Content
+
+from engine.report.inline import MARKUP, markdown_parser
+from engine.report.tree import Block, Cell, Place, Sentence
+from store.records.report import GREEN, Statement
+from tui.widgets.wrap import WIDE_END, fit, wrap
+from tui.words import ACCENT, BUSY, GOOD, MUTED, VERDICTS, WARN, line, lines
+
+RULE = "$foreground-disabled"
+EMPHASIS = {"strong": "bold", "em": "italic", "link": "underline"}
+LEAST_COLUMN = 14  # If its columns would be narrower, a table is set as one record for each row.
+
+
+def inline(markup: str) -> Content:
+    if not MARKUP.search(markup):
+        return line(markup)
+    parts: list[Content] = []
+    styles: list[str] = []
+    for token in markdown_parser().parseInline(markup)[0].children or []:
+        if token.nesting:
+            styles = [*styles, EMPHASIS.get(token.type.removesuffix("_open"), "")] if token.nesting > 0 else styles[:-1]
+        else:
+            text = " " if token.type.endswith("break") else token.content.replace("\n", " ")
+            parts.append(lines(text, BUSY if token.type == "code_inline" else " ".join(styles)))
+    return Content().join(parts)
+
+
+def marker(sentence: Sentence) -> Content:
+    numbers = "".join(f"[{one.source}{f', p. {one.page}' if one.page else ''}]" for one in sentence.citations)
+    parts = [
+        Content.styled(numbers, ACCENT),
+        Content.styled(
+            f"[{sentence.label}]" if sentence.label else "", GOOD if sentence.label == "VERIFIED" else MUTED
+        ),
+        Content.styled("[UNCHECKED]" if sentence.unchecked else "", f"bold {WARN}"),
+    ]
+    return Content().join(Content.assemble(" ", part) for part in parts if part)
+
+
+class Typesetter:
+    def __init__(self, blocks: Sequence[Block], statements: Sequence[Statement]) -> None:
+        self.blocks = blocks
+        self.headings: list[tuple[int, str, int]] = []  # The level, text and line of each, as last set.
+        self.statements: Mapping[Place, tuple[int, Statement]] = {
+            one.place: (n, one) for n, one in enumerate(statements)
+        }
+        self.texts = [
+            [[self.cell_text(cell, (b, r, c)) for c, cell in enumerate(row.cells)] for r, row in enumerate(block.rows)]
+            for b, block in enumerate(blocks)
+        ]
+
+    def cell_text(self, cell: Cell, place: tuple[int, int, int]) -> Content:
+        parts: list[Content | str] = []
+        for s, sentence in enumerate(cell):
+            text = inline(sentence.markup)
+            if known := self.statements.get((*place, s)):
+                index, statement = known
+                if statement.verdict not in GREEN:
+                    text = text.stylize(f"underline {VERDICTS[statement.verdict][1]}")
+            if s + 1 == len(cell) or not marker(cell[s + 1]).is_same(marker(sentence)):  # Neighbours share one.
+                text += marker(sentence)
+            parts += [text.stylize(f"@{index}") if known else text, "" if WIDE_END.search(text.plain) else " "]
+        return Content.assemble(*parts).rstrip()
+
+    def lines(self, width: int) -> list[Content]:
+        rows: list[Content] = []
+        self.headings = []
+        for block, texts in zip(self.blocks, self.texts, strict=True):
+            if block.level:
+                self.headings.append((block.level, block.text, len(rows)))
+            if block_rows := block_lines(block, texts, width):
+                rows += [*block_rows, Content()]
+        return rows[:-1]
+
+
+def block_lines(block: Block, texts: list[list[Content]], width: int) -> list[Content]:
+    match block.kind:
+        case "front matter":
+            return []
+        case "rule":
+            return [Content.styled("─" * width, RULE)]
+        case "table":
+            return table_lines(texts, width)
+        case "heading":
+            title = wrap(Content().join(texts[0]).stylize("bold" if block.level > 2 else f"bold {ACCENT}"), width)
+            return [*title, Content.styled("━" * width, RULE)] if block.level == 1 else title
+    rows = []
+    for row, cells in zip(block.rows, texts, strict=True):
+        prefix = Content.styled(row.prefix.replace("> ", "│ ").replace("- ", "• "), MUTED)
+        if row.code is not None:
+            rows += wrap(lines(row.code.rstrip(), BUSY), width, prefix + "  ")
+        else:
+            rows += wrap(Content().join(cells), width, prefix, prefix if row.prefix.strip(" >") == "" else None)
+    return rows
+
+
+def table_lines(texts: list[list[Content]], width: int) -> list[Content]:
+    head, *body = texts
+    wanted = [max(1, *(row[c].cell_length for row in texts if c < len(row))) for c in range(len(head))]
+    room, widths = width - 3 * (len(head) - 1), [0] * len(head)
+    for done, c in enumerate(sorted(range(len(head)), key=wanted.__getitem__)):  # Short columns leave room for long.
+        widths[c] = min(wanted[c], room // (len(head) - done))
+        room -= widths[c]
+    if any(got < min(want, LEAST_COLUMN) for got, want in zip(widths, wanted, strict=True)):
+        return [row for cells in body for row in (*record_lines(head, cells, width), Content())][:-1]
+    rule = Content.styled("─┼─".join("─" * size for size in widths), RULE)
+    rows = []
+    for r, cells in enumerate([[cell.stylize("bold") for cell in head], *body]):
+        columns = [wrap(cell, size) for cell, size in zip(cells, widths, strict=False)]
+        for y in range(max(map(len, columns))):
+            pieces = (
+                fit(column[y] if y < len(column) else Content(), size)
+                for column, size in zip(columns, widths, strict=False)
+            )
+            rows.append(Content.styled(" │ ", RULE).join(pieces))
+        if r < len(body) and (r == 0 or widths != wanted):
+            rows.append(rule)
+    return rows
+
+
+def record_lines(head: list[Content], cells: list[Content], width: int) -> list[Content]:
+    rows = wrap(cells[0].stylize("bold"), width)
+    for name, cell in zip(head[1:], cells[1:], strict=False):
+        rows += wrap(Content.assemble((f"{name.plain}: ", MUTED), cell), width, "  ")
+    return rows

@@ -1,0 +1,184 @@
+"""The question screen."""
+
+import asyncio
+from pathlib import PurePath
+from typing import TYPE_CHECKING, get_args
+
+from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Label, Static
+
+from store.records.brief import Brief, Depth
+from store.runs import list_runs
+from tui.panels.findings import Findings
+from tui.panels.runs import RunList
+from tui.screens.base import EXPECTED, Page, task
+from tui.starting import start_research
+from tui.widgets.bars import KeyBar, clickable
+from tui.widgets.choice import ChoiceField
+from tui.widgets.fields import TextField
+from tui.widgets.table import Table
+from tui.words import ACCENT, BAD, MUTED, dotted, line
+
+if TYPE_CHECKING:
+    from engine.doctor import Diagnosis
+    from store.records.options import Options
+
+RECENT = 30
+NAME = Content.assemble(
+    ("Footnote", f"bold {ACCENT}"), ("¹", ACCENT), ("   Every sentence, checked against a quote.", MUTED)
+)
+OFFER = Content.assemble(
+    clickable(Content.assemble(("f4", f"bold {ACCENT}"), " Try the demo: it needs no key or network."), "app.demo"),
+    "\n",
+    clickable(
+        Content.assemble(("f3", f"bold {ACCENT}"), " Set and test a model, a search provider or a key."), "app.settings"
+    ),
+)
+
+
+class AskScreen(Page[None]):
+    """Type a question and press Enter. You see the plan and its worst-case cost before the research starts.
+    What you leave here unasked comes back the next time."""
+
+    AUTO_FOCUS = "#question"
+    BINDINGS = [
+        Binding("enter", "start", "research", priority=True, tooltip="Research the question", id="ask.start"),
+        Binding("ctrl+o", "attach", "attach", tooltip="Add a file, a folder or a URL as a source", id="ask.attach"),
+        Binding("f2", "brief", "brief", tooltip="Set the scope, language, budget and evidence rules", id="ask.brief"),
+        Binding("ctrl+r", "app.history", "history", tooltip="Search all runs", id="app.history"),
+        Binding("f3", "app.settings", "settings", tooltip="Set and test models, search and keys", id="app.settings"),
+        Binding("ctrl+q", "app.quit", "quit", priority=True, tooltip="Close the app; runs go on", id="app.quit"),
+        Binding("ctrl+l", "clear", "clear", show=False, tooltip="Empty the question and its brief", id="ask.clear"),
+    ]
+    starting = False
+
+    def compose(self) -> ComposeResult:
+        draft = self.app.memory.draft
+        with Vertical(id="desk"):
+            yield Static(NAME, id="name")
+            with Vertical(id="asking") as box:
+                box.border_title = "Question"
+                yield TextField(draft.question, placeholder="What do you want to find out?", id="question")
+            with Horizontal(classes="field"):
+                yield Label("Depth  ")
+                yield ChoiceField(("", *get_args(Depth)), draft.depth or "", "default", id="depth")
+            yield Static(id="extras")
+            yield Findings(id="found")
+            yield RunList(id="recent")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.query_one(Findings).border_title = "On this machine"
+        self.query_one(Findings).auto_links = False
+        self.query_one(RunList).border_title = "Recent runs"
+        self.app.attention.looked.subscribe(self, lambda _: self.is_active and self.list_runs())
+        self.show_extras()
+        self.list_runs()
+
+    def on_screen_resume(self) -> None:
+        self.list_runs()
+        self.call_after_refresh(self.survey)
+
+    def list_runs(self) -> None:
+        runs = list_runs(self.app.db, limit=RECENT)
+        self.query_one(RunList).fill(runs)
+        self.query_one(RunList).display = bool(runs)
+        self.query_one(Findings).display = not runs
+
+    @task
+    async def survey(self) -> None:
+        def look(first_start: bool) -> tuple["Options", list["Diagnosis"]]:
+            from engine.doctor import survey
+            from engine.settings import load_options
+
+            options = load_options()
+            return options, list(survey(options)) if first_start else []
+
+        findings = self.query_one(Findings)
+        try:
+            options, found = await asyncio.to_thread(look, findings.display)
+        except EXPECTED as error:
+            findings.show([], OFFER)
+            self.show_extras(str(error))
+        else:
+            findings.show(found, OFFER)
+            model = "no model" if options.model == "none" else options.model
+            search = ", ".join(name.partition(":")[0] for name in options.search) or "keyless"
+            self.query_one("#asking").border_subtitle = line(dotted(model, f"search: {search}"))
+            self.show_extras()
+
+    @property
+    def brief(self) -> Brief:
+        return self.app.memory.draft
+
+    def set_brief(self, brief: Brief) -> None:
+        self.app.memory.draft = brief
+        if (question := self.query_one(TextField)).text != brief.question:
+            question.replace(brief.question, (0, 0), question.document.end)
+        depth = self.query_one(ChoiceField)
+        depth.action_pick(depth.choices.index(brief.depth or ""))
+        self.show_extras()
+
+    def show_extras(self, problem: str = "") -> None:
+        brief, usual = self.brief, Brief("")
+        names = (name for name in Brief.__struct_fields__ if name not in ("question", "depth", "sources"))
+        chosen = [name.replace("_", " ") for name in names if getattr(brief, name) != getattr(usual, name)]
+        rows = {
+            "Files": ", ".join(source if "://" in source else PurePath(source).name for source in brief.sources),
+            "Brief": dotted(*chosen, self.app.memory.interview and "interview"),
+        }
+        shown = [Content.assemble((f"{label}  ", MUTED), line(text)) for label, text in rows.items() if text]
+        extras = self.query_one("#extras", Static)
+        extras.update(Content("\n").join(shown + [line(f"✗ {problem}", BAD)] * bool(problem)))
+        extras.display = bool(shown or problem)
+
+    def on_text_area_changed(self, message: TextField.Changed) -> None:
+        self.app.memory.draft = replace(self.brief, question=message.text_area.text)
+
+    def on_choice_field_changed(self) -> None:
+        self.app.memory.draft = replace(self.brief, depth=self.query_one(ChoiceField).value or None)
+
+    def on_table_chosen(self, message: Table.Chosen) -> None:
+        self.app.open_run(message.item)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "start" or not isinstance(self.focused, RunList)
+
+    @task
+    async def action_start(self) -> None:
+        if self.starting:
+            return
+        self.starting = True
+        brief = replace(self.brief, question=self.query_one(TextField).text)
+        try:
+            run = await self.app.in_thread(lambda db: start_research(db, brief, self.app.memory.interview))
+        except EXPECTED as error:
+            self.show_extras(str(error))
+        else:
+            self.action_clear()
+            self.app.open_run(run)
+        finally:
+            self.starting = False
+
+    def action_clear(self) -> None:
+        self.app.memory.interview = False
+        self.set_brief(Brief(""))
+
+    @task
+    async def action_attach(self) -> None:
+        from tui.screens.brief import attach_form
+
+        if source := await self.app.push_screen_wait(attach_form()):
+            self.set_brief(replace(self.brief, sources=tuple(dict.fromkeys((*self.brief.sources, source)))))
+
+    @task
+    async def action_brief(self) -> None:
+        from tui.screens.brief import opening_form
+
+        if result := await self.app.push_screen_wait(opening_form(self.brief, self.app.memory.interview)):
+            brief, self.app.memory.interview = result
+            self.set_brief(brief)

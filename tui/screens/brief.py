@@ -1,0 +1,133 @@
+"""Every field of the brief, as a form."""
+
+import os
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+import msgspec
+from textual.suggester import Suggester
+
+from store.records.brief import Brief, Depth
+from tui.screens.form import Field, FieldError, Form, Values
+
+YES_NO = ("no", "yes")
+SITES = "Domains, with spaces or commas between them."
+FIELDS = (
+    Field("question", "Question", hint="Ctrl+J starts a new line, and Ctrl+G opens your editor.", kind="text"),
+    Field("depth", "Depth", hint="Rounds: quick 1, standard 3, deep 5; auto goes by the question.", choices=("", *get_args(Depth)), empty="default"),
+    Field("language", "Language", hint="The report's language, as a tag such as en, ja or pt-BR.", empty="that of the question"),
+    Field("sources", "Own sources", hint="Files, folders and URLs, one a line (Ctrl+J). They come before the web.", kind="text"),
+    Field("goal", "Goal", hint="What you will do with the answer."),
+    Field("criteria", "Success criteria", hint="What a good report must do, one a line (Ctrl+J).", kind="text"),
+    Field("scope_in", "In scope", hint="Places, periods, products or versions to cover."),
+    Field("scope_out", "Out of scope", hint="What to leave out."),
+    Field("playbook", "Playbook", hint="A method by name; `footnote playbooks` lists them. It needs a model.", empty="whichever fits"),
+    Field("before", "Cut-off date", hint="Nothing dated later is read. Write it as 2025-06-30.", empty="none"),
+    Field("allow_undated", "Undated pages", hint="Under a cut-off, read pages whose date is unknown.", choices=YES_NO),
+    Field("primary_only", "Primary only", hint="Use only the maker, the law, the paper or the data.", choices=YES_NO),
+    Field("prefer_sites", "Prefer sites", hint=SITES),
+    Field("exclude_sites", "Exclude sites", hint=SITES),
+    Field("words", "Length", hint="About how many words, such as 1500.", empty="what the evidence carries"),
+    Field("format", "Also save as", hint="A format of `footnote export`, such as pdf, html, docx or slides.", empty="Markdown only"),
+    Field("max_cost", "Most money", hint="In US dollars, such as 0.50.", empty="no cap"),
+    Field("max_tokens", "Most tokens", hint="In and out together, such as 200,000.", empty="no cap"),
+    Field("deadline", "Deadline", hint="Minutes of work, such as 10. Paused time does not count.", empty="none"),
+    Field("notes", "Notes", hint="Anything else to keep in mind, one a line (Ctrl+J).", kind="text"),
+)  # fmt: skip
+TYPES = {field.name: field.type for field in msgspec.structs.fields(Brief)}
+
+
+class PathSuggester(Suggester):
+    def __init__(self) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+
+    async def get_suggestion(self, value: str) -> str | None:
+        folder, start = os.path.split(value)
+        try:
+            with os.scandir(Path(folder).expanduser()) as entries:
+                names = [entry.name + os.sep * entry.is_dir() for entry in entries if entry.name.startswith(start)]
+        except (OSError, ValueError, RuntimeError):
+            return None
+        return value + min(names)[len(start) :] if start and names and min(names).isprintable() else None
+
+
+def source_field(label: str) -> Field:
+    return Field(
+        "sources", label, hint="A file, a folder or a URL. The right arrow completes a path.", suggester=PathSuggester()
+    )
+
+
+def read_sources(text: str) -> tuple[str, ...]:
+    return tuple(read_source(name.strip()) for name in text.splitlines() if name.strip())
+
+
+def read_source(name: str) -> str:
+    if "://" in name:
+        return name
+    # A file dropped on a terminal comes in quotes, or with its spaces escaped.
+    for spelling in (name, name.strip("'\""), name.replace("\\ ", " ")):
+        if os.path.exists(path := os.path.expanduser(spelling)):  # noqa: PTH110, PTH111 (pathlib's raise)
+            return str(Path(path).resolve())
+    raise FieldError("sources", f"There is no file or folder {name}. A URL starts with https://.")
+
+
+def as_text(field: Field, value: Any) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return YES_NO[value]
+        case tuple():
+            return ("\n" if field.kind == "text" else ", ").join(value)
+        case float() | int():
+            return f"{value / 60 if field.name == 'deadline' else value:.10g}"
+    return str(value)
+
+
+def from_text(field: Field, text: str) -> object:
+    kind = TYPES[field.name]
+    if field.name == "sources":
+        return read_sources(text)
+    if kind is str:
+        return text
+    if kind is bool:
+        return text == "yes"
+    if get_origin(kind) is tuple:
+        items = text.splitlines() if field.kind == "text" else text.replace(",", " ").split()
+        return tuple(item.strip() for item in items if item.strip())
+    try:
+        plain = text.replace(",", "") if int in get_args(kind) else text.removeprefix("$")
+        value = msgspec.convert(f"0{plain}" if plain.startswith(".") else plain or None, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise FieldError(field.name, f"{field.label} cannot be “{text}”. {field.hint}") from error
+    if isinstance(value, int | float) and not 0 < value < float("inf"):
+        raise FieldError(field.name, f"{field.label} must be more than 0. {field.hint}")
+    return value * 60 if value and field.name == "deadline" else value
+
+
+def brief_fields(brief: Brief) -> list[Field]:
+    return [field.holding(as_text(field, getattr(brief, field.name))) for field in FIELDS]
+
+
+def read_brief(brief: Brief, values: Values) -> Brief:
+    """A field that was left as it was keeps its value exactly."""
+    changed = (field for field in brief_fields(brief) if values[field.name] != field.value.strip())
+    return msgspec.structs.replace(brief, **{field.name: from_text(field, values[field.name]) for field in changed})
+
+
+def opening_form(brief: Brief, interview: bool) -> Form[tuple[Brief, bool]]:
+    async def accept(values: Values) -> tuple[Brief, bool]:
+        return read_brief(brief, values), values["interview"] == "yes"
+
+    hint = "Be asked about goal, criteria and scope first. Deep and playbook runs always ask."
+    question, *others = brief_fields(brief)
+    return Form(
+        "Brief", [question, Field("interview", "Interview", YES_NO[interview], hint, choices=YES_NO), *others], accept
+    )
+
+
+def attach_form() -> Form[str]:
+    async def accept(values: Values) -> str:
+        return values["sources"] and read_source(values["sources"])
+
+    return Form("Attach a source", [source_field("")], accept)

@@ -1,0 +1,143 @@
+"""A dialog of labelled fields. It stays open, with all that was typed, until its values are accepted."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.content import Content
+from textual.suggester import Suggester
+from textual.widget import Widget
+from textual.widgets import Label, Static
+
+from tui.screens.base import EXPECTED, Dialog, task
+from tui.text import printable
+from tui.widgets.bars import KeyBar
+from tui.widgets.choice import ChoiceField
+from tui.widgets.fields import LineField, TextField
+from tui.words import BAD, MUTED, line
+
+T = TypeVar("T")
+Values = dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    label: str
+    value: str = ""
+    hint: str = ""  # Shown while it has the focus.
+    kind: Literal["line", "text", "secret"] = "line"
+    choices: Sequence[str] = ()
+    empty: str = ""  # What no value means.
+    suggester: Suggester | None = None
+
+    def holding(self, value: str) -> "Field":
+        return replace(self, value=printable(value))
+
+    def widget(self) -> Widget:
+        if self.choices:
+            return ChoiceField(self.choices, self.value, self.empty, id=self.name)
+        if self.kind == "text":
+            return TextField(self.value, placeholder=self.empty, id=self.name)
+        return LineField(
+            printable(self.value),
+            self.empty,
+            password=self.kind == "secret",
+            suggester=self.suggester,
+            select_on_focus=False,
+            id=self.name,
+            compact=True,
+        )
+
+
+class FieldError(Exception):
+    def __init__(self, name: str, problem: str) -> None:
+        super().__init__(problem)
+        self.name = name
+
+
+class Fields(VerticalScroll, can_focus=False, inherit_bindings=False):
+    BINDINGS = [Binding("up", "app.focus_previous", show=False), Binding("down", "app.focus_next", show=False)]
+
+    def __init__(self, fields: Sequence[Field]) -> None:
+        super().__init__()
+        self.fields = {field.name: field for field in fields}
+
+    def compose(self) -> ComposeResult:
+        width = max(len(field.label) for field in self.fields.values())
+        for field in self.fields.values():
+            with Horizontal(classes="field"):
+                if width:
+                    yield Label(Content(field.label.ljust(width + 2)))
+                yield field.widget()
+
+    @property
+    def values(self) -> Values:
+        return {name: self.query_one(f"#{name}").value.strip() for name in self.fields}  # type: ignore[attr-defined]
+
+    def hint(self, widget: Widget) -> Content:
+        return line(self.fields[widget.id].hint, MUTED) if widget.id in self.fields else Content()
+
+
+class Form(Dialog[T | None]):
+    """`accept` turns the values into the result, or raises an error, which is shown."""
+
+    BINDINGS = [
+        Binding("enter", "submit", "accept", priority=True),
+        Binding("escape", "dismiss(None)", "cancel"),
+        Binding("tab", "app.focus_next", "next field"),
+    ]
+
+    def __init__(
+        self,
+        title: str,
+        fields: Sequence[Field],
+        accept: Callable[[Values], Awaitable[T]],
+        *,
+        about: str = "",
+        focus: str = "",
+    ) -> None:
+        super().__init__()
+        self.heading, self.about, self.accept = title, about, accept
+        self.fields = Fields(fields)
+        self.first = focus or fields[0].name
+        self.accepting = False
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title = line(self.heading)
+            if self.about:
+                yield Static(line(self.about), classes="about")
+            yield self.fields
+            with Vertical(classes="foot"):
+                yield Static(id="hint")
+                yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.query_one(f"#{self.first}").focus()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not (self.accepting and action in ("submit", "dismiss"))
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        self.tell(self.fields.hint(event.widget))
+
+    def tell(self, text: Content) -> None:
+        self.query_one("#hint", Static).update(text)
+
+    @task
+    async def action_submit(self) -> None:
+        self.accepting = True
+        self.tell(line("Working…", MUTED))
+        try:
+            self.dismiss(await self.accept(self.fields.values))
+        except (FieldError, *EXPECTED) as error:
+            if isinstance(error, FieldError):
+                self.set_focus(self.query_one(f"#{error.name}"))
+            self.call_after_refresh(self.tell, line(f"✗ {error}", BAD))
+        finally:
+            self.accepting = False

@@ -1,0 +1,107 @@
+"""The history screen."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.widgets import Input, Static
+
+from store.database import Database
+from store.records.run import NEEDS_USER, Run
+from store.runs import list_runs
+from tui.panels.runs import RunList
+from tui.screens.base import Page, task
+from tui.screens.deleting import delete_run
+from tui.widgets.bars import KeyBar, TitleBar
+from tui.widgets.fields import LineField
+from tui.widgets.table import Table
+from tui.words import MUTED, WARN, clock, count, dotted, line, short_path
+
+MOST = 200
+
+
+class HistoryScreen(Page[None]):
+    """Every run, newest first. Type to search the questions, the reports and the text of the stored sources.
+    Runs that wait for you are bold."""
+
+    AUTO_FOCUS = "Input"
+    BINDINGS = [
+        Binding("enter", "open", "open", priority=True, tooltip="Open the chosen run", id="history.open"),
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        Binding("pageup", "move(-10)", show=False),
+        Binding("pagedown", "move(10)", show=False),
+        Binding("ctrl+d", "delete", "delete", priority=True, tooltip="Delete the chosen run", id="history.delete"),
+        Binding("escape", "dismiss", "back", tooltip="Go back", id="history.back"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.words = LineField(placeholder="Words from a question, a report or a source", compact=True, id="words")
+        self.runs = RunList()
+        self.runs.can_focus = False
+        self.listed_for: str | None = None
+
+    def compose(self) -> ComposeResult:
+        self.words.border_title = "Search"
+        self.runs.border_title = "Runs"
+        yield TitleBar("History")
+        yield self.words
+        yield self.runs
+        yield Static(id="details")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.app.attention.looked.subscribe(self, lambda _: self.is_active and self.search())
+
+    def on_screen_resume(self) -> None:
+        self.search()
+
+    def on_input_changed(self, message: Input.Changed) -> None:
+        self.search()
+
+    @task
+    async def search(self) -> None:
+        await self.list_matches()
+
+    async def list_matches(self) -> None:
+        words = self.words.value
+
+        def matches(db: Database) -> list[Run]:
+            return list_runs(db, words, MOST)
+
+        runs = await self.app.in_thread(matches)
+        if words != self.words.value:  # A later search is on its way.
+            return
+        self.runs.empty = "No run has those words." if words.strip() else "No runs yet. Press ctrl+n to ask a question."
+        self.runs.fill(runs)
+        if words != self.listed_for:
+            self.runs.go_to(0)
+        self.listed_for = words
+        waiting = sum(run.status in NEEDS_USER for run in runs)
+        total = f"the newest {MOST}" if len(runs) == MOST else count(len(runs), "run")
+        self.runs.border_subtitle = dotted(total, waiting and f"{waiting} for you")
+        self.on_table_moved()
+
+    def on_table_moved(self) -> None:
+        text = Content()
+        if run := self.runs.current:
+            facts = dotted(run.id, run.brief.depth, clock(run.seconds), run.report and short_path(run.report))
+            text = Content.assemble(line(facts, MUTED), "\n", line(run.message, WARN))
+        self.query_one("#details", Static).update(text, layout=False)
+
+    def on_table_chosen(self, message: Table.Chosen) -> None:
+        self.app.open_run(message.item)
+
+    def action_move(self, by: int) -> None:
+        self.runs.action_move(by)
+
+    @task
+    async def action_open(self) -> None:
+        if self.listed_for != self.words.value:  # Enter came sooner than the results.
+            await self.list_matches()
+        self.runs.action_choose()
+
+    @task
+    async def action_delete(self) -> None:
+        if self.runs.current and await delete_run(self.app, self.runs.current):
+            await self.list_matches()

@@ -1,0 +1,64 @@
+"""Mending one statement of a report."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from engine.stages.mend import JudgeAgain, KeepUnchecked, Reword, Strike, UsePassage, mend, other_passages
+from store.records.dossier import Dossier
+from store.records.report import Report, Statement
+from store.records.run import Run
+from tui.screens.dialogs import Choose
+from tui.screens.form import Field, FieldError, Form, Values
+from tui.words import ACCENT, MUTED, line
+
+if TYPE_CHECKING:
+    from tui.app import Footnote
+
+Change = Reword | Strike | UsePassage | JudgeAgain | KeepUnchecked
+WAYS = {
+    "Edit it": "it is checked again against its sources",
+    "Strike it": "it leaves the report",
+    "Pick another passage": "it is checked against that quote",
+    "Judge it again": "the judge sees it with its quotes",
+    "Keep it as [UNCHECKED]": "with a note that says why",
+}
+
+
+async def mend_statement(app: "Footnote", run: Run, dossier: Dossier, statement: Statement) -> Report | None:
+    """Asks how, and gives the new version; None if the user thought better of it."""
+
+    async def apply(change: Change) -> Report:
+        return await app.in_thread(lambda db: asyncio.run(mend(db, run, statement, change)))
+
+    async def reword(values: Values) -> Report:
+        if not values["text"]:
+            raise FieldError("text", "Write the statement, or press Esc and strike it.")
+        return await apply(Reword(values["text"]))
+
+    async def keep(values: Values) -> Report:
+        return await apply(KeepUnchecked(values["note"]))
+
+    ways = [Content.assemble(f"{way:<24}", (effect, MUTED)) for way, effect in WAYS.items()]
+    match await app.push_screen_wait(Choose("Mend this statement", ways, statement.text)):
+        case 0:
+            field = Field("text", "", statement.text, "Its citations stay.", "text")
+            quotes = " ".join(f"“{quote.text}”" for quote in statement.quotes)
+            return await app.push_screen_wait(Form("Edit the statement", [field], reword, about=quotes))
+        case 1:
+            return await apply(Strike())
+        case 2:
+            passages = await asyncio.to_thread(other_passages, dossier, statement)
+            choices = [Content.assemble((f"[{quote.source}] ", ACCENT), line(quote.text)) for quote in passages]
+            if not passages:
+                app.notify("No other passage in this run's sources comes close.")
+            elif (choice := await app.push_screen_wait(Choose("Pick a passage", choices, statement.text))) is not None:
+                return await apply(UsePassage(passages[choice]))
+        case 3:
+            app.notify("Asking the judge…", timeout=3)
+            return await apply(JudgeAgain())
+        case 4:
+            field = Field("note", "", hint="Why it stays, for whoever reads the report.", kind="text")
+            return await app.push_screen_wait(Form("Keep it as [UNCHECKED]", [field], keep, about=statement.text))
+    return None

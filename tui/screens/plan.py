@@ -1,0 +1,206 @@
+"""The plan editor."""
+
+import asyncio
+from collections.abc import Hashable
+from typing import Any, get_args
+
+from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Label
+
+from store.records.brief import Depth
+from store.records.plan import Budget, Plan, Section
+from store.records.run import Run
+from tui.panels.outlook import Outlook
+from tui.screens.base import Page, task
+from tui.screens.form import Field, FieldError, Form, Values
+from tui.widgets.bars import KeyBar, TitleBar
+from tui.widgets.choice import ChoiceField
+from tui.widgets.table import Column, Table
+from tui.words import MUTED, line, status_word
+
+MOST_SECTIONS = 7
+
+
+class Sections(Table[Section]):
+    COLUMNS = (Column(width=1), Column())
+
+    def key(self, item: Section) -> Hashable:
+        return item.id
+
+    def cells(self, item: Section) -> list[Content]:
+        return [line(self.items.index(item) + 1, MUTED), line(item.question)]
+
+
+class Criteria(Table[str]):
+    COLUMNS = (Column(width=1), Column())
+
+    def cells(self, item: str) -> list[Content]:
+        return [line("•", MUTED), line(item)]
+
+
+class PlanEditor(Page[tuple[Plan, bool]]):
+    """Nothing is researched until you accept the plan. Each sub-question becomes a section of the report, and
+    the review checks the report against the success criteria. The worst case is a ceiling: a run stops as soon
+    as it has its answer."""
+
+    AUTO_FOCUS = "Sections"
+    BINDINGS = [
+        Binding("enter", "leave(True)", "start", priority=True, tooltip="Accept the plan and start", id="plan.start"),
+        Binding("a", "add", "add", tooltip="Add a sub-question or a criterion", id="plan.add"),
+        Binding("e", "reword", "edit", tooltip="Reword the chosen line", id="plan.edit"),
+        Binding("d,delete", "drop", "drop", tooltip="Drop the chosen line", id="plan.drop"),
+        Binding("K,shift+up", "shift(-1)", "up", tooltip="Move the chosen line up", id="plan.up"),
+        Binding("J,shift+down", "shift(1)", "down", tooltip="Move the chosen line down", id="plan.down"),
+        Binding("t", "depth", "depth", tooltip="Take the next depth", id="plan.depth"),
+        Binding("u", "undo", "undo", tooltip="Undo the last change", id="plan.undo"),
+        Binding("escape", "leave(False)", "later", tooltip="Leave the run waiting", id="plan.later"),
+    ]
+
+    def __init__(self, run: Run, plan: Plan) -> None:
+        super().__init__()
+        self.run = run
+        self.versions = [plan]
+        self.sections = Sections()
+        self.criteria = Criteria("None. Press tab, then a to add one.")
+        self.depth = ChoiceField(get_args(Depth), plan.depth)
+
+    @property
+    def plan(self) -> Plan:
+        return self.versions[-1]
+
+    @property
+    def table(self) -> Sections | Criteria:
+        return self.criteria if self.criteria.has_focus else self.sections
+
+    def compose(self) -> ComposeResult:
+        self.sections.border_title, self.criteria.border_title = "Sub-questions", "Success criteria"
+        yield TitleBar()
+        with Horizontal(id="editor"):
+            with Vertical(id="lists"):
+                with Horizontal(classes="field"):
+                    yield Label("Depth  ")
+                    yield self.depth
+                yield self.sections
+                yield self.criteria
+            yield Outlook(self.run.brief)
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.query_one(TitleBar).name_screen(self.run.brief.question, status_word("waiting_on_user"))
+        self.draw()
+
+    def change(self, **changes: Any) -> None:
+        plan = replace(self.plan, **changes)
+        kept = {section.id for section in plan.sections}
+        self.versions.append(replace(plan, queries=tuple(query for query in plan.queries if query.section in kept)))
+        self.draw()
+
+    def draw(self) -> None:
+        self.sections.fill(self.plan.sections)
+        self.criteria.fill(self.plan.criteria)
+        self.depth.value = self.plan.depth
+        self.depth.refresh()
+        self.refresh_bindings()
+        self.price()
+
+    @task
+    async def price(self) -> None:
+        def worst_case(plan: Plan) -> Budget:
+            from engine.models.budget import budget_for
+
+            return budget_for(plan, replace(self.run.brief, depth=plan.depth), self.run.options)
+
+        plan, outlook = self.plan, self.query_one(Outlook)
+        self.on_table_moved()
+        budget = await asyncio.to_thread(worst_case, plan)
+        if plan is self.plan:
+            outlook.budget = budget
+            outlook.reflow()
+
+    def on_table_moved(self) -> None:
+        self.query_one(Outlook).show(self.plan, self.sections.current)
+
+    def on_table_chosen(self) -> None:
+        self.action_reword()
+
+    def on_choice_field_changed(self) -> None:
+        self.change(depth=self.depth.value)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "undo":
+            return len(self.versions) > 1
+        if self.table is self.criteria:
+            return action not in ("reword", "drop", "shift") or bool(self.plan.criteria)
+        sections = len(self.plan.sections)
+        return {"add": sections < MOST_SECTIONS, "drop": sections > 1, "shift": sections > 1}.get(action, True)
+
+    def action_leave(self, accepted: bool) -> None:
+        self.dismiss((self.plan, accepted))
+
+    def action_depth(self) -> None:
+        self.depth.action_turn(1)
+
+    def action_undo(self) -> None:
+        self.versions.pop()
+        self.draw()
+
+    def put(self, table: Sections | Criteria, items: list[Any], cursor: int, **more: Any) -> None:
+        self.change(**{"sections" if table is self.sections else "criteria": tuple(items)}, **more)
+        table.go_to(cursor)
+
+    def action_drop(self) -> None:
+        table = self.table
+        self.put(table, [item for n, item in enumerate(table.items) if n != table.cursor], table.cursor)
+
+    def action_shift(self, by: int) -> None:
+        table = self.table
+        items = list(table.items)
+        if 0 <= table.cursor + by < len(items):
+            items.insert(table.cursor + by, items.pop(table.cursor))
+            self.put(table, items, table.cursor + by)
+
+    def action_add(self) -> None:
+        self.write_line(self.table, len(self.table.items))
+
+    def action_reword(self) -> None:
+        self.write_line(self.table, self.table.cursor)
+
+    @task
+    async def write_line(self, table: Sections | Criteria, row: int) -> None:
+        items: list[Any] = list(table.items)
+        old = items[row] if row < len(items) else None
+        if table is self.criteria:
+            form: Form[Any] = criterion_form(old or "")
+        else:
+            taken = {section.id for plan in self.versions for section in plan.sections}
+            fresh = next(f"s{n}" for n in range(1, len(taken) + 2) if f"s{n}" not in taken)
+            form = section_form(old or Section(fresh, "", ""))
+        if (new := await self.app.push_screen_wait(form)) and new != old:
+            items[row : row + 1] = [new]
+            stale = new.id if isinstance(old, Section) and old.question != new.question else None
+            self.put(table, items, row, queries=tuple(query for query in self.plan.queries if query.section != stale))
+
+
+def section_form(section: Section) -> Form[Section]:
+    async def accept(values: Values) -> Section:
+        if not (question := " ".join(values["question"].split())):
+            raise FieldError("question", "Write the sub-question.")
+        outdated = question != section.question and values["heading"] == section.heading
+        return replace(section, question=question, heading="" if outdated else values["heading"])
+
+    fields = [
+        Field("question", "Question", section.question, "What this section must answer.", "text"),
+        Field("heading", "Heading", section.heading, "The section's heading in the report.", empty="from the question"),
+    ]
+    return Form("Sub-question", fields, accept)
+
+
+def criterion_form(criterion: str) -> Form[str]:
+    async def accept(values: Values) -> str:
+        return " ".join(values["criterion"].split())
+
+    return Form("Success criterion", [Field("criterion", "", criterion, "What a good report must do.", "text")], accept)

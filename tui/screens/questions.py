@@ -1,0 +1,73 @@
+"""A run's questions to the user, one at a time."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widgets import Static
+
+from store.records.orders import Answer
+from store.records.run import Waiting
+from tui.screens.base import Dialog
+from tui.widgets.bars import KeyBar
+from tui.widgets.fields import TextField
+from tui.words import GOOD, MUTED, line, lines
+
+TITLES = {"interview": "Interview", "clarify": "Before the research starts", "consent": "Your consent"}
+
+
+class Questions(Dialog[Answer | None]):
+    """`answers` belongs to the caller, so that they outlast a look at the screen behind."""
+
+    BINDINGS = [
+        Binding("enter", "answer", "answer", priority=True),
+        Binding("ctrl+s", "skip", "skip the rest"),
+        Binding("shift+tab", "back", "back"),
+        Binding("escape", "dismiss(None)", "later"),
+    ]
+
+    def __init__(self, waiting: Waiting, answers: list[str]) -> None:
+        super().__init__()
+        self.waiting, self.answers = waiting, answers
+        self.field = TextField()
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title = TITLES[self.waiting.kind]
+            yield Static(id="asked", classes="about")
+            yield self.field
+            yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.ask()
+
+    def ask(self, typed: str = "") -> None:
+        questions = self.waiting.questions
+        if len(self.answers) >= len(questions):
+            self.dismiss(Answer(tuple(self.answers)))
+            return
+        question = questions[len(self.answers)]
+        text = lines(question.text, "bold $foreground")
+        if question.recommended:
+            text += Content.assemble(("\n\nRecommended: ", MUTED), line(question.recommended, GOOD))
+        self.query_one("#asked", Static).update(text)
+        self.query_one(".dialog").border_subtitle = f"{len(self.answers) + 1} of {len(questions)}"
+        self.field.placeholder = (
+            "Enter accepts that, or type your own answer" if question.recommended else "Your answer"
+        )
+        self.field.replace(typed, (0, 0), self.field.document.end, maintain_selection_offset=False)
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"back": bool(self.answers), "skip": self.waiting.kind != "consent"}.get(action, True)
+
+    def action_answer(self) -> None:
+        if len(self.answers) < len(self.waiting.questions):
+            self.answers.append(self.field.text.strip() or self.waiting.questions[len(self.answers)].recommended)
+            self.ask()
+
+    def action_back(self) -> None:
+        self.ask(self.answers.pop())
+
+    def action_skip(self) -> None:
+        self.dismiss(Answer((*self.answers, self.field.text.strip())))

@@ -1,0 +1,68 @@
+"""Text to read, under headings."""
+
+from collections.abc import Mapping
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.content import Content
+
+from tui.outside import copy, edit_text
+from tui.screens.base import Dialog
+from tui.text import printable
+from tui.widgets.bars import KeyBar
+from tui.widgets.lines import Prose
+from tui.widgets.wrap import wrap
+from tui.words import ACCENT, line, lines
+
+Parts = Mapping[str, str | list[tuple[str, str]]]  # Under each heading, text or a list of terms and meanings.
+
+
+class PartsView(Prose):
+    BINDINGS = [Binding("j", "scroll_down", show=False), Binding("k", "scroll_up", show=False)]
+
+    def __init__(self, parts: Parts) -> None:
+        super().__init__()
+        self.parts = parts
+
+    def lay_out(self, width: int) -> list[Content]:
+        rows = []
+        for heading, body in self.parts.items():
+            rows += [Content(), line(heading, f"bold {ACCENT}")]
+            if isinstance(body, str):
+                rows += wrap(lines(body), width)
+            else:
+                for term, meaning in body:
+                    rows += wrap(line(meaning), width, Content.styled(f"{term:<11} ", "bold"))
+        self.styles.height = len(rows) - 1
+        return rows[1:]
+
+
+class Reader(Dialog[None]):
+    BINDINGS = [
+        Binding("escape,q,enter,f1,question_mark", "dismiss", "close"),
+        Binding("y", "copy", "copy"),
+        Binding("ctrl+g", "editor", "open in editor"),
+    ]
+
+    def __init__(self, title: str, parts: Parts) -> None:
+        super().__init__()
+        self.heading = title
+        self.parts = {heading: body for heading, body in parts.items() if body}
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title = line(self.heading)
+            yield PartsView(self.parts)
+            yield KeyBar()
+
+    @property
+    def text(self) -> str:
+        bodies = (body if isinstance(body, str) else "\n".join(map("  ".join, body)) for body in self.parts.values())
+        return printable("\n\n".join(f"## {heading}\n{body}" for heading, body in zip(self.parts, bodies, strict=True)))
+
+    def action_copy(self) -> None:
+        copy(self.app, self.text, "the text")
+
+    def action_editor(self) -> None:
+        edit_text(self.app, self.text)

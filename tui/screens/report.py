@@ -1,0 +1,194 @@
+"""The report screen."""
+
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+from textual.content import Content
+from textual.widgets import Static
+
+from store.records.dossier import Dossier
+from store.records.report import GREEN, Report, Statement
+from tui.outside import copy, edit_file
+from tui.panels.lens import LENS_KEYS, Lens
+from tui.panels.report import ReportView
+from tui.screens.base import task
+from tui.screens.dialogs import Choose
+from tui.screens.of_run import FINISHED, RUN_KEYS, PageOfRun
+from tui.screens.reader import Reader
+from tui.text import printable
+from tui.watch import Watch
+from tui.widgets.bars import KeyBar, TitleBar
+from tui.words import GATES, MUTED, WARN, dotted, line, short_path, verdict_word
+
+
+class ReportScreen(PageOfRun[None]):
+    """The report, one statement at a time. The lens shows its verdict, the reason, and its quote in the stored
+    page. Green: ✓ supported by its quote, ∴ inferred from cited premises, · about the research itself.
+    A statement that is not green is underlined and has a sign in the margin."""
+
+    AUTO_FOCUS = "ReportView"
+    BINDINGS = [
+        Binding("n", "doubt(1)", "next doubt", tooltip="Go to the next statement that is not green", id="lens.next"),
+        Binding("N", "doubt(-1)", "previous doubt", show=False, tooltip="Go to the one before", id="lens.previous"),
+        Binding("m", "mend", "mend", tooltip="Edit, strike, requote, judge again or keep this statement", id="lens.mend"),
+        Binding("enter", "source", "source", tooltip="See all that rests on this source", id="lens.source"),
+        Binding("escape", "dismiss", "panels", tooltip="See how the run went", id="view.panels"),
+        *LENS_KEYS,
+        Binding("t", "contents", "contents", tooltip="Go to a section", id="view.contents"),
+        Binding("z", "zoom", "zoom", tooltip="Hide or show the other half of the screen", id="view.zoom"),
+        Binding("i", "reason", "reason", show=False, tooltip="Read the statement, its reason and its quotes in full", id="lens.reason"),
+        Binding("y", "copy", "copy the statement", show=False, tooltip="Copy this statement", id="copy.statement"),
+        Binding("C", "copy_all", "copy the report", show=False, tooltip="Copy the report as Markdown", id="copy.report"),
+        Binding("ctrl+g", "editor", "open in editor", show=False, tooltip="Open the saved report in $EDITOR", id="view.editor"),
+        *RUN_KEYS,
+    ]  # fmt: skip
+
+    def __init__(self, watch: Watch, statement: int | None = None) -> None:
+        super().__init__(watch)
+        assert watch.report is not None
+        self.report: Report = watch.report
+        self.evidence: Dossier | None = None
+        self.view, self.lens = ReportView(), Lens()
+        statements = self.report.check.statements
+        self.first = next((n for n, one in enumerate(statements) if one.quotes), 0) if statement is None else statement
+        self.opened_as = self.run.status
+        self.mending = False
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar()
+        yield Static(id="banner")
+        yield Container(self.view, self.lens, classes="halves")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.query_one("#banner").display = False
+        self.draw(self.first)
+        self.set_interval(0.25, self.follow)
+
+    def follow(self) -> None:
+        """The run screen beneath keeps the watch up to date."""
+        if not self.is_active:
+            return
+        if self.opened_as in FINISHED and self.run.status not in FINISHED:
+            self.dismiss()
+        elif self.seen.report and self.seen.report.version != self.report.version:
+            self.report = self.seen.report
+            self.draw(self.view.cursor)
+
+    def draw(self, cursor: int) -> None:
+        report = self.report
+        gates = (line(f"{GATES[status][0]} {gate}", GATES[status][1]) for gate, status in report.check.statuses.items())
+        self.query_one(TitleBar).name_screen(self.run.brief.question[:400], Content("  ").join(gates))
+        self.view.border_title = line(
+            dotted(short_path(report.path) or "Report", report.version > 1 and f"version {report.version}")
+        )
+        self.view.show(report, cursor)
+        self.load_evidence()
+
+    @task
+    async def load_evidence(self) -> None:
+        if dossier := await self.dossier():
+            self.evidence, self.lens.sources = dossier, dossier.sources
+            self.on_report_view_moved()
+            if gaps := [gap.topic for gap in dossier.analysis.gaps if gap.hurts_purpose]:
+                banner = self.query_one("#banner", Static)
+                banner.update(line(f"! Gaps that matter for your purpose: {'; '.join(gaps)}", WARN))
+                banner.display = True
+
+    def on_report_view_moved(self) -> None:
+        if statement := self.view.current:
+            self.lens.show(verdict_line(statement), statement.quotes, next(iter(statement.citations), None))
+            doubts = len(self.doubts)
+            place = f"{self.view.cursor + 1} of {len(self.view.statements)}"
+            self.view.border_subtitle = dotted(place, f"{doubts} not green" if doubts else "all green")
+        self.refresh_bindings()
+
+    @property
+    def doubts(self) -> list[int]:
+        return [n for n, one in enumerate(self.view.statements) if one.verdict not in GREEN]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        match action:
+            case "doubt":
+                return bool(self.doubts)
+            case "mend":
+                mendable = self.run.kind != "audit" and self.run.status in FINISHED and not self.mending
+                return mendable and bool(self.evidence and self.view.current)
+            case "editor":
+                return bool(self.report.path)
+            case "source":
+                return self.lens.source is not None
+            case "lens":
+                return self.lens.can(parameters[0])
+            case "copy" | "reason":
+                return self.view.current is not None
+        return super().check_action(action, parameters)
+
+    def action_lens(self, what: str, *how: int) -> None:
+        getattr(self.lens, what)(*how)
+
+    def action_doubt(self, direction: int) -> None:
+        doubts = self.doubts[::direction]
+        self.view.go_to(next((n for n in doubts if (n - self.view.cursor) * direction > 0), doubts[0]))
+
+    def action_zoom(self) -> None:
+        hidden = self.view if self.lens.has_focus_within else self.lens
+        hidden.display = not hidden.display
+
+    def action_copy(self) -> None:
+        if statement := self.view.current:
+            copy(self.app, printable(statement.text), "the statement")
+
+    def action_copy_all(self) -> None:
+        copy(self.app, printable(self.report.markdown), "the report")
+
+    def action_editor(self) -> None:
+        edit_file(self.app, Path(self.report.path))
+        self.app.notify("The lens shows the saved version. `footnote check FILE` checks your edits.")
+
+    def action_reason(self) -> None:
+        if statement := self.view.current:
+            quotes = "\n\n".join(f"[{quote.source}] {quote.text}" for quote in statement.quotes)
+            parts = {"Statement": statement.text, "Verdict": verdict_line(statement).plain, "Quotes": quotes}
+            self.app.push_screen(Reader(f"Line {statement.line}", parts))
+
+    @task
+    async def action_contents(self) -> None:
+        headings = self.view.headings
+        choices = [Content("  " * max(0, level - 2)) + line(text) for level, text, _ in headings]
+        if choices and (choice := await self.app.push_screen_wait(Choose("Contents", choices))) is not None:
+            self.view.read_from(headings[choice][2])
+
+    @task
+    async def action_source(self) -> None:
+        from tui.screens.evidence import EvidenceScreen
+
+        if self.evidence and self.lens.source:
+            screen = EvidenceScreen(self.evidence, self.report, self.lens.source.number, self.view.cursor)
+            if (statement := await self.app.push_screen_wait(screen)) is not None:
+                self.view.go_to(statement)
+
+    @task
+    async def action_mend(self) -> None:
+        from tui.screens.mending import mend_statement
+
+        if not (self.evidence and self.view.current):
+            return
+        self.mending = True
+        try:
+            if report := await mend_statement(self.app, self.run, self.evidence, self.view.current):
+                self.seen.poll()
+                self.follow()
+                self.app.notify(f"Saved as {short_path(report.path)}", timeout=4)
+        finally:
+            self.mending = False
+            self.refresh_bindings()
+
+
+def verdict_line(statement: Statement) -> Content:
+    facts = dotted(statement.label, statement.judged and "judged", statement.unchecked and "kept unchecked")
+    return Content("  ").join(
+        part for part in (verdict_word(statement), line(facts, MUTED), line(statement.reason)) if part
+    )

@@ -1,0 +1,270 @@
+"""The run screen."""
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Input, Static
+
+from store.database import Database
+from store.dossiers import load_plan
+from store.errors import NoSuchRun
+from store.records.orders import ApprovePlan
+from store.records.plan import Plan
+from store.records.run import Run, Waiting
+from tui.panels.base import Panel
+from tui.panels.calls import CallsPanel
+from tui.panels.draft import DraftPanel
+from tui.panels.gates import GatesPanel
+from tui.panels.log import LogPanel
+from tui.panels.plan import PlanPanel
+from tui.panels.queries import QueriesPanel
+from tui.panels.sources import SourcesPanel
+from tui.panels.standing import banner, vitals
+from tui.progress import replay_stops
+from tui.screens.base import task
+from tui.screens.of_run import FINISHED, RUN_KEYS, PageOfRun
+from tui.watch import Watch
+from tui.widgets.bars import Bar, KeyBar, TitleBar, clickable
+from tui.widgets.fields import LineField
+from tui.words import ACCENT, MUTED
+
+POLL_SECONDS = 0.2
+LEFT: tuple[type[Panel], ...] = (PlanPanel, GatesPanel, LogPanel)
+RIGHT: tuple[type[Panel], ...] = (QueriesPanel, SourcesPanel)
+# In the order of their keys. On a wide screen, one in neither column takes the place of the right one.
+PANELS: tuple[type[Panel], ...] = (PlanPanel, QueriesPanel, SourcesPanel, GatesPanel, LogPanel, DraftPanel, CallsPanel)
+
+
+class RunScreen(PageOfRun[None]):
+    """A run as it works, or as it was. It has a process of its own, and goes on if you leave or quit.
+    Each panel has a number: press it to go there."""
+
+    AUTO_FOCUS = None
+    BINDINGS = [
+        Binding("a", "answer", "answer", tooltip="Answer the run's questions, or edit its plan", id="run.answer"),
+        Binding("r", "report", "report", tooltip="Read the report beside its quotes", id="view.report"),
+        Binding("e", "evidence", "evidence", tooltip="See every claim in its page", id="view.evidence"),
+        *RUN_KEYS,
+        Binding("left_square_bracket", "replay(-1)", "replay", tooltip="Step back a round", id="view.earlier"),
+        Binding("right_square_bracket", "replay(1)", "forward", tooltip="Step forward a round", id="view.later"),
+        Binding("slash", "filter", "filter sources", show=False, tooltip="Filter the sources by words", id="view.filter"),
+        Binding("z", "zoom", "zoom", show=False, tooltip="Fill the screen with one panel, or undo that", id="view.zoom"),
+        Binding("tab", "turn(1)", show=False),
+        Binding("shift+tab", "turn(-1)", show=False),
+        *(
+            Binding(str(n + 1), f"panel({n})", panel.NAME.lower(), show=False, tooltip=f"Go to the {panel.NAME} panel", id=f"view.{panel.NAME.lower()}")
+            for n, panel in enumerate(PANELS)
+        ),
+        Binding("escape", "back", "back", tooltip="Go back; the run goes on", id="view.back"),
+    ]  # fmt: skip
+
+    def __init__(self, db: Database, run: Run) -> None:
+        super().__init__(Watch(db, run))
+        self.panels = {kind: kind() for kind in PANELS}
+        self.chosen: type[Panel] | None = None  # Until the user picks a panel, the screen follows the work.
+        self.front: type[Panel] = PlanPanel
+        self.zoomed = False
+        self.words = LineField(placeholder="Filter by title, site, tier or reason", compact=True, id="filter")
+        self.said = Content()
+        self.asked: Waiting | None = None
+        self.answers: list[str] = []
+        self.edited: Plan | None = None
+        self.report_shown = 0  # The version that opened by itself.
+        self.keys_for: object = None
+
+    def compose(self) -> ComposeResult:
+        for number, panel in enumerate(self.panels.values(), 1):
+            panel.border_title = Content.assemble((f"{number} ", MUTED), panel.NAME)
+        yield TitleBar()
+        yield Static(id="banner")
+        yield Bar(id="tabs")
+        with Horizontal(id="panels"):
+            yield Vertical(*(self.panels[kind] for kind in LEFT), id="left")
+            yield Vertical(*(panel for kind, panel in self.panels.items() if kind not in LEFT), id="right")
+        yield self.words
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.words.display = False
+        self.set_interval(POLL_SECONDS, self.poll)
+
+    def on_screen_resume(self) -> None:
+        self.draw()
+        self.call_later(self.poll)
+
+    def on_resize(self) -> None:
+        self.draw()
+
+    def poll(self) -> None:
+        try:
+            changed = self.seen.poll()
+        except NoSuchRun:
+            self.app.go_home()
+            return
+        if self.run.waiting != self.asked or self.run.status != "waiting_on_user":
+            self.asked, self.answers, self.edited = None, [], None
+        if not self.is_active:
+            return
+        if changed:
+            self.draw()
+        if self.check_action("answer", ()) and not self.asked:
+            self.action_answer()
+        elif self.run.status in FINISHED and self.seen.version > self.report_shown and not self.words.has_focus:
+            self.action_report()
+
+    def draw(self) -> None:
+        watch = self.seen
+        self.query_one(TitleBar).name_screen(self.run.brief.question[:400], vitals(watch, self.size.width))
+        said = banner(watch)
+        if not said.is_same(self.said):
+            self.said = said
+            self.query_one("#banner", Static).update(said)
+        self.query_one("#banner").display = bool(said)
+        self.place_panels()
+        for panel in self.panels.values():
+            if panel.display:
+                panel.show(watch)
+        keys_for = (self.run.status, watch.version, watch.replay, len(watch.latest.ended_rounds))
+        if keys_for != self.keys_for:
+            self.keys_for = keys_for
+            self.refresh_bindings()
+
+    @property
+    def kinds(self) -> list[type[Panel]]:
+        return [kind for kind in PANELS if kind.applies(self.seen)]
+
+    def busiest(self) -> type[Panel]:
+        progress = self.seen.shown
+        if self.seen.live and progress.draft:
+            return DraftPanel
+        return QueriesPanel if self.run.status == "running" and progress.open_round else PlanPanel
+
+    def place_panels(self) -> None:
+        front = self.front = self.chosen or self.busiest()
+        alone = self.zoomed or self.size.width < 110
+        shown = (front,) if alone else (*LEFT, *(RIGHT if front in LEFT + RIGHT else (front,)))
+        self.set_class(alone, "-alone")
+        for kind, panel in self.panels.items():
+            panel.display = kind in shown
+        self.query_one("#left").display = any(kind in LEFT for kind in shown)
+        self.query_one("#right").display = any(kind not in LEFT for kind in shown)
+        if not self.words.has_focus and self.focused is not self.panels[front]:
+            self.set_focus(self.panels[front], scroll_visible=False)
+        self.query_one("#tabs", Bar).show(Content(" ").join(map(self.tab, self.kinds)))
+
+    def tab(self, kind: type[Panel]) -> Content:
+        index = PANELS.index(kind)
+        style = f"bold underline {ACCENT}" if kind is self.front else MUTED
+        return clickable(Content.assemble((f"{index + 1} ", MUTED), (kind.NAME, style), " "), f"screen.panel({index})")
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if isinstance(event.widget, Panel):
+            self.action_panel(PANELS.index(type(event.widget)))
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in ("up", "down", "pageup", "pagedown", "j", "k"):
+            self.chosen = self.front
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        watch = self.seen
+        match action, parameters:
+            case "answer", _:
+                return self.run.status == "waiting_on_user" and self.run.waiting is not None
+            case "report", _:
+                return watch.report is not None
+            case "evidence", _:
+                return bool(watch.latest.ended_rounds)
+            case "replay", (-1,):
+                return bool(watch.latest.ended_rounds) and watch.replay != 0
+            case "replay", _:
+                return watch.replay is not None
+            case "panel", (int(index),):
+                return PANELS[index].applies(watch)
+        return super().check_action(action, parameters)
+
+    def action_panel(self, index: int) -> None:
+        self.chosen = PANELS[index]
+        self.words.display = bool(self.words.value) and self.chosen is SourcesPanel
+        self.draw()
+        self.set_focus(self.panels[self.chosen], scroll_visible=False)
+
+    def action_turn(self, by: int) -> None:
+        kinds = self.kinds
+        self.action_panel(PANELS.index(kinds[(kinds.index(self.front) + by) % len(kinds)]))
+
+    def action_zoom(self) -> None:
+        self.zoomed = not self.zoomed
+        self.draw()
+
+    def action_replay(self, by: int) -> None:
+        self.seen.step(by)
+        self.draw()
+
+    def action_filter(self) -> None:
+        self.action_panel(PANELS.index(SourcesPanel))
+        self.words.display = True
+        self.set_focus(self.words)
+
+    def on_input_changed(self, message: Input.Changed) -> None:
+        self.query_one(SourcesPanel).keep(message.value)
+
+    def on_input_submitted(self) -> None:
+        self.action_panel(PANELS.index(SourcesPanel))
+
+    def action_back(self) -> None:
+        if self.words.display:
+            self.words.value = ""
+            self.on_input_submitted()
+        elif self.seen.replay is not None:
+            self.action_replay(len(replay_stops(self.seen.history)))
+        else:
+            self.dismiss()
+
+    def action_answer(self) -> None:
+        self.asked = self.run.waiting
+        self.attend()
+
+    @task
+    async def attend(self) -> None:
+        from tui.screens.plan import PlanEditor
+        from tui.screens.questions import Questions
+
+        if not (waiting := self.asked):
+            return
+        if waiting.kind != "plan":
+            order = await self.app.push_screen_wait(Questions(waiting, self.answers))
+        elif plan := self.edited or load_plan(self.app.db, self.run_id):
+            self.edited, accepted = await self.app.push_screen_wait(PlanEditor(self.run, plan))
+            order = accepted and ApprovePlan(self.edited)
+        if order:
+            await self.send(order)
+            self.asked, self.answers, self.edited = None, [], None
+
+    def action_report(self, statement: int | None = None) -> None:
+        from tui.screens.report import ReportScreen
+
+        self.report_shown = self.seen.version
+        self.app.push_screen(ReportScreen(self.seen, statement))
+
+    def on_sources_panel_opened(self, message: SourcesPanel.Opened) -> None:
+        from tui.screens.reader import Reader
+
+        row = message.row
+        if row.number is not None:
+            self.action_evidence(row.number)
+        else:
+            pending = "" if row.skipped else "Its text can be read when this round ends."
+            self.app.push_screen(
+                Reader("Source", {"Title": row.title, "Address": row.url, "Skipped": row.skipped, "Read": pending})
+            )
+
+    @task
+    async def action_evidence(self, source: int | None = None) -> None:
+        from tui.screens.evidence import EvidenceScreen
+
+        if dossier := await self.dossier():
+            statement = await self.app.push_screen_wait(EvidenceScreen(dossier, self.seen.report, source))
+            if statement is not None:
+                self.action_report(statement)

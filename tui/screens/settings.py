@@ -1,0 +1,146 @@
+"""The settings screen."""
+
+import asyncio
+from collections.abc import Hashable
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.widgets import Static
+
+from engine.doctor import Diagnosis, examine, survey
+from engine.errors import BadInput
+from engine.keys import VARIABLES, forget_key, key_source, save_key
+from engine.settings import Setting, load_options, set_setting, settings_table
+from engine.settings_file import settings_path
+from store.database import Database
+from tui.outside import edit_file
+from tui.panels.findings import Findings
+from tui.screens.base import Page, task
+from tui.screens.dialogs import Confirm
+from tui.screens.form import Field, Form, Values
+from tui.widgets.bars import KeyBar, TitleBar
+from tui.widgets.table import Column, Table
+from tui.words import BAD, MUTED, line, short_path
+
+KEY = "key: "
+FIRST = ("model", f"{KEY}anthropic", "search")
+
+
+class SettingList(Table[Setting]):
+    COLUMNS = (Column("Setting", 24), Column("Value"), Column("From", 20))
+
+    def key(self, item: Setting) -> Hashable:
+        return item.key
+
+    def cells(self, item: Setting) -> list[Content]:
+        usual = item.source == "default"
+        source = line("" if usual else short_path(item.source).rpartition("/")[2], MUTED)
+        return [line(item.key), line(item.text or "-", MUTED if usual else "bold"), source]
+
+
+class SettingsScreen(Page[None]):
+    """What new runs use. A change is saved to config.toml at once; an environment variable beats it. A key goes
+    to the system keyring, or to a file that only you can read, and is never shown again."""
+
+    AUTO_FOCUS = "SettingList"
+    BINDINGS = [
+        Binding("enter", "change", "change", priority=True, tooltip="Change the chosen setting", id="settings.change"),
+        Binding("t", "test", "test", tooltip="Call the model and the search providers once", id="settings.test"),
+        Binding("d,delete", "reset", "reset", tooltip="Go back to the default, or forget the key", id="settings.reset"),
+        Binding("e", "edit", "edit the file", tooltip="Open config.toml in $EDITOR", id="settings.edit"),
+        Binding("escape", "dismiss", "back", tooltip="Go back", id="settings.back"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = SettingList("The settings cannot be read. Press e to mend the file.")
+        self.findings = Findings()
+
+    def compose(self) -> ComposeResult:
+        self.table.border_title, self.findings.border_title = "Settings", "On this machine"
+        yield TitleBar("Settings")
+        yield self.table
+        yield Static(id="about")
+        yield self.findings
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.load()
+
+    @task
+    async def load(self) -> None:
+        try:
+            self.table.fill(await asyncio.to_thread(all_settings))
+            self.on_table_moved()
+            found = await asyncio.to_thread(lambda: list(survey(load_options())))
+        except BadInput as error:
+            self.table.fill([])
+            self.findings.show([], line(f"✗ {error}", BAD))
+        else:
+            self.findings.show(found)
+
+    def on_table_moved(self) -> None:
+        if self.table.current:
+            self.query_one("#about", Static).update(line(self.table.current.about, MUTED), layout=False)
+
+    def on_table_chosen(self) -> None:
+        self.action_change()
+
+    @task
+    async def action_change(self) -> None:
+        if not (setting := self.table.current):
+            return
+
+        async def accept(values: Values) -> bool:
+            if not setting.key.startswith(KEY):
+                await asyncio.to_thread(set_setting, setting.key, values["value"])
+            else:
+                place = await asyncio.to_thread(save_key, setting.key.removeprefix(KEY), values["value"])
+                self.app.notify(f"The key is in {short_path(place)}.")
+            return True
+
+        if setting.key.startswith(KEY):
+            field = Field("value", "", hint=setting.about, kind="secret", empty="Paste the key")
+        else:
+            choices = setting.choices and ("", *setting.choices)
+            field = Field("value", "", setting.text, setting.about, choices=choices, empty="default")
+        beaten = f"{setting.source} is set, and beats what you save here." if setting.source.isupper() else ""
+        if await self.app.push_screen_wait(Form(setting.key, [field], accept, about=beaten)):
+            self.load()
+
+    @task
+    async def action_reset(self) -> None:
+        if not (setting := self.table.current):
+            return
+        if not setting.key.startswith(KEY):
+            await asyncio.to_thread(set_setting, setting.key, "")
+        elif await self.app.push_screen_wait(Confirm("Forget this key?", "You will need to paste it again.")):
+            await asyncio.to_thread(forget_key, setting.key.removeprefix(KEY))
+        self.load()
+
+    def action_edit(self) -> None:
+        edit_file(self.app, settings_path())
+        self.load()
+
+    @task
+    async def action_test(self) -> None:
+        def test(db: Database) -> list[Diagnosis]:
+            return list(asyncio.run(examine(load_options(), db)))
+
+        self.findings.border_title = "Testing…"
+        try:
+            self.findings.show(await self.app.in_thread(test))
+        finally:
+            self.findings.border_title = "Tested"
+
+
+def all_settings() -> list[Setting]:
+    keys = []
+    for service, variable in VARIABLES.items():
+        source = key_source(service)
+        about = f"Your API key for {service}. The variable {variable} also sets it."
+        keys.append(Setting(KEY + service, None, "set" if source else "", source or "default", about))
+    return sorted(
+        [*settings_table(), *keys], key=lambda one: (one.key not in FIRST, "." in one.key, one.key != "model")
+    )

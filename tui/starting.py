@@ -1,0 +1,39 @@
+"""Setting runs going from the app. All of this is slow, so it is called on a thread."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from store.database import Database
+from store.records.brief import Brief
+from store.records.options import Options
+from store.records.orders import Order
+from store.records.run import Run
+
+
+def start_research(db: Database, brief: Brief, interview: bool) -> Run:
+    from engine.settings import load_options
+
+    interview = interview or brief.depth == "deep" or bool(brief.playbook)
+    return start(db, brief, replace(load_options(), edit_plan=True, interview=interview))
+
+
+def start_demo(db: Database) -> Run:
+    from engine.stages.demo import demo_request
+
+    return start(db, *demo_request())
+
+
+def start(db: Database, brief: Brief, options: Options) -> Run:
+    from engine.jobs.control import create_run, launch
+
+    run = create_run(db, brief, replace(options, folder=str(Path.cwd())))
+    launch(db, run.id)
+    return run
+
+
+def give_order(db: Database, run_id: str, order: Order) -> None:
+    from engine.jobs.control import launch, send
+
+    send(db, run_id, order)
+    launch(db, run_id)

@@ -1,0 +1,63 @@
+"""One run, as last read from the database."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from store.database import Database
+from store.events import events_after
+from store.journal import run_stats
+from store.records.events import Event
+from store.records.report import GateResult, Report, Verdict
+from store.records.run import Run
+from store.reports import load_report, report_versions
+from store.runs import find_run
+from tui.progress import Progress, fold, replay_stops
+
+
+class Watch:
+    def __init__(self, db: Database, run: Run) -> None:
+        self.db = db
+        self.run = run
+        self.stats = run_stats(db, run)
+        self.history: list[Event] = []
+        self.last_event = 0
+        self.latest = Progress()
+        self.replay: int | None = None  # Which of `replay_stops` is shown, if not the present.
+        self.shown = self.latest
+        self.report: Report | None = None  # The newest version.
+        self.poll()
+
+    def poll(self) -> bool:
+        """Whether there is anything new. The run is read first, so that a finished one has all its events."""
+        before = (self.run, self.stats, self.last_event, self.version)
+        self.run = find_run(self.db, self.run.id)
+        self.stats = run_stats(self.db, self.run)
+        for event_id, event in events_after(self.db, self.run.id, self.last_event):
+            self.last_event = event_id
+            self.history.append(event)
+            self.latest.apply(event)
+        if report_versions(self.db, self.run.id) != self.version:
+            self.report = load_report(self.db, self.run.id)
+        return before != (self.run, self.stats, self.last_event, self.version)
+
+    @property
+    def live(self) -> bool:
+        return self.replay is None and self.run.status == "running"
+
+    @property
+    def version(self) -> int:
+        return self.report.version if self.report else 0
+
+    @property
+    def check(self) -> tuple[tuple[GateResult, ...], Mapping[Verdict, int]] | None:
+        """The gates and the count of each verdict. A finished report may have been mended since its events."""
+        if self.report and self.replay is None and self.run.status in ("done", "needs_review"):
+            return self.report.check.gates, Counter(statement.verdict for statement in self.report.check.statements)
+        return (self.shown.gates.gates, self.shown.gates.verdicts) if self.shown.gates else None
+
+    def step(self, by: int) -> None:
+        """Through the past. One step beyond the last round is the present."""
+        stops = replay_stops(self.history)
+        place = max(0, (len(stops) if self.replay is None else self.replay) + by)
+        self.replay = place if place < len(stops) else None
+        self.shown = self.latest if self.replay is None else fold(self.history[: stops[place]])

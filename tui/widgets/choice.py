@@ -1,0 +1,48 @@
+"""One of a few values, chosen in place."""
+
+from collections.abc import Sequence
+
+from textual.binding import Binding
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+
+from tui.widgets.bars import clickable
+from tui.words import ACCENT, MUTED, line
+
+
+class ChoiceField(Widget, can_focus=True):
+    """Left and right change the value."""
+
+    ALLOW_SELECT = False
+    BINDINGS = [Binding("left", "turn(-1)", show=False), Binding("right,space", "turn(1)", show=False)]
+
+    class Changed(Message):
+        pass
+
+    def __init__(self, choices: Sequence[str], value: str, empty: str = "", *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.choices = list(choices) if value in choices else [*choices, value]
+        self.value, self.empty = value, empty
+
+    def on_mount(self) -> None:
+        self.auto_links = False
+
+    def render(self) -> Content:
+        def label(choice: str) -> Content:
+            name = (choice or self.empty).replace(" ", "\N{NO-BREAK SPACE}")
+            chosen = choice == self.value
+            sign = Content.styled(
+                "●\N{NO-BREAK SPACE}" if chosen else "○\N{NO-BREAK SPACE}", ACCENT if chosen else MUTED
+            )
+            return sign + line(name, "bold" if chosen else MUTED)
+
+        return Content("  ").join(clickable(label(choice), f"pick({n})") for n, choice in enumerate(self.choices))
+
+    def action_pick(self, index: int) -> None:
+        self.value = self.choices[index % len(self.choices)]
+        self.refresh()
+        self.post_message(self.Changed())
+
+    def action_turn(self, by: int) -> None:
+        self.action_pick(self.choices.index(self.value) + by)
