@@ -1,26 +1,27 @@
-"""Whether quotes support a statement, by rule."""
+"""Whether quotes support a statement, by rule. docs/support.md says what the rules are."""
 
-import re
-
-from engine.gates.evidence import Case, Evidence, Support
+from engine.gates.evidence import Case, Support
+from engine.gates.support.cells import cell_fault, header_fault
+from engine.gates.support.contradiction import clash
+from engine.gates.support.facts import new_facts
 from engine.gates.support.identity import is_verbatim
+from engine.gates.support.inference import inference_fault
+from engine.gates.support.quotes import quoted
+from engine.gates.support.statement import statement_fault
+from engine.gates.support.verdicts import unsupported
 
-
-def new_facts(text: str, known: str) -> list[str]:
-    facts = re.findall(r"\d[\d.,]*\d|\d|(?<=[a-z,] )[A-Z]\w+", text)
-    return [fact for fact in dict.fromkeys(facts) if fact.lower() not in known.lower()]
+__all__ = ["check_support", "clash", "new_facts"]
 
 
 def check_support(case: Case) -> Support:
-    if any(is_verbatim(case.statement, evidence.quote) for evidence in case.evidence):
-        return Support("supported", "it is the quote, word for word")
-    known = " ".join(" ".join((e.quote, e.before, *e.frame)) for e in case.evidence)
-    if new := new_facts(case.statement, known):
-        return Support("unsupported", f"“{new[0]}” is not in the quote")
+    evidence = [each for each in case.evidence if each.quote.strip()]
+    if not evidence:
+        return unsupported("there is no quote")
+    if copied := [each for each in evidence if is_verbatim(case.statement, each.quote)]:
+        fault = header_fault(case.headers, [quoted(each) for each in copied]) if case.headers and not case.inference else None
+        return fault or Support("supported", "it is the quote, word for word")
+    sources = [quoted(each) for each in evidence]
     if case.inference:
-        return Support("supported", "it adds no figure or name to its premises")
-    return Support("unclear", "it is worded differently from the quote")
-
-
-def clash(one: Evidence, other: Evidence) -> str | None:
-    return None
+        return inference_fault(case.statement, sources) or Support("supported", "it adds nothing to its premises")
+    fault = cell_fault(case.statement, case.headers, sources) if case.headers else statement_fault(case.statement, sources)
+    return fault or Support("supported", "the quote has its words, figures and names")

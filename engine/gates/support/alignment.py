@@ -1,0 +1,117 @@
+"""Which word of a quoted sentence each word of a statement stands for."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from engine.gates.support.amounts import Fit, fit
+from engine.gates.support.clauses import Sentence
+from engine.gates.support.lexicon import Lexicon, lexicon
+from engine.gates.support.parts import Part
+from engine.gates.support.quotes import Quoted, same_word
+from engine.gates.support.tokens import Token
+
+MOST_CHOICES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    part: Part
+    sentence: Sentence
+    source: Quoted
+    pairs: dict[Token, Token]  # From the statement's word to the quote's, in the statement's order.
+    used: frozenset[Token]  # The quote's words that have a partner.
+    missing: tuple[Token, ...]  # The statement's words that have none.
+
+    @property
+    def words(self) -> Lexicon:
+        return lexicon(self.sentence.language)
+
+    @property
+    def foreign(self) -> list[Token]:
+        """The statement's words that neither the sentence nor its context has."""
+        return [word for word in self.missing if word.key not in self.words.groups["light"] and word not in self.source]
+
+    def beside(self, quoted: Token, side: int) -> Token | None:
+        at = quoted.at + side
+        return self.sentence.words[at] if 0 <= at < len(self.sentence.words) else None
+
+    def neighbour(self, word: Token, side: int) -> Token | None:
+        at = self.part.words.index(word) + side
+        return self.part.words[at] if 0 <= at < len(self.part.words) else None
+
+    def in_place_of(self, word: Token) -> list[Token]:
+        """The quote's unused words that stand where the statement has `word`."""
+        found = []
+        for side in (-1, 1):
+            neighbour = self.neighbour(word, side)
+            while neighbour and neighbour not in self.pairs and (word.name and neighbour.name or word.glued or neighbour.glued):
+                neighbour = self.neighbour(neighbour, side)
+            if neighbour in self.pairs and (other := self.beside(self.pairs[neighbour], -side)) and other not in self.used:
+                found.append(other)
+        return found
+
+
+def align(part: Part, sentence: Sentence, source: Quoted) -> Match:
+    """Longest runs first; of equal ones, those in the clause and segment that share most with the statement."""
+    choices = choices_for(part, sentence)
+    runs: dict[tuple[int, int], int] = {}
+    for at, others in enumerate(choices):
+        for other in others:
+            runs[at, other.at] = runs.get((at - 1, other.at - 1), 0) + 1
+    for at, place in reversed(runs):
+        runs[at, place] = runs.get((at + 1, place + 1), runs[at, place])
+    clauses = Counter(clause for others in choices for clause in {other.clause for other in others})
+    segments = Counter(segment for others in choices for segment in {other.segment for other in others})
+
+    def merit(pair: tuple[int, int]) -> tuple[int, ...]:
+        word, other = part.words[pair[0]], sentence.words[pair[1]]
+        exact = fit(word.value, other.value) if word.value and other.value else Fit.SAME
+        return exact, runs[pair], clauses[other.clause], segments[other.segment], word.role == other.role
+
+    ranked = [pair for pair in sorted(runs, key=merit, reverse=True) if runs[pair] > 1 or not is_fragment(part, sentence, pair)]
+    chosen: dict[int, int] = {}
+    taken: set[int] = set()
+    for at, place in ranked:
+        if at not in chosen and place not in taken:
+            chosen[at] = place
+            taken.add(place)
+    for at, place in ranked:  # A statement may say twice what its quote says once.
+        chosen.setdefault(at, place)
+    pairs = {part.words[at]: sentence.words[chosen[at]] for at in sorted(chosen)}
+    return Match(part, sentence, source, pairs, frozenset(pairs.values()), tuple(word for word in part.words if word not in pairs))
+
+
+def choices_for(part: Part, sentence: Sentence) -> list[list[Token]]:
+    by_key: dict[str, list[Token]] = defaultdict(list)
+    for other in sentence.words:
+        by_key["" if other.value else other.key].append(other)
+    return [
+        [other for other in by_key[""] if other.value and fit(word.value, other.value)][:MOST_CHOICES]
+        if word.value
+        else [other for other in by_key.get(word.key, ())[:MOST_CHOICES] if same_word(word, other)]
+        for word in part.words
+    ]
+
+
+def is_fragment(part: Part, sentence: Sentence, pair: tuple[int, int]) -> bool:
+    """One character of a longer word on both sides: the 京 of 東京 is not that of 京都."""
+    word, other = part.words[pair[0]], sentence.words[pair[1]]
+    return len(word.text) == 1 and all(
+        token.glued or any(following.glued for following in words[at + 1 : at + 2])
+        for token, words, at in ((word, part.words, pair[0]), (other, sentence.words, pair[1]))
+    )
+
+
+def spelled_out(word: Token, sentence: Sentence) -> str:
+    """The whole word or name that a token is a piece of."""
+    words, first, last = sentence.words, word.at, word.at + 1
+
+    def joined(at: int) -> bool:
+        one, other = words[at - 1], words[at]
+        return other.glued or (one.name and other.name and one.segment == other.segment and not other.lead and one.role == other.role)
+
+    while first > 0 and joined(first) and word.at - first < 5:
+        first -= 1
+    while last < len(words) and joined(last) and last - word.at < 5:
+        last += 1
+    return "".join(("" if token.glued else " ") + token.text for token in words[first:last]).strip()

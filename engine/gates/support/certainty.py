@@ -1,0 +1,87 @@
+"""Hedges, attribution and conditions: a statement is as sure as its quote, no more and no less."""
+
+from collections.abc import Iterator
+
+from engine.gates.evidence import Support
+from engine.gates.support.alignment import Match
+from engine.gates.support.stance import scope
+from engine.gates.support.tokens import Token
+from engine.gates.support.verdicts import disagreement, unclear
+
+DOUBTS = ("may", "likely", "alleged", "planned")
+SHARES = ("some", "many", "most")
+FREQUENCIES = ("usually", "often", "sometimes")
+REPORTS = ("said", "alleged")
+CLOSE = (*SHARES, "almost", "once")  # These bear on the next few words only.
+
+
+def reach(cue: Token, match: Match) -> list[Token]:
+    sentence = match.sentence
+    if cue.key in CLOSE:
+        return [word for word in sentence.words[cue.at : cue.at + 4] if word.segment == cue.segment] or scope(cue, sentence)
+    if cue.kind == "condition" or cue.key in REPORTS:
+        first, last = sentence.words[0].clause, sentence.words[-1].clause
+        # One that opens or closes the sentence holds for all of it, as any does where commas divide clauses.
+        whole = cue.clause == first or (cue.clause == last and cue.key in REPORTS) or sentence.language in ("ja", "zh")
+        return [word for word in sentence.words if whole or word.clause == cue.clause]
+    if sentence.language in ("ja", "other"):
+        return [word for word in sentence.words if word.clause == cue.clause or cue.key in DOUBTS]
+    # "May rise and reach 5%": a second verb with no subject of its own is hedged too.
+    later = [word for word in sentence.words[cue.at :] if word.clause == cue.clause + 1]
+    shared = later and sentence.openers[later[0].segment] == "and" and not later[0].lead and not later[0].name
+    return scope(cue, sentence) + (later if shared else [])
+
+
+def certainty_faults(match: Match) -> Iterator[Support]:
+    ours = [cue for cue in match.part.cues if cue.kind != "negation"]
+    theirs = [cue for cue in match.sentence.cues if cue.kind != "negation" and not match.used.isdisjoint(reach(cue, match))]
+    said, quoted = {cue.key for cue in ours}, {cue.key for cue in theirs}
+    elsewhere = {cue.key for cue in match.part.sentence.cues if cue.kind == "condition" or cue.key in REPORTS}
+    for cue in theirs:
+        if cue.key not in said | elsewhere and (fault := dropped(cue, ours, match)):
+            yield fault
+        elif cue.kind == "condition" and (lost := lost_term(cue, match)):
+            yield unclear(f"the quote's condition has “{lost.text}”")
+    for cue in ours:
+        if cue.key not in quoted:
+            yield unclear(f"“{cue.text}” is not in the quote")
+        elif not any(bears_alike(cue, other, match) for other in theirs if other.key == cue.key):
+            yield unclear(f"“{cue.text}” bears on something else in the quote")
+
+
+def dropped(cue: Token, ours: list[Token], match: Match) -> Support | None:
+    if cue.kind == "stress":
+        denied = any(other.kind == "negation" and 0 <= cue.at - other.at <= 1 for other in match.sentence.cues)
+        return unclear(f"the quote denies only “{cue.text}”") if denied else None
+    if cue.key == "will" and any(word.text.endswith("s") and other.at == cue.at for word, other in match.pairs.items()):
+        return None  # In a manual, "will return" is "returns".
+    if cue.key == "many" and not ours:
+        return None if cue.at and match.sentence.words[0] in match.used else unclear(f"the statement drops “{cue.text}”")
+    firmer = next((other for other in ours if other.key in ("all", "always", "sure")), None)
+    head = scope(cue, match.sentence)[:1]
+    direct = bool(head) and head[0] in match.used and not match.foreign
+    if firmer and cue.key in (*SHARES, *FREQUENCIES, *DOUBTS, "almost"):
+        hedged = any(other.kind != "stress" for other in match.part.cues)
+        return disagreement(f"the quote says “{cue.text}”, not “{firmer.text}”", certain=direct and not hedged)
+    bare = not any(other.kind in ("hedge", "condition") for other in match.part.sentence.cues)
+    denial = cue.key == "may" and any(other.kind == "negation" for other in match.part.cues)  # "Could not", "may not".
+    return disagreement(f"the statement drops “{cue.text}”", certain=cue.key in DOUBTS and bare and direct and not denial)
+
+
+def lost_term(cue: Token, match: Match) -> Token | None:
+    """A condition must be kept whole."""
+    if cue.key in ("default", "average"):
+        return None
+    said = {word.key for word in match.part.sentence.words}
+    return next((word for word in scope(cue, match.sentence) if word.segment == cue.segment and word.key not in said and word not in match.used), None)
+
+
+def bears_alike(cue: Token, other: Token, match: Match) -> bool:
+    """ "Only admins can delete logs" is not "Admins can delete only logs"."""
+    if cue.key not in ("only", "all", "if", "when", "unless", "until", *CLOSE):
+        return True
+    ours, theirs = scope(cue, match.part.sentence)[:1], scope(other, match.sentence)
+    if cue.kind == "condition":
+        return not ours or match.pairs.get(ours[0]) in [word for word in theirs if word.segment == other.segment]
+    # "All paid plans" is not "all plans".
+    return not ours or not theirs or match.pairs.get(ours[0]) is theirs[0]

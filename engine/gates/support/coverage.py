@@ -1,0 +1,97 @@
+"""Whether the quote has all that the statement says."""
+
+from collections.abc import Iterator
+
+from engine.gates.evidence import Support
+from engine.gates.support.alignment import Match, spelled_out
+from engine.gates.support.clauses import is_verb
+from engine.gates.support.parts import opening_phrase
+from engine.gates.support.tokens import Token
+from engine.gates.support.verdicts import unclear
+
+
+def coverage_faults(match: Match) -> Iterator[Support]:
+    source, sentence = match.source, match.sentence
+    first_own = source.lead_in if sentence is source.quote.sentences[0] else 0
+    for word in match.missing:
+        if not (is_idle(word, match) or is_first_name(word, match) or context_supplies(word, match)):
+            yield unclear(f"“{spelled_out(word, match.part.sentence)}” is not in the quote")
+    if not any(other.at >= first_own for word, other in match.pairs.items() if word not in match.part.subject or len(match.part.words) == len(match.part.subject)):
+        yield unclear("only the quote's context says so")
+    if sentence.language == "other" or not has_grammar(match):
+        yield from skipped_words(match)
+
+
+def is_idle(word: Token, match: Match) -> bool:
+    if word.key not in match.words.groups["light"] or word.name:
+        return False
+    return word.key not in match.words.opposed or not any(other.key in match.words.opposed[word.key] for other in match.sentence.words)
+
+
+def is_first_name(word: Token, match: Match) -> bool:
+    """ "Anne Rice", where the quote has "Rice" alone."""
+    surname = match.neighbour(word, 1)
+    if not surname or surname not in match.pairs or surname.lead or word not in match.part.subject:
+        return False
+    quoted = match.pairs[surname]
+    before = match.beside(quoted, -1)
+    alone = not before or not before.text[0].isupper() or before.segment != quoted.segment
+    return word.name and surname.name and word.text.istitle() and surname.text.istitle() and quoted.text.istitle() and alone
+
+
+def context_supplies(word: Token, match: Match) -> bool:
+    """The context may give the subject, a name or a setting, where the sentence has no other in that place."""
+    part, source = match.part, match.source
+    setting = word in opening_phrase(list(part.words), part.sentence)
+    if not (word in part.subject or word.name or setting or is_version(word, match)):
+        return False
+    if word in part.subject and has_other_subject(match):
+        return False
+    if any(other.name or other.role == word.role != "" for other in match.in_place_of(word)):
+        return False
+    if setting and match.sentence.words[0].role and match.sentence.words[0] not in match.used:
+        return False
+    doubtful = any(cue.kind == "negation" or cue.key == "planned" for line in source.frame.sentences[-1:] for cue in line.cues)
+    if word in source.frame:
+        return not doubtful and not names_two(word, match)
+    earlier = source.quote.sentences[: source.quote.sentences.index(match.sentence)][-1:] or source.before.sentences[-1:]
+    # What the sentence before begins with is what a pronoun most likely stands for.
+    return any(other.key == word.key and (other.at < 6 and other.clause == 0) for line in earlier for other in line.words) and not any(other.name and other.at == 0 and other.key not in {each.key for each in part.words} for line in earlier for other in line.words)
+
+
+def is_version(word: Token, match: Match) -> bool:
+    before = match.neighbour(word, -1)
+    return bool(word.value and before and before.name and not word.lead)
+
+
+def names_two(word: Token, match: Match) -> bool:
+    """The pronoun stands for what the sentence before names, which is not the page's subject."""
+    said = {other.key for other in match.part.words}
+    opening = [other for line in match.source.before.sentences[-1:] for other in line.words[:1]]
+    return word in match.part.subject and match.sentence.refers_back and any(other.key not in said and (other.name or other.lead == "article" or other.text.istitle()) for other in opening)
+
+
+def has_other_subject(match: Match) -> bool:
+    """The quote says it of something that the statement leaves out."""
+    if match.sentence.row or not match.used or any(word in match.pairs for word in match.part.subject):
+        return False
+    first = min(match.used, key=lambda word: word.at)
+    skipped = [word for word in match.sentence.words[: first.at] if word.segment == first.segment]
+    return any(word.key not in match.words.groups["generic"] and not is_verb(word) or word.name for word in skipped)
+
+
+def has_grammar(match: Match) -> bool:
+    """Text with none of English's small words may be in a language whose negation is not listed."""
+    sentence = match.sentence
+    return sentence.language != "en" or sentence.row or bool(sentence.cues) or any(word.lead or word.role or word.segment for word in sentence.words) or any(word.text.endswith("ed") for word in sentence.words)
+
+
+def skipped_words(match: Match) -> Iterator[Support]:
+    """Where the rules know little of the language, any word that is left out may be the one that matters."""
+    words = match.sentence.words
+    places = sorted(word.at for word in match.used)
+    if places:
+        known = any(word.lead or word.role for word in words)
+        span = words[places[0] : places[-1] + 1] if known else words
+        if skipped := next((word for word in span if word not in match.used), None):
+            yield unclear(f"the statement drops “{skipped.text}”")

@@ -1,0 +1,170 @@
+"""Figures as they stand in a text: a number with its sign, scale, unit and bound."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from engine.gates.support import numerals
+from engine.gates.support.lexicon import any_of, figure_table, listed
+from engine.gates.support.numerals import DIGITS, HAN_NUMERAL, HAN_SCALE, ORDINALS, SHARE, SPELLED
+
+
+def by_spelling(table: dict[str, str]) -> dict[str, str]:
+    return {spelling(phrase): key for key, phrases in table.items() for phrase in listed(phrases)}
+
+
+def spelling(phrase: str) -> str:
+    return phrase if len(phrase) <= 3 else phrase.lower()
+
+
+CURRENCIES = by_spelling(figure_table("currencies"))
+UNITS = {name: (currency, Decimal(1)) for name, currency in CURRENCIES.items()} | {
+    name: (dimension, Decimal(size))
+    for dimension, sizes in figure_table("units").items()
+    for name, size in by_spelling(sizes).items()
+}
+SCALES, MONEY_SCALES = by_spelling(figure_table("scales")), by_spelling(figure_table("money_scales"))
+BEFORE, AFTER = (by_spelling(figure_table("bounds")[side]) for side in ("before", "after"))
+COUNTERS = any_of(listed(figure_table("counters")["all"]))
+
+END = r"(?:(?<![A-Za-zÀ-ӿ])|(?![A-Za-zÀ-ӿ\d]))"
+NUMBER = re.compile(
+    rf"(?<![A-Za-z_\d])(?<![A-Za-z\d]\.)(?P<v>v(?=\d))?(?:(?P<mixed>(?:{DIGITS} ?{HAN_SCALE}{{1,3}}){{1,4}}(?:\d[\d,]{{0,4}}(?<!,))?)"
+    rf"|(?P<digits>{DIGITS}|(?<![\w.])\.\d{{1,20}})(?:(?P<power>[eE][-+]?\d{{1,2}}|\^-?\d{{1,3}}(?: ?- ?1\b)?| ?[x×*] ?10\^-?\d{{1,2}})(?!\d)"
+    rf"|(?P<ordinal>st|nd|rd|th)\b)?)"
+    rf"|\b(?i:(?P<share>{SHARE})|(?P<spelled>{SPELLED})|(?P<nth>{'|'.join(ORDINALS)})(?![ -]quarter|[ -]party))\b"
+    rf"|(?P<percent>百分之)?(?P<han>{HAN_NUMERAL})|(?P<half>半分|半数|一半)"
+)  # fmt: skip
+PREFIX = re.compile(
+    rf"(?<![A-Za-z])(?:(?P<bound>{any_of(BEFORE)}|Up to) ?)?(?P<minus>(?<![\w)%])-|minus |マイナス|零下|▲)?"
+    rf"(?:(?P<currency>{any_of(name for name in CURRENCIES if not name.islower() and name not in '元円')}) ?)?"
+    r"(?P<sign>(?<![\dA-Za-z)%-])(?<!\d )-)?$"
+)
+SCALE = re.compile(rf"[ -]?({any_of(SCALES)}){END}")
+MONEY_SCALE = re.compile(rf" ?({any_of(MONEY_SCALES)}){END}")
+UNIT = re.compile(rf"(?P<more>多|余)?(?:[ -]?(?:de |d')?(?P<unit>{any_of(UNITS)}){END}| ?(?P<counter>{COUNTERS}))")
+SUFFIX = re.compile(rf"(?:(?=\+)| ?(?!\+))({any_of(AFTER)}){END}(?!\d)")
+RANGE = re.compile(r" ?(?:-|--|~|〜|to|and|から|至|到) ?")
+LABEL = re.compile(r"(?:(?i:version|release|chapter|section|article|port|no\.)|バージョン|版本|第|\b[A-Z][A-Za-z+#]*[A-Z+#][a-z]*|(?<=\w )[A-Z][a-z]+)[ -]?$")
+NOT_A_COUNT = re.compile(r"(?i)(?:no|any|some|the|this|that|which|each|every) one|one (?:of|another|can|may|must|should)\b")
+NOT_A_NUMERAL = re.compile("一(?:个|個|种|種|家|名|位|项|度|点|次性|本化)|十分|[統统唯同万单単]一|千葉")
+REACH = 24  # How far before a number its bound and currency can begin.
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    value: Decimal | None  # With its scale, in its own unit. None for a version of three parts or more.
+    digits: str = ""  # As written; empty if spelled.
+    unit: str = ""  # Its dimension or currency.
+    size: Decimal = Decimal(1)  # Of its unit, within that dimension.
+    bound: str = ""  # about, nearly, over, under, least or most.
+    scale: Decimal = Decimal(1)
+    label: bool = False  # It names a thing, as a version does, and measures nothing.
+    ordinal: bool = False
+    casual: bool = False  # A small count that a paraphrase may bring in: "one writer", "2つのモード".
+    end: str = ""  # "from" or "to", in a range.
+
+    @property
+    def amount(self) -> Decimal:
+        return (self.value or Decimal(0)) * self.size
+
+    @property
+    def year(self) -> int:
+        plain = self.digits.isdecimal() and len(self.digits) == 4 and not self.unit and self.scale == 1
+        return int(self.digits) if plain and 1000 <= int(self.digits) <= 2100 else 0
+
+
+Found = tuple[int, int, Figure]
+
+
+def find_figures(text: str, *, decimal_comma: bool = False) -> list[Found]:
+    found: list[Found] = []
+    for start, end, figure in single_figures(text, decimal_comma):
+        if found and RANGE.fullmatch(link := text[found[-1][1] : start]):
+            first, last, low = found[-1]
+            if "and" not in link or text[max(0, first - 8) : first].lower() == "between ":
+                low, figure = as_range(low, figure, dashed="-" in link)
+                found[-1] = first, last, low
+        found.append((start, end, figure))
+    return found
+
+
+def as_range(low: Figure, high: Figure, *, dashed: bool) -> tuple[Figure, Figure]:
+    """In "$5 to 10 million" each end lends the other what it lacks."""
+    if low.value is None or high.value is None:
+        return low, high
+    if low.year and dashed and len(high.digits) == 2 and not high.unit:
+        year = low.digits[:2] + high.digits
+        high = replace(high, value=Decimal(year), digits=year)
+    elif not low.year or high.year or dashed:
+        if low.scale == 1 and low.value * high.scale <= high.value * 10 and (not low.unit or low.unit in CURRENCIES.values()):
+            low = replace(low, value=low.value * high.scale, scale=high.scale)
+        low = low if low.unit else replace(low, unit=high.unit, size=high.size)
+        high = high if high.unit or low.unit not in CURRENCIES.values() else replace(high, unit=low.unit)
+    return replace(low, end="from", casual=False, label=False), replace(high, end="to", casual=False)
+
+
+def single_figures(text: str, decimal_comma: bool) -> Iterator[Found]:
+    position = 0
+    for match in NUMBER.finditer(text):
+        if match.start() >= position and (found := figure_at(text, match, position, decimal_comma)):
+            position = found[1]
+            yield found
+
+
+def figure_at(text: str, match: re.Match[str], earliest: int, decimal_comma: bool) -> Found | None:
+    start, end = match.span()
+    figure = bare_figure(match, decimal_comma)
+    prefix = PREFIX.search(text, max(earliest, start - REACH), start)
+    bound, currency = (prefix["bound"], prefix["currency"]) if prefix else (None, None)
+    if figure.value is not None:
+        value, scale, unit, size = figure.value, figure.scale, CURRENCIES.get(spelling(currency or ""), figure.unit), Decimal(1)
+        if scaled := SCALE.match(text, end) or (currency and MONEY_SCALE.match(text, end)):
+            scale, end = Decimal((SCALES | MONEY_SCALES).get(spelling(scaled[1]), 1)), scaled.end()
+            value *= scale
+        decade = figure.year and text[end : end + 1] == "s"
+        measure = None if figure.ordinal or decade else UNIT.match(text, end)
+        if match["han"] and not is_numeral(match, bool(measure)):
+            return None
+        if measure:
+            unit, size = UNITS.get(spelling(measure["unit"] or ""), (unit, size))
+            end, bound = measure.end(), "over" if measure["more"] else bound
+        negative = prefix and (prefix["minus"] or prefix["sign"]) and not (start and prefix.start() == earliest > 0)
+        casual = figure.casual or bool(measure and measure["counter"] and value <= 10) or value == 1
+        figure = replace(figure, value=-value if negative else value, scale=scale, unit=unit, size=size, casual=casual and not unit)
+    if re.match(r"[A-Za-z_]", text[end : end + 1]) and text[end - 1].isdigit():
+        return None  # 5G and 1980s are words.
+    if match["spelled"] and any(NOT_A_COUNT.match(text, at) for at in range(max(0, start - 6), start + 1)):
+        return None
+    bound = BEFORE.get(spelling(bound)) or BEFORE.get(bound.lower()) if bound else ""
+    if suffix := SUFFIX.match(text, end):
+        bound, end = AFTER.get(spelling(suffix[1])), suffix.end()
+    start = prefix.start() if prefix else start
+    named = not figure.unit and figure.scale == 1 and figure.digits and LABEL.search(text, max(0, start - REACH), start)
+    return start, end, replace(figure, bound=bound or "", label=figure.label or bool(named))
+
+
+def is_numeral(match: re.Match[str], counted: bool) -> bool:
+    """Chinese numerals are also parts of ordinary words."""
+    if any(NOT_A_NUMERAL.match(match.string, at) for at in (max(0, match.start() - 1), match.start())) and len(match["han"]) == 1:
+        return False
+    return counted or bool(match["percent"]) or (len(match["han"]) > 1 and match["han"] != "千万")
+
+
+def bare_figure(match: re.Match[str], decimal_comma: bool) -> Figure:
+    if digits := match["digits"]:
+        value = numerals.from_digits("0" * digits.startswith(".") + digits, decimal_comma=decimal_comma)
+        if value is not None and match["power"]:
+            return Figure(numerals.from_power(value, match["power"]))
+        return Figure(value, digits, label=bool(match["v"]) or value is None, ordinal=bool(match["ordinal"]))
+    if match["share"] or match["half"]:
+        return Figure(numerals.from_share(match["share"] or "half"), unit="percent")
+    if match["nth"]:
+        return Figure(Decimal(ORDINALS.get(match["nth"].lower(), 0)), ordinal=True, casual=True)
+    if match["spelled"]:
+        value = numerals.from_words(match["spelled"])
+        return Figure(value, casual=value <= 10)
+    numeral = match["mixed"] or match["han"]
+    value, scale = numerals.from_han(numeral), Decimal(numerals.HAN_LARGE.get(numeral[-1], 1))
+    return Figure(value, unit="percent" if match["percent"] else "", scale=scale, casual=value <= 10)

@@ -1,0 +1,125 @@
+"""The word lists of assets/words/support, as tables to look words up in."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Literal
+
+from engine.assets import asset_table
+from engine.reading.words import fold, stem
+
+Language = Literal["en", "ja", "zh", "other"]
+KANA = "\u3041-\u3096\u30a1-\u30fa\u30fc"
+HAN = "\u3005\u3400-\u9fff\uf900-\ufaff"
+CJK = re.compile(f"[{KANA}{HAN}]")
+SIGNS = re.compile(r"/|[^\s/]+")
+SMALL_WORD = re.compile(r"[^\W\d_]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    kind: str  # A row of [grammar], or role, negation, hedge, condition, stress or word.
+    key: str
+
+
+@dataclass(slots=True)
+class Lexicon:
+    """A phrase is the tuple of its words; in Japanese and Chinese, of its characters."""
+
+    exact: dict[tuple[str, ...], Entry] = field(default_factory=dict)
+    stemmed: dict[tuple[str, ...], Entry] = field(default_factory=dict)
+    longest: dict[str, int] = field(default_factory=dict)  # By a phrase's first word.
+    opposed: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    groups: dict[str, frozenset[str]] = field(default_factory=lambda: defaultdict(frozenset))
+
+    def add(self, phrase: str, entry: Entry, *, inflects: bool = False) -> None:
+        words = pieces(phrase)
+        if inflects and not CJK.search(phrase):
+            self.stemmed.setdefault(words := tuple(map(stem, words)), entry)
+        else:
+            self.exact.setdefault(words, entry)
+        self.longest[words[0]] = max(len(words), self.longest.get(words[0], 0))
+
+    def key(self, phrase: str) -> str:
+        words = pieces(phrase)
+        stems = tuple(map(stem, words))
+        entry = self.exact.get(words) or self.stemmed.get(stems)
+        return entry.key if entry else " ".join(stems)
+
+    def add_meaning(self, phrases: list[str], *, inflects: bool = True) -> str:
+        """Phrases that say the same. Returns the key that they share."""
+        entry = Entry("word", self.key(phrases[0]))
+        for phrase in phrases:
+            self.add(phrase, entry, inflects=inflects and phrase not in UNINFLECTED)
+        return entry.key
+
+    def add_opposites(self, row: str, *, inflects: bool = True) -> frozenset[str]:
+        keys = frozenset(self.add_meaning(listed(side), inflects=inflects) for side in row.split("|"))
+        for key in keys:
+            self.opposed[key] |= keys - {key}
+        return keys
+
+
+# Their stems belong to other words: "founded" is not "found", nor "lowered" "lower".
+UNINFLECTED = frozenset({"founded", "formed", "lowered", "lowers", "contracted", "refusal", "shared", "was up", "was down"})
+
+
+def listed(text: str) -> list[str]:
+    return [" ".join(item.split()) for item in text.split(",") if item.strip()]
+
+
+def pieces(phrase: str) -> tuple[str, ...]:
+    return tuple(phrase) if CJK.search(phrase) else tuple(SIGNS.findall(fold(phrase)))
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """A pattern for the longest of these that fits. Short ones keep their case, as "MB" and "Mb" must."""
+    ordered = sorted(phrases, key=len, reverse=True)
+    return "|".join(re.escape(phrase) if len(phrase) <= 3 else f"(?i:{re.escape(phrase)})" for phrase in ordered)
+
+
+def figure_table(name: str) -> dict[str, Any]:
+    table: dict[str, Any] = asset_table("words/support/figures.toml")[name]
+    return table
+
+
+@cache
+def lexicon(language: Language) -> Lexicon:
+    table, found = asset_table(f"words/support/{language}.toml"), Lexicon()
+    for kind, phrases in table["grammar"].items():
+        for phrase in listed(phrases):
+            found.add(phrase, Entry(kind, phrase))
+    sections = {"roles": "role", "negation": "negation", "hedges": "hedge", "conditions": "condition", "stresses": "stress"}
+    for section, kind in sections.items():
+        for key, phrases in table.get(section, {}).items():
+            for phrase in listed(phrases):
+                found.add(phrase, Entry(kind, key), inflects=key == "implied")
+    words = table["words"]
+    if "periods" in words:
+        found.groups["periods"] = found.add_opposites(words["periods"], inflects=False)
+    for row in words.get("same", ()):
+        found.add_meaning(listed(row))
+    for row in words["opposed"]:
+        found.add_opposites(row)
+    for group, phrases in table.get("groups", {}).items():
+        found.groups[group] = frozenset(found.add_meaning([phrase]) for phrase in listed(phrases))
+    for group, forms in table.get("forms", {}).items():
+        found.groups[group] = frozenset(listed(forms))
+    return found
+
+
+@cache
+def small_words(language: Language) -> frozenset[str]:
+    return frozenset(words[0] for words, entry in lexicon(language).exact.items() if len(words) == 1)
+
+
+def language_of(text: str) -> Language:
+    """Which word list reads `text`. A few names in another script do not decide it."""
+    if not text.isascii() and (unspaced := len(CJK.findall(text))) and unspaced >= len(re.findall("[a-z]{2,} ", text)):
+        return "ja" if re.search(f"[{KANA}]", text) else "zh"
+    words = SMALL_WORD.findall(text.lower())
+    english = sum(word in small_words("en") for word in words)
+    other = sum(fold(word) in small_words("other") or not fold(word).isascii() for word in words)
+    return "other" if other > english else "en"

@@ -1,0 +1,82 @@
+"""A quote and its context, read and indexed."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+from engine.gates.evidence import Evidence
+from engine.gates.support.amounts import Fit, fit
+from engine.gates.support.clauses import Sentence, read
+from engine.gates.support.lexicon import Language
+from engine.gates.support.tokens import Token
+
+# Bounds on the work for each word of a statement, which keep the time linear.
+MOST_PLACES = 40
+MOST_FIGURES = 120
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Stock:
+    """The words and figures of some sentences."""
+
+    sentences: tuple[Sentence, ...]
+    places: dict[str, list[tuple[Sentence, Token]]]
+    figures: tuple[Token, ...]
+
+    def __contains__(self, token: Token) -> bool:
+        if token.value:
+            return self.best_fit(token)[0] >= Fit.FOLLOWS
+        return any(same_word(token, other) for _, other in self.places.get(token.key, ()))
+
+    def best_fit(self, token: Token) -> tuple[Fit, Token | None]:
+        others = (*(other for _, other in self.places.get(token.key, ())), *self.figures[:MOST_FIGURES])
+        fits = [(fit(token.value, other.value), other) for other in others if token.value and other.value]
+        return max(fits, key=lambda found: found[0], default=(Fit.NONE, None))
+
+    def closest(self, words: tuple[Token, ...], count: int) -> list[Sentence]:
+        shared: Counter[Sentence] = Counter()
+        for key in dict.fromkeys(word.key for word in words):
+            shared.update(dict.fromkeys((sentence for sentence, _ in self.places.get(key, ())), 1))
+        return [sentence for sentence, _ in shared.most_common(count)] or list(self.sentences[:1])
+
+
+def stock(sentences: tuple[Sentence, ...]) -> Stock:
+    places: dict[str, list[tuple[Sentence, Token]]] = defaultdict(list)
+    for sentence in sentences:
+        for word in sentence.words:
+            if len(places[word.key]) < MOST_PLACES:
+                places[word.key].append((sentence, word))
+    return Stock(sentences, dict(places), tuple(word for sentence in sentences for word in sentence.words if word.value))
+
+
+def same_word(one: Token, other: Token) -> bool:
+    """Names are not inflected: "Universal" is not "University", though they have one stem."""
+    if one.key != other.key:
+        return False
+    if not (one.name and other.name) or " " in one.key:
+        return True
+    return abs(len(one.text) - len(other.text)) <= 1 and one.text[:-1].lower()[-1:] in other.text.lower()[-3:] or not one.text.isascii() or one.text.lower() == other.text.lower()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Quoted:
+    quote: Stock
+    before: Stock
+    frame: Stock
+    lead_in: int  # So many words at the start of the first sentence are those of the line that opens its list.
+    language: Language
+
+    def __contains__(self, token: Token) -> bool:
+        return token in self.quote or token in self.before or token in self.frame
+
+
+@lru_cache(maxsize=1024)
+def quoted(evidence: Evidence) -> Quoted:
+    before, sentences, lead_in = read(evidence.before), read(evidence.quote), 0
+    # An item means little without the line that opens its list: "SQLite does not support:".
+    if before and sentences and before[-1].text.endswith(":") and not sentences[0].row and before[-1].language == sentences[0].language:
+        joined = read(f"{before[-1].text} {evidence.quote}")
+        if joined[0].text.startswith(before[-1].text) and len(joined[0].words) > len(before[-1].words):
+            sentences, lead_in = joined, len(before[-1].words)
+    frame = tuple(sentence for line in evidence.frame for sentence in read(line))
+    return Quoted(stock(sentences), stock(before), stock(frame), lead_in, sentences[0].language if sentences else "en")

@@ -1,0 +1,107 @@
+"""The rules in their order: figures first, then each part against the sentence that is closest to it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from engine.gates.evidence import Support
+from engine.gates.support.alignment import Match, align
+from engine.gates.support.binding import binding_faults
+from engine.gates.support.certainty import certainty_faults
+from engine.gates.support.clauses import Sentence, read
+from engine.gates.support.coverage import coverage_faults
+from engine.gates.support.facts import figure_faults, name_faults, paired_figure_faults, translated_name_faults
+from engine.gates.support.lexicon import lexicon
+from engine.gates.support.parts import Part, parts_of
+from engine.gates.support.quotes import Quoted
+from engine.gates.support.stance import direction_faults, negation_faults
+from engine.gates.support.verdicts import unclear, unsupported, worst
+
+SENTENCES_TRIED = 3
+LONGEST_SENTENCE = 200  # In words. Past it a judge decides, so that no text makes the rules slow.
+FEWEST_WORDS_OFF_TOPIC = 3
+ATTRIBUTION = re.compile(
+    r"(?i)(?:according to|per) (?P<a>[^,]{1,80}), *|(?P<b>[^,]{1,80}?) (?:says|states|notes|explains|reports|warns|adds) that "
+    r"|(?P<c>[^、,]{1,40}?)(?:によると|によれば)[、,]?|根?据(?P<d>[^，,]{1,40})[，,]"
+)
+
+
+def statement_fault(statement: str, sources: Sequence[Quoted]) -> Support | None:
+    sentences = read(without_attribution(statement, sources))
+    if not any(sentence.words for sentence in sentences):
+        return unclear("the statement has no words that the rules can compare")
+    return worst(fault for sentence in sentences for fault in sentence_faults(sentence, sources))
+
+
+def without_attribution(statement: str, sources: Sequence[Quoted]) -> str:
+    """ "According to the SQLite manual," only names the page that is cited."""
+    if not (found := ATTRIBUTION.match(statement)):
+        return statement
+    generic = lexicon("en").groups["sources"] | lexicon("ja").groups["sources"] | lexicon("zh").groups["sources"]
+    named = [word for sentence in read(found[found.lastgroup or 0]) for word in sentence.words if word.key not in generic]
+    cited = all(all(word in source.frame for word in named) for source in sources)
+    return statement[found.end() :] if cited else statement
+
+
+def sentence_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Support]:
+    if len(sentence.words) + len(sentence.cues) > LONGEST_SENTENCE:
+        yield unclear(f"the sentence has more than {LONGEST_SENTENCE} words")
+        return
+    yield from figure_faults(sentence, sources)
+    alike = [source for source in sources if source.language == sentence.language or is_wordless(source, sentence)]
+    if len(alike) < len(sources):
+        yield from translated_name_faults(sentence, sources)
+    if not alike:
+        yield unclear("the statement and the quote are in different languages")
+        return
+    known = [word for word in sentence.words if any(word in source for source in sources)]
+    if not known and len(sentence.words) >= FEWEST_WORDS_OFF_TOPIC and len(alike) == len(sources) and is_english(sentence, alike):
+        yield unsupported("the quote is about something else")
+    for part in parts_of(sentence):
+        if fault := part_fault(part, alike):
+            yield fault if len(alike) == len(sources) or fault.verdict == "unclear" else unclear(fault.reason)
+
+
+def is_wordless(source: Quoted, sentence: Sentence) -> bool:
+    """Names and figures alone show no language, nor do kanji alone tell Japanese from Chinese."""
+    return {source.language, sentence.language} == {"en", "other"} and all(word in source for word in sentence.words)
+
+
+def is_english(sentence: Sentence, sources: Sequence[Quoted]) -> bool:
+    """Only then does a lack of shared words rule out a translation."""
+    sentences = (sentence, *(source.quote.sentences[0] for source in sources))
+    return all(each.language == "en" and any(word.lead for word in each.words) for each in sentences)
+
+
+def matches(part: Part, sources: Sequence[Quoted]) -> list[Match]:
+    """The closest first."""
+    found = [
+        align(part, sentence, source)
+        for source in sources
+        for sentence in source.quote.closest(part.words, SENTENCES_TRIED)
+        if sentence.words and len(sentence.words) + len(sentence.cues) <= LONGEST_SENTENCE
+    ]
+    return sorted(found, key=lambda match: len(match.missing))
+
+
+def disagreements(match: Match) -> Iterator[Support]:
+    return chain(
+        negation_faults(match),
+        direction_faults(match),
+        name_faults(match),
+        paired_figure_faults(match),
+        binding_faults(match),
+        certainty_faults(match),
+    )
+
+
+def part_fault(part: Part, sources: Sequence[Quoted]) -> Support | None:
+    faults = []
+    for match in matches(part, sources):
+        if not (fault := worst(chain(disagreements(match), coverage_faults(match)))):
+            return None
+        faults.append((len(match.missing), fault))
+    if not faults:
+        return unclear("the rules find no sentence in the quote to compare it with")
+    # Where two sentences are equally close, the statement may paraphrase the one that does not disagree.
+    return min(faults, key=lambda found: (found[0], found[1].verdict == "unsupported"))[1]

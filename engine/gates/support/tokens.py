@@ -1,0 +1,152 @@
+"""A sentence as its words, names, figures and dates."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from engine.gates.support.dates import Date, find_dates
+from engine.gates.support.figures import Figure, find_figures
+from engine.gates.support.identity import INVISIBLE
+from engine.gates.support.lexicon import HAN, KANA, Entry, Language, Lexicon, lexicon
+from engine.reading.words import fold, stem
+
+RAISED = re.compile("[⁰¹²³⁴-⁹⁻]+")
+VULGAR = re.compile(r"(\d{0,9})([¼-¾⅐-⅞])")
+SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "‑": "-", "—": ";", "’": "'", "‘": "'"})
+BROKEN_WORD = re.compile(r"(?<=[a-z])-[ \t]*\r?\n\s*(?=[a-z])")
+CONTRACTION = re.compile(r"(?i)\b(?:can't|cannot|won't|(?:it|that|there|he|she)'s)\b|n't\b|'(?:re|ve|ll)\b")
+IN_FULL = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'re": " are", "'ve": " have", "'ll": " will"}
+REFERENCE = re.compile(r"\[\d{1,3}\]")
+LETTER = rf"(?:[^\W{KANA}{HAN}]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e00-\u0eff])"
+PIECE = re.compile(
+    rf"(?P<unspaced>/?[{KANA}{HAN}]+)|(?P<word>(?:[A-Za-z]\.){{1,3}}[A-Za-z]\b|{LETTER}+(?:\.\d+)*(?:\+\+|#)?|[<>!]=|[<>=/&])"
+    r"(?P<owner>'s\b|(?<=s)'(?= [a-z]))?(?:(?<=\.[A-Za-z])\.)?|(?P<mark>[,;:|()\[\]、✗✘❌]| - | -- )"
+)
+KATAKANA_WORD = re.compile("[\u30a1-\u30fa][\u30a1-\u30fa\u30fc]*")
+HIRAGANA = re.compile("[\u3041-\u3096\u30fc]")
+INFLECTION = 2  # The most hiragana after a kanji that are taken for its ending.
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    kind: str  # word, figure, mark (punctuation), or a kind of lexicon entry.
+    key: str  # What two tokens must share to mean the same.
+    text: str
+    value: Figure | Date | None = None
+    name: bool = False
+    glued: bool = False  # It continues the word of the token before, in an unspaced script.
+    # Where it stands, which clauses.py fills in.
+    at: int = 0
+    clause: int = 0
+    segment: int = 0
+    role: str = ""  # The preposition or particle that governs it.
+    lead: str = ""  # The kind of the function word before it.
+
+
+def plain(text: str) -> str:
+    """With the typography taken out."""
+    if not text.isascii():
+        text = RAISED.sub(r"^\g<0>", INVISIBLE.sub("", text))
+        text = VULGAR.sub(lambda found: f"{int(found[1] or 0) + unicodedata.numeric(found[2]):g}", text)
+        text = unicodedata.normalize("NFKC", text).translate(SIGNS)
+    text = " ".join(BROKEN_WORD.sub("", REFERENCE.sub("", text)).split())
+    return CONTRACTION.sub(lambda found: IN_FULL.get(found[0].lower(), f"{found[0][:-2]} is"), text)
+
+
+def scan(text: str, language: Language) -> list[Token]:
+    """`text` is plain."""
+    tokens: list[Token] = []
+    position = 0
+    for start, end, date in sorted(find_dates(text), key=lambda found: found[0]):
+        tokens += (*undated(text[position:start], language), Token("figure", str(date), text[start:end], date))
+        position = end
+    tokens += undated(text[position:], language)
+    mark_names(tokens, language)
+    return tokens
+
+
+def undated(text: str, language: Language) -> Iterator[Token]:
+    position = 0
+    for start, end, figure in find_figures(text, decimal_comma=language == "other"):
+        if figure.end != "to":
+            yield from words(text[position:start], language)
+        yield Token("figure", f"{figure.value or figure.digits} {figure.unit}", text[start:end].strip(), figure)
+        position = end
+    yield from words(text[position:], language)
+
+
+def words(text: str, language: Language) -> Iterator[Token]:
+    spaced = lexicon("other" if language == "other" else "en")
+    run: list[str] = []
+    for piece in PIECE.finditer(text):
+        if piece["word"]:
+            run.append(piece["word"])
+            if not piece["owner"]:
+                continue
+        yield from spaced_words(run, spaced)
+        run = []
+        if piece["unspaced"]:
+            yield from unspaced_words(piece[0], "zh" if language == "zh" else "ja")
+        else:
+            yield Token("owner", "", "'s") if piece["owner"] else Token("mark", piece[0].strip(), piece[0])
+    yield from spaced_words(run, spaced)
+
+
+def longest_phrase(known: Lexicon, forms: tuple[str, ...], stems: tuple[str, ...], at: int) -> tuple[int, Entry | None]:
+    longest = max(known.longest.get(forms[at], 0), known.longest.get(stems[at], 0))
+    for length in range(min(longest, len(forms) - at), 0, -1):
+        if entry := known.exact.get(forms[at : at + length]) or known.stemmed.get(stems[at : at + length]):
+            return length, entry
+    return 1, None
+
+
+def spaced_words(run: list[str], known: Lexicon) -> Iterator[Token]:
+    forms = tuple(map(fold, run))
+    stems = tuple(stem(form) if len(form) < 40 else form for form in forms)
+    at = 0
+    while at < len(run):
+        length, entry = longest_phrase(known, forms, stems, at)
+        text = " ".join(run[at : at + length])
+        # "US", "WHO" and "Plan A" are no function words, nor is the "Will" of "with Will Smith".
+        titled = at > 0 and text.istitle() and entry and entry.kind in ("hedge", "article") and text != "The"
+        if text == "US":
+            yield Token("word", known.key("usa"), text)
+        elif entry and not titled and text not in ("WHO", "IT"):
+            yield Token(entry.kind, entry.key, text)
+        elif text not in ("/", "&"):
+            yield Token("word", " ".join(stems[at : at + length]), text)
+        at += length
+
+
+def unspaced_words(run: str, language: Language) -> Iterator[Token]:
+    """With no dictionary, what the lists do not know is taken a character at a time."""
+    known, characters = lexicon(language), tuple(run)
+    at, ending, glued = 0, 0, False
+    while at < len(run):
+        length, entry = longest_phrase(known, characters, characters, at)
+        loan = KATAKANA_WORD.match(run, at)
+        if loan and len(loan[0]) > (length if entry else 0):
+            length, entry = len(loan[0]), Entry("word", loan[0].rstrip("ー"))
+        text = run[at : at + length]
+        at += length
+        if not entry and (text == "/" or (ending and HIRAGANA.match(text))):
+            ending, glued = max(0, ending - 1), False
+            continue
+        word = not entry or entry.kind == "word"
+        yield Token(entry.kind if entry else "word", entry.key if entry else text, text, glued=glued and word and not loan)
+        glued = word and not loan
+        ending = INFLECTION if word and not HIRAGANA.match(text) and not loan else 0 if word or entry and entry.kind != "filler" else ending
+
+
+def mark_names(tokens: list[Token], language: Language) -> None:
+    """A capital at the start of a sentence or cell shows nothing, nor does any in German."""
+    opening = True
+    for token in tokens:
+        if token.kind == "word" and (text := token.text)[0].isascii() | (text.lower() != text):
+            shaped = (text[1:] != text[1:].lower() and " " not in text) or bool(re.search(r"[A-Za-z][\d_]|_\w", text))
+            token.name = shaped or (text[0].isupper() and (language in ("ja", "zh") or (language == "en" and not opening)))
+        opening = token.kind == "mark" and token.key == "|"
+    for token, following in zip(tokens, tokens[1:2], strict=False):
+        if token.kind == "word" and token.text.istitle() and (following.name or following.kind == "owner"):
+            token.name = language == "en"
