@@ -1,6 +1,7 @@
 """The options of a run. Flags beat the environment, which beats config.toml."""
 
 import ipaddress
+import math
 import os
 import re
 from dataclasses import dataclass
@@ -89,7 +90,8 @@ def from_file() -> Values:
     text, values = settings_text(), {}
     for key, value in file_values(text).items():
         try:
-            values[require_setting(key)] = checked(key, parsed(key, value) if isinstance(value, str) else value, key)
+            require_setting(key)
+            values[key] = checked(key, parsed(key, value) if isinstance(value, str) else value, key)
         except BadInput as error:
             stray = re.search("unknown field `(.+?)`", str(error))
             line = line_of(f"{key}.{stray[1]}" if stray else key, text)
@@ -156,7 +158,7 @@ def as_text(value: object) -> str:
 
 def checked(key: str, value: object, label: str) -> Any:
     """The value in its option's type. `label` is what the user called it."""
-    kind = kinds().get(key) or type(getattr(Options(), key))
+    kind = kinds()[key]
     try:
         typed = msgspec.convert(value, kind, strict=False)
         if key in ("model", "reader_model") and typed not in ("", "none"):
@@ -169,10 +171,12 @@ def checked(key: str, value: object, label: str) -> Any:
                 check_network(network)
         elif key == "mcp":
             check_servers(typed, value)
+        elif typed == math.inf:
+            raise msgspec.ValidationError("Give a number")
         elif key == "contact" and not re.fullmatch("[ -~]*", typed):
             raise BadInput("It goes into an HTTP header. Give an e-mail address or a URL, in ASCII.")
     except msgspec.ValidationError as error:
-        advice = f"Choose from {', '.join(choices(key))}" if key in kinds() and choices(key) else error
+        advice = f"Choose from {', '.join(choices(key))}" if choices(key) else error
         raise BadInput(f"{label} cannot be {'that' if key == 'mcp' else repr(value)}. {advice}.") from error
     except BadInput as error:
         raise BadInput(f"{label}: {error}") from error

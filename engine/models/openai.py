@@ -43,7 +43,8 @@ class OpenAIModel(ChatModel):
             return OLLAMA
         root = self.api.removesuffix("/v1")
         llama = json_in(await self.look_up(f"{root}/props"))
-        if context := number((llama.get("default_generation_settings") or {}).get("n_ctx")):
+        slot = llama.get("default_generation_settings")
+        if isinstance(slot, dict) and (context := number(slot.get("n_ctx"))):
             return Capacity(context, number(llama.get("total_slots")) or 1)
         studio = await self.entry(f"{root}/api/v0/models")
         if "max_context_length" in studio:  # A model that LM Studio has yet to load gets a small context.
@@ -55,7 +56,7 @@ class OpenAIModel(ChatModel):
         response = await self.look_up(url)
         if response.status_code == httpx.codes.SERVICE_UNAVAILABLE:  # llama.cpp, while it loads the model.
             raise Transient("the server is not ready", wait=5)
-        entries = json_in(response).get("data") or ()
+        entries = listed if isinstance(listed := json_in(response).get("data"), list) else []
         names = (self.model.id, f"{self.model.id}:latest")
         return next((entry for entry in entries if isinstance(entry, dict) and entry.get("id") in names), {})
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TypeVar
 
-from engine.reading.words import fold, stop_words
+from engine.reading.words import fold, stop_words, terms
 from engine.search.base import Hit, SearchRequest
 from engine.search.provider import HITS, Found, Provider
 from engine.search.snippets import snippet_of
@@ -32,7 +32,9 @@ class Library(Provider):
             hits.append(
                 Hit(page.url, page.title, snippet_of(page.text, query), page.published, page_id=page_id, own=own)
             )
-        return hits
+        # Any one word is a match to the index, and each of the user's files that is returned gets read.
+        shared = [len(set(terms(query)) & set(terms(f"{hit.title} {hit.snippet}"))) for hit in hits]
+        return [hit for hit, count in zip(hits, shared, strict=True) if hit is hits[0] or 2 * count >= max(shared)]
 
     async def off_loop(self, work: Callable[[Database], T]) -> T:
         """A connection belongs to one thread, so `work` gets its own."""

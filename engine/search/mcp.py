@@ -127,6 +127,6 @@ def links_in(text: str) -> list[Hit]:
             if url := URL.search(result):
                 words = LABEL.sub("", URL.sub("\n", result))
                 lines = [re.sub(r"^\d+[.)] +", "", line).strip(" #*-[]():") for line in words.split("\n")]
-                title, *rest = [line for line in lines if line] or [""]
+                title, *rest = [line for line in lines if line.strip(".,;")] or [""]
                 hits += web_hit(url[0], title, " ".join(rest))
     return hits

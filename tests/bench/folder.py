@@ -1,0 +1,94 @@
+"""Index a folder of 10,000 files, then again, then after 100 of them change.
+
+    python tests/bench/folder.py DATA
+
+DATA holds multihop/corpus.jsonl, whose passages fill the files. Each pass is a process of its own,
+so that its peak memory is its own. Needs Linux or macOS.
+"""
+
+import asyncio
+import csv
+import html
+import json
+import os
+import random
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from engine.home import database_path
+from engine.search.base import SearchRequest
+from engine.search.searcher import Searcher
+from store.database import open_database
+from store.records.options import Options
+
+FILES = 10_000
+CHANGED = 100
+QUERIES = 50
+
+
+def write_file(stem, passages, number):
+    title, texts = passages[0]["title"], [passage["text"] for passage in passages]
+    kind = "docx" if number % 100 == 0 else ("md", "txt", "html", "md", "txt", "csv", "md", "json")[number % 8]
+    path = stem.with_suffix(f".{kind}")
+    if kind == "docx":
+        import docx
+
+        document = docx.Document()
+        for text in (title, *texts):
+            document.add_paragraph(text)
+        document.save(path)
+    elif kind == "csv":
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([("title", "text"), *((row["title"], row["text"]) for row in passages)])
+    elif kind == "html":
+        body = "".join(f"<p>{html.escape(text)}</p>" for text in texts)
+        path.write_text(f"<!doctype html><title>{html.escape(title)}</title><article>{body}</article>", "utf-8")
+    else:
+        path.write_text(json.dumps(passages) if kind == "json" else "\n\n".join([f"# {title}", *texts]), "utf-8")
+
+
+async def one_pass(folder, queries):
+    opened = set()
+    sys.addaudithook(lambda event, args: event == "open" and str(args[0]).startswith(folder) and opened.add(args[0]))
+    searcher = Searcher(Options(search=("none",)), open_database(database_path()), [folder])
+    start = time.perf_counter()
+    skipped = await searcher.prepare(lambda _, done, total: print(f"\r{done}/{total}", end="", file=sys.stderr))
+    seconds, times = time.perf_counter() - start, []
+    for query in queries:
+        start = time.perf_counter()
+        assert (await searcher.search(SearchRequest(query))).hits, query
+        times.append(time.perf_counter() - start)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    print(f"{len(opened):,} | {len(skipped)} | {seconds:.1f} | {peak:.0f} | {statistics.median(times) * 1000:.0f}")
+
+
+def main(data):
+    with (data / "multihop" / "corpus.jsonl").open(encoding="utf-8") as lines:
+        corpus = [json.loads(line) for line in lines]
+    chance = random.Random(1)
+    queries = [" ".join(passage["text"].split()[:8]) for passage in chance.sample(corpus, QUERIES)]
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch).resolve() / "files"
+        stems = [folder / f"{number % 50}" / f"{number}" for number in range(FILES)]
+        for number, stem in enumerate(stems):
+            stem.parent.mkdir(parents=True, exist_ok=True)
+            write_file(stem, chance.sample(corpus, chance.randint(2, 40)), number)
+        size = sum(path.stat().st_size for path in folder.rglob("*.*"))
+        print(f"{FILES:,} files, {size / 1e6:.0f} MB\n")
+        print("| Pass | Files opened | Skipped | Seconds | Peak MB | Median search, ms |\n|---|---|---|---|---|---|")
+        for name, changes in (("first", 0), ("second", 0), (f"after {CHANGED} change", CHANGED)):
+            for number in range(changes):
+                write_file(stems[number], chance.sample(corpus, 5), number)
+            command = [sys.executable, __file__, "--pass", str(folder), *queries]
+            row = subprocess.check_output(command, env=os.environ | {"FOOTNOTE_HOME": scratch}, text=True)
+            print(file=sys.stderr)
+            print(f"| {name} | {row.strip()} |", flush=True)
+
+
+if __name__ == "__main__":
+    asyncio.run(one_pass(sys.argv[2], sys.argv[3:])) if sys.argv[1] == "--pass" else main(Path(sys.argv[1]))

@@ -1,0 +1,130 @@
+import os
+from contextlib import aclosing
+
+import pytest
+from searching import search, searxng_reply
+from servers import Server
+
+from engine.errors import BadInput
+from engine.keys import save_key
+from engine.reading import files
+from engine.search.searcher import Searcher
+from store.library import load_page
+from store.records.options import Limits, Options
+from store.records.rounds import Skip
+
+
+@pytest.fixture
+def folder(tmp_path):
+    notes = tmp_path.resolve() / "notes"
+    (notes / "old").mkdir(parents=True)
+    (notes / "locks.md").write_text("# Locks\n\nA write lock blocks other writers.")
+    (notes / "old" / "tokyo.txt").write_text(
+        "東京都の人口は約1400万人である。東京は日本の首都である。", encoding="utf-8"
+    )
+    return notes
+
+
+@pytest.fixture
+def reads(monkeypatch):
+    names, read_file = [], files.read_file
+    monkeypatch.setattr(files, "read_file", lambda path, limits: names.append(path.name) or read_file(path, limits))
+    return names
+
+
+async def index(db, folder, **limits):
+    steps = []
+    async with aclosing(Searcher(Options(search=("none",), limits=Limits(**limits)), db, [str(folder)])) as searcher:
+        return await searcher.prepare(lambda *step: steps.append(step)), steps
+
+
+async def titles(db, folder, query):
+    return [hit.title for hit in (await search(db, "none", request=query, own=[str(folder)])).hits]
+
+
+async def test_the_users_files_lead_and_need_no_fetch(db, folder):
+    with Server(lambda _: searxng_reply("https://a.example/web")) as server:
+        found = await search(db, f"searxng:{server.url}", own=[str(folder), "https://b.example/named"])
+
+    assert [(hit.url, hit.own) for hit in found.hits] == [
+        ((folder / "locks.md").as_uri(), True),
+        ("https://a.example/web", False),
+    ]
+    assert load_page(db, found.hits[0].page_id).text == "# Locks\n\nA write lock blocks other writers."
+
+
+@pytest.mark.parametrize(("query", "found"), [("人口", ["tokyo.txt"]), ('lock" OR (NEAR* -', ["Locks"]), ("zebra", [])])
+async def test_any_words_can_be_searched_for(db, folder, query, found):
+    assert await titles(db, folder, query) == found
+
+
+async def test_only_what_changed_is_read_again(db, folder, reads):
+    _, steps = await index(db, folder)
+    assert (steps[0], steps[-1]) == ((str(folder), 0, 2), (str(folder), 2, 2))
+    await index(db, folder)
+    assert reads == ["locks.md", "tokyo.txt"]
+
+    (folder / "locks.md").write_text("# Latches\n\nA latch is held briefly.")
+    (folder / "old" / "tokyo.txt").unlink()
+
+    assert await titles(db, folder, "latch") == ["Latches"]
+    assert await titles(db, folder, "blocks 東京") == []
+    assert (reads[2:], db["pages"].count) == (["locks.md"], 1)
+
+
+async def test_a_bad_file_is_listed_each_time_and_read_again_only_when_that_may_help(db, folder, reads):
+    (folder / "photo.txt").write_bytes(b"\x89PNG\r\n")
+    listed = [Skip((folder / "photo.txt").as_uri(), "photo.txt", "an image, not a document")]
+
+    assert [(await index(db, folder))[0] for _ in range(2)] == [listed, listed]
+    assert reads.count("photo.txt") == 1
+    await index(db, folder, file_bytes=999)
+    assert reads[3:] == ["photo.txt"]
+
+
+async def test_keys_hidden_files_and_earlier_reports_are_no_evidence(db, tmp_path, folder, reads):
+    save_key("brave", "secret")
+    (folder / ".env").write_text("TOKEN=secret")
+    (folder / "deep-research-locks-20260101.md").write_text("# Locks")
+
+    skipped, _ = await index(db, tmp_path)
+
+    assert reads == ["locks.md", "tokyo.txt"]
+    assert [entry.title for entry in skipped] == ["deep-research-locks-20260101.md"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Links and pipes are made differently there.")
+async def test_links_out_of_the_folder_and_pipes_are_listed_and_not_opened(db, tmp_path, folder, reads):
+    (tmp_path / "private.txt").write_text("Not for this run.")
+    (folder / "out.txt").symlink_to(tmp_path / "private.txt")
+    (folder / "loop").symlink_to(folder)
+    os.mkfifo(folder / "pipe")
+
+    skipped, _ = await index(db, folder)
+
+    assert ([entry.title for entry in skipped], reads) == (["out.txt", "pipe"], ["locks.md", "tokyo.txt"])
+
+
+async def test_too_many_files_are_refused_before_any_is_read(db, folder, reads):
+    with pytest.raises(BadInput, match=r"more files than limits.folder_files \(1\)"):
+        await index(db, folder, folder_files=1)
+
+    assert reads == []
+
+
+async def test_a_folder_whose_name_starts_the_same_is_kept_apart(db, folder):
+    other = folder.with_name("notes-2")
+    other.mkdir()
+    (other / "a.md").write_text("# Other\n\nA write lock.")
+
+    assert [await titles(db, place, "lock") for place in (other, folder, other)] == [["Other"], ["Locks"], ["Other"]]
+
+
+async def test_a_long_file_is_shown_where_it_matches_and_one_stray_word_is_no_match(db, folder):
+    (folder / "long.txt").write_text(
+        "Filler about gardens. " * 500 + "The checkpoint starvation query waits for a write."
+    )
+
+    found = await search(db, "none", request="checkpoint starvation queries on write", own=[str(folder)])
+
+    assert [(hit.title, "checkpoint starvation query" in hit.snippet) for hit in found.hits] == [("long.txt", True)]

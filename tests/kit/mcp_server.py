@@ -1,0 +1,34 @@
+"""An MCP server on standard input and output, with a tool for each role."""
+
+import os
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+server = MCPServer("stand-in")
+
+
+@server.tool()
+def find(words: str, limit: int = 5) -> list[dict[str, str]]:
+    if words == "crash":
+        os._exit(1)
+    if words == "fail":
+        raise ToolError(f"token {os.environ.get('WIKI_TOKEN')} has expired; {os.environ.get('OTHER_TOKEN')}")
+    return [
+        {"link": "https://wiki.example/locks", "name": "Locks", "description": f"About {words}."},
+        {"link": "file:///etc/passwd", "name": "Not the web"},
+    ]
+
+
+@server.tool()
+def sales(question: str) -> list[dict[str, str | int]]:
+    return [{"region": "North", "units": 120}, {"region": "South", "units": 80}]
+
+
+@server.tool()
+def page(url: str) -> str:
+    return f"# Locks\n\nThe text of {url}."
+
+
+if __name__ == "__main__":
+    server.run()
