@@ -20,9 +20,10 @@ def web_parts(url: str) -> SplitResult | None:
     """The parts of a well-formed http(s) address."""
     try:
         parts = urlsplit(url.strip())
-        return parts if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 else None
+        is_web = parts.scheme in ("http", "https") and (parts.hostname or "").strip(".") and parts.port != 0
     except ValueError:
         return None
+    return parts if is_web else None
 
 
 def host_of(parts: SplitResult) -> str:

@@ -10,10 +10,17 @@ from engine.gates.evidence import Evidence
 from engine.reading.sentences import sentence_spans
 from store.records.evidence import Page
 
-HEADING = re.compile(r"(#{1,6}) +(.*)")
-ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) +")
+BLOCK = re.compile(
+    r"""
+    (?P<fence>`{3,}+)[^`\n]*+\n(?P<code>(?:.*+\n?)*?)(?:[ ]*+(?P=fence)[ ]*+$|\Z)
+    | (?P<level>\#{1,6})[ ]++(?P<title>[^\n\f]*)
+    | (?P<rows>(?:\|[^\n\f]*\|[ ]*+(?:\n|\Z|(?=\f)))++)
+    | (?=[^\n\f])(?P<indent>[ \t]*+)(?P<marker>(?:[-*+]|\d{1,3}[.)])[ ]++)?(?:\\(?=[#`|]))?(?P<prose>[^\n\f]*)
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 LINE = re.compile(r"[^\n\f]+")
-TABLE_RULE = re.compile(r"\|[\s:|-]*-[\s:|-]*")
+TABLE_RULE = re.compile(r"\|(?: *+:?-++:? *+\|)++ *")
 CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
@@ -43,38 +50,45 @@ def passages(text: str) -> tuple[Passage, ...]:
     """Each line of `text` is a whole paragraph, item, row or heading, or lies in a code fence."""
     found: list[Passage] = []
     path: dict[int, str] = {}
-    headers: list[str] = []
-    lead_in = fence = ""
-    code_start = 0
-    lines = list(LINE.finditer(text))
-    for block, match in enumerate(lines):
-        line, start, headings = match[0], match.start(), tuple(path.values())
-        if fence:
-            if line.strip() == fence:
-                fence = ""
-                if code := text[code_start:start].rstrip():
-                    found.append(Passage(code_start, code_start + len(code), "code", code, headings, block, lead_in))
-        elif opening := re.match("`{3,}(?=[^`]*$)", line):
-            fence, code_start = opening[0], match.end() + 1
-        elif title := HEADING.fullmatch(line):
-            path = {level: name for level, name in path.items() if level < len(title[1])} | {len(title[1]): title[2]}
-            lead_in = ""
-        elif line.startswith("|") and line.rstrip().endswith("|"):
-            if block + 1 < len(lines) and TABLE_RULE.fullmatch(lines[block + 1][0]):
-                headers = cells(line)
-            elif not TABLE_RULE.fullmatch(line) and (row := row_text(headers, line)):
-                found.append(Passage(start, match.end(), "row", row, headings, block, lead_in))
+    parents: dict[int, str] = {}  # The last item at each indent.
+    lead_in = ""
+    for match in BLOCK.finditer(text):
+        headings, block = tuple(path.values()), found[-1].block + 1 if found else 0
+        if match["fence"]:
+            if code := match["code"].rstrip():
+                start = match.start("code")
+                found.append(Passage(start, start + len(code), "code", code, headings, block, lead_in))
+        elif match["level"]:
+            level = len(match["level"])
+            path = {above: name for above, name in path.items() if above < level} | {level: match["title"].strip()}
+            lead_in, parents = "", {}
+        elif match["rows"]:
+            found += rows(match, headings, block, lead_in)
         else:
-            item = ITEM.match(line)
-            start += item.end() if item else 0
-            before = lead_in
-            for first, last in sentence_spans(text[start : match.end()]):
+            kind: Literal["item", "sentence"] = "item" if match["marker"] else "sentence"
+            indent, start = len(match["indent"]), match.start("prose")
+            parents = {above: line for above, line in parents.items() if above < indent and kind == "item"}
+            before = parents[max(parents)] if parents else lead_in
+            for first, last in sentence_spans(match["prose"]):
                 sentence = text[start + first : start + last]
-                kind: Literal["item", "sentence"] = "item" if item else "sentence"
                 found.append(Passage(start + first, start + last, kind, sentence, headings, block, before))
                 before = sentence
-            lead_in = lead_in if item else before
+            if kind == "item":
+                parents[indent] = before
+            else:
+                lead_in = before
     return tuple(found)
+
+
+def rows(table: re.Match[str], headings: tuple[str, ...], first_block: int, before: str) -> list[Passage]:
+    lines = list(LINE.finditer(table.string, *table.span()))
+    headers = cells(lines[0][0]) if len(lines) > 1 and TABLE_RULE.fullmatch(lines[1][0]) else []
+    read = ((line, row_text(headers, line[0])) for line in lines[2 if headers else 0 :])
+    return [
+        Passage(*line.span(), "row", row, headings, first_block + n, before)
+        for n, (line, row) in enumerate(read)
+        if row
+    ]
 
 
 def passages_in(text: str, start: int, end: int) -> tuple[Passage, ...]:

@@ -4,14 +4,13 @@ import asyncio
 import contextlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from msgspec.structs import replace
 
-from engine.errors import FootnoteError
 from engine.reading.addresses import web_parts
 from engine.reading.errors import Disallowed, Refused, Unreadable
 from engine.reading.files import read_bytes, read_copy, read_file
@@ -100,10 +99,9 @@ class Reader:
         from engine.search.mcp import fetch_through
 
         try:
-            async with asyncio.timeout(self.options.limits.fetch_seconds):
-                text = await fetch_through(server, url)
+            text = await fetch_through(server, url, self.options.limits.fetch_seconds)
             return await self.from_text(url, text, f"the MCP server {server.name}")
-        except (Unreadable, FootnoteError, TimeoutError):
+        except Unreadable:
             return None
 
     async def from_archive(self, url: str, before: date | None) -> Page | None:
@@ -119,8 +117,9 @@ class Reader:
 
 def is_settled_by(page: Page, day: date) -> bool:
     """Whether the page is known to have read so on that day. A bare year or month counts as its end."""
-    dates = [stated + "-12-31"[len(stated) - 4 :] for stated in (page.published, page.modified) if stated]
-    return bool(dates) and max(dates) <= day.isoformat()
+    next_day = (min(day, date.max - timedelta(1)) + timedelta(1)).isoformat()
+    dates = [stated for stated in (page.published, page.modified) if stated]
+    return bool(dates) and all(stated < next_day[: len(stated)] for stated in dates)
 
 
 def local_path(name: str) -> Path | None:

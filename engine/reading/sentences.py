@@ -1,14 +1,58 @@
 """Sentence boundaries, in any script."""
 
+import re
+from collections.abc import Iterator
+from functools import cache
+
 import sentencex
+
+from engine.assets import asset_text
+
+WINDOW = 3_000  # Characters. Outside ASCII, the splitter's time grows with the square of its input.
+NUMBER_ALONE = re.compile(r"(?:(?:Table|Figure|Example|Chapter|Appendix|Step) )?(?:\d{1,3}|[A-Z])(?:\.\d+)*\.")
+OPENING_QUOTE = re.compile(r'(?<![\w.])"\S')
+INCHES = re.compile(r'(?<=\d)"')
+QUOTED_ON = re.compile("[」』](?:と|って|など|の|を|が|は)")
+
+
+@cache
+def abbreviations() -> frozenset[str]:
+    """Those that never end a sentence."""
+    return frozenset(asset_text("words/reading/abbreviations.txt").split())
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
     """The start and end of each sentence, without the white space around it."""
-    spans = []
-    for boundary in sentencex.get_sentence_boundaries("en", text):
-        start, end = boundary["start_index"], boundary["end_index"]
+    spans: list[tuple[int, int]] = []
+    for start, end in boundaries(text if OPENING_QUOTE.search(text) else INCHES.sub("″", text)):
         piece = text[start:end]
-        if piece.strip():
-            spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
+        if not piece.strip():
+            continue
+        start, end = end - len(piece.lstrip()), start + len(piece.rstrip())
+        if spans and runs_on(text, *spans[-1], start):
+            start = spans.pop()[0]
+        spans.append((start, end))
     return spans
+
+
+def runs_on(text: str, start: int, end: int, following: int) -> bool:
+    if "\n" in text[end:following]:
+        return False
+    last_word = text[max(start, end - 12) : end].split()[-1].lstrip("([")
+    return last_word in abbreviations() or bool(
+        NUMBER_ALONE.fullmatch(text, start, end) or QUOTED_ON.match(text, end - 1)
+    )
+
+
+def boundaries(text: str) -> Iterator[tuple[int, int]]:
+    offset, size = 0, WINDOW
+    while offset < len(text):
+        window = text[offset : offset + size].encode(errors="replace").decode()
+        ends = [offset + boundary["end_index"] for boundary in sentencex.get_sentence_boundaries("en", window)]
+        if offset + size >= len(text):
+            ends[-1:] = [len(text)]
+        else:
+            # The window may have cut its last sentences, or the quotation around them.
+            ends = [end for end in ends[:-1] if end > offset][: max(1, len(ends) * 2 // 3)]
+        yield from zip([offset, *ends], ends, strict=False)
+        offset, size = (ends[-1], WINDOW) if ends else (offset, size * 2)

@@ -44,7 +44,7 @@ class Glyphs:
         text = textpage.get_text_range(errors="replace")
         if len(text) != count:  # PDFium left some out, so positions would not match.
             text = "".join(chr(min(pdfium.FPDFText_GetUnicode(self.page, n), 0x10FFFF)) for n in range(count))
-        self.text: str = text.replace("\x02", LINE_END_HYPHEN)
+        self.text: str = text.replace("\x02", LINE_END_HYPHEN).replace("\xad", "-")  # In a PDF it is drawn.
 
     def origin(self, index: int) -> tuple[float, float]:
         pdfium.FPDFText_GetCharOrigin(self.page, index, self.x, self.y)

@@ -15,6 +15,7 @@ LEADER = re.compile(r"(?:\. ?){5} ?[\divx, ]*$")
 CONTENTS = re.compile("(?:table of )?contents|目 ?[次录]", re.IGNORECASE)
 PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:#|[ivx]{1,5})(?: ?(?:/|of) ?#)?\W*", re.IGNORECASE)
 BROKEN_WORD = re.compile(rf"(\w{{0,40}}){LINE_END_HYPHEN} ?(\w*)")
+FINAL_HYPHEN = re.compile(r"(?<=\w)[-‐]$")
 SENTENCE_END = tuple(".!?:。！？")
 
 
@@ -45,7 +46,7 @@ class Prose:
         for above, below in pairwise(blocks):
             if above and below and is_cut(above[-1], below[0]):
                 end = sentence_spans(below[0])[0][1]
-                joined = layout.unwrap([re.sub(r"(?<=\w)-$", LINE_END_HYPHEN, above[-1]), below[0][:end]])
+                joined = layout.unwrap([FINAL_HYPHEN.sub(LINE_END_HYPHEN, above[-1]), below[0][:end]])
                 above[-1], below[0] = BROKEN_WORD.sub(self.mended, joined), layout.paragraph(below[0][end:])
         return "\n\f\n".join(map(layout.join, blocks))
 
@@ -61,7 +62,8 @@ class Prose:
         """A page number, or a line that repeats in the margin, clear of the text. A table's header is not clear."""
         mark = margin_mark(run)
         nearest = min((abs(other.y - run.y) for other in runs if abs(other.y - run.y) > run.size / 2), default=0)
-        if nearest < 2.2 * run.size or run.size > 1.12 * self.body:
+        in_row = sum(abs(other.y - run.y) <= run.size / 2 for other in runs) > 1
+        if nearest < (2.2 if in_row else 1.5) * run.size or run.size > 1.12 * self.body:
             return False
         return self.margins[mark] >= self.often or bool(PAGE_NUMBER.fullmatch(mark[0]))
 
@@ -132,7 +134,7 @@ class Prose:
         return layout.paragraph(text)
 
     def text_of(self, lines: list[Run]) -> str:
-        text = layout.unwrap(line.text for line in lines)
+        text = layout.unwrap(FINAL_HYPHEN.sub(LINE_END_HYPHEN, line.text) for line in lines)
         return BROKEN_WORD.sub(self.mended, text) if LINE_END_HYPHEN in text else text
 
     def mended(self, match: re.Match[str]) -> str:

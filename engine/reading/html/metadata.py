@@ -50,7 +50,7 @@ def describe(root: HtmlElement, url: str) -> Page:
     authors = stated("citation_author") or names(article.get("author")) or stated(*AUTHORS)[:1] or byline(root)
     authors = [re.sub(r"(?i)^by:? ", "", author) for author in authors if "://" not in author]
     published = [*names(article.get("datePublished")), *stated(*PUBLISHED), *marked_dates(root)]
-    modified = [*names(article.get("dateModified")), *stated(*MODIFIED)]
+    modified = [*names(article.get("dateModified")), *stated(*MODIFIED), dates_in_text(footer_text(root))[1]]
     return Page(
         url,
         title[:LONGEST_NAME],
@@ -70,6 +70,11 @@ def dates_in_text(text: str) -> tuple[str, str]:
         for label in (PUBLISHED_LINE, MODIFIED_LINE)
     )
     return published, modified
+
+
+def footer_text(root: HtmlElement) -> str:
+    parts = find(root, "//footer|//*[@id='footer' or @class='footer' or contains(@id, 'lastmod')]")[-3:]
+    return "\n".join(line[0] for part in parts if (line := MODIFIED_LINE.search(text_of(part))))
 
 
 def linked_data(root: HtmlElement) -> list[dict[str, Any]]:
@@ -97,15 +102,16 @@ def split_title(root: HtmlElement, stated: list[str]) -> tuple[str, str]:
     """The page's own title, and the site's name if the window's title adds one."""
     window = next((tidy(text_of(title)) for title in find(root, "//title[not(ancestor::svg)]")), "")[:1000]
     headlines = [tidy(text_of(heading)).rstrip("¶# ") for heading in find(root, "//h1")[:5]]
+    if window in headlines or window in (tidy(text_of(heading)) for heading in find(root, "//h2")[:1]):
+        return window, ""
     parts = TITLE_BREAK.split(window)
     for title in sorted(filter(None, headlines + stated), key=len, reverse=True):
         before, found, after = window.partition(title)
         if found and TITLE_BREAK.match(after):
-            if before or len(title) >= len(parts[-1]) or title not in parts or len(parts) == 2:
-                return title, parts[-1]
-        elif found and before and not after and len(parts) > 1 and len(title) > len(parts[0]):
+            return title, parts[-1]
+        if found and before and not after and len(parts) > 1 and len(title) > len(parts[0]):
             return title, parts[0]
-    if window in headlines or len(parts) == 1:
+    if len(parts) == 1:
         return next(filter(None, [*stated, window, *headlines]), ""), ""
     if len(parts[-1].split()) > 5 or not any(map(str.isalpha, parts[-1])):
         return window, ""

@@ -11,6 +11,7 @@ from engine.reading import layout
 from engine.reading.html.blocks import Block
 
 SHORT_DEFINITION = 80
+LONGEST_TERM = 300
 ENDINGS = {"label": r"\W*$", "box": r"\W*$", "pointer": r"\s?[:：|]", "appeal": ""}
 
 
@@ -39,6 +40,8 @@ def is_furniture(block: Block) -> bool:
 def is_bare_link(block: Block) -> bool:
     if block.kind == "heading" or block.element.tag == "dt":
         return block.linked > 0.9 and "li" in (element.tag for element in block.path[:4])
+    if block.kind == "paragraph" and "dd" in (element.tag for element in block.path[:2]):
+        return False
     return block.kind in ("paragraph", "item") and block.linked > 0.85 and not block.text.endswith((".", "。"))
 
 
@@ -75,35 +78,43 @@ def with_headings(blocks: list[Block], title: str) -> Iterator[Block]:
 
 def with_terms(blocks: list[Block]) -> Iterator[Block]:
     """A defined term heads its definition, so that "The default is 100." is read under the setting's name."""
-    path: list[Block] = []  # The headings in force; a term's ends with its list.
-    term: Block | None = None
+    path: list[Block] = []  # The headings in force.
+    term, ended = "", False
     for number, block in enumerate(blocks):
-        ended = False
-        while path and path[-1].element.tag == "dt" and path[-1].element.getparent() not in block.path:
-            ended = bool(path.pop())
-        following = [each.element for each in blocks[number + 1 : number + 3]]
-        if block.element.tag == "dt" and block.kind == "paragraph" and len(block.text) < 300:
-            term = replace(block, text=f"{term.text}; {block.text}") if term else block
-            if following and following[0].tag == "dt" and len(term.text) < 300:
+        while path and has_ended(path[-1], block):
+            path.pop()
+            ended = True
+        following = blocks[number + 1 : number + 3]
+        if is_term(block) and following:
+            term = f"{term}; {block.text}" if term else block.text
+            if (is_term(following[0]) and len(term) < LONGEST_TERM) or is_short_definition(following):
                 continue
-            if is_short_definition(blocks[number + 1 : number + 3]):
-                continue
-            while path and path[-1].element.getparent() is block.element.getparent():
-                path.pop()
             depth = level(path[-1]) + 1 if path else 2
-            block, term = replace(term, kind="heading", text=layout.heading(depth, term.text)), None
+            block, term = replace(block, kind="heading", text=layout.heading(depth, term)), ""
         elif term:
-            block, term = replace(block, kind="item", text=layout.item(f"{term.text.rstrip(':')}: {block.text}")), None
+            block, term = replace(block, kind="item", text=layout.item(f"{term.rstrip(':')}: {block.text}")), ""
         if block.kind == "heading":
             path = [*(each for each in path if level(each) < level(block)), block]
         elif ended and path:
-            yield path[-1]
+            yield path[-1]  # The text is back under the heading that the term interrupted.
+        ended = False
         yield block
 
 
+def is_term(block: Block) -> bool:
+    return block.element.tag == "dt" and block.kind == "paragraph" and len(block.text) < LONGEST_TERM
+
+
+def has_ended(heading: Block, block: Block) -> bool:
+    if heading.element.tag != "dt":
+        return False
+    terms = heading.element.getparent()
+    return terms not in block.path or (is_term(block) and block.element.getparent() is terms)
+
+
 def is_short_definition(blocks: list[Block]) -> bool:
-    first, *rest = blocks or [None]
-    if not first or first.kind != "paragraph" or len(first.text) > SHORT_DEFINITION:
+    first, *rest = blocks
+    if first.kind != "paragraph" or len(first.text) > SHORT_DEFINITION:
         return False
     definition = next((element for element in first.path if element.tag == "dd"), None)
     return definition is not None and not any(definition in block.path for block in rest)

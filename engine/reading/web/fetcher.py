@@ -2,11 +2,13 @@
 
 import asyncio
 import base64
+import re
 import time
 import zlib
 from collections import defaultdict
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
+from html import unescape
 from typing import Any
 
 import httpx
@@ -21,6 +23,8 @@ ROBOT_NAME = "Footnote"
 ROBOTS_BYTES = 512_000
 PER_HOST = 4
 LONGEST_WAIT = 10  # Seconds, for Retry-After and Crawl-delay.
+STUB_BYTES = 4_000
+REFRESH = re.compile(r"""(?i)content=["']?[0-5]\s*;\s*url=['"]?([^'">\s]+)""")
 REDIRECTS = (301, 302, 303, 307, 308)
 
 
@@ -64,6 +68,8 @@ class Fetcher:
                 reply = await self.patient_request(target.copy_with(fragment=None), trip)
                 if reply.status in REDIRECTS and "location" in reply.headers:
                     target = target.join(reply.headers["location"])
+                elif refresh := refresh_target(reply):
+                    target = target.join(refresh)
                 elif httpx.codes.is_success(reply.status):
                     return reply
                 else:
@@ -131,6 +137,16 @@ class Fetcher:
         for task in self.robots.values():
             task.cancel()
         await asyncio.gather(*self.robots.values(), return_exceptions=True)
+
+
+def refresh_target(reply: Reply) -> str:
+    """Where a stub page sends its visitor at once. One inside <noscript> is for browsers without scripts."""
+    if len(reply.body) > STUB_BYTES or b"<noscript" in reply.body:
+        return ""
+    for tag in re.findall(r"(?i)<meta\s[^<>]*>", reply.body.decode(errors="replace")):
+        if "refresh" in tag.lower() and (target := REFRESH.search(tag)):
+            return unescape(target[1])
+    return ""
 
 
 def retry_after(reply: Reply) -> float | None:

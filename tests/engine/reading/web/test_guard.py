@@ -1,0 +1,59 @@
+import pytest
+from documents import PROSE, outcome, resolver
+from servers import Response, Server
+
+from engine.reading.errors import Refused
+from engine.reading.reader import Reader
+from engine.reading.web.guard import Guard
+from store.records.options import Options
+
+REFUSAL = "private address; allow it with --allow-net 127.0.0.1/32"
+
+
+@pytest.fixture
+def inside():
+    with Server(lambda _: Response(PROSE)) as server:
+        yield server
+
+
+async def test_a_private_address_is_read_only_if_allowed_or_named(inside):
+    assert await outcome(Reader(Options()), inside.url, copy=PROSE) == REFUSAL
+    assert inside.requests == []
+    assert await outcome(Reader(Options(allow_net=("127.0.0.0/8",))), inside.url) == PROSE
+    assert await outcome(Reader(Options(), [f"{inside.url}/other"]), inside.url) == PROSE
+
+
+async def test_a_named_page_cannot_redirect_to_another_private_service(inside):
+    with Server(lambda _: Response(status=301, headers={"Location": inside.url})) as named:
+        assert await outcome(Reader(Options(), [named.url]), named.url) == REFUSAL
+    assert inside.requests == []
+
+
+async def test_a_name_is_judged_by_its_address(inside):
+    reader = Reader(Options(), resolve=resolver("127.0.0.1"))
+    assert await outcome(reader, inside.url.replace("127.0.0.1", "wiki.test")) == REFUSAL
+    assert inside.requests == []
+
+
+async def test_the_connection_goes_to_the_address_that_was_checked(inside):
+    url = inside.url.replace("127.0.0.1", "wiki.test")
+    assert await outcome(Reader(Options(allow_net=("127.0.0.1",)), resolve=resolver("127.0.0.1")), url) == PROSE
+    assert inside.requests[-1].headers["host"] == url.removeprefix("http://")
+
+
+@pytest.mark.parametrize(
+    "address", ["10.1.2.3", "100.64.0.1", "169.254.1.1", "0.0.0.0", "224.0.0.1", "::1", "fd12::1", "fe80::1%eth0",
+                "::ffff:10.1.2.3", "64:ff9b::a01:203", "2002:a01:203::"],
+)  # fmt: skip
+async def test_one_private_answer_among_public_ones_is_refused(address):
+    with pytest.raises(Refused, match=r"^private address"):
+        await Guard([], [], resolver("93.184.216.34", address)).check("http://wiki.test/")
+
+
+async def test_a_proxy_is_used_but_not_for_a_refused_or_intranet_name(inside, monkeypatch):
+    monkeypatch.setenv("http_proxy", inside.url)
+    assert await outcome(Reader(Options(), resolve=resolver("127.0.0.1")), "http://example.org/a") == REFUSAL
+    assert await outcome(Reader(Options(), resolve=resolver()), "http://wiki.corp/a") == "no such host"
+    assert inside.requests == []
+    assert await outcome(Reader(Options(), resolve=resolver()), "http://example.org/a") == PROSE
+    assert (inside.requests[-1].headers["host"], inside.requests[-1].path) == ("example.org", "/a")
