@@ -1,8 +1,11 @@
 """The app: which screen is shown, and what goes on behind all of them."""
 
 import asyncio
+import math
+import time
 from collections.abc import Callable
 from contextlib import closing, suppress
+from copy import copy
 from typing import Any, TypeVar
 
 from textual.app import App
@@ -15,7 +18,7 @@ from store.database import Database, database_file, open_database
 from store.records.run import Run
 from store.runs import find_run
 from tui.attention import Attention
-from tui.memory import Memory, load_keymap
+from tui.memory import load_keymap, load_memory, save_memory
 from tui.palette import ScreenCommands, help_parts
 from tui.screens.ask import AskScreen
 from tui.screens.base import EXPECTED, task
@@ -24,6 +27,7 @@ from tui.themes import THEMES
 
 T = TypeVar("T")
 TEND_SECONDS = 1.0
+SECOND_PRESS_SECONDS = 3
 
 
 class Footnote(App[None]):
@@ -35,7 +39,7 @@ class Footnote(App[None]):
         Binding("ctrl+r", "history", "history", show=False, tooltip="Search all runs", id="app.history"),
         Binding("f3", "settings", "settings", show=False, tooltip="Set and test models, search and keys", id="app.settings"),
         Binding("f4", "demo", "demo", show=False, tooltip="A real run that needs no key or network", id="app.demo"),
-        Binding("f8", "change_theme", "theme", show=False, tooltip="Choose light or dark colours", id="app.theme"),
+        Binding("f8", "choose_theme", "theme", show=False, tooltip="Choose light or dark colours", id="app.theme"),
         Binding("ctrl+p", "command_palette", "commands", priority=True, tooltip="Find a command by name", id="app.commands"),
         Binding("f1,question_mark", "help", "help", tooltip="Explain this screen and list its keys", id="app.help"),
         Binding("ctrl+q", "quit", "quit", show=False, priority=True, tooltip="Close the app; runs go on", id="app.quit"),
@@ -46,7 +50,9 @@ class Footnote(App[None]):
         self.db = db  # For reading, on the app's own thread. Anything that writes or waits uses `in_thread`.
         self.db_path = database_file(db)
         self.first_run = run_id
-        self.memory = Memory.load()
+        self.memory = load_memory()
+        self.remembered = copy(self.memory)
+        self.interrupted_at = -math.inf
         self.attention = Attention(self)
         self.animation_level = "none"
         for theme in THEMES:
@@ -69,8 +75,13 @@ class Footnote(App[None]):
         self.call_after_refresh(self.tend)
 
     def on_unmount(self) -> None:
-        self.memory.theme = self.theme
-        self.memory.save()
+        self.remember()
+
+    def remember(self) -> None:
+        """Only a change is written, so that an idle app leaves another's draft alone."""
+        if self.memory != self.remembered:
+            self.remembered = copy(self.memory)
+            save_memory(self.memory)
 
     async def in_thread(self, work: Callable[[Database], T]) -> T:
         def with_own_connection() -> T:
@@ -89,7 +100,7 @@ class Footnote(App[None]):
         while True:
             with suppress(*EXPECTED):  # A busy database or a full disk may pass, and a run's own screen says so.
                 self.attention.look()
-                self.memory.save()
+                self.remember()
                 await self.in_thread(tend_jobs)
             await asyncio.sleep(TEND_SECONDS)
 
@@ -145,6 +156,22 @@ class Footnote(App[None]):
         run = await self.in_thread(start_demo)
         self.go_home()
         self.open_run(run)
+
+    @task
+    async def action_choose_theme(self) -> None:
+        from tui.screens.themes import ThemeChooser
+
+        before = self.theme
+        if await self.push_screen_wait(ThemeChooser(self)) is None:
+            self.theme = before
+        self.memory.theme = self.theme
+
+    def action_help_quit(self) -> None:
+        """Ctrl+C. Some terminals keep Ctrl+Q for themselves."""
+        if time.monotonic() - self.interrupted_at < SECOND_PRESS_SECONDS:
+            self.exit()
+        self.interrupted_at = time.monotonic()
+        self.notify("Press Ctrl+C again to quit. Runs go on.", timeout=SECOND_PRESS_SECONDS)
 
     def action_help(self) -> None:
         from tui.screens.reader import Reader

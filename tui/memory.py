@@ -2,8 +2,6 @@
 
 import tomllib
 from contextlib import suppress
-from pathlib import Path
-from typing import Self
 
 import msgspec
 
@@ -11,30 +9,24 @@ from engine.errors import BadInput
 from engine.home import config_folder, data_folder
 from store.records.brief import Brief
 
+FILE = "app.json"
 
-class Memory(msgspec.Struct, dict=True):
+
+class Memory(msgspec.Struct):
     theme: str = ""
     draft: Brief = Brief("")  # The question screen, as it was left.
     interview: bool = False
 
-    @staticmethod
-    def path() -> Path:
-        return data_folder() / "app.json"
 
-    @classmethod
-    def load(cls) -> Self:
-        memory = cls()
-        with suppress(OSError, msgspec.DecodeError):
-            memory = msgspec.json.decode(cls.path().read_bytes(), type=cls)
-        memory.__dict__["saved"] = msgspec.json.encode(memory)
-        return memory
+def load_memory() -> Memory:
+    with suppress(OSError, msgspec.DecodeError):
+        return msgspec.json.decode((data_folder() / FILE).read_bytes(), type=Memory)
+    return Memory()
 
-    def save(self) -> None:
-        """Only a change is written, so that an idle app leaves another's draft alone."""
-        if (body := msgspec.json.encode(self)) != self.__dict__.get("saved"):
-            with suppress(OSError):
-                self.path().write_bytes(body)
-                self.__dict__["saved"] = body
+
+def save_memory(memory: Memory) -> None:
+    with suppress(OSError):
+        (data_folder() / FILE).write_bytes(msgspec.json.encode(memory))
 
 
 def load_keymap() -> dict[str, str]:

@@ -7,7 +7,7 @@ from textual.content import Content
 
 from tui.widgets.lines import Prose
 from tui.widgets.wrap import wrap
-from tui.words import BAD, GOOD, MUTED, WARN, line
+from tui.words import BAD, GOOD, WARN, line
 
 if TYPE_CHECKING:
     from engine.doctor import Diagnosis
@@ -27,9 +27,6 @@ class Findings(Prose):
         column = min(16, max((len(one.subject) for one in self.found), default=0))
         rows = []
         for one in self.found:
-            sign = SIGNS.get(one.status, ("·", MUTED))
             subject = line(one.subject, "bold").truncate(column, ellipsis=True, pad=True)
-            rows += wrap(line(one.text), width, Content.assemble(sign, " ", subject, "  "))
-        if self.remark:
-            rows += [Content()] * bool(rows) + wrap(self.remark, width)
-        return rows
+            rows += wrap(line(one.text), width - 1, Content.assemble(SIGNS[one.status], " ", subject, "  "))
+        return [*wrap(self.remark, width), Content(), *rows] if self.remark else rows

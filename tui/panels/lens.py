@@ -17,11 +17,12 @@ from tui.panels.page import PageView
 from tui.panels.sources import site_of
 from tui.text import printable
 from tui.widgets.lines import Prose
-from tui.widgets.wrap import fit, wrap
+from tui.widgets.wrap import fit, spread, wrap
 from tui.words import ACCENT, BAD, MUTED, dotted, line
 
 # The system opens a file with its own program, and would run some kinds.
 OPENED_FILES = (".html", ".htm", ".pdf", ".txt", ".md", ".docx", ".xlsx", ".pptx", ".csv")
+ROOMY = 4  # A caption of fewer lines gives the source one.
 LENS_KEYS = [
     Binding("right,l", "lens('turn', 1)", "quotes", key_display="←→", tooltip="See the next or previous quote", id="lens.quote"),
     Binding("left", "lens('turn', -1)", show=False),
@@ -36,20 +37,29 @@ class Caption(Prose, can_focus=False):
     quote: Quote | None = None
 
     def lay_out(self, width: int) -> list[Content]:
-        rows = wrap(self.verdict, width) if self.verdict else []
-        if source := self.source:
-            page = source.page
-            facts = dotted(
-                site_of(page.url),
-                source.tier,
-                page.published or "undated",
-                self.quote and self.quote.page and f"p. {self.quote.page}",
-                source.note,
-            )
-            title = Content.assemble((f"[{source.number}] ", f"bold {ACCENT}"), line(page.title or page.url, "bold"))
-            doubt = Content.styled("distrusted " * source.distrusted, BAD)
-            rows += [fit(title, width), fit(doubt + line(facts, MUTED), width)]
-        return rows
+        """Its height is fixed, so that a step to the next statement lays nothing out again."""
+        source = self.source_lines(width)
+        verdict, room = wrap(self.verdict, width) if self.verdict else [], max(1, self.height - len(source))
+        if len(verdict) > room:
+            verdict[room - 1 :] = [fit(Content(" ").join(verdict[room - 1 :]), width)]
+        return verdict + source
+
+    def on_resize(self) -> None:
+        self.reflow()
+
+    def source_lines(self, width: int) -> list[Content]:
+        if not (source := self.source):
+            return []
+        page, number = source.page, self.quote and self.quote.page
+        title = Content.assemble((f"[{source.number}] ", f"bold {ACCENT}"), line(page.title or page.url, "bold"))
+        facts = dotted(site_of(page.url), source.tier, page.published or "undated", number and f"p. {number}")
+        about = Content.styled("distrusted " * source.distrusted, BAD) + line(facts, MUTED)
+        if self.height < ROOMY:
+            return [spread(title, about, width)]
+        return [
+            fit(title, width),
+            fit(about + Content.styled(" · " * bool(source.note), MUTED) + line(source.note, MUTED), width),
+        ]
 
 
 class Lens(Vertical):

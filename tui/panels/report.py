@@ -14,7 +14,7 @@ from tui.panels.typeset import Typesetter
 from tui.widgets.lines import Prose
 from tui.words import VERDICTS
 
-GUTTER = 2
+GUTTER = 3
 MARGIN = 2  # Lines kept in view around the cursor.
 
 
@@ -55,7 +55,7 @@ class ReportView(Prose):
         self.typesetter = Typesetter(parse(report.markdown), self.statements)
         self.cursor = max(0, min(cursor, len(self.statements) - 1))
         self.reflow()
-        self.post_message(self.Moved())
+        self.go_to(self.cursor)
 
     def lay_out(self, width: int) -> list[Content]:
         rows = self.typesetter.lines(width - GUTTER - 1) if self.typesetter else []
@@ -63,8 +63,10 @@ class ReportView(Prose):
         for y, row in enumerate(rows):
             for index in statements_in(row):
                 self.rows_of.setdefault(index, []).append(y)
-        self.call_later(self.reveal)
         return rows
+
+    def on_resize(self) -> None:
+        self.call_later(self.reveal)
 
     def style_named(self, name: str | Style) -> Style:
         if isinstance(name, str) and name.startswith("@"):
@@ -77,7 +79,7 @@ class ReportView(Prose):
         here = list(statements_in(row))
         flagged = next((self.statements[n].verdict for n in here if self.statements[n].verdict not in GREEN), None)
         cursor = ("▌", "$accent") if self.cursor in here else " "
-        return Content.assemble(cursor, VERDICTS[flagged] if flagged else " ", row)
+        return Content.assemble(cursor, VERDICTS[flagged] if flagged else " ", " ", row)
 
     def go_to(self, index: int, *, reveal: bool = True) -> None:
         self.cursor = index

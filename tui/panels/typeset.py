@@ -90,11 +90,13 @@ def block_lines(block: Block, texts: list[list[Content]], width: int) -> list[Co
             return [*title, Content.styled("━" * width, RULE)] if block.level == 1 else title
     rows = []
     for row, cells in zip(block.rows, texts, strict=True):
-        prefix = Content.styled(row.prefix.replace("> ", "│ ").replace("- ", "• "), MUTED)
+        *call_out, opening = row.prefix.replace("> ", "│ ").replace("- ", "• ").split("\n")
+        rows += [line(kind, f"bold {WARN}") for kind in call_out]
+        prefix = Content.styled(opening, MUTED)
         if row.code is not None:
             rows += wrap(lines(row.code.rstrip(), BUSY), width, prefix + "  ")
         else:
-            rows += wrap(Content().join(cells), width, prefix, prefix if row.prefix.strip(" >") == "" else None)
+            rows += wrap(Content().join(cells), width, prefix, prefix if not opening.strip(" │") else None)
     return rows
 
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from store.records.options import Options
 
 RECENT = 30
+FOLDERS = ("settings", "data")  # Nothing to a newcomer, unless they cannot be written.
 NAME = Content.assemble(
     ("Footnote", f"bold {ACCENT}"), ("¹", ACCENT), ("   Every sentence, checked against a quote.", MUTED)
 )
@@ -75,7 +76,7 @@ class AskScreen(Page[None]):
         self.query_one(Findings).border_title = "On this machine"
         self.query_one(Findings).auto_links = False
         self.query_one(RunList).border_title = "Recent runs"
-        self.app.attention.looked.subscribe(self, lambda _: self.is_active and self.list_runs())
+        self.app.attention.looked.subscribe(self, lambda _: self.list_runs())
         self.show_extras()
         self.list_runs()
 
@@ -84,6 +85,8 @@ class AskScreen(Page[None]):
         self.call_after_refresh(self.survey)
 
     def list_runs(self) -> None:
+        if not self.is_active:
+            return
         runs = list_runs(self.app.db, limit=RECENT)
         self.query_one(RunList).fill(runs)
         self.query_one(RunList).display = bool(runs)
@@ -91,16 +94,16 @@ class AskScreen(Page[None]):
 
     @task
     async def survey(self) -> None:
-        def look(first_start: bool) -> tuple["Options", list["Diagnosis"]]:
+        def look() -> tuple["Options", list["Diagnosis"]]:
             from engine.doctor import survey
             from engine.settings import load_options
 
             options = load_options()
-            return options, list(survey(options)) if first_start else []
+            return options, [one for one in survey(options) if one.status != "ok" or one.subject not in FOLDERS]
 
         findings = self.query_one(Findings)
         try:
-            options, found = await asyncio.to_thread(look, findings.display)
+            options, found = await asyncio.to_thread(look)
         except EXPECTED as error:
             findings.show([], OFFER)
             self.show_extras(str(error))

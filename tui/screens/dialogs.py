@@ -30,7 +30,7 @@ class Confirm(Dialog[bool]):
             box.border_title = line(self.heading)
             yield Static(lines(self.text))
             with Horizontal(classes="buttons"):
-                yield Button("Yes (y)", "error", id="yes", compact=True)
+                yield Button("Yes (y)", id="yes", compact=True)
                 yield Button("No (n)", id="no", compact=True)
 
     def on_button_pressed(self, message: Button.Pressed) -> None:
@@ -42,20 +42,22 @@ class Choose(Dialog[int | None]):
 
     BINDINGS = [Binding("enter", "choose", "choose", priority=True), Binding("escape", "dismiss(None)", "cancel")]
 
-    def __init__(self, title: str, choices: Sequence[Content], about: str = "") -> None:
+    def __init__(self, title: str, choices: Sequence[Content], about: str = "", first: int = 0) -> None:
         super().__init__()
-        self.heading, self.choices, self.about = title, choices, about
+        self.heading, self.about = title, about
+        self.choices = OptionList(compact=True).add_options(choices)
+        self.choices.highlighted = first
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
             box.border_title = line(self.heading)
             if self.about:
                 yield Static(line(self.about), classes="about")
-            yield OptionList(*self.choices, compact=True)
+            yield self.choices
             yield KeyBar()
 
     def action_choose(self) -> None:
-        self.query_one(OptionList).action_select()
+        self.choices.action_select()
 
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
         self.dismiss(message.option_index)

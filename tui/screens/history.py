@@ -36,7 +36,7 @@ class HistoryScreen(Page[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.words = LineField(placeholder="Words from a question, a report or a source", compact=True, id="words")
+        self.words = LineField(placeholder="Words from a question, a report or a source", compact=True, id="search")
         self.runs = RunList()
         self.runs.can_focus = False
         self.listed_for: str | None = None
@@ -51,7 +51,7 @@ class HistoryScreen(Page[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.app.attention.looked.subscribe(self, lambda _: self.is_active and self.search())
+        self.app.attention.looked.subscribe(self, lambda _: self.search() if self.is_active else None)
 
     def on_screen_resume(self) -> None:
         self.search()

@@ -3,9 +3,9 @@
 import asyncio
 from typing import TYPE_CHECKING
 
+from engine.stages.mend import JudgeAgain, KeepUnchecked, Reword, Strike, UsePassage, mend, other_passages
 from textual.content import Content
 
-from engine.stages.mend import JudgeAgain, KeepUnchecked, Reword, Strike, UsePassage, mend, other_passages
 from store.records.dossier import Dossier
 from store.records.report import Report, Statement
 from store.records.run import Run

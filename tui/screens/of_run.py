@@ -37,7 +37,7 @@ RUN_KEYS = [
     Binding("s", "steer", "steer", tooltip="Add a note, a URL or a file", id="run.steer"),
     Binding("w", "write_now", "write now", tooltip="Stop researching and write the report", id="run.write"),
     Binding("p", "pause", "pause", tooltip="Pause, keeping all the work", id="run.pause"),
-    Binding("p", "resume", "resume", tooltip="Go on from where it stopped", id="run.resume"),
+    Binding("p", "resume", "resume", tooltip="Go on from where it stopped", id="run.pause"),
     Binding("c", "carry_on", "continue", tooltip="Research a further question on top of this run", id="run.continue"),
     Binding("b", "correct('')", "correct the brief", show=False, tooltip="Change the scope or the rules", id="run.brief"),
     Binding("L", "correct('language')", "switch language", show=False, tooltip="Write in another language", id="run.language"),

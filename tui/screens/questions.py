@@ -39,7 +39,8 @@ class Questions(Dialog[Answer | None]):
             yield KeyBar()
 
     def on_mount(self) -> None:
-        self.ask()
+        refused = 0 < len(self.waiting.questions) <= len(self.answers)
+        self.ask(self.answers.pop() if refused else "")
 
     def ask(self, typed: str = "") -> None:
         questions = self.waiting.questions

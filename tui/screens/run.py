@@ -10,7 +10,7 @@ from textual.widgets import Input, Static
 from store.database import Database
 from store.dossiers import load_plan
 from store.errors import NoSuchRun
-from store.records.orders import ApprovePlan
+from store.records.orders import ApprovePlan, Order
 from store.records.plan import Plan
 from store.records.run import Run, Waiting
 from tui.panels.base import Panel
@@ -71,7 +71,7 @@ class RunScreen(PageOfRun[None]):
         self.asked: Waiting | None = None
         self.answers: list[str] = []
         self.edited: Plan | None = None
-        self.report_shown = 0  # The version that opened by itself.
+        self.report_shown = False  # It opens by itself once, when the run has finished.
         self.keys_for: object = None
 
     def compose(self) -> ComposeResult:
@@ -105,14 +105,18 @@ class RunScreen(PageOfRun[None]):
             return
         if self.run.waiting != self.asked or self.run.status != "waiting_on_user":
             self.asked, self.answers, self.edited = None, [], None
+        if self.run.status not in FINISHED:
+            self.report_shown = False
         if not self.is_active:
             return
         if changed:
             self.draw()
         if self.check_action("answer", ()) and not self.asked:
             self.action_answer()
-        elif self.run.status in FINISHED and self.seen.version > self.report_shown and not self.words.has_focus:
-            self.action_report()
+        elif self.run.status in FINISHED and self.seen.report and not self.report_shown:
+            self.report_shown = True
+            if self.seen.replay is None and not self.words.has_focus:
+                self.action_report()
 
     def draw(self) -> None:
         watch = self.seen
@@ -233,11 +237,12 @@ class RunScreen(PageOfRun[None]):
 
         if not (waiting := self.asked):
             return
+        order: Order | None = None
         if waiting.kind != "plan":
             order = await self.app.push_screen_wait(Questions(waiting, self.answers))
         elif plan := self.edited or load_plan(self.app.db, self.run_id):
             self.edited, accepted = await self.app.push_screen_wait(PlanEditor(self.run, plan))
-            order = accepted and ApprovePlan(self.edited)
+            order = ApprovePlan(self.edited) if accepted else None
         if order:
             await self.send(order)
             self.asked, self.answers, self.edited = None, [], None
@@ -245,7 +250,6 @@ class RunScreen(PageOfRun[None]):
     def action_report(self, statement: int | None = None) -> None:
         from tui.screens.report import ReportScreen
 
-        self.report_shown = self.seen.version
         self.app.push_screen(ReportScreen(self.seen, statement))
 
     def on_sources_panel_opened(self, message: SourcesPanel.Opened) -> None:

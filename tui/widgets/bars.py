@@ -8,6 +8,8 @@ from textual.widget import Widget
 from tui.widgets.wrap import spread
 from tui.words import ACCENT, MUTED, line
 
+LEADING = ("down", "enter")
+
 
 def clickable(content: Content, action: str) -> Content:
     return content.stylize(Style.from_meta({"@click": action}))
@@ -56,7 +58,7 @@ class KeyBar(Bar):
 
     def render(self) -> Content:
         shown: dict[str, ActiveBinding] = {}
-        for active in self.screen.active_bindings.values():
+        for active in sorted(self.screen.active_bindings.values(), key=lambda one: one.binding.key not in LEADING):
             if active.binding.show and active.enabled:
                 shown.setdefault(active.binding.id or active.binding.action, active)
         always = [self.key_label(shown.pop(name)) for name in ("app.commands", "app.help") if name in shown]

@@ -30,12 +30,9 @@ class ChoiceField(Widget, can_focus=True):
 
     def render(self) -> Content:
         def label(choice: str) -> Content:
-            name = (choice or self.empty).replace(" ", "\N{NO-BREAK SPACE}")
-            chosen = choice == self.value
-            sign = Content.styled(
-                "●\N{NO-BREAK SPACE}" if chosen else "○\N{NO-BREAK SPACE}", ACCENT if chosen else MUTED
-            )
-            return sign + line(name, "bold" if chosen else MUTED)
+            if choice == self.value:
+                return Content.assemble(("● ", ACCENT), line(choice or self.empty, "bold"))
+            return line(f"○ {choice or self.empty}", MUTED)
 
         return Content("  ").join(clickable(label(choice), f"pick({n})") for n, choice in enumerate(self.choices))
 

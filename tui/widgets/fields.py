@@ -2,7 +2,6 @@
 
 from textual import events
 from textual.binding import Binding
-from textual.message import Message
 from textual.widgets import Input, TextArea
 
 from tui.outside import edit_text
@@ -15,16 +14,12 @@ class LineField(Input):
 
 
 class TextField(TextArea):
-    """Enter submits. A paste keeps its lines."""
+    """A paste keeps its lines. Enter is left to the screen, which binds it with priority."""
 
     BINDINGS = [
-        Binding("enter", "submit", show=False, priority=True),
         Binding("ctrl+j,shift+enter", "new_line", "new line", show=False, tooltip="Start a new line", id="text.line"),
         Binding("ctrl+g", "editor", "editor", show=False, tooltip="Write this in $EDITOR", id="text.editor"),
     ]
-
-    class Submitted(Message):
-        pass
 
     def __init__(self, text: str = "", *, placeholder: str = "", id: str | None = None) -> None:
         super().__init__(printable(text), placeholder=placeholder, id=id, compact=True, highlight_cursor_line=False)
@@ -38,9 +33,6 @@ class TextField(TextArea):
 
     def on_paste(self, event: events.Paste) -> None:
         event.text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))
-
-    async def action_submit(self) -> None:
-        self.post_message(self.Submitted())
 
     def action_new_line(self) -> None:
         self.insert("\n")

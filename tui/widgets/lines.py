@@ -57,6 +57,7 @@ class Prose(LineView):
         super().__init__(id=id)
         self.lines: list[Content] = []
         self.laid_out_for = 0
+        self.at_end = True
 
     def lay_out(self, width: int) -> list[Content]:
         raise NotImplementedError
@@ -64,15 +65,22 @@ class Prose(LineView):
     def reflow(self) -> None:
         self.laid_out_for = self.width
         if self.width > 0:
-            at_end = self.top >= len(self.lines) - self.height
             self.lines = self.lay_out(self.width)
             self.set_length(len(self.lines))
-            if self.FOLLOWS and at_end:
-                self.jump(len(self.lines))
+            self.follow()
+
+    def follow(self) -> None:
+        if self.FOLLOWS and self.at_end:
+            self.jump(len(self.lines))
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self.at_end = new_value >= self.max_scroll_y
 
     def on_resize(self) -> None:
         if self.width != self.laid_out_for:
             self.reflow()
+        self.follow()
 
     def line(self, y: int) -> Content:
         return self.lines[self.top + y] if self.top + y < len(self.lines) else Content()

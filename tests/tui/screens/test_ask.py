@@ -1,0 +1,69 @@
+import contextlib
+import sys
+
+from piloting import using
+
+from store.records.brief import Brief
+from store.runs import list_runs
+
+
+async def test_the_first_start_says_what_is_missing_and_offers_the_demo(db):
+    async with using(db) as user:
+        await user.sees("Try the demo", "! model", "No Anthropic key", "no model · search: keyless")
+
+
+async def test_a_question_is_asked_with_its_files_and_brief(db, tmp_path):
+    (tmp_path / "notes.md").write_text("Ice.")
+    async with using(db) as user:
+        await user.type("流氷は\r\nいつ？")
+        await user.press("ctrl+o", "n", "o")
+        await user.sees("notes.md")
+        await user.press("right", "enter")
+        await user.sees("Files  notes.md")
+        await user.press("f2", "tab", "down", "left", "down", *"ja", "enter")
+        await user.sees("● deep", "Brief  language")
+        await user.press("enter")
+        await user.sees("queued")
+
+    (run,) = list_runs(db)
+    folder = tmp_path.resolve()
+    assert run.brief == Brief("流氷は\nいつ？", (str(folder / "notes.md"),), "deep", "ja")
+    assert (run.options.edit_plan, run.options.interview, run.options.folder) == (True, True, str(folder))
+
+
+async def test_an_empty_question_is_refused_in_place(db):
+    async with using(db) as user:
+        await user.press("enter")
+        await user.sees("✗ ")
+
+    assert list_runs(db) == []
+
+
+async def test_the_draft_and_the_theme_come_back(db):
+    async with using(db) as user:
+        await user.type("Half a question")
+        await user.press("f8", "down")
+        await user.until(lambda: user.app.theme == "footnote-light")
+        await user.press("enter")
+        await user.no_longer_sees("Theme")
+    async with using(db) as user:
+        await user.sees("Half a question")
+        assert user.app.theme == "footnote-light"
+
+
+async def test_the_question_is_written_in_the_users_editor(db, tmp_path, monkeypatch):
+    script = tmp_path / "editor.py"
+    script.write_text("import sys; open(sys.argv[1], 'a').write('and more')")
+    monkeypatch.setenv("VISUAL", f'"{sys.executable}" "{script}"')
+    async with using(db) as user:
+        monkeypatch.setattr(user.app, "suspend", contextlib.nullcontext)  # There is no terminal to hand over.
+        await user.press("x", "ctrl+g")
+        await user.sees("and more")
+
+
+async def test_a_key_can_be_remapped(db, home):
+    (home / "keymap.toml").write_text('ask.brief = "f9"')
+    async with using(db) as user:
+        await user.sees("f9 brief")
+        await user.press("f9")
+        await user.sees("Success criteria")
