@@ -12,7 +12,7 @@ from store.records.evidence import Page
 
 HEADING_SHARE = 0.5
 BLOCK_SHARE = 0.3
-LABEL_REACH = 3
+LABEL_REACH = 4
 
 
 @dataclass(frozen=True, slots=True)

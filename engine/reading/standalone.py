@@ -11,6 +11,7 @@ MOST_BEFORE = 2
 OPENING_WORDS = 7
 FULL_STOP = re.compile(r"[.!。！][\"'”’)）」』\]]*(?:\[\w+\])*$")
 LABEL = re.compile(r"(?!(?:Note|Tip|Warning|Caution|Important|Table|Figure|Example)\b).{2,90}(?<![.!?:,。！？：])")
+PAIRS = (("(", ")"), ("（", "）"), ("「", "」"))
 ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -34,11 +35,13 @@ def first_needed(found: Sequence[Passage], n: int) -> int | None:
 
 
 def _cut_short(found: Sequence[Passage], n: int) -> bool:
-    """The sentence was split at an abbreviation or inside brackets."""
+    """The sentence was split at an abbreviation, inside brackets or after reported speech."""
     if n == 0 or found[n - 1].block != found[n].block:
         return False
     text, before = found[n].text, found[n - 1].text
-    return text.count(")") > text.count("(") and before.count("(") > before.count(")")
+    return before.endswith("」") or any(
+        text.count(b) > text.count(a) and before.count(a) > before.count(b) for a, b in PAIRS
+    )
 
 
 def labels_of(found: Sequence[Passage]) -> tuple[int | None, ...]:

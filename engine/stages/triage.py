@@ -65,6 +65,8 @@ def _scores(hits: Sequence[Hit], query: Query, plan: Plan) -> list[float]:
     whole = sum(sorted(weights.values(), reverse=True)[:6]) or 1
     asked = [name for name in (*plan.options, *plan.constraints) if mentions(query.text, name)]
     names = [query.text, *asked, *names_in(query.text)] if plan.one_fact else [query.text]
+    rivals = [option for option in plan.options if option not in asked] if set(asked) & set(plan.options) else []
+    rival_sites = _sites_of(hits, rivals) - _sites_of(hits, asked)
     scores = []
     for rank, (hit, title, text) in enumerate(zip(hits, titles, texts, strict=True)):
         match = min(1, sum(weight for root, weight in weights.items() if related(root) & text) / whole)
@@ -80,8 +82,14 @@ def _scores(hits: Sequence[Hit], query: Query, plan: Plan) -> list[float]:
             plan.one_fact and len(subject := subject_of(hit.title)) > 1 and mentions(query.text, subject) > 0
         )
         beside_the_point = has("change_log", hit.title) and not has("change_log", query.text)
-        scores.append(score * (0.4 if beside_the_point or hit.retracted or has("index_title", hit.title) else 1))
+        beside_the_point |= publisher(hit.url) in rival_sites or has("index_title", hit.title)
+        scores.append(score * (0.4 if beside_the_point or hit.retracted else 1))
     return scores
+
+
+def _sites_of(hits: Sequence[Hit], names: Sequence[str]) -> set[str | None]:
+    """The publishers whose results speak of one of the names."""
+    return {publisher(hit.url) for hit in hits if any(mentions(f"{hit.title} {hit.snippet}", name) for name in names)}
 
 
 def _unspaced(text: str) -> bool:

@@ -7,22 +7,23 @@ from itertools import pairwise
 
 from engine.analysts.statistics.facets import facet_of
 from engine.analysts.statistics.headings import stripped
-from engine.analysts.statistics.keywords import keywords
+from engine.analysts.statistics.keywords import keywords, with_implied
 from engine.analysts.statistics.language import written_in
 from engine.analysts.statistics.names import QUALIFIER, without
 from engine.assets import asset_text
 from engine.reading.cues import cue, has
-from engine.reading.words import roots
+from engine.reading.words import root, roots, terms
 from store.records.plan import Plan, Section
 
 HIRAGANA = re.compile("[ぁ-ゖ]")
-LIGHT = 0.15
+LIGHT = 0.1
 BACKGROUND = 0.6
 
 
 @dataclass(frozen=True, slots=True)
 class Focus:
     weights: dict[str, float]  # By root. The options are not among them: each passage is about one or another.
+    doers: dict[str, str]  # By root, the doer ("writer") where the question has that and not the deed.
     pairs: frozenset[tuple[str, str]]  # Roots that stand side by side in the question.
     names: tuple[str, ...]
     options: tuple[str, ...]
@@ -32,11 +33,16 @@ class Focus:
     favoured: str  # The cue of the sentences that suit the category.
     words: tuple[str, ...]  # The keywords, less names and options.
 
+    @property
+    def roles(self) -> list[str]:
+        """Words for a second person or body that the question turns on, such as "founder"."""
+        return [word for word in self.words if cue("role").fullmatch(word)] if self.names or self.options else []
+
 
 def focus_of(plan: Plan, section: Section) -> Focus:
     facet = facet_of(section)
     asked = plan.sections[0] if facet else section
-    text = without(stripped(asked.question), plan.options)
+    text = with_implied(without(stripped(asked.question), plan.options))
     weights = dict.fromkeys(roots(" ".join(plan.constraints)), BACKGROUND)
     if not set(roots(text)) & set(topics := roots(without(" ".join(plan.topics), plan.options))):
         weights |= dict.fromkeys(topics[:6], BACKGROUND)
@@ -48,12 +54,15 @@ def focus_of(plan: Plan, section: Section) -> Focus:
     bare = without(text, names)
     return Focus(
         weights=weights,
-        pairs=frozenset(pairwise(roots(QUALIFIER.sub("", text)))),
+        doers={root(term): term for term in terms(text) if root(term) != term},
+        pairs=frozenset(
+            pairwise(word for word in roots(QUALIFIER.sub("", bare or text)) if weights.get(word, 1) > LIGHT)
+        ),
         names=names,
         options=plan.options,
         one_fact=plan.one_fact,
         facet=facet.cue if facet else "",
-        answer=next((f"gives_{kind}" for kind in ("amount", "time") if has(f"asks_{kind}", bare)), ""),
+        answer=next((f"gives_{kind}" for kind in ("version", "amount", "time") if has(f"asks_{kind}", bare)), ""),
         favoured="procedure" if plan.category == "how-to" else "defines",
         words=tuple(keywords(bare)),
     )
@@ -62,23 +71,30 @@ def focus_of(plan: Plan, section: Section) -> Focus:
 def _weights(text: str) -> dict[str, float]:
     text = cue("question_word").sub(" ", text)
     telling = set(roots(" ".join(keywords(text))))
-    return {root: 1.0 if root in telling else _minor(root) for root in roots(text)}
+    return {word: 1.0 if word in telling else _minor(word) for word in roots(text)}
 
 
-def _minor(root: str) -> float:
+def _minor(word: str) -> float:
     """A kanji with its ending is a Japanese verb or adjective; two hiragana are mostly grammar."""
-    return 0.5 if len(HIRAGANA.findall(root)) == 1 and len(root) == 2 else LIGHT
+    return 0.5 if len(HIRAGANA.findall(word)) == 1 and len(word) == 2 else LIGHT
 
 
 @cache
 def _related() -> dict[str, frozenset[str]]:
     found: dict[str, frozenset[str]] = {}
     for line in asset_text("words/research/related.txt").splitlines():
-        for root in (group := frozenset(roots(line))):
-            found[root] = found.get(root, frozenset()) | group
+        for word in (group := frozenset(roots(line))):
+            found[word] = found.get(word, frozenset()) | group
     return found
 
 
-def related(root: str) -> frozenset[str]:
+def related(word: str) -> frozenset[str]:
     """The root, and those that often say the same thing."""
-    return _related().get(root) or frozenset([root])
+    return _related().get(word) or frozenset([word])
+
+
+def synonyms(word: str) -> list[str]:
+    """The word first, then others that a source may use for it."""
+    groups = (line.split() for line in asset_text("words/research/related.txt").splitlines())
+    own = roots(word)
+    return [word, *(other for group in groups if own in map(roots, group) for other in group if roots(other) != own)]

@@ -24,6 +24,11 @@ def keywords(text: str) -> list[str]:
     return unique([word for word in found if not cue("light").fullmatch(word)])
 
 
+def with_implied(text: str) -> str:
+    """To ask how large a thing can be is to ask for its maximum."""
+    return cue("asks_limit").sub("maximum", text)
+
+
 def _japanese(run: str) -> list[str]:
     """A lone kanji is a noun if a particle follows it, and otherwise the stem of a verb."""
     return re.findall(r"[^ぁ-ゖ何誰]{2,}|[^ぁ-ゖ何誰](?=[のはをにがとで]|$)", run)

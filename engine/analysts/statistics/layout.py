@@ -1,9 +1,12 @@
 """Which quotes go where in the report, so that none is read twice."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from engine.analysts.statistics.names import mentions
+from engine.analysts.statistics.picking import reweighed
+from engine.analysts.statistics.vocabulary import commonplace
 from engine.reading.passages import evidence_at
 from engine.reading.words import roots, word_count
 from store.records.dossier import Dossier
@@ -13,6 +16,7 @@ SUMMARY_CHARS = 1500
 MARKER_CHARS = 20
 CELL_WORDS = 45
 SAME_WORDS = 0.7
+WEAKEST = 0.4  # Of the best quote of its section. Below that, a quote would only be padding.
 ROOM = 1.5  # A report aims at this many times the least length.
 
 
@@ -87,7 +91,16 @@ def _items(dossier: Dossier, claims: Iterable[Claim]) -> list[Item]:
 def _ranked(dossier: Dossier) -> list[Item]:
     """Best first. A quote loses rank for what it shares with those above it, and goes if it only repeats one."""
     waiting = _items(dossier, dossier.claims.values())
-    worth = {item.claim.id: item.claim.weight * (1.08 if item.claim.basis == "VERIFIED" else 1) for item in waiting}
+    worth = reweighed(dossier)
+    for item in waiting:
+        worth[item.claim.id] *= 1.08 if item.claim.basis == "VERIFIED" else 1
+    if not dossier.plan.one_fact:
+        best_worth = {
+            s.id: max((worth[c.id] for c in dossier.claims_in(s.id)), default=0) for s in dossier.plan.sections
+        }
+        waiting = [item for item in waiting if worth[item.claim.id] >= WEAKEST * best_worth.get(item.claim.section, 0)]
+        for item, centrality in zip(waiting, _centrality(waiting), strict=True):
+            worth[item.claim.id] *= (0.75 + 0.25 * centrality) * (1.1 if mentions(item.text, item.claim.option) else 1)
     ranked: list[Item] = []
     while waiting:
         best = max(waiting, key=lambda item: worth[item.claim.id])
@@ -99,6 +112,20 @@ def _ranked(dossier: Dossier) -> list[Item]:
                     0.98 if item.source == best.source else 1
                 )
     return ranked
+
+
+def _centrality(items: Sequence[Item]) -> list[float]:
+    """From 0 to 1: how much of each quote's wording the other sources share."""
+    users: dict[str, dict[int, float]] = {}
+    for item in sorted(items, key=lambda item: item.claim.weight):
+        for word in item.words - commonplace():
+            users.setdefault(word, {})[item.source] = item.claim.weight
+    shares = [
+        math.fsum(math.log1p(math.fsum(users[w].values()) - users[w][item.source]) for w in item.words if w in users)
+        / math.pow(len(item.words) + 2, 0.9)
+        for item in items
+    ]
+    return [share / (max(shares) or 1) for share in shares]
 
 
 def _in_turns(items: Sequence[Item]) -> list[Item]:
@@ -134,11 +161,7 @@ def _highlights(dossier: Dossier, by_section: dict[str, list[Item]]) -> list[Ite
     if not filled:
         return []
     if plan.options:
-        named = sorted(
-            filled[0][:12],
-            key=lambda item: -item.claim.weight * (1.25 if mentions(item.text, item.claim.option) else 1),
-        )
-        return _in_turns([item for item in named if item.claim.option] or named)[: max(4, len(plan.options))]
+        return _in_turns([item for item in filled[0] if item.claim.option] or filled[0])[: max(4, len(plan.options))]
     main = [items for section in plan.sections[1:] if section.weight >= 1 and (items := by_section[section.id])]
     return list(dict.fromkeys([*filled[0][: 2 if main else 4], *(items[0] for items in main)]))
 

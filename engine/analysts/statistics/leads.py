@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from engine.analysts.statistics.focus import Focus, related
 from engine.analysts.statistics.keywords import query_of
-from engine.analysts.statistics.names import key, likeness, name_spans, names_in, subject_of
+from engine.analysts.statistics.names import key, likeness, mentions, name_spans, names_in, subject_of
 from engine.analysts.statistics.subjects import SAME_THING
-from engine.reading.cues import cue, has
+from engine.reading.cues import has
 from engine.reading.words import roots
 from store.records.dossier import Dossier
 from store.records.evidence import Page
@@ -49,11 +49,12 @@ def findings_in(dossier: Dossier, section: str) -> list[Finding]:
 def leads_in(findings: Sequence[Finding], focus: Focus) -> list[Lead]:
     """Best first, with the options taking turns."""
     known = {key(subject_of(name)) for name in (*focus.names, *focus.options)}
+    asked = set(roots(" ".join((*focus.words, *known))))
     leads: dict[str, Lead] = {}
     for finding in sorted(findings, key=lambda finding: -finding.weight):
         for lead in _links(finding, focus) if focus.one_fact else _terms(finding):
             name = key(lead.name)
-            if any(f" {name} " in f" {other} " for other in known) or set(roots(name)) <= set(focus.weights):
+            if any(f" {name} " in f" {other} " for other in known) or set(roots(name)) <= asked:
                 continue
             if focus.one_fact and likeness(finding.page.title, lead.name) >= 0.8:
                 continue
@@ -92,7 +93,10 @@ def _terms(finding: Finding) -> list[Lead]:
 def _links(finding: Finding, focus: Focus) -> list[Lead]:
     """The names in a finding, each as strong as it stands near a word of the question."""
     text, leads = finding.text, []
-    asked = [(word, root) for word in focus.words for root in roots(word)[:1]]
+    roles = focus.roles
+    subjects = (*focus.names, *focus.options)
+    direct = any(likeness(finding.page.title, name) >= SAME_THING or mentions(text, name) for name in subjects)
+    asked = [(word, root) for word in focus.words for root in roots(word)[-1:]]
     for start, end in name_spans(text):
         name = text[start:end]
         if has("not_a_lead", name) and len(name.split()) < 3:
@@ -107,10 +111,16 @@ def _links(finding: Finding, focus: Focus) -> list[Lead]:
             near = max(
                 (0.92**n * (1 if root in held else 0.85) for n, held in places if held & related(root)), default=0
             )
-            near *= 1 if cue("role").fullmatch(word) else 0.5
+            near *= 1 if word in roles else 0.5
             if near > pull:
                 pull, role = near, word
-        credited = 0.15 * bool(re.search(r"\bby (?:[\w-]+ ){0,4}$", text[:start]))
-        strength = min(1, 0.2 + 0.7 * pull + credited) * (1 if " " in name else 0.6) * min(1, finding.weight / 0.6)
-        leads.append(Lead(name, strength, finding, role if cue("role").fullmatch(role) else ""))
+        credited = (0.25 if roles else 0.05) * bool(re.search(r"\bby (?:[\w-]+ ){0,4}$", text[:start]))
+        adjective = re.match(r"\w+(?:an|ish|ese|ch|ic|i) [a-z]", text[start:]) and " " not in name
+        strength = (
+            min(1, 0.2 + 0.7 * pull + credited)
+            * (1 if " " in name else 0.3 if adjective else 0.7)
+            * min(1, finding.weight / 0.7)
+        )
+        strength *= 1 if direct else 0.6
+        leads.append(Lead(name, strength, finding, role if role in roles else ""))
     return leads

@@ -66,6 +66,8 @@ def _joins(previous: re.Match[str] | None, text: str, word: re.Match[str]) -> bo
     gap = text[previous.end() : word.start()]
     if gap == ". ":
         return SHORT_FORM.fullmatch(previous[0].split(".")[-1]) is not None
+    if gap == ", ":
+        return _capital(word[0]) and cue("rank").match(text, word.start()) is not None
     return gap in (" ", " & ") or (gap in (": ", " – ") and _capital(word[0]) and word[0].lower() in ("a", "the"))
 
 
@@ -103,6 +105,12 @@ def likeness(title: str, name: str) -> float:
         return 0.0
     if one == other:
         return 0.8 if QUALIFIER.search(name) and key(name) not in key(title) else 0.95
+    if (
+        len(head := key(subject_of(title).split(", ")[0]).split()) > 1
+        and head == other[: len(head)]
+        and head in (other, one)
+    ):
+        return 0.75  # One of them goes on to a rank or a place.
     shorter, longer = sorted((one, other), key=len)
     if len(shorter) > 1 and set(shorter) <= set(longer):  # A middle name or an epithet more.
         return 0.4 + 0.4 * len(shorter) / len(longer)

@@ -7,7 +7,7 @@ from engine.analysts.base import Pick, Reading
 from engine.analysts.statistics.focus import Focus, focus_of, related
 from engine.analysts.statistics.labels import block_of, kind_of, polarity_of
 from engine.analysts.statistics.leads import Finding, Lead, findings_in, lead_to, leads_in
-from engine.analysts.statistics.names import mentions
+from engine.analysts.statistics.names import mentions, subject_of
 from engine.analysts.statistics.scoring import Scorer
 from engine.analysts.statistics.spans import Span, span_around
 from engine.analysts.statistics.subjects import Subjects
@@ -19,17 +19,16 @@ from store.records.dossier import Dossier
 from store.records.evidence import Page
 from store.records.plan import Plan, Section
 
-LEAST_WEIGHT = 0.24
+LEAST_WEIGHT, LEAST_FACET_WEIGHT = 0.22, 0.3
 SHARE_OF_BEST = 0.55
-LEAST_LINK = 0.3
-PICKS_A_PAGE, FACT_PICKS_A_PAGE = 7, 4
+LEAST_LINK = 0.4
+PICKS_A_PAGE, FACT_PICKS_A_PAGE = 7, 5
 MOST_LEADS = 6
 
 
 def pick_evidence(dossier: Dossier, section: Section, pages: Sequence[Page]) -> Reading:
-    focus = focus_of(dossier.plan, section)
-    pool = list({page.url: page for page in (*(s.page for s in dossier.sources.values()), *pages)}.values())
-    reader = Reader(dossier.plan, focus, Scorer(focus, pool), Subjects((*focus.options, *focus.names), pool))
+    reader = _reader(dossier, section, pages)
+    focus = reader.focus
     earlier = findings_in(dossier, section.id)
 
     def findings(picks: Sequence[Pick]) -> list[Finding]:
@@ -40,14 +39,41 @@ def pick_evidence(dossier: Dossier, section: Section, pages: Sequence[Page]) -> 
         leads = leads_in(earlier + findings([pick for picks in by_page for pick in picks]), focus)
         for n, page in enumerate(pages):
             lead = lead_to(page, leads)
-            if lead and lead.strength >= LEAST_LINK and not reader.subjects.titled(page):
+            if (
+                lead
+                and lead.strength >= (LEAST_LINK / 3 if focus.roles else LEAST_LINK)
+                and not reader.subjects.titled(page)
+            ):
                 linked = reader.picks(n, page, lead)
                 by_page[n] = max(by_page[n], linked, key=lambda picks: max((p.weight for p in picks), default=0))
     picks = [pick for picks in by_page for pick in picks]
     rivals = earlier + findings(picks)
     best = {pick.option: max(f.weight for f in rivals if f.option == pick.option) for pick in picks}
-    kept = tuple(pick for pick in picks if pick.weight >= max(LEAST_WEIGHT, SHARE_OF_BEST * best[pick.option]))
+    share = 0.4 if focus.one_fact and focus.roles else SHARE_OF_BEST
+    least = LEAST_FACET_WEIGHT if focus.facet else LEAST_WEIGHT
+    kept = tuple(pick for pick in picks if pick.weight >= max(least, share * best[pick.option]))
     return Reading(kept, tuple(lead.query(focus) for lead in leads_in(findings(kept), focus)[:MOST_LEADS]))
+
+
+def reweighed(dossier: Dossier) -> dict[str, float]:
+    """Each claim's weight in the light of all the pages, since the first rounds judged by few."""
+    weights = {claim.id: claim.weight for claim in dossier.claims.values()}
+    for section in () if dossier.plan.one_fact else dossier.plan.sections:
+        # A claim in other words than its quote was weighed by a model, which knew better.
+        quoted = [claim for claim in dossier.claims_in(section.id) if claim.text == claim.quotes[0].text]
+        reader = _reader(dossier, section, ())
+        picks = {n: reader.picks(0, dossier.sources[n].page) for n in {claim.quotes[0].source for claim in quoted}}
+        for claim in quoted:
+            quote = claim.quotes[0]
+            same = [pick.weight for pick in picks[quote.source] if pick.start < quote.end and quote.start < pick.end]
+            weights[claim.id] = max(same, default=0.7 * min((p.weight for p in picks[quote.source]), default=0.1))
+    return weights
+
+
+def _reader(dossier: Dossier, section: Section, pages: Sequence[Page]) -> "Reader":
+    focus = focus_of(dossier.plan, section)
+    pool = list({page.url: page for page in (*(s.page for s in dossier.sources.values()), *pages)}.values())
+    return Reader(dossier.plan, focus, Scorer(focus, pool), Subjects((*focus.options, *focus.names), pool))
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +101,16 @@ class Reader:
     def _scores(self, page: Page, found: Sequence[Passage], lead: Lead | None) -> list[float]:
         focus, subjects = self.focus, self.subjects
         given = {root: subjects.fit(page, name) for name in focus.names for root in roots(name)}
+        if focus.one_fact and mentions(self.plan.question, subject_of(page.title)):
+            given |= dict.fromkeys(roots(subject_of(page.title)), 0.95)  # All of the page is about it.
         if lead:
             said = set(roots(f"{lead.found_in.page.title} {lead.found_in.text}"))
             given |= {root: 0.8 for root in focus.weights if related(root) & said}
         scores = self.scorer.scores(page, given)
         if focus.one_fact and found and (lead or subjects.titled(page)):
             return self._entry_scores(found, scores, lead)
+        if focus.one_fact and found and mentions(self.plan.question, subject_of(page.title)):
+            scores[0] *= 1.1  # Where nothing else tells passages apart, the opening says most.
         factor = self._page_factor(page, scores)
         fit = max((subjects.fit(page, name) for name in subjects.names), default=1)
         for n, passage in enumerate(found):
@@ -95,7 +125,7 @@ class Reader:
         trust = 0.45 + 0.5 * lead.strength if lead else 1
         if lead or self.focus.options:
             scores = [0.45 + 0.55 * score if score > min(scores) else score for score in scores]
-        scores[0] = max(scores[0], 0.7 if lead or self.focus.options else 0.5)
+        scores[0] = max(scores[0], 0.7)
         return [score * trust for score in scores]
 
     def _page_factor(self, page: Page, scores: Sequence[float]) -> float:
@@ -104,14 +134,14 @@ class Reader:
         if self.focus.one_fact:
             entries = [name for name in self.subjects.names if " " in name or name in self.focus.options]
             return factor * (0.7 if any(map(self.subjects.has_entry, entries)) else 1)
-        best = sorted(scores, reverse=True)[:6]
-        depth = sum(best) / (6 * best[0]) if best and best[0] else 0
-        return factor * (0.7 + 0.3 * depth)
+        best = sorted(scores, reverse=True)[:8]
+        depth = sum(best) / (8 * best[0]) if best and best[0] else 0
+        return factor * (0.75 + 0.25 * depth)
 
     def _spans(self, index: PageIndex, scores: Sequence[float]) -> list[Span]:
         one_fact = self.focus.one_fact
         seeds = sorted((n for n, score in enumerate(scores) if score >= LEAST_WEIGHT), key=lambda n: -scores[n])
-        spans = [span for n in seeds[:60] if (span := span_around(index, n, scores, one_fact))]
+        spans = [span for n in seeds[:60] if (span := span_around(index, n, scores, self.focus))]
         kept: list[Span] = []
         for span in sorted(spans, key=lambda span: -span.score):
             clashing = [other for other in kept if span.first <= other.last and other.first <= span.last]

@@ -7,9 +7,9 @@ from datetime import date
 from engine.analysts.statistics.classifying import category_of, is_one_fact, profile_of
 from engine.analysts.statistics.facets import facets_for
 from engine.analysts.statistics.headings import BRACKETS, capitalised, heading_of, stripped
-from engine.analysts.statistics.keywords import keywords, query_of, unique
+from engine.analysts.statistics.keywords import keywords, query_of, unique, with_implied
 from engine.analysts.statistics.language import language_of, wording, written_in
-from engine.analysts.statistics.names import QUOTED, key, without
+from engine.analysts.statistics.names import QUOTED, key, mentions, without
 from engine.analysts.statistics.options import listed_names, options_in, qualified_spans
 from engine.analysts.statistics.request import MOST_ASKS, Ask, asks_in, sentences_of
 from engine.analysts.statistics.topic import SUBJECT_WORDS, subject_words
@@ -42,7 +42,7 @@ def make_plan(brief: Brief, today: date) -> Plan:
     asks = [Ask(question)] if one_fact else (asks + added)[:MOST_ASKS]
     main = asks[0].text
     names = _names(main, options)
-    topic = keywords(without(stripped(main), options))
+    topic = keywords(with_implied(without(stripped(main), options)))
     subject = subject_words(without(stripped(main), options), names, without(question, options))
     category, profile = category_of(main, compares=bool(options), one_fact=one_fact), profile_of(question)
     title = heading_of(main)
@@ -62,8 +62,12 @@ def make_plan(brief: Brief, today: date) -> Plan:
             shared = keywords(without(stripped(main), several))[:SUBJECT_WORDS]
             drafts += (Draft(name, f"{name}: {' '.join(shared)}", [name, *shared]) for name in several[: MOST_ASKS - 1])
         else:
-            for facet in facets_for(category, profile, language):
-                drafts.append(Draft(facet.heading, part_of_title(facet.heading), [*subject, facet.query], FACET_WEIGHT))
+            for n, facet in enumerate(facets_for(category, profile, language)):
+                # Every other search leaves a word out, lest they all find the same pages.
+                common = [word for word in subject if not any(mentions(name, word) for name in names)]
+                spared = min(common, key=len) if len(common) > 1 and n % 2 == 0 else ""
+                words = [*(word for word in subject if word != spared), facet.query]
+                drafts.append(Draft(facet.heading, part_of_title(facet.heading), words, FACET_WEIGHT))
 
     headings = [draft.heading or title for draft in drafts]
     drafts = [draft for n, draft in enumerate(drafts) if headings[n] not in headings[:n]]

@@ -1,99 +1,66 @@
 """How well each passage answers a section, from 0 to 1, on one scale for all pages."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 from engine.analysts.statistics.focus import Focus, related
-from engine.reading.cues import has
+from engine.analysts.statistics.matching import Matcher
+from engine.analysts.statistics.vocabulary import Sample, vocabulary_of
+from engine.reading.cues import cue, has
 from engine.reading.ranking import PageIndex, page_index
 from engine.reading.words import roots
 from store.records.evidence import Page
 
-# What a word of the question counts for, by where it is found.
-RELATED, IN_HEADING, IN_TITLE, JUST_BEFORE, IN_BLOCK = 0.7, 0.6, 0.5, 0.45, 0.3
-MAIN_WORDS = 5  # No sentence holds all the words of a long question, so those past these count for less.
-BEST_PASSAGES = 20
-COMPANIONS = 12
+OPENING = 8  # A page's first passages speak of its subject at large.
+SAMPLE = 8
+FAINT = 0.2
+ANSWER_REACH = 40  # Characters between an answer and a word of the question.
 
 
 class Scorer:
     def __init__(self, focus: Focus, pages: Sequence[Page]) -> None:
         self.focus = focus
-        self._indexes = [page_index(page.text) for page in pages]
-        self._size = sum(len(index.passages) for index in self._indexes)
-        self.weights = {root: weight * self._rarity(root) for root, weight in focus.weights.items()}
-        ordered = sorted(self.weights.values(), reverse=True)
-        self._whole = sum(ordered[:MAIN_WORDS]) + (0.7 if focus.one_fact else 0.3) * sum(ordered[MAIN_WORDS:])
-        self._companions = {} if focus.one_fact else self._find_companions()
+        self.matcher = Matcher(focus, pages)
+        asked = frozenset(kin for root in (*focus.weights, *roots(" ".join(focus.options))) for kin in related(root))
+        samples = [] if focus.one_fact else [sample for page in pages if (sample := self._sample(page)).passages]
+        self.vocabulary = vocabulary_of(samples, asked, self.matcher.share_holding)
 
     def scores(self, page: Page, given: dict[str, float]) -> list[float]:
-        """`given` holds the roots that the page as a whole stands for, each with how surely."""
-        index = page_index(page.text)
-        given = dict.fromkeys(roots(page.title), IN_TITLE) | {r: s for r, s in given.items() if s > IN_TITLE}
-        return [self._score(index, n, given) for n in range(len(index.passages))]
-
-    def _score(self, index: PageIndex, n: int, given: dict[str, float]) -> float:
-        cover = self._cover(index, n, given)
-        if cover < 0.12:
-            return cover
-        text, focus = index.passages[n].text, self.focus
-        label = "" if (place := index.labels[n]) is None else index.passages[place].text
-        together = len(focus.pairs.intersection(pairwise(roots(f"{label} {text}")))) / max(1, min(len(focus.pairs), 8))
-        if focus.one_fact:
-            fitting = not focus.answer or has(focus.answer, text)
-            return cover * (0.75 + 0.1 * min(1, together) + 0.15 * fitting)
-        company = min(1, math.fsum(self._companions.get(root, 0) for root in index.own[n]) / 2.5)
-        return math.pow(cover, 0.75) * (
-            0.62 + 0.06 * min(1, together) + 0.24 * company + 0.08 * has(focus.favoured, text)
-        )
-
-    def _cover(self, index: PageIndex, n: int, given: dict[str, float]) -> float:
-        if not self.weights:
-            return 0.5
-        passage, own = index.passages[n], index.own[n]
-        above, block = index.above(n), index.in_block[passage.block]
-        before = index.before[n]
-        if (label := index.opening_label(n)) is not None:
-            own |= index.own[label]
-        total = 0.0
-        for root, weight in self.weights.items():
-            if root in own:
-                total += weight
+        index, covers = page_index(page.text), self.matcher.covers(page, given)
+        if self.focus.one_fact:
+            return [cover * (0.6 if cover < FAINT else self._as_answer(index, n)) for n, cover in enumerate(covers)]
+        settings = self.matcher.settings(page)
+        # What the title adds to the question is a narrower subject, and sentences about that are beside the point.
+        narrower = self.vocabulary.foreign(frozenset(roots(page.title)))
+        scores = []
+        for n, (cover, own) in enumerate(zip(covers, index.own, strict=True)):
+            if cover < FAINT:
+                scores.append(cover * 0.3)
                 continue
-            kin = related(root)
-            total += weight * max(
-                given.get(root, 0),
-                RELATED * (not kin.isdisjoint(own)),
-                IN_HEADING * (1 if root in above else RELATED * (not kin.isdisjoint(above))),
-                JUST_BEFORE * (root in before),
-                IN_BLOCK * (root in block),
-            )
-        share = total / self._whole
-        return share if share < 0.8 else 0.8 + 0.2 * math.tanh((share - 0.8) * 4)
+            manner = self.matcher.together(index, n) + has(self.focus.favoured, index.passages[n].text) + (n < OPENING)
+            wording = 0.45 + 0.17 * self.vocabulary.company(own) + 0.25 * self.vocabulary.purity(own) + 0.09 * manner
+            scores.append(math.pow(cover, 0.7) * wording * (0.4 + 0.6 * settings[n]) * (0.85 if narrower & own else 1))
+        return scores
 
-    def _frequency(self, root: str) -> int:
-        return sum(index.frequency[root] for index in self._indexes)
+    def _as_answer(self, index: PageIndex, n: int) -> float:
+        return 0.62 + 0.16 * self.matcher.together(index, n) + 0.22 * self._answers(index, n)
 
-    def _rarity(self, root: str) -> float:
-        """Damped, because pages that were found by these words make the best of them look common."""
-        frequency = self._frequency(root)
-        return math.sqrt(math.log(2 + (self._size + 20) / (frequency + 1))) * (1 if frequency else 0.7)
+    def _answers(self, index: PageIndex, n: int) -> float:
+        """Whether it gives the kind of thing asked for, best of all beside the question's words."""
+        if not self.focus.answer:
+            return 1
+        text, best = index.passages[n].text, 0.0
+        for found in cue(self.focus.answer).finditer(text):
+            if not set(roots(found[0])) <= set(self.focus.weights):
+                around = roots(text[max(0, found.start() - ANSWER_REACH) : found.end() + ANSWER_REACH // 2])
+                near = any(not related(root).isdisjoint(self.focus.weights) for root in around)
+                best = max(best, (1 if near else 0.7) * (1 if any(map(str.isdigit, found[0])) else 0.8))
+        return best
 
-    def _find_companions(self) -> dict[str, float]:
-        """The subject's own vocabulary: words that keep turning up in the passages that match best."""
-        best: list[tuple[float, frozenset[str]]] = []
-        for index in self._indexes:
-            covers = [(self._cover(index, n, {}), own) for n, own in enumerate(index.own) if len(own) < 40]
-            best += sorted(covers, key=lambda pair: -pair[0])[:5]
-        best = sorted((pair for pair in best if pair[0] > 0.3), key=lambda pair: -pair[0])[:BEST_PASSAGES]
-        named = set(roots(" ".join(self.focus.options))) | set(self.weights)
-        counts = Counter(root for _, own in best for root in sorted(own - named) if not root.isdigit())
-        lifts = {
-            root: math.sqrt(count) * math.log(count / len(best) * self._size / self._frequency(root))
-            for root, count in counts.items()
-            if count > 1
-        }
-        top = sorted((root for root in lifts if lifts[root] > 0), key=lambda root: -lifts[root])[:COMPANIONS]
-        return {root: lifts[root] / lifts[top[0]] for root in top}
+    def _sample(self, page: Page) -> Sample:
+        index, covers = page_index(page.text), self.matcher.covers(page, {})
+        worth = [cover * setting for cover, setting in zip(covers, self.matcher.settings(page), strict=True)]
+        best = sorted((n for n, own in enumerate(index.own) if len(own) < 40), key=lambda n: -worth[n])[:SAMPLE]
+        best = [n for n in best if covers[n] > max(0.3, 0.7 * covers[best[0]])]
+        held = [index.own[n] | frozenset(roots(" ".join(index.passages[n].headings[-1:]))) for n in best]
+        return Sample(sum(worth[n] ** 2 for n in best), held)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.analysts.statistics.focus import Focus
 from engine.reading.cues import has
 from engine.reading.passages import Passage
 from engine.reading.ranking import PageIndex
@@ -12,7 +13,8 @@ from engine.reading.words import word_count
 
 COMFORTABLE_WORDS = 70
 MOST_WORDS = 160
-CODE_WORD = re.compile(r"\w_\w|\w\(|[={}<>]|\w\.\w+\.\w")
+MOST_CODE_LINES = 12
+CODE_WORD = re.compile(r"\w_\w|\w\(|[={}<>→]|\w\.\w+\.\w")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,52 +24,69 @@ class Span:
     score: float
 
 
-def span_around(index: PageIndex, n: int, scores: Sequence[float], one_fact: bool) -> Span | None:
+def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus) -> Span | None:
     """None if it cannot be read alone. The answer to one fact is worth quoting even in a rough form."""
-    found = index.passages
-    passage = found[n]
+    found, passage = index.passages, index.passages[n]
     if passage.kind == "code" or has("furniture", passage.text) or word_count(passage.text) < 3:
         return None
     if passage.kind == "row":
-        fits = word_count(passage.text) <= COMFORTABLE_WORDS and not has("index_title", " ".join(passage.headings))
-        return Span(n, n, scores[n] * (0.95 if one_fact else 0.6)) if fits else None
-    first, quality = first_needed(found, n), 1.0
+        fits = word_count(passage.text) <= COMFORTABLE_WORDS
+        return Span(n, n, scores[n] * (0.97 if focus.one_fact else 0.6)) if fits else None
+    first, last, quality = first_needed(found, n), _end_of_what_it_opens(found, n), 1.0
     if first is None:
-        if not one_fact:
+        if not focus.one_fact:
             return None
         first, quality = n - (n > 0 and found[n - 1].block == passage.block), 0.92
-    if not all(is_prose(found[m].text) for m in range(first, n + 1)):
-        if not one_fact or passage.text.endswith(("?", "？")) or word_count(passage.text) < 6:
+    if not all(is_prose(found[m].text) for m in range(first, n + (last == n))):
+        if not focus.one_fact or passage.text.endswith(("?", "？")) or word_count(passage.text) < 6:
             return None
         quality *= 0.8
-    last = n
-    while _goes_on(found, last, first, scores[last + 1 : last + 2], scores[n], one_fact):
+    shows = last > n
+    while not shows and _goes_on(found, Span(first, last, scores[n]), scores, focus):
         last += 1
-    if (label := index.opening_label(n)) is not None and (one_fact or label == first - 1):
+    if (label := index.opening_label(n)) is not None and (focus.one_fact or label == first - 1):
         first = label
-    text = " ".join(found[m].text for m in range(first, last + 1))
+    text = " ".join(p.text for p in found[first : last + 1] if p.kind != "code")
     if word_count(text) > MOST_WORDS:
         return None
-    return Span(first, last, scores[n] * quality * (1 if one_fact else _plainness(text, passage)))
+    if not focus.one_fact:
+        quality *= 1.15 if shows and focus.favoured == "procedure" else _plainness(text, passage, shows)
+    return Span(first, last, scores[n] * quality)
 
 
-def _goes_on(
-    found: Sequence[Passage], last: int, first: int, next_score: Sequence[float], score: float, one_fact: bool
-) -> bool:
+def _end_of_what_it_opens(found: Sequence[Passage], n: int) -> int:
+    """A sentence that ends in a colon is quoted with its short list or its code."""
+    if not found[n].text.endswith((":", "：")) or n + 1 == len(found) or found[n].kind == "item":
+        return n
+    if found[n + 1].kind == "code":
+        return n + 1 if found[n + 1].text.count("\n") < MOST_CODE_LINES else n
+    last = n
+    while last + 1 < len(found) and found[last + 1].kind == "item" and found[last + 1].headings == found[n].headings:
+        last += 1
+    return last
+
+
+def _goes_on(found: Sequence[Passage], span: Span, scores: Sequence[float], focus: Focus) -> bool:
     """The next sentence finishes the thought: it qualifies this one, or answers nearly as well."""
-    if not next_score or found[last + 1].block != found[last].block or not is_prose(text := found[last + 1].text):
+    following = span.last + 1
+    if following == len(found) or found[following].block != found[span.last].block:
         return False
-    if sum(word_count(found[m].text) for m in range(first, last + 2)) > COMFORTABLE_WORDS:
+    text = found[following].text
+    if sum(word_count(passage.text) for passage in found[span.first : following + 1]) > COMFORTABLE_WORDS:
         return False
-    if one_fact:
-        return last == first and leans_back(text) and next_score[0] > 0.75 * score
-    return next_score[0] > (0.45 if leans_back(text) else 0.75) * score
+    if found[span.last].text.endswith("」") and text[0] in "とな":  # Reported speech, and who said it.
+        return True
+    if not is_prose(text):
+        return False
+    if focus.one_fact:
+        return following - span.first < 3 and scores[following] > (0.7 if leans_back(text) else 0.8) * span.score
+    return scores[following] > (0.45 if leans_back(text) else 0.7) * span.score
 
 
-def _plainness(text: str, passage: Passage) -> float:
+def _plainness(text: str, passage: Passage, shows: bool) -> float:
     """General statements inform a reader better than examples, change logs and lists of identifiers."""
     words = word_count(text)
     factor = 1 - min(0.35, 3 * len(CODE_WORD.findall(text)) / words)
-    factor *= 0.8 if words < 9 else 0.85 if words > COMFORTABLE_WORDS + 15 else 1
-    factor *= 0.8 if has("example", text) else 1
+    factor *= 0.8 if words < 9 else 0.88 if words > COMFORTABLE_WORDS + 15 and not shows else 1
+    factor *= 0.7 if has("example", text) else 1
     return factor * (0.6 if has("change_log", " ".join(passage.headings)) else 1)

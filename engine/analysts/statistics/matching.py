@@ -1,0 +1,107 @@
+"""How much of a question's wording each passage holds."""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate
+
+from engine.analysts.statistics.focus import Focus, related
+from engine.reading.ranking import PageIndex, page_index
+from engine.reading.words import roots, terms
+from store.records.evidence import Page
+
+# What a word of the question counts for, by the form and the place in which it is found.
+OTHER_FORM, RELATED = 0.85, 0.7
+IN_HEADING, IN_TITLE, JUST_BEFORE, IN_BLOCK = 0.6, 0.5, 0.45, 0.3
+MAIN_WORDS = 5  # No sentence holds all the words of a long question, so those past these count for less.
+NEIGHBOURS = 10
+NEAR_WORDS = 3
+DENSE = 0.25  # Text that is about a word has it in this share of its sentences.
+
+
+class Matcher:
+    def __init__(self, focus: Focus, pages: Sequence[Page]) -> None:
+        self.focus = focus
+        self._indexes = [page_index(page.text) for page in pages]
+        self._size = sum(len(index.passages) for index in self._indexes)
+        self.weights = {root: weight * self._rarity(root) for root, weight in focus.weights.items()}
+        ordered = sorted(self.weights.values(), reverse=True)
+        self._whole = sum(ordered[:MAIN_WORDS]) + (0.8 if focus.one_fact else 0.3) * sum(ordered[MAIN_WORDS:])
+
+    def share_holding(self, root: str) -> float:
+        """Of all the passages of all the pages."""
+        return sum(index.frequency[root] for index in self._indexes) / max(1, self._size)
+
+    def _rarity(self, root: str) -> float:
+        """Damped, because pages that were found by these words make the best of them look common."""
+        holding = self.share_holding(root) * self._size
+        rarity = math.log(2 + (self._size + 20) / (holding + 1))
+        return math.pow(rarity, 0.8 if self.focus.one_fact else 0.6) * (1 if holding else 0.5)
+
+    def covers(self, page: Page, given: dict[str, float]) -> list[float]:
+        """From 0 to 1. `given` holds the roots that the page as a whole stands for, each with how surely."""
+        index = page_index(page.text)
+        given = dict.fromkeys(roots(page.title), IN_TITLE) | {r: s for r, s in given.items() if s > IN_TITLE}
+        wanted = [(root, weight, related(root), given.get(root, 0)) for root, weight in self.weights.items()]
+        covers = []
+        for n, passage in enumerate(index.passages):
+            label = index.opening_label(n)
+            own = index.own[n] if label is None else index.own[n] | index.own[label]
+            above, before, block = index.above(n), index.before[n], index.in_block[passage.block]
+            total = 0.0
+            for root, weight, kin, floor in wanted:
+                if root in own:
+                    doer = self.focus.doers.get(root)
+                    found = OTHER_FORM if doer and doer not in terms(passage.text) else 1
+                elif not kin.isdisjoint(own):
+                    found = RELATED
+                elif not kin.isdisjoint(above):
+                    found = IN_HEADING * (1 if root in above else RELATED)
+                else:
+                    found = JUST_BEFORE if root in before else IN_BLOCK * (root in block)
+                total += weight * max(floor, found)
+            share = total / self._whole if wanted else 0.5
+            covers.append(share if share < 0.8 else 0.8 + 0.2 * math.tanh((share - 0.8) * 5))
+        return covers
+
+    def settings(self, page: Page) -> list[float]:
+        """From 0 to 1: how far the text around each passage, and its page, dwell on all the main words."""
+        index = page_index(page.text)
+        named = set(roots(" ".join(self.focus.names[:1]))) if self.focus.words else set()
+        main = sorted((root for root in self.weights if root not in named), key=lambda root: -self.weights[root])
+        main = [root for root in main if self.focus.weights[root] > 0.5 and self.share_holding(root)][:3]
+        if not main or not index.passages:
+            return [0.5] * len(index.passages)
+        titled = set(roots(page.title))
+        logs = [0.0] * len(index.passages)
+        whole = sum(self.weights[root] ** 2 for root in main)
+        for root in main:
+            kin = related(root)
+            held = [1 if root in own else 0.5 * (not kin.isdisjoint(own)) for own in index.own]
+            overall = sum(held) / (len(held) + 4) + 0.1 * (root in titled)
+            for n, near in enumerate(_around(held)):
+                density = 0.6 * near + 0.4 * overall + 0.1 * (root in index.above(n))
+                logs[n] += self.weights[root] ** 2 / whole * math.log(min(1, 0.03 + density / DENSE))
+        return [math.exp(value) for value in logs]
+
+    def together(self, index: PageIndex, n: int) -> float:
+        """The share of the question's neighbouring words that are neighbours in the passage too."""
+        label = index.labels[n]
+        words = roots(("" if label is None else index.passages[label].text + " ") + index.passages[n].text)
+        near = {
+            pair
+            for place, word in enumerate(words)
+            if word in self.weights
+            for other in words[max(0, place - NEAR_WORDS) : place + NEAR_WORDS + 1]
+            for pair in ((word, other), (other, word))
+        }
+        met = sum(
+            any((one, kin) in near for kin in related(two)) or any((kin, two) in near for kin in related(one))
+            for one, two in self.focus.pairs
+        )
+        return min(1, met / max(1, min(len(self.focus.pairs), 10)))
+
+
+def _around(values: Sequence[float]) -> list[float]:
+    sums = [0, *accumulate(values)]
+    windows = ((max(0, n - NEIGHBOURS), min(len(values), n + NEIGHBOURS + 1)) for n in range(len(values)))
+    return [(sums[end] - sums[start]) / (end - start + 2) for start, end in windows]
