@@ -9,7 +9,6 @@ from copy import copy
 from typing import Any, TypeVar
 
 from textual.app import App
-from textual.binding import Binding
 from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen
 
@@ -18,6 +17,7 @@ from store.database import Database, database_file, open_database
 from store.records.run import Run
 from store.runs import find_run
 from tui.attention import Attention
+from tui.bindings import hidden, shown
 from tui.memory import load_keymap, load_memory, save_memory
 from tui.palette import ScreenCommands, help_parts
 from tui.screens.ask import AskScreen
@@ -35,15 +35,15 @@ class Footnote(App[None]):
     CSS_PATH = ASSETS / "styles" / "app.tcss"
     COMMANDS = {ScreenCommands}
     BINDINGS = [
-        Binding("ctrl+n", "new_question", "new question", show=False, tooltip="Ask something else", id="app.new"),
-        Binding("ctrl+r", "history", "history", show=False, tooltip="Search all runs", id="app.history"),
-        Binding("f3", "settings", "settings", show=False, tooltip="Set and test models, search and keys", id="app.settings"),
-        Binding("f4", "demo", "demo", show=False, tooltip="A real run that needs no key or network", id="app.demo"),
-        Binding("f8", "choose_theme", "theme", show=False, tooltip="Choose light or dark colours", id="app.theme"),
-        Binding("ctrl+p", "command_palette", "commands", priority=True, tooltip="Find a command by name", id="app.commands"),
-        Binding("f1,question_mark", "help", "help", tooltip="Explain this screen and list its keys", id="app.help"),
-        Binding("ctrl+q", "quit", "quit", show=False, priority=True, tooltip="Close the app; runs go on", id="app.quit"),
-    ]  # fmt: skip
+        hidden("app.new", "ctrl+n", "new_question", "new question", "Ask something else"),
+        hidden("app.history", "ctrl+r", "history", "history", "Search all runs"),
+        hidden("app.settings", "f3", "settings", "settings", "Set and test models, search and keys"),
+        hidden("app.demo", "f4", "demo", "demo", "A real run that needs no key or network"),
+        hidden("app.theme", "f8", "choose_theme", "theme", "Choose light or dark colours"),
+        shown("app.commands", "ctrl+p", "command_palette", "commands", "Find a command by name", priority=True),
+        shown("app.help", "f1,question_mark", "help", "help", "Explain this screen and list its keys"),
+        hidden("app.quit", "ctrl+q", "quit", "quit", "Close the app; runs go on", priority=True),
+    ]
 
     def __init__(self, db: Database, run_id: str | None = None) -> None:
         super().__init__()

@@ -130,7 +130,8 @@ def report_of(words):
     """Its last statement is unclear."""
     one, two, three = map(escape, words.facts)
     markdown = (
-        f"# {escape(words.question)}\n\n## {escape(words.headings[0])}\n\n{one} [1] [SOURCED]\n\n## {words.headings[1]}\n\n"
+        f"# {escape(words.question)}\n\n## {escape(words.headings[0])}\n\n"
+        f"{one} [1] [SOURCED]\n\n## {words.headings[1]}\n\n"
         f"| A | B |\n|---|---|\n| {two} [1] [SOURCED] | {three} [2] [SOURCED] [UNCHECKED] |\n"
     )
     cited = [(place, sentence) for place, sentence in walk(parse(markdown)) if sentence.citations]

@@ -12,6 +12,7 @@ from textual.content import Content
 
 from engine.reading.addresses import quote_link
 from store.records.evidence import Quote, Source
+from tui.bindings import hidden, shown
 from tui.outside import copy
 from tui.panels.page import PageView
 from tui.panels.sources import site_of
@@ -24,11 +25,11 @@ from tui.words import ACCENT, BAD, MUTED, dotted, line
 OPENED_FILES = (".html", ".htm", ".pdf", ".txt", ".md", ".docx", ".xlsx", ".pptx", ".csv")
 ROOMY = 4  # A caption of fewer lines gives the source one.
 LENS_KEYS = [
-    Binding("right,l", "lens('turn', 1)", "quotes", key_display="←→", tooltip="See the next or previous quote", id="lens.quote"),
+    shown("lens.quote", "right,l", "lens('turn', 1)", "quotes", "See the next or previous quote", key_display="←→"),
     Binding("left", "lens('turn', -1)", show=False),
-    Binding("o", "lens('browse')", "browser", tooltip="Open the page in a browser, at the quote", id="lens.browser"),
-    Binding("Y", "lens('copy')", "copy the quote", show=False, tooltip="Copy the quote with its link", id="copy.quote"),
-]  # fmt: skip
+    shown("lens.browser", "o", "lens('browse')", "browser", "Open the page in a browser, at the quote"),
+    hidden("copy.quote", "Y", "lens('copy')", "copy the quote", "Copy the quote with its link"),
+]
 
 
 class Caption(Prose, can_focus=False):

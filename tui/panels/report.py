@@ -10,6 +10,7 @@ from textual.style import Style
 
 from engine.report.parse import parse
 from store.records.report import GREEN, Report, Statement
+from tui.bindings import shown
 from tui.panels.typeset import Typesetter
 from tui.widgets.lines import Prose
 from tui.words import VERDICTS
@@ -24,13 +25,13 @@ def statements_in(row: Content) -> Iterator[int]:
 
 class ReportView(Prose):
     BINDINGS = [
-        Binding("down,j", "step(1)", "step", key_display="↑↓", tooltip="Go to the next or previous statement", id="lens.down"),
+        shown("lens.down", "down,j", "step(1)", "step", "Go to the next or previous statement", key_display="↑↓"),
         Binding("up,k", "step(-1)", show=False),
         Binding("pagedown,space", "leaf(1)", show=False),
         Binding("pageup", "leaf(-1)", show=False),
         Binding("home", "leaf(-100000)", show=False),
         Binding("end", "leaf(100000)", show=False),
-    ]  # fmt: skip
+    ]
 
     class Moved(Message):
         pass

@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import get_args
 from urllib.parse import urlsplit
 
-from textual.binding import Binding
 from textual.content import Content
 from textual.message import Message
 
 from store.records.evidence import Tier
+from tui.bindings import hidden, shown
 from tui.panels.base import Panel
 from tui.progress import SourceRow
 from tui.watch import Watch
@@ -45,8 +45,8 @@ class SourcesPanel(Table[SourceRow], Panel):
         Column("Claims", 7, right=True, order=lambda row: -row.claims),
     )
     BINDINGS = [
-        Binding("o", "order", "sort", tooltip="Sort by the next column", id="sources.sort"),
-        Binding("O", "reverse", "reverse", show=False, tooltip="Reverse the order", id="sources.reverse"),
+        shown("sources.sort", "o", "order", "sort", "Sort by the next column"),
+        hidden("sources.reverse", "O", "reverse", "reverse", "Reverse the order"),
     ]
 
     @dataclass

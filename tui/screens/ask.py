@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, get_args
 
 from msgspec.structs import replace
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Label, Static
 
 from store.records.brief import Brief, Depth
 from store.runs import list_runs
+from tui.bindings import hidden, shown
 from tui.panels.findings import Findings
 from tui.panels.runs import RunList
 from tui.screens.base import EXPECTED, Page, task
@@ -47,13 +47,13 @@ class AskScreen(Page[None]):
 
     AUTO_FOCUS = "#question"
     BINDINGS = [
-        Binding("enter", "start", "research", priority=True, tooltip="Research the question", id="ask.start"),
-        Binding("ctrl+o", "attach", "attach", tooltip="Add a file, a folder or a URL as a source", id="ask.attach"),
-        Binding("f2", "brief", "brief", tooltip="Set the scope, language, budget and evidence rules", id="ask.brief"),
-        Binding("ctrl+r", "app.history", "history", tooltip="Search all runs", id="app.history"),
-        Binding("f3", "app.settings", "settings", tooltip="Set and test models, search and keys", id="app.settings"),
-        Binding("ctrl+q", "app.quit", "quit", priority=True, tooltip="Close the app; runs go on", id="app.quit"),
-        Binding("ctrl+l", "clear", "clear", show=False, tooltip="Empty the question and its brief", id="ask.clear"),
+        shown("ask.start", "enter", "start", "research", "Research the question", priority=True),
+        shown("ask.attach", "ctrl+o", "attach", "attach", "Add a file, a folder or a URL as a source"),
+        shown("ask.brief", "f2", "brief", "brief", "Set the scope, language, budget and evidence rules"),
+        shown("app.history", "ctrl+r", "app.history", "history", "Search all runs"),
+        shown("app.settings", "f3", "app.settings", "settings", "Set and test models, search and keys"),
+        shown("app.quit", "ctrl+q", "app.quit", "quit", "Close the app; runs go on", priority=True),
+        hidden("ask.clear", "ctrl+l", "clear", "clear", "Empty the question and its brief"),
     ]
     starting = False
 
@@ -134,10 +134,10 @@ class AskScreen(Page[None]):
             "Files": ", ".join(source if "://" in source else PurePath(source).name for source in brief.sources),
             "Brief": dotted(*chosen, self.app.memory.interview and "interview"),
         }
-        shown = [Content.assemble((f"{label}  ", MUTED), line(text)) for label, text in rows.items() if text]
+        facts = [Content.assemble((f"{label}  ", MUTED), line(text)) for label, text in rows.items() if text]
         extras = self.query_one("#extras", Static)
-        extras.update(Content("\n").join(shown + [line(f"✗ {problem}", BAD)] * bool(problem)))
-        extras.display = bool(shown or problem)
+        extras.update(Content("\n").join(facts + [line(f"✗ {problem}", BAD)] * bool(problem)))
+        extras.display = bool(facts or problem)
 
     def on_text_area_changed(self, message: TextField.Changed) -> None:
         self.app.memory.draft = replace(self.brief, question=message.text_area.text)

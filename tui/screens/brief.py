@@ -14,26 +14,52 @@ YES_NO = ("no", "yes")
 SITES = "Domains, with spaces or commas between them."
 FIELDS = (
     Field("question", "Question", hint="Ctrl+J starts a new line, and Ctrl+G opens your editor.", kind="text"),
-    Field("depth", "Depth", hint="Rounds: quick 1, standard 3, deep 5; auto goes by the question.", choices=("", *get_args(Depth)), empty="default"),
-    Field("language", "Language", hint="The report's language, as a tag such as en, ja or pt-BR.", empty="that of the question"),
-    Field("sources", "Own sources", hint="Files, folders and URLs, one a line (Ctrl+J). They come before the web.", kind="text"),
+    Field(
+        "depth",
+        "Depth",
+        hint="Rounds: quick 1, standard 3, deep 5; auto goes by the question.",
+        choices=("", *get_args(Depth)),
+        empty="default",
+    ),
+    Field(
+        "language",
+        "Language",
+        hint="The report's language, as a tag such as en, ja or pt-BR.",
+        empty="that of the question",
+    ),
+    Field(
+        "sources",
+        "Own sources",
+        hint="Files, folders and URLs, one a line (Ctrl+J). They come before the web.",
+        kind="text",
+    ),
     Field("goal", "Goal", hint="What you will do with the answer."),
     Field("criteria", "Success criteria", hint="What a good report must do, one a line (Ctrl+J).", kind="text"),
     Field("scope_in", "In scope", hint="Places, periods, products or versions to cover."),
     Field("scope_out", "Out of scope", hint="What to leave out."),
-    Field("playbook", "Playbook", hint="A method by name; `footnote playbooks` lists them. It needs a model.", empty="whichever fits"),
+    Field(
+        "playbook",
+        "Playbook",
+        hint="A method by name; `footnote playbooks` lists them. It needs a model.",
+        empty="whichever fits",
+    ),
     Field("before", "Cut-off date", hint="Nothing dated later is read. Write it as 2025-06-30.", empty="none"),
     Field("allow_undated", "Undated pages", hint="Under a cut-off, read pages whose date is unknown.", choices=YES_NO),
     Field("primary_only", "Primary only", hint="Use only the maker, the law, the paper or the data.", choices=YES_NO),
     Field("prefer_sites", "Prefer sites", hint=SITES),
     Field("exclude_sites", "Exclude sites", hint=SITES),
     Field("words", "Length", hint="About how many words, such as 1500.", empty="what the evidence carries"),
-    Field("format", "Also save as", hint="A format of `footnote export`, such as pdf, html, docx or slides.", empty="Markdown only"),
+    Field(
+        "format",
+        "Also save as",
+        hint="A format of `footnote export`, such as pdf, html, docx or slides.",
+        empty="Markdown only",
+    ),
     Field("max_cost", "Most money", hint="In US dollars, such as 0.50.", empty="no cap"),
     Field("max_tokens", "Most tokens", hint="In and out together, such as 200,000.", empty="no cap"),
     Field("deadline", "Deadline", hint="Minutes of work, such as 10. Paused time does not count.", empty="none"),
     Field("notes", "Notes", hint="Anything else to keep in mind, one a line (Ctrl+J).", kind="text"),
-)  # fmt: skip
+)
 TYPES = {field.name: field.type for field in msgspec.structs.fields(Brief)}
 
 

@@ -1,13 +1,13 @@
 """The evidence screen."""
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Container
 from textual.content import Content
 
 from store.records.dossier import Dossier
 from store.records.evidence import Claim
 from store.records.report import Report, Statement
+from tui.bindings import shown
 from tui.panels.lens import LENS_KEYS, Lens
 from tui.screens.base import Page
 from tui.widgets.bars import KeyBar, TitleBar
@@ -44,9 +44,9 @@ class EvidenceScreen(Page[int | None]):
 
     AUTO_FOCUS = "Uses"
     BINDINGS = [
-        Binding("enter", "read", "in the report", priority=True, tooltip="Go to this statement", id="evidence.report"),
+        shown("evidence.report", "enter", "read", "in the report", "Go to this statement", priority=True),
         *LENS_KEYS,
-        Binding("escape", "dismiss(None)", "back", tooltip="Go back", id="evidence.back"),
+        shown("evidence.back", "escape", "dismiss(None)", "back", "Go back"),
     ]
 
     def __init__(

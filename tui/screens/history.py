@@ -8,6 +8,7 @@ from textual.widgets import Input, Static
 from store.database import Database
 from store.records.run import NEEDS_USER, Run
 from store.runs import list_runs
+from tui.bindings import shown
 from tui.panels.runs import RunList
 from tui.screens.base import Page, task
 from tui.screens.deleting import delete_run
@@ -25,13 +26,13 @@ class HistoryScreen(Page[None]):
 
     AUTO_FOCUS = "Input"
     BINDINGS = [
-        Binding("enter", "open", "open", priority=True, tooltip="Open the chosen run", id="history.open"),
+        shown("history.open", "enter", "open", "open", "Open the chosen run", priority=True),
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
         Binding("pageup", "move(-10)", show=False),
         Binding("pagedown", "move(10)", show=False),
-        Binding("ctrl+d", "delete", "delete", priority=True, tooltip="Delete the chosen run", id="history.delete"),
-        Binding("escape", "dismiss", "back", tooltip="Go back", id="history.back"),
+        shown("history.delete", "ctrl+d", "delete", "delete", "Delete the chosen run", priority=True),
+        shown("history.back", "escape", "dismiss", "back", "Go back"),
     ]
 
     def __init__(self) -> None:

@@ -6,13 +6,12 @@ the palette and the help follow from the binding.
 
 from typing import TypeVar
 
-from textual.binding import Binding
-
 from engine.jobs.control import allows, widens_scope
 from store.dossiers import load_dossier
 from store.records.dossier import Dossier
 from store.records.orders import Cancel, Continue, CorrectBrief, Order, Pause, Reframe, Resume, Steer, WriteNow
 from store.records.run import Run
+from tui.bindings import hidden, shown
 from tui.screens.base import Page, task
 from tui.screens.deleting import delete_run
 from tui.screens.dialogs import Confirm
@@ -34,20 +33,20 @@ ORDERS: dict[str, type[Order]] = {
 }
 FINISHED = ("done", "needs_review")
 RUN_KEYS = [
-    Binding("s", "steer", "steer", tooltip="Add a note, a URL or a file", id="run.steer"),
-    Binding("w", "write_now", "write now", tooltip="Stop researching and write the report", id="run.write"),
-    Binding("p", "pause", "pause", tooltip="Pause, keeping all the work", id="run.pause"),
-    Binding("p", "resume", "resume", tooltip="Go on from where it stopped", id="run.pause"),
-    Binding("c", "carry_on", "continue", tooltip="Research a further question on top of this run", id="run.continue"),
-    Binding("b", "correct('')", "correct the brief", show=False, tooltip="Change the scope or the rules", id="run.brief"),
-    Binding("L", "correct('language')", "switch language", show=False, tooltip="Write in another language", id="run.language"),
-    Binding("B", "correct('max_cost')", "raise the budget", show=False, tooltip="Change the caps on money, tokens and time", id="run.budget"),
-    Binding("F", "reframe", "reframe", show=False, tooltip="The question was misread: plan again, keep the sources", id="run.reframe"),
-    Binding("M", "change_model", "change model", show=False, tooltip="Go on, or write anew, with another model or none", id="run.model"),
-    Binding("X", "cancel", "cancel", show=False, tooltip="End the run without a report", id="run.cancel"),
-    Binding("D", "delete", "delete", show=False, tooltip="Delete the run and its evidence", id="run.delete"),
-    Binding("h", "app.history", "history", tooltip="Search all runs", id="app.history"),
-]  # fmt: skip
+    shown("run.steer", "s", "steer", "steer", "Add a note, a URL or a file"),
+    shown("run.write", "w", "write_now", "write now", "Stop researching and write the report"),
+    shown("run.pause", "p", "pause", "pause", "Pause, keeping all the work"),
+    shown("run.pause", "p", "resume", "resume", "Go on from where it stopped"),
+    shown("run.continue", "c", "carry_on", "continue", "Research a further question on top of this run"),
+    hidden("run.brief", "b", "correct('')", "correct the brief", "Change the scope or the rules"),
+    hidden("run.language", "L", "correct('language')", "switch language", "Write in another language"),
+    hidden("run.budget", "B", "correct('max_cost')", "raise the budget", "Change the caps on money, tokens and time"),
+    hidden("run.reframe", "F", "reframe", "reframe", "The question was misread: plan again, keep the sources"),
+    hidden("run.model", "M", "change_model", "change model", "Go on, or write anew, with another model or none"),
+    hidden("run.cancel", "X", "cancel", "cancel", "End the run without a report"),
+    hidden("run.delete", "D", "delete", "delete", "Delete the run and its evidence"),
+    shown("app.history", "h", "app.history", "history", "Search all runs"),
+]
 
 
 class PageOfRun(Page[T]):

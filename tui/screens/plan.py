@@ -6,7 +6,6 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Label
@@ -14,6 +13,7 @@ from textual.widgets import Label
 from store.records.brief import Depth
 from store.records.plan import Budget, Plan, Section
 from store.records.run import Run
+from tui.bindings import shown
 from tui.panels.outlook import Outlook
 from tui.screens.base import Page, task
 from tui.screens.form import Field, FieldError, Form, Values
@@ -49,15 +49,15 @@ class PlanEditor(Page[tuple[Plan, bool]]):
 
     AUTO_FOCUS = "Sections"
     BINDINGS = [
-        Binding("enter", "leave(True)", "start", priority=True, tooltip="Accept the plan and start", id="plan.start"),
-        Binding("a", "add", "add", tooltip="Add a sub-question or a criterion", id="plan.add"),
-        Binding("e", "reword", "edit", tooltip="Reword the chosen line", id="plan.edit"),
-        Binding("d,delete", "drop", "drop", tooltip="Drop the chosen line", id="plan.drop"),
-        Binding("K,shift+up", "shift(-1)", "up", tooltip="Move the chosen line up", id="plan.up"),
-        Binding("J,shift+down", "shift(1)", "down", tooltip="Move the chosen line down", id="plan.down"),
-        Binding("t", "depth", "depth", tooltip="Take the next depth", id="plan.depth"),
-        Binding("u", "undo", "undo", tooltip="Undo the last change", id="plan.undo"),
-        Binding("escape", "leave(False)", "later", tooltip="Leave the run waiting", id="plan.later"),
+        shown("plan.start", "enter", "leave(True)", "start", "Accept the plan and start", priority=True),
+        shown("plan.add", "a", "add", "add", "Add a sub-question or a criterion"),
+        shown("plan.edit", "e", "reword", "edit", "Reword the chosen line"),
+        shown("plan.drop", "d,delete", "drop", "drop", "Drop the chosen line"),
+        shown("plan.up", "K,shift+up", "shift(-1)", "up", "Move the chosen line up"),
+        shown("plan.down", "J,shift+down", "shift(1)", "down", "Move the chosen line down"),
+        shown("plan.depth", "t", "depth", "depth", "Take the next depth"),
+        shown("plan.undo", "u", "undo", "undo", "Undo the last change"),
+        shown("plan.later", "escape", "leave(False)", "later", "Leave the run waiting"),
     ]
 
     def __init__(self, run: Run, plan: Plan) -> None:

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Container
 from textual.content import Content
 from textual.widgets import Static
 
 from store.records.dossier import Dossier
 from store.records.report import GREEN, Report, Statement
+from tui.bindings import hidden, shown
 from tui.outside import copy, edit_file
 from tui.panels.lens import LENS_KEYS, Lens
 from tui.panels.report import ReportView
@@ -30,20 +30,20 @@ class ReportScreen(PageOfRun[None]):
 
     AUTO_FOCUS = "ReportView"
     BINDINGS = [
-        Binding("n", "doubt(1)", "next doubt", tooltip="Go to the next statement that is not green", id="lens.next"),
-        Binding("N", "doubt(-1)", "previous doubt", show=False, tooltip="Go to the one before", id="lens.previous"),
-        Binding("m", "mend", "mend", tooltip="Edit, strike, requote, judge again or keep this statement", id="lens.mend"),
-        Binding("enter", "source", "source", tooltip="See all that rests on this source", id="lens.source"),
-        Binding("escape", "dismiss", "panels", tooltip="See how the run went", id="view.panels"),
+        shown("lens.next", "n", "doubt(1)", "next doubt", "Go to the next statement that is not green"),
+        hidden("lens.previous", "N", "doubt(-1)", "previous doubt", "Go to the one before"),
+        shown("lens.mend", "m", "mend", "mend", "Edit, strike, requote, judge again or keep this statement"),
+        shown("lens.source", "enter", "source", "source", "See all that rests on this source"),
+        shown("view.panels", "escape", "dismiss", "panels", "See how the run went"),
         *LENS_KEYS,
-        Binding("t", "contents", "contents", tooltip="Go to a section", id="view.contents"),
-        Binding("z", "zoom", "zoom", tooltip="Hide or show the other half of the screen", id="view.zoom"),
-        Binding("i", "reason", "reason", show=False, tooltip="Read the statement, its reason and its quotes in full", id="lens.reason"),
-        Binding("y", "copy", "copy the statement", show=False, tooltip="Copy this statement", id="copy.statement"),
-        Binding("C", "copy_all", "copy the report", show=False, tooltip="Copy the report as Markdown", id="copy.report"),
-        Binding("ctrl+g", "editor", "open in editor", show=False, tooltip="Open the saved report in $EDITOR", id="view.editor"),
+        shown("view.contents", "t", "contents", "contents", "Go to a section"),
+        shown("view.zoom", "z", "zoom", "zoom", "Hide or show the other half of the screen"),
+        hidden("lens.reason", "i", "reason", "reason", "Read the statement, its reason and its quotes in full"),
+        hidden("copy.statement", "y", "copy", "copy the statement", "Copy this statement"),
+        hidden("copy.report", "C", "copy_all", "copy the report", "Copy the report as Markdown"),
+        hidden("view.editor", "ctrl+g", "editor", "open in editor", "Open the saved report in $EDITOR"),
         *RUN_KEYS,
-    ]  # fmt: skip
+    ]
 
     def __init__(self, watch: Watch, statement: int | None = None) -> None:
         super().__init__(watch)
@@ -134,8 +134,8 @@ class ReportScreen(PageOfRun[None]):
         self.view.go_to(next((n for n in doubts if (n - self.view.cursor) * direction > 0), doubts[0]))
 
     def action_zoom(self) -> None:
-        hidden = self.view if self.lens.has_focus_within else self.lens
-        hidden.display = not hidden.display
+        other = self.view if self.lens.has_focus_within else self.lens
+        other.display = not other.display
 
     def action_copy(self) -> None:
         if statement := self.view.current:

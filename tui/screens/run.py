@@ -13,6 +13,7 @@ from store.errors import NoSuchRun
 from store.records.orders import ApprovePlan, Order
 from store.records.plan import Plan
 from store.records.run import Run, Waiting
+from tui.bindings import hidden, shown
 from tui.panels.base import Panel
 from tui.panels.calls import CallsPanel
 from tui.panels.draft import DraftPanel
@@ -43,22 +44,28 @@ class RunScreen(PageOfRun[None]):
 
     AUTO_FOCUS = None
     BINDINGS = [
-        Binding("a", "answer", "answer", tooltip="Answer the run's questions, or edit its plan", id="run.answer"),
-        Binding("r", "report", "report", tooltip="Read the report beside its quotes", id="view.report"),
-        Binding("e", "evidence", "evidence", tooltip="See every claim in its page", id="view.evidence"),
+        shown("run.answer", "a", "answer", "answer", "Answer the run's questions, or edit its plan"),
+        shown("view.report", "r", "report", "report", "Read the report beside its quotes"),
+        shown("view.evidence", "e", "evidence", "evidence", "See every claim in its page"),
         *RUN_KEYS,
-        Binding("left_square_bracket", "replay(-1)", "replay", tooltip="Step back a round", id="view.earlier"),
-        Binding("right_square_bracket", "replay(1)", "forward", tooltip="Step forward a round", id="view.later"),
-        Binding("slash", "filter", "filter sources", show=False, tooltip="Filter the sources by words", id="view.filter"),
-        Binding("z", "zoom", "zoom", show=False, tooltip="Fill the screen with one panel, or undo that", id="view.zoom"),
+        shown("view.earlier", "left_square_bracket", "replay(-1)", "replay", "Step back a round"),
+        shown("view.later", "right_square_bracket", "replay(1)", "forward", "Step forward a round"),
+        hidden("view.filter", "slash", "filter", "filter sources", "Filter the sources by words"),
+        hidden("view.zoom", "z", "zoom", "zoom", "Fill the screen with one panel, or undo that"),
         Binding("tab", "turn(1)", show=False),
         Binding("shift+tab", "turn(-1)", show=False),
         *(
-            Binding(str(n + 1), f"panel({n})", panel.NAME.lower(), show=False, tooltip=f"Go to the {panel.NAME} panel", id=f"view.{panel.NAME.lower()}")
+            hidden(
+                f"view.{panel.NAME.lower()}",
+                str(n + 1),
+                f"panel({n})",
+                panel.NAME.lower(),
+                f"Go to the {panel.NAME} panel",
+            )
             for n, panel in enumerate(PANELS)
         ),
-        Binding("escape", "back", "back", tooltip="Go back; the run goes on", id="view.back"),
-    ]  # fmt: skip
+        shown("view.back", "escape", "back", "back", "Go back; the run goes on"),
+    ]
 
     def __init__(self, db: Database, run: Run) -> None:
         super().__init__(Watch(db, run))
@@ -148,12 +155,12 @@ class RunScreen(PageOfRun[None]):
     def place_panels(self) -> None:
         front = self.front = self.chosen or self.busiest()
         alone = self.zoomed or self.size.width < 110
-        shown = (front,) if alone else (*LEFT, *(RIGHT if front in LEFT + RIGHT else (front,)))
+        visible = (front,) if alone else (*LEFT, *(RIGHT if front in LEFT + RIGHT else (front,)))
         self.set_class(alone, "-alone")
         for kind, panel in self.panels.items():
-            panel.display = kind in shown
-        self.query_one("#left").display = any(kind in LEFT for kind in shown)
-        self.query_one("#right").display = any(kind not in LEFT for kind in shown)
+            panel.display = kind in visible
+        self.query_one("#left").display = any(kind in LEFT for kind in visible)
+        self.query_one("#right").display = any(kind not in LEFT for kind in visible)
         if not self.words.has_focus and self.focused is not self.panels[front]:
             self.set_focus(self.panels[front], scroll_visible=False)
         self.query_one("#tabs", Bar).show(Content(" ").join(map(self.tab, self.kinds)))

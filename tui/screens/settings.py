@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Hashable
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static
 
@@ -14,6 +13,7 @@ from engine.keys import VARIABLES, forget_key, key_source, save_key
 from engine.settings import Setting, load_options, set_setting, settings_table
 from engine.settings_file import settings_path
 from store.database import Database
+from tui.bindings import shown
 from tui.outside import edit_file
 from tui.panels.findings import Findings
 from tui.screens.base import Page, task
@@ -45,11 +45,11 @@ class SettingsScreen(Page[None]):
 
     AUTO_FOCUS = "SettingList"
     BINDINGS = [
-        Binding("enter", "change", "change", priority=True, tooltip="Change the chosen setting", id="settings.change"),
-        Binding("t", "test", "test", tooltip="Call the model and the search providers once", id="settings.test"),
-        Binding("d,delete", "reset", "reset", tooltip="Go back to the default, or forget the key", id="settings.reset"),
-        Binding("e", "edit", "edit the file", tooltip="Open config.toml in $EDITOR", id="settings.edit"),
-        Binding("escape", "dismiss", "back", tooltip="Go back", id="settings.back"),
+        shown("settings.change", "enter", "change", "change", "Change the chosen setting", priority=True),
+        shown("settings.test", "t", "test", "test", "Call the model and the search providers once"),
+        shown("settings.reset", "d,delete", "reset", "reset", "Go back to the default, or forget the key"),
+        shown("settings.edit", "e", "edit", "edit the file", "Open config.toml in $EDITOR"),
+        shown("settings.back", "escape", "dismiss", "back", "Go back"),
     ]
 
     def __init__(self) -> None:

@@ -1,9 +1,9 @@
 """Where the user types."""
 
 from textual import events
-from textual.binding import Binding
 from textual.widgets import Input, TextArea
 
+from tui.bindings import hidden
 from tui.outside import edit_text
 from tui.text import printable
 
@@ -17,8 +17,8 @@ class TextField(TextArea):
     """A paste keeps its lines. Enter is left to the screen, which binds it with priority."""
 
     BINDINGS = [
-        Binding("ctrl+j,shift+enter", "new_line", "new line", show=False, tooltip="Start a new line", id="text.line"),
-        Binding("ctrl+g", "editor", "editor", show=False, tooltip="Write this in $EDITOR", id="text.editor"),
+        hidden("text.line", "ctrl+j,shift+enter", "new_line", "new line", "Start a new line"),
+        hidden("text.editor", "ctrl+g", "editor", "editor", "Write this in $EDITOR"),
     ]
 
     def __init__(self, text: str = "", *, placeholder: str = "", id: str | None = None) -> None:
