@@ -38,16 +38,17 @@ class ScreenCommands(Provider):
                 yield Hit(score, matcher.highlight(title), perform, help=about)
 
 
-def help_parts(screen: Screen[Any]) -> dict[str, str | list[tuple[str, str]]]:
+def help_parts(screen: Screen[Any]) -> dict[str, str | list[tuple[str, str, str]]]:
     def about(node: object) -> str:
         return " ".join(inspect.cleandoc(type(node).__doc__ or "").split())
 
-    parts: dict[str, str | list[tuple[str, str]]] = {"This screen": about(screen)}
+    parts: dict[str, str | list[tuple[str, str, str]]] = {"This screen": about(screen)}
     if name := getattr(screen.focused, "NAME", ""):
         parts[f"The {name} panel"] = about(screen.focused)
-    keys = [
-        (name, screen.app.get_key_display(active.binding), active.tooltip) for name, active in commands(screen).items()
-    ]
-    parts["Keys here"] = [(key, tip) for name, key, tip in keys if not name.startswith("app.")]
-    parts["Keys everywhere"] = [(key, tip) for name, key, tip in keys if name.startswith("app.")]
+    here: list[tuple[str, str, str]] = []
+    everywhere: list[tuple[str, str, str]] = []
+    for name, active in commands(screen).items():
+        key = screen.app.get_key_display(active.binding)
+        (everywhere if active.node is screen.app else here).append((key, active.tooltip, name))
+    parts |= {"Keys here": here, "Keys everywhere": everywhere}
     return parts

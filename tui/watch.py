@@ -3,10 +3,15 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from store.database import Database
 from store.events import events_after
+from store.inbox import open_orders
 from store.journal import run_stats
+from store.records.brief import Brief
 from store.records.events import Event
+from store.records.orders import CorrectBrief, Order, Steer
 from store.records.report import GateResult, Report, Verdict
 from store.records.run import Run
 from store.reports import load_report, report_versions
@@ -21,6 +26,7 @@ class Watch:
         self.stats = run_stats(db, run)
         self.history: list[Event] = []
         self.last_event = 0
+        self.orders: list[Order] = []  # Given, and not yet taken up.
         self.latest = Progress()
         self.replay: int | None = None  # Which of `replay_stops` is shown, if not the present.
         self.shown = self.latest
@@ -29,16 +35,29 @@ class Watch:
 
     def poll(self) -> bool:
         """Whether there is anything new. The run is read first, so that a finished one has all its events."""
-        before = (self.run, self.stats, self.last_event, self.version)
+        before = (self.run, self.stats, self.last_event, self.version, self.orders)
         self.run = find_run(self.db, self.run.id)
         self.stats = run_stats(self.db, self.run)
+        self.orders = [order for _, order in open_orders(self.db, self.run.id)]
         for event_id, event in events_after(self.db, self.run.id, self.last_event):
             self.last_event = event_id
             self.history.append(event)
             self.latest.apply(event)
         if report_versions(self.db, self.run.id) != self.version:
             self.report = load_report(self.db, self.run.id)
-        return before != (self.run, self.stats, self.last_event, self.version)
+        return before != (self.run, self.stats, self.last_event, self.version, self.orders)
+
+    @property
+    def brief(self) -> Brief:
+        """As it will be once the open orders apply, so that a correction does not undo them."""
+        brief = self.run.brief
+        for order in self.orders:
+            if isinstance(order, CorrectBrief):
+                brief = order.brief
+            elif isinstance(order, Steer):
+                notes = (*brief.notes, order.note) if order.note else brief.notes
+                brief = replace(brief, notes=notes, sources=(*brief.sources, *order.sources))
+        return brief
 
     @property
     def live(self) -> bool:

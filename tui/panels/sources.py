@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import get_args
 from urllib.parse import urlsplit
 
+from rich.cells import cell_len
 from textual.content import Content
 from textual.message import Message
 
@@ -61,6 +62,8 @@ class SourcesPanel(Table[SourceRow], Panel):
 
     def show(self, watch: Watch) -> None:
         self.rows = list(watch.shown.sources.values())
+        longest = max((cell_len(site_of(row.url)) for row in self.rows), default=0)
+        self.fitted["Site"] = max(len("Site▲"), min(longest, max(16, self.width // 5)))
         self.keep(self.wanted)
 
     def keep(self, wanted: str) -> None:

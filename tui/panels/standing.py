@@ -2,8 +2,11 @@
 
 from textual.content import Content
 
+from store.records.orders import Cancel, Pause, WriteNow
 from tui.watch import Watch
 from tui.words import ACCENT, BAD, GOOD, MUTED, STOPS, WARN, clock, count, line, money, short_path, status_word
+
+UNDER_WAY = {Pause: "Pausing…", Cancel: "Cancelling…", WriteNow: "Ending the research, to write the report…"}
 
 
 def vitals(watch: Watch, width: int) -> Content:
@@ -21,9 +24,15 @@ def banner(watch: Watch) -> Content:
         moment = f"after round {watch.replay} of {len(watch.latest.ended_rounds)}" if watch.replay else "the plan"
         return advice(f"Replay: {moment}.", ACCENT, "[ and ] step; Esc returns to the present.")
     stopped = f"Stopped: {STOPS[run.stop_reason]}." if run.stop_reason else ""
+    for order in watch.orders:
+        if run.status == "running" and (doing := UNDER_WAY.get(type(order))):
+            return advice(doing, ACCENT)
     match run.status:
-        case "queued" if not watch.history:
-            return advice("Queued.", MUTED, f"At most {count(run.options.limits.parallel_runs, 'run')} work at once.")
+        case "queued":
+            most = count(run.options.limits.parallel_runs, "run")
+            return advice("Queued.", MUTED, f"It starts as soon as there is room: at most {most} at once.")
+        case "running" if watch.orders:
+            return advice(f"{count(len(watch.orders), 'change')} will apply when this step ends.", ACCENT)
         case "waiting_on_user" if run.waiting and run.waiting.kind == "plan":
             return advice("The plan waits for you.", WARN, "Press a to edit or accept it.")
         case "waiting_on_user":
@@ -31,9 +40,9 @@ def banner(watch: Watch) -> Content:
         case "paused":
             return advice(run.message or "Paused.", WARN, "Press p to resume, or M to change the model.")
         case "failed":
-            return advice(run.message or "The run failed.", BAD)
+            return advice(run.message or "The run failed.", BAD, "Press p to try again, or s to add a source.")
         case "cancelled":
-            return advice(run.message or "Cancelled.", MUTED, "Its evidence is kept.")
+            return advice(run.message or "Cancelled.", MUTED, "Its evidence is kept. Press p to resume.")
         case "needs_review":
             return advice("A gate is red.", BAD, f"Press r, then n for each statement to mend. {stopped}")
         case "done" if run.report:

@@ -113,9 +113,9 @@ class PageOfRun(Page[T]):
     def action_correct(self, field: str) -> None:
         async def confirmed(order: CorrectBrief) -> None:
             text = "The run will read more than you first asked for, and may cost more."
-            if not widens_scope(self.run.brief, order.brief) or await self.app.push_screen_wait(
+            if not widens_scope(self.seen.brief, order.brief) or await self.app.push_screen_wait(
                 Confirm("Widen the scope?", text)
             ):
                 await self.send(order, "The brief is corrected from the next step.")
 
-        self.app.push_screen(brief_form(self.run.brief, field, confirmed))
+        self.app.push_screen(brief_form(self.seen.brief, field, confirmed))

@@ -1,6 +1,5 @@
 """The plan editor."""
 
-import asyncio
 from collections.abc import Hashable
 from typing import Any, get_args
 
@@ -10,6 +9,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Label
 
+from store.database import Database
 from store.records.brief import Depth
 from store.records.plan import Budget, Plan, Section
 from store.records.run import Run
@@ -32,7 +32,9 @@ class Sections(Table[Section]):
         return item.id
 
     def cells(self, item: Section) -> list[Content]:
-        return [line(self.items.index(item) + 1, MUTED), line(item.question)]
+        named = item.heading not in ("", item.question)
+        text = Content.assemble(line(item.heading), "  ", line(item.question, MUTED)) if named else line(item.question)
+        return [line(self.items.index(item) + 1, MUTED), text]
 
 
 class Criteria(Table[str]):
@@ -109,14 +111,16 @@ class PlanEditor(Page[tuple[Plan, bool]]):
 
     @task
     async def price(self) -> None:
-        def worst_case(plan: Plan) -> Budget:
+        def worst_case(db: Database) -> Budget:
             from engine.models.budget import budget_for
+            from engine.search.searcher import Searcher
 
-            return budget_for(plan, replace(self.run.brief, depth=plan.depth), self.run.options)
+            brief, options = replace(self.run.brief, depth=plan.depth), self.run.options
+            return budget_for(plan, brief, options, Searcher(options, db, brief.sources).most_per_search)
 
         plan, outlook = self.plan, self.query_one(Outlook)
         self.on_table_moved()
-        budget = await asyncio.to_thread(worst_case, plan)
+        budget = await self.app.in_thread(worst_case)
         if plan is self.plan:
             outlook.budget = budget
             outlook.reflow()

@@ -12,10 +12,12 @@ from tui.screens.base import Dialog
 from tui.text import printable
 from tui.widgets.bars import KeyBar
 from tui.widgets.lines import Prose
-from tui.widgets.wrap import wrap
-from tui.words import ACCENT, line, lines
+from tui.widgets.wrap import spread, wrap
+from tui.words import ACCENT, MUTED, line, lines
 
-Parts = Mapping[str, str | list[tuple[str, str]]]  # Under each heading, text or a list of terms and meanings.
+Parts = Mapping[
+    str, str | list[tuple[str, str, str]]
+]  # Under each heading, text; or keys, what they do, and their ids.
 
 
 class PartsView(Prose):
@@ -27,13 +29,15 @@ class PartsView(Prose):
 
     def lay_out(self, width: int) -> list[Content]:
         rows = []
+        width -= 1  # Clear of the scroll bar.
         for heading, body in self.parts.items():
             rows += [Content(), line(heading, f"bold {ACCENT}")]
             if isinstance(body, str):
                 rows += wrap(lines(body), width)
             else:
-                for term, meaning in body:
-                    rows += wrap(line(meaning), width, Content.styled(f"{term:<11} ", "bold"))
+                for key, meaning, name in body:
+                    first, *rest = wrap(line(meaning), width - len(name) - 2, Content.styled(f"{key:<5} ", "bold"))
+                    rows += [spread(first, line(name, MUTED), width), *rest]
         self.styles.height = len(rows) - 1
         return rows[1:]
 

@@ -56,6 +56,7 @@ class Table(LineView, Generic[T]):
         self.cursor = 0
         self.sorted_by: Column | None = None
         self.descending = False
+        self.fitted: dict[str, int] = {}  # By title, the widths of columns that are sized to their contents.
         self.header = int(any(column.title for column in self.COLUMNS))
 
     def cells(self, item: T) -> Sequence[Content]:
@@ -122,7 +123,8 @@ class Table(LineView, Generic[T]):
                 self.action_choose()
 
     def widths(self) -> dict[int, int]:
-        shown = {n: column.width for n, column in enumerate(self.COLUMNS) if column.least_room <= self.width}
+        columns = ((n, column) for n, column in enumerate(self.COLUMNS) if column.least_room <= self.width)
+        shown = {n: self.fitted.get(column.title, column.width) for n, column in columns}
         spare = self.width - 1 - sum(shown.values()) - GAP * (len(shown) - 1)
         share = max(1, spare // max(1, list(shown.values()).count(0)))
         return {number: width or share for number, width in shown.items()}
