@@ -39,9 +39,14 @@ def _cut_short(found: Sequence[Passage], n: int) -> bool:
     if n == 0 or found[n - 1].block != found[n].block:
         return False
     text, before = found[n].text, found[n - 1].text
-    return before.endswith("」") or any(
-        text.count(b) > text.count(a) and before.count(a) > before.count(b) for a, b in PAIRS
-    )
+    if continues(before, text):
+        return True
+    return any(text.count(b) > text.count(a) and before.count(a) > before.count(b) for a, b in PAIRS)
+
+
+def continues(before: str, text: str) -> bool:
+    """A mark inside a title or reported speech ended no sentence."""
+    return (before.endswith(("?", "!", '?"', '!"')) and text[0].islower()) or (before[-1] == "」" and text[0] in "とな")
 
 
 def labels_of(found: Sequence[Passage]) -> tuple[int | None, ...]:
@@ -52,10 +57,21 @@ def labels_of(found: Sequence[Passage]) -> tuple[int | None, ...]:
         alone = all(found[m].block != passage.block for m in (n - 1, n + 1) if 0 <= m < len(found))
         if label is not None and found[label].headings != passage.headings:
             label = None
-        if alone and passage.kind == "sentence" and LABEL.fullmatch(passage.text) and word_count(passage.text) <= 8:
+        if (
+            alone
+            and passage.kind in ("sentence", "item")
+            and not _in_list(found, n)
+            and LABEL.fullmatch(passage.text)
+            and word_count(passage.text) <= 8
+        ):
             label = n
         labels.append(None if label == n else label)
     return tuple(labels)
+
+
+def _in_list(found: Sequence[Passage], n: int) -> bool:
+    beside = (found[m] for m in (n - 1, n + 1) if 0 <= m < len(found))
+    return found[n].kind == "item" and any(other.kind == "item" for other in beside)
 
 
 def is_prose(text: str) -> bool:

@@ -77,7 +77,9 @@ def _scores(hits: Sequence[Hit], query: Query, plan: Plan) -> list[float]:
             scores.append(0.0)
             continue
         score = 0.35 * match + 0.3 * in_title + 0.35 / (1 + rank / 3)
-        score += max(likeness(hit.title, name) for name in names)
+        score += max(
+            max(likeness(hit.title, name), 0.5 * (" " in name and hit.snippet.startswith(name))) for name in names
+        )
         score += 0.3 * (
             plan.one_fact and len(subject := subject_of(hit.title)) > 1 and mentions(query.text, subject) > 0
         )

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from engine.analysts.statistics.focus import Focus, related
 from engine.analysts.statistics.keywords import query_of
-from engine.analysts.statistics.names import key, likeness, mentions, name_spans, names_in, subject_of
-from engine.analysts.statistics.subjects import SAME_THING
+from engine.analysts.statistics.names import key, mentions, name_spans, names_in, subject_of
+from engine.analysts.statistics.subjects import SAME_THING, entry_for
 from engine.reading.cues import has
 from engine.reading.words import roots
 from store.records.dossier import Dossier
@@ -56,7 +56,7 @@ def leads_in(findings: Sequence[Finding], focus: Focus) -> list[Lead]:
             name = key(lead.name)
             if any(f" {name} " in f" {other} " for other in known) or set(roots(name)) <= asked:
                 continue
-            if focus.one_fact and likeness(finding.page.title, lead.name) >= 0.8:
+            if focus.one_fact and entry_for(finding.page, lead.name) >= 0.8:
                 continue
             earlier = leads.get(name)
             if earlier and not focus.one_fact:
@@ -73,7 +73,7 @@ def lead_to(page: Page, leads: Sequence[Lead]) -> Lead | None:
     fitting = [
         replace(lead, strength=lead.strength * fit)
         for lead in leads
-        if (fit := likeness(page.title, lead.name)) >= SAME_THING
+        if (fit := entry_for(page, lead.name)) >= SAME_THING
     ]
     return max(fitting, key=lambda lead: lead.strength, default=None)
 
@@ -95,7 +95,7 @@ def _links(finding: Finding, focus: Focus) -> list[Lead]:
     text, leads = finding.text, []
     roles = focus.roles
     subjects = (*focus.names, *focus.options)
-    direct = any(likeness(finding.page.title, name) >= SAME_THING or mentions(text, name) for name in subjects)
+    direct = any(entry_for(finding.page, name) >= SAME_THING or mentions(text, name) for name in subjects)
     asked = [(word, root) for word in focus.words for root in roots(word)[-1:]]
     for start, end in name_spans(text):
         name = text[start:end]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from engine.analysts.statistics.focus import Focus, related
+from engine.analysts.statistics.vocabulary import commonplace
 from engine.reading.ranking import PageIndex, page_index
 from engine.reading.words import roots, terms
 from store.records.evidence import Page
@@ -35,7 +36,8 @@ class Matcher:
         """Damped, because pages that were found by these words make the best of them look common."""
         holding = self.share_holding(root) * self._size
         rarity = math.log(2 + (self._size + 20) / (holding + 1))
-        return math.pow(rarity, 0.8 if self.focus.one_fact else 0.6) * (1 if holding else 0.5)
+        usual = 0.65 if root in commonplace() else 1
+        return math.pow(rarity, 0.8 if self.focus.one_fact else 0.6) * (usual if holding else 0.7 * usual)
 
     def covers(self, page: Page, given: dict[str, float]) -> list[float]:
         """From 0 to 1. `given` holds the roots that the page as a whole stands for, each with how surely."""

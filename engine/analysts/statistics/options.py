@@ -55,7 +55,7 @@ def qualified_spans(text: str) -> list[tuple[int, int]]:
     for start, end in name_spans(text):
         if not spans or start >= spans[-1][1]:
             qualifier = QUALIFIER.match(text, end)
-            short = qualifier and len(qualifier[0].split()) <= 3 and "," not in qualifier[0]
+            short = qualifier and len(qualifier[0].split()) <= 5 and "," not in qualifier[0]
             spans.append((start, qualifier.end() if qualifier and short else end))
     return spans
 

@@ -1,107 +1,96 @@
 """After a round: what is answered, and what to search for next."""
 
-from collections import Counter
-from dataclasses import replace
+from itertools import zip_longest
 
 from engine.analysts.base import Reflection
-from engine.analysts.statistics.facets import facet_of
-from engine.analysts.statistics.focus import Focus, focus_of, synonyms
-from engine.analysts.statistics.keywords import keywords, query_of, unique
+from engine.analysts.statistics.angles import new_angles
+from engine.analysts.statistics.focus import Focus, focus_of
+from engine.analysts.statistics.keywords import query_of
 from engine.analysts.statistics.language import wording, written_in
 from engine.analysts.statistics.leads import PROMISING, Finding, Lead, findings_in, lead_to, leads_in
-from engine.analysts.statistics.names import likeness, mentions
+from engine.analysts.statistics.links import links_to_follow
+from engine.analysts.statistics.names import mentions
 from engine.analysts.statistics.scoring import Scorer
-from engine.reading.words import fold, roots
+from engine.analysts.statistics.subjects import entry_for
+from engine.reading.words import roots
 from store.records.dossier import Dossier
 from store.records.plan import Query, Section
 
-ANSWERING = 0.35
-SETTLING = 0.6  # For one fact, which one quote has to give.
-LEADS_TO_FOLLOW = 2  # For each option.
+ANSWERING = 0.3
+SETTLING = 0.7  # For one fact, which a single quote has to give.
+QUERIES_A_SECTION = 3
 
 
 def reflect(dossier: Dossier) -> Reflection:
     answered, missing = set(), {}
     queries: list[Query] = []
-    made = {fold(search.query.text) for search in dossier.searches}
+    made = {frozenset(roots(search.query.text)) for search in dossier.searches}
     refuted = any(search.query.purpose == "refute" for search in dossier.searches)
-    for turn, section in enumerate(dossier.plan.sections):
-        focus = focus_of(dossier.plan, section)
-        findings = findings_in(dossier, section.id)
-        lacking = [option for option in focus.options if not any(f.option == option for f in findings)]
+    for section in dossier.plan.sections:
+        focus, findings = focus_of(dossier.plan, section), findings_in(dossier, section.id)
+        own = [option for option in focus.options if mentions(section.question, option)] or focus.options
+        if lacking := tuple(option for option in own if not any(finding.option == option for finding in findings)):
+            missing[section.id] = lacking
         leads = _open_leads(dossier, findings, focus)
-        promising = _promising(leads, focus, findings)
-        followed = sum(s.query.purpose == "lead" and s.query.section == section.id for s in dossier.searches)
-        waiting = promising and followed < LEADS_TO_FOLLOW * max(1, len(focus.options)) * (2 if focus.one_fact else 1)
-        # A broad question is not settled before it has been asked in the sources' own words.
-        early = len(dossier.rounds) < 2 and not focus.one_fact
-        if any(
-            finding.weight >= (SETTLING if focus.one_fact and not focus.options else ANSWERING) for finding in findings
-        ) and not (lacking or waiting or early):
+        if not lacking and _is_answered(dossier, findings, focus, leads):
             answered.add(section.id)
-        if lacking:
-            missing[section.id] = tuple(lacking)
 
-        subject = _subject(focus, section)
-        thinnest = sorted(focus.options, key=lambda option: sum(f.weight**3 for f in findings if f.option == option))
-        angles = _new_angles(replace(focus, options=tuple(thinnest)), subject, _vocabulary(dossier, focus), turn)
-        later = [Query(section.id, text, "gap") for text in angles if fold(text) not in made]
-        urgent = [] if focus.one_fact and not lacking else later[:1]
-        urgent += (Query(section.id, lead.query(focus), "lead") for lead in promising)
-        later += (Query(section.id, lead.query(focus), "lead") for lead in leads if focus.one_fact)
-        later += (lead for round in dossier.rounds[-1:] for lead in round.leads if lead.section == section.id)
-        wanted = [query for query in (*urgent, *later) if query.text and fold(query.text) not in made]
-        if not refuted and not facet_of(section):
-            against = query_of(*focus.options, subject, wording(written_in(section.question), "refute"), most=24)
-            wanted.insert(min(len(wanted), max(1, len(focus.options)), 2), Query(section.id, against, "refute"))
-        first: dict[str, Query] = {}
+        wanted = _next_queries(dossier, section, focus, findings, leads)
+        if not refuted and section is dossier.plan.sections[0]:
+            doubt = wording(written_in(section.question), "refute")
+            against = query_of(*focus.options, *focus.names[:2], *focus.words[:4], most=20) or section.heading
+            wanted.insert(min(len(wanted), QUERIES_A_SECTION - 1), Query(section.id, f"{against} {doubt}", "refute"))
+        fresh: dict[frozenset[str], Query] = {}
         for query in wanted:
-            first.setdefault(fold(query.text), query)
-        queries += first.values()
+            if (gist := frozenset(roots(query.text))) and gist not in made:
+                fresh.setdefault(gist, query)
+        # Sections that share a subject take different angles on it.
+        taken = list(fresh)[: None if section is dossier.plan.sections[-1] else QUERIES_A_SECTION]
+        made.update(taken)
+        queries += (fresh[gist] for gist in taken)
     return Reflection(frozenset(answered), tuple(queries), missing)
 
 
-def _promising(leads: list[Lead], focus: Focus, findings: list[Finding]) -> list[Lead]:
-    """A question about someone's founder or father is open until a page on such a person is read."""
-    strong = [lead for lead in leads if lead.strength >= PROMISING]
-    every = leads_in(findings, focus)
-    reached = [lead for finding in findings if (lead := lead_to(finding.page, every)) and lead.strength >= PROMISING]
-    found = {lead.found_in.option for lead in reached}
-    if not (focus.one_fact and focus.roles):
-        return strong
-    return [lead for lead in leads if lead.found_in.option not in found or lead.strength > 0.75]
-
-
-def _subject(focus: Focus, section: Section) -> str:
-    facet = facet_of(section)
-    return query_of(*focus.names[:2], *focus.words[:5], facet.query if facet else "") or section.heading
+def _is_answered(dossier: Dossier, findings: list[Finding], focus: Focus, leads: list[Lead]) -> bool:
+    best = max((finding.weight for finding in findings), default=0)
+    last_round = len(dossier.rounds) >= dossier.plan.budget.rounds
+    if last_round or not findings:
+        return best >= ANSWERING
+    if focus.one_fact:
+        return best >= SETTLING and not leads
+    # A broad question is not settled before it has been asked in the sources' own words.
+    return best >= ANSWERING and len(dossier.rounds) > 1 and not any(lead.strength > 2 * PROMISING for lead in leads)
 
 
 def _open_leads(dossier: Dossier, findings: list[Finding], focus: Focus) -> list[Lead]:
+    """The promising names that were neither searched for nor reached."""
+    every = leads_in(findings, focus)
     searched = [search.query.text for search in dossier.searches if search.query.purpose == "lead"]
-    titles = [finding.page.title for finding in findings]
-    return [
+    leads = [
         lead
-        for lead in leads_in(findings, focus)
+        for lead in every
         if not any(mentions(text, lead.name) for text in searched)
-        and not any(likeness(title, lead.name) >= 0.9 for title in titles)
+        and not any(entry_for(finding.page, lead.name) >= 0.75 for finding in findings)
     ]
+    if not (focus.one_fact and focus.roles):
+        return [lead for lead in leads if lead.strength >= PROMISING]
+    # A question about someone's founder or father is open until a page on such a person is read.
+    reached = (lead_to(finding.page, every) for finding in findings)
+    settled = {lead.found_in.option for lead in reached if lead and lead.strength >= PROMISING}
+    return [lead for lead in leads if lead.found_in.option not in settled or lead.strength > 0.75]
 
 
-def _new_angles(focus: Focus, subject: str, vocabulary: list[str], turn: int) -> list[str]:
-    """The question in the sources' own words, then in fewer words."""
-    rare = sorted(focus.words, key=lambda word: -len(word))
-    wordings = [[*focus.words[:3], *vocabulary[:3]], [*rare[:1], *vocabulary[:5:2]], [*rare[:2], *vocabulary[3:7]]]
-    wordings = wordings[turn % 3 :] + wordings[: turn % 3] if vocabulary else []  # Each section starts elsewhere.
-    wordings += [[other for word in focus.words for other in synonyms(word)[:3]] if focus.one_fact else []]
-    wordings += [[subject], rare[:2], rare[2:5]]
-    names = focus.options or (" ".join(focus.names[:2]),)
-    return unique([query_of(name, *words) for words in wordings if words for name in names])
-
-
-def _vocabulary(dossier: Dossier, focus: Focus) -> list[str]:
-    """The subject's own words, as the quotes spell them. What one option's sources taught helps to find another's."""
-    companions = Scorer(focus, [source.page for source in dossier.sources.values()]).vocabulary.companions
-    spelt = Counter(word.lower() for claim in dossier.claims.values() for word in keywords(claim.quotes[0].text))
-    by_root = {found[0]: word for word, _ in reversed(spelt.most_common()) if (found := roots(word))}
-    return [by_root[root] for root in companions if root in by_root]
+def _next_queries(
+    dossier: Dossier, section: Section, focus: Focus, findings: list[Finding], leads: list[Lead]
+) -> list[Query]:
+    pages = [source.page for source in dossier.sources.values()]
+    scorer = Scorer(focus, pages)
+    named = [Query(section.id, lead.query(focus), "lead") for lead in leads]
+    angles = [Query(section.id, text, "gap") for text in new_angles(dossier, section, scorer, findings)]
+    cited = list({finding.page.url: finding.page for finding in findings}.values())
+    links = [Query(section.id, url, "lead") for url in links_to_follow(cited, scorer, pages)[:2]]
+    told = [lead for past in dossier.rounds[-1:] for lead in past.leads if lead.section == section.id]
+    if focus.one_fact:
+        return [*named, *angles[:1], *links[:1], *angles[1:], *told]
+    turns = zip_longest(angles[1:], links, named)
+    return [*angles[:1], *(query for turn in turns for query in turn if query), *told]

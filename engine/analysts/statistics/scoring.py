@@ -43,7 +43,10 @@ class Scorer:
         return scores
 
     def _as_answer(self, index: PageIndex, n: int) -> float:
-        return 0.62 + 0.16 * self.matcher.together(index, n) + 0.22 * self._answers(index, n)
+        block = index.passages[n].block
+        later = (m for m in range(n + 1, min(n + 4, len(index.passages))) if index.passages[m].block == block)
+        answers = max([self._answers(index, n), *(0.7 * self._answers(index, m) for m in later)])
+        return 0.6 + 0.16 * self.matcher.together(index, n) + 0.24 * answers
 
     def _answers(self, index: PageIndex, n: int) -> float:
         """Whether it gives the kind of thing asked for, best of all beside the question's words."""
@@ -62,5 +65,5 @@ class Scorer:
         worth = [cover * setting for cover, setting in zip(covers, self.matcher.settings(page), strict=True)]
         best = sorted((n for n, own in enumerate(index.own) if len(own) < 40), key=lambda n: -worth[n])[:SAMPLE]
         best = [n for n in best if covers[n] > max(0.3, 0.7 * covers[best[0]])]
-        held = [index.own[n] | frozenset(roots(" ".join(index.passages[n].headings[-1:]))) for n in best]
+        held = [index.own[n] | frozenset(roots(" ".join((page.title, *index.passages[n].headings[-1:])))) for n in best]
         return Sample(sum(worth[n] ** 2 for n in best), held)

@@ -8,7 +8,7 @@ from engine.analysts.statistics.focus import Focus
 from engine.reading.cues import has
 from engine.reading.passages import Passage
 from engine.reading.ranking import PageIndex
-from engine.reading.standalone import first_needed, is_prose, leans_back
+from engine.reading.standalone import continues, first_needed, is_prose, leans_back
 from engine.reading.words import word_count
 
 COMFORTABLE_WORDS = 70
@@ -38,10 +38,12 @@ def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus)
             return None
         first, quality = n - (n > 0 and found[n - 1].block == passage.block), 0.92
     if not all(is_prose(found[m].text) for m in range(first, n + (last == n))):
-        if not focus.one_fact or passage.text.endswith(("?", "？")) or word_count(passage.text) < 6:
+        cut = n + 1 < len(found) and continues(passage.text, found[n + 1].text)
+        if not focus.one_fact or (passage.text.endswith(("?", "？")) and not cut) or word_count(passage.text) < 6:
             return None
-        quality *= 0.8
+        quality *= 0.85
     shows = last > n
+    last = last if shows or not focus.one_fact else _with_answer(found, n, focus)
     while not shows and _goes_on(found, Span(first, last, scores[n]), scores, focus):
         last += 1
     if (label := index.opening_label(n)) is not None and (focus.one_fact or label == first - 1):
@@ -49,7 +51,9 @@ def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus)
     text = " ".join(p.text for p in found[first : last + 1] if p.kind != "code")
     if word_count(text) > MOST_WORDS:
         return None
-    if not focus.one_fact:
+    if focus.one_fact:
+        quality *= 0.8 if shows and found[last].kind == "code" else 1
+    else:
         quality *= 1.15 if shows and focus.favoured == "procedure" else _plainness(text, passage, shows)
     return Span(first, last, scores[n] * quality)
 
@@ -66,6 +70,14 @@ def _end_of_what_it_opens(found: Sequence[Passage], n: int) -> int:
     return last
 
 
+def _with_answer(found: Sequence[Passage], n: int, focus: Focus) -> int:
+    """A sentence may name the thing asked about, and one soon after give its value."""
+    if not focus.answer or has(focus.answer, found[n].text):
+        return n
+    later = (m for m in range(n + 1, min(n + 4, len(found))) if found[m].block == found[n].block)
+    return next((m for m in later if has(focus.answer, found[m].text)), n)
+
+
 def _goes_on(found: Sequence[Passage], span: Span, scores: Sequence[float], focus: Focus) -> bool:
     """The next sentence finishes the thought: it qualifies this one, or answers nearly as well."""
     following = span.last + 1
@@ -74,7 +86,7 @@ def _goes_on(found: Sequence[Passage], span: Span, scores: Sequence[float], focu
     text = found[following].text
     if sum(word_count(passage.text) for passage in found[span.first : following + 1]) > COMFORTABLE_WORDS:
         return False
-    if found[span.last].text.endswith("」") and text[0] in "とな":  # Reported speech, and who said it.
+    if continues(found[span.last].text, text):
         return True
     if not is_prose(text):
         return False

@@ -1,21 +1,32 @@
 """Which of the question's names a page is about, even where it never says so."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from engine.analysts.statistics.names import likeness, mentions
+from engine.analysts.statistics.names import key, likeness, mentions
 from engine.reading.addresses import publisher
+from engine.reading.passages import passages
 from store.records.evidence import Page
 
 SAME_THING = 0.6
+ALIAS = 0.85
 OWN_SITE_SHARE = 0.6
 
 
 @lru_cache(maxsize=2048)
 def _count(text: str, name: str) -> int:
     return mentions(text, name)
+
+
+def entry_for(page: Page, name: str) -> float:
+    """From 0 to 1: how surely the page is the entry for the name, by its title or by the names that it opens with."""
+    opening = passages(page.text)[0].text[:200] if passages(page.text) else ""
+    naming = re.split(r" (?:is|was|are|were) ", opening, maxsplit=1)
+    parts = re.split(r"[,(]|\b(?:or|as|called)\b", naming[0]) if len(naming) > 1 and " " in name else []
+    return max(likeness(page.title, name), ALIAS * any(key(part) == key(name) for part in parts))
 
 
 class Subjects:
@@ -27,11 +38,11 @@ class Subjects:
         self._naming = Counter(
             (publisher(page.url), name) for page in pages for name in names if _count(page.text, name) > 1
         )
-        self._best = {name: max((likeness(page.title, name) for page in pages), default=0) for name in names}
+        self._best = {name: max((entry_for(page, name) for page in pages), default=0) for name in names}
 
     def titled(self, page: Page) -> str:
         """The name that the page is the entry for, if any. Of namesakes, only the closest is."""
-        fits = {name: fit for name in self.names if (fit := likeness(page.title, name)) >= self._best[name]}
+        fits = {name: fit for name in self.names if (fit := entry_for(page, name)) >= self._best[name]}
         return max((name for name in fits if fits[name] >= SAME_THING), key=fits.__getitem__, default="")
 
     def has_entry(self, name: str) -> bool:
