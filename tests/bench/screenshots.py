@@ -1,0 +1,69 @@
+"""Makes docs/screenshots/*.svg from real runs on the demo's sources: python tests/bench/screenshots.py"""
+
+import asyncio
+import os
+import re
+import sys
+import tempfile
+from contextlib import chdir, closing
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "tests" / "kit"))
+
+from piloting import using  # noqa: E402
+
+from engine.home import database_path  # noqa: E402
+from engine.stages.demo import QUESTION  # noqa: E402
+from store.database import open_database  # noqa: E402
+
+SIZE = (132, 34)
+EARLIER = ("How do Python's for and while loops differ?", "How are names bound and resolved in a Python function?")
+WEB_FONT = re.compile(r"@font-face \{.*?\}\s*", re.DOTALL)
+
+
+async def shoot(user, name):
+    user.app.clear_notifications()
+    await user.pilot.pause(1.2)  # Lists of runs are read once a second.
+    assert Path.cwd().name not in user.screen, f"A path is on the screen:\n{user.screen}"
+    svg = WEB_FONT.sub("", user.app.export_screenshot(title="Footnote", simplify=True))
+    svg = svg.replace("Fira Code, monospace", "Menlo, DejaVu Sans Mono, Consolas, monospace")
+    target = ROOT / "docs" / "screenshots" / f"{name}.svg"
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_text(svg, encoding="utf-8")
+
+
+async def main(db):
+    async with using(db, size=SIZE) as user:
+        await user.type(EARLIER[0])
+        await user.press("enter")
+        await user.sees("Worst case")
+        await user.press("enter")
+        await user.sees("Lens")
+        await user.press("ctrl+n")
+        await user.type(EARLIER[1])
+        await user.press("enter")
+        await user.sees("Worst case")
+        await user.press("ctrl+n")
+
+        await user.type(QUESTION)
+        await shoot(user, "question")
+        await user.press("enter")
+        await user.sees("Worst case")
+        await shoot(user, "plan")
+        await user.press("enter")
+        await user.sees("Lens")
+        await user.press("down")
+        await shoot(user, "lens")
+        await user.press("escape", "2")
+        await shoot(user, "run")
+        await user.press("h", *"python")
+        await shoot(user, "history")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        os.environ.pop("NO_COLOR", None)
+        os.environ.update(FOOTNOTE_HOME=folder, FOOTNOTE_MODEL="none", FOOTNOTE_SEARCH="python-docs")
+        with closing(open_database(database_path())) as database:
+            asyncio.run(main(database))
