@@ -27,16 +27,18 @@ class Classifier:
     def __init__(self, folder: Path) -> None:
         self.config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self.labels = [name.lower() for _, name in sorted(self.config.get("id2label", {}).items())]
-        other = any(self.config.get(key) != value for key, value in ARCHITECTURE.items()) or self.config.get("conv_kernel_size")
+        other = any(self.config.get(key) != value for key, value in ARCHITECTURE.items()) or self.config.get(
+            "conv_kernel_size"
+        )
         if other or "entailment" not in self.labels:
             raise BadInput(f"{folder} holds no DeBERTa-v3 entailment model. Name one in judge_model, or unset it.")
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.tokenizer.no_padding()
-        self.tokenizer.no_truncation()
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self.longest: int = self.config["max_position_embeddings"]
         # Most of the weights are embeddings, of which a pair needs a few rows: they stay as small as they came.
         stored = load_file(folder / "model.safetensors")
-        self.weights = {name: array if name == EMBEDDINGS else array.astype(np.float32) for name, array in stored.items()}
+        self.weights = {
+            name: array if name == EMBEDDINGS else array.astype(np.float32) for name, array in stored.items()
+        }
         self.layers = [f"deberta.encoder.layer.{number}" for number in range(self.config["num_hidden_layers"])]
         distances = self.norm("deberta.encoder.LayerNorm", self.weights["deberta.encoder.rel_embeddings.weight"])
         self.distances = {
@@ -45,12 +47,17 @@ class Classifier:
             for side in ("query", "key")
         }
 
+    def encode(self, premise: str, hypothesis: str) -> list[int]:
+        """A "[SEP]" in a page stays text."""
+        pair = (premise, hypothesis)
+        return list(self.tokenizer.encode(pair, encode_special_tokens=True, padding=None, truncation=None).ids)
+
     def fits(self, premise: str, hypothesis: str) -> bool:
-        return len(self.tokenizer.encode(premise, hypothesis).ids) <= self.longest
+        return len(self.encode(premise, hypothesis)) <= self.longest
 
     def chances(self, premise: str, hypothesis: str) -> dict[str, float]:
         """By label, for a pair that fits."""
-        ids = self.tokenizer.encode(premise, hypothesis).ids
+        ids = self.encode(premise, hypothesis)
         state = self.norm("deberta.embeddings.LayerNorm", self.weights[EMBEDDINGS][ids].astype(np.float32))
         buckets = self.buckets(len(ids))
         for layer in self.layers:
@@ -73,7 +80,9 @@ class Classifier:
 
     def attend(self, layer: str, state: Array, buckets: NDArray[np.intp]) -> Array:
         """Content attends to content and to distance, and distance to content."""
-        query, key, value = (self.heads(f"{layer}.attention.self.{side}_proj", state) for side in ("query", "key", "value"))
+        query, key, value = (
+            self.heads(f"{layer}.attention.self.{side}_proj", state) for side in ("query", "key", "value")
+        )
         used, rows, tokens = slice(buckets.min(), buckets.max() + 1), buckets - buckets.min(), np.arange(len(state))
         scores = query @ key.mT
         scores += (query @ self.distances[layer, "key"][:, used].mT)[:, tokens[:, None], rows]

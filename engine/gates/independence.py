@@ -84,7 +84,9 @@ def credited(page: Page, quote: str, origin: Page) -> bool:
 
 def agencies(page: Page, quote: str) -> set[str]:
     """The news agencies that wrote the page or that the quote names."""
-    credit = " ".join((page.site, page.author, quote, *re.findall(r"[(（【][^()（）【】]{2,30}[)）】]", page.text[:600])))
+    credit = " ".join(
+        (page.site, page.author, quote, *re.findall(r"[(（【][^()（）【】]{2,30}[)）】]", page.text[:600]))
+    )
     return {
         names[0]
         for names in asset_table("words/support/publishers.toml")["agencies"]

@@ -47,7 +47,9 @@ class LocalJudge:
             return Path(snapshot_download(self.name, allow_patterns=list(files)))
         except (OSError, ValueError) as error:
             cause = str(error).strip().partition("\n")[0]
-            raise FootnoteError(f"The judge {self.name} is no folder and could not be downloaded ({cause}). Check judge_model.") from error
+            raise FootnoteError(
+                f"The judge {self.name} is no folder and could not be downloaded ({cause}). Check judge_model."
+            ) from error
 
     def judge(self, cases: Sequence[Case]) -> list[Judgment | None]:
         """None where it cannot say: for a pair too long to read whole, or an inference that nothing contradicts."""
@@ -58,7 +60,9 @@ class LocalJudge:
         texts = [premise(evidence) for evidence in case.evidence]
         together = "\n".join(texts)
         readings = [together] if case.inference else dict.fromkeys([*texts, together])
-        chances = [self.model.chances(text, statement) for text in readings if text and self.model.fits(text, statement)]
+        chances = [
+            self.model.chances(text, statement) for text in readings if text and self.model.fits(text, statement)
+        ]
         if not chances:
             return None
         best = max(chances, key=lambda chance: chance["entailment"])
@@ -67,7 +71,11 @@ class LocalJudge:
             return Judgment("supported", f"the quote entails it ({entailed:.0%})", self.name)
         if contradicted >= CONTRADICTED:
             return Judgment("unsupported", f"the quote contradicts it ({contradicted:.0%})", self.name)
-        return None if case.inference else Judgment("unsupported", f"the quote does not entail it ({entailed:.0%})", self.name)
+        return (
+            None
+            if case.inference
+            else Judgment("unsupported", f"the quote does not entail it ({entailed:.0%})", self.name)
+        )
 
 
 def premise(evidence: Evidence) -> str:

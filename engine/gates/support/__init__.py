@@ -14,14 +14,21 @@ __all__ = ["check_support", "clash", "new_facts"]
 
 
 def check_support(case: Case) -> Support:
-    evidence = [each for each in case.evidence if each.quote.strip()]
+    # An inference may also rest on what has no quote, such as the words of the brief.
+    evidence = [each for each in case.evidence if each.quote.strip() or case.inference]
     if not evidence:
         return unsupported("there is no quote")
     if copied := [each for each in evidence if is_verbatim(case.statement, each.quote)]:
-        fault = header_fault(case.headers, [quoted(each) for each in copied]) if case.headers and not case.inference else None
+        fault = (
+            header_fault(case.headers, [quoted(each) for each in copied])
+            if case.headers and not case.inference
+            else None
+        )
         return fault or Support("supported", "it is the quote, word for word")
     sources = [quoted(each) for each in evidence]
     if case.inference:
         return inference_fault(case.statement, sources) or Support("supported", "it adds nothing to its premises")
-    fault = cell_fault(case.statement, case.headers, sources) if case.headers else statement_fault(case.statement, sources)
+    fault = (
+        cell_fault(case.statement, case.headers, sources) if case.headers else statement_fault(case.statement, sources)
+    )
     return fault or Support("supported", "the quote has its words, figures and names")

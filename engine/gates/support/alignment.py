@@ -44,9 +44,17 @@ class Match:
         found = []
         for side in (-1, 1):
             neighbour = self.neighbour(word, side)
-            while neighbour and neighbour not in self.pairs and (word.name and neighbour.name or word.glued or neighbour.glued):
+            while (
+                neighbour
+                and neighbour not in self.pairs
+                and (word.name and neighbour.name or word.glued or neighbour.glued)
+            ):
                 neighbour = self.neighbour(neighbour, side)
-            if neighbour in self.pairs and (other := self.beside(self.pairs[neighbour], -side)) and other not in self.used:
+            if (
+                neighbour in self.pairs
+                and (other := self.beside(self.pairs[neighbour], -side))
+                and other not in self.used
+            ):
                 found.append(other)
         return found
 
@@ -68,7 +76,11 @@ def align(part: Part, sentence: Sentence, source: Quoted) -> Match:
         exact = fit(word.value, other.value) if word.value and other.value else Fit.SAME
         return exact, runs[pair], clauses[other.clause], segments[other.segment], word.role == other.role
 
-    ranked = [pair for pair in sorted(runs, key=merit, reverse=True) if runs[pair] > 1 or not is_fragment(part, sentence, pair)]
+    ranked = [
+        pair
+        for pair in sorted(runs, key=merit, reverse=True)
+        if runs[pair] > 1 or not is_fragment(part, sentence, pair)
+    ]
     chosen: dict[int, int] = {}
     taken: set[int] = set()
     for at, place in ranked:
@@ -78,7 +90,14 @@ def align(part: Part, sentence: Sentence, source: Quoted) -> Match:
     for at, place in ranked:  # A statement may say twice what its quote says once.
         chosen.setdefault(at, place)
     pairs = {part.words[at]: sentence.words[chosen[at]] for at in sorted(chosen)}
-    return Match(part, sentence, source, pairs, frozenset(pairs.values()), tuple(word for word in part.words if word not in pairs))
+    return Match(
+        part,
+        sentence,
+        source,
+        pairs,
+        frozenset(pairs.values()),
+        tuple(word for word in part.words if word not in pairs),
+    )
 
 
 def choices_for(part: Part, sentence: Sentence) -> list[list[Token]]:
@@ -108,7 +127,9 @@ def spelled_out(word: Token, sentence: Sentence) -> str:
 
     def joined(at: int) -> bool:
         one, other = words[at - 1], words[at]
-        return other.glued or (one.name and other.name and one.segment == other.segment and not other.lead and one.role == other.role)
+        return other.glued or (
+            one.name and other.name and one.segment == other.segment and not other.lead and one.role == other.role
+        )
 
     while first > 0 and joined(first) and word.at - first < 5:
         first -= 1

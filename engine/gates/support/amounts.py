@@ -49,7 +49,11 @@ def comparable(one: Figure | Date, other: Figure | Date) -> bool:
 
 
 def figure_fit(said: Figure, quoted: Figure) -> Fit:
-    if said.value is None or quoted.value is None or ((said.label or quoted.label) and "." in said.digits + quoted.digits):
+    if (
+        said.value is None
+        or quoted.value is None
+        or ((said.label or quoted.label) and "." in said.digits + quoted.digits)
+    ):
         return label_fit(said, quoted)
     if said.unit != quoted.unit:
         return unit_fit(said, quoted)
@@ -73,7 +77,9 @@ def label_fit(said: Figure, quoted: Figure) -> Fit:
 def unit_fit(said: Figure, quoted: Figure) -> Fit:
     units = {said.unit, quoted.unit}
     if said.value != quoted.value:
-        as_fraction = units == {"percent", ""} and said.amount * 100 ** (not said.unit) == quoted.amount * 100 ** (not quoted.unit)
+        as_fraction = units == {"percent", ""} and said.amount * 100 ** (not said.unit) == quoted.amount * 100 ** (
+            not quoted.unit
+        )
         return Fit.LOOSE if as_fraction else Fit.NONE
     if not quoted.unit:
         return Fit.NO_UNIT if said.bound == quoted.bound else Fit.LOOSE
@@ -99,15 +105,21 @@ def near_fit(said: Figure, quoted: Figure) -> Fit:
     step = Decimal(10) ** int((said.value or Decimal(1)).normalize().as_tuple().exponent) * said.size
     rounds = abs(ours - theirs) * 2 <= step
     if said.bound in ABOVE + BELOW:
-        holds = (theirs > ours) == (said.bound in ABOVE) and quoted.bound not in (BELOW if said.bound in ABOVE else ABOVE)
+        holds = (theirs > ours) == (said.bound in ABOVE) and quoted.bound not in (
+            BELOW if said.bound in ABOVE else ABOVE
+        )
         if said.bound in ("over", "under", "least") and holds:
             return Fit.FOLLOWS if not quoted.bound and abs(ours - theirs) < step and off < 0.5 else Fit.LOOSE
+        if not holds:
+            return Fit.NONE
     elif said.bound in ROUGH and off <= ROUNDING:
         plain = rounds and quoted.bound in ("", "about") and (said.bound == "about" or theirs < ours)
         return Fit.FOLLOWS if plain else Fit.LOOSE if rounds or not quoted.bound else Fit.NONE
     if said.unit == "data" and said.size != quoted.size and is_binary_multiple(said, quoted):
         return Fit.LOOSE
-    if (rounds and off <= SILENT_ROUNDING) or (said.unit == "percent" and not (said.digits and quoted.digits) and off < 0.02):
+    if (rounds and off <= SILENT_ROUNDING) or (
+        said.unit == "percent" and not (said.digits and quoted.digits) and off < 0.02
+    ):
         return Fit.FOLLOWS if said.scale > quoted.scale and not said.bound + quoted.bound and off < 0.03 else Fit.LOOSE
     return Fit.NONE
 

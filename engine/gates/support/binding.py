@@ -1,7 +1,7 @@
 """Whether figures and names belong to the same things in statement and quote."""
 
 from collections.abc import Iterator
-from itertools import combinations, groupby
+from itertools import combinations
 
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, spelled_out
@@ -10,137 +10,142 @@ from engine.gates.support.clauses import is_verb
 from engine.gates.support.tokens import Token
 from engine.gates.support.verdicts import disagreement, unclear
 
-POINTED_ROLES = ("from", "to", "by", "than")
+Pair = tuple[Token, Token]
+POINTED_ROLES = {"from", "to", "by"}
+MOST_PIECES = 24  # Every two are compared. A statement in more pieces than this is no near copy.
 
 
 def binding_faults(match: Match) -> Iterator[Support]:
     yield from exchanges(match)
+    yield from changed_roles(match)
     yield from misplaced(match)
-    yield from splices(match)
-    yield from lost_heads(match)
+    yield from figures_of_other_things(match)
 
 
 def exchanges(match: Match) -> Iterator[Support]:
     """Two words that have changed places: buyer and bought, start and end."""
-    pairs = [(word, other) for word, other in match.pairs.items() if not word.glued]
-    passive = ["by" in {word.role for word in side if not word.value} for side in (match.pairs, match.used)]
-    exact = not match.foreign
-    for (first, (a, qa)), (last, (b, qb)) in combinations(enumerate(pairs), 2):
-        if a.key == b.key or qa is qb:
-            continue
-        alike = (is_named(a, qa) and is_named(b, qb)) or bool(a.value and b.value and comparable(a.value, b.value))
-        crossed = qa.at > qb.at
-        pivot = [q for word, q in pairs[first + 1 : last] if min(qa.at, qb.at) < q.at < max(qa.at, qb.at)]
-        if a.role != b.role:
-            swapped = (a.role, b.role) == (qb.role, qa.role) and (crossed or match.sentence.language == "ja")
-            swapped = swapped and (alike or "of" not in (a.role, b.role) or bool(pivot))
-        else:
-            plain = qa.role == qb.role == a.role and qa.clause == qb.clause and a.segment == b.segment
-            swapped = plain and crossed and bool(pivot) and passive[0] == passive[1]
-        if passive[0] != passive[1] and not crossed and not b.value and not match.sentence.row:
-            swapped = swapped or (bool(pivot) and {b.role, qb.role} == {"", "by"} and a.role == qa.role == "" and not is_verb(b) and first == 0)
-        if swapped:
-            reason = f"“{spelled_out(a, match.part.sentence)}” and “{spelled_out(b, match.part.sentence)}” are the other way round in the quote"
-            simple = len(pairs) <= 4 and last - first == 2 and not a.role
-            yield disagreement(reason, certain=exact and (alike or simple or {a.role, b.role} == {"subject", "object"}))
+    every = list(match.pairs.items())
+    if [(word.role, word.at) for word in sorted(match.pairs, key=lambda word: match.pairs[word].at)] == [
+        (other.role, word.at) for word, other in every
+    ]:
+        return
+    pieces = [
+        pair for at, pair in enumerate(every) if not (at and pair[0].glued and pair[1].at == every[at - 1][1].at + 1)
+    ]
+    if len(pieces) > MOST_PIECES:
+        yield unclear("its words are in another order than the quote's")
+        return
+    voices = {any(word.role == "by" and not word.value for word in side) for side in (match.pairs, match.used)}
+    for (first, one), (last, other) in combinations(enumerate(pieces), 2):
+        low, high = sorted((one[1].at, other[1].at))
+        pivot = any(low < quoted.at < high for _, quoted in pieces[first + 1 : last])
+        if is_exchanged(one, other, match, pivot=pivot, same_voice=len(voices) == 1):
+            names = (spelled_out(word, match.part.sentence) for word in (one[0], other[0]))
+            plain = (len(pieces) == 3 and pivot and not one[0].role) or {one[0].role, other[0].role} == {
+                "subject",
+                "object",
+            }
+            certain = not match.foreign and (plain or are_alike(one, other))
+            yield disagreement("“{}” and “{}” are the other way round in the quote".format(*names), certain=certain)
+
+
+def is_exchanged(one: Pair, other: Pair, match: Match, *, pivot: bool, same_voice: bool) -> bool:
+    """`pivot`: a word such as the verb stands between them on both sides."""
+    (a, quoted_a), (b, quoted_b) = one, other
+    if a.key == b.key or quoted_a is quoted_b:
+        return False
+    crossed = quoted_a.at > quoted_b.at
+    if not same_voice and not crossed:
+        agent = {b.role, quoted_b.role} == {"", "by"} and not b.value and not is_verb(b)
+        return (
+            agent
+            and a is match.part.words[0]
+            and a.role == quoted_a.role
+            and (pivot or match.sentence.language == "zh")
+        )
+    if (a.role, b.role) != (quoted_b.role, quoted_a.role):
+        return False
+    if a.role == b.role:
+        return crossed and pivot and same_voice and quoted_a.clause == quoted_b.clause and a.segment == b.segment
+    moved = crossed or match.sentence.language == "ja"
+    return moved and (pivot or are_alike(one, other) or "of" not in (a.role, b.role))
+
+
+def are_alike(one: Pair, other: Pair) -> bool:
+    ours, theirs = one[0].value, other[0].value
+    if ours and theirs:
+        return comparable(ours, theirs)
+    return all(word.name or quoted.name for word, quoted in (one, other))
+
+
+def changed_roles(match: Match) -> Iterator[Support]:
+    """ "Rose by 5%" is not "rose to 5%"."""
+    japanese = match.sentence.language == "ja"
     for word, other in match.pairs.items():
         roles = {word.role, other.role}
-        if (word.value or word.name) and len(roles) == 2 and roles <= set(POINTED_ROLES):
-            yield disagreement(f"the quote has “{other.role} {other.text}”, not “{word.role} {word.text}”", certain=exact and bool(word.value) and "than" not in roles)
-        elif len(roles) == 2 and ("than" in roles or (word.value and roles in ({"to", ""}, {"from", ""}, {"from", "in"}, {"to", "in"}, {"by", "in"}) and match.sentence.language != "ja")):
-            yield unclear(f"“{word.text}” has another role in the quote")
-
-
-def is_named(word: Token, other: Token) -> bool:
-    return word.name or other.name
-
-
-def are_rivals(word: Token, other: Token) -> bool:
-    if word.value or other.value:
-        return bool(word.value and other.value and comparable(word.value, other.value))
-    return other.text[0].isupper() and (other.name or other.at == 0) and word.text[0].isupper()
+        if len(roles) == 1:
+            continue
+        if (word.value or word.name) and roles <= POINTED_ROLES and not japanese:
+            reason = f"the quote has “{other.role} {other.text}”, not “{word.role} {word.text}”"
+            yield disagreement(reason, certain=bool(word.value) and not match.foreign)
+        elif (
+            "than" in roles
+            or roles == {"subject", "object"}
+            or (word.value and roles & POINTED_ROLES and roles & {"in", ""} and roles != {"by", ""})
+        ):
+            yield unclear(f"“{spelled_out(word, match.part.sentence)}” has another role in the quote")
 
 
 def misplaced(match: Match) -> Iterator[Support]:
-    """A figure or name that the quote has, but for something else."""
+    """A figure or name that the quote has, while another stands where the statement puts it."""
     for word, quoted in match.pairs.items():
-        if not (word.value or is_named(word, quoted)):
-            continue
-        for side in (-1, 1):
+        for side in (-1, 1) if word.value or word.name else ():
             neighbour = match.neighbour(word, side)
-            if neighbour not in match.pairs or not (rival := match.beside(anchor := match.pairs[neighbour], -side)):
-                continue
-            if rival is quoted or rival.key == quoted.key or rival.segment != anchor.segment or not are_rivals(quoted, rival):
-                continue
-            own = match.beside(quoted, side)
-            listed = not own or own.segment != quoted.segment  # "$40 and $400" share the words before them.
-            same_name = not word.value and rival.segment == quoted.segment and abs(rival.at - quoted.at) <= 2 and rival.role == quoted.role
-            if listed or same_name or (own and own.key == anchor.key) or (rival.role != word.role and quoted.role == word.role):
-                continue
-            if rival in match.used and rival.segment == quoted.segment:
-                continue
-            reason = f"the quote has “{rival.text}” with “{spelled_out(anchor, match.sentence)}”, not “{word.text}”"
-            yield disagreement(reason, certain=bool(word.value) and not match.foreign and rival.role == quoted.role)
+            anchor = match.pairs.get(neighbour) if neighbour else None
+            rival = match.beside(anchor, -side) if anchor else None
+            if anchor and rival and rival.segment == anchor.segment and takes_its_place(rival, word, match):
+                own = match.beside(quoted, side)
+                # "$40 and $400" share the words before them.
+                if own and own.segment == quoted.segment and own.key != anchor.key:
+                    reason = (
+                        f"the quote has “{rival.text}” with “{spelled_out(anchor, match.sentence)}”, not “{word.text}”"
+                    )
+                    yield disagreement(
+                        reason, certain=bool(word.value) and not match.foreign and rival.role == quoted.role
+                    )
 
 
-def splices(match: Match) -> Iterator[Support]:
-    """Words taken from two clauses that are about different things."""
-    sentence = match.sentence
-    segments = {segment: list(words) for segment, words in groupby(sentence.words, key=lambda word: word.segment)}
-    touched = sorted({word.segment for word in match.used})
+def takes_its_place(rival: Token, word: Token, match: Match) -> bool:
+    quoted = match.pairs[word]
+    near = rival.segment == quoted.segment
+    if (
+        rival.key == quoted.key
+        or (rival.role != word.role and quoted.role == word.role)
+        or (near and rival in match.used)
+    ):
+        return False
+    if word.value or rival.value:
+        return bool(word.value and rival.value and comparable(word.value, rival.value))
+    # Within one phrase, the other name only describes it: "the British series Homeland".
+    return rival.name and not (
+        near and (rival.role == quoted.role or quoted.role == "of" or rival.predicated != quoted.predicated)
+    )
+
+
+def figures_of_other_things(match: Match) -> Iterator[Support]:
+    """The statement uses the words that stand with another figure, and none of those that stand with its own."""
+    around: dict[int, set[str]] = {}
+    for other in match.sentence.words:
+        around.setdefault(other.segment, set()).update(() if other.value else [other.key])
     said = {word.key for word in match.part.words}
-    for segment in touched[1:]:
-        words, opener = segments[segment], sentence.openers[segment]
-        first = next(word for word in words if word in match.used)
-        skipped = [word for word in words[: first.at - words[0].at] if word.key not in said]
-        new_clause = first.clause != segments[touched[0]][0].clause
-        if sentence.row:
-            if (first.value or first.lead == ":") and skipped and len(skipped) == first.at - words[0].at:
-                yield unclear(f"the quote gives “{first.text}” under “{' '.join(word.text for word in skipped)}”")
-        elif sentence.language == "ja":
-            if stranger := next((word for word in words if word.role == "subject" and word.key not in said and new_clause), None):
-                yield unclear(f"the quote says that of “{spelled_out(stranger, sentence)}”")
-        elif skipped and (new_clause or (opener == "and" and any(word.value for word in words))) and words[0].lead not in ("auxiliary", "pronoun") and (not is_verb(words[0]) or len(skipped) < first.at - words[0].at):
-            yield unclear(f"the quote says that of “{spelled_out(skipped[0], sentence)}”")
     for word, quoted in match.pairs.items():
-        if word.value and (rival := figure_of_the_rest(match, word, quoted, segments)):
-            yield disagreement(f"the quote has “{rival.text}” for that, not “{word.text}”", certain=not match.foreign)
-    if "respectively" in sentence.text and "respectively" not in match.part.sentence.text:
-        yield unclear("the quote pairs its items with “respectively”")
-    if sentence.row:
-        for segment in touched:
-            words = segments[segment]
-            value = next((words[at:] for at, word in enumerate(words) if word.lead == ":"), words if len(touched) == 1 else [])
-            if value and match.used.isdisjoint(value):
-                yield unclear(f"the cell says “{' '.join(word.text for word in value)}”")
-
-
-def figure_of_the_rest(match: Match, word: Token, quoted: Token, segments: dict[int, list[Token]]) -> Token | None:
-    """Another figure, whose own words the statement uses while it skips those of this one."""
-    said = {other.key for other in match.part.words if not other.value}
-    own = {other.key for other in segments[quoted.segment] if not other.value}
-    for rival in match.sentence.words:
-        if rival.value and rival.segment != quoted.segment and rival not in match.used and are_rivals(word, rival):
-            its = {other.key for other in segments[rival.segment] if not other.value}
-            if (its - own) & said and own - its and not (own - its) & said:
-                return rival
-    return None
-
-
-def lost_heads(match: Match) -> Iterator[Support]:
-    """ "The head of Acme resigned" does not say that Acme did, nor "$40 a month" that $40 is all."""
-    periods = match.words.groups["periods"]
-    subject = [word for word in match.part.subject if word in match.pairs and not word.role and not word.value]
-    for word in subject[-1:] if match.sentence.language == "en" and not match.sentence.row else ():
-        quoted = match.pairs[word]
-        phrase = [other for other in match.sentence.words if other.segment == quoted.segment]
-        following = match.beside(quoted, 1)
-        if quoted.role not in ("", "by") and phrase[0] not in match.used and not phrase[0].role and any(other.at > quoted.at and other.lead == "auxiliary" or other.at > quoted.at and is_verb(other) for other in match.used):
-            yield unclear(f"the quote says that of “{phrase[0].text}”")
-        elif quoted.role == "of" and following and following not in match.used and following.lead != "auxiliary" and following.role != "of":
-            yield unclear(f"the quote says that of “{following.text}”")
-    for word, quoted in match.pairs.items():
-        for side in (-1, 1) if word.value else ():
-            other = match.beside(quoted, side)
-            if other and other not in match.used and other.segment == quoted.segment and (other.key in periods or other.key in ("per", "maximum", "minimum", "averag", "median")):
-                yield unclear(f"the statement drops “{other.text}” from “{quoted.text}”")
+        for rival in match.sentence.words if word.value else ():
+            if word.value and rival.value and rival not in match.used and comparable(word.value, rival.value):
+                own, its = (
+                    around[quoted.segment] - around[rival.segment],
+                    around[rival.segment] - around[quoted.segment],
+                )
+                if its & said and own and not own & said:
+                    yield disagreement(
+                        f"the quote has “{rival.text}” for that, not “{word.text}”", certain=not match.foreign
+                    )

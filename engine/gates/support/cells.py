@@ -19,9 +19,15 @@ def header_fault(headers: Sequence[str], sources: Sequence[Quoted]) -> Support |
         for sentence in read(header):
             for word in sentence.words:
                 # A lone capitalised word is a name if it is none of the words that head columns.
-                lone = len(sentence.words) == 1 and word.text.istitle() and word.key not in lexicon("en").groups["common"]
+                lone = (
+                    len(sentence.words) == 1 and word.text.istitle() and word.key not in lexicon("en").groups["common"]
+                )
                 named = word.name or word.value or (lone and not is_abstract(word.text) and number < 2)
-                if named and word.key not in lexicon("en").groups["common"] and not any(word in source for source in sources):
+                if (
+                    named
+                    and word.key not in lexicon("en").groups["common"]
+                    and not any(word in source for source in sources)
+                ):
                     return unclear(f"“{spelled_out(word, sentence)}”, in its header, is not in the quote")
     return None
 
@@ -32,7 +38,12 @@ def is_abstract(word: str) -> bool:
 
 def cell_fault(cell: str, headers: Sequence[str], sources: Sequence[Quoted]) -> Support | None:
     own = statement_fault(cell, sources)
-    if own and own.verdict == "unsupported" and sum(len(sentence.words) for sentence in read(cell)) != 0 and "something else" not in own.reason:
+    if (
+        own
+        and own.verdict == "unsupported"
+        and sum(len(sentence.words) for sentence in read(cell)) != 0
+        and "something else" not in own.reason
+    ):
         return own
     if absent := header_fault(headers, sources):
         return absent
@@ -40,8 +51,17 @@ def cell_fault(cell: str, headers: Sequence[str], sources: Sequence[Quoted]) -> 
     if not own and len(words) >= SHORTEST_SENTENCE and not any(word.value for word in words):
         return None
     blank = lexicon("en").groups["blank"]
-    telling = [header for header in headers if any(word.key not in blank for sentence in read(header) for word in sentence.words)]
-    return statement_fault(" ".join([*(lowered(header) for header in telling[:-1]), *(f"{lowered(header)}:" for header in telling[-1:]), cell]), sources)
+    telling = [
+        header
+        for header in headers
+        if any(word.key not in blank for sentence in read(header) for word in sentence.words)
+    ]
+    return statement_fault(
+        " ".join(
+            [*(lowered(header) for header in telling[:-1]), *(f"{lowered(header)}:" for header in telling[-1:]), cell]
+        ),
+        sources,
+    )
 
 
 def lowered(header: str) -> str:

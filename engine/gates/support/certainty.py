@@ -1,5 +1,6 @@
 """Hedges, attribution and conditions: a statement is as sure as its quote, no more and no less."""
 
+import re
 from collections.abc import Iterator
 
 from engine.gates.evidence import Support
@@ -12,13 +13,18 @@ DOUBTS = ("may", "likely", "alleged", "planned")
 SHARES = ("some", "many", "most")
 FREQUENCIES = ("usually", "often", "sometimes")
 REPORTS = ("said", "alleged")
+PAST = re.compile(r"\b(?:was|were|had|did)\b")
 CLOSE = (*SHARES, "almost", "once")  # These bear on the next few words only.
 
 
 def reach(cue: Token, match: Match) -> list[Token]:
     sentence = match.sentence
     if cue.key in CLOSE:
-        return [word for word in sentence.words[cue.at : cue.at + 4] if word.segment == cue.segment] or scope(cue, sentence)
+        return [word for word in sentence.words[cue.at : cue.at + 4] if word.segment == cue.segment] or scope(
+            cue, sentence
+        )
+    if cue.key == "only":
+        return [word for word in sentence.words if word.clause == cue.clause]
     if cue.kind == "condition" or cue.key in REPORTS:
         first, last = sentence.words[0].clause, sentence.words[-1].clause
         # One that opens or closes the sentence holds for all of it, as any does where commas divide clauses.
@@ -34,13 +40,17 @@ def reach(cue: Token, match: Match) -> list[Token]:
 
 def certainty_faults(match: Match) -> Iterator[Support]:
     ours = [cue for cue in match.part.cues if cue.kind != "negation"]
-    theirs = [cue for cue in match.sentence.cues if cue.kind != "negation" and not match.used.isdisjoint(reach(cue, match))]
+    theirs = [
+        cue for cue in match.sentence.cues if cue.kind != "negation" and not match.used.isdisjoint(reach(cue, match))
+    ]
     said, quoted = {cue.key for cue in ours}, {cue.key for cue in theirs}
     elsewhere = {cue.key for cue in match.part.sentence.cues if cue.kind == "condition" or cue.key in REPORTS}
+    if match.sentence.text.rstrip("\"'”」)").endswith("?") and "?" not in match.part.sentence.text:
+        yield unclear("the quote only asks it")
     for cue in theirs:
         if cue.key not in said | elsewhere and (fault := dropped(cue, ours, match)):
             yield fault
-        elif cue.kind == "condition" and (lost := lost_term(cue, match)):
+        elif cue.kind == "condition" and cue.key in said | elsewhere and (lost := lost_term(cue, match)):
             yield unclear(f"the quote's condition has “{lost.text}”")
     for cue in ours:
         if cue.key not in quoted:
@@ -52,11 +62,18 @@ def certainty_faults(match: Match) -> Iterator[Support]:
 def dropped(cue: Token, ours: list[Token], match: Match) -> Support | None:
     if cue.kind == "stress":
         denied = any(other.kind == "negation" and 0 <= cue.at - other.at <= 1 for other in match.sentence.cues)
-        return unclear(f"the quote denies only “{cue.text}”") if denied else None
+        confined = cue.key == "only" and any(
+            word.role and word not in match.used for word in scope(cue, match.sentence)[:1]
+        )
+        return unclear(f"the statement drops “{cue.text}”") if denied or confined else None
+    if cue.key == "when" and any(word.lead == "pronoun" for word in scope(cue, match.sentence)[:1]) and is_past(match):
+        return None  # "When it left port" tells a time, and sets no condition.
     if cue.key == "will" and any(word.text.endswith("s") and other.at == cue.at for word, other in match.pairs.items()):
         return None  # In a manual, "will return" is "returns".
     if cue.key == "many" and not ours:
-        return None if cue.at and match.sentence.words[0] in match.used else unclear(f"the statement drops “{cue.text}”")
+        return (
+            None if cue.at and match.sentence.words[0] in match.used else unclear(f"the statement drops “{cue.text}”")
+        )
     firmer = next((other for other in ours if other.key in ("all", "always", "sure")), None)
     head = scope(cue, match.sentence)[:1]
     direct = bool(head) and head[0] in match.used and not match.foreign
@@ -65,7 +82,13 @@ def dropped(cue: Token, ours: list[Token], match: Match) -> Support | None:
         return disagreement(f"the quote says “{cue.text}”, not “{firmer.text}”", certain=direct and not hedged)
     bare = not any(other.kind in ("hedge", "condition") for other in match.part.sentence.cues)
     denial = cue.key == "may" and any(other.kind == "negation" for other in match.part.cues)  # "Could not", "may not".
-    return disagreement(f"the statement drops “{cue.text}”", certain=cue.key in DOUBTS and bare and direct and not denial)
+    return disagreement(
+        f"the statement drops “{cue.text}”", certain=cue.key in DOUBTS and bare and direct and not denial
+    )
+
+
+def is_past(match: Match) -> bool:
+    return bool(PAST.search(match.sentence.text) and PAST.search(match.part.sentence.text))
 
 
 def lost_term(cue: Token, match: Match) -> Token | None:
@@ -73,7 +96,14 @@ def lost_term(cue: Token, match: Match) -> Token | None:
     if cue.key in ("default", "average"):
         return None
     said = {word.key for word in match.part.sentence.words}
-    return next((word for word in scope(cue, match.sentence) if word.segment == cue.segment and word.key not in said and word not in match.used), None)
+    return next(
+        (
+            word
+            for word in scope(cue, match.sentence)
+            if word.segment == cue.segment and word.key not in said and word not in match.used
+        ),
+        None,
+    )
 
 
 def bears_alike(cue: Token, other: Token, match: Match) -> bool:

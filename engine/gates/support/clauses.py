@@ -52,7 +52,9 @@ def opens_clause(tokens: list[Token], at: int, language: Language, *, has_verb: 
     if language == "zh":
         return joiner.key in (",", "并", "并且", "而且", "且")
     if language == "ja":
-        return joiner.key in ("、", ",") and bool(JAPANESE_CLAUSE_END.search("".join(t.text for t in tokens[max(0, at - 2) : at])))
+        return joiner.key in ("、", ",") and bool(
+            JAPANESE_CLAUSE_END.search("".join(t.text for t in tokens[max(0, at - 2) : at]))
+        )
     if not has_verb or joiner.kind not in ("and", "relative") and joiner.key != ",":
         return False
     if joiner.kind == "relative":
@@ -74,7 +76,7 @@ def arrange(text: str, language: Language, *, row: bool) -> Sentence:
     openers = {0: ""}
     clause = segment = phrase = 0  # `phrase` is where the words that a following particle governs begin.
     role = lead = ""
-    has_verb = False
+    has_verb = predicated = False
     outside: list[str] = []
     for at, token in enumerate(tokens):
         if token.key in ("✗", "✘", "❌"):
@@ -82,28 +84,53 @@ def arrange(text: str, language: Language, *, row: bool) -> Sentence:
         token.at, token.clause, token.segment = len(words), clause, segment
         if token.kind in CONTENT:
             ranged = token.value.end if isinstance(token.value, Figure) else ""
-            if role not in ("", "of") and language != "zh" and words and words[-1].name and is_verb(token) and token.text.endswith("ed"):
+            if (
+                role not in ("", "of")
+                and language != "zh"
+                and words
+                and words[-1].name
+                and is_verb(token)
+                and token.text.endswith("ed")
+            ):
                 role = ""
             token.role, token.lead, lead = ranged or role, lead, ""
+            token.predicated = predicated
             words.append(token)
         elif token.kind in CUES:
             cues.append(token)
         elif token.kind == "owner" or (token.kind == "role" and language == "ja"):
             for governed in words[phrase:]:
-                governed.role = token.key or "of"
+                in_range = isinstance(governed.value, Figure) and governed.value.end
+                governed.role = governed.role if in_range else token.key or "of"
             phrase = len(words)
         elif token.kind in JOINERS and token.key != ":":
             opens = (token.key == "|" or not row) and opens_clause(tokens, at, language, has_verb=has_verb)
             clause, segment, has_verb = clause + opens, segment + 1, has_verb and not opens
+            predicated = predicated and not opens
             openers[segment] = token.kind if token.kind != "mark" else token.key
             if token.key == "(":
                 outside.append(role)
-            role = outside.pop() if token.key == ")" and outside else role if token.kind in ("and", "or") and not opens else ""
+            role = (
+                outside.pop()
+                if token.key == ")" and outside
+                else role
+                if token.kind in ("and", "or") and not opens
+                else ""
+            )
             phrase, lead = phrase if language == "ja" and token.kind == "and" else len(words), ""
         else:
-            role = token.key if token.kind == "role" else "" if token.kind in ("auxiliary", "pronoun") or token.key in ("that", ":") else role
+            role = (
+                token.key
+                if token.kind == "role"
+                else ""
+                if token.kind in ("auxiliary", "pronoun") or token.key in ("that", ":")
+                else role
+            )
+            predicated = predicated or token.kind == "auxiliary"
             lead = token.key if token.key in (":", "that") else lead if token.kind == "filler" else token.kind
             phrase = len(words)
         has_verb = has_verb or (bool(words) and at > 0 and is_verb(token))
-    refers_back = any(token.kind == "pronoun" or token.key in ("this", "these", "its", "his", "her", "their") for token in tokens[:8])
+    refers_back = any(
+        token.kind == "pronoun" or token.key in ("this", "these", "its", "his", "her", "their") for token in tokens[:8]
+    )
     return Sentence(tuple(words), tuple(cues), openers, language, row, text, refers_back)

@@ -16,7 +16,11 @@ def coverage_faults(match: Match) -> Iterator[Support]:
     for word in match.missing:
         if not (is_idle(word, match) or is_first_name(word, match) or context_supplies(word, match)):
             yield unclear(f"“{spelled_out(word, match.part.sentence)}” is not in the quote")
-    if not any(other.at >= first_own for word, other in match.pairs.items() if word not in match.part.subject or len(match.part.words) == len(match.part.subject)):
+    if not any(
+        other.at >= first_own
+        for word, other in match.pairs.items()
+        if word not in match.part.subject or len(match.part.words) == len(match.part.subject)
+    ):
         yield unclear("only the quote's context says so")
     if sentence.language == "other" or not has_grammar(match):
         yield from skipped_words(match)
@@ -25,7 +29,9 @@ def coverage_faults(match: Match) -> Iterator[Support]:
 def is_idle(word: Token, match: Match) -> bool:
     if word.key not in match.words.groups["light"] or word.name:
         return False
-    return word.key not in match.words.opposed or not any(other.key in match.words.opposed[word.key] for other in match.sentence.words)
+    return word.key not in match.words.opposed or not any(
+        other.key in match.words.opposed[word.key] for other in match.sentence.words
+    )
 
 
 def is_first_name(word: Token, match: Match) -> bool:
@@ -36,7 +42,14 @@ def is_first_name(word: Token, match: Match) -> bool:
     quoted = match.pairs[surname]
     before = match.beside(quoted, -1)
     alone = not before or not before.text[0].isupper() or before.segment != quoted.segment
-    return word.name and surname.name and word.text.istitle() and surname.text.istitle() and quoted.text.istitle() and alone
+    return (
+        word.name
+        and surname.name
+        and word.text.istitle()
+        and surname.text.istitle()
+        and quoted.text.istitle()
+        and alone
+    )
 
 
 def context_supplies(word: Token, match: Match) -> bool:
@@ -51,12 +64,22 @@ def context_supplies(word: Token, match: Match) -> bool:
         return False
     if setting and match.sentence.words[0].role and match.sentence.words[0] not in match.used:
         return False
-    doubtful = any(cue.kind == "negation" or cue.key == "planned" for line in source.frame.sentences[-1:] for cue in line.cues)
+    doubtful = any(
+        cue.kind == "negation" or cue.key == "planned" for line in source.frame.sentences[-1:] for cue in line.cues
+    )
     if word in source.frame:
         return not doubtful and not names_two(word, match)
-    earlier = source.quote.sentences[: source.quote.sentences.index(match.sentence)][-1:] or source.before.sentences[-1:]
+    earlier = (
+        source.quote.sentences[: source.quote.sentences.index(match.sentence)][-1:] or source.before.sentences[-1:]
+    )
     # What the sentence before begins with is what a pronoun most likely stands for.
-    return any(other.key == word.key and (other.at < 6 and other.clause == 0) for line in earlier for other in line.words) and not any(other.name and other.at == 0 and other.key not in {each.key for each in part.words} for line in earlier for other in line.words)
+    return any(
+        other.key == word.key and (other.at < 6 and other.clause == 0) for line in earlier for other in line.words
+    ) and not any(
+        other.name and other.at == 0 and other.key not in {each.key for each in part.words}
+        for line in earlier
+        for other in line.words
+    )
 
 
 def is_version(word: Token, match: Match) -> bool:
@@ -68,7 +91,14 @@ def names_two(word: Token, match: Match) -> bool:
     """The pronoun stands for what the sentence before names, which is not the page's subject."""
     said = {other.key for other in match.part.words}
     opening = [other for line in match.source.before.sentences[-1:] for other in line.words[:1]]
-    return word in match.part.subject and match.sentence.refers_back and any(other.key not in said and (other.name or other.lead == "article" or other.text.istitle()) for other in opening)
+    return (
+        word in match.part.subject
+        and match.sentence.refers_back
+        and any(
+            other.key not in said and (other.name or other.lead == "article" or other.text.istitle())
+            for other in opening
+        )
+    )
 
 
 def has_other_subject(match: Match) -> bool:
@@ -77,13 +107,20 @@ def has_other_subject(match: Match) -> bool:
         return False
     first = min(match.used, key=lambda word: word.at)
     skipped = [word for word in match.sentence.words[: first.at] if word.segment == first.segment]
-    return any(word.key not in match.words.groups["generic"] and not is_verb(word) or word.name for word in skipped)
+    generic = match.words.groups["generic"] if any(word.text[0].isupper() for word in match.part.subject) else ()
+    return any(word.name or not (word.key in generic or is_verb(word)) for word in skipped)
 
 
 def has_grammar(match: Match) -> bool:
     """Text with none of English's small words may be in a language whose negation is not listed."""
     sentence = match.sentence
-    return sentence.language != "en" or sentence.row or bool(sentence.cues) or any(word.lead or word.role or word.segment for word in sentence.words) or any(word.text.endswith("ed") for word in sentence.words)
+    return (
+        sentence.language != "en"
+        or sentence.row
+        or bool(sentence.cues)
+        or any(word.lead or word.role or word.segment for word in sentence.words)
+        or any(word.text.endswith("ed") for word in sentence.words)
+    )
 
 
 def skipped_words(match: Match) -> Iterator[Support]:

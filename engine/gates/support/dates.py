@@ -22,7 +22,7 @@ NUMERIC, NAMED, EASTERN = re.compile(r"\d[-/.]\d"), re.compile(rf"\b{MONTH}"), r
 PATTERNS = [
     (sign, re.compile(pattern))
     for sign, pattern in (
-        (NUMERIC, rf"{START}{YEAR}(?P<mark>[-/.])(?P<month>1[0-2]|0?[1-9])(?P=mark){DAY}"),
+        (NUMERIC, rf"{START}{YEAR}(?P<mark>[-/.])(?P<month>1[0-2]|0?[1-9])(?P=mark){DAY}(?:T[\d:.+Z-]+)?"),
         (NUMERIC, rf"{START}(?P<day>[0-3]?\d)(?P<either>[-/.])(?P<month>[0-3]?\d)(?P=either){YEAR}"),
         (NAMED, rf"{START}{DAY}\.? (?:of |de )?{MONTH}(?:\.?,? (?:de )?{YEAR})?"),
         (NAMED, rf"\b{MONTH}\.? (?:the )?{DAY}\b(?: ?,? ?{YEAR})?"),

@@ -13,6 +13,7 @@ from engine.gates.support.lexicon import figure_table, lexicon, listed
 from engine.gates.support.quotes import Quoted, Stock, stock
 from engine.gates.support.tokens import Token
 from engine.gates.support.verdicts import disagreement, unclear, unsupported
+from engine.reading.words import fold
 
 IMPLIED = {int(value): listed(words) for value, words in figure_table("implied").items()}
 LONGEST_ACRONYM = 4  # A translator may bring these in: DB, OS, API.
@@ -34,13 +35,24 @@ def figure_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Sup
             certain = best == Fit.OTHER_UNIT or not is_turned(sentence, sources)
             yield disagreement(f"the quote has “{other.text}”, not “{word.text}”", certain=certain)
         elif other and best == Fit.FIRMER:
-            certain = exact or not (is_turned(sentence, sources) or names_a_limit(sentence) or is_hedged(sentence) or is_version(other))
+            certain = exact or not (
+                is_turned(sentence, sources) or names_a_limit(sentence) or is_hedged(sentence) or is_version(other)
+            )
             yield disagreement(f"the quote has “{other.text}”, not “{word.text}”", certain=certain)
         elif other and best == Fit.LOOSE and exact and other.key != word.key:
             yield unsupported(f"the quote has “{other.text}”, not exactly “{word.text}”")
         elif best == Fit.NONE and not is_implied(word, stocks):
-            rivals = [rival.text for source in sources for rival in source.quote.figures[:20] if rival.value and comparable(word.value, rival.value)]
-            reason = f"the quote has “{rivals[0]}”, not “{word.text}”" if len(rivals) == 1 else f"“{word.text}” is not in the quote"
+            rivals = [
+                rival.text
+                for source in sources
+                for rival in source.quote.figures[:20]
+                if rival.value and comparable(word.value, rival.value)
+            ]
+            reason = (
+                f"the quote has “{rivals[0]}”, not “{word.text}”"
+                if len(rivals) == 1
+                else f"“{word.text}” is not in the quote"
+            )
             yield disagreement(reason, certain=not is_casual(word) or counts_differ(word, sentence, sources))
 
 
@@ -75,11 +87,19 @@ def is_implied(word: Token, stocks: list[Stock]) -> bool:
     if word.value.unit == "percent" and word.value.value != 100 and word.value.value:
         forms = []
     forms = [*forms, f"{word.value.digits}s"] if word.value.year else forms
-    return not is_casual(word) and any(re.search(rf"(?<![a-z]){re.escape(form)}(?![a-z])", text) for form in forms if len(form) > 2 or not form.isascii() or not has_rival(word, stocks))
+    return not is_casual(word) and any(
+        re.search(rf"(?<![a-z]){re.escape(form)}(?![a-z])", text)
+        for form in forms
+        if len(form) > 2 or not form.isascii() or not has_rival(word, stocks)
+    )
 
 
 def has_rival(word: Token, stocks: list[Stock]) -> bool:
-    return any(word.value and other.value and comparable(word.value, other.value) for found in stocks for other in found.figures[:20])
+    return any(
+        word.value and other.value and comparable(word.value, other.value)
+        for found in stocks
+        for other in found.figures[:20]
+    )
 
 
 def counts_differ(word: Token, sentence: Sentence, sources: Sequence[Quoted]) -> bool:
@@ -88,7 +108,13 @@ def counts_differ(word: Token, sentence: Sentence, sources: Sequence[Quoted]) ->
         for source in sources:
             for quoted, other in source.quote.places.get(counted.key, ()):
                 number = quoted.words[other.at - 1]
-                if other.at and word.value and number.value and comparable(word.value, number.value) and not other.lead + counted.lead:
+                if (
+                    other.at
+                    and word.value
+                    and number.value
+                    and comparable(word.value, number.value)
+                    and not other.lead + counted.lead
+                ):
                     return sum(found is quoted for found, _ in source.quote.places[counted.key]) == 1
     return False
 
@@ -104,7 +130,10 @@ def unit_is_given(word: Token, other: Token, match: Match) -> bool:
     """By the cell's header or the context, as in "Size (GB): 4"."""
     unit = re.sub(r"[\d.,\s]+", " ", word.text).strip()
     header = re.search(rf"([^|:]*): *{re.escape(other.text)}", match.sentence.text) if match.sentence.row else None
-    lines = [header[1] if header else "", *(line.text for line in (*match.source.before.sentences, *match.source.frame.sentences))]
+    lines = [
+        header[1] if header else "",
+        *(line.text for line in (*match.source.before.sentences, *match.source.frame.sentences)),
+    ]
     return any(re.search(rf"(?:\(|\bin ){re.escape(unit)}(?!\w)", line) for line in lines)
 
 
@@ -112,35 +141,61 @@ def name_faults(match: Match) -> Iterator[Support]:
     for word in match.missing:
         if word.value or not (word.name or word.text[0].isupper()) or match.sentence.language == "other":
             continue
-        rivals = [other for other in match.in_place_of(word) if other.text[0].isupper() and not other.value and other.role == word.role]
-        rivals = [other for other in rivals if other.name or (other.at == 0 and word.name)]
+        rivals = [other for other in match.in_place_of(word) if not other.value and other.role == word.role]
+        rivals = [other for other in rivals if other.name or (other.at == 0 and word.name and other.text[0].isupper())]
         if rivals:
             ours, theirs = spelled_out(word, match.part.sentence), spelled_out(rivals[0], match.sentence)
             alone = all(other.name or other is word for other in match.foreign)
             named = (word.name or rivals[0].name) and not could_be_one_name(ours, theirs) and not match.sentence.row
-            yield disagreement(f"the quote has “{theirs}”, not “{ours}”", certain=alone and named and word not in match.source.quote and word not in match.source.frame)
+            yield disagreement(
+                f"the quote has “{theirs}”, not “{ours}”",
+                certain=alone and named and word not in match.source.quote and word not in match.source.frame,
+            )
 
 
 def could_be_one_name(one: str, other: str) -> bool:
     """As an acronym, a short form or an adjective: WAL, Tim for Timothy, Jamaican."""
-    short, long = sorted((one.lower(), other.lower()), key=len)
+    ours, theirs = fold(one).split(), fold(other).split()
+    rests = (" ".join(word for word in name if word not in rest) for name, rest in ((ours, theirs), (theirs, ours)))
+    short, long = sorted(rests, key=len)
     initials = "".join(word[0] for word in long.split())
+    if not short:
+        return True
     if re.search(r"\d", short + long):
         return False
     letters = iter(long)
     abbreviates = len(short) <= LONGEST_ACRONYM and short[0] == long[0] and all(letter in letters for letter in short)
-    return abbreviates or short in initials or any(long_word.startswith(word[:5]) for word in short.split()[-1:] for long_word in long.split())
+    return (
+        abbreviates
+        or short in initials
+        or any(
+            long.startswith(short[:end])
+            for end in (len(short), max(4, len(short) - 2))
+            if len(long) - end <= 4 or end == len(short)
+        )
+    )
 
 
 def translated_name_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Support]:
     """Latin names survive translation into Japanese or Chinese."""
     own = stock((sentence,))
-    others = [other for source in sources for quoted in source.quote.sentences[:20] for other in quoted.words if other.name and other not in own]
+    others = [
+        other
+        for source in sources
+        for quoted in source.quote.sentences[:20]
+        for other in quoted.words
+        if other.name and other not in own
+    ]
     for word in sentence.words:
         if word.name and word.text.isascii() and not any(word in source for source in sources):
             rivals = [other for other in others if len(other.text) > LONGEST_ACRONYM or re.search(r"\d", other.text)]
             distinct = len(word.text) > LONGEST_ACRONYM or re.search(r"\d", word.text)
-            if rivals and distinct and sentence.language in ("ja", "zh") and not any(could_be_one_name(word.text, other.text) for other in others):
+            if (
+                rivals
+                and distinct
+                and sentence.language in ("ja", "zh")
+                and not any(could_be_one_name(word.text, other.text) for other in others)
+            ):
                 yield unsupported(f"the quote has “{rivals[0].text}”, not “{word.text}”")
             yield unclear(f"“{word.text}” is not in the quote")
 
@@ -150,9 +205,17 @@ def unknown_facts(sentences: Sequence[Sentence], stocks: list[Stock]) -> list[st
     for sentence in sentences:
         for word in sentence.words:
             if word.value:
-                known = is_casual(word) or max(each.best_fit(word)[0] for each in stocks) >= Fit.FIRMER or is_implied(word, stocks)
+                known = (
+                    is_casual(word)
+                    or max(each.best_fit(word)[0] for each in stocks) >= Fit.FIRMER
+                    or is_implied(word, stocks)
+                )
             else:
-                known = not word.name or word.key in lexicon("en").groups["common"] or any(word.key in each.places for each in stocks)
+                known = (
+                    not word.name
+                    or word.key in lexicon("en").groups["common"]
+                    or any(word.key in each.places for each in stocks)
+                )
             if not known:
                 found.append(word.text if isinstance(word.value, Figure | Date) else spelled_out(word, sentence))
     return list(dict.fromkeys(found))

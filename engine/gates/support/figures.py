@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from engine.gates.support import numerals
-from engine.gates.support.lexicon import any_of, figure_table, listed
+from engine.gates.support.lexicon import any_of, figure_table, listed, small_words
 from engine.gates.support.numerals import DIGITS, HAN_NUMERAL, HAN_SCALE, ORDINALS, SHARE, SPELLED
 
 
@@ -46,9 +46,14 @@ MONEY_SCALE = re.compile(rf" ?({any_of(MONEY_SCALES)}){END}")
 UNIT = re.compile(rf"(?P<more>多|余)?(?:[ -]?(?:de |d')?(?P<unit>{any_of(UNITS)}){END}| ?(?P<counter>{COUNTERS}))")
 SUFFIX = re.compile(rf"(?:(?=\+)| ?(?!\+))({any_of(AFTER)}){END}(?!\d)")
 RANGE = re.compile(r" ?(?:-|--|~|〜|to|and|から|至|到) ?")
-LABEL = re.compile(r"(?:(?i:version|release|chapter|section|article|port|no\.)|バージョン|版本|第|\b[A-Z][A-Za-z+#]*[A-Z+#][a-z]*|(?<=\w )[A-Z][a-z]+)[ -]?$")
-NOT_A_COUNT = re.compile(r"(?i)(?:no|any|some|the|this|that|which|each|every) one|one (?:of|another|can|may|must|should)\b")
+LABEL = re.compile(
+    r"(?:(?i:version|release|chapter|section|article|port|no\.)|バージョン|版本|第|\b(?P<name>[A-Z][A-Za-z+#]+))[ -]?$"
+)
+NOT_A_COUNT = re.compile(
+    r"(?i)(?:no|any|some|the|this|that|which|each|every) one|one (?:of|another|can|may|must|should)\b"
+)
 NOT_A_NUMERAL = re.compile("一(?:个|個|种|種|家|名|位|项|度|点|次性|本化)|十分|[統统唯同万单単]一|千葉")
+BETWEEN = "between "
 REACH = 24  # How far before a number its bound and currency can begin.
 
 
@@ -83,7 +88,9 @@ def find_figures(text: str, *, decimal_comma: bool = False) -> list[Found]:
     for start, end, figure in single_figures(text, decimal_comma):
         if found and RANGE.fullmatch(link := text[found[-1][1] : start]):
             first, last, low = found[-1]
-            if "and" not in link or text[max(0, first - 8) : first].lower() == "between ":
+            between = text[max(0, first - len(BETWEEN)) : first].lower() == BETWEEN
+            if "and" not in link or between:
+                first -= len(BETWEEN) * between
                 low, figure = as_range(low, figure, dashed="-" in link)
                 found[-1] = first, last, low
         found.append((start, end, figure))
@@ -98,7 +105,11 @@ def as_range(low: Figure, high: Figure, *, dashed: bool) -> tuple[Figure, Figure
         year = low.digits[:2] + high.digits
         high = replace(high, value=Decimal(year), digits=year)
     elif not low.year or high.year or dashed:
-        if low.scale == 1 and low.value * high.scale <= high.value * 10 and (not low.unit or low.unit in CURRENCIES.values()):
+        if (
+            low.scale == 1
+            and low.value * high.scale <= high.value * 10
+            and (not low.unit or low.unit in CURRENCIES.values())
+        ):
             low = replace(low, value=low.value * high.scale, scale=high.scale)
         low = low if low.unit else replace(low, unit=high.unit, size=high.size)
         high = high if high.unit or low.unit not in CURRENCIES.values() else replace(high, unit=low.unit)
@@ -119,7 +130,12 @@ def figure_at(text: str, match: re.Match[str], earliest: int, decimal_comma: boo
     prefix = PREFIX.search(text, max(earliest, start - REACH), start)
     bound, currency = (prefix["bound"], prefix["currency"]) if prefix else (None, None)
     if figure.value is not None:
-        value, scale, unit, size = figure.value, figure.scale, CURRENCIES.get(spelling(currency or ""), figure.unit), Decimal(1)
+        value, scale, unit, size = (
+            figure.value,
+            figure.scale,
+            CURRENCIES.get(spelling(currency or ""), figure.unit),
+            Decimal(1),
+        )
         if scaled := SCALE.match(text, end) or (currency and MONEY_SCALE.match(text, end)):
             scale, end = Decimal((SCALES | MONEY_SCALES).get(spelling(scaled[1]), 1)), scaled.end()
             value *= scale
@@ -132,7 +148,9 @@ def figure_at(text: str, match: re.Match[str], earliest: int, decimal_comma: boo
             end, bound = measure.end(), "over" if measure["more"] else bound
         negative = prefix and (prefix["minus"] or prefix["sign"]) and not (start and prefix.start() == earliest > 0)
         casual = figure.casual or bool(measure and measure["counter"] and value <= 10) or value == 1
-        figure = replace(figure, value=-value if negative else value, scale=scale, unit=unit, size=size, casual=casual and not unit)
+        figure = replace(
+            figure, value=-value if negative else value, scale=scale, unit=unit, size=size, casual=casual and not unit
+        )
     if re.match(r"[A-Za-z_]", text[end : end + 1]) and text[end - 1].isdigit():
         return None  # 5G and 1980s are words.
     if match["spelled"] and any(NOT_A_COUNT.match(text, at) for at in range(max(0, start - 6), start + 1)):
@@ -141,13 +159,22 @@ def figure_at(text: str, match: re.Match[str], earliest: int, decimal_comma: boo
     if suffix := SUFFIX.match(text, end):
         bound, end = AFTER.get(spelling(suffix[1])), suffix.end()
     start = prefix.start() if prefix else start
-    named = not figure.unit and figure.scale == 1 and figure.digits and LABEL.search(text, max(0, start - REACH), start)
+    label = (
+        LABEL.search(text, max(0, start - REACH), start)
+        if figure.digits and not figure.unit and figure.scale == 1
+        else None
+    )
+    # German gives every noun a capital.
+    named = label and not (label["name"] and (decimal_comma or label["name"].lower() in small_words("en")))
     return start, end, replace(figure, bound=bound or "", label=figure.label or bool(named))
 
 
 def is_numeral(match: re.Match[str], counted: bool) -> bool:
     """Chinese numerals are also parts of ordinary words."""
-    if any(NOT_A_NUMERAL.match(match.string, at) for at in (max(0, match.start() - 1), match.start())) and len(match["han"]) == 1:
+    if (
+        any(NOT_A_NUMERAL.match(match.string, at) for at in (max(0, match.start() - 1), match.start()))
+        and len(match["han"]) == 1
+    ):
         return False
     return counted or bool(match["percent"]) or (len(match["han"]) > 1 and match["han"] != "千万")
 

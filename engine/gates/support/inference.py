@@ -40,7 +40,8 @@ def without_guesses(statement: str) -> str:
     if not SUBJECTIVE.search(statement):
         return statement
     return PROBABILITY.sub(
-        lambda found: "" if CHANCE.search(statement, max(0, found.start() - NEAR), found.end() + NEAR) else found[0], statement
+        lambda found: "" if CHANCE.search(statement, max(0, found.start() - NEAR), found.end() + NEAR) else found[0],
+        statement,
     )
 
 
@@ -50,9 +51,13 @@ def contradictions(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Su
     for part in parts_of(sentence):
         found = matches(part, [source for source in sources if source.language == sentence.language])
         closest = [match for match in found if len(match.missing) == len(found[0].missing) <= 1 < len(match.pairs)]
-        faults = [worst(chain(negation_faults(match), direction_faults(match), binding_faults(match))) for match in closest]
+        faults = [
+            worst(chain(negation_faults(match), direction_faults(match), binding_faults(match))) for match in closest
+        ]
         # A word that only another premise has, such as the other option's name, makes it a statement about something else.
-        own = all(word.key in match.words.opposed or word in match.source.frame for match in closest for word in match.missing)
+        own = all(
+            word.key in match.words.opposed or word in match.source.frame for match in closest for word in match.missing
+        )
         if faults and own and all(fault and fault.verdict == "unsupported" for fault in faults) and faults[0]:
             yield unsupported(f"it contradicts a premise: {faults[0].reason}")
 
@@ -63,8 +68,17 @@ def possible_names(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Su
         return
     first, second = sentence.words[:2]
     known = lexicon("en")
-    ordinary = first.key in known.groups["common"] or first.key in known.opposed or is_abstract(first.text) or first.text.endswith("s")
-    subject = sentence.text.startswith(first.text) and second.segment == first.segment and (second.lead == "auxiliary" or is_verb(second))
+    ordinary = (
+        first.key in known.groups["common"]
+        or first.key in known.opposed
+        or is_abstract(first.text)
+        or first.text.endswith("s")
+    )
+    subject = (
+        sentence.text.startswith(first.text)
+        and second.segment == first.segment
+        and (second.lead == "auxiliary" or is_verb(second))
+    )
     if subject and first.text.istitle() and not ordinary and not any(first in source for source in sources):
         yield unclear(f"“{first.text}” may be a name, and is in none of its premises")
 
@@ -102,7 +116,9 @@ def measures(side: list[Token], other: list[Token], sources: Sequence[Quoted]) -
                     keys = {word.key for word in part.words}
                     if keys & names and not any(word.key in keys for word in other if word.text[0].isupper()):
                         periods = "".join(sorted(keys & lexicon(sentence.language).groups["periods"]))
-                        figures += [Token("figure", periods, word.text, word.value) for word in part.words if is_measure(word)]
+                        figures += [
+                            Token("figure", periods, word.text, word.value) for word in part.words if is_measure(word)
+                        ]
     else:
         periods = "".join(sorted({word.key for word in side} & lexicon("en").groups["periods"]))
         figures = [Token("figure", periods, word.text, word.value) for word in figures]
@@ -115,4 +131,10 @@ def measures(side: list[Token], other: list[Token], sources: Sequence[Quoted]) -
 
 def is_measure(word: Token) -> bool:
     figure = word.value
-    return isinstance(figure, Figure) and figure.value is not None and not figure.label and not figure.casual and figure.unit not in ("times", "points")
+    return (
+        isinstance(figure, Figure)
+        and figure.value is not None
+        and not figure.label
+        and not figure.casual
+        and figure.unit not in ("times", "points")
+    )

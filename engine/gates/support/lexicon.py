@@ -63,7 +63,9 @@ class Lexicon:
 
 
 # Their stems belong to other words: "founded" is not "found", nor "lowered" "lower".
-UNINFLECTED = frozenset({"founded", "formed", "lowered", "lowers", "contracted", "refusal", "shared", "was up", "was down"})
+UNINFLECTED = frozenset(
+    {"founded", "formed", "lowered", "lowers", "contracted", "refusal", "shared", "was up", "was down"}
+)
 
 
 def listed(text: str) -> list[str]:
@@ -91,7 +93,13 @@ def lexicon(language: Language) -> Lexicon:
     for kind, phrases in table["grammar"].items():
         for phrase in listed(phrases):
             found.add(phrase, Entry(kind, phrase))
-    sections = {"roles": "role", "negation": "negation", "hedges": "hedge", "conditions": "condition", "stresses": "stress"}
+    sections = {
+        "roles": "role",
+        "negation": "negation",
+        "hedges": "hedge",
+        "conditions": "condition",
+        "stresses": "stress",
+    }
     for section, kind in sections.items():
         for key, phrases in table.get(section, {}).items():
             for phrase in listed(phrases):

@@ -47,7 +47,11 @@ def opening_phrase(words: list[Token], sentence: Sentence) -> list[Token]:
     """As "In WAL mode," which holds for every clause after it."""
     first = list(takewhile(lambda word: word.segment == words[0].segment, words))
     fronted = words[0].role and len(first) < len(words) and sentence.language != "ja"
-    return first if fronted and len(first) <= LONGEST_SUBJECT and sentence.openers[words[len(first)].segment] == "," else []
+    return (
+        first
+        if fronted and len(first) <= LONGEST_SUBJECT and sentence.openers[words[len(first)].segment] == ","
+        else []
+    )
 
 
 def subject_of(words: list[Token], sentence: Sentence) -> list[Token]:
@@ -61,7 +65,12 @@ def subject_of(words: list[Token], sentence: Sentence) -> list[Token]:
     subject = words[:1]
     for word in words[1:LONGEST_SUBJECT]:
         after_name = subject[-1].name and not word.name and word.kind == "word" and subject[-1].role != "of"
-        if word.lead == "auxiliary" or is_verb(word) or word.segment != words[0].segment or (after_name and word is words[-1]):
+        if (
+            word.lead == "auxiliary"
+            or is_verb(word)
+            or word.segment != words[0].segment
+            or (after_name and word is words[-1])
+        ):
             break
         subject.append(word)
     return subject if len(subject) < len(words) else subject[:1]
@@ -75,5 +84,7 @@ def has_subject(words: list[Token], sentence: Sentence) -> bool:
         return any(word.role == "subject" for word in words)
     if first.lead in ("pronoun", "auxiliary") or first.role not in ("", "of"):
         return False
-    verb_follows = any(word.lead == "auxiliary" for word in words[1:LONGEST_SUBJECT]) or (not is_verb(first) and any(map(is_verb, words[1:2])) and len(words) > 2)
+    verb_follows = any(word.lead == "auxiliary" for word in words[1:LONGEST_SUBJECT]) or (
+        not is_verb(first) and any(map(is_verb, words[1:2])) and len(words) > 2
+    )
     return first.name or (first.lead == "article" and len(words) > 2) or verb_follows

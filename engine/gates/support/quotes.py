@@ -9,6 +9,7 @@ from engine.gates.support.amounts import Fit, fit
 from engine.gates.support.clauses import Sentence, read
 from engine.gates.support.lexicon import Language
 from engine.gates.support.tokens import Token
+from engine.reading.words import fold
 
 # Bounds on the work for each word of a statement, which keep the time linear.
 MOST_PLACES = 40
@@ -46,7 +47,9 @@ def stock(sentences: tuple[Sentence, ...]) -> Stock:
         for word in sentence.words:
             if len(places[word.key]) < MOST_PLACES:
                 places[word.key].append((sentence, word))
-    return Stock(sentences, dict(places), tuple(word for sentence in sentences for word in sentence.words if word.value))
+    return Stock(
+        sentences, dict(places), tuple(word for sentence in sentences for word in sentence.words if word.value)
+    )
 
 
 def same_word(one: Token, other: Token) -> bool:
@@ -55,7 +58,7 @@ def same_word(one: Token, other: Token) -> bool:
         return False
     if not (one.name and other.name) or " " in one.key:
         return True
-    return abs(len(one.text) - len(other.text)) <= 1 and one.text[:-1].lower()[-1:] in other.text.lower()[-3:] or not one.text.isascii() or one.text.lower() == other.text.lower()
+    return fold(one.text).removesuffix("s") == fold(other.text).removesuffix("s")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -74,7 +77,13 @@ class Quoted:
 def quoted(evidence: Evidence) -> Quoted:
     before, sentences, lead_in = read(evidence.before), read(evidence.quote), 0
     # An item means little without the line that opens its list: "SQLite does not support:".
-    if before and sentences and before[-1].text.endswith(":") and not sentences[0].row and before[-1].language == sentences[0].language:
+    if (
+        before
+        and sentences
+        and before[-1].text.endswith(":")
+        and not sentences[0].row
+        and before[-1].language == sentences[0].language
+    ):
         joined = read(f"{before[-1].text} {evidence.quote}")
         if joined[0].text.startswith(before[-1].text) and len(joined[0].words) > len(before[-1].words):
             sentences, lead_in = joined, len(before[-1].words)

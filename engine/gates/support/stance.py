@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, spelled_out
 from engine.gates.support.clauses import Sentence
+from engine.gates.support.figures import Figure
 from engine.gates.support.tokens import Token
 from engine.gates.support.verdicts import disagreement, unclear
 
-DENYING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "de", "a")
+DENYING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
 SHORTEST_ROOT = 4
+OPENING_CONTRASTS = ("unlike", "instead of", "rather than")
 
 
 def scope(cue: Token, sentence: Sentence) -> list[Token]:
@@ -25,7 +27,11 @@ def scope(cue: Token, sentence: Sentence) -> list[Token]:
         return before + after if before else after or list(reversed(words[: cue.at]))
     if cue.text.lower() == "non":
         return after[:1]
-    ends = [at for at, word in enumerate(after) if at and (word.key == "becaus" or sentence.openers[word.segment] == ")")]
+    if not before and cue.text.lower() in OPENING_CONTRASTS:
+        return [word for word in after if word.segment == cue.segment]
+    ends = [
+        at for at, word in enumerate(after) if at and (word.key == "becaus" or sentence.openers[word.segment] == ")")
+    ]
     ends += [other.at - cue.at for other in sentence.cues if other.kind == "condition" and other.at > cue.at]
     return after[: min(ends, default=len(after))]
 
@@ -33,7 +39,9 @@ def scope(cue: Token, sentence: Sentence) -> list[Token]:
 def negations(cues: tuple[Token, ...]) -> list[Token]:
     """ "Neither ... nor" is one."""
     found = [cue for cue in cues if cue.kind == "negation"]
-    return [cue for at, cue in enumerate(found) if not (at and cue.text == "nor" and found[at - 1].clause == cue.clause)]
+    return [
+        cue for at, cue in enumerate(found) if not (at and cue.text == "nor" and found[at - 1].clause == cue.clause)
+    ]
 
 
 def quoted_negations(match: Match) -> list[Token]:
@@ -42,8 +50,12 @@ def quoted_negations(match: Match) -> list[Token]:
 
 def could_be_reworded(match: Match) -> bool:
     """ "Only after" is "not until", and "never blocks" is "prevents blocking"."""
-    cues = (*match.part.cues, *(cue for cue in match.sentence.cues if any(cue.clause == word.clause for word in match.used)))
-    return bool(match.foreign) or any(cue.key in ("implied", "only", "unless", "until") for cue in cues)
+    cues = (
+        *match.part.cues,
+        *(cue for cue in match.sentence.cues if any(cue.clause == word.clause for word in match.used)),
+    )
+    bounded = any(isinstance(word.value, Figure) and word.value.bound for word in (*match.part.words, *match.used))
+    return bool(match.foreign) or bounded or any(cue.key in ("implied", "only", "unless", "until") for cue in cues)
 
 
 def negation_faults(match: Match) -> Iterator[Support]:
@@ -54,7 +66,11 @@ def negation_faults(match: Match) -> Iterator[Support]:
         head = scope(cue, match.part.sentence if said else match.sentence)[:1]
         direct = bool(head) and (head[0] in match.pairs if said else head[0] in match.used)
         lone = len(ours) + len(theirs) == 1 and not (said and negations(match.sentence.cues))
-        reason = f"the statement says “{cue.text}” and the quote does not" if said else f"the quote says “{cue.text}” and the statement does not"
+        reason = (
+            f"the statement says “{cue.text}” and the quote does not"
+            if said
+            else f"the quote says “{cue.text}” and the statement does not"
+        )
         yield disagreement(reason, certain=direct and lone and not could_be_reworded(match) and not opposites(match))
         return
     for said_cue, cue in zip(ours, theirs, strict=True):
@@ -78,14 +94,21 @@ def are_opposed(match: Match, word: Token, other: Token) -> bool:
     if other.key in match.words.opposed.get(word.key, ()):
         return True
     short, long = sorted((word.text.lower(), other.text.lower()), key=len)
-    return len(short) >= SHORTEST_ROOT and long.endswith(short) and long[: -len(short)] in DENYING_PREFIXES[:7]
+    return len(short) >= SHORTEST_ROOT and long.endswith(short) and long[: -len(short)] in DENYING_PREFIXES
 
 
 def opposites(match: Match) -> list[tuple[Token, Token]]:
     """Words of the statement whose opposite stands in the clause that it was taken from."""
     clauses = {word.clause for word in match.used}
     spare = [other for other in match.sentence.words if other not in match.used and other.clause in clauses]
-    strays = [*match.missing, *(word for word in match.pairs if any(are_opposed(match, word, other) for other in match.in_place_of(word)) and not is_listed(match, word))]
+    strays = [
+        *match.missing,
+        *(
+            word
+            for word in match.pairs
+            if any(are_opposed(match, word, other) for other in match.in_place_of(word)) and not is_listed(match, word)
+        ),
+    ]
     return [(word, other) for word in strays if not word.name for other in spare if are_opposed(match, word, other)]
 
 
@@ -105,5 +128,7 @@ def direction_faults(match: Match) -> Iterator[Support]:
         turned = places != sorted(places)
         periodic = word.key in match.words.groups["periods"]
         same_sign = len(negations(match.part.cues)) == len(quoted_negations(match))
-        certain = (periodic and in_place and word in match.missing) or (alone and same_sign and not turned and (in_place or len(match.pairs) > 1))
+        certain = (periodic and in_place and word in match.missing) or (
+            alone and same_sign and not turned and (in_place or len(match.pairs) > 1)
+        )
         yield disagreement(f"the quote says “{other.text}”, not “{word.text}”", certain=certain)

@@ -10,16 +10,20 @@ from engine.gates.support.binding import binding_faults
 from engine.gates.support.certainty import certainty_faults
 from engine.gates.support.clauses import Sentence, read
 from engine.gates.support.coverage import coverage_faults
+from engine.gates.support.digest import is_digest, may_digest
 from engine.gates.support.facts import figure_faults, name_faults, paired_figure_faults, translated_name_faults
 from engine.gates.support.lexicon import lexicon
+from engine.gates.support.omissions import omission_faults
 from engine.gates.support.parts import Part, parts_of
 from engine.gates.support.quotes import Quoted
+from engine.gates.support.splices import splice_faults
 from engine.gates.support.stance import direction_faults, negation_faults
 from engine.gates.support.verdicts import unclear, unsupported, worst
 
+Failure = tuple[Support, Match | None]
 SENTENCES_TRIED = 3
 LONGEST_SENTENCE = 200  # In words. Past it a judge decides, so that no text makes the rules slow.
-FEWEST_WORDS_OFF_TOPIC = 3
+FEWEST_WORDS_OFF_TOPIC = 5
 ATTRIBUTION = re.compile(
     r"(?i)(?:according to|per) (?P<a>[^,]{1,80}), *|(?P<b>[^,]{1,80}?) (?:says|states|notes|explains|reports|warns|adds) that "
     r"|(?P<c>[^、,]{1,40}?)(?:によると|によれば)[、,]?|根?据(?P<d>[^，,]{1,40})[，,]"
@@ -38,7 +42,9 @@ def without_attribution(statement: str, sources: Sequence[Quoted]) -> str:
     if not (found := ATTRIBUTION.match(statement)):
         return statement
     generic = lexicon("en").groups["sources"] | lexicon("ja").groups["sources"] | lexicon("zh").groups["sources"]
-    named = [word for sentence in read(found[found.lastgroup or 0]) for word in sentence.words if word.key not in generic]
+    named = [
+        word for sentence in read(found[found.lastgroup or 0]) for word in sentence.words if word.key not in generic
+    ]
     cited = all(all(word in source.frame for word in named) for source in sources)
     return statement[found.end() :] if cited else statement
 
@@ -54,12 +60,26 @@ def sentence_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[S
     if not alike:
         yield unclear("the statement and the quote are in different languages")
         return
-    known = [word for word in sentence.words if any(word in source for source in sources)]
-    if not known and len(sentence.words) >= FEWEST_WORDS_OFF_TOPIC and len(alike) == len(sources) and is_english(sentence, alike):
+    known = any(word in source for word in sentence.words for source in sources)
+    if (
+        not known
+        and len(sentence.words) >= FEWEST_WORDS_OFF_TOPIC
+        and len(alike) == len(sources)
+        and is_english(sentence, alike)
+    ):
         yield unsupported("the quote is about something else")
-    for part in parts_of(sentence):
-        if fault := part_fault(part, alike):
-            yield fault if len(alike) == len(sources) or fault.verdict == "unclear" else unclear(fault.reason)
+    failed = [failure for part in parts_of(sentence) if (failure := part_failure(part, alike))]
+    if failed and is_summary(sentence, failed):
+        return
+    for fault, _ in failed:
+        yield fault if len(alike) == len(sources) or fault.verdict == "unclear" else unclear(fault.reason)
+
+
+def is_summary(sentence: Sentence, failed: list[Failure]) -> bool:
+    closest = [match for fault, match in failed if match and fault.verdict == "unclear"]
+    if len(closest) < len(failed) or any(match.source is not closest[0].source for match in closest):
+        return False
+    return may_digest(sentence, closest[0].source) and is_digest(sentence, closest[0].source, closest)
 
 
 def is_wordless(source: Quoted, sentence: Sentence) -> bool:
@@ -91,17 +111,19 @@ def disagreements(match: Match) -> Iterator[Support]:
         name_faults(match),
         paired_figure_faults(match),
         binding_faults(match),
+        splice_faults(match),
+        omission_faults(match),
         certainty_faults(match),
     )
 
 
-def part_fault(part: Part, sources: Sequence[Quoted]) -> Support | None:
+def part_failure(part: Part, sources: Sequence[Quoted]) -> Failure | None:
     faults = []
     for match in matches(part, sources):
         if not (fault := worst(chain(disagreements(match), coverage_faults(match)))):
             return None
-        faults.append((len(match.missing), fault))
+        faults.append((fault, match))
     if not faults:
-        return unclear("the rules find no sentence in the quote to compare it with")
+        return unclear("the rules find no sentence in the quote to compare it with"), None
     # Where two sentences are equally close, the statement may paraphrase the one that does not disagree.
-    return min(faults, key=lambda found: (found[0], found[1].verdict == "unsupported"))[1]
+    return min(faults, key=lambda found: (len(found[1].missing), found[0].verdict == "unsupported"))

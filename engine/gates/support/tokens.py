@@ -16,7 +16,16 @@ VULGAR = re.compile(r"(\d{0,9})([¼-¾⅐-⅞])")
 SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "‑": "-", "—": ";", "’": "'", "‘": "'"})
 BROKEN_WORD = re.compile(r"(?<=[a-z])-[ \t]*\r?\n\s*(?=[a-z])")
 CONTRACTION = re.compile(r"(?i)\b(?:can't|cannot|won't|(?:it|that|there|he|she)'s)\b|n't\b|'(?:re|ve|ll)\b")
-IN_FULL = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'re": " are", "'ve": " have", "'ll": " will"}
+IN_FULL = {
+    "can't": "can not",
+    "cannot": "can not",
+    "won't": "will not",
+    "n't": " not",
+    "'re": " are",
+    "'ve": " have",
+    "'ll": " will",
+}
+DECADE = re.compile(r"(?<=\d{3}0)'s\b")
 REFERENCE = re.compile(r"\[\d{1,3}\]")
 LETTER = rf"(?:[^\W{KANA}{HAN}]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e00-\u0eff])"
 PIECE = re.compile(
@@ -42,6 +51,7 @@ class Token:
     segment: int = 0
     role: str = ""  # The preposition or particle that governs it.
     lead: str = ""  # The kind of the function word before it.
+    predicated: bool = False  # An auxiliary or "is" stands before it in its clause.
 
 
 def plain(text: str) -> str:
@@ -50,6 +60,7 @@ def plain(text: str) -> str:
         text = RAISED.sub(r"^\g<0>", INVISIBLE.sub("", text))
         text = VULGAR.sub(lambda found: f"{int(found[1] or 0) + unicodedata.numeric(found[2]):g}", text)
         text = unicodedata.normalize("NFKC", text).translate(SIGNS)
+    text = DECADE.sub("s", text)
     text = " ".join(BROKEN_WORD.sub("", REFERENCE.sub("", text)).split())
     return CONTRACTION.sub(lambda found: IN_FULL.get(found[0].lower(), f"{found[0][:-2]} is"), text)
 
@@ -127,16 +138,23 @@ def unspaced_words(run: str, language: Language) -> Iterator[Token]:
         length, entry = longest_phrase(known, characters, characters, at)
         loan = KATAKANA_WORD.match(run, at)
         if loan and len(loan[0]) > (length if entry else 0):
-            length, entry = len(loan[0]), Entry("word", loan[0].rstrip("ー"))
+            length, entry = len(loan[0]), Entry("word", loan[0].replace("ー", "").replace("ッ", ""))
         text = run[at : at + length]
         at += length
         if not entry and (text == "/" or (ending and HIRAGANA.match(text))):
             ending, glued = max(0, ending - 1), False
             continue
         word = not entry or entry.kind == "word"
-        yield Token(entry.kind if entry else "word", entry.key if entry else text, text, glued=glued and word and not loan)
-        glued = word and not loan
-        ending = INFLECTION if word and not HIRAGANA.match(text) and not loan else 0 if word or entry and entry.kind != "filler" else ending
+        piece = word and length == 1
+        yield Token(entry.kind if entry else "word", entry.key if entry else text, text, glued=glued and piece)
+        glued = piece
+        ending = (
+            INFLECTION
+            if word and not HIRAGANA.match(text) and not loan
+            else 0
+            if word or entry and entry.kind != "filler"
+            else ending
+        )
 
 
 def mark_names(tokens: list[Token], language: Language) -> None:
@@ -145,7 +163,9 @@ def mark_names(tokens: list[Token], language: Language) -> None:
     for token in tokens:
         if token.kind == "word" and (text := token.text)[0].isascii() | (text.lower() != text):
             shaped = (text[1:] != text[1:].lower() and " " not in text) or bool(re.search(r"[A-Za-z][\d_]|_\w", text))
-            token.name = shaped or (text[0].isupper() and (language in ("ja", "zh") or (language == "en" and not opening)))
+            token.name = shaped or (
+                text[0].isupper() and (language in ("ja", "zh") or (language == "en" and not opening))
+            )
         opening = token.kind == "mark" and token.key == "|"
     for token, following in zip(tokens, tokens[1:2], strict=False):
         if token.kind == "word" and token.text.istitle() and (following.name or following.kind == "owner"):

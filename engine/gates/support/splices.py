@@ -1,0 +1,116 @@
+"""Words of one quoted sentence that are all there, but are not said of each other."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from engine.gates.evidence import Support
+from engine.gates.support.alignment import Match, spelled_out
+from engine.gates.support.clauses import is_verb
+from engine.gates.support.tokens import Token
+from engine.gates.support.verdicts import unclear
+
+
+def splice_faults(match: Match) -> Iterator[Support]:
+    sentence = match.sentence
+    every = (list(words) for _, words in groupby(sentence.words, key=lambda word: word.segment))
+    touched = [words for words in every if not match.used.isdisjoint(words)]
+    if sentence.row:
+        yield from cell_faults(match, touched)
+        return
+    if "respectively" in sentence.text and "respectively" not in match.part.sentence.text:
+        yield unclear("the quote pairs its items with “respectively”")
+    for word, quoted in match.pairs.items():
+        following = match.neighbour(word, 1)
+        if (
+            word.name
+            and following
+            and following.name
+            and not following.lead
+            and following.role == word.role
+            and following.segment == word.segment
+            and following in match.pairs
+        ):
+            other = match.pairs[following]
+            between = sentence.words[min(quoted.at, other.at) : max(quoted.at, other.at)]
+            if not all(each.text[0].isupper() for each in between):
+                yield unclear(f"“{word.text} {following.text}” is not one name in the quote")
+    others = [other_subject(match, words, touched[0]) for words in touched[1:]]
+    if other := next(filter(None, (*others, true_subject(match))), None):
+        yield unclear(f"the quote says that of “{spelled_out(other, sentence)}”")
+
+
+def cell_faults(match: Match, touched: list[list[Token]]) -> Iterator[Support]:
+    for words in touched:
+        colon = next((at for at, word in enumerate(words) if word.lead == ":"), 0)
+        header, value = words[:colon], words[colon:]
+        if match.used.isdisjoint(value):
+            yield unclear(f"the cell says “{' '.join(word.text for word in value)}”")
+        elif header and words is not touched[0] and match.used.isdisjoint(header) and not is_blank(header, match):
+            yield unclear(f"the quote gives “{value[0].text}” under “{' '.join(word.text for word in header)}”")
+
+
+def is_blank(header: list[Token], match: Match) -> bool:
+    return all(word.key in match.words.groups["blank"] for word in header)
+
+
+def other_subject(match: Match, words: list[Token], earliest: list[Token]) -> Token | None:
+    """The subject of a later clause, when the statement joins that clause to an earlier one."""
+    said = {word.key for word in match.part.words}
+    new_clause = words[0].clause != earliest[0].clause
+    if match.sentence.language == "ja":
+        return next((word for word in words if word.role == "subject" and word.key not in said and new_clause), None)
+    if (
+        words[0].lead in ("auxiliary", "pronoun")
+        or words[0].role
+        or match.sentence.openers[words[0].segment] == "relative"
+    ):
+        return None
+    if words[0] in match.used:
+        subject = {match.pairs.get(word) for word in match.part.subject}
+        borrowed = any(word in match.used and word not in subject for word in earliest) and not earliest[0].role
+        return earliest[0] if new_clause and words[0] in subject and borrowed else None
+    counted = match.sentence.openers[words[0].segment] == "and" and any(word.value for word in words)
+    return (
+        words[0]
+        if (new_clause or counted) and words[0].key not in said and not is_verb(words[0]) and not is_adverb(words[0])
+        else None
+    )
+
+
+def is_adverb(word: Token) -> bool:
+    return word.text.endswith(("ly", "later", "soon"))
+
+
+def true_subject(match: Match) -> Token | None:
+    """What the quote says it of, if the statement's subject only stands nearby."""
+    subject = [word for word in match.part.subject if word in match.pairs and not word.role]
+    rest = [word for word in match.pairs if word not in match.part.subject and subject and word.at > subject[-1].at]
+    if match.sentence.language != "en" or not rest:
+        return None
+    ours, verb = match.pairs[subject[-1]], match.pairs[rest[0]]
+    if verb.at < ours.at:
+        return None
+    words = match.sentence.words
+    before = [word for word in words[: ours.at] if word.segment == ours.segment and word not in match.used]
+    # "The head of Acme resigned", "Berg, who debated Lind, won".
+    if before and (
+        (ours.role not in ("", "by") and not before[0].role)
+        or (verb.segment != ours.segment and any(map(is_verb, before)))
+    ):
+        return before[0]
+    # "Alice's brother founded it", "Revenue growth was 8%", "Acme sued a bank".
+    for word in words[ours.at + 1 : verb.at]:
+        stray = word not in match.used and not word.predicated and word.role in ("", ours.role) and not word.value
+        in_name = (
+            word.name
+            and ours.text[0].isupper()
+            and ours.role != "of"
+            and not word.lead
+            and word.segment == ours.segment
+            and word.at == ours.at + 1
+        )
+        if stray and word.segment in (ours.segment, verb.segment) and not in_name and not is_adverb(word):
+            # "Acme makes tools and sells them" has one subject for two verbs.
+            shared = is_verb(word) and verb.segment != word.segment and is_verb(verb)
+            return None if shared else word
+    return None
