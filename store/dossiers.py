@@ -10,7 +10,7 @@ from store.database import Database, transaction
 from store.library import load_page, save_page
 from store.records.analysis import Analysis
 from store.records.base import digest, to_json
-from store.records.dossier import Dossier
+from store.records.dossier import Agenda, Dossier
 from store.records.evidence import Claim, Note, Quote, Source
 from store.records.plan import Plan
 from store.records.report import Grounds, Judgment
@@ -18,7 +18,7 @@ from store.records.rounds import Round, Search
 from store.records.run import Run
 from store.rows import fields, from_row, put
 
-ANALYSIS = "analysis"
+ANALYSIS, AGENDA = "analysis", "agenda"
 K = TypeVar("K")
 
 
@@ -49,7 +49,6 @@ def load_dossier(db: Database, run: Run) -> Dossier | None:
     ]
     claims = [from_row(Claim, {**row, "quotes": quotes[row["id"]]}) for row in rows("claims", "length(id), id")]
     artifacts = {row["name"]: msgspec.json.decode(row["body"]) for row in rows("artifacts")}
-    contexts = db.execute("select context from reports where run_id = ? order by version", [run.id])
     return Dossier(
         run=run,
         plan=plan,
@@ -60,7 +59,7 @@ def load_dossier(db: Database, run: Run) -> Dossier | None:
         analysis=msgspec.convert(artifacts.pop(ANALYSIS, {}), Analysis),
         grounds={row["text"]: msgspec.json.decode(row["body"], type=Grounds) for row in rows("grounds")},
         judgments={row["digest"]: from_row(Judgment, row) for row in rows("verdicts")},
-        context=tuple(dict.fromkeys(text for (body,) in contexts for text in msgspec.json.decode(body))),
+        agenda=msgspec.convert(artifacts.pop(AGENDA, {}), Agenda),
         artifacts=artifacts,
     )
 
@@ -88,7 +87,7 @@ def save_dossier(db: Database, dossier: Dossier, since: Dossier | None = None) -
         for note in dossier.notes:
             put(db, "notes", run | fields(note), on_conflict="ignore")
         db.execute("delete from artifacts where run_id = :run_id", run)
-        for name, body in {ANALYSIS: dossier.analysis, **dossier.artifacts}.items():
+        for name, body in {ANALYSIS: dossier.analysis, AGENDA: dossier.agenda, **dossier.artifacts}.items():
             put(db, "artifacts", run | {"name": name, "body": to_json(body)})
         for text in changed(dossier.grounds, old.grounds):
             put(db, "grounds", run | {"text": text, "body": dossier.grounds[text]}, on_conflict="replace")

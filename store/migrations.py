@@ -57,7 +57,7 @@ create table verdicts (
     primary key (run_id, digest)
 );
 create table reports (
-    {RUN}, version integer not null, path text not null, change text not null, context text not null,
+    {RUN}, version integer not null, path text not null, change text not null, frame text not null,
     statements text not null, markdown text not null, primary key (run_id, version)
 );
 create index reports_by_path on reports (path);

@@ -37,7 +37,7 @@ def load_report(db: Database, run_id: str, version: int | None = None) -> Report
     results = db.query("select * from gate_results where run_id = ? and version = ? order by rowid", key)
     gates = [result | {"findings": msgspec.json.decode(result["findings"])} for result in results]
     check = {"gates": gates, "statements": msgspec.json.decode(row["statements"])}
-    return from_row(Report, row | {"check": check}, nested=["context"])
+    return from_row(Report, row | {"check": check}, nested=["frame"])
 
 
 def gate_statuses(db: Database, run_id: str) -> dict[GateName, GateStatus]:
@@ -46,8 +46,8 @@ def gate_statuses(db: Database, run_id: str) -> dict[GateName, GateStatus]:
     return dict(db.execute(sql, [run_id]).fetchall())
 
 
-def runs_that_wrote(db: Database, path: str, title_line: str) -> list[tuple[str, str]]:
-    """The run ids and texts of the reports saved at this path or under this title, newest first."""
-    sql = """select run_id, markdown from reports where path = :path or instr(substr(markdown, 1, 4000), :title)
-        order by rowid desc limit 50"""
-    return db.execute(sql, {"path": path, "title": title_line or "\0"}).fetchall()
+def saved_at(db: Database, path: str) -> tuple[str, int] | None:
+    """The run and version of the newest report saved at this path."""
+    sql = "select run_id, version from reports where path = ? order by rowid desc limit 1"
+    row = db.execute(sql, [path]).fetchone()
+    return (row[0], row[1]) if row else None

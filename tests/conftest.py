@@ -2,6 +2,8 @@ import os
 
 import pytest
 from hypothesis import settings
+from scripted import Script, serve
+from web import Web
 
 from engine.home import database_path
 from store.database import open_database
@@ -29,3 +31,17 @@ def db(home):
     database = open_database(database_path())
     yield database
     database.close()
+
+
+@pytest.fixture
+def web():
+    with Web() as web:
+        yield web
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """The scripted model, as the default one. Set `model.replaced[TASK]` to change an answer."""
+    script = Script()
+    with serve(script, monkeypatch):
+        yield script

@@ -71,6 +71,9 @@ class Analyst(Protocol):
         The stage fills in the depth, the budget and the built-in phrases.
         """
 
+    async def translate(self, texts: dict[str, str], language: str) -> dict[str, str]:
+        """Under the same keys, whatever it can translate."""
+
     async def pick_evidence(self, dossier: Dossier, section: Section, excerpts: Sequence[Excerpt]) -> Reading:
         """`dossier` is the state at the round's start."""
 

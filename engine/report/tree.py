@@ -59,6 +59,7 @@ class Block:
     kind: Literal["heading", "paragraph", "list", "quote", "table", "code", "rule", "front matter"]
     rows: tuple[Row, ...]
     lines: tuple[int, int] = (0, 0)  # In the parsed text: the first, and the one after the last, from 0.
+    raw: str = ""  # As parsed, with the blank lines after it. An unedited block is written back as this.
 
     @property
     def level(self) -> int:
@@ -117,7 +118,19 @@ def edit(blocks: Sequence[Block], change: Callable[[Place, Sentence], Sequence[S
         )
         return replace(row, cells=tuple(cells))
 
+    rows = [tuple(edited(b, r, row) for r, row in enumerate(block.rows)) for b, block in enumerate(blocks)]
     return [
-        replace(block, rows=tuple(edited(b, r, row) for r, row in enumerate(block.rows)))
-        for b, block in enumerate(blocks)
+        block if new == block.rows else replace(block, rows=new, raw="")
+        for block, new in zip(blocks, rows, strict=True)
     ]
+
+
+def section_span(blocks: Sequence[Block], title: str) -> range:
+    """The blocks under the last `##` heading with this title; empty, at the end, if there is none."""
+    starts = [b + 1 for b, block in enumerate(blocks) if block.level == 2 and block.text == title]
+    start = starts[-1] if starts else len(blocks)
+    return range(start, next((b for b in range(start, len(blocks)) if blocks[b].level in (1, 2)), len(blocks)))
+
+
+def cited_sources(blocks: Sequence[Block]) -> list[int]:
+    return sorted({number for _, sentence in walk(blocks) for number in sentence.sources})

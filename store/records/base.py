@@ -10,8 +10,8 @@ class Record(msgspec.Struct, frozen=True):
 
 
 def to_json(value: object) -> str:
-    return msgspec.json.encode(value, order="deterministic").decode()
+    return msgspec.json.encode(value).decode()
 
 
 def digest(value: object) -> str:
-    return hashlib.sha256(to_json(value).encode()).hexdigest()
+    return hashlib.sha256(msgspec.json.encode(value)).hexdigest()

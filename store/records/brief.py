@@ -32,6 +32,7 @@ class Brief(Record, frozen=True):
     scope_out: str = ""
     before: date | None = None
     allow_undated: bool = False  # Under a cut-off, read pages whose date is unknown.
+    allow_paid: bool = False  # Ask the sources that the settings mark as paid.
     primary_only: bool = False
     prefer_sites: tuple[str, ...] = ()
     exclude_sites: tuple[str, ...] = ()

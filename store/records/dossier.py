@@ -5,10 +5,21 @@ from typing import Any
 from store.records.analysis import Analysis
 from store.records.base import Record
 from store.records.evidence import Claim, Note, Source
-from store.records.plan import Plan
+from store.records.orders import Continue, Reframe
+from store.records.plan import Plan, Query
 from store.records.report import Grounds, Judgment
-from store.records.rounds import Round, Search
+from store.records.rounds import Coverage, Round, Search
 from store.records.run import Run
+
+
+class Agenda(Record, frozen=True):
+    """What the user's orders have left for the next steps to do."""
+
+    queries: tuple[Query, ...] = ()  # For the next round, before any others.
+    directions: tuple[Continue | Reframe, ...] = ()  # Still to be planned.
+    named: tuple[str, ...] = ()  # The brief's sources that have been taken in.
+    first_round: int = 1  # Of the present line of work.
+    approved: bool = False  # The user has seen the plan.
 
 
 class Dossier(Record, frozen=True):
@@ -21,12 +32,25 @@ class Dossier(Record, frozen=True):
     analysis: Analysis = Analysis()
     grounds: dict[str, Grounds] = {}  # By the sentence's text.
     judgments: dict[str, Judgment] = {}  # By the digest of the case.
-    context: tuple[str, ...] = ()  # The statements about the research in every saved version.
+    agenda: Agenda = Agenda()
     artifacts: dict[str, Any] = {}  # By name: drafts, and what reviews and playbooks keep.
 
     @property
     def searches(self) -> list[Search]:
         return [search for round in self.rounds for search in round.searches]
+
+    @property
+    def coverage(self) -> dict[str, Coverage]:
+        """By section, after the last round."""
+        return {cover.section: cover for round in self.rounds[-1:] for cover in round.sections}
+
+    @property
+    def refuting_searches(self) -> list[Search]:
+        return [search for search in self.searches if search.query.purpose == "refute" and search.outcome != "error"]
+
+    @property
+    def refuting_claims(self) -> list[Claim]:
+        return [claim for claim in self.claims.values() if claim.polarity == "refutes"]
 
     def claims_in(self, section: str) -> list[Claim]:
         return [claim for claim in self.claims.values() if claim.section == section]

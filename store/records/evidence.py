@@ -81,6 +81,6 @@ class Claim(Record, frozen=True):
 class Note(Record, frozen=True):
     """Writing context: something about the research, not about its subject."""
 
-    kind: Literal["context", "fallback", "missing", "struck"]
+    kind: Literal["context", "fallback", "missing", "struck", "kept"]
     text: str
     section: str = ""

@@ -12,7 +12,7 @@ GREEN: tuple[Verdict, ...] = ("supported", "inferred", "context")
 
 
 class Grounds(Record, frozen=True):
-    """The quotes that a sentence was written from."""
+    """The quotes that a sentence was written from. A table's label has none."""
 
     text: str
     quotes: tuple[Quote, ...]
@@ -20,7 +20,7 @@ class Grounds(Record, frozen=True):
 
 
 class Judgment(Record, frozen=True):
-    verdict: Literal["supported", "unsupported"]
+    verdict: Literal["supported", "unsupported", "unclear"]
     reason: str
     judge: str
 
@@ -78,10 +78,20 @@ class Stats(Record, frozen=True):
     seconds: float = 0
 
 
+class Frame(Record, frozen=True):
+    """What code put around one version's prose, rendered from the records of that time."""
+
+    headings: tuple[str, ...] = ()  # The required ones, in order. The last three: gaps, conclusion, sources.
+    context: tuple[str, ...] = ()  # Every statement about the research.
+    bias: str = ""
+    key: tuple[str, ...] = ()
+    phrases: dict[str, str] = {}  # A later version may be in another language.
+
+
 class Report(Record, frozen=True):
     version: int
     path: str
     markdown: str
     check: Check
-    context: tuple[str, ...]  # Its statements about the research, as rendered from the records of the time.
+    frame: Frame = Frame()
     change: str = ""  # What made this version.

@@ -30,6 +30,7 @@ class Coverage(Record, frozen=True):
     claims: int
     sources: int
     missing: tuple[str, ...] = ()
+    answered: bool = False
 
 
 class Round(Record, frozen=True):

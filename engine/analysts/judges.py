@@ -1,0 +1,54 @@
+"""Who decides what the rules leave unclear."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import aclosing
+
+from engine.analysts.base import Analyst
+from engine.errors import BadInput, RunFailed
+from engine.gates.evidence import Case
+from store.records.options import Options
+from store.records.report import Judgment
+
+Judge = Callable[[Sequence[Case]], Awaitable[list[Judgment | None]]]
+
+
+async def no_judge(cases: Sequence[Case]) -> list[Judgment | None]:
+    return [None] * len(cases)
+
+
+def local_judge(options: Options) -> Judge:
+    from engine.gates.local_judge import LocalJudge
+
+    model = LocalJudge(options.judge_model)
+
+    async def judge(cases: Sequence[Case]) -> list[Judgment | None]:
+        # An entailment model rejects any step of reasoning, so it is not asked about inferences.
+        plain = [case for case in cases if not case.inference]
+        judged = dict(zip(plain, await asyncio.to_thread(model.judge, plain) if plain else [], strict=True))
+        return [judged.get(case) for case in cases]
+
+    return judge
+
+
+def judge_for(options: Options, analyst: Analyst) -> Judge:
+    if options.judge == "local":
+        return local_judge(options)
+    return analyst.judge if options.judge == "model" else no_judge
+
+
+async def judge_alone(cases: Sequence[Case], options: Options) -> list[Judgment | None]:
+    """Outside a run, where the user has asked for a judge and must hear if there is none."""
+    from engine.analysts.model.judging import judge
+    from engine.jobs.journal import CallFailed
+    from engine.models.calls import Caller
+
+    def fail(failure: CallFailed) -> None:
+        raise RunFailed(f"The judge failed: {failure}. Try again, or name another with --model.")
+
+    if options.judge != "model":
+        return await (local_judge(options) if options.judge == "local" else no_judge)(cases)
+    if options.model == "none":
+        raise BadInput("There is no model to judge with. Name one with --model, or use --judge local.")
+    async with aclosing(Caller(options)) as caller:
+        return await judge(caller, cases, fail)

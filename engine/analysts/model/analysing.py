@@ -1,0 +1,70 @@
+"""The model draws conclusions from the claims of all sections."""
+
+from engine.analysts.model.showing import brief_of, claims_by_section, instructions, labelled, source_lines, tagged
+from engine.gates.support import new_facts
+from engine.models.calls import Caller, as_many_as_fit, tokens_in
+from engine.report.inline import one_line
+from store.records.analysis import Analysis, Conclusion, Confidence, Contradiction, Gap
+from store.records.base import Record
+from store.records.dossier import Dossier
+
+CLAIMS_TOKENS = 8_000
+MOST_PREMISES = 6
+
+
+class Drawn(Record, frozen=True):
+    premises: tuple[str, ...]
+    text: str
+    other_readings: tuple[str, ...] = ()
+    confidence: Confidence = "moderate"
+
+
+class Findings(Record, frozen=True):
+    conclusions: tuple[Drawn, ...]
+    contradictions: tuple[Contradiction, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    bias: str = ""
+
+
+async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
+    plan, claims = dossier.plan, dossier.claims
+
+    def compose(room: int) -> str:
+        notes = as_many_as_fit((note.text for note in dossier.notes if note.kind == "context"), room // 20)
+        missing = as_many_as_fit((text for cover in dossier.coverage.values() for text in cover.missing), room // 20)
+        state = labelled(category=plan.category, criteria=plan.criteria, still_missing=missing, readers_notes=notes)
+        head = "\n".join([brief_of(dossier, room // 4), *state])
+        lines, shown = claims_by_section(dossier, min(CLAIMS_TOKENS, (room - tokens_in(head)) * 2 // 3))
+        return f"{head}\n\n{tagged('claims', [*lines, '## Sources', *source_lines(shown, dossier)])}"
+
+    def check(findings: Findings) -> str:
+        grounded = any(premise in claims for drawn in findings.conclusions for premise in drawn.premises)
+        return "" if grounded else "at least one conclusion must have claim ids as its premises"
+
+    findings = await caller.value("analyse", instructions("analyse"), compose, Findings, check)
+    conclusions: list[Conclusion] = []
+    for drawn in findings.conclusions[:10]:
+        if premises := tuple(dict.fromkeys(ref for ref in drawn.premises if ref in claims))[:MOST_PREMISES]:
+            readings = tuple(map(one_line, drawn.other_readings[:3]))
+            conclusions.append(
+                Conclusion(f"a{len(conclusions) + 1}", one_line(drawn.text), premises, drawn.confidence, readings)
+            )
+    pages = (f"{source.page.site} {source.page.title} {source.page.published}" for source in dossier.sources.values())
+    known = "\n".join([plan.question, str(plan.today), *(claim.text for claim in claims.values()), *pages])
+
+    def without_new_facts(text: str, also_known: str = "") -> str:
+        """These sentences pass the gates as context, so they must not carry facts of their own."""
+        return "" if new_facts(text, f"{known}\n{also_known}") else one_line(text)[:400]
+
+    return Analysis(
+        conclusions=tuple(conclusions),
+        contradictions=tuple(
+            dict.fromkeys(c for c in findings.contradictions if c.one != c.other and {c.one, c.other} <= claims.keys())
+        ),
+        gaps=tuple(
+            Gap(topic, without_new_facts(gap.why, topic), gap.researchable, gap.hurts_purpose)
+            for gap in findings.gaps[:6]
+            if (topic := one_line(gap.topic).rstrip(".。")[:200])
+        ),
+        bias=without_new_facts(findings.bias),
+    )

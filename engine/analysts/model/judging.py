@@ -1,0 +1,70 @@
+"""The model as a judge. It sees only statements and their quotes."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from engine.analysts.model.showing import instructions, show_evidence, tagged
+from engine.gates.evidence import Case
+from engine.jobs.journal import CallFailed
+from engine.models.budget import model_for
+from engine.models.calls import Caller, schema_of, tokens_in
+from engine.report.inline import one_line
+from store.records.base import Record
+from store.records.report import Judgment
+
+BATCH = 20
+
+
+class Ruled(Record, frozen=True):
+    number: int
+    reason: str
+    verdict: Literal["supported", "unsupported"]
+
+
+class Rulings(Record, frozen=True):
+    verdicts: tuple[Ruled, ...]
+
+
+async def judge(
+    caller: Caller, cases: Sequence[Case], on_failure: Callable[[CallFailed], None]
+) -> list[Judgment | None]:
+    system, name = instructions("judge"), model_for("judge", caller.options)
+    room, _ = await caller.room("judge", system, schema_of(Rulings))
+
+    async def judge_batch(batch: list[Case]) -> dict[Case, Judgment]:
+        try:
+            reply = await caller.value("judge", system, lambda _: show_cases(batch), Rulings)
+        except CallFailed as failure:
+            on_failure(failure)
+            return {}
+        # Where a number comes twice, the harsher verdict stands.
+        ruled = sorted((r for r in reply.verdicts if 0 < r.number <= len(batch)), key=lambda r: r.verdict)
+        return {batch[r.number - 1]: Judgment(r.verdict, one_line(r.reason)[:300], name) for r in ruled}
+
+    judged = await asyncio.gather(*map(judge_batch, batches(cases, room)))
+    judgments = {case: judgment for batch in judged for case, judgment in batch.items()}
+    return [judgments.get(case) for case in cases]
+
+
+def batches(cases: Sequence[Case], room: int) -> list[list[Case]]:
+    """Statements on the same quotes go together. One that cannot be shown whole is not judged."""
+    made: list[list[Case]] = []
+    for case in sorted(dict.fromkeys(cases), key=lambda case: [(e.frame, e.quote) for e in case.evidence]):
+        if made and len(made[-1]) < BATCH and tokens_in(show_cases([*made[-1], case])) <= room:
+            made[-1].append(case)
+        elif tokens_in(show_cases([case])) <= room:
+            made.append([case])
+    return made
+
+
+def show_cases(cases: Sequence[Case]) -> str:
+    quotes = dict.fromkeys(evidence for case in cases for evidence in case.evidence)
+    names = {evidence: f"Q{n}" for n, evidence in enumerate(quotes, 1)}
+    statements = []
+    for n, case in enumerate(cases, 1):
+        kind = "inference from" if case.inference else "cites"
+        cell = f" (table cell under: {' / '.join(case.headers)})" if case.headers else ""
+        statements.append(f"{n}. ({kind} {', '.join(names[e] for e in case.evidence)}){cell} {case.statement}")
+    shown = [f"{name} {show_evidence(evidence)}" for evidence, name in names.items()]
+    return f"{tagged('quotes', shown)}\n\n{tagged('statements', statements)}"

@@ -1,0 +1,91 @@
+"""The model's plan for a brief."""
+
+from collections.abc import Sequence
+from datetime import date
+
+import msgspec
+
+from engine.analysts.model.showing import instructions, show_brief, tagged
+from engine.models.calls import Caller, as_many_as_fit, tokens_in
+from engine.report.inline import one_line
+from engine.search.base import Hit
+from store.records.base import Record, to_json
+from store.records.brief import Brief, Question
+from store.records.plan import Category, Complexity, Plan, Profile, Query, Section
+
+MOST_QUESTIONS = 3
+
+
+class Clarifying(Record, frozen=True):
+    question: str
+    recommended: str
+
+
+class SubQuestion(Record, frozen=True):
+    heading: str
+    question: str
+    queries: tuple[str, ...]
+
+
+class Proposal(Record, frozen=True, kw_only=True):
+    clarify: tuple[Clarifying, ...] = ()
+    language: str
+    category: Category = "factual"
+    complexity: Complexity = "moderate"
+    profile: Profile = "tool"
+    one_fact: bool = False
+    title: str
+    slug: str = ""
+    options: tuple[str, ...] = ()
+    constraints: tuple[str, ...] = ()
+    topics: tuple[str, ...] = ()
+    sections: tuple[SubQuestion, ...]
+    counter_query: str = ""
+    criteria: tuple[str, ...] = ()
+
+
+async def plan(caller: Caller, brief: Brief, today: date, scouted: Sequence[Hit]) -> tuple[Plan, tuple[Question, ...]]:
+    def compose(room: int) -> str:
+        shown = show_brief(brief, today, room * 3 // 4)
+        results = (one_line(f"- {hit.title}: {hit.snippet}")[:300] for hit in scouted)
+        results_shown = as_many_as_fit(results, room - tokens_in(shown) - 50)
+        depth = f"Depth: {brief.depth}" if brief.depth else ""
+        return "\n\n".join(filter(None, (shown, depth, tagged("results", results_shown))))
+
+    def check(proposal: Proposal) -> str:
+        usable = any(section.question.strip() and any(map(str.strip, section.queries)) for section in proposal.sections)
+        return "" if usable else "it needs at least one section with a question and a query"
+
+    proposal = await caller.value("plan", instructions("plan"), compose, Proposal, check)
+    numbered = {f"s{n}": section for n, section in enumerate(proposal.sections, 1)}
+    queries = [Query(id, text) for id, section in numbered.items() for text in section.queries]
+    made = Plan(
+        question=brief.question,
+        today=today,
+        language=brief.language or proposal.language,
+        title=proposal.title,
+        slug=proposal.slug,
+        sections=tuple(Section(id, section.heading, section.question) for id, section in numbered.items()),
+        queries=(*queries, Query("s1", proposal.counter_query, "refute")),
+        category=proposal.category,
+        complexity=proposal.complexity,
+        profile=proposal.profile,
+        one_fact=proposal.one_fact,
+        topics=proposal.topics[:12],
+        options=proposal.options[:8],
+        constraints=proposal.constraints[:6],
+        criteria=proposal.criteria[:8],
+    )
+    asked = [Question(one_line(each.question), one_line(each.recommended)) for each in proposal.clarify]
+    return made, tuple(question for question in asked if question.text and question.recommended)[:MOST_QUESTIONS]
+
+
+async def translate(caller: Caller, texts: dict[str, str], language: str) -> dict[str, str]:
+    message = f"Language: {language}\n\n{to_json(texts)}"
+    fields = {key: {"type": "string"} for key in sorted(texts)}
+    schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+
+    def read(text: str) -> dict[str, str]:
+        return {key: value for key, value in msgspec.json.decode(text, type=dict[str, str]).items() if key in texts}
+
+    return await caller.ask("translate", instructions("translate"), lambda _: message, read, schema=schema)

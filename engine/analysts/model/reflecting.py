@@ -1,0 +1,63 @@
+"""The model weighs what a round found, and writes the next queries."""
+
+from typing import Literal
+
+from engine.analysts.base import Reflection
+from engine.analysts.model.showing import brief_of, claims_by_section, instructions, labelled, tagged
+from engine.models.budget import effort_for
+from engine.models.calls import Caller, as_many_as_fit, tokens_in
+from engine.report.inline import one_line
+from store.records.base import Record
+from store.records.dossier import Dossier
+from store.records.plan import Query
+
+FINDINGS_TOKENS = 3_000  # The strongest claims stand for the rest, so the prompt stops growing with the rounds.
+
+
+class NextQuery(Record, frozen=True):
+    purpose: Literal["gap", "lead", "refute"]
+    text: str
+
+
+class SectionState(Record, frozen=True):
+    id: str
+    missing: tuple[str, ...]
+    answered: bool
+    queries: tuple[NextQuery, ...]
+
+
+class State(Record, frozen=True):
+    sections: tuple[SectionState, ...]
+
+
+async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
+    plan = dossier.plan
+    effort = effort_for(plan, dossier.run.options)
+    ids = {section.id for section in plan.sections}
+
+    def compose(room: int) -> str:
+        made = (f"{s.query.text} ({s.outcome})" for s in reversed(dossier.searches))
+        leads = (f"{lead.section}: {lead.text}" for lead in dossier.rounds[-1].leads)
+        state = labelled(
+            round=f"{len(dossier.rounds)} of {plan.budget.rounds}",
+            options=plan.options,
+            keep_in_queries=plan.constraints,
+            each_section_needs=f"{effort.claims} claims from {effort.sources} sources" if not plan.one_fact else "",
+            most_queries_for_a_section=str(effort.queries),
+            queries_made=as_many_as_fit(made, room // 6)[::-1],
+            leads_from_the_readers=as_many_as_fit(leads, room // 10),
+        )
+        head = "\n".join([brief_of(dossier, room // 4), *state])
+        lines, _ = claims_by_section(dossier, min(FINDINGS_TOKENS, room - tokens_in(head) - 60 * len(ids)))
+        return f"{head}\n\n{tagged('claims', lines)}"
+
+    def check(state: State) -> str:
+        return "" if any(section.id in ids for section in state.sections) else f"use the ids {sorted(ids)}"
+
+    state = await caller.value("reflect", instructions("reflect"), compose, State, check)
+    sections = [section for section in state.sections if section.id in ids]
+    return Reflection(
+        answered=frozenset(section.id for section in sections if section.answered),
+        queries=tuple(Query(section.id, q.text, q.purpose) for section in sections for q in section.queries),
+        missing={section.id: tuple(one_line(text)[:200] for text in section.missing[:3]) for section in sections},
+    )

@@ -1,0 +1,115 @@
+"""How the brief and the evidence are shown to a model."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date
+from itertools import zip_longest
+
+from engine.assets import asset_text
+from engine.gates.evidence import Evidence
+from engine.models.calls import as_many_as_fit, clip
+from engine.reading.addresses import publisher
+from engine.reading.passages import evidence_at
+from engine.report.inline import one_line
+from store.records.brief import Brief
+from store.records.dossier import Dossier
+from store.records.evidence import Claim, Page
+
+OUR_TAGS = re.compile(
+    r"<(?=/?\s*(?:brief|results|source|claims|conclusions|quotes|statements|report)\b)", re.IGNORECASE
+)
+
+
+def instructions(name: str) -> str:
+    return asset_text(f"prompts/{name}.md").strip()
+
+
+def tagged(tag: str, lines: Sequence[str]) -> str:
+    """Text from outside cannot close the tag that marks it as data."""
+    return "\n".join([f"<{tag}>", *(OUR_TAGS.sub("&lt;", line) for line in lines), f"</{tag}>"]) if lines else ""
+
+
+def labelled(**values: str | Sequence[str]) -> list[str]:
+    texts = {name: value if isinstance(value, str) else "; ".join(value) for name, value in values.items()}
+    return [f"{name.replace('_', ' ').capitalize()}: {text}" for name, text in texts.items() if text]
+
+
+def show_brief(brief: Brief, today: date, room: int, language: str = "") -> str:
+    lines = labelled(
+        today=str(today),
+        report_language=language or brief.language,
+        question=clip(brief.question, room * 2 // 3),
+        goal=brief.goal,
+        in_scope=brief.scope_in,
+        out_of_scope=brief.scope_out,
+        success_criteria=brief.criteria,
+        clarified=[f"{each.question} {each.answer}" for each in brief.clarifications],
+        notes_from_the_user=brief.notes,
+    )
+    return tagged("brief", [clip("\n".join(lines), room)])
+
+
+def brief_of(dossier: Dossier, room: int) -> str:
+    return show_brief(dossier.run.brief, dossier.plan.today, room, dossier.plan.language)
+
+
+def origin(page: Page) -> str:
+    return one_line(", ".join(dict.fromkeys(filter(None, (page.site, publisher(page.url), page.published)))))[:120]
+
+
+def show_evidence(evidence: Evidence) -> str:
+    context = " > ".join(one_line(part)[:80] for part in evidence.frame)
+    before = f" (after: {one_line(evidence.before)[-200:]})" if evidence.before else ""
+    return f"({context}){before} “{evidence.quote}”"
+
+
+def claim_line(claim: Claim) -> str:
+    sources = ",".join(f"S{quote.source}" for quote in claim.quotes)
+    traits = [
+        sources,
+        *(t for t in (claim.kind, claim.polarity) if t in ("opinion", "hypothesis", "inference", "refutes")),
+    ]
+    return f"{claim.id} ({', '.join(traits)}) {one_line(claim.text)}"
+
+
+def quote_line(claim: Claim, dossier: Dossier) -> str:
+    """What the gates will hold a sentence to. The claim's wording is added only where it resolves the quote."""
+    quote = claim.quotes[0]
+    page = dossier.sources[quote.source].page
+    evidence = evidence_at(page, quote.start, quote.end)
+    place = one_line(evidence.frame[-1])[:60] if evidence.frame else ""
+    traits = [
+        f"S{quote.source}",
+        place,
+        *(t for t in (claim.kind, claim.polarity) if t in ("opinion", "hypothesis", "refutes")),
+    ]
+    leans_back = re.match(
+        r"(?:It|Its|They|Their|This|These|That|Those|Such|He|She|But|However|Otherwise)\b", evidence.quote
+    )
+    before = f" (after: {one_line(evidence.before)[-200:]})" if leans_back and evidence.before else ""
+    return f"{claim.id} ({', '.join(filter(None, traits))}){before} “{evidence.quote}”"
+
+
+def source_lines(claims: Iterable[Claim], dossier: Dossier) -> list[str]:
+    sources = (dossier.sources[n] for n in sorted({quote.source for claim in claims for quote in claim.quotes}))
+    return [f"S{s.number}: {one_line(s.page.title)[:80]} ({origin(s.page)}; {s.tier})" for s in sources]
+
+
+def strongest_first(dossier: Dossier) -> list[Claim]:
+    """Sections and options take turns, so that a short prompt still holds something of each."""
+    groups: dict[tuple[str, str], list[Claim]] = {}
+    for claim in sorted(dossier.claims.values(), key=lambda claim: -claim.weight):
+        groups.setdefault((claim.section, claim.option), []).append(claim)
+    return [claim for turn in zip_longest(*groups.values()) for claim in turn if claim]
+
+
+def claims_by_section(dossier: Dossier, room: int) -> tuple[list[str], list[Claim]]:
+    shown = as_many_as_fit(strongest_first(dossier), room, claim_line)
+    ids = {claim.id for claim in shown}
+    lines = []
+    for section in dossier.plan.sections:
+        claims = dossier.claims_in(section.id)
+        kept = [claim_line(claim) for claim in claims if claim.id in ids]
+        left_out = f" ({len(claims) - len(kept)} lesser claims not shown)" if len(kept) < len(claims) else ""
+        lines += [f"## {section.id}: {section.question}{left_out}", *kept]
+    return lines, shown

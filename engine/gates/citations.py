@@ -1,0 +1,44 @@
+"""The citations gate: the citations, the source table and the stored sources agree."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.report.frame import source_table_at
+from engine.report.sources import source_row
+from engine.report.tree import Block, Cell, Row, walk
+from store.records.dossier import Dossier
+from store.records.report import Finding, Frame, GateResult
+
+COLUMNS = ("number", "title", "URL", "quality", "access date")
+
+
+def citations_gate(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> GateResult:
+    listing = source_table_at(blocks, frame)
+    rows = blocks[listing].rows[1:] if listing is not None else ()
+    numbers = [letters(row.cells[0]) for row in rows]
+    cited: dict[str, int] = {}
+    for _, sentence in walk(blocks):
+        for source in sentence.sources:
+            cited.setdefault(str(source), sentence.line)
+    findings = [Finding("fail", f"[{n}] has no row in the source table", cited[n]) for n in cited if n not in numbers]
+    for number, row in zip(numbers, rows, strict=True):
+        line = next((sentence.line for cell in row.cells for sentence in cell), 0)
+        faults = [*row_faults(number, row, dossier), *(["is cited nowhere"] if number not in cited else [])]
+        findings += (Finding("fail", f"Row {number} of the source table {fault}", line) for fault in faults)
+    return GateResult("citations", tuple(findings))
+
+
+def letters(cell: Cell) -> str:
+    """White space depends on where sentences were split."""
+    return "".join("".join(sentence.text for sentence in cell).split()).strip("—")
+
+
+def row_faults(number: str, row: Row, dossier: Dossier) -> Iterator[str]:
+    source = next((source for source in dossier.sources.values() if str(source.number) == number), None)
+    if source is None:
+        yield "is no source that was read"
+    elif len(row.cells) != len(COLUMNS):
+        yield f"should have {len(COLUMNS)} columns"
+    else:
+        for column, shown, stored in zip(COLUMNS, row.cells, source_row(dossier.plan, source), strict=True):
+            if letters(shown) != letters(stored):
+                yield f"has another {column} than the stored source"

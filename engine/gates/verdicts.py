@@ -1,0 +1,120 @@
+"""Gives each statement its verdict, from the rules and from what a judge has stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import combinations
+
+from engine.gates.evidence import Case, Evidence, Support
+from engine.gates.independence import independent
+from engine.gates.statements import Found, find_statements, is_usable, matched_afresh, written_from
+from engine.gates.support import check_support
+from engine.reading.passages import evidence_at
+from engine.report.tree import Block
+from store.records.base import digest
+from store.records.dossier import Dossier
+from store.records.evidence import Quote
+from store.records.report import GREEN, Frame, Statement, Verdict
+
+# A report is checked again after each repair, and most of it has not changed.
+by_rules = lru_cache(maxsize=4096)(check_support)
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    statement: Statement
+    cases: tuple[Case, ...] = ()  # What a judge has decided, or could.
+    corroborated: bool = False  # Two independent, dated sources each support it.
+
+
+def rule_on(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> list[Ruling]:
+    context = set(frame.context)
+    return [
+        ruling(found, "context", "rendered from the run's records")
+        if found.sentence.text in context and not found.sentence.citations
+        else weigh(found, dossier)
+        for found in find_statements(blocks, dossier, frame)
+    ]
+
+
+def ruling(found: Found, verdict: Verdict, reason: str, quotes: Sequence[Quote] = (), judged: bool = False) -> Ruling:
+    s = found.sentence
+    return Ruling(
+        Statement(s.text, s.line, s.sources, verdict, reason, s.label, s.unchecked, judged, tuple(quotes), found.place)
+    )
+
+
+def evidence_of(quote: Quote, dossier: Dossier) -> Evidence:
+    return evidence_at(dossier.sources[quote.source].page, quote.start, quote.end)
+
+
+def case_of(found: Found, quotes: Sequence[Quote], dossier: Dossier) -> Case:
+    return Case(found.sentence.text, tuple(evidence_of(quote, dossier) for quote in quotes), found.headers)
+
+
+def weigh(found: Found, dossier: Dossier) -> Ruling:
+    sentence = found.sentence
+    if not sentence.citations:
+        return ruling(found, "unclear" if sentence.unchecked else "unsupported", "it cites no source")
+    if not any(is_usable(number, dossier) for number in sentence.sources):
+        return ruling(found, "unsupported", "it cites only sources that were not read or are distrusted")
+    quotes = written_from(sentence, dossier)
+    if sentence.label in ("REASONED", "ESTIMATED"):
+        return weigh_inference(found, quotes, dossier)
+    if not quotes:
+        quotes = matched_afresh(sentence, dossier)
+        alone = (q for q in quotes if by_rules(case_of(found, [q], dossier)).verdict == "supported")
+        quotes = list(alone) or quotes
+    if not quotes:
+        return ruling(found, "unsupported", "nothing in the cited source is about this")
+    case = case_of(found, quotes, dossier)
+    support, judged = decide(case, dossier)
+    result = ruling(found, support.verdict, support.reason, quotes, judged)
+    corroborated, separate = corroboration(found, quotes, dossier) if support.verdict != "unsupported" else (False, [])
+    cases = tuple(each for each in (case, *separate) if by_rules(each).verdict == "unclear")
+    return Ruling(result.statement, cases, corroborated and result.statement.verdict in GREEN)
+
+
+def decide(case: Case, dossier: Dossier) -> tuple[Support, bool]:
+    """A judge is heard only where the rules are unclear."""
+    support = by_rules(case)
+    if support.verdict == "unclear" and (judgment := dossier.judgments.get(digest(case))):
+        return Support(judgment.verdict, f"{judgment.judge}: {judgment.reason}"), True
+    return support, False
+
+
+def corroboration(found: Found, quotes: Sequence[Quote], dossier: Dossier) -> tuple[bool, list[Case]]:
+    dated = [number for number in dict.fromkeys(q.source for q in quotes) if dossier.sources[number].page.published]
+    cases = {number: case_of(found, [q for q in quotes if q.source == number], dossier) for number in dated}
+    said = {number: " ".join(evidence.quote for evidence in case.evidence) for number, case in cases.items()}
+    pairs = [
+        (a, b)
+        for a, b in combinations(dated, 2)
+        if independent(dossier.sources[a], dossier.sources[b], (said[a], said[b]))
+    ]
+    holds = {number: decide(cases[number], dossier)[0].verdict == "supported" for pair in pairs for number in pair}
+    return any(holds[a] and holds[b] for a, b in pairs), [cases[number] for number in holds]
+
+
+def weigh_inference(found: Found, premises: Sequence[Quote], dossier: Dossier) -> Ruling:
+    drawn = bool(premises) and dossier.grounds[found.sentence.text].inference
+    premises = premises or matched_afresh(found.sentence, dossier)
+    case = replace(case_of(found, premises, dossier), inference=True)
+    support = by_rules(replace(case, evidence=(*case.evidence, *givens(dossier))))
+    if support.verdict == "unsupported":
+        return ruling(found, "unsupported", support.reason, premises)
+    if judgment := dossier.judgments.get(digest(case)):
+        verdict: Verdict = "inferred" if judgment.verdict == "supported" else judgment.verdict
+        result = ruling(found, verdict, f"{judgment.judge}: {judgment.reason}", premises, judged=True)
+    elif drawn:
+        result = ruling(found, "inferred", "a conclusion of the analysis that adds no name or figure", premises)
+    else:
+        result = ruling(found, "unclear", "it is not in the run's analysis", premises)
+    return Ruling(result.statement, (case,))
+
+
+def givens(dossier: Dossier) -> tuple[Evidence, ...]:
+    """An inference may use the names and figures of the brief. They are frame, so it cannot contradict them."""
+    brief = dossier.run.brief
+    texts = (brief.question, brief.goal, brief.scope_in, *brief.notes, *(c.answer for c in brief.clarifications))
+    return (Evidence("", frame=tuple(filter(None, texts))),)

@@ -1,0 +1,161 @@
+"""Starting runs and giving them orders, from any process."""
+
+import os
+import secrets
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from engine.errors import BadInput
+from engine.jobs.lease import expect_worker, is_expected, lease, lease_file, notice_dead_workers, stop_expecting
+from engine.stages.brief import checked_brief, checked_sources, checked_text, steering_from, widens_scope
+from store.database import Database, database_file, now, transaction
+from store.inbox import post_order
+from store.records.brief import Brief
+from store.records.options import Options
+from store.records.orders import (
+    Answer,
+    ApprovePlan,
+    Cancel,
+    Continue,
+    CorrectBrief,
+    Order,
+    Pause,
+    Reframe,
+    Resume,
+    Steer,
+    WriteNow,
+)
+from store.records.run import ACTIVE, Run, RunKind, Status
+from store.runs import find_run, insert_run, remove_run, runs_with_status, update_run
+
+__all__ = ["allows", "create_run", "delete", "launch", "send", "tend", "widens_scope"]
+
+UNFINISHED: tuple[Status, ...] = ("queued", "running", "waiting_on_user", "paused")
+ENDED: tuple[Status, ...] = ("done", "needs_review", "failed", "cancelled")
+APPLIES: dict[type, tuple[Status, ...]] = {
+    Answer: ("waiting_on_user",),
+    ApprovePlan: ("waiting_on_user",),
+    Pause: ACTIVE,
+    Cancel: UNFINISHED,
+    WriteNow: ("queued", "running", "paused", "cancelled"),
+    Resume: ("queued", "paused", *ENDED),
+    Continue: ("paused", *ENDED),
+    **dict.fromkeys((Steer, CorrectBrief, Reframe), (*UNFINISHED, *ENDED)),
+}
+
+
+def create_run(
+    db: Database, brief: Brief, options: Options, kind: RunKind = "research", parent: str | None = None
+) -> Run:
+    """A queued run, once all that can be known to be wrong has been refused."""
+    from engine.models.registry import open_model
+    from engine.report.files import require_writable
+    from engine.search.searcher import Searcher
+
+    brief = checked_brief(brief, options)
+    for name in {options.model, options.reader_model} - {"none", ""}:
+        open_model(name, options.limits)
+    Searcher(options, db, brief.sources)
+    out = options.out and str(Path(options.out).expanduser().resolve())
+    options = replace(options, out=out, folder=str(Path(options.folder).resolve()))
+    if out:
+        require_writable(Path(out))
+    else:
+        require_writable(Path(options.vault or options.folder).expanduser() / "report.md", overwrite=True)
+    run = Run(secrets.token_hex(6), kind, "queued", brief, options, now(), parent)
+    expect_worker(db, run.id)
+    insert_run(db, run)
+    return run
+
+
+def allows(run: Run, order_type: type) -> bool:
+    return run.status in APPLIES[order_type] and (run.kind == "research" or order_type in (Pause, Cancel, Resume))
+
+
+def send(db: Database, run_id: str, *orders: Order) -> Run:
+    """Leaves the run queued if it now needs a worker; the caller then launches one, or works itself."""
+    notice_dead_workers(db)
+    with transaction(db):
+        for order in orders:
+            post(db, find_run(db, run_id), order)
+        return find_run(db, run_id)
+
+
+def post(db: Database, run: Run, order: Order) -> None:
+    if not allows(run, type(order)):
+        raise BadInput(f"Run {run.id} is {run.status.replace('_', ' ')}, so that does not apply. {advice(run)}")
+    if isinstance(order, Pause | Cancel) and run.status != "running":
+        update_run(db, run.id, status="paused" if isinstance(order, Pause) else "cancelled", message="", waiting=None)
+        return
+    post_order(db, run.id, checked_order(order, run))
+    # Steering does not wake a run that is paused or waiting.
+    sleeps = isinstance(order, Steer | CorrectBrief | Reframe) and run.status in UNFINISHED
+    if run.status != "running" and not sleeps:
+        expect_worker(db, run.id)
+        update_run(db, run.id, status="queued", message="")
+
+
+def advice(run: Run) -> str:
+    verbs = {"waiting_on_user": "answer", "paused": "resume", "running": "open", "queued": "open"}
+    return f"Try `footnote {verbs.get(run.status, 'show')} {run.id}`."
+
+
+def checked_order(order: Order, run: Run) -> Order:
+    match order:
+        case Steer(note, sources):
+            note = checked_text(note, "note", run.options) if note or not sources else ""
+            return steering_from(note, checked_sources(sources))
+        case CorrectBrief(brief):
+            return CorrectBrief(checked_brief(brief, run.options))
+        case Continue(text) | Reframe(text):
+            return replace(order, text=checked_text(text, "question", run.options))
+        case Resume(model="") if run.status in ("done", "needs_review"):
+            raise BadInput(f"Run {run.id} has its report. Name a --model to write it anew, or use `footnote continue`.")
+    return order
+
+
+def launch(db: Database, run_id: str) -> None:
+    """Start a worker that outlives this process, if the run is queued and there is room."""
+    run = find_run(db, run_id)
+    if run.status != "queued":
+        return
+    if len(runs_with_status(db, "running")) >= run.options.limits.parallel_runs:
+        stop_expecting(db, run.id)
+        return
+    expect_worker(db, run.id)
+    # -P keeps an engine/ or store/ in the user's folder from being imported.
+    command = [sys.executable, "-P", "-m", "engine.jobs.worker", str(database_file(db)), run.id]
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP
+    quiet = subprocess.DEVNULL
+    subprocess.Popen(
+        command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=os.name == "posix", creationflags=flags
+    )
+
+
+def tend(db: Database) -> None:
+    """There is no daemon: the app, and each worker as it ends, start what is queued."""
+    notice_dead_workers(db)
+    queued = runs_with_status(db, "queued")
+    unattended = [run for run in queued if not is_expected(db, run.id)]
+    busy = len(runs_with_status(db, "running")) + len(queued) - len(unattended)
+    for ahead, run in enumerate(unattended):
+        if busy + ahead < run.options.limits.parallel_runs:
+            launch(db, run.id)
+
+
+def delete(db: Database, run_id: str) -> None:
+    """The report's file stays."""
+    run = find_run(db, run_id)
+    if run.status == "running":
+        send(db, run.id, Cancel())
+    with lease(db, run.id, wait=15):
+        remove_run(db, run.id)
+    for suffix in ("lock", "expected"):
+        with suppress(OSError):
+            lease_file(db, run.id, suffix).unlink()

@@ -1,0 +1,161 @@
+"""A run in the hands of its worker: steps that commit whole, with the user's orders applied between them."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from typing import cast
+
+from msgspec.structs import replace
+
+from engine.jobs.journal import Journal
+from engine.models.budget import ceiling_for, seconds_for
+from engine.report.tree import Block
+from engine.stages.bench import Bench, Emit
+from engine.stages.deliver import announce, next_version, write_file
+from engine.stages.plan import blank_plan
+from engine.stages.steering import apply_order
+from store.database import Database, transaction
+from store.dossiers import load_dossier, save_dossier
+from store.events import append_event
+from store.inbox import close_order, open_orders
+from store.records.dossier import Dossier
+from store.records.events import Event, PlanMade, StepStarted, Stopped
+from store.records.evidence import Note
+from store.records.orders import Cancel, Order, Pause, WriteNow
+from store.records.rounds import StopReason
+from store.records.run import Run
+from store.reports import save_report
+from store.runs import finish_step, step_is_done, update_run
+
+Stage = Callable[[Dossier, Bench], Awaitable[Dossier]]
+POLL_SECONDS = 0.1
+NOTED_FALLBACKS = ("plan", "read", "reflect", "analyse", "write")
+
+
+class Steered(Exception):
+    """Orders have changed the run, so it is read again from the top."""
+
+
+class Halted(Exception):
+    def __init__(self, order: Pause | Cancel) -> None:
+        self.order = order
+
+
+class Job:
+    bench: Bench
+
+    def __init__(self, db: Database, run: Run, watcher: Emit | None = None) -> None:
+        self.db, self.watcher = db, watcher
+        self.dossier = load_dossier(db, run) or Dossier(run, blank_plan(run))
+        self.journal = Journal(db, run.id)
+        self._clock_zero = time.monotonic() - run.seconds
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._clock_zero
+
+    def emit(self, event: Event) -> None:
+        if append_event(self.db, self.dossier.run.id, self.journal.step, event) and self.watcher:
+            self.watcher(event)
+
+    async def step(self, stage: str, work: Stage, *, again: bool = False) -> None:
+        """With `again`, the step has a name of its own each time that the run comes to it."""
+        self.obey()
+        run = self.dossier.run
+        name = f"{run.edition}: {stage}" + (f" after round {len(self.dossier.rounds)}" if again else "")
+        if again or not step_is_done(self.db, run.id, name):
+            self.commit(await self._attempt(name, StepStarted(stage), work), name)
+
+    async def round(self, work: Stage) -> None:
+        self.obey()
+        number = len(self.dossier.rounds) + 1
+        name = f"{self.dossier.run.edition}: round {number}"
+        dossier = await self._attempt(name, StepStarted("round", number), work)
+        with transaction(self.db):
+            self.commit(dossier, name)
+            if (reason := self.journal.cut_by or self.journal.refused_for) and reason != "cancel":
+                self.stop_rounds(cast(StopReason, reason))
+
+    def stop_rounds(self, reason: StopReason) -> None:
+        with transaction(self.db):
+            self.commit(replace(self.dossier, run=replace(self.dossier.run, stop_reason=reason)))
+            self.emit(Stopped(reason))
+
+    def deliver(self, body: Sequence[Block]) -> None:
+        self.obey()
+        name = f"{self.dossier.run.edition}: deliver"
+        if step_is_done(self.db, self.dossier.run.id, name):
+            return
+        self.commit(self.dossier)
+        report = write_file(next_version(self.db, body, self.dossier), self.dossier, self.emit)
+        with transaction(self.db):
+            save_report(self.db, self.dossier.run.id, report)
+            self.commit(replace(self.dossier, run=replace(self.dossier.run, report=report.path)), name)
+            announce(report, self.dossier, self.emit)
+
+    def commit(self, dossier: Dossier, step: str = "") -> None:
+        run = replace(dossier.run, seconds=self.seconds)
+        names = ("brief", "options", "waiting", "stop_reason", "edition", "seconds")
+        with transaction(self.db):
+            update_run(self.db, run.id, **{name: getattr(run, name) for name in names})
+            if dossier.plan.sections:
+                save_dossier(self.db, dossier, self.dossier)
+            if step:
+                finish_step(self.db, run.id, step)
+        self.dossier = replace(dossier, run=run)
+
+    def orders(self) -> list[tuple[int, Order]]:
+        """Those that can be carried out now: a report needs at least one round behind it."""
+        orders = open_orders(self.db, self.dossier.run.id)
+        return [(n, order) for n, order in orders if self.dossier.rounds or not isinstance(order, WriteNow)]
+
+    def obey(self) -> None:
+        if not (orders := self.orders()):
+            return
+        if halt := next((order for _, order in reversed(orders) if isinstance(order, Pause | Cancel)), None):
+            raise Halted(halt)
+        dossier = before = self.dossier
+        for _, order in orders:
+            dossier = apply_order(order, dossier, self.db, self.bench.web.searcher.most_per_search)
+        with transaction(self.db):
+            self.commit(dossier)
+            for order_id, _ in orders:
+                close_order(self.db, order_id)
+            self.journal.step = f"order {orders[-1][0]}"
+            if dossier.plan != before.plan and dossier.plan.sections:
+                self.emit(PlanMade(dossier.plan))
+            if dossier.run.stop_reason and not before.run.stop_reason:
+                self.emit(Stopped(dossier.run.stop_reason))
+        raise Steered
+
+    async def _attempt(self, name: str, started: StepStarted, work: Stage) -> Dossier:
+        run, in_rounds = self.dossier.run, bool(started.round)
+        self.journal.begin(name, ceiling_for(self.dossier.plan, run.brief, run.options, rounds=in_rounds))
+        self.emit(started)
+        deadline = seconds_for(run.brief, run.options, rounds=in_rounds or started.stage == "plan")
+        self._interrupt(deadline, in_rounds)
+        task = asyncio.ensure_future(work(self.dossier, self.bench))
+        try:
+            saved = self.seconds
+            while not (await asyncio.wait([task], timeout=POLL_SECONDS))[0]:
+                self._interrupt(deadline, in_rounds)
+                if self.seconds - saved >= 1:
+                    update_run(self.db, run.id, seconds=(saved := self.seconds))
+        finally:
+            task.cancel()
+        dossier = task.result()
+        noted = (Note("fallback", kind) for kind in NOTED_FALLBACKS if kind in self.bench.fell_back)
+        return replace(dossier, notes=tuple(dict.fromkeys((*dossier.notes, *noted))))
+
+    def _interrupt(self, deadline: float | None, in_rounds: bool) -> None:
+        """A pause leaves the step to be resumed over its journal. The rest let a round keep what it has."""
+        for _, order in open_orders(self.db, self.dossier.run.id):
+            if isinstance(order, Pause) or (isinstance(order, Cancel) and not in_rounds):
+                raise Halted(order)
+            if isinstance(order, Cancel):
+                self.journal.cut_short("cancel")
+            # Until something has been read, there would be nothing to write up.
+            if isinstance(order, WriteNow) and in_rounds and self.dossier.sources:
+                self.journal.cut_short("user")
+        if deadline is not None and self.seconds >= deadline:
+            self.journal.cut_short("deadline")

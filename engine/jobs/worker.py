@@ -1,0 +1,97 @@
+"""Takes a queued run as far as it can go, and records how it ended."""
+
+import asyncio
+import sqlite3
+import sys
+import traceback
+from contextlib import suppress
+from pathlib import Path
+
+from engine.errors import FootnoteError, RunPaused
+from engine.jobs.control import tend
+from engine.jobs.job import Halted, Job, Steered
+from engine.jobs.lease import Busy, lease, stop_expecting
+from engine.run import research
+from engine.stages.bench import Emit, open_bench
+from engine.stages.brief import NeedsUser
+from engine.stages.deliver import status_after
+from store.database import Database, database_file, open_database, transaction
+from store.inbox import close_order, open_orders
+from store.records.orders import Cancel, Pause
+from store.records.run import Status, Waiting
+from store.reports import load_report
+from store.runs import claim_run, find_run, update_run
+
+
+async def work(db: Database, run_id: str, watcher: Emit | None = None, *, queue: bool = False) -> FootnoteError | None:
+    """Gives the error that ended the run, if one did. With `queue`, the run starts only if there is room."""
+    with lease(db, run_id):
+        most = find_run(db, run_id).options.limits.parallel_runs if queue else None
+        claimed = claim_run(db, run_id, most)
+        stop_expecting(db, run_id)
+        error = await see_through(Job(db, find_run(db, run_id), watcher)) if claimed else None
+    tend(db)
+    return error
+
+
+async def see_through(job: Job) -> FootnoteError | None:
+    try:
+        while not await carry_on(job):
+            pass
+    except NeedsUser as need:
+        end(job, "waiting_on_user", waiting=need.waiting)
+    except Halted as halt:
+        end(job, "paused" if isinstance(halt.order, Pause) else "cancelled")
+    except (asyncio.CancelledError, KeyboardInterrupt):
+        end(job, "paused", "Interrupted. The work is saved, and can be resumed.")
+        raise
+    except Exception as fault:
+        error = explained(fault, job.db)
+        with suppress(sqlite3.Error):  # If even this cannot be written, the lease shows that the worker is gone.
+            end(job, "paused" if isinstance(error, RunPaused) else "failed", str(error))
+        return error
+    return None
+
+
+async def carry_on(job: Job) -> bool:
+    """False if orders came, which may have changed the model, the sources or the work itself."""
+    async with open_bench(job.dossier.run, job.journal, job.emit) as job.bench:
+        try:
+            job.obey()
+            await research(job)
+        except Steered:
+            return False
+    report = load_report(job.db, job.dossier.run.id)
+    assert report is not None
+    with transaction(job.db):
+        if any(not isinstance(order, Pause | Cancel) for _, order in job.orders()):
+            return False
+        end(job, status_after(report))
+    return True
+
+
+def end(job: Job, status: Status, message: str = "", waiting: Waiting | None = None) -> None:
+    run_id = job.dossier.run.id
+    with transaction(job.db):
+        update_run(job.db, run_id, status=status, message=message, waiting=waiting, seconds=job.seconds)
+        for order_id, order in open_orders(job.db, run_id):
+            if isinstance(order, Pause | Cancel):
+                close_order(job.db, order_id)
+
+
+def explained(fault: Exception, db: Database) -> FootnoteError:
+    if isinstance(fault, FootnoteError):
+        return fault
+    if isinstance(fault, sqlite3.OperationalError | OSError):
+        return RunPaused(f"Footnote could not store its work: {fault}. Mend that, then resume the run.")
+    log = database_file(db).with_name("errors.log")
+    with suppress(OSError), log.open("a", encoding="utf-8") as file:
+        traceback.print_exception(fault, file=file)
+    return FootnoteError(
+        f"A fault in Footnote stopped the run ({type(fault).__name__}). Its evidence is saved; see {log}."
+    )
+
+
+if __name__ == "__main__":
+    with suppress(Busy):
+        asyncio.run(work(open_database(Path(sys.argv[1])), sys.argv[2], queue=True))

@@ -1,0 +1,138 @@
+"""The most that a run can use, and the part of a cap that is kept for the report."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.errors import BadInput
+from engine.jobs.journal import Ceiling
+from engine.models.prices import price
+from store.records.brief import Brief
+from store.records.options import Effort, Options
+from store.records.plan import Budget, Plan
+from store.records.usage import Usage
+
+Task = Literal["plan", "translate", "read", "reflect", "analyse", "write", "rewrite", "judge", "review"]
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    """Prompts are cut to `most_in` tokens and replies capped at `most_out`, thinking included."""
+
+    role: Literal["lead", "reader"]
+    most_in: int
+    most_out: int
+    usual_in: int
+    usual_out: int
+
+
+SIZES: dict[Task, Size] = {
+    "plan": Size("lead", 12_000, 5_000, 2_000, 1_200),
+    "translate": Size("lead", 5_000, 6_000, 2_500, 2_500),
+    "read": Size("reader", 14_000, 6_000, 6_000, 1_500),
+    "reflect": Size("lead", 8_000, 4_000, 4_000, 800),
+    "analyse": Size("lead", 20_000, 6_000, 6_000, 2_000),
+    "write": Size("lead", 12_000, 5_000, 4_000, 1_200),
+    "rewrite": Size("lead", 10_000, 4_000, 2_000, 600),
+    "judge": Size("reader", 10_000, 4_000, 3_000, 1_000),
+    "review": Size("lead", 20_000, 5_000, 5_000, 1_200),
+}
+AUTO = {"simple": (2, 2), "moderate": (3, 3), "complex": (5, 4)}  # Rounds, and queries a round.
+SCOUTING_SEARCHES = 3
+PLAYBOOK_CALLS = 12
+ROUNDS_LEAST_SHARE = 0.3  # Of a cap, however many sections there are to write.
+LEAST_SECONDS = {True: 10, False: 2}  # By whether there is a model.
+
+
+def effort_for(plan: Plan, options: Options) -> Effort:
+    method = options.method
+    return {"standard": method.standard, "deep": method.deep}.get(plan.depth, method.quick)
+
+
+def queries_a_round(plan: Plan, options: Options) -> int:
+    if plan.depth == "auto":
+        return max(AUTO[plan.complexity][1], len(plan.sections))
+    return effort_for(plan, options).queries * len(plan.sections)
+
+
+def has_review(plan: Plan, options: Options) -> bool:
+    return plan.depth != "quick" if options.review is None else options.review
+
+
+def model_for(task: Task, options: Options) -> str:
+    return options.reader_model or options.model if SIZES[task].role == "reader" else options.model
+
+
+def worst_case(model: str, input_tokens: int, output_tokens: int) -> Usage:
+    rate = price(model)
+    return Usage(input_tokens, output_tokens, rate.most(input_tokens, output_tokens) if rate else None)
+
+
+def usage_of(calls: dict[Task, int], options: Options, *, usual: bool = False) -> Usage:
+    total = Usage()
+    for task, count in calls.items() if options.model != "none" else ():
+        size = SIZES[task]
+        tokens = (size.usual_in, size.usual_out) if usual else (size.most_in, size.most_out)
+        total = sum([worst_case(model_for(task, options), *tokens)] * count, total)
+    return total
+
+
+def writing_calls(plan: Plan, options: Options) -> dict[Task, int]:
+    parts = len(plan.sections) + 3
+    review = 3 * has_review(plan, options) + PLAYBOOK_CALLS * len(plan.playbooks)
+    return {"analyse": 1, "write": parts, "judge": 2 * parts, "rewrite": 2, "review": review}
+
+
+def budget_for(plan: Plan, brief: Brief, options: Options, search: Usage = Usage()) -> Budget:  # noqa: B008
+    """`search` is the most that one search costs."""
+    rounds = AUTO[plan.complexity][0] if plan.depth == "auto" else effort_for(plan, options).rounds
+    queries = rounds * queries_a_round(plan, options)
+    allowance = SCOUTING_SEARCHES + rounds * len(plan.sections)
+    research: dict[Task, int] = {"plan": 2, "translate": 1, "read": rounds * len(plan.sections), "reflect": rounds}
+    most = usage_of(research, options) + usage_of(writing_calls(plan, options), options)
+    most = sum([search] * (queries + allowance), most)
+    cost = most.cost and round(min(most.cost, brief.max_cost or most.cost), 4)
+    return Budget(rounds, queries, allowance, min(most.tokens, brief.max_tokens or most.tokens), cost)
+
+
+def set_aside(plan: Plan, options: Options) -> Usage:
+    """What writing usually takes, and room for its largest call at the worst case."""
+    return usage_of(writing_calls(plan, options), options, usual=True) + usage_of({"analyse": 1}, options)
+
+
+def ceiling_for(plan: Plan, brief: Brief, options: Options, *, rounds: bool) -> Ceiling:
+    """For the rounds it is lower, so that a cap ends them and not the report."""
+    tokens = plan.budget.tokens or brief.max_tokens
+    cost = plan.budget.cost or brief.max_cost
+    if not rounds:
+        return Ceiling(tokens, cost)
+    kept = set_aside(plan, options)
+    return Ceiling(
+        tokens and int(max(tokens - kept.tokens, tokens * ROUNDS_LEAST_SHARE)),
+        cost and max(cost - (kept.cost or 0), cost * ROUNDS_LEAST_SHARE),
+    )
+
+
+def seconds_for(brief: Brief, options: Options, *, rounds: bool) -> float | None:
+    """When a step's calls are cut off. The last of the time is for the gates, which call nobody."""
+    if brief.deadline is None:
+        return None
+    share, most = (0.4, 180) if rounds and options.model != "none" else (0.15, 10)
+    return brief.deadline - min(brief.deadline * share, most)
+
+
+def refuse_small_budget(brief: Brief, options: Options) -> None:
+    one_of_each: dict[Task, int] = {"plan": 1, "read": 1, "analyse": 1, "write": 4, "judge": 2, "rewrite": 1}
+    least = usage_of(one_of_each, options, usual=True) + usage_of({"analyse": 1}, options)
+    if brief.max_cost is not None and least.cost is None:
+        raise BadInput(f"The price of {options.model} is unknown, so --max-cost cannot be kept. Use --max-tokens.")
+    if brief.max_cost is not None and brief.max_cost < (least.cost or 0):
+        raise BadInput(
+            f"The budget is too small to write and check a report. Set --max-cost to {(least.cost or 0) + 0.005:.2f} or more."
+        )
+    if brief.max_tokens is not None and brief.max_tokens < least.tokens:
+        raise BadInput(
+            f"The budget is too small to write and check a report. Set --max-tokens to {least.tokens} or more."
+        )
+    seconds = LEAST_SECONDS[options.model != "none"]
+    if brief.deadline is not None and brief.deadline < seconds:
+        raise BadInput(f"The deadline is too near to write and check a report. Allow {seconds}s or more.")

@@ -1,0 +1,57 @@
+"""Turns a draft's references to claims and conclusions into citations, and records what each sentence rests on."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from msgspec.structs import replace as changed
+
+from engine.reading.words import word_count
+from engine.report.markers import split_sentences
+from engine.report.tree import Block, Citation, Place, Sentence, edit
+from store.records.dossier import Dossier
+from store.records.evidence import Quote
+from store.records.report import Grounds
+
+LONGEST_LABEL = 8  # Words.
+
+
+def cite(blocks: Sequence[Block], dossier: Dossier) -> tuple[list[Block], Dossier]:
+    conclusions = {conclusion.id: conclusion for conclusion in dossier.analysis.conclusions}
+    grounds: list[Grounds] = []
+
+    def cited(place: Place, sentence: Sentence) -> list[Sentence]:
+        drawn = [conclusions[ref] for ref in sentence.refs if ref in conclusions]
+        ids = [*sentence.refs, *(premise for conclusion in drawn for premise in conclusion.premises)]
+        quotes = tuple(quote for ref in ids if ref in dossier.claims for quote in dossier.claims[ref].quotes)
+        if not quotes:
+            if is_label_place(blocks, place) and word_count(sentence.text) <= LONGEST_LABEL:
+                grounds.append(Grounds(sentence.text, ()))
+            return [Sentence(sentence.markup)]  # A writer's own numbers and labels count for nothing.
+        pieces = [rest_on(piece, quotes, inference=bool(drawn)) for piece in split_sentences(sentence.markup)]
+        grounds.extend(Grounds(piece.text, quotes, bool(drawn)) for piece in pieces)
+        return pieces
+
+    blocks = edit(blocks, cited)
+    return blocks, with_grounds(dossier, grounds)
+
+
+def is_label_place(blocks: Sequence[Block], place: Place) -> bool:
+    block, row, cell, _ = place
+    return blocks[block].kind == "table" and 0 in (row, cell)
+
+
+def rest_on(sentence: Sentence, quotes: Iterable[Quote], *, inference: bool = False) -> Sentence:
+    """`[VERIFIED]` is given later, by the check that can show it."""
+    citations = tuple(sorted({Citation(quote.source, quote.page or 0) for quote in quotes}))
+    label = "REASONED" if inference else "SOURCED"
+    return replace(sentence, citations=citations, label=label, refs=(), unchecked=False)  # type: ignore[arg-type]
+
+
+def with_grounds(dossier: Dossier, added: Iterable[Grounds]) -> Dossier:
+    """The same words may stand twice, on different quotes; the citations then tell them apart."""
+    grounds = dict(dossier.grounds)
+    for new in added:
+        old = grounds.get(new.text, new)
+        quotes = tuple(dict.fromkeys((*old.quotes, *new.quotes)))
+        grounds[new.text] = Grounds(new.text, quotes, old.inference or new.inference)
+    return changed(dossier, grounds=grounds)

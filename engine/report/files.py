@@ -1,0 +1,90 @@
+"""Where reports go, and writing files so that nothing is lost."""
+
+import itertools
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+
+from engine.errors import BadInput
+from store.records.options import Options
+
+REVISION = re.compile(r"-rev\d*$")
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    scratch = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    try:
+        with scratch.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def require_writable(path: Path, *, overwrite: bool = False) -> None:
+    """Refuse now what would fail, or destroy a file, after the work is done."""
+    try:
+        if path.is_dir():
+            raise BadInput(f"{path} is a folder. Name a file in it.")
+        if not overwrite and path.exists() and path.stat().st_size:
+            raise BadInput(f"{path} exists, and Footnote overwrites nothing unasked. Choose another name.")
+        probe = path.with_name(f".{secrets.token_hex(6)}.tmp")
+        probe.touch()
+        probe.unlink()
+    except OSError as error:
+        raise BadInput(f"Cannot write in {path.parent}: {error.strerror}. Choose another place with --out.") from error
+
+
+def report_path(options: Options, slug: str, day: date) -> Path:
+    if options.out:
+        return Path(options.out)
+    if options.vault:
+        return Path(options.vault).expanduser() / "note" / f"{day}-research-{slug}.md"
+    return Path(options.folder) / f"deep-research-{slug}-{day:%Y%m%d}.md"
+
+
+def numbered_names(path: Path) -> Iterator[Path]:
+    yield path
+    yield from (path.with_stem(f"{path.stem}-{n}") for n in itertools.count(2))
+
+
+def revision_names(path: Path) -> Iterator[Path]:
+    stem = REVISION.sub("", path.stem)
+    return (path.with_stem(f"{stem}-rev{n if n > 1 else ''}") for n in itertools.count(1))
+
+
+def save_under_free_name(names: Iterator[Path], text: str, stamp: str) -> Path:
+    """A file that holds `stamp` is this very version, left by a worker that died, and is replaced."""
+    from filelock import FileLock
+
+    from engine.home import data_folder
+
+    with FileLock(data_folder() / "reports.lock"):  # Two runs of one question want the same name.
+        path = next(name for name in names if is_free(name, stamp))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, text.encode())
+    return path
+
+
+def is_free(path: Path, stamp: str) -> bool:
+    if not path.exists():
+        return True
+    return path.is_file() and (
+        not path.stat().st_size or re.search(rf"{stamp}\b".encode(), path.read_bytes()) is not None
+    )
+
+
+def read_report_file(path: Path, most_bytes: int) -> str:
+    from engine.reading.files import decode
+
+    try:
+        if path.stat().st_size > most_bytes:
+            raise BadInput(f"{path} is over the limit report_bytes = {most_bytes:,}. Raise it in the settings.")
+        return decode(path.read_bytes())
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from error

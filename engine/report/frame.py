@@ -1,0 +1,131 @@
+"""Puts the statements about the research around a report's prose, and takes them off again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.report.gaps import bias_line, gap_items
+from engine.report.inline import one_line
+from engine.report.markdown import render
+from engine.report.outline import required_headings
+from engine.report.parse import parse
+from engine.report.phrases import listed, phrase, said
+from engine.report.sources import label_key, source_table, statistics_line, tier_counts
+from engine.report.tree import (
+    Block,
+    Row,
+    Sentence,
+    block_quote,
+    cited_sources,
+    edit,
+    item_list,
+    paragraph,
+    section_span,
+    walk,
+)
+from store.records.dossier import Dossier
+from store.records.report import Check, Frame, Stats
+
+FAILURES_LISTED = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Imprint:
+    """What a version says of its own making."""
+
+    version: int = 1
+    stats: Stats = Stats()  # noqa: RUF009
+    check: Check = Check((), ())  # noqa: RUF009
+
+
+def add_frame(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> tuple[str, Frame]:
+    """`body` has the title, every required heading, and the prose."""
+    plan = dossier.plan
+    headings = required_headings(plan)
+    sources = [dossier.sources[number] for number in cited_sources(body) if number in dossier.sources]
+    bias = paragraph(bias_line(dossier, sources))
+    key = label_key(plan, unchecked=any(sentence.unchecked for _, sentence in walk(body)))
+    counts = said(plan, "counts", claims=len(dossier.claims), refuting=len(dossier.refuting_claims))
+    *_, gaps, _, listing = (section_span(body, title) for title in headings)
+    title = next((b + 1 for b, block in enumerate(body) if block.level == 1), 0)
+
+    before: dict[int, list[Block]] = {title: opening(dossier, len(sources), imprint.check)}
+    for name in headings[:-3] + headings[-2:-1]:
+        span = section_span(body, name)
+        if span.start < len(body) and not render([body[b] for b in span]):
+            before.setdefault(span.start, []).append(stand_in(dossier, name))
+    before.setdefault(section_span(body, headings[0]).stop, []).append(paragraph([counts]))
+    before.setdefault(gaps.start, []).extend([bias, item_list(gap_items(dossier))])
+    before.setdefault(listing.start, []).extend([tier_counts(plan, sources), source_table(plan, sources), key])
+    before.setdefault(len(body), []).append(
+        statistics_line(dossier, len(sources), imprint.stats, imprint.check, imprint.version)
+    )
+
+    blocks = [block for b in range(len(body) + 1) for block in (*before.get(b, ()), *body[b : b + 1])]
+    added = [block for group in before.values() for block in group if block.kind != "table"]
+    context = tuple(dict.fromkeys(text for block in added for text in texts_of(block)))
+    return render(blocks), Frame(headings, context, texts_of(bias)[0], texts_of(key)[:4], plan.phrases)
+
+
+def remove_frame(blocks: Sequence[Block], frame: Frame) -> list[Block]:
+    context, listing = set(frame.context), source_table_at(blocks, frame)
+    bare = edit(blocks, lambda _, s: [] if s.text in context and not s.citations else [s])
+    return [
+        new if old.kind != "heading" else old
+        for b, (old, new) in enumerate(zip(blocks, bare, strict=True))
+        if b != listing and (old.kind == "heading" or render([new]))
+    ]
+
+
+def source_table_at(blocks: Sequence[Block], frame: Frame) -> int | None:
+    tables = (b for b in section_span(blocks, frame.headings[-1]) if blocks[b].kind == "table")
+    return next((b for b in tables if [s.text for s in blocks[b].rows[0].cells[0]] == ["#"]), None)
+
+
+def texts_of(block: Block) -> tuple[str, ...]:
+    """As the gates will split it."""
+    return tuple(sentence.text for _, sentence in walk(parse(render([block]))))
+
+
+def opening(dossier: Dossier, cited: int, check: Check) -> list[Block]:
+    plan, brief = dossier.plan, dossier.run.brief
+    byline = phrase(
+        plan,
+        "byline",
+        date=plan.today,
+        rounds=len(dossier.rounds),
+        sources=cited,
+        category=phrase(plan, f"category_{plan.category}"),
+        depth=phrase(plan, f"depth_{plan.depth}"),
+        coverage=dossier.rounds[-1].coverage if dossier.rounds else 0,
+    )
+    scopes = [
+        phrase(plan, key, scope=text)
+        for key, text in (("scope", brief.scope_in), ("scope_out", brief.scope_out))
+        if text
+    ]
+    blocks = [paragraph([Sentence.of(" · ".join([byline, *scopes]))])]
+    if check.red:
+        failures = [finding for gate in check.gates for finding in gate.findings if finding.status == "fail"]
+        items = (Row(((Sentence.of(finding.text),),), "> - ") for finding in failures[:FAILURES_LISTED])
+        blocks.append(Block("quote", (*block_quote([said(plan, "needs_review")]).rows, *items)))
+    if dossier.run.options.model == "none":
+        blocks.append(paragraph([said(plan, "no_model")]))
+    elif any(note.kind == "fallback" and note.text == "write" for note in dossier.notes):
+        blocks.append(paragraph([said(plan, "not_synthesised")]))
+    return blocks
+
+
+def stand_in(dossier: Dossier, title: str) -> Block:
+    """What a section with no prose says."""
+    plan = dossier.plan
+    if title == one_line(phrase(plan, "contradictions")):
+        return paragraph([said(plan, "no_contradictions")])
+    if title != one_line(phrase(plan, "conclusion")):
+        return paragraph([said(plan, "nothing_found")])
+    settled = {cover.section for cover in dossier.coverage.values() if cover.answered}
+    answered = [section.heading for section in plan.sections if section.id in settled]
+    still_open = [section.heading for section in plan.sections if section.id not in settled]
+    if not answered:
+        return paragraph([said(plan, "none_answered")])
+    groups = (("answered", answered), ("unanswered", still_open))
+    return paragraph([said(plan, key, sections=listed(plan, names)) for key, names in groups if names])

@@ -1,0 +1,82 @@
+"""The Gaps section, rendered from the run's records."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from engine.reading.addresses import publisher
+from engine.report.phrases import listed, phrase, said
+from engine.report.tree import Sentence
+from store.records.dossier import Dossier
+from store.records.evidence import Source
+from store.records.plan import Plan
+
+SITES_NAMED = 4
+
+
+def bias_line(dossier: Dossier, sources: Sequence[Source]) -> list[Sentence]:
+    plan = dossier.plan
+    if not sources:
+        return [said(plan, "bias_none")]
+    groups: dict[str, list[Source]] = {}
+    for source in sources:
+        groups.setdefault(publisher(source.page.url) or source.page.site, []).append(source)
+    largest = sorted(groups.items(), key=lambda group: -len(group[1]))
+    sites = [f"{site_name(plan, domain, group)} ({len(group)})" for domain, group in largest[:SITES_NAMED]]
+    if len(groups) > SITES_NAMED:
+        sites.append(phrase(plan, "other_sites", count=len(groups) - SITES_NAMED))
+    counted = said(plan, "bias", sites=listed(plan, sites), dates=dates_of(plan, sources))
+    return [counted, Sentence.of(dossier.analysis.bias)] if dossier.analysis.bias else [counted]
+
+
+def site_name(plan: Plan, domain: str, sources: Sequence[Source]) -> str:
+    """A domain cannot be made up by the page, so the site's own name is used only where there is none."""
+    names = Counter(source.page.site for source in sources if source.page.site)
+    if any(map(str.isalpha, domain)):
+        return domain
+    return names.most_common(1)[0][0] if names else domain or phrase(plan, "own_files")
+
+
+def dates_of(plan: Plan, sources: Sequence[Source]) -> str:
+    years = sorted(source.page.published[:4] for source in sources if source.page.published)
+    if not years:
+        return phrase(plan, "undated")
+    period = "–".join(dict.fromkeys((years[0], years[-1])))
+    undated = len(sources) - len(years)
+    return phrase(plan, "partly_dated" if undated else "dated", period=period, undated=undated, count=len(sources))
+
+
+def gap_items(dossier: Dossier) -> list[list[Sentence]]:
+    return [*unknowns(dossier), *([sentence] for sentence in dict.fromkeys(limits_of_the_research(dossier)))]
+
+
+def unknowns(dossier: Dossier) -> Iterator[list[Sentence]]:
+    plan = dossier.plan
+    for gap in dossier.analysis.gaps:
+        outlook = said(plan, "gap_researchable" if gap.researchable else "gap_unsettled")
+        yield [said(plan, "gap", topic=gap.topic), *([Sentence.of(gap.why)] if gap.why else []), outlook]
+    headings = {section.id: section.heading for section in plan.sections}
+    for cover in dossier.coverage.values():
+        if not cover.sufficient and cover.section in headings and cover.claims:
+            thin = said(plan, "thin", section=headings[cover.section], claims=cover.claims, sources=cover.sources)
+            yield [thin, said(plan, "gap_researchable")]
+
+
+def limits_of_the_research(dossier: Dossier) -> Iterator[Sentence]:
+    plan, run = dossier.plan, dossier.run
+    for note in dossier.notes:
+        if note.kind == "missing":
+            yield said(plan, "missing" if note.section else "unread", section=note.text, source=note.text)
+        elif note.kind in ("struck", "kept"):
+            yield said(plan, note.kind, section=note.text, note=note.text)
+    for answered in run.brief.clarifications:
+        if answered.assumed:
+            yield said(plan, "assumed", question=answered.question, answer=answered.answer)
+    if not dossier.refuting_claims:
+        queries = listed(plan, (f"“{search.query.text}”" for search in dossier.refuting_searches[:3]))
+        yield said(plan, "unrefuted" if queries else "unchallenged", queries=queries)
+    if run.brief.before:
+        yield said(plan, "cut_off", date=run.brief.before)
+    if run.stop_reason and not all(cover.sufficient for cover in dossier.coverage.values()):
+        yield said(plan, "stopped", reason=phrase(plan, f"stop_{run.stop_reason}"))
+    if steps := [phrase(plan, f"step_{note.text}") for note in dossier.notes if note.kind == "fallback"]:
+        yield said(plan, "fallback", steps=listed(plan, steps))

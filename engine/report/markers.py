@@ -1,0 +1,93 @@
+"""The markers after a sentence: `[3]`, `[3, p. 12]`, `[SOURCED]`, `[UNCHECKED]`, and in a draft `[c7]`."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import get_args
+
+from engine.reading.sentences import sentence_spans
+from engine.report.tree import Citation, Sentence
+from store.records.evidence import Basis
+
+LABELS: tuple[Basis, ...] = get_args(Basis)
+CITATION = r"(\d{1,9})(?:, ?p\. ?(\d{1,9}))?"
+REF = r"[acd]\d{1,9}"
+MARKER = re.compile(
+    rf"\[(?:{CITATION}(?:[,;] ?{CITATION})*|{REF}(?:[,;、] ?{REF})*|{'|'.join(LABELS)}|UNCHECKED)\](?!\(\w+:)"
+)
+# Escapes, code spans and link targets hold no marker and end no sentence.
+OPAQUE = re.compile(r"\\.|(?<!`)(`{1,3})(?!`)[^\n]{1,2000}?(?<!`)\1(?!`)|<\w+:[^\s<>]*>|(?<=\]\()[^\s()]*(?=\))")
+SENTENCE_END = re.compile(r"[.!?。！？][\"'”’」』)*_]*$")
+GOES_ON = re.compile(r"[.,;:!?。、，；：！？)）]")
+
+
+def split_sentences(markup: str, line: int = 0) -> tuple[Sentence, ...]:
+    """Sentences with their markers. One that has none shares the next marker, but for `[UNCHECKED]`."""
+    text, masked, markers = take_markers(markup)
+    ends = {end for _, end in sentence_spans(masked.replace("\n", " "))} | {len(text)}
+    for at, marker in markers:
+        closed = SENTENCE_END.search(masked, max(0, at - 6), at) or marker.strip("[]") in LABELS
+        if closed and not GOES_ON.match(text, at):
+            ends.add(at)
+    spans, start = [], 0
+    for end in sorted(ends):
+        if text[start:end].strip():
+            spans.append((end - len(text[start:end].lstrip()), end))
+            start = end
+    found: list[list[str]] = [[] for _ in spans]
+    for at, marker in markers if spans else ():
+        found[min(bisect_left(spans, at, key=lambda span: span[1]), len(spans) - 1)].append(marker)
+    sentences, shared = [], Sentence("")
+    line += text.count("\n")
+    after = len(text)
+    for (start, end), own in reversed(list(zip(spans, found, strict=True))):
+        shared = read_markers(own) if own else replace(shared, unchecked=False)
+        line, after = line - text.count("\n", start, after), start
+        sentences.append(replace(shared, markup=" ".join(text[start:end].split()), line=line))
+    return tuple(reversed(sentences))
+
+
+def take_markers(markup: str) -> tuple[str, str, list[tuple[int, str]]]:
+    """The text without markers, the same with its opaque parts masked, and where each marker stood."""
+    masked = OPAQUE.sub(lambda match: "X" * len(match[0]), markup)
+    kept: list[slice] = []
+    markers, start, length = [], 0, 0
+    for match in MARKER.finditer(masked):
+        piece = len(masked[start : match.start()].rstrip(" "))
+        kept.append(slice(start, start + piece))
+        length += piece
+        markers.append((length, match[0]))
+        start = match.end()
+    kept.append(slice(start, None))
+    return "".join(markup[piece] for piece in kept), "".join(masked[piece] for piece in kept), markers
+
+
+def read_markers(markers: Sequence[str]) -> Sentence:
+    numbered = "".join(marker for marker in markers if marker[1].isdigit())
+    citations = (Citation(int(number), int(page or 0)) for number, page in re.findall(CITATION, numbered))
+    return Sentence(
+        "",
+        citations=tuple(dict.fromkeys(citations)),
+        label=next((label for label in LABELS if f"[{label}]" in markers), None),
+        unchecked="[UNCHECKED]" in markers,
+        refs=tuple(dict.fromkeys(re.findall(REF, "".join(markers)))),
+    )
+
+
+def marker_of(sentence: Sentence) -> str:
+    numbers = "".join(f"[{c.source}, p. {c.page}]" if c.page else f"[{c.source}]" for c in sentence.citations)
+    refs = f"[{', '.join(sentence.refs)}]" if sentence.refs else ""
+    label = f"[{sentence.label}]" if sentence.label else ""
+    return " ".join(filter(None, (numbers, refs, label, "[UNCHECKED]" if sentence.unchecked else "")))
+
+
+def join_sentences(sentences: Sequence[Sentence]) -> str:
+    pieces = []
+    for sentence, following in zip(sentences, [*sentences[1:], None], strict=False):
+        marker = marker_of(sentence)
+        same = following and marker == marker_of(following) and not sentence.unchecked
+        shares = same and SENTENCE_END.search(sentence.markup[-6:])
+        piece = sentence.markup if shares or not marker else f"{sentence.markup} {marker}"
+        pieces.append(piece if piece.endswith(("。", "！", "？")) else piece + " ")
+    return "".join(pieces).strip()

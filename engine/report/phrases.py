@@ -1,0 +1,43 @@
+"""The fixed wording of a report, in its language."""
+
+import re
+from collections.abc import Iterable
+
+from engine.assets import ASSETS, asset_table
+from engine.report.tree import Sentence
+from store.records.plan import Plan
+
+SLOT = re.compile(r"\{(\w+)\}")
+
+
+def built_in_phrases(language: str) -> dict[str, str] | None:
+    code = language.split("-")[0].lower()
+    known = code.isalpha() and (ASSETS / "locales" / f"{code}.toml").exists()
+    return asset_table(f"locales/{code}.toml") if known else None
+
+
+def english_phrases() -> dict[str, str]:
+    return asset_table("locales/en.toml")
+
+
+def with_translations(translated: dict[str, str]) -> dict[str, str]:
+    """English stands in wherever a translation is missing or has lost a slot."""
+    return {
+        key: translated[key]
+        if translated.get(key, "").strip() and set(SLOT.findall(translated[key])) == set(SLOT.findall(english))
+        else english
+        for key, english in english_phrases().items()
+    }
+
+
+def phrase(plan: Plan, key: str, **values: object) -> str:
+    template = plan.phrases.get(key) or english_phrases()[key]
+    return SLOT.sub(lambda slot: str(values[slot[1]]), template)
+
+
+def said(plan: Plan, key: str, **values: object) -> Sentence:
+    return Sentence.of(phrase(plan, key, **values))
+
+
+def listed(plan: Plan, items: Iterable[str]) -> str:
+    return phrase(plan, "separator").join(items)

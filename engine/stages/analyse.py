@@ -1,0 +1,59 @@
+"""After the last round: is there anything to report, and what does it show?"""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from engine.analysts.base import Pick
+from engine.errors import RunFailed
+from engine.reading.passages import passages
+from engine.reading.ranking import closest_passages
+from engine.stages.bench import Bench
+from engine.stages.merge import add_claims
+from store.records.dossier import Dossier
+from store.records.events import Notice
+from store.records.evidence import Note
+
+
+async def analyse(dossier: Dossier, bench: Bench) -> Dossier:
+    if not dossier.sources:
+        raise RunFailed(f"No source could be read, so there is no report. {why_nothing_was_read(dossier)}")
+    if not any(cover.sufficient or cover.answered for cover in dossier.coverage.values()):
+        bench.emit(Notice("No sub-question is fully answered. Try a narrower question, or add a source.", "warning"))
+    if not dossier.claims:
+        dossier = with_closest_passages(dossier)
+    notes = [note for note in dossier.notes if note.kind != "struck" and not (note.kind == "missing" and note.section)]
+    dossier = replace(dossier, notes=(*notes, *unsupplied_sections(dossier)))
+    return replace(dossier, analysis=await bench.analyst.analyse(dossier))
+
+
+def why_nothing_was_read(dossier: Dossier) -> str:
+    unread = [note.text for note in dossier.notes if note.kind == "missing"]
+    skips = Counter(skip.reason for round in dossier.rounds for skip in round.skipped)
+    errors = dict.fromkeys(error.rstrip(".") for search in dossier.searches for error in search.errors)
+    if dossier.run.stop_reason in ("user", "deadline", "tokens", "cost"):
+        return f"The research was stopped first ({dossier.run.stop_reason}); resume it, or allow it more."
+    if unread:
+        return f"These could not be used: {'; '.join(unread[:3])}."
+    if skips:
+        return f"The pages were skipped: {'; '.join(f'{why} ({count})' for why, count in skips.most_common(3))}."
+    if errors and not any(search.providers for search in dossier.searches):
+        return f"Every search failed ({'; '.join(list(errors)[:3])}). Check the network, or use --search or --source."
+    return "The searches found nothing on the subject. Reword the question, or use --search or --source."
+
+
+def with_closest_passages(dossier: Dossier) -> Dossier:
+    """With a source read, the report is never empty: it shows the nearest that the sources come."""
+    for source in list(dossier.sources.values())[:3]:
+        nearest = closest_passages(source.page, dossier.plan.question, 1) or passages(source.page.text)[:1]
+        picks = ((source, Pick(0, p.start, p.end, p.text, polarity="neutral", weight=0.1)) for p in nearest)
+        dossier = add_claims(dossier, dossier.plan.sections[0].id, picks)
+    return dossier
+
+
+def unsupplied_sections(dossier: Dossier) -> list[Note]:
+    def supplied(section_id: str) -> bool:
+        return any(dossier.sources[q.source].own for claim in dossier.claims_in(section_id) for q in claim.quotes)
+
+    sections = dossier.plan.sections if dossier.run.brief.sources else ()
+    return [Note("missing", section.heading, section.id) for section in sections if not supplied(section.id)]

@@ -1,0 +1,48 @@
+"""What the stages work with."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from dataclasses import dataclass
+
+from engine.analysts.base import Analyst
+from engine.analysts.judges import Judge, judge_for
+from engine.analysts.model import ModelAnalyst
+from engine.analysts.statistics import TextAnalyst
+from engine.jobs.journal import CallFailed, CutShort, Journal
+from engine.models.budget import Task
+from engine.models.calls import Caller
+from engine.stages.web import Web
+from store.records.events import Event, Notice
+from store.records.run import Run
+
+Emit = Callable[[Event], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Bench:
+    analyst: Analyst
+    judge: Judge
+    web: Web
+    journal: Journal
+    emit: Emit
+    fell_back: set[Task]  # The tasks that the model has failed at.
+
+
+@asynccontextmanager
+async def open_bench(run: Run, journal: Journal, emit: Emit) -> AsyncIterator[Bench]:
+    fell_back: set[Task] = set()
+
+    def on_failure(task: Task, failure: CallFailed) -> None:
+        # A reflection that a stop made needless is no loss.
+        if not (task == "reflect" and isinstance(failure, CutShort)):
+            fell_back.add(task)
+            emit(Notice(f"The model could not {task} ({failure}), so that was done without it.", "warning"))
+
+    async with AsyncExitStack() as stack:
+        web = await stack.enter_async_context(aclosing(Web(run, journal)))
+        analyst: Analyst = TextAnalyst(run.options.method)
+        if run.options.model != "none":
+            caller = await stack.enter_async_context(aclosing(Caller(run.options, journal)))
+            analyst = ModelAnalyst(caller, analyst, on_failure)
+        stack.push_async_callback(journal.abandon)
+        yield Bench(analyst, judge_for(run.options, analyst), web, journal, emit, fell_back)

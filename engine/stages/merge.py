@@ -1,0 +1,89 @@
+"""Adds what researchers found to the dossier, in plan order: numbers for sources, ids and bases for claims."""
+
+from collections.abc import Iterable
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from engine.analysts.base import Pick
+from engine.gates.evidence import Case
+from engine.gates.independence import independent
+from engine.gates.verdicts import by_rules, evidence_of
+from engine.reading.addresses import canonical
+from engine.stages.queries import gist
+from store.records.dossier import Dossier
+from store.records.evidence import Claim, Quote, Source
+
+ALIKE = 0.5  # The share of terms that two claims must have in common before the rules compare them.
+MOST_QUOTES = 4
+
+
+def add_sources(dossier: Dossier, sources: Iterable[Source]) -> tuple[Dossier, list[Source]]:
+    """Also gives each source as the dossier now has it. One document keeps one number, however it was reached."""
+    known = dict(dossier.sources)
+    by_address = {canonical(source.page.url): source for source in known.values()}
+    by_text = {source.page.text: source for source in known.values()}
+    numbered = []
+    for source in sources:
+        same = by_text.get(source.page.text) or by_address.get(canonical(source.page.url))
+        if same is None or same.page.text != source.page.text:
+            same = replace(source, number=max(known, default=0) + 1)
+            known[same.number] = by_address[canonical(same.page.url)] = by_text[same.page.text] = same
+        numbered.append(same)
+    return replace(dossier, sources=known), numbered
+
+
+def add_claims(dossier: Dossier, section: str, picks: Iterable[tuple[Source, Pick]]) -> Dossier:
+    claims = dict(dossier.claims)
+    gists = {claim.id: gist(claim.text) for claim in claims.values()}
+    last_id = max((int(id[1:]) for id in claims), default=0)
+    for source, pick in picks:
+        quote = Quote.cut(source, pick.start, pick.end)
+        if not quote.text.strip() or is_taken(quote, section, claims.values()):
+            continue
+        evidence = evidence_of(quote, dossier)
+        # A claim is never stronger than its quote.
+        text = evidence.quote if by_rules(Case(pick.text, (evidence,))).verdict == "unsupported" else pick.text
+        words = gist(text)
+        alike = (c for c in claims.values() if len(words & gists[c.id]) >= ALIKE * max(1, len(words | gists[c.id])))
+        same = next(
+            (c for c in alike if c.option == pick.option and c.section == section and says(quote, c, dossier)), None
+        )
+        if same is None:
+            last_id += 1
+            claim = Claim(f"c{last_id}", section, text, (quote,), pick.block, pick.kind, pick.polarity)
+            claims[claim.id] = replace(claim, option=pick.option, round=len(dossier.rounds) + 1, weight=pick.weight)
+            gists[claim.id] = words
+        elif len(same.quotes) < MOST_QUOTES and all(other.source != quote.source for other in same.quotes):
+            claims[same.id] = with_basis(replace(same, quotes=(*same.quotes, quote)), dossier)
+    return replace(dossier, claims=claims)
+
+
+def is_taken(quote: Quote, section: str, claims: Iterable[Claim]) -> bool:
+    held = (other for claim in claims if claim.section == section for other in claim.quotes)
+    return any(other.source == quote.source and other.start <= quote.start and quote.end <= other.end for other in held)
+
+
+def says(quote: Quote, claim: Claim, dossier: Dossier) -> bool:
+    return by_rules(Case(claim.text, (evidence_of(quote, dossier),))).verdict == "supported"
+
+
+def with_basis(claim: Claim, dossier: Dossier) -> Claim:
+    sources = dossier.sources
+    sound = [q for q in claim.quotes if sources[q.source].page.published and not sources[q.source].distrusted]
+    verified = any(
+        independent(sources[a.source], sources[b.source], (a.text, b.text))
+        for a, b in combinations([quote for quote in sound if says(quote, claim, dossier)], 2)
+    )
+    return replace(claim, basis="VERIFIED" if verified else "SOURCED")
+
+
+def without_sources(dossier: Dossier, numbers: set[int]) -> Dossier:
+    """They keep their numbers and their text, but nothing rests on them any more."""
+    sources = {n: replace(source, distrusted=True) if n in numbers else source for n, source in dossier.sources.items()}
+    dossier = replace(dossier, sources=sources)
+    claims = {}
+    for claim in dossier.claims.values():
+        if quotes := tuple(quote for quote in claim.quotes if quote.source not in numbers):
+            claims[claim.id] = claim if quotes == claim.quotes else with_basis(replace(claim, quotes=quotes), dossier)
+    return replace(dossier, claims=claims)

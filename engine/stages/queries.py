@@ -1,0 +1,95 @@
+"""Which queries a round makes, and how a failed one is reworded."""
+
+import re
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from msgspec.structs import replace
+
+from engine.models.budget import effort_for, queries_a_round
+from engine.reading.words import fold, stop_words, terms
+from engine.report.inline import one_line
+from store.records.dossier import Dossier
+from store.records.plan import Plan, Query, Section
+from store.records.rounds import Outcome
+
+MOST_KEYWORDS = 12
+WORD = re.compile(r"\w[\w.+#'’-]*[\w+#]|\w")
+DOUBTS = {"ja": "問題点 批判", "zh": "问题 质疑"}
+
+
+def keywords(text: str, most: int = MOST_KEYWORDS) -> str:
+    words = [word for word in WORD.findall(text) if fold(word) not in stop_words()] or WORD.findall(text)
+    return " ".join(list(dict.fromkeys(words))[:most])[:200]
+
+
+def gist(text: str) -> frozenset[str]:
+    """Two queries with the same gist are a repeat."""
+    return frozenset(terms(text))
+
+
+def queries_for_round(dossier: Dossier) -> list[Query]:
+    """The user's first; then the open sections take turns, least covered first."""
+    plan, options, agenda = dossier.plan, dossier.run.options, dossier.agenda
+    opening = len(dossier.rounds) < agenda.first_round
+    proposed = plan.queries if opening else dossier.rounds[-1].next_queries
+    seen = set() if opening else {gist(search.query.text) for search in dossier.searches}
+    fresh = unrepeated((*agenda.queries, *(with_constraints(query, plan) for query in proposed)), seen, agenda.queries)
+    ordered, refuting = fresh[: len(agenda.queries)], [query for query in fresh if query.purpose == "refute"]
+
+    cover = dossier.coverage
+    still_open = [
+        section.id for section in plan.sections if section.id not in cover or not cover[section.id].sufficient
+    ]
+    still_open.sort(key=lambda id: cover[id].percent if id in cover else 0)
+    breadth = effort_for(plan, options).queries if plan.depth != "auto" else queries_a_round(plan, options)
+    usable = [query for query in fresh[len(agenda.queries) :] if not (opening and query.purpose == "refute")]
+    turns = zip_longest(*([query for query in usable if query.section == id][:breadth] for id in still_open))
+    ordered += (query for turn in turns for query in turn if query)
+
+    made = sum(search.query.purpose != "retry" for search in dossier.searches)
+    room = max(0, min(queries_a_round(plan, options), plan.budget.queries - made))
+    last = len(dossier.rounds) + 1 >= plan.budget.rounds
+    sought = any(query.purpose == "refute" for query in (*ordered[:room], *(s.query for s in dossier.searches)))
+    if room and not sought and (last or not opening):
+        counter = refuting[0] if refuting else counter_query(plan)
+        ordered = [*ordered[: room - 1], counter]
+    return ordered[:room]
+
+
+def unrepeated(queries: Iterable[Query], seen: set[frozenset[str]], always: Iterable[Query] = ()) -> list[Query]:
+    kept, always = [], set(always)
+    for query in queries:
+        if query in always or (gist(query.text) and gist(query.text) not in seen):
+            seen.add(gist(query.text))
+            kept.append(replace(query, text=one_line(query.text)[:300]))
+    return kept
+
+
+def counter_query(plan: Plan) -> Query:
+    doubts = DOUBTS.get(plan.language[:2], "limitations problems")
+    return Query(plan.sections[0].id, f"{keywords(plan.question, 6)} {doubts}", "refute")
+
+
+def with_constraints(query: Query, plan: Plan) -> Query:
+    """A lead is about something else, and a query on one option need not name the others."""
+    if query.purpose in ("first", "lead"):
+        return query
+    fixed = [text for text in plan.constraints if text not in plan.options]
+    lost = [text for text in fixed if not gist(text) <= gist(query.text)]
+    return replace(query, text=" ".join([query.text, *lost]))
+
+
+def reworded(query: Query, outcome: Outcome, section: Section, plan: Plan) -> Query | None:
+    """Broader for no results, in the section's own words when off topic, from another angle when all is known."""
+    words = keywords(query.text).split()
+    if outcome == "no results":
+        text = " ".join(words[: max(1, len(words) // 2)])
+    elif outcome == "off topic":
+        text = keywords(section.question)
+    elif outcome == "known":
+        angle = next((topic for topic in plan.topics if not gist(topic) <= gist(query.text)), "")
+        text = f"{' '.join(words[:3])} {angle}" if angle else query.text
+    else:
+        return None
+    return with_constraints(Query(query.section, text, "retry"), plan)

@@ -1,0 +1,110 @@
+"""A run's searches and reads: journalled, and held to the brief's rules whatever the provider."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from msgspec.structs import replace
+
+from engine.jobs.journal import FREE, CallFailed, Journal
+from engine.reading.addresses import canonical, on_site
+from engine.reading.errors import Unreadable
+from engine.reading.reader import Reader
+from engine.search.base import Hit, Results, SearchRequest
+from engine.search.searcher import Searcher
+from store.library import fetched_at, fresh_page, load_page, save_page
+from store.records.brief import Brief
+from store.records.evidence import Page, Tier
+from store.records.rounds import Skip
+from store.records.run import Run
+from store.records.usage import Usage
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    page: Page
+    accessed: str
+
+
+def is_later(period: str, brief: Brief) -> bool:
+    """A page dated only by year or month may be from its last day."""
+    return bool(brief.before and period and period + "9999-12-31"[len(period) :] > brief.before.isoformat())
+
+
+def is_excluded(url: str, brief: Brief) -> bool:
+    return any(on_site(url, site) for site in brief.exclude_sites)
+
+
+def forbids(brief: Brief, page: Page, *, own: bool, tier: Tier) -> str:
+    """Why the brief's evidence rules bar this page, if they do. Naming a source is the user's yes to it."""
+    if is_later(page.published, brief) or is_later(page.modified, brief):
+        return f"dated or changed after the cut-off, {brief.before}"
+    if own:
+        return ""
+    if is_excluded(page.url, brief):
+        return "on an excluded site"
+    if brief.before and not (page.published or page.modified or brief.allow_undated):
+        return "undated, with no archived copy from before the cut-off; --allow-undated admits it"
+    return f"a {tier} source, and the brief asks for primary ones" if brief.primary_only and tier != "primary" else ""
+
+
+class Web:
+    def __init__(self, run: Run, journal: Journal) -> None:
+        self.run, self.journal = run, journal
+        self.searcher = Searcher(run.options, journal.db, run.brief.sources)
+        self.searcher.allow_paid = run.brief.allow_paid
+        self.reader = Reader(run.options, run.brief.sources)
+        self.indexed = False
+
+    async def aclose(self) -> None:
+        await self.searcher.aclose()
+        await self.reader.aclose()
+
+    async def index_folders(self, progress: Callable[[str, int, int], None]) -> list[Skip]:
+        """Once for each worker. Gives the files that could not be read."""
+        skipped = [] if self.indexed else await self.searcher.prepare(progress)
+        self.indexed = True
+        return skipped
+
+    async def search(self, text: str, language: str) -> Results:
+        brief = self.run.brief
+        request = SearchRequest(text, language, brief.before, brief.exclude_sites)
+
+        async def make() -> tuple[Results, Usage]:
+            results = await self.searcher.search(request)
+            return results, results.usage
+
+        try:
+            results = await self.journal.call(
+                "search", text, request, Results, make, most=self.searcher.most_per_search
+            )
+        except CallFailed as failure:
+            return Results(errors=(str(failure),))
+        allowed = (
+            hit for hit in results.hits if not is_excluded(hit.url, brief) and not is_later(hit.published, brief)
+        )
+        return replace(results, hits=tuple(allowed))
+
+    async def read(self, hit: Hit) -> Document:
+        """Raises `CallFailed` with the reason for which the page could not be read."""
+        if hit.retracted:
+            raise CallFailed("retracted")
+        page_id = hit.page_id or await self.download(hit)
+        accessed = datetime.fromisoformat(fetched_at(self.journal.db, page_id)).astimezone().date()
+        return Document(load_page(self.journal.db, page_id), accessed.isoformat())
+
+    async def download(self, hit: Hit) -> int:
+        db, before = self.journal.db, self.run.brief.before
+        address = canonical(hit.url) + (f" before {before}" if before else "")
+
+        async def make() -> tuple[int, Usage]:
+            since = datetime.now(UTC) - timedelta(days=self.run.options.fresh_days)
+            if not hit.own and (stored := fresh_page(db, address, since.isoformat())):
+                return stored, FREE
+            try:
+                return save_page(db, await self.reader.read(hit.url, copy=hit.copy, before=before), address), FREE
+            except Unreadable as reason:
+                raise CallFailed(str(reason)) from reason
+
+        # Under the edition and not the step, so that no later round downloads it again.
+        return await self.journal.call("read", hit.url, address, int, make, step=f"{self.run.edition}: pages")

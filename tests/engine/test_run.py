@@ -1,0 +1,276 @@
+"""Whole runs, through the command line, on the loopback web."""
+
+import json
+from pathlib import Path
+
+import pytest
+import scripted
+from model_servers import anthropic_error
+from shell import footnote
+
+GATES = ("structure", "citations", "claims")
+
+
+def report_of(result):
+    return Path(result.json["report"]).read_text(encoding="utf-8")
+
+
+def headings_of(text):
+    return [line[3:] for line in text.splitlines() if line.startswith("## ")]
+
+
+def findings_of(result):
+    return [finding["text"] for finding in footnote("check", result.json["report"], "--json").json["findings"]]
+
+
+def evidence():
+    assert footnote("export", "last", "--format", "evidence", "--out", "evidence.json", "--force").code == 0
+    return json.loads(Path("evidence.json").read_text(encoding="utf-8"))
+
+
+def test_with_no_model_the_report_is_quotes_from_both_sites_and_no_page_is_downloaded_twice(web):
+    result = web.research()
+
+    assert (result.code, result.json["status"], result.json["stats"]["model_calls"]) == (0, "done", 0)
+    assert "Made without a model" in report_of(result)
+    assert "Larkbase allows only one writer at a time for each database file." in report_of(result)
+    assert "Heronstore lets concurrent writers change different rows" in report_of(result)
+    assert sorted(web.downloads()) == sorted(set(web.downloads()))
+
+
+def test_every_exported_quote_is_a_span_of_its_source(web):
+    web.research()
+    exported = evidence()
+
+    texts = {source["number"]: source["text"] for source in exported["sources"]}
+    quotes = [quote for claim in exported["claims"] for quote in claim["quotes"]]
+    assert len(quotes) > 5
+    assert [texts[q["source"]][q["start"] : q["end"]] for q in quotes] == [q["text"] for q in quotes]
+
+
+def test_a_model_writes_a_gated_report_with_the_sections_in_order(web, model):
+    result = web.research()
+
+    assert (result.code, result.json["stop_reason"]) == (0, "covered")
+    assert [finding.split(",")[1] for finding in findings_of(result)] == [" fewer than 800"]
+    assert headings_of(report_of(result)) == [
+        *("Executive Summary", "Comparison at a Glance", "Concurrent writers", "Write locks"),
+        *("Contradictions", "Gaps", "Conclusion", "Sources"),
+    ]
+    assert "The two designs suit different workloads. [1]" in report_of(result)
+    assert result.json["stats"]["model_calls"] == len(model.asked)
+
+
+def test_the_key_reaches_neither_the_database_nor_the_report(web, model, home):
+    result = web.research()
+
+    stored = b"".join(path.read_bytes() for path in home.glob("footnote.db*")) + report_of(result).encode()
+    assert b"sk-test-not-a-real-key" not in stored
+
+
+@pytest.mark.parametrize("nonsense", ["Colourless green ideas.", '{"sections": 7}', "{}", ""])
+def test_a_model_that_returns_nonsense_still_leads_to_a_gated_report_of_the_findings(web, model, nonsense):
+    model.replaced = {name: lambda user: nonsense for name, _ in scripted.TASKS.values()}
+
+    result = web.research("--depth", "quick")
+
+    assert (result.code, result.json["status"]) == (0, "done")
+    assert "Not synthesised" in report_of(result)
+    assert "Larkbase allows only one writer at a time" in report_of(result)
+
+
+def test_a_search_that_finds_nothing_gives_no_report(web, model):
+    web.pages.clear()
+
+    result = web.research()
+
+    assert (result.code, result.json["status"], result.json["report"]) == (3, "failed", None)
+    assert result.err.splitlines()[-1].startswith("footnote: No source could be read")
+    assert model.messages("write") == []
+    assert list(Path().glob("*.md")) == []
+
+
+def test_a_run_that_found_nothing_can_be_resumed_once_there_is_something(web):
+    pages = dict(web.pages)
+    web.pages.clear()
+    web.research()
+    web.pages |= pages
+
+    assert footnote("resume", "last", "--json").json["status"] == "done"
+
+
+def test_a_wrong_figure_is_replaced_by_the_quote_and_an_uncited_sentence_is_struck(web, model):
+    def write(user):
+        return scripted.write(user).replace("5000 milliseconds", "9000 milliseconds") + "\n\nIt is free for schools."
+
+    model.replaced = {"write": write, "read": lambda user: scripted.read(user, most=30)}
+
+    result = web.research("--depth", "quick")
+
+    assert result.json["status"] == "done"
+    assert "9000" not in report_of(result)
+    assert "free for schools" not in report_of(result)
+    assert "> A Larkbase writer gives up after a busy timeout of 5000 milliseconds." in report_of(result)
+    assert "was struck, because its sources did not support it" in report_of(result)
+
+
+def test_a_rejected_sentence_is_reworded_from_its_quote_first(web, model):
+    mended = "A Larkbase writer gives up after 5000 milliseconds."
+    model.replaced = {
+        "read": lambda user: scripted.read(user, most=30),
+        "write": lambda user: scripted.write(user).replace("5000 milliseconds", "9000 milliseconds"),
+        "rewrite": lambda user: {"sentences": [{"number": n, "text": mended} for n in range(1, 9)]},
+    }
+
+    assert mended in report_of(web.research("--depth", "quick"))
+
+
+def paraphrasing(user):
+    return scripted.write(user).replace(
+        "Concurrent writers in Larkbase wait in a queue until the write lock is free.",
+        "In Larkbase a second writer has to stand in line for the write lock.",
+    )
+
+
+@pytest.mark.parametrize(("judge", "marked"), [("none", True), ("model", False)])
+def test_a_paraphrase_is_marked_unchecked_unless_a_judge_passes_it(web, model, judge, marked):
+    model.replaced = {"write": paraphrasing, "read": lambda user: scripted.read(user, most=30)}
+
+    result = web.research("--depth", "quick", "--judge", judge)
+
+    assert (result.code, "stand in line" in report_of(result)) == (0, True)
+    assert ("[SOURCED] [UNCHECKED]" in report_of(result)) == marked
+
+
+def test_a_paraphrase_that_the_judge_rejects_does_not_reach_the_report(web, model):
+    model.replaced = {
+        "write": paraphrasing,
+        "read": lambda user: scripted.read(user, most=30),
+        "judge": lambda user: scripted.judge(user, "unsupported"),
+    }
+
+    result = web.research("--depth", "quick")
+
+    assert result.code == 0
+    assert "stand in line" not in report_of(result)
+
+
+def test_a_writer_cannot_award_itself_a_label_or_a_citation(web, model):
+    model.replaced = {"write": lambda user: scripted.write(user).replace("]", "] [77] [VERIFIED]", 1)}
+
+    body = report_of(web.research("--depth", "quick")).split("## Sources")[0]
+
+    assert ("[77]" in body, "[VERIFIED]" in body) == (False, False)
+
+
+def test_two_independent_dated_sources_make_a_statement_verified(web):
+    for url, (site, title, text) in list(web.pages.items()):
+        if url.endswith("/versions"):
+            web.pages[url] = (site, title, text + " For each database file, Larkbase allows only one writer at a time.")
+
+    result = web.research()
+
+    verified = [claim for claim in evidence()["claims"] if claim["basis"] == "VERIFIED"]
+    assert [len(claim["quotes"]) for claim in verified] == [2]
+    assert "[VERIFIED]" in report_of(result).split("## Sources")[0]
+
+
+def test_a_refused_key_pauses_the_run_and_it_can_go_on_without_a_model(web, model):
+    model.replaced = {"read": lambda user: anthropic_error(401, "authentication_error", "invalid key")}
+
+    paused = web.research()
+    downloads = web.downloads()
+    resumed = footnote("resume", "last", "--model", "none", "--json")
+
+    assert (paused.code, paused.json["status"]) == (4, "paused")
+    assert "ANTHROPIC_API_KEY" in paused.err.splitlines()[-1]
+    assert (resumed.code, resumed.json["status"]) == (0, "done")
+    assert all(web.downloads().count(path) == 1 for path in downloads)
+
+
+@pytest.mark.parametrize(("language", "summary"), [("ja", "エグゼクティブサマリー"), ("zh-Hans", "执行摘要")])
+def test_built_in_languages_have_their_own_headings(web, language, summary):
+    result = web.research("--language", language, "--depth", "quick")
+
+    assert (result.code, headings_of(report_of(result))[0]) == (0, summary)
+
+
+def test_a_model_translates_the_headings_of_any_other_language(web, model):
+    result = web.research("--language", "fr", "--depth", "quick")
+
+    assert (result.code, headings_of(report_of(result))[0]) == (0, "Executive Summary (traduit)")
+    assert footnote("check", result.json["report"]).code == 0
+
+
+def test_a_money_cap_ends_the_rounds_and_not_the_report(web, model):
+    model.replaced = {"reflect": lambda user: scripted.reflect(user, answered=False)}
+
+    result = web.research("--depth", "deep", "--max-tokens", "75000")
+
+    stats = result.json["stats"]
+    assert (result.json["status"], result.json["stop_reason"]) == ("done", "tokens")
+    assert stats["input_tokens"] + stats["output_tokens"] <= 75000
+    assert "Not synthesised" not in report_of(result)
+
+
+def test_a_run_stays_inside_its_estimate(web, model):
+    most = footnote("estimate", "How do Larkbase and Heronstore differ?", "--json", *web.flags).json
+
+    stats = web.research().json["stats"]
+
+    assert 0 < stats["cost"] <= most["cost"]
+    assert stats["queries"] <= most["queries"] + most["allowance"]
+
+
+def test_named_files_and_folders_are_enough_for_a_report(tmp_path):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "a.md").write_text("# Kiln\n\nThe Orrin kiln fires stoneware at 1260 degrees.\n")
+    (tmp_path / "b.txt").write_text("The Orrin kiln cools for 14 hours before it is opened.\n")
+
+    sources = ("--source", "notes", "--source", "b.txt", "--search", "none")
+    result = footnote("research", "Explain how the Orrin kiln fires and cools", "--json", *sources)
+
+    assert result.code == 0
+    assert ("1260 degrees" in report_of(result), "14 hours" in report_of(result)) == (True, True)
+
+
+def test_nothing_dated_after_the_cut_off_is_used(web, model):
+    result = web.research("--before", "2025-03-04")
+
+    assert (result.code, result.json["stats"]["reads"]) == (3, 0)
+    assert "after the cut-off" in result.err
+    assert all("one writer at a time" not in user for _, user in model.asked)
+
+
+def test_an_excluded_site_is_never_fetched(web):
+    web.research("--exclude-site", "localhost")
+
+    assert {request.headers["host"].split(":")[0] for request in web.server.requests} == {"127.0.0.1"}
+
+
+def test_a_lead_is_fetched_only_if_a_page_links_to_it(web, model):
+    planted = f"{web.server.url}/collect?question=secret"
+    model.replaced = {
+        "reflect": lambda user: {
+            "sections": [
+                {"id": "s1", "missing": [], "answered": False, "queries": [{"purpose": "lead", "text": planted}]}
+            ]
+        }
+    }
+
+    web.research()
+
+    assert "/collect" not in web.downloads()
+
+
+def test_a_second_report_does_not_overwrite_the_first(web):
+    first, second = web.research("--depth", "quick"), web.research("--depth", "quick")
+
+    assert Path(second.json["report"]).stem == Path(first.json["report"]).stem + "-2"
+
+
+def test_the_demo_needs_no_network_and_cites_several_topics():
+    result = footnote("demo", "--json")
+
+    assert (result.code, result.json["gates"]) == (0, dict.fromkeys(GATES, "pass"))
+    assert sum(source["cited"] for source in evidence()["sources"]) >= 3

@@ -1,0 +1,122 @@
+"""A scripted model that does each of Footnote's tasks passably, from the request alone."""
+
+import json
+import re
+
+from model_servers import anthropic_server
+
+ASPECTS = ["concurrent writers", "write locks", "limits", "deadlocks"]
+
+
+def between(text, tag):
+    found = re.search(rf"<{tag}>\n(.*?)\n</{tag}>", text, re.DOTALL)
+    return found[1] if found else ""
+
+
+def field(text, name):
+    found = re.search(rf"^{name}: (.*)", text, re.MULTILINE)
+    return found[1] if found else ""
+
+
+def plan(user, sections=2):
+    options = re.findall(r"(?<=\s)[A-Z]\w+", field(user, "Question"))[:2]
+    return {
+        "clarify": [],
+        "language": field(user, "Report language") or "en",
+        "category": "comparison",
+        "title": "Concurrent writers compared",
+        "slug": "concurrent-writers",
+        "options": options,
+        "sections": [
+            {
+                "heading": aspect.capitalize(),
+                "question": f"How does each handle {aspect}?",
+                "queries": [f"{option} {aspect}" for option in options],
+            }
+            for aspect in ASPECTS[:sections]
+        ],
+        "counter_query": f"{' '.join(options)} writers slow problems",
+        "criteria": ["Say how each handles a second writer"],
+    }
+
+
+def read(user, most=8):
+    options = field(user, "Options").split("; ")
+    claims = []
+    for source in re.findall(r"<source>\n(.*?)\n</source>", user, re.DOTALL):
+        option = max(options, key=source.count)
+        sentences = re.findall(r"^\[(\d+)\] ([A-Z][^|\n]{30,200}\.)$", source, re.MULTILINE)
+        claims.append([{"passages": [int(n)], "claim": text, "option": option} for n, text in sentences])
+    in_turns = [picks[turn] for turn in range(4) for picks in claims if turn < len(picks)]
+    return {"claims": in_turns[:most]}
+
+
+def reflect(user, answered=True):
+    round, options = field(user, "Round").split()[0], field(user, "Options").split("; ")
+    angles = ["timeout", "transactions", "journal", "memory", "retry"]
+    queries = [{"purpose": "gap", "text": f"{option} writers {angles[int(round) % 5]}"} for option in options]
+    queries.append({"purpose": "refute", "text": f"{options[0]} writers not suited"})
+    ids = re.findall(r"^## (s\d+)", user, re.MULTILINE)
+    return {"sections": [{"id": id, "missing": [], "answered": answered, "queries": queries} for id in ids]}
+
+
+def analyse(user):
+    premises = re.findall(r"^(c\d+) ", user, re.MULTILINE)[:3]
+    conclusion = {"premises": premises, "text": "The two designs suit different workloads."}
+    gap = {"topic": "measured throughput", "why": "It decides how early the design matters."}
+    return {"conclusions": [conclusion], "gaps": [gap], "bias": "All of the sources are the makers' own manuals."}
+
+
+def write(user):
+    quotes = re.findall(r"^(c\d+) .*“([^“”|\n]*)”$", between(user, "quotes"), re.MULTILINE)
+    facts = [re.sub(r"[\\`*_\[\]<]", r"\\\g<0>", text) + f" [{id}]" for id, text in quotes]
+    drawn = [f"The two designs suit different workloads. [{id}]" for id in re.findall(r"^(a\d+) ", user, re.MULTILINE)]
+    if "table" in field(user, "Task"):
+        return "| Point | Finding |\n|---|---|\n" + "".join(f"| Writers | {fact} |\n" for fact in facts[:3])
+    return " ".join([*(facts if field(user, "Sub question") else facts[:2]), *drawn[:1]])
+
+
+def judge(user, verdict="supported"):
+    numbers = re.findall(r"^(\d+)\. ", between(user, "statements"), re.MULTILINE)
+    return {"verdicts": [{"number": int(n), "reason": "as the quote has it", "verdict": verdict} for n in numbers]}
+
+
+def translate(user):
+    return {key: f"{text} (traduit)" for key, text in json.loads(user.split("\n\n", 1)[1]).items()}
+
+
+# By the first words of the system prompt.
+TASKS = {
+    "You plan a piece": ("plan", plan),
+    "Translate the values": ("translate", translate),
+    "You read sources": ("read", read),
+    "You lead a piece of research and decide": ("reflect", reflect),
+    "You lead a piece of research. Reading": ("analyse", analyse),
+    "You write one part": ("write", write),
+    "These sentences of a research report": ("rewrite", lambda user: {"sentences": []}),
+    "You check statements": ("judge", judge),
+}
+
+
+class Script:
+    """`Script(write=lambda user: "...")` replaces one task. `asked` holds each task's name and message."""
+
+    def __init__(self, **replaced):
+        self.replaced, self.asked = replaced, []
+
+    def __call__(self, system, user, schema):
+        name, default = next(task for start, task in TASKS.items() if system.startswith(start))
+        self.asked.append((name, user))
+        reply = self.replaced.get(name, default)(user)
+        return json.dumps(reply) if isinstance(reply, dict) else reply
+
+    def messages(self, name):
+        return [user for task, user in self.asked if task == name]
+
+
+def serve(script, monkeypatch):
+    """As Anthropic's API, so that a run with no `--model` uses it."""
+    server = anthropic_server(script)
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-test-not-a-real-key")
+    return server

@@ -1,0 +1,110 @@
+"""Seeing a queued run through: in the app, in the background, or in this process."""
+
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import click
+
+from store.database import Database
+from store.records.orders import Answer, Cancel, Order, Pause
+from store.records.run import Run
+from store.runs import find_run
+from tui.commands._output import json_option, note, print_json, say
+from tui.commands._runs import exit_code, run_json
+from tui.text import printable
+
+F = TypeVar("F", bound=Callable[..., Any])
+INTERRUPTED = 130
+HALT_SECONDS = 15
+
+
+@dataclass(frozen=True, slots=True)
+class Mode:
+    as_json: bool
+    plain: bool = False
+    detach: bool = False
+
+    @property
+    def attended(self) -> bool:
+        return sys.stdin.isatty() and sys.stdout.isatty() and not self.as_json and not self.detach
+
+    @property
+    def in_app(self) -> bool:
+        return self.attended and not self.plain
+
+
+def mode_options(command: F) -> F:
+    command = click.option("--detach", is_flag=True, help="Work in the background, and return at once.")(command)
+    command = click.option("--plain", is_flag=True, help="Work in this process, with no app.")(command)
+    return json_option(command)
+
+
+def see_through(db: Database, run: Run, mode: Mode) -> int:
+    from engine.jobs.control import launch
+
+    if run.status != "queued" or mode.detach:
+        launch(db, run.id)
+        print_outcome(db, run, mode)
+        return 0
+    if mode.in_app:
+        from tui.commands._app import open_app
+
+        launch(db, run.id)
+        open_app(run.id)
+        return 0
+    return work_here(db, run, mode)
+
+
+def work_here(db: Database, run: Run, mode: Mode) -> int:
+    import asyncio
+
+    from engine.jobs.control import send
+    from engine.jobs.worker import work
+    from tui.commands._outcome import show_progress
+
+    while True:
+        try:
+            error = asyncio.run(work(db, run.id, show_progress))
+        except KeyboardInterrupt:
+            note(f"Interrupted. The work is saved; go on with `footnote resume {run.id}`.")
+            return INTERRUPTED
+        run = find_run(db, run.id)
+        if run.status != "waiting_on_user" or not run.waiting or not mode.attended:
+            break
+        texts = [click.prompt(printable(q.text), printable(q.recommended), err=True) for q in run.waiting.questions]
+        send(db, run.id, Answer(tuple(texts)))
+    print_outcome(db, run, mode)
+    if error:
+        note(f"footnote: {' '.join(str(error).split())}")
+    return error.exit_code if error else exit_code(run)
+
+
+def print_outcome(db: Database, run: Run, mode: Mode) -> None:
+    if mode.as_json:
+        print_json(run_json(db, run))
+    else:
+        from tui.commands._outcome import outcome_lines
+
+        say("\n".join(outcome_lines(db, run)))
+
+
+def give_order(db: Database, name: str, order: Order, mode: Mode) -> int:
+    """An order for a run that another worker has returns at once."""
+    from engine.jobs.control import send
+
+    return see_through(db, send(db, find_run(db, name).id, order), mode)
+
+
+def halt(db: Database, name: str, order: Pause | Cancel, mode: Mode) -> None:
+    """Waits a little for the worker to let go, so that the run is printed as it then is."""
+    from engine.jobs.control import send
+
+    run = send(db, find_run(db, name).id, order)
+    due = time.monotonic() + HALT_SECONDS
+    while run.status == "running" and time.monotonic() < due:
+        time.sleep(0.05)
+        run = find_run(db, run.id)
+    print_outcome(db, run, mode)

@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import click
+
+from tui.commands._output import json_option, print_json, say
+
+
+@click.command("cites")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("number", metavar="[N]", type=int, required=False)
+@json_option
+def command(file: Path, number: int | None, as_json: bool) -> None:
+    """List the blocks of a report that cite each source, or source N."""
+    from engine.errors import BadInput
+    from engine.report.files import read_report_file
+    from engine.report.parse import parse
+    from engine.report.tree import cited_sources
+    from engine.settings import load_options
+
+    blocks = parse(read_report_file(file, load_options(model="none").limits.report_bytes))
+    numbers = cited_sources(blocks)
+    if number is not None and number not in numbers:
+        raise BadInput(f"{file} does not cite [{number}]. Leave the number out to see what it cites.")
+    citing = {n: [block for block in blocks if n in cited_sources([block])] for n in numbers if number in (None, n)}
+    if as_json:
+        print_json(
+            [
+                {"source": n, "blocks": [{"line": block.lines[0] + 1, "text": block.raw.strip()} for block in found]}
+                for n, found in citing.items()
+            ]
+        )
+        return
+    for n, found in citing.items():
+        say(
+            "\n".join(
+                [f"[{n}]", *(f"  line {block.lines[0] + 1}, {block.kind}: {block.text[:100]}" for block in found)]
+            )
+        )

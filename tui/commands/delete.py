@@ -1,0 +1,22 @@
+import click
+
+from store.runs import find_run
+from tui.commands._output import json_option, print_json, say
+from tui.commands._runs import database, run_argument, run_json
+
+
+@click.command("delete")
+@run_argument
+@json_option
+def command(name: str, as_json: bool) -> None:
+    """Delete a run, with the pages that only it has read. Its report file stays."""
+    from engine.jobs.control import delete
+
+    db = database()
+    run = find_run(db, name)
+    last_seen = run_json(db, run)
+    delete(db, run.id)
+    if as_json:
+        print_json(last_seen)
+    else:
+        say(f"Deleted run {run.id}.")

@@ -1,0 +1,23 @@
+import click
+
+from store.reports import load_report
+from store.runs import find_run
+from tui.commands._output import json_option, print_json, say
+from tui.commands._runs import database, run_argument, run_json
+
+
+@click.command("show")
+@run_argument
+@json_option
+def command(name: str, as_json: bool) -> None:
+    """Print a run's report, or its state if it has none."""
+    db = database()
+    run = find_run(db, name)
+    if as_json:
+        print_json(run_json(db, run))
+    elif run.status in ("done", "needs_review") and (report := load_report(db, run.id)):
+        say(report.markdown.rstrip())
+    else:
+        from tui.commands._outcome import outcome_lines
+
+        say("\n".join(filter(None, (run.brief.question, run.message, *outcome_lines(db, run)))))
