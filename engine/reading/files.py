@@ -23,6 +23,15 @@ HTML = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*+<(?:!doctype html|html|head|body|meta|title)\b", re.I | re.S
 )
 FRAGMENT = re.compile(r"\s*<(?:p|div|h[1-6]|table|article|section|main|ul|script)\b[^>]*>", re.IGNORECASE)
+NOT_TEXT = "not text, or a kind of file that Footnote cannot read"
+# Given its whole list, the library takes short Western text for Baltic or Central European.
+ENCODINGS = [
+    "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32",
+    "cp1252", "cp1251", "cp932", "euc_jp", "gb18030", "big5", "cp949",
+]  # fmt: skip
+BYTES_PER_TAG = 40  # A tag costs far more time and memory than its own few bytes.
+META_CHARSET = re.compile(rb"""<meta\s[^<>]{0,200}charset=["']?([\w-]+)""", re.IGNORECASE)
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m|\x00")
 BINARY = re.compile("[\x00-\x07\x0e-\x19]")
 
 
@@ -30,9 +39,11 @@ def decode(data: bytes) -> str:
     """Raises `Unreadable` if the bytes are not text."""
     from charset_normalizer import from_bytes
 
-    if (text := from_bytes(data).best()) is None:
-        raise Unreadable("not text, or a kind of file that Footnote cannot read")
-    return str(text)
+    readings = from_bytes(data, threshold=100, cp_isolation=ENCODINGS, preemptive_behaviour=False)
+    if not readings:
+        raise Unreadable(NOT_TEXT)
+    # Its ranking finds emoji and rare Chinese "messy", but valid UTF-8 is no accident.
+    return str(max(readings, key=lambda reading: reading.encoding == "utf_8"))
 
 
 def read_file(path: Path, limits: Limits) -> Page:
@@ -54,7 +65,10 @@ def read_bytes(data: bytes, url: str, limits: Limits, media_type: str = "", char
         return finished(parse(data, url, limits, media_type, charset))
     except Unreadable:
         raise
-    except Exception as error:  # Parsers raise all sorts on damaged input, and one document must not end a run.
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    # Parsers raise all sorts on damaged input (a Rust panic is no Exception), and one document must not end a run.
+    except BaseException as error:
         raise Unreadable(f"damaged file ({type(error).__name__})") from error
 
 
@@ -83,12 +97,15 @@ def parse(data: bytes, url: str, limits: Limits, media_type: str, charset: str |
             raise Unreadable(reason)
     text = as_declared(data, charset) or decode(data)
     if len(BINARY.findall(text[:10_000])) > 2 + len(text[:10_000]) / 100:
-        raise Unreadable("not text, or a kind of file that Footnote cannot read")
+        raise Unreadable(NOT_TEXT)
+    text = COLOUR_CODE.sub("", text)
     if is_html(text[:5_000], url, media_type):
         from engine.reading.html.page import read_html
 
         if len(data) > limits.page_bytes:
             raise over_limit("too large", "page_bytes", limits.page_bytes)
+        if text.count("<") * BYTES_PER_TAG > max(limits.page_bytes, Limits().page_bytes):
+            raise over_limit("too many tags", "page_bytes", limits.page_bytes)
         return read_html(text, url)
     from engine.reading.formats.text import read_text
 
@@ -96,7 +113,9 @@ def parse(data: bytes, url: str, limits: Limits, media_type: str, charset: str |
 
 
 def as_declared(data: bytes, charset: str | None) -> str:
-    """Servers often claim Latin-1 by default, and any bytes fit that."""
+    """Empty unless the server or the page names an encoding that fits. Latin-1 is a default, and fits anything."""
+    if not charset and (meta := META_CHARSET.search(data[:2_000])) and b"16" not in meta[1]:
+        charset = meta[1].decode()
     with suppress(LookupError, ValueError):
         if charset and charset.lower() not in ("iso-8859-1", "latin1", "latin-1"):
             return data.decode(charset).removeprefix("\ufeff")

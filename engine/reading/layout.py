@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 # Controls, soft hyphens, zero-width and direction marks, lone surrogates, and tags that spell hidden text.
@@ -22,7 +23,7 @@ ORDINAL_OR_SIGN = re.compile(r"st|nd|rd|th|e|er|re|ème|o|a|º|ª|TM|SM|[®™©
 
 def tidy(text: str) -> str:
     """One line, with nothing invisible in it."""
-    text = " ".join(INVISIBLE.sub("", text).split())
+    text = " ".join((text if text.isascii() and text.isprintable() else INVISIBLE.sub("", text)).split())
     if text.isascii():
         return text
     text = LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
@@ -90,11 +91,15 @@ def table(headers: Sequence[Sequence[str]], rows: Iterable[Sequence[str]]) -> st
     if not body:
         return join(paragraph("; ".join(filter(None, map(tidy, row)))) for row in headers)
     columns = sorted({n for row in body for n, cell in enumerate(row) if cell})
-    names = [" ".join(dict.fromkeys(tidy(row[n]) for row in headers if n < len(row))).strip() for n in columns]
-    lines = [names, ["---"] * len(columns), *([row[n] for n in columns if n < len(row)] for row in body)]
+    names = [tidy(" ".join(dict.fromkeys(row[n].strip() for row in headers if n < len(row)))) for n in columns]
+    lines = [
+        names,
+        ["---"] * len(columns),
+        *([row[n] for n in columns[: bisect_left(columns, len(row))]] for row in body),
+    ]
     # A ragged row is not padded to a header that one stray row made very wide.
     padded = (line + [""] * (len(columns) - len(line)) if len(columns) < 100 else line for line in lines)
-    return "\n".join("| " + " | ".join(tidy(cell).replace("|", "\\|") for cell in line) + " |" for line in padded)
+    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in padded)
 
 
 def join(blocks: Iterable[str]) -> str:

@@ -9,6 +9,7 @@ import sentencex
 from engine.assets import asset_text
 
 WINDOW = 3_000  # Characters. Outside ASCII, the splitter's time grows with the square of its input.
+LONGEST = 12_000
 NUMBER_ALONE = re.compile(r"(?:(?:Table|Figure|Example|Chapter|Appendix|Step) )?(?:\d{1,3}|[A-Z])(?:\.\d+)*\.")
 OPENING_QUOTE = re.compile(r'(?<![\w.])"\S')
 INCHES = re.compile(r'(?<=\d)"')
@@ -54,5 +55,7 @@ def boundaries(text: str) -> Iterator[tuple[int, int]]:
         else:
             # The window may have cut its last sentences, or the quotation around them.
             ends = [end for end in ends[:-1] if end > offset][: max(1, len(ends) * 2 // 3)]
+            if not ends and size >= LONGEST:
+                ends = [offset + (window.rfind(" ") + 1 or size)]
         yield from zip([offset, *ends], ends, strict=False)
         offset, size = (ends[-1], WINDOW) if ends else (offset, size * 2)

@@ -40,12 +40,12 @@ def rows_in(text: str, separator: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
 
 
-def regularity(sample: str, separator: str, expected: bool) -> tuple[float, bool]:
+def regularity(sample: str, separator: str, expected: bool) -> tuple[float, int, bool]:
     """The share of rows that have the usual number of cells. Of equal shares the rarer separator wins."""
     rows = [row for row in islice(rows_in(sample, separator), SAMPLE_ROWS) if "".join(row).strip()]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
-        return 0, False
+        return 0, 0, False
     width, count = widths.most_common(1)[0]
     start = next(number for number, row in enumerate(rows) if len(row) == width)
     if not expected:
@@ -53,10 +53,10 @@ def regularity(sample: str, separator: str, expected: bool) -> tuple[float, bool
         spaced = sample.count(f"{separator} ") > 0.8 * sample.count(separator)
         named = sum(0 < len(cell) < 60 and not cell.endswith(".") for cell in rows[start])
         if count < 2 or start > 5 or named < max(2, width - 1) or (spaced and (count < 4 or width < 3)):
-            return 0, False
+            return 0, 0, False
         if re.search(r"(?m)^(?:\|? ?:?-{3,}|```)", sample):
-            return 0, False
-    return count / (len(rows) - min(start, 5)), separator != ","
+            return 0, 0, False
+    return count / (len(rows) - min(start, 5)), count, separator != ","
 
 
 def json_blocks(text: str) -> list[str]:

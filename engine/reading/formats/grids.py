@@ -1,9 +1,8 @@
 """Rows of cells that do not say which of them is the header."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from engine.reading import layout
 
@@ -33,15 +32,20 @@ def sheet_blocks(rows: Sequence[Sequence[str]]) -> list[str]:
     blocks: list[str] = []
     table: list[Sequence[str]] = []
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    widths = Counter(filter(None, filled))
-    wide = max(widths, default=0) > 1
+    wide = max(filled, default=0) > 1
     for number, row in enumerate(rows):
         if not filled[number]:
             continue
         after_gap = not number or not filled[number - 1]
-        following = next((n for n in range(number + 1, len(rows)) if filled[n]), number)
         if not table:
-            is_note = wide and (filled[number] == 1 or is_preamble(row, filled[number], filled[following]))
+            following = next((n for n in range(number + 1, len(rows)) if filled[n]), number)
+            # A lone label over the later columns is their group, as in a cell that was merged.
+            heads_group = following == number + 1 and first_filled(row) > first_filled(rows[following])
+            is_note = (
+                wide
+                and not heads_group
+                and (filled[number] == 1 or is_preamble(row, filled[number], filled[following]))
+            )
         else:
             is_note = wide and after_gap and filled[number] == 1
             if is_note or (after_gap and starts_table(row, table)):
@@ -52,6 +56,10 @@ def sheet_blocks(rows: Sequence[Sequence[str]]) -> list[str]:
         else:
             table.append(row)
     return [*blocks, headed_table(table)] if table else blocks
+
+
+def first_filled(row: Sequence[str]) -> int:
+    return next(column for column, cell in enumerate(row) if cell.strip())
 
 
 def is_preamble(row: Sequence[str], cells: int, cells_below: int) -> bool:
@@ -66,13 +74,24 @@ def starts_table(row: Sequence[str], above: Sequence[Sequence[str]]) -> bool:
 
 
 def headed_table(rows: Sequence[Sequence[str]]) -> str:
-    """The first row is the header unless it holds figures; one that groups columns takes the next with it."""
+    """The first row is the header unless it holds figures. The second joins it under groups, or if it gives units."""
     first = [cell.strip() for cell in rows[0]]
-    headers = int(len(rows) > 1 and (may_be_header(first) or not any(map(is_figure, first[:2]))))
-    groups = any(cell and cell == neighbour for cell, neighbour in pairwise(first))
-    if headers and groups and len(rows) > 2 and may_be_header(rows[1]):
-        headers = 2
-    return layout.table(rows[:headers], rows[headers:])
+    if len(rows) < 2 or not (may_be_header(first) or not any(map(is_figure, first[:2]))):
+        return layout.table([], rows)
+    second = [cell.strip() for cell in rows[1]]
+    if len(rows) > 2 and may_be_header(second):
+        # Words above figures are not data.
+        over_figures = [above for above, cell in zip(second, rows[2], strict=False) if is_figure(cell)]
+        worded = any(over_figures) and not any(map(is_figure, over_figures))
+        if any(cell and cell == neighbour for cell, neighbour in pairwise(first)):
+            return layout.table(rows[:2], rows[2:])
+        start = first_filled(first) if any(first) else 0
+        sparse = "" in first[start:] and all(second[start:])
+        if sparse and (worded or sum(map(bool, first)) == 1):
+            return layout.table([list(accumulate(first, lambda group, cell: cell or group)), second], rows[2:])
+        if worded and not second[0]:
+            return layout.table([first, ["" if unit == "-" else unit for unit in second]], rows[2:])
+    return layout.table(rows[:1], rows[1:])
 
 
 def document_table(rows: Sequence[Sequence[str]]) -> str:

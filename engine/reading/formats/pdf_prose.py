@@ -140,7 +140,7 @@ class Prose:
     def mended(self, match: re.Match[str]) -> str:
         """A hyphen at a line's end is kept where it is part of the word, as far as the document shows."""
         start, end = match[1], match[2]
-        if f"{start}{end}".lower() in self.words:
+        if end and f"{start}{end}".lower() in self.words:
             return start + end
         is_compound = f"{start}-{end}".lower() in self.words or not (start.isalpha() and end[:1].islower())
         both_words = all(len(part) > 3 and self.words[part.lower()] > 1 for part in (start, end))

@@ -1,34 +1,18 @@
 """Excel and OpenDocument workbooks."""
 
 import io
-import re
 import zipfile
 from datetime import datetime, time
-from typing import NamedTuple
 
-from lxml import etree
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from engine.reading import layout
 from engine.reading.addresses import file_name
-from engine.reading.errors import Unreadable, over_limit
+from engine.reading.errors import Unreadable
 from engine.reading.formats.grids import sheet_blocks
-from engine.reading.formats.office import xml_part
+from engine.reading.formats.sheet_survey import survey
 from store.records.evidence import Page
 from store.records.options import Limits
-
-BYTES_PER_CELL = 40  # Calamine fills the whole rectangle between the farthest cells.
-BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
-CELL_NAME = re.compile(r"([A-Za-z]+)(\d+)")
-# In a format, [$€-407] is the euro with a locale, and [$-407] a locale alone.
-CURRENCY = re.compile(r"(?<!\[)[$€£¥₹₩]|(?<=\")[A-Z]{3}(?= ?\")|(?<=\[\$)[A-Z]{3}")
-
-
-class Unit(NamedTuple):
-    """What a cell's format adds to the meaning of its number."""
-
-    percent: bool = False
-    currency: str = ""
 
 
 def read_workbook(data: bytes, package: zipfile.ZipFile | None, url: str, limits: Limits) -> Page:
@@ -76,47 +60,3 @@ def cell_text(value: object, percent: bool = False, currency: str = "") -> str:
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     return str(value)
-
-
-def survey(package: zipfile.ZipFile, limits: Limits) -> dict[str, dict[tuple[int, int], Unit]]:
-    """The units of each sheet's cells, which Calamine does not report. Refuses a sheet that spans too many cells."""
-    styles = style_units(xml_part(package, "xl/styles.xml"))
-    targets = {rel.get("Id"): rel.get("Target", "") for rel in xml_part(package, "xl/_rels/workbook.xml.rels")}
-    found: dict[str, dict[tuple[int, int], Unit]] = {}
-    for sheet in xml_part(package, "xl/workbook.xml").iter("{*}sheet"):
-        target = next(targets[str(value)] for name, value in sheet.items() if str(name).endswith("}id"))
-        units = found[sheet.get("name", "")] = {}
-        height = width = down = 0
-        with package.open(target[1:] if target.startswith("/") else f"xl/{target}") as stream:
-            for _, row in etree.iterparse(stream, tag="{*}row", resolve_entities=False):
-                down, across = int(row.get("r", down + 1)), 0
-                for cell in row:
-                    down, across = position(cell.get("r", "")) or (down, across + 1)
-                    if len(cell):
-                        height, width = max(height, down), max(width, across)
-                        if unit := styles.get(cell.get("s")):
-                            units[down - 1, across - 1] = unit
-                row.clear()
-                if height * width * BYTES_PER_CELL > max(limits.file_bytes, 10_000_000):
-                    raise over_limit(f"a sheet of {height:,} by {width:,} cells", "file_bytes", limits.file_bytes)
-    return found
-
-
-def position(name: str) -> tuple[int, int] | None:
-    if not (match := CELL_NAME.fullmatch(name)):
-        return None
-    return int(match[2]), sum((ord(letter) - 64) * 26**place for place, letter in enumerate(match[1].upper()[::-1]))
-
-
-def style_units(styles: etree._Element) -> dict[str, Unit]:
-    codes = BUILT_IN_FORMATS | {
-        str(each.get("numFmtId")): each.get("formatCode", "") for each in styles.iter("{*}numFmt")
-    }
-    units = {}
-    for number, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
-        code = codes.get(style.get("numFmtId", ""), "")
-        currency = CURRENCY.search(code)
-        unit = Unit("%" in re.sub(r'"[^"]*"|[\\_].', "", code), currency[0] if currency else "")
-        if any(unit):
-            units[str(number)] = unit
-    return units

@@ -18,6 +18,7 @@ MARKDOWN = re.compile(
 )
 NOTE_CALL = re.compile(r"(?<=\S)\[\^[\w-]{1,30}\](?!:)")
 WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]{1,200}\|)?([^\W\d][^\[\]|\n]{0,200})\]\]")
+MOST_MARKS = 200_000  # The Markdown parser is slow on each; past this, the file is read as plain text.
 RULE = re.compile(r"\s*([-=~*_])\1{2,}\s*")
 
 
@@ -28,7 +29,7 @@ def read_text(text: str, url: str) -> Page:
     marked = url.lower().endswith((".md", ".markdown")) or FRONT_MATTER.match(text)
     if not marked and (blocks := csv_blocks(text, url)):
         return Page(url, "", layout.join(blocks))
-    if marked or MARKDOWN.search(text[:100_000]):
+    if (marked or MARKDOWN.search(text[:100_000])) and sum(map(text.count, "[*<")) < MOST_MARKS:
         return read_markdown(text, url)
     return Page(url, "", layout.join(prose_blocks(text)))
 

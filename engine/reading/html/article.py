@@ -12,7 +12,7 @@ from collections.abc import Callable
 from lxml.html import HtmlElement
 
 from engine.reading.html.blocks import Block, blocks_of
-from engine.reading.html.tree import find, name_words, strip_chrome, text_of
+from engine.reading.html.tree import find, name_words, prose_size, strip_chrome, text_of
 
 ASIDE = re.compile(
     r"\b(?:caption|credit|byline|author|bio|tags|meta|sidebar|widget|gallery|comment|subscri\w+|signup|sponsor\w*"
@@ -37,10 +37,6 @@ def main_frame(root: HtmlElement) -> HtmlElement:
     return frames[0] if frames and prose_size(frames[0]) > 0.5 * prose_size(root) else root
 
 
-def prose_size(element: HtmlElement) -> int:
-    return len(text_of(element)) - sum(len(text_of(link)) for link in element.iter("a"))
-
-
 def is_set_aside(element: HtmlElement) -> bool:
     if element.tag in ("aside", "figcaption", "form"):
         return "footnote" not in element.get("class", "")
@@ -48,9 +44,9 @@ def is_set_aside(element: HtmlElement) -> bool:
 
 
 def is_plain(frame: HtmlElement, blocks: list[Block]) -> bool:
-    if len(find(frame, ".//*")) > LARGEST_VOTE or find(frame, "." + "/*" * DEEPEST_VOTE):
+    if frame.xpath("count(.//*)") > LARGEST_VOTE or find(frame, "." + "/*" * DEEPEST_VOTE):
         return True
-    if any(map(is_set_aside, find(frame, ".//div|.//aside|.//section|.//ul|.//p|.//td|.//figcaption"))):
+    if any(map(is_set_aside, frame.iterdescendants("div", "aside", "section", "ul", "p", "td", "figcaption"))):
         return False
     scraps = sum(len(block.text) for block in blocks if not is_content(block) and block.kind != "heading")
     return scraps < 0.25 * sum(len(block.text) for block in blocks)

@@ -3,6 +3,7 @@
 import json
 import re
 from html import unescape
+from itertools import islice
 from typing import Any
 
 from lxml.html import HtmlElement
@@ -24,6 +25,9 @@ AUTHORS = ("citation_author", "author", "dc.creator", "article:author", "parsely
 PUBLISHED_LINE = re.compile(r"(?:\b(?:Published|Posted|Date:)|公開日|投稿日|发布时间|发布日期|發布日期)(.{6,45})")
 MODIFIED_LINE = re.compile(r"(?:\b[Ll]ast (?:[Mm]odified|[Uu]pdated|edited)|\bUpdated|更新日|更新时间)(.{6,45})")
 NOT_A_NAME = re.compile(r"\b(?:the )?(?:logo|home ?page|home|documentation|docs|manual|go to|back to)\b", re.IGNORECASE)
+DATE_CLASS = re.compile(r"^date$|(?:^| )published|(?:post|entry|publish|article|pub)[-_]?date|datepublished")
+NOT_PUBLISHED = re.compile("updated|modified|edited|©|copyright", re.IGNORECASE)
+IN_COMMENTS = "ancestor::*[self::aside or self::nav or contains(@class, 'comment-') or @id='comments']"
 LONGEST_NAME = 300
 
 
@@ -73,7 +77,7 @@ def dates_in_text(text: str) -> tuple[str, str]:
 
 
 def footer_text(root: HtmlElement) -> str:
-    parts = find(root, "//footer|//*[@id='footer' or @class='footer' or contains(@id, 'lastmod')]")[-3:]
+    parts = find(root, "//footer|//div[@id='footer' or @class='footer']|//li[contains(@id, 'lastmod')]")[-3:]
     return "\n".join(line[0] for part in parts if (line := MODIFIED_LINE.search(text_of(part))))
 
 
@@ -132,24 +136,24 @@ def home_name(root: HtmlElement) -> str:
 
 
 def byline(root: HtmlElement) -> list[str]:
-    marked = find(root, "//a[@rel='author']|//*[@itemprop='author' or @class='author' or @class='byline']")
+    marked = find(root, "//@*[. = 'author' or . = 'byline']/parent::*[not(self::meta or self::link)]")
     found = (tidy(text_of(element)) for element in marked[:3] if not find(element, IN_COMMENTS))
     return [name for name in found if 2 < len(name) < 60 and not any(map(str.isdigit, name))][:1]
 
 
-IN_COMMENTS = "ancestor::*[self::aside or self::nav or contains(@class, 'comment-') or @id='comments']"
+def is_dated_mark(element: HtmlElement) -> bool:
+    marks = f"{element.get('class', '')} {element.get('itemprop', '')}".lower().strip()
+    if "modified" in marks or marks == "updated":
+        return False
+    return element.tag == "time" or bool(DATE_CLASS.search(marks))
 
 
 def marked_dates(root: HtmlElement) -> list[str]:
-    path = (
-        "//*[@itemprop='datePublished']|//time[not(contains(@class, 'modified') or @class='updated' or "
-        "@itemprop='dateModified')]|//*[@class='date' or @class='published' or contains(@class, 'post-date') or "
-        "contains(@class, 'entry-date') or contains(@class, 'publish-date') or contains(@class, 'pubdate')]"
-    )
+    """Dates that the markup singles out, unless they belong to a comment, a table, a sentence or a later change."""
+    marked = filter(is_dated_mark, root.iter("time", "span", "div", "p", "abbr", "li"))
+    elsewhere = f"{IN_COMMENTS}|ancestor::td|ancestor::footer[not(ancestor::article)]|self::time/parent::p[string-length() > 120]"
     return [
         element.get("datetime") or element.get("content") or text_of(element)[:80]
-        for element in find(root, path)[:5]
-        if not find(element, f"{IN_COMMENTS}|ancestor::td|ancestor::footer[not(ancestor::article)]")
-        and not (element.tag == "time" and find(element, "parent::p[string-length() > 120]"))
-        and not re.search("(?i)updated|modified|edited|©|copyright", text_of(element.getparent())[:25])
+        for element in islice(marked, 5)
+        if not find(element, elsewhere) and not NOT_PUBLISHED.search(text_of(element.getparent())[:25])
     ]

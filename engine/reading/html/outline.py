@@ -38,6 +38,8 @@ def is_furniture(block: Block) -> bool:
 
 
 def is_bare_link(block: Block) -> bool:
+    if not block.links:
+        return False
     if block.kind == "heading" or block.element.tag == "dt":
         return block.linked > 0.9 and "li" in (element.tag for element in block.path[:4])
     if block.kind == "paragraph" and "dd" in (element.tag for element in block.path[:2]):

@@ -8,7 +8,7 @@ from lxml.html import HtmlElement, HTMLParser, document_fromstring
 from engine.reading.errors import Unreadable
 
 NEVER_TEXT = (
-    "head", "script", "style", "noscript", "template", "svg", "canvas", "iframe", "object", "video", "audio",
+    "script", "style", "noscript", "template", "svg", "canvas", "iframe", "object", "video", "audio",
     "select", "textarea", "button", "dialog", "nav", "rt", "rp", "del", "s", "strike", "title",
 )  # fmt: skip
 CHROME_ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar"}
@@ -23,21 +23,38 @@ CHROME_NAME = re.compile(
     r"|related(?:posts)?|promo|comments|disqus|tagline|slogan|(?:site|page|global) footer)(?: |$)"
 )
 POPUP = re.compile("tooltip|popover|rollover|hovercard")
+DEEPEST = 256
+MOST_WRAPPERS = 12  # Each costs a pass over the page.
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 def parse(markup: str) -> HtmlElement:
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # lxml refuses to set text that holds control characters, which removing an element does.
-    markup = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|</(?:body|html)\s*>", " ", markup)
+    markup = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", markup)
+    # Old pages leave fonts open by the hundred, and go on after their end.
+    markup = re.sub(r"(?i)<(?:/(?:body|html|font)\s*>|font\b[^<>]*>)", "", markup)
     try:
-        return document_fromstring(markup.encode(errors="replace"), parser)
+        root = document_fromstring(markup.encode(errors="replace"), parser)
     except etree.LxmlError:
         raise Unreadable("empty page") from None
+    if find(root, "/*" * DEEPEST):
+        raise Unreadable(f"nested more than {DEEPEST} levels deep")
+    for link in find(root, "//a[ancestor::a]"):
+        link.tag = "span"
+    # With no <body> tag, libxml2 leaves the elements that HTML 4 lacked in the head.
+    for head in find(root, "//head"):
+        head.tag = "div"
+    return root
 
 
 def text_of(element: HtmlElement) -> str:
     return " ".join(element.text_content().split())
+
+
+def prose_size(element: HtmlElement) -> int:
+    """The characters that lie outside links."""
+    return len(text_of(element)) - sum(len(text_of(link)) for link in element.iter("a"))
 
 
 def find(element: HtmlElement, path: str) -> list[HtmlElement]:
@@ -93,12 +110,15 @@ def strip_chrome(root: HtmlElement) -> None:
     etree.strip_elements(root, *NEVER_TEXT, with_tail=False)
     size = len(text_of(root))
     walk = etree.iterwalk(root, events=("start",))
-    unwanted = []
+    unwanted, wrappers = [], 0
     for _, element in walk:
         if not len(element.attrib) and element.tag != "footer":
             continue
-        # A wrapper of the whole page may be named for its menu, or hidden until a script shows it.
-        if (is_hidden(element) or is_chrome(element)) and not is_wrapper(element, size):
+        if not (is_hidden(element) or is_chrome(element)):
+            continue
+        if wrappers > MOST_WRAPPERS or is_wrapper(element, size):
+            wrappers += 1
+        else:
             unwanted.append(element)
             walk.skip_subtree()
     for element in unwanted:
@@ -106,9 +126,9 @@ def strip_chrome(root: HtmlElement) -> None:
 
 
 def is_wrapper(element: HtmlElement, page_size: int) -> bool:
+    """An element around the whole page may be named for its menu, or hidden until a script shows it."""
     if element.tag in ("html", "body"):
         return True
     if not len(element) or "comments" in name_words(element):
         return False
-    prose = len(text_of(element)) - sum(len(text_of(link)) for link in element.iter("a"))
-    return prose > 0.4 * page_size and prose > 500
+    return len(element.text_content()) > 0.4 * page_size and prose_size(element) > max(500, 0.4 * page_size)

@@ -70,6 +70,23 @@ def test_a_stray_cell_in_the_far_corner_is_refused_before_it_fills_the_memory():
     assert reason(workbook(fill)) == "a sheet of 9,000 by 16,384 cells: limits.file_bytes is 200000000 (200 MB)"
 
 
+def test_text_that_a_workbook_repeats_counts_each_time():
+    data = workbook(lambda book: book.add_worksheet().write_column(0, 0, ["ab " * 10_000] * 400))
+    assert reason(data, file_bytes=1_000_000) == "too large when unpacked: limits.file_bytes is 1000000 (1 MB)"
+
+
+def test_an_opendocument_sheet_is_read_unless_it_repeats_too_much():
+    def sheet(times):
+        content = f"""<office:document-content xmlns:office="o" xmlns:table="t"><table:table table:name="Sums">
+        <table:table-row table:number-rows-repeated="{times}"><table:table-cell office:value-type="float"
+        office:value="1.5"/></table:table-row></table:table></office:document-content>"""
+        kind = "application/vnd.oasis.opendocument.spreadsheet"
+        return zipped({"mimetype": kind, "META-INF/manifest.xml": "<m/>", "content.xml": content})
+
+    assert read(sheet(1)).text == "# Sums\n\n|  |\n| --- |\n| 1.5 |"
+    assert reason(sheet(9_000_000)) == "a sheet of 9,000,000 by 1 cells: limits.file_bytes is 200000000 (200 MB)"
+
+
 def test_slides_are_pages_with_their_notes_tables_and_charts():
     deck = pptx.Presentation()
     first, second = (deck.slides.add_slide(deck.slide_layouts[number]) for number in (1, 6))

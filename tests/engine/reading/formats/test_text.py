@@ -25,6 +25,10 @@ def test_a_table_reads_alike_however_it_was_saved(data):
     assert read(data).text == TABLE
 
 
+def test_a_semicolon_in_a_quoted_cell_is_not_the_separator():
+    assert read('A,B\n1,"x;"\n2,y', "file:///a.csv").text == "| A | B |\n| --- | --- |\n| 1 | x; |\n| 2 | y |"
+
+
 def test_titles_and_notes_around_a_table_are_not_rows():
     text = read("Shares, by city;\n;\nCity;Share\nZürich;1,5\nBern;2\n\nSource: the census.", "file:///a.csv").text
     assert text == f"Shares, by city\n\n{TABLE}\n\nSource: the census."
@@ -57,9 +61,29 @@ def test_plain_text_is_unwrapped_but_short_lines_stay_apart():
     )
 
 
-def test_other_encodings_are_read():
-    text = "東京は日本の首都であり、多くの人が住んでいる。人口はおよそ千四百万人である。"
-    assert read(text.encode("shift_jis")).text == text
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("東京は日本の首都であり、多くの人が住んでいる。①", "cp932"),
+        ("The café sells “coffee” for €4.", "cp1252"),
+        ("name 扮忿怠勘扮忿怠勘", "utf-8"),
+        ("Vobe 👨‍🔧 ✅ a,b,c", "utf-8"),
+        ("Set charset=cp1251 for Zürich.", "utf-8-sig"),
+    ],
+)
+def test_encodings_are_read(text, encoding):
+    assert read(text.encode(encoding)).text == text
+
+
+def test_a_page_is_read_in_the_encoding_that_it_declares():
+    assert read('<meta charset="iso-8859-2"><p>Łódź.'.encode("iso-8859-2")).text == "Łódź."
+
+
+@pytest.mark.parametrize("header", [",Sales,\nCity,Old EUR,New EUR", "City,Sales Old,Sales New\n,EUR,EUR"])
+def test_groups_and_units_join_the_header(header):
+    assert read(f"{header}\nBern,1,2\nChur,3,4", "file:///a.csv").text.startswith(
+        "| City | Sales Old EUR | Sales New EUR |\n| --- | --- | --- |\n| Bern | 1 | 2 |"
+    )
 
 
 def test_the_kind_is_told_from_the_content(tmp_path):

@@ -75,7 +75,12 @@ def test_only_web_links_in_the_text_are_kept():
 
 
 def test_deep_nesting_loses_nothing():
-    assert text("<div>" * 1500 + "Deep.") == "Deep."
+    assert text("<font>" * 3000 + "<div>" * 200 + "Deep.") == "Deep."
+    assert reason(html("<div>" * 3000)) == "nested more than 256 levels deep"
+
+
+def test_a_page_may_omit_its_body_tag_or_go_on_after_it():
+    assert read("<!doctype html><title>T</title><article><p>One.</p></article></html><p>Two.").text == "One.\n\nTwo."
 
 
 TAGS = "p div table tr td th ul ol li dl dt dd pre h1 h2 sup sub br math aside main time caption".split()  # noqa: SIM905
