@@ -9,7 +9,7 @@ import httpx
 from msgspec.structs import replace
 
 from engine.doctor import Diagnosis, model_servers, models, roles, searches
-from engine.endpoints import is_local
+from engine.endpoints import http_client
 from engine.errors import FootnoteError
 from engine.keys import api_key
 from engine.models.base import ModelFailed, Prompt
@@ -76,8 +76,8 @@ async def offer_models(provider: str) -> Diagnosis:
     key = api_key(provider) if provider == "openai" else None
     route = f"{url}/models" if httpx.URL(url).path.strip("/") else f"{url}/v1/models"
     try:
-        async with httpx.AsyncClient(trust_env=not is_local(url)) as http:
-            response = await http.get(route, headers={"Authorization": f"Bearer {key}"} if key else {})
+        async with http_client(url) as http:
+            response = await http.get(route, headers={"Authorization": f"Bearer {key}"} if key else {}, timeout=5)
         names = [f"{provider}:{entry['id']}" for entry in response.raise_for_status().json()["data"] or ()]
     except (httpx.HTTPError, ValueError, LookupError, TypeError):
         return Diagnosis("local model", "warn", f"No model server answers at {url}. Start it to use its models.")

@@ -52,7 +52,7 @@ def models(options: Options) -> list[Diagnosis]:
     for subject, name in roles(options).items():
         model = parse_model(name)
         source = key_source(model.provider) if model.provider in VARIABLES else None
-        if source or model.provider == "ollama" or not model.at_usual_server:
+        if source or not model.needs_key:
             where = "" if model.url in name else f" at {model.url}"
             found.append(Diagnosis(subject, "ok", f"{name}{where}{f', with the key in {source}' if source else ''}."))
         else:

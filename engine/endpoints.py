@@ -1,10 +1,15 @@
 """The addresses of the services that the user has chosen."""
 
 import ipaddress
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from engine.errors import BadInput
 
+if TYPE_CHECKING:
+    import httpx
+
+BAD_PROXY = "The proxy or certificate variables cannot be used. Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
 LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
 
 
@@ -29,3 +34,14 @@ def is_local(url: str) -> bool:
         return not ipaddress.ip_address(host).is_global
     except ValueError:
         return "." not in host or host.endswith(LOCAL_SUFFIXES)
+
+
+def http_client(url: str, **settings: Any) -> "httpx.AsyncClient":
+    """Only connecting has a timeout: the caller sets the deadline."""
+    import httpx
+
+    try:
+        direct = httpx.AsyncHTTPTransport() if is_local(url) else None  # A proxy cannot reach a local server.
+        return httpx.AsyncClient(transport=direct, timeout=httpx.Timeout(None, connect=5), **settings)
+    except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:
+        raise BadInput(BAD_PROXY) from error

@@ -6,6 +6,7 @@ import os
 import re
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 import msgspec
@@ -65,6 +66,8 @@ def set_setting(key: str, text: str) -> None:
     elif require_setting(key) == "mcp":
         raise BadInput(f"MCP servers are tables. Add one under [[mcp]] in {settings_path()}.")
     elif text.strip():
+        if key == "vault":  # The same folder, wherever Footnote is started.
+            text = str(Path(os.path.expanduser(text.strip())).resolve())  # noqa: PTH111  It does not raise for ~name.
         write_value(key, msgspec.to_builtins(checked(key, parsed(key, text), key)))
 
 

@@ -1,6 +1,7 @@
 """Every stored page, shared by all runs, and the index of the user's folders."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 
 import msgspec
 
@@ -12,6 +13,14 @@ from store.rows import fields, put
 
 COLUMNS = ("url", "title", "text")
 LAST_CHARACTER = "\U0010ffff"
+
+
+@dataclass(frozen=True, slots=True)
+class IndexedFile:
+    path: str
+    stamp: str  # It changes when the file should be read again.
+    page: Page | None = None
+    error: str = ""
 
 
 def save_page(db: Database, page: Page, address: str) -> int:
@@ -44,11 +53,15 @@ def fresh_page(db: Database, address: str, since: str) -> int | None:
 
 
 def search_pages(db: Database, text: str, limit: int, *, under: str | None = None) -> list[int]:
-    """The best pages for any of the words: those that runs have read, or the files whose path starts with `under`."""
+    """The best for any of the words: of the files under a path, or else of the newest copies that runs have read."""
     if not (query := any_word(text)):
         return []
     if under is None:
-        scope, values = "exists (select 1 from sources where page_id = pages_index.rowid)", []
+        scope = """exists (select 1 from sources where page_id = pages_index.rowid) and not exists (
+            select 1 from pages as this join pages as newer using (address) join sources on page_id = newer.id
+            where this.id = pages_index.rowid and (newer.fetched, newer.id) > (this.fetched, this.id)
+        )"""
+        values = []
     else:
         scope = """exists (
             select 1 from files indexed by files_by_page where page_id = pages_index.rowid and path >= ? and path < ?
@@ -66,35 +79,45 @@ def indexed_files(db: Database, under: str) -> dict[str, tuple[str, str]]:
     return {path: (stamp, error) for path, stamp, error in db.execute(sql, [under, under + LAST_CHARACTER])}
 
 
-def record_file(db: Database, path: str, stamp: str, page: Page | None, error: str = "") -> None:
+def record_files(db: Database, files: Iterable[IndexedFile]) -> None:
     with transaction(db):
-        forget_files(db, [path])
-        page_id = save_page(db, page, page.url) if page else None
-        put(db, "files", {"path": path, "stamp": stamp, "page_id": page_id, "error": error})
+        replaced = []
+        for file in files:
+            replaced += pages_at(db, file.path)
+            page_id = save_page(db, file.page, file.page.url) if file.page else None
+            row = {"path": file.path, "stamp": file.stamp, "page_id": page_id, "error": file.error}
+            put(db, "files", row, on_conflict="replace")
+        drop_unused_pages(db, replaced)
 
 
-def forget_files(db: Database, paths: Iterable[str]) -> None:
-    with transaction(db):
-        for path in paths:
-            page_ids = [row[0] for row in db.execute("select page_id from files where path = ?", [path])]
-            db.execute("delete from files where path = ?", [path])
-            drop_unused_pages(db, filter(None, page_ids))
+def forget_files(db: Database, paths: Collection[str]) -> None:
+    if paths:
+        with transaction(db):
+            page_ids = [page_id for path in paths for page_id in pages_at(db, path)]
+            db.conn.executemany("delete from files where path = ?", ([path] for path in paths))
+            drop_unused_pages(db, page_ids)
+
+
+def pages_at(db: Database, path: str) -> list[int]:
+    return [row[0] for row in db.execute("select page_id from files where path = ? and page_id", [path])]
+
+
+def journalled_pages(db: Database, run_id: str | None = None) -> set[int]:
+    """Those that a run has read or found: this run, or else any that may still go on."""
+    runs = "select id from runs where " + ("id = :id" if run_id else "status not in ('done', 'needs_review')")
+    sql = f"""
+        select cast(result as integer) from journal where run_id in ({runs}) and kind = 'read' and result is not null
+        union select json_extract(hit.value, '$.page_id') from journal, json_each(result, '$.hits') as hit
+        where run_id in ({runs}) and kind = 'search' and result glob '*"page_id":[0-9]*'
+    """
+    return {row[0] for row in db.execute(sql, {"id": run_id})} - {None}
 
 
 def drop_unused_pages(db: Database, page_ids: Iterable[int]) -> None:
-    in_use = """
-        select 1 from sources where page_id = :id union all select 1 from files where page_id = :id
-        union all select 1 from runs join journal on journal.run_id = runs.id
-        where status not in ('done', 'needs_review') and journal.kind = 'read' and result = cast(:id as text)
-    """
-    for page_id in set(page_ids):
-        if not db.execute(in_use, {"id": page_id}).fetchone():
-            for title, text in db.execute("select title, text from pages where id = ?", [page_id]).fetchall():
-                entry = {
-                    "pages_index": "delete",
-                    "rowid": page_id,
-                    "title": indexed(title),
-                    "text": indexed(text),
-                }
-                put(db, "pages_index", entry)
-            db.execute("delete from pages where id = ?", [page_id])
+    in_use = "select 1 from sources where page_id = :id union all select 1 from files where page_id = :id"
+    unused = {page_id for page_id in page_ids if not db.execute(in_use, {"id": page_id}).fetchone()}
+    for page_id in unused and unused - journalled_pages(db):
+        for title, text in db.execute("select title, text from pages where id = ?", [page_id]).fetchall():
+            entry = {"pages_index": "delete", "rowid": page_id, "title": indexed(title), "text": indexed(text)}
+            put(db, "pages_index", entry)
+        db.execute("delete from pages where id = ?", [page_id])

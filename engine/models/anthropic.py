@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from engine.assets import asset_table
-from engine.errors import RunPaused
+from engine.endpoints import BAD_PROXY, is_local
+from engine.errors import BadInput, RunPaused
 from engine.keys import without_key
 from engine.models.attempts import Meter, Transient, Unreachable, persist, refusal
 from engine.models.base import ModelFailed, Prompt, Reply
@@ -167,7 +168,7 @@ class AnthropicModel:
         client = await self.client()
         import anthropic
 
-        context, output = (200_000, 32_000) if self.model.id.startswith("claude") else (8_192, 8_192)
+        context, output = (200_000, 32_000) if self.model.is_claude else (8_192, 8_192)
         try:
             info = await client.models.retrieve(self.model.id, timeout=LOOK_UP_SECONDS)
             can = info.capabilities
@@ -184,12 +185,17 @@ class AnthropicModel:
     def connect(self) -> "AsyncAnthropic":
         """On a thread: the imports take over a second."""
         import anthropic
+        import httpx2
 
         self.price = price_of(self.model)
         timeout = anthropic.Timeout(self.limits.model_seconds, connect=5)
-        client = anthropic.AsyncAnthropic(
-            api_key=self.key or "none", base_url=self.model.url, max_retries=0, timeout=timeout
-        )
+        try:
+            direct = httpx2.AsyncClient(transport=httpx2.AsyncHTTPTransport()) if is_local(self.model.url) else None
+            client = anthropic.AsyncAnthropic(
+                api_key=self.key or "none", base_url=self.model.url, max_retries=0, timeout=timeout, http_client=direct
+            )
+        except (ImportError, ValueError, OSError, httpx2.InvalidURL) as error:
+            raise BadInput(BAD_PROXY) from error
         _ = client.messages  # Its module is imported on first use.
         return client
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx
 
-from engine.endpoints import is_local
+from engine.endpoints import http_client
 from engine.keys import without_key
 from engine.models.attempts import Meter, Transient, Unreachable, persist, refusal
 from engine.models.base import ModelFailed, Prompt, Reply
@@ -26,6 +26,9 @@ LOOK_UP_SECONDS = 10
 class Capacity:
     context_tokens: int
     slots: int  # Requests that the server works on at once.
+
+
+LEAST = Capacity(4_096, slots=1)  # Ollama's least default, and LM Studio's.
 
 
 @dataclass(slots=True)
@@ -66,10 +69,8 @@ class ChatModel(ABC):
     @property
     def http(self) -> httpx.AsyncClient:
         if self._http is None:
-            self._http = httpx.AsyncClient(
-                headers={"Authorization": f"Bearer {self.key}"} if self.key else {},
-                timeout=httpx.Timeout(None, connect=5),
-                trust_env=not is_local(self.model.url),  # A proxy cannot reach this machine's own server.
+            self._http = http_client(
+                self.model.url, headers={"Authorization": f"Bearer {self.key}"} if self.key else {}
             )
         return self._http
 
@@ -77,7 +78,10 @@ class ChatModel(ABC):
         async with self._starting:
             if self._capacity is None:
                 self.price = await asyncio.to_thread(price_of, self.model)
-                self._capacity, _ = await persist(lambda _: self.measure(), self.limits.model_seconds)
+                try:
+                    self._capacity, _ = await persist(lambda _: self.measure(), self.limits.model_seconds)
+                except ModelFailed:  # The calls will name the fault, if it lasts.
+                    self._capacity = LEAST
                 self._slots = asyncio.Semaphore(self._capacity.slots)
             return self._capacity.context_tokens
 

@@ -27,6 +27,15 @@ class ModelName:
     def at_usual_server(self) -> bool:
         return self.url == SERVERS[self.provider][1]
 
+    @property
+    def is_claude(self) -> bool:
+        """Anthropic's own, even through a proxy, and not a local model behind the same API."""
+        return self.provider == "anthropic" and self.id.startswith("claude")
+
+    @property
+    def needs_key(self) -> bool:
+        return self.is_claude or (self.provider != "ollama" and self.at_usual_server)
+
 
 def parse_model(text: str) -> ModelName:
     if not (match := SPELLING.fullmatch(text)):

@@ -4,14 +4,13 @@ import os
 import re
 
 from engine.models.base import Prompt
-from engine.models.chat import Capacity, ChatModel, Draft, Json, json_in
+from engine.models.chat import LEAST, Capacity, ChatModel, Draft, Json, json_in
 
 USUAL_CONTEXT = 16_384  # Room for a section's evidence, and about 2 GB of memory with an 8B model.
-LEAST_CONTEXT = 4_096
 
 
 class OllamaModel(ChatModel):
-    thinks = False
+    think: bool | str | None = None
 
     @property
     def api(self) -> str:
@@ -22,19 +21,21 @@ class OllamaModel(ChatModel):
         if not response.is_success:
             raise self.rejected(response, {})
         shown = json_in(response)
-        self.thinks = "thinking" in (shown.get("capabilities") or ())
         facts = shown.get("model_info") or {}
+        if "thinking" in (shown.get("capabilities") or ()):  # In a small context it leaves no room for the answer.
+            self.think = "low" if facts.get("general.architecture") == "gptoss" else False  # That one cannot stop.
         trained = facts.get(f"{facts.get('general.architecture')}.context_length")
         in_modelfile = re.search(r"num_ctx\s+(\d+)", shown.get("parameters") or "")
         chosen = int(in_modelfile[1]) if in_modelfile else from_environment("OLLAMA_CONTEXT_LENGTH")
-        context = min(chosen or USUAL_CONTEXT, trained or chosen or LEAST_CONTEXT)
+        context = min(chosen or USUAL_CONTEXT, trained or chosen or LEAST.context_tokens)
         return Capacity(context, from_environment("OLLAMA_NUM_PARALLEL") or 1)
 
     def request(self, prompt: Prompt, context_tokens: int) -> tuple[str, Json]:
         # The same `num_ctx` every time: a change makes Ollama load the model again.
         body: Json = {"stream": True, "options": {"num_ctx": context_tokens, "num_predict": prompt.max_tokens}}
-        if self.thinks:
-            body["think"] = False  # In a small context, thinking leaves no room for the answer.
+        body["truncate"] = False  # An error, rather than an answer from part of the evidence.
+        if self.think is not None:
+            body["think"] = self.think
         if prompt.schema:
             body["format"] = prompt.schema
         return f"{self.api}/chat", body

@@ -8,7 +8,7 @@ import httpx
 from engine.endpoints import is_local
 from engine.models.attempts import Transient, refusal
 from engine.models.base import Prompt
-from engine.models.chat import Capacity, ChatModel, Draft, Json, json_in
+from engine.models.chat import LEAST, Capacity, ChatModel, Draft, Json, json_in
 from engine.models.names import ModelName
 from store.records.options import Limits
 
@@ -16,7 +16,6 @@ from store.records.options import Limits
 OPENAI = Capacity(128_000, slots=8)
 HOSTED = Capacity(32_000, slots=8)
 LOCAL = Capacity(8_192, slots=4)
-OLLAMA = Capacity(4_096, slots=1)  # Its least default. It drops the excess in silence.
 # What a call can do without, by the words with which a server turns it down.
 OPTIONAL = {
     "max_tokens": ("max_completion_tokens",),
@@ -39,8 +38,8 @@ class OpenAIModel(ChatModel):
         context = number(listed.get("max_model_len") or listed.get("context_length") or listed.get("context_window"))
         if context or not is_local(self.api):
             return Capacity(context or HOSTED.context_tokens, HOSTED.slots)
-        if listed.get("owned_by") == "library":
-            return OLLAMA
+        if listed.get("owned_by") == "library":  # Ollama, which cannot be asked here and drops the excess in silence.
+            return LEAST
         root = self.api.removesuffix("/v1")
         llama = json_in(await self.look_up(f"{root}/props"))
         slot = llama.get("default_generation_settings")
@@ -48,13 +47,13 @@ class OpenAIModel(ChatModel):
             return Capacity(context, number(llama.get("total_slots")) or 1)
         studio = await self.entry(f"{root}/api/v0/models")
         if "max_context_length" in studio:  # A model that LM Studio has yet to load gets a small context.
-            return Capacity(number(studio.get("loaded_context_length")) or OLLAMA.context_tokens, slots=1)
+            return Capacity(number(studio.get("loaded_context_length")) or LEAST.context_tokens, slots=1)
         return LOCAL
 
     async def entry(self, url: str) -> Json:
         """This model in one of the server's lists."""
         response = await self.look_up(url)
-        if response.status_code == httpx.codes.SERVICE_UNAVAILABLE:  # llama.cpp, while it loads the model.
+        if "Loading model" in self.message_in(response):  # llama.cpp
             raise Transient("the server is not ready", wait=5)
         entries = listed if isinstance(listed := json_in(response).get("data"), list) else []
         names = (self.model.id, f"{self.model.id}:latest")

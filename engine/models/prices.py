@@ -42,7 +42,7 @@ def price(name: str) -> Price | None:
 
 @cache
 def price_of(model: ModelName) -> Price | None:
-    if model.provider == "anthropic" and model.id.startswith("claude"):  # Even through a proxy on this machine.
+    if model.is_claude:
         current = asset_table("prices.toml")["anthropic"].get(model.id)
         return msgspec.convert(current["price"], Price) if current else listed_price(model.id, provider_id="anthropic")
     if is_local(model.url) and not (model.provider == "ollama" and model.id.endswith(("-cloud", ":cloud"))):

@@ -15,7 +15,7 @@ def open_model(name: str, limits: Limits) -> Model:
 
         return OllamaModel(model, None, limits)
     key = api_key(model.provider)
-    if not key and model.at_usual_server:
+    if not key and model.needs_key:
         local = ", or set OPENAI_BASE_URL to your own server" if model.provider == "openai" else ""
         raise BadInput(f"{name} needs a key. {how_to_set(model.provider)}{local}, or use --model none.")
     if model.provider == "anthropic":

@@ -19,7 +19,7 @@ def system_with_schema(prompt: Prompt) -> str:
 
 def without_reasoning(text: str) -> str:
     """Some chat templates put `<think>` in the prompt, so that only the closing tag comes back."""
-    text = text.lstrip()
+    text = storable(text).lstrip()
     reasoning, closed, answer = text.partition("</think>")
     if text.startswith("<think>") or "<think>".startswith(text):
         return answer.lstrip()
@@ -35,7 +35,12 @@ def answer_in(text: str, prompt: Prompt) -> str:
         text = without_reasoning(text).strip()
         if not text.startswith("{") and (fenced := FENCED.search(text)):
             return fenced[1]
-    return text.strip()
+    return storable(text).strip()
+
+
+def storable(text: str) -> str:
+    """JSON can carry half of a surrogate pair, and UTF-8 cannot."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def rough_tokens(text: str) -> int:

@@ -1,59 +1,73 @@
-"""Asking one provider: one retry, a control query, and a rest for one that keeps failing."""
+"""Asking one provider: within its rate limit, with one retry and a control query, and not while it refuses."""
 
 import asyncio
 import math
 import time
+from collections import deque
 
 from msgspec.structs import replace
 
 from engine.search.base import Results, SearchRequest
-from engine.search.provider import Provider, SearchFailed
+from engine.search.provider import Found, Provider, SearchFailed, Unreached
 from store.records.usage import Usage
 
-FAILURES_BEFORE_REST = 3
-REST_SECONDS = 30.0
+BLOCKED_SECONDS = 30.0
 CONTROL_HOLDS_SECONDS = 20.0
 
 
 class Asker:
+    """Shared by all the researchers of a run."""
+
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
-        self.failures = 0
-        self.error = ""
+        self.starts: deque[float] = deque(maxlen=provider.rate[0])
+        self.slots = asyncio.Semaphore(provider.at_once)
+        self.queue, self.controlling = asyncio.Lock(), asyncio.Lock()
         self.rests_until = self.trusted_until = -math.inf
-        self.controlling = asyncio.Lock()
+        self.rests_because = ""
 
     async def ask(self, request: SearchRequest) -> Results:
-        provider, spent = self.provider, Usage()
-        for last_try in (False, True):
-            if time.monotonic() < self.rests_until:
-                break
+        name = self.provider.name
+        try:
             try:
-                found = await provider.find(request)
-                if not found.hits and provider.control:
-                    await self.control()
+                found = await self.controlled(request)
             except SearchFailed as failure:
-                spent += failure.usage
-                self.error = f"{provider.name}: {failure}."
-                # A try that may have been billed has used up the search's budget.
-                if last_try or failure.retry is None or spent != Usage():
-                    self.failures += 1
-                    rest = max(failure.rest, REST_SECONDS if self.failures >= FAILURES_BEFORE_REST else 0)
-                    self.rests_until = max(self.rests_until, time.monotonic() + rest)
-                    break
+                if failure.retry is None or failure.usage != Usage():  # A billed try has used the search's budget.
+                    raise
                 await asyncio.sleep(failure.retry)
-            else:
-                self.failures = 0
-                hits = tuple(replace(hit, provider=provider.name) for hit in found.hits)
-                return Results(hits, (provider.name,), usage=found.usage or provider.most)
-        return Results(errors=(self.error,), usage=spent)
+                found = await self.controlled(request)
+        except SearchFailed as failure:
+            return Results(errors=(f"{name}: {failure}.",), usage=failure.usage)
+        hits = tuple(replace(hit, provider=name) for hit in found.hits)
+        return Results(hits, (name,), usage=found.usage or self.provider.most)
 
-    async def control(self) -> None:
-        async with self.controlling:
-            if time.monotonic() < self.trusted_until:
-                return
-            resting = time.monotonic() < self.rests_until
-            if resting or not (await self.provider.find(SearchRequest(self.provider.control))).hits:
-                reason = "it finds nothing even for a control query, so it is blocked. Wait, or add a provider"
-                raise SearchFailed(reason, rest=REST_SECONDS)
-            self.trusted_until = time.monotonic() + CONTROL_HOLDS_SECONDS
+    async def controlled(self, request: SearchRequest) -> Found:
+        found = await self.paced(request)
+        if self.provider.control and not found.hits:
+            async with self.controlling:
+                if time.monotonic() >= self.trusted_until:
+                    if not (await self.paced(SearchRequest(self.provider.control))).hits:
+                        reason = "it finds nothing even for a control query, so it is blocked. Wait, or add a provider"
+                        raise self.resting(SearchFailed(reason, rest=BLOCKED_SECONDS))
+                    self.trusted_until = time.monotonic() + CONTROL_HOLDS_SECONDS
+        return found
+
+    async def paced(self, request: SearchRequest) -> Found:
+        async with self.slots:
+            async with self.queue:
+                if time.monotonic() < self.rests_until:
+                    raise SearchFailed(self.rests_because)
+                if len(self.starts) == self.starts.maxlen:
+                    await asyncio.sleep(self.starts[0] + self.provider.rate[1] - time.monotonic())
+                self.starts.append(start := time.monotonic())
+            try:
+                return await self.provider.find(request)
+            except SearchFailed as failure:
+                if isinstance(failure, Unreached) and start in self.starts:
+                    self.starts.remove(start)
+                raise self.resting(failure) from None
+
+    def resting(self, failure: SearchFailed) -> SearchFailed:
+        if failure.rest:
+            self.rests_until, self.rests_because = time.monotonic() + failure.rest, str(failure)
+        return failure

@@ -6,10 +6,8 @@ from engine.search.base import SearchRequest
 from engine.search.provider import (
     HITS,
     Found,
-    Pace,
     Provider,
-    SearchFailed,
-    Setup,
+    Unreached,
     language_of,
     web_hit,
     without_bangs,
@@ -27,14 +25,11 @@ RETRY_SECONDS = 1.0
 class Ddgs(Provider):
     name = "ddgs"
     control = "weather"
-
-    def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
-        self.pace = Pace(3, 2, at_once=3)  # No limit is published; bursts get an address blocked.
+    rate = (3, 2)  # No limit is published; bursts get an address blocked.
+    at_once = 3
 
     async def find(self, request: SearchRequest) -> Found:
-        async with self.pace:
-            return await asyncio.to_thread(self.scrape, request)
+        return await asyncio.to_thread(self.scrape, request)
 
     def scrape(self, request: SearchRequest) -> Found:
         from ddgs import DDGS
@@ -49,5 +44,5 @@ class Ddgs(Provider):
         except DDGSException as error:
             if str(error) == "No results found.":
                 return Found([])
-            raise SearchFailed("cannot reach any search engine. Check the network", retry=RETRY_SECONDS) from error
+            raise Unreached("cannot reach any search engine. Check the network", retry=RETRY_SECONDS) from error
         return Found([hit for row in results for hit in web_hit(row.get("href"), row.get("title"), row.get("body"))])

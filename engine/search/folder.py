@@ -15,9 +15,8 @@ from engine.keys import keys_path
 from engine.search.library import Library
 from engine.search.provider import Setup
 from engine.settings_file import settings_path
-from store.database import Database, transaction
-from store.library import forget_files, indexed_files, record_file
-from store.records.evidence import Page
+from store.database import Database
+from store.library import IndexedFile, forget_files, indexed_files, record_files
 from store.records.options import Limits
 from store.records.rounds import Skip
 
@@ -114,20 +113,18 @@ def index_batch(db: Database, changed: deque[str], stamps: dict[str, str], limit
     from engine.reading.errors import Unreadable
     from engine.reading.files import read_file
 
-    batch: list[tuple[str, str, Page | None, str]] = []
+    batch: list[IndexedFile] = []
     chars, due = 0, time.monotonic() + BATCH_SECONDS
     while changed and (not batch or (chars < BATCH_CHARS and time.monotonic() < due)):
         path = changed.popleft()
         try:
             page = read_file(Path(path), limits)
             chars += len(page.text)
-            batch.append((path, stamps[path], page, ""))
-        except (Unreadable, OSError) as error:
-            batch.append((path, failed_stamp(path, stamps[path], limits), None, str(error) or "cannot be read"))
-    with transaction(db):
-        for entry in batch:
-            record_file(db, *entry)
-    return [skip(path, error) for path, _, _, error in batch if error]
+            batch.append(IndexedFile(path, stamps[path], page))
+        except Unreadable as error:
+            batch.append(IndexedFile(path, failed_stamp(path, stamps[path], limits), error=str(error)))
+    record_files(db, batch)
+    return [skip(file.path, file.error) for file in batch if file.error]
 
 
 def skip(path: str | Path, reason: str) -> Skip:

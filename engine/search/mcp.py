@@ -13,7 +13,7 @@ from engine.errors import BadInput
 from engine.reading.errors import Unreadable
 from engine.search.base import Hit, SearchRequest
 from engine.search.mcp_session import Session
-from engine.search.provider import HITS, Found, Pace, Provider, SearchFailed, Setup, Unavailable, web_hit
+from engine.search.provider import HITS, Found, Provider, SearchFailed, Setup, Unavailable, web_hit
 from engine.search.snippets import snippet_of
 from engine.settings_file import settings_path
 from store.library import save_page
@@ -32,6 +32,9 @@ LABEL = re.compile(r"(?im)^\W*(title|url|link|description|snippet|summary|conten
 
 
 class McpSource(Provider):
+    rate = (10, 1)
+    at_once = 4
+
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.name = f"mcp:{setup.argument}"
@@ -41,11 +44,9 @@ class McpSource(Provider):
             raise BadInput(f"{self.name} fetches pages and cannot search. Leave it out of the search providers.")
         self.server, self.own, self.paid = server, server.role == "data", server.paid
         self.session = Session(server, setup.options.limits.fetch_seconds)
-        self.pace = Pace(10, 1, at_once=4)
 
     async def find(self, request: SearchRequest) -> Found:
-        async with self.pace:
-            text, structured = await self.session.call(request.text)
+        text, structured = await self.session.call(request.text)
         if self.own:
             return Found(await self.stored(as_text(text, structured), request.text))
         listed = [hit for record in records_in([structured or json_values(text)]) for hit in record_hit(record)]

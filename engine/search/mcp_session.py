@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import logging
 import math
 import os
 from contextlib import ExitStack, suppress
@@ -15,6 +16,9 @@ from store.records.options import McpServer
 
 RETRY_SECONDS = 0.5
 START_SECONDS = 60  # `npx` and `uvx` download a server when they first start it.
+
+# Many servers print a banner, for which the SDK would put a traceback on the terminal.
+logging.getLogger("mcp.client").addHandler(logging.NullHandler())
 
 
 class Session:

@@ -1,10 +1,7 @@
 """What every search provider is, and how its hits are made safe to store."""
 
-import asyncio
 import re
-import time
 from abc import ABC, abstractmethod
-from collections import deque
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -45,12 +42,18 @@ class SearchFailed(Exception):
         self.retry, self.rest, self.usage = retry, rest, usage or Usage()
 
 
+class Unreached(SearchFailed):
+    """No request arrived, so none counts against the rate limit."""
+
+
 class Provider(ABC):
     name: str
     most = Usage()  # What one search can cost.
     own = False  # Its hits are the user's own, and lead.
     paid = False  # It needs the user's yes.
     control = ""  # A query that always has results, for a provider that finds nothing when it is blocked.
+    rate: tuple[int, float] = (200, 1)  # Requests in so many seconds.
+    at_once = 8
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -61,25 +64,6 @@ class Provider(ABC):
 
     async def aclose(self) -> None:  # noqa: B027
         pass
-
-
-class Pace:
-    """At most `requests` starts in any `seconds`, and `at_once` under way, among all the researchers of a run."""
-
-    def __init__(self, requests: int, seconds: float, at_once: int = 8) -> None:
-        self.seconds = seconds
-        self.starts: deque[float] = deque(maxlen=requests)
-        self.queue, self.slots = asyncio.Lock(), asyncio.Semaphore(at_once)
-
-    async def __aenter__(self) -> None:
-        async with self.queue:
-            if len(self.starts) == self.starts.maxlen:
-                await asyncio.sleep(self.starts[0] + self.seconds - time.monotonic())
-            await self.slots.acquire()
-            self.starts.append(time.monotonic())
-
-    async def __aexit__(self, *_: object) -> None:
-        self.slots.release()
 
 
 def web_hit(

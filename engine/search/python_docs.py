@@ -7,8 +7,8 @@ from engine.search.base import SearchRequest
 from engine.search.library import Library
 from engine.search.provider import Found, SearchFailed, Setup
 from engine.search.sphinx_text import stored_text
-from store.database import Database, transaction
-from store.library import forget_files, indexed_files, record_file
+from store.database import Database
+from store.library import IndexedFile, forget_files, indexed_files, record_files
 from store.records.base import digest
 from store.records.evidence import Page
 
@@ -39,12 +39,10 @@ def store_topics(db: Database) -> None:
         raise SearchFailed("this Python was installed without pydoc_data. Use a full build", rest=math.inf) from error
     names = {text: name for name, text in sorted(topics.items(), reverse=True)}  # Some topics have two names.
     pages = {f"pydoc:{name}": topic_page(name, text) for text, name in names.items()}
-    with transaction(db):
-        known = indexed_files(db, "pydoc:")
-        forget_files(db, known.keys() - pages.keys())
-        for url, page in sorted(pages.items()):
-            if known.get(url) != (digest(page), ""):
-                record_file(db, url, digest(page), page)
+    files = [IndexedFile(url, digest(page), page) for url, page in sorted(pages.items())]
+    known = indexed_files(db, "pydoc:")
+    forget_files(db, known.keys() - pages.keys())
+    record_files(db, (file for file in files if known.get(file.path) != (file.stamp, "")))
 
 
 def topic_page(name: str, source: str) -> Page:

@@ -5,13 +5,15 @@ import importlib
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from engine.errors import BadInput
 from engine.search.asking import Asker
 from engine.search.base import Results, SearchRequest
 from engine.search.folder import Folder, Progress
 from engine.search.fusion import fuse
 from engine.search.names import CLASSES, default_chain, parse_provider
-from engine.search.provider import Provider, Setup, Unavailable
+from engine.search.provider import Provider, Setup, Unavailable, one_line
 from store.database import Database
 from store.records.options import Options
 from store.records.rounds import Skip
@@ -30,9 +32,15 @@ class Searcher:
         self.chain = self.open(() if options.search else default_chain(options))
         if self.warnings and not (self.named or self.chain):
             raise BadInput(f"{' '.join(self.warnings)} Or use the built-in ones: --search ddgs --search wikipedia.")
-        self.paid = tuple(asker.provider.name.removeprefix("mcp:") for asker in self.named if asker.provider.paid)
+        used = {asker.provider.name for asker in self.named}
+        self.paid = tuple(
+            server.name
+            for server in options.mcp
+            if server.paid and (server.role == "fetch" or f"mcp:{server.name}" in used)
+        )
         self.most_per_search = sum((asker.provider.most for asker in self.named + self.chain), Usage())
-        self.folders: list[Asker] = []
+        self.folders: list[Asker] | None = None
+        self.preparing = asyncio.Lock()
 
     def open(self, names: Sequence[str]) -> list[Asker]:
         askers = []
@@ -45,7 +53,7 @@ class Searcher:
         return askers
 
     async def prepare(self, progress: Progress) -> list[Skip]:
-        """Bring the index of the user's folders up to date. They are searched from then on."""
+        """Bring the index of the user's folders up to date. The first search does so, if nobody has."""
         paths = {Path(source).resolve() for source in self.own if "://" not in source and Path(source).is_dir()}
         folders = [Folder(self.setup, path) for path in sorted(paths)]
         skipped = [entry for folder in folders for entry in await folder.update(progress)]
@@ -56,13 +64,16 @@ class Searcher:
         """A provider's failure is a line in `errors`, never an exception."""
         if not any(character.isalnum() for character in request.text):
             return Results()
-        askers = [asker for asker in self.folders + self.named if self.allow_paid or not asker.provider.paid]
-        results = await asyncio.gather(*(asker.ask(request) for asker in askers), self.down_the_chain(request))
-        if self.paid and not (askers or self.chain):
-            return Results(
-                errors=tuple(f"mcp:{name}: it is marked as paid, and was not allowed." for name in self.paid)
-            )
-        return combined(results)
+        request = replace(request, text=one_line(request.text))
+        async with self.preparing:
+            if self.folders is None:
+                await self.prepare(lambda *_: None)
+        allowed = (asker for asker in self.named if self.allow_paid or not asker.provider.paid)
+        askers = [*(self.folders or ()), *allowed]
+        if not (askers or self.chain):
+            barred = (f"{asker.provider.name}: it is marked as paid, and was not allowed." for asker in self.named)
+            return Results(errors=tuple(barred))
+        return combined(await asyncio.gather(*(asker.ask(request) for asker in askers), self.down_the_chain(request)))
 
     async def down_the_chain(self, request: SearchRequest) -> Results:
         results = []

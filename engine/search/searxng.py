@@ -12,8 +12,7 @@ from engine.search.web import RETRY_SECONDS, WebProvider, records
 
 class Searxng(WebProvider):
     name = "searxng"
-    rate = (200, 1)  # The user's own server, with its own limiter.
-    at_once = 16
+    at_once = 16  # The user's own server, with its own limiter.
 
     def request(self, request: SearchRequest) -> httpx.Request:
         query = {"q": without_bangs(request.text), "format": "json", "language": language_of(request)}

@@ -8,12 +8,13 @@ from typing import Any, ClassVar, Literal
 
 import httpx
 
-from engine.endpoints import is_local
+from engine.endpoints import http_client
+from engine.errors import BadInput
 from engine.keys import VARIABLES, api_key, how_to_set, without_key
 from engine.models.prices import search_price
 from engine.reading.addresses import user_agent
 from engine.search.base import SearchRequest
-from engine.search.provider import Found, Pace, Provider, SearchFailed, Setup, Unavailable
+from engine.search.provider import Found, Provider, SearchFailed, Setup, Unavailable, Unreached
 from store.records.usage import Usage
 
 RETRY_SECONDS = 0.5
@@ -23,8 +24,6 @@ LONGEST_WAIT = 15
 class WebProvider(Provider):
     url: str
     keyed: ClassVar[Literal["never", "optional", "always"]] = "never"
-    rate: ClassVar[tuple[int, float]]  # Requests in so many seconds.
-    at_once: ClassVar[int] = 8
     key_refused: ClassVar[tuple[int, ...]] = (401, 403)
     quota_spent: ClassVar[tuple[int, ...]] = (402,)
 
@@ -35,7 +34,6 @@ class WebProvider(Provider):
         if self.keyed == "always" and not self.key:
             raise Unavailable(f"{self.name} has no key. {how_to_set(self.name)}.")
         self.most = Usage(cost=search_price(self.name))
-        self.pace = Pace(*self.rate, self.at_once)
         self._http: httpx.AsyncClient | None = None
 
     @abstractmethod
@@ -47,16 +45,18 @@ class WebProvider(Provider):
     @property
     def http(self) -> httpx.AsyncClient:
         if self._http is None:
-            self._http = httpx.AsyncClient(
+            self._http = http_client(
+                self.url,
                 headers={"User-Agent": user_agent(self.setup.options.contact)},
-                timeout=httpx.Timeout(None, connect=5),
                 follow_redirects=not self.key,  # A key in a header of its own would follow too.
-                trust_env=not is_local(self.url),
             )
         return self._http
 
     async def find(self, request: SearchRequest) -> Found:
-        response, body = await self.send(self.request(request))
+        try:
+            response, body = await self.send(self.request(request))
+        except (BadInput, httpx.InvalidURL) as error:
+            raise SearchFailed(without_key(str(error), self.key)) from error
         if not response.is_success:
             raise self.failure(response, without_key(message_in(body), self.key))
         try:
@@ -67,7 +67,7 @@ class WebProvider(Provider):
     async def send(self, request: httpx.Request) -> tuple[httpx.Response, bytes]:
         limits, body = self.setup.options.limits, bytearray()
         try:
-            async with self.pace, asyncio.timeout(limits.fetch_seconds):
+            async with asyncio.timeout(limits.fetch_seconds):
                 response = await self.http.send(request, stream=True)
                 try:
                     async for piece in response.aiter_bytes():
@@ -81,7 +81,8 @@ class WebProvider(Provider):
             raise SearchFailed(reason, retry=0, usage=self.most) from error
         except httpx.HTTPError as error:  # Its text may hold the URL, and so a key.
             reason = f"cannot reach {request.url.netloc.decode()}. Check the network and the address"
-            raise SearchFailed(reason, retry=RETRY_SECONDS) from error
+            kind = Unreached if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout) else SearchFailed
+            raise kind(reason, retry=RETRY_SECONDS) from error
         return response, bytes(body)
 
     def failure(self, response: httpx.Response, message: str) -> SearchFailed:

@@ -11,7 +11,6 @@ from engine.search.base import SearchRequest
 from engine.search.provider import (
     HITS,
     Found,
-    Pace,
     SearchFailed,
     Setup,
     language_of,
@@ -34,7 +33,7 @@ class Wikipedia(WebProvider):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         if setup.options.contact:
-            self.pace = Pace(200, 60, self.at_once)
+            self.rate = (200, 60)
 
     def site(self, request: SearchRequest) -> str:
         language = language_of(request)

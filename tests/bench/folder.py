@@ -3,7 +3,7 @@
     python tests/bench/folder.py DATA
 
 DATA holds multihop/corpus.jsonl, whose passages fill the files. Each pass is a process of its own,
-so that its peak memory is its own. Needs Linux or macOS.
+so that its peak memory is its own. Needs Linux.
 """
 
 import asyncio
@@ -12,7 +12,7 @@ import html
 import json
 import os
 import random
-import resource
+import re
 import statistics
 import subprocess
 import sys
@@ -63,7 +63,7 @@ async def one_pass(folder, queries):
         start = time.perf_counter()
         assert (await searcher.search(SearchRequest(query))).hits, query
         times.append(time.perf_counter() - start)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
     print(f"{len(opened):,} | {len(skipped)} | {seconds:.1f} | {peak:.0f} | {statistics.median(times) * 1000:.0f}")
 
 

@@ -10,8 +10,6 @@ server = MCPServer("stand-in")
 
 @server.tool()
 def find(words: str, limit: int = 5) -> list[dict[str, str]]:
-    if words == "crash":
-        os._exit(1)
     if words == "fail":
         raise ToolError(f"token {os.environ.get('WIKI_TOKEN')} has expired; {os.environ.get('OTHER_TOKEN')}")
     return [

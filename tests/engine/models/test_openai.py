@@ -244,3 +244,9 @@ async def test_a_model_that_ollama_lacks_is_to_be_pulled(serve):
 
     with pytest.raises(BadInput, match=r"\(404: model not found\)\. Run `ollama pull small`"):
         await model.context_tokens()
+
+
+async def test_half_a_surrogate_pair_never_reaches_the_journal(serve):
+    model, _ = serve(event_stream(openai_events("a\ud83d\ude00\ud83d")))
+
+    assert (await model.complete(Prompt("", "?", 9))).text == "a😀\ufffd"

@@ -6,7 +6,7 @@ from model_servers import anthropic_error, anthropic_events, event_stream
 from searching import search
 from servers import Response, Server
 
-from engine.search import provider, web
+from engine.search import asking, web
 from engine.search.base import Hit, Results, SearchRequest
 from store.records.options import Limits
 from store.records.usage import Usage
@@ -26,7 +26,7 @@ def waits(monkeypatch):
     async def sleep(seconds):
         asked.append(round(seconds))
 
-    monkeypatch.setattr(provider.asyncio, "sleep", sleep)
+    monkeypatch.setattr(asking.asyncio, "sleep", sleep)
     return asked
 
 
@@ -214,3 +214,29 @@ async def test_an_endless_reply_is_cut_off(ask, monkeypatch):
     found, _ = await ask("searxng", Response(iter(lambda: b" " * 999, None)), limits=Limits(page_bytes=5000))
 
     assert found.errors == ("searxng: the reply is over limits.page_bytes (5,000).",)
+
+
+async def test_a_connection_that_was_never_made_uses_none_of_the_rate_limit(db, waits):
+    with Server(None) as gone:
+        pass
+
+    await search(db, f"arxiv:{gone.url}")
+
+    assert 3 not in waits
+
+
+async def test_a_local_provider_is_asked_directly_and_any_other_through_the_proxy(ask, db, monkeypatch):
+    with Server(lambda _: Response({"results": []})) as proxy:
+        monkeypatch.setenv("HTTP_PROXY", proxy.url)
+        _, direct = await ask("searxng", {"results": []})
+        await search(db, "searxng:http://search.example")
+
+    assert (len(direct), [request.headers["host"] for request in proxy.requests]) == (1, ["search.example"])
+
+
+async def test_an_unusable_proxy_variable_is_named(db, monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", "gopher://127.0.0.1")
+
+    found = await search(db, "searxng:http://search.example")
+
+    assert found.errors[0].startswith("searxng: The proxy or certificate variables cannot be used.")

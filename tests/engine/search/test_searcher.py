@@ -11,7 +11,7 @@ from engine.errors import BadInput
 from engine.search.base import Hit, Results, SearchRequest
 from engine.search.fusion import fuse
 from engine.search.searcher import Searcher
-from store.records.options import Options
+from store.records.options import McpServer, Options
 from store.records.usage import Usage
 
 WIKIPEDIA = Response({"query": {"search": [{"title": "Lock"}]}})
@@ -146,3 +146,13 @@ def test_the_worst_case_is_the_sum_of_the_paid_providers(db, monkeypatch):
     most = Searcher(Options(search=("brave", "exa", "arxiv", "Brave")), db).most_per_search
 
     assert most == Usage(cost=pytest.approx(0.012))
+
+
+def test_the_user_is_asked_only_about_the_paid_servers_that_the_run_could_use(db):
+    servers = tuple(
+        McpServer(role, "tool", role, url="http://127.0.0.1", paid=True) for role in ("search", "data", "fetch")
+    )
+
+    paid = [Searcher(Options(search=named, mcp=servers), db).paid for named in ((), ("mcp:search",))]
+
+    assert paid == [("data", "fetch"), ("search", "fetch")]
