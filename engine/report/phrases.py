@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from engine.assets import ASSETS, asset_table
 from engine.report.tree import Sentence
@@ -10,14 +11,16 @@ from store.records.plan import Plan
 SLOT = re.compile(r"\{(\w+)\}")
 
 
-def built_in_phrases(language: str) -> dict[str, str] | None:
+def built_in_phrases(language: str) -> dict[str, str]:
+    """Empty for a language that is not built in."""
     code = language.split("-")[0].lower()
-    known = code.isalpha() and (ASSETS / "locales" / f"{code}.toml").exists()
-    return asset_table(f"locales/{code}.toml") if known else None
+    files = sorted((ASSETS / "locales" / code).glob("*.toml")) if code.isalpha() else []
+    return {key: text for file in files for key, text in asset_table(f"locales/{code}/{file.name}").items()}
 
 
+@cache
 def english_phrases() -> dict[str, str]:
-    return asset_table("locales/en.toml")
+    return built_in_phrases("en")
 
 
 def with_translations(translated: dict[str, str]) -> dict[str, str]:

@@ -25,6 +25,7 @@ class Bench:
     web: Web
     journal: Journal
     emit: Emit
+    caller: Caller | None  # For building the analysts of other kinds of work.
     fell_back: set[Task]  # The tasks that the model has failed at.
 
 
@@ -41,8 +42,9 @@ async def open_bench(run: Run, journal: Journal, emit: Emit) -> AsyncIterator[Be
     async with AsyncExitStack() as stack:
         web = await stack.enter_async_context(aclosing(Web(run, journal)))
         analyst: Analyst = TextAnalyst(run.options.method)
+        caller = None
         if run.options.model != "none":
             caller = await stack.enter_async_context(aclosing(Caller(run.options, journal)))
             analyst = ModelAnalyst(caller, analyst, on_failure)
         stack.push_async_callback(journal.abandon)
-        yield Bench(analyst, judge_for(run.options, analyst), web, journal, emit, fell_back)
+        yield Bench(analyst, judge_for(run.options, analyst), web, journal, emit, caller, fell_back)

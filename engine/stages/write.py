@@ -1,7 +1,6 @@
 """The draft: all of its parts are written at once, and code adds the citations."""
 
 import asyncio
-import os
 import time
 from collections.abc import Callable
 
@@ -60,7 +59,7 @@ def streamer(index: int, part: Part, bench: Bench) -> Callable[[str, bool], None
     def show(text: str, final: bool) -> None:
         nonlocal shown, due
         if final or time.monotonic() >= due:
-            offset = 0 if final else len(os.path.commonprefix([shown, text]))
+            offset = len(shown) if text.startswith(shown) and not final else 0
             bench.emit(TextWritten(index, part.heading, offset, text[offset:]))
             shown, due = text, time.monotonic() + STREAM_SECONDS
 

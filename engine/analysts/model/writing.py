@@ -93,7 +93,8 @@ def assignment(dossier: Dossier, part: Part) -> list[str]:
 
 def conclusion_line(conclusion: Conclusion) -> str:
     readings = "".join(f" Other reading: {reading}" for reading in conclusion.other_readings)
-    return f"{conclusion.id} ({conclusion.confidence} confidence; from {', '.join(conclusion.premises)}) {conclusion.text}{readings}"
+    basis = f"{conclusion.confidence} confidence; from {', '.join(conclusion.premises)}"
+    return f"{conclusion.id} ({basis}) {conclusion.text}{readings}"
 
 
 def read_draft(text: str, dossier: Dossier, part: Part) -> list[Block]:
