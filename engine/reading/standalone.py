@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from engine.reading.cues import cue, has, opens_with
+from engine.reading.cues import has, opens_with
 from engine.reading.passages import Passage
 from engine.reading.words import UNSPACED_RUN, word_count
 
 MOST_BEFORE = 2
-OPENING_WORDS = 7
+OPENING_WORDS = 12
 FULL_STOP = re.compile(r"[.!。！][\"'”’)）」』\]]*(?:\[\w+\])*$")
 LABEL = re.compile(r"(?!(?:Note|Tip|Warning|Caution|Important|Table|Figure|Example)\b).{2,90}(?<![.!?:,。！？：])")
 PAIRS = (("(", ")"), ("（", "）"), ("「", "」"))
@@ -18,10 +18,9 @@ ASIDE = re.compile(r"\([^()]*\)")
 def leans_back(text: str) -> bool:
     """It opens with a word that points at the sentence before."""
     text = text.lstrip("(（\"“'")
-    opening = " ".join(text.split()[:OPENING_WORDS])
-    if opens_with("impersonal", text):
-        return False
-    return opens_with("connective", text) or cue("pointer").search(opening) is not None or has("back_reference", text)
+    if has("back_reference", text) or has("pointer", " ".join(text.split(", ")[0].split()[:OPENING_WORDS])):
+        return True
+    return not opens_with("impersonal", text) and (opens_with("connective", text) or has("stand_in", text))
 
 
 def first_needed(found: Sequence[Passage], n: int) -> int | None:

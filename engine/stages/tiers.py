@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from engine.analysts.statistics.names import key, mentions
+from engine.analysts.statistics.names import key
 from engine.assets import asset_table
 from engine.reading.addresses import on_site, publisher
 from store.records.evidence import Page, Tier
@@ -12,7 +12,7 @@ from store.records.plan import Plan
 OFFICIAL_HOST = re.compile(r"\.(?:gov|mil|int)$|\.(?:gov|go|gouv|gob|govt|gv|lg)\.[a-z]{2}$|^gov\.[a-z]{2}$")
 FORUM = re.compile(r"^(?:forums?|community|discuss|answers|bbs)\.|/(?:forums?|questions|threads?|issues|discussions)/")
 DATA_FILE = (".csv", ".tsv", ".xlsx", ".xls", ".json")
-MANUAL = re.compile(r"\b(?:documentation|manual|reference|docs)\b", re.IGNORECASE)
+MANUAL = re.compile(r"\b(?:the|official|documentation|manual|language|reference|docs|v?\d[\d.]*)\b", re.IGNORECASE)
 
 
 def listed(url: str, kind: str) -> bool:
@@ -49,6 +49,6 @@ def _maker(page: Page, plan: Plan) -> str:
             continue
         if label in ("".join(words), "".join(words) + "lang") or (name != name.lower() and label == words[0]):
             return name
-        if key(page.site) == key(name) or (mentions(page.site, name) and MANUAL.search(page.site)):
+        if key(MANUAL.sub("", page.site)) == key(name):
             return name
     return ""

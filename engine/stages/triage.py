@@ -1,9 +1,11 @@
 """Which search results are worth reading, and in what order. No model is asked."""
 
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from urllib.parse import unquote, urlsplit
 
+from engine.analysts.statistics.facets import sharing_with
 from engine.analysts.statistics.focus import related
 from engine.analysts.statistics.keywords import keywords
 from engine.analysts.statistics.names import likeness, mentions, names_in, subject_of
@@ -15,8 +17,9 @@ from engine.stages.tiers import listed
 from store.records.plan import Plan, Query
 
 LEAST_MATCH = 0.12
-SAME_PUBLISHER = 0.85
-SAME_QUERY = 0.6
+SAME_PUBLISHER = 0.9
+SAME_QUERY = 0.7
+ANOTHERS_TURN = 0.65
 
 
 def triage(hits: Sequence[Hit], query: Query, plan: Plan) -> list[Hit]:
@@ -32,6 +35,7 @@ def choose(candidates: Sequence[tuple[Query, Sequence[Hit]]], plan: Plan) -> lis
     for query, hits in candidates:
         named = [option for option in plan.options if mentions(query.text, option)]
         for hit, score in zip(hits, _scores(hits, query, plan), strict=True):
+            score *= 1 if _falls_to(hit, query, plan) else ANOTHERS_TURN
             waiting.append(
                 (hit, canonical(hit.url), publisher(hit.url), query, named[0] if len(named) == 1 else "", score)
             )
@@ -53,6 +57,12 @@ def choose(candidates: Sequence[tuple[Query, Sequence[Hit]]], plan: Plan) -> lis
         turns.update([query, site, ("option", option)])
         waiting = [candidate for candidate in waiting if candidate[1] != address]
     return order
+
+
+def _falls_to(hit: Hit, query: Query, plan: Plan) -> bool:
+    """Researchers on one subject find the same pages and cannot confer, so each page is dealt to one of them."""
+    group = next((sharing_with(plan, section) for section in plan.sections if section.id == query.section), [])
+    return not group or group[zlib.crc32(hit.title.encode()) % len(group)].id == query.section
 
 
 def _scores(hits: Sequence[Hit], query: Query, plan: Plan) -> list[float]:

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from engine.analysts.statistics.facets import facet_of
+from engine.analysts.statistics.facets import claims_for, facet_of
 from engine.analysts.statistics.language import wording
 from engine.gates.support import clash
 from engine.reading.passages import evidence_at
@@ -42,7 +42,7 @@ def _gaps(dossier: Dossier) -> tuple[Gap, ...]:
     for section in plan.sections:
         asked = facet_of(section) is None
         why = wording(plan.language, "gap_why") if asked else ""
-        claims = dossier.claims_in(section.id)
+        claims = claims_for(dossier, section)
         lacking = [option for option in plan.options if not any(claim.option == option for claim in claims)]
         topics = [wording(plan.language, "pair", subject=option, aspect=section.heading) for option in lacking]
         gaps += (Gap(topic, why, hurts_purpose=asked) for topic in (topics if claims else [section.heading]))

@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import date
 
 from engine.analysts.base import Excerpt, Part, Reading, Reflection
 from engine.analysts.statistics.analysis import analyse
 from engine.analysts.statistics.clarifying import questions_for
+from engine.analysts.statistics.layout import Layout, lay_out
 from engine.analysts.statistics.picking import pick_evidence
 from engine.analysts.statistics.planning import make_plan
 from engine.analysts.statistics.reflection import reflect
@@ -23,9 +23,10 @@ from store.records.plan import Plan, Section
 from store.records.report import Judgment, Statement
 
 
-@dataclass(frozen=True, slots=True)
 class TextAnalyst:
-    method: Method
+    def __init__(self, method: Method) -> None:
+        self.method = method
+        self._laid_out: tuple[Dossier, Layout] | None = None
 
     async def plan(self, brief: Brief, today: date, scouted: Sequence[Hit]) -> tuple[Plan, tuple[Question, ...]]:
         plan = make_plan(brief, today)
@@ -36,16 +37,15 @@ class TextAnalyst:
         return await asyncio.to_thread(pick_evidence, dossier, section, [excerpt.page for excerpt in excerpts])
 
     async def reflect(self, dossier: Dossier) -> Reflection:
-        return reflect(dossier)
+        return await asyncio.to_thread(reflect, dossier)
 
     async def analyse(self, dossier: Dossier) -> Analysis:
         return analyse(dossier)
 
     async def write(self, dossier: Dossier, part: Part, on_text: Callable[[str], None]) -> list[Block]:
-        blocks = write(dossier, part, self.method.least_words)
-        for block in blocks:
-            on_text(block.text + "\n\n")
-        return blocks
+        if self._laid_out is None or self._laid_out[0] is not dossier:  # The parts of a report share one layout.
+            self._laid_out = dossier, lay_out(dossier, self.method.least_words)
+        return write(dossier.plan, self._laid_out[1], part)
 
     async def rewrite(self, dossier: Dossier, faults: Sequence[Statement]) -> dict[str, str]:
         return {}

@@ -8,6 +8,9 @@ from engine.analysts.statistics.focus import synonyms
 from engine.analysts.statistics.keywords import keywords, query_of, unique
 from engine.analysts.statistics.leads import Finding
 from engine.analysts.statistics.scoring import Scorer
+from engine.analysts.statistics.vocabulary import commonplace
+from engine.reading.cues import has
+from engine.reading.ranking import page_index
 from engine.reading.words import roots
 from store.records.dossier import Dossier
 from store.records.plan import Section
@@ -22,12 +25,13 @@ def new_angles(dossier: Dossier, section: Section, scorer: Scorer, findings: Seq
         wordings = [core, [other for word in rare[:3] for other in synonyms(word)[:3]], rare[len(core) :]]
     else:
         learnt, facet = _learnt_words(dossier, scorer), facet_of(section)
+        titled = _title_words(dossier, scorer, core)
         wordings = [
-            core,
+            [*core, *titled[:3]],
             [*core, *learnt[:2]],
+            core,
             [*focus.words[:4], *learnt[:4]],
             [*core, *learnt[2:5]],
-            rare[len(core) :],
         ]
         wordings += ([*core, *learnt[:1], facet.query],) if facet else ()
     thinnest = sorted(focus.options, key=lambda option: sum(f.weight**3 for f in findings if f.option == option))
@@ -40,5 +44,24 @@ def new_angles(dossier: Dossier, section: Section, scorer: Scorer, findings: Seq
 def _learnt_words(dossier: Dossier, scorer: Scorer) -> list[str]:
     """The subject's own words, as the quotes spell them. What one option's sources taught helps to find another's."""
     spelt = Counter(word.lower() for claim in dossier.claims.values() for word in keywords(claim.quotes[0].text))
-    by_root = {found[0]: word for word, _ in reversed(spelt.most_common()) if (found := roots(word))}
+    by_root = {found[0]: word for word, _ in reversed(spelt.most_common()) if len(found := roots(word)) == 1}
     return [by_root[root] for root in scorer.vocabulary.companions if root in by_root]
+
+
+def _title_words(dossier: Dossier, scorer: Scorer, core: list[str]) -> list[str]:
+    """What stands beside the question's main word in titles and headings is the sources' name for the subject."""
+    wanted = set(roots(" ".join(core[:1])))
+    worth: Counter[str] = Counter()
+    spelling: dict[str, str] = {}
+    for source in dossier.sources.values():
+        paths = page_index(source.page.text).in_headings
+        lines = dict.fromkeys((path[-1] for path in paths if path), 1) | {source.page.title: 3}
+        for line, weight in lines.items():
+            words = [word for word in keywords(line) if word.isalpha() and len(word) > 2]
+            places = [n for n, word in enumerate(words) if wanted & set(roots(word))]
+            for word in (word for n in places for word in words[max(0, n - 1) : n + 2]):
+                root = "".join(roots(word))
+                if root not in scorer.vocabulary.asked and root not in commonplace() and not has("not_a_lead", word):
+                    worth[root] += weight + (root in scorer.vocabulary.companions)
+                    spelling.setdefault(root, word.lower())
+    return [spelling[root] for root, count in worth.most_common() if count > 1]

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from engine.analysts.statistics.language import built_in
-from engine.reading.cues import LANGUAGES, word_lists
-from store.records.plan import Category, Profile, Section
+from engine.reading.cues import LANGUAGES, has, word_lists
+from store.records.dossier import Dossier
+from store.records.evidence import Claim
+from store.records.plan import Category, Plan, Profile, Section
 
 BY_CATEGORY: dict[Category, tuple[str, ...]] = {
     "comparison": ("warning", "advice"),
@@ -41,3 +43,16 @@ def facet_of(section: Section) -> Facet | None:
             if facet["heading"] == section.heading:
                 return Facet(name, **facet)
     return None
+
+
+def sharing_with(plan: Plan, section: Section) -> list[Section]:
+    """The first section and its facets have one subject, so a page that one of them reads serves them all."""
+    group = [other for n, other in enumerate(plan.sections) if n == 0 or facet_of(other)]
+    return group if section in group else [section]
+
+
+def claims_for(dossier: Dossier, section: Section) -> list[Claim]:
+    """Those that bear on the section, whichever of its group found them."""
+    group, facet = {other.id for other in sharing_with(dossier.plan, section)}, facet_of(section)
+    claims = [claim for claim in dossier.claims.values() if claim.section in group and claim.quotes]
+    return [claim for claim in claims if facet is None or has(facet.cue, claim.quotes[0].text)]

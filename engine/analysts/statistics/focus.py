@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
-from engine.analysts.statistics.facets import facet_of
+from engine.analysts.statistics.facets import facet_of, sharing_with
 from engine.analysts.statistics.headings import stripped
 from engine.analysts.statistics.keywords import keywords, with_implied
 from engine.analysts.statistics.language import written_in
@@ -16,7 +16,7 @@ from engine.reading.words import root, roots, terms
 from store.records.plan import Plan, Section
 
 HIRAGANA = re.compile("[ぁ-ゖ]")
-LIGHT = 0.1
+LIGHT = 0.05
 BACKGROUND = 0.6
 
 
@@ -28,7 +28,7 @@ class Focus:
     names: tuple[str, ...]
     options: tuple[str, ...]
     one_fact: bool
-    facet: str  # The cue that a passage must show, if any.
+    facets: tuple[str, ...]  # The cues of the facets that share the subject.
     answer: str  # The cue of the kind of answer wanted, if any.
     favoured: str  # The cue of the sentences that suit the category.
     words: tuple[str, ...]  # The keywords, less names and options.
@@ -40,8 +40,8 @@ class Focus:
 
 
 def focus_of(plan: Plan, section: Section) -> Focus:
-    facet = facet_of(section)
-    asked = plan.sections[0] if facet else section
+    group = sharing_with(plan, section)
+    asked = group[0]
     text = with_implied(without(stripped(asked.question), plan.options))
     weights = dict.fromkeys(roots(" ".join(plan.constraints)), BACKGROUND)
     if not set(roots(text)) & set(topics := roots(without(" ".join(plan.topics), plan.options))):
@@ -61,7 +61,7 @@ def focus_of(plan: Plan, section: Section) -> Focus:
         names=names,
         options=plan.options,
         one_fact=plan.one_fact,
-        facet=facet.cue if facet else "",
+        facets=tuple(facet.cue for other in group if (facet := facet_of(other))),
         answer=next((f"gives_{kind}" for kind in ("version", "amount", "time") if has(f"asks_{kind}", bare)), ""),
         favoured="procedure" if plan.category == "how-to" else "defines",
         words=tuple(keywords(bare)),

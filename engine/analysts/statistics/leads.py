@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from engine.analysts.statistics.facets import claims_for
 from engine.analysts.statistics.focus import Focus, related
 from engine.analysts.statistics.keywords import query_of
 from engine.analysts.statistics.names import key, mentions, name_spans, names_in, subject_of
@@ -12,6 +13,7 @@ from engine.reading.cues import has
 from engine.reading.words import roots
 from store.records.dossier import Dossier
 from store.records.evidence import Page
+from store.records.plan import Section
 
 PROMISING = 0.45
 REACH = 8  # How many words before a name can tell what it is to the subject.
@@ -38,11 +40,10 @@ class Lead:
         return query_of(self.found_in.option or " ".join(focus.names[:1]), self.name, *focus.words[:3])
 
 
-def findings_in(dossier: Dossier, section: str) -> list[Finding]:
+def findings_in(dossier: Dossier, section: Section) -> list[Finding]:
     return [
         Finding(dossier.sources[claim.quotes[0].source].page, claim.quotes[0].text, claim.weight, claim.option)
-        for claim in dossier.claims_in(section)
-        if claim.quotes
+        for claim in claims_for(dossier, section)
     ]
 
 

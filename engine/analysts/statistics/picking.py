@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.analysts.base import Pick, Reading
+from engine.analysts.statistics.facets import claims_for, facet_of, sharing_with
 from engine.analysts.statistics.focus import Focus, focus_of, related
 from engine.analysts.statistics.labels import block_of, kind_of, polarity_of
 from engine.analysts.statistics.leads import Finding, Lead, findings_in, lead_to, leads_in
@@ -11,7 +12,7 @@ from engine.analysts.statistics.names import mentions, subject_of
 from engine.analysts.statistics.scoring import Scorer
 from engine.analysts.statistics.spans import Span, span_around
 from engine.analysts.statistics.subjects import Subjects
-from engine.reading.cues import cue, has
+from engine.reading.cues import has
 from engine.reading.passages import Passage, evidence_at, passages
 from engine.reading.ranking import PageIndex, page_index
 from engine.reading.words import roots
@@ -19,17 +20,18 @@ from store.records.dossier import Dossier
 from store.records.evidence import Page
 from store.records.plan import Plan, Section
 
-LEAST_WEIGHT, LEAST_FACET_WEIGHT = 0.22, 0.3
-SHARE_OF_BEST = 0.55
+LEAST_WEIGHT = 0.2
+SHARE_OF_BEST = 0.5
 LEAST_LINK = 0.4
-PICKS_A_PAGE, FACT_PICKS_A_PAGE = 7, 5
+PICKS_A_PAGE, FACT_PICKS_A_PAGE = 6, 5
+PICKS_A_FACET = 2
 MOST_LEADS = 6
 
 
 def pick_evidence(dossier: Dossier, section: Section, pages: Sequence[Page]) -> Reading:
     reader = _reader(dossier, section, pages)
     focus = reader.focus
-    earlier = findings_in(dossier, section.id)
+    earlier = findings_in(dossier, sharing_with(dossier.plan, section)[0])
 
     def findings(picks: Sequence[Pick]) -> list[Finding]:
         return [Finding(pages[pick.excerpt], pick.text, pick.weight, pick.option) for pick in picks]
@@ -50,17 +52,16 @@ def pick_evidence(dossier: Dossier, section: Section, pages: Sequence[Page]) -> 
     rivals = earlier + findings(picks)
     best = {pick.option: max(f.weight for f in rivals if f.option == pick.option) for pick in picks}
     share = 0.4 if focus.one_fact and focus.roles else SHARE_OF_BEST
-    least = LEAST_FACET_WEIGHT if focus.facet else LEAST_WEIGHT
-    kept = tuple(pick for pick in picks if pick.weight >= max(least, share * best[pick.option]))
+    kept = tuple(pick for pick in picks if pick.weight >= max(LEAST_WEIGHT, share * best[pick.option]))
     return Reading(kept, tuple(lead.query(focus) for lead in leads_in(findings(kept), focus)[:MOST_LEADS]))
 
 
 def reweighed(dossier: Dossier) -> dict[str, float]:
     """Each claim's weight in the light of all the pages, since the first rounds judged by few."""
     weights = {claim.id: claim.weight for claim in dossier.claims.values()}
-    for section in () if dossier.plan.one_fact else dossier.plan.sections:
+    for section in () if dossier.plan.one_fact else (s for s in dossier.plan.sections if not facet_of(s)):
         # A claim in other words than its quote was weighed by a model, which knew better.
-        quoted = [claim for claim in dossier.claims_in(section.id) if claim.text == claim.quotes[0].text]
+        quoted = [claim for claim in claims_for(dossier, section) if claim.text == claim.quotes[0].text]
         reader = _reader(dossier, section, ())
         picks = {n: reader.picks(0, dossier.sources[n].page) for n in {claim.quotes[0].source for claim in quoted}}
         for claim in quoted:
@@ -117,7 +118,6 @@ class Reader:
             if scores[n] >= LEAST_WEIGHT:
                 named = any(mentions(passage.text, name) for name in subjects.names)
                 scores[n] *= factor * (1 if named or not subjects.names else 0.45 + 0.55 * fit)
-                scores[n] *= _facet_factor(passage, focus.facet)
         return scores
 
     def _entry_scores(self, found: Sequence[Passage], scores: list[float], lead: Lead | None) -> list[float]:
@@ -150,11 +150,7 @@ class Reader:
             elif one_fact and len(clashing) == 1 and span.last - clashing[0].first < 4:
                 other = clashing[0]
                 kept[kept.index(other)] = Span(min(span.first, other.first), max(span.last, other.last), other.score)
-        return kept[: FACT_PICKS_A_PAGE if one_fact else PICKS_A_PAGE]
-
-
-def _facet_factor(passage: Passage, facet: str) -> float:
-    if not facet:
-        return 1
-    shown = len(cue(facet).findall(passage.text)) + has(facet, " ".join(passage.headings[-1:]))
-    return (0, 0.9, 1)[min(shown, 2)]
+        most = FACT_PICKS_A_PAGE if one_fact else PICKS_A_PAGE
+        texts = {span: " ".join(p.text for p in index.passages[span.first : span.last + 1]) for span in kept[most:]}
+        sides = ([span for span in texts if has(facet, texts[span])][:PICKS_A_FACET] for facet in self.focus.facets)
+        return list(dict.fromkeys([*kept[:most], *(span for side in sides for span in side)]))

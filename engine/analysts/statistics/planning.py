@@ -73,7 +73,8 @@ def make_plan(brief: Brief, today: date) -> Plan:
     drafts = [draft for n, draft in enumerate(drafts) if headings[n] not in headings[:n]]
     excluded = {fold(word) for word in keywords(brief.scope_out)} - {fold(word) for word in topic}
     periods = PERIOD.findall(without(main, (*options, *names)))
-    sections, queries = [], []
+    sections = []
+    queries: list[Query] = []
     for n, draft in enumerate(drafts, 1):
         sections.append(Section(f"s{n}", draft.heading or title, draft.question, draft.weight))
         words = [*(word for word in draft.words if fold(word) not in excluded), *periods]

@@ -27,7 +27,7 @@ def reflect(dossier: Dossier) -> Reflection:
     made = {frozenset(roots(search.query.text)) for search in dossier.searches}
     refuted = any(search.query.purpose == "refute" for search in dossier.searches)
     for section in dossier.plan.sections:
-        focus, findings = focus_of(dossier.plan, section), findings_in(dossier, section.id)
+        focus, findings = focus_of(dossier.plan, section), findings_in(dossier, section)
         own = [option for option in focus.options if mentions(section.question, option)] or focus.options
         if lacking := tuple(option for option in own if not any(finding.option == option for finding in findings)):
             missing[section.id] = lacking
@@ -59,7 +59,19 @@ def _is_answered(dossier: Dossier, findings: list[Finding], focus: Focus, leads:
     if focus.one_fact:
         return best >= SETTLING and not leads
     # A broad question is not settled before it has been asked in the sources' own words.
-    return best >= ANSWERING and len(dossier.rounds) > 1 and not any(lead.strength > 2 * PROMISING for lead in leads)
+    return best >= ANSWERING and len(dossier.rounds) > 1 and _is_ample(dossier, findings, focus)
+
+
+def _is_ample(dossier: Dossier, findings: list[Finding], focus: Focus) -> bool:
+    """The last round brought few of the best quotes, so another would hardly improve on them."""
+    earlier = {
+        dossier.sources[n].page.url for past in dossier.rounds[:-1] for read in past.read_for.values() for n in read
+    }
+    for option in focus.options or ("",):
+        best = sorted((f for f in findings if f.option == option or not option), key=lambda f: -f.weight)[:8]
+        if 2 * sum(finding.page.url in earlier for finding in best) < len(best):
+            return False
+    return True
 
 
 def _open_leads(dossier: Dossier, findings: list[Finding], focus: Focus) -> list[Lead]:

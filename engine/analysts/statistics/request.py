@@ -31,7 +31,7 @@ class Ask:
 
 def sentences_of(request: str) -> list[str]:
     """An item of a numbered list starts with `ITEM_MARK`."""
-    found = []
+    found: list[str] = []
     for line in NUMBERING.sub("\n" + ITEM_MARK, request).split("\n"):
         bare = line.removeprefix(ITEM_MARK)
         pieces: list[str] = []

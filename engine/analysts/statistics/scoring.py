@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from engine.analysts.statistics.focus import Focus, related
 from engine.analysts.statistics.matching import Matcher
 from engine.analysts.statistics.vocabulary import Sample, vocabulary_of
+from engine.reading.addresses import publisher
 from engine.reading.cues import cue, has
 from engine.reading.ranking import PageIndex, page_index
 from engine.reading.words import roots
 from store.records.evidence import Page
 
 OPENING = 8  # A page's first passages speak of its subject at large.
-SAMPLE = 8
+SAMPLE = 12
 FAINT = 0.2
 ANSWER_REACH = 40  # Characters between an answer and a word of the question.
 
@@ -30,16 +31,21 @@ class Scorer:
         if self.focus.one_fact:
             return [cover * (0.6 if cover < FAINT else self._as_answer(index, n)) for n, cover in enumerate(covers)]
         settings = self.matcher.settings(page)
-        # What the title adds to the question is a narrower subject, and sentences about that are beside the point.
-        narrower = self.vocabulary.foreign(frozenset(roots(page.title)))
+        themes = self.vocabulary.other_themes(index)
         scores = []
         for n, (cover, own) in enumerate(zip(covers, index.own, strict=True)):
+            # Where the text is on the subject, the subject's own words can stand in for the question's.
+            cover += (1 - cover) * 0.5 * self.vocabulary.company(own) * settings[n]
             if cover < FAINT:
                 scores.append(cover * 0.3)
                 continue
-            manner = self.matcher.together(index, n) + has(self.focus.favoured, index.passages[n].text) + (n < OPENING)
-            wording = 0.45 + 0.17 * self.vocabulary.company(own) + 0.25 * self.vocabulary.purity(own) + 0.09 * manner
-            scores.append(math.pow(cover, 0.7) * wording * (0.4 + 0.6 * settings[n]) * (0.85 if narrower & own else 1))
+            manner = self.matcher.together(index, n) + has(self.focus.favoured, index.passages[n].text)
+            manner += 1.5 * (n < OPENING) + 0.5 * (n == 0 or index.passages[n - 1].block != index.passages[n].block)
+            wording = 0.55 + 0.12 * self.vocabulary.company(own) + 0.25 * self.vocabulary.purity(own) + 0.07 * manner
+            astray = sum(share * (0.9 if root in own else 0.35) for root, share in themes.items())
+            scores.append(
+                math.pow(cover, 0.7) * wording * (0.35 + 0.65 * math.sqrt(settings[n])) * (1 - min(0.5, astray))
+            )
         return scores
 
     def _as_answer(self, index: PageIndex, n: int) -> float:
@@ -64,6 +70,5 @@ class Scorer:
         index, covers = page_index(page.text), self.matcher.covers(page, {})
         worth = [cover * setting for cover, setting in zip(covers, self.matcher.settings(page), strict=True)]
         best = sorted((n for n, own in enumerate(index.own) if len(own) < 40), key=lambda n: -worth[n])[:SAMPLE]
-        best = [n for n in best if covers[n] > max(0.3, 0.7 * covers[best[0]])]
-        held = [index.own[n] | frozenset(roots(" ".join((page.title, *index.passages[n].headings[-1:])))) for n in best]
-        return Sample(sum(worth[n] ** 2 for n in best), held)
+        best = [n for n in best if covers[n] > max(0.3, 0.6 * covers[best[0]])]
+        return Sample(publisher(page.url), sum(worth[n] ** 2 for n in best), [index.own[n] for n in best])

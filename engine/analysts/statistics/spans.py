@@ -14,7 +14,7 @@ from engine.reading.words import word_count
 COMFORTABLE_WORDS = 70
 MOST_WORDS = 160
 MOST_CODE_LINES = 12
-CODE_WORD = re.compile(r"\w_\w|\w\(|[={}<>→]|\w\.\w+\.\w")
+CODE_WORD = re.compile(r"\w_\w|\w\(|[={}<>→]|\w\.\w+\.\w|[A-Z]{3} [A-Z]{3}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,7 @@ def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus)
     last = last if shows or not focus.one_fact else _with_answer(found, n, focus)
     while not shows and _goes_on(found, Span(first, last, scores[n]), scores, focus):
         last += 1
-    if (label := index.opening_label(n)) is not None and (focus.one_fact or label == first - 1):
+    if (label := index.opening_label(n)) is not None and _needs_label(found, label, first, focus):
         first = label
     text = " ".join(p.text for p in found[first : last + 1] if p.kind != "code")
     if word_count(text) > MOST_WORDS:
@@ -68,6 +68,12 @@ def _end_of_what_it_opens(found: Sequence[Passage], n: int) -> int:
     while last + 1 < len(found) and found[last + 1].kind == "item" and found[last + 1].headings == found[n].headings:
         last += 1
     return last
+
+
+def _needs_label(found: Sequence[Passage], label: int, first: int, focus: Focus) -> bool:
+    """A definition leaves out the term that it defines; a paragraph under a mere subtitle does not."""
+    defines = found[label].text[0].islower() or CODE_WORD.search(found[label].text) or "(" in found[label].text
+    return bool(defines or not has("statement", found[label + 1].text)) and (focus.one_fact or label == first - 1)
 
 
 def _with_answer(found: Sequence[Passage], n: int, focus: Focus) -> int:
@@ -98,7 +104,9 @@ def _goes_on(found: Sequence[Passage], span: Span, scores: Sequence[float], focu
 def _plainness(text: str, passage: Passage, shows: bool) -> float:
     """General statements inform a reader better than examples, change logs and lists of identifiers."""
     words = word_count(text)
-    factor = 1 - min(0.35, 3 * len(CODE_WORD.findall(text)) / words)
-    factor *= 0.8 if words < 9 else 0.88 if words > COMFORTABLE_WORDS + 15 and not shows else 1
+    factor = 1 - min(0.4, 3 * len(CODE_WORD.findall(text)) / words)
+    factor *= 0.8 if words < 9 else 0.9 if words > COMFORTABLE_WORDS + 15 and not shows else 1
+    factor *= 0.88 if has("particular", text) else 1
+    factor *= 0.8 if has("back_reference", text) else 1
     factor *= 0.7 if has("example", text) else 1
     return factor * (0.6 if has("change_log", " ".join(passage.headings)) else 1)

@@ -7,16 +7,20 @@ from dataclasses import dataclass
 from functools import cache
 
 from engine.assets import asset_text
+from engine.reading.ranking import PageIndex
 from engine.reading.words import roots
 
-BEST_PAGES = 8
+BEST_PAGES = 10
 COMPANIONS = 12
+ONE_PUBLISHER = 0.2  # What a word counts for if, of several publishers, only one uses it.
+THEMES = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Sample:
     """The roots of a page's best passages."""
 
+    publisher: str | None
     worth: float
     passages: list[frozenset[str]]
 
@@ -35,8 +39,13 @@ class Vocabulary:
         telling = held - commonplace()
         return math.fsum(1 if root in self.asked else self.shared.get(root, 0) for root in telling) / (len(telling) + 1)
 
-    def foreign(self, held: frozenset[str]) -> frozenset[str]:
-        return frozenset(root for root in held - self.asked - commonplace() if self.shared.get(root, 0) < 0.7)
+    def other_themes(self, index: PageIndex) -> dict[str, float]:
+        """The words that a page dwells on and the subject does not, each with its share of the page's themes."""
+        telling = sorted(root for root in index.frequency if root not in commonplace() and len(root) > 1)
+        themes = sorted(telling, key=lambda root: -index.frequency[root])[:THEMES]
+        whole = sum(index.frequency[root] for root in themes)
+        foreign = (root for root in themes if root not in self.asked and self.shared.get(root, 0) < 0.45)
+        return {root: index.frequency[root] / whole for root in foreign} if self.companions else {}
 
 
 @cache
@@ -49,24 +58,34 @@ def vocabulary_of(samples: Sequence[Sample], asked: frozenset[str], usual: Calla
     """`usual` gives the share of all passages that hold a root."""
     samples = sorted(samples, key=lambda sample: -sample.worth)[:BEST_PAGES]
     counts: Counter[str] = Counter()
-    pages: Counter[str] = Counter()
+    users: dict[str, list[Sample]] = {}
     spread: dict[str, float] = {}
     for sample in samples:
         in_page = Counter(root for held in sample.passages for root in sorted(held - asked) if not root.isdigit())
         counts += in_page
-        pages.update(in_page.keys())
         for root, count in in_page.items():
-            spread[root] = spread.get(root, 0) + sample.worth * math.sqrt(count)
+            users.setdefault(root, []).append(sample)
+            spread[root] = spread.get(root, 0) + math.sqrt(sample.worth * count)
+    reach = {root: _reach(root, samples) for root in users}
     sampled = sum(len(sample.passages) for sample in samples)
     lifts = {
-        root: spread[root] * min(1.6, math.log(count / sampled / max(usual(root), 0.005)) - 0.3)
+        root: reach[root] * spread[root] * min(1.2, math.log(count / sampled / max(usual(root), 0.01)) - 0.25)
         for root, count in counts.items()
-        if count > 2 and pages[root] > (len(samples) > 2) and root not in commonplace()
+        if count > 2 and len(users[root]) > (len(samples) > 2) and root not in commonplace()
     }
     top = sorted((root for root in lifts if lifts[root] > 0), key=lambda root: -lifts[root])[:COMPANIONS]
-    most = max(1, 0.6 * len(samples) - 1)
+    most = max(1, 0.5 * len(samples) - 1)
     return Vocabulary(
         asked,
         {root: math.sqrt(lifts[root] / lifts[top[0]]) for root in top},
-        {root: min(1, (count - 1) / most) for root, count in pages.items()},
+        {root: reach[root] * min(1, (len(using) - 1) / most) for root, using in users.items()},
     )
+
+
+def _reach(root: str, samples: Sequence[Sample]) -> float:
+    """A word of the subject is used by a second publisher about as much as by the first."""
+    held: dict[str | None, list[bool]] = {}
+    for sample in samples:
+        held.setdefault(sample.publisher, []).extend(root in passage for passage in sample.passages)
+    rates = sorted((sum(uses) / (len(uses) + 3) for uses in held.values()), reverse=True)
+    return ONE_PUBLISHER + (1 - ONE_PUBLISHER) * min(1, 2 * rates[1] / rates[0]) if len(rates) > 1 else 1

@@ -1,33 +1,26 @@
 """The parts of a report, made of quotes."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from engine.analysts.base import Part
 from engine.analysts.statistics.language import wording
-from engine.analysts.statistics.layout import Item, lay_out
-from engine.analysts.statistics.names import TITLE_BORDER, mentions
-from engine.report.tree import Block, Sentence, block_quote, heading, item_list, table
-from store.records.dossier import Dossier
+from engine.analysts.statistics.layout import BySection, Layout
+from engine.analysts.statistics.names import mentions
+from engine.analysts.statistics.quoting import as_block_quote, as_cell, as_list, source_name
+from engine.analysts.statistics.ranking import Item
+from engine.report.tree import Block, Sentence, heading, table
 from store.records.plan import Plan
 
+FEW = 4  # So few quotes need no headings for their sources.
 
-def write(dossier: Dossier, part: Part, least_words: int) -> list[Block]:
-    if part.kind == "conclusion":
-        return []
-    layout = lay_out(dossier, least_words)
+
+def write(plan: Plan, layout: Layout, part: Part) -> list[Block]:
     if part.kind == "summary":
-        return _summary(dossier.plan, layout.summary)
+        return _summary(plan, layout.summary)
     if part.kind == "overview":
-        return _overview(dossier.plan, layout.overview) if layout.overview else []
-    return _section(dossier.plan, layout.sections.get(part.section.id, []) if part.section else [])
-
-
-def _plain(item: Item) -> Sentence:
-    return Sentence.of(item.text, item.claim.id)
-
-
-def _quoted(item: Item) -> Sentence:
-    return Sentence.of(f"“{item.text}”", item.claim.id)
+        return _overview(plan, layout.overview)
+    return _section(plan, layout.sections.get(part.section.id, [])) if part.section else []
 
 
 def _by_source(items: Sequence[Item]) -> list[list[Item]]:
@@ -45,42 +38,52 @@ def _by_option(plan: Plan, items: Sequence[Item]) -> dict[str, list[Item]]:
 
 def _summary(plan: Plan, items: Sequence[Item]) -> list[Block]:
     groups = _by_option(plan, items)
-    return [block_quote([_plain(item)]) for option in (*plan.options, "") for item in groups.get(option, [])]
+    blocks: list[Block] = []
+    for option in (*plan.options, ""):
+        own = groups.get(option, [])
+        blocks += [heading(3, option)] if option and own else []
+        # A "he" or an "it" needs the opening of its page to come first.
+        needs_order = {item.source for item in own if item.dangles}
+        for group in _by_source(own) if needs_order else [own]:
+            blocks += (block for item in group for block in as_block_quote(item))
+    return blocks
 
 
-def _overview(plan: Plan, items: Sequence[Item]) -> list[Block]:
-    if plan.category == "comparison" and plan.options and any(item.claim.option for item in items):
-        rows = []
-        for section in plan.sections:
-            own = [item for item in items if item.claim.section == section.id]
-            if own:
-                cells = [[_quoted(item) for item in own if item.claim.option == option] for option in plan.options]
-                rows.append([[Sentence.of(section.heading)], *cells])
+def _overview(plan: Plan, overview: BySection) -> list[Block]:
+    items = [item for own in overview.values() for item in own]
+    if plan.category == "comparison" and any(item.claim.option in plan.options for item in items):
+        rows = [
+            [
+                [Sentence.of(section.heading)],
+                *([as_cell(item) for item in own if item.claim.option == option] for option in plan.options),
+            ]
+            for section in plan.sections
+            if (own := overview.get(section.id))
+        ]
         return [table([plan.phrases["aspect"], *plan.options], rows)]
-    if plan.category == "fact-check":
-        sides = [[item for item in items if item.claim.polarity == side] for side in ("supports", "refutes")]
-        if any(sides):
-            rows = [[[_quoted(i) for i in side[n : n + 1]] for side in sides] for n in range(max(map(len, sides)))]
-            return [table([plan.phrases["evidence_for"], plan.phrases["evidence_against"]], rows)]
-    return [item_list([[_quoted(item)] for item in items], numbered=True)]
+    sides = [[as_cell(item) for item in items if item.claim.polarity == side] for side in ("supports", "refutes")]
+    if plan.category == "fact-check" and any(sides):
+        rows = [[[cell] if cell else [] for cell in pair] for pair in zip_longest(*sides)]
+        return [table([plan.phrases["evidence_for"], plan.phrases["evidence_against"]], rows)]
+    return as_list(items, numbered=True)
 
 
 def _section(plan: Plan, items: Sequence[Item]) -> list[Block]:
     blocks: list[Block] = []
     for option, own in _by_option(plan, items).items():
         groups = _by_source(own)
-        titled = [group for group in groups if len(group) > 1 and group[0].page.title] if len(own) > 4 else []
-        loose = [item for group in groups if group not in titled for item in group]
+        titled = [group for group in groups if len(group) > 1 and source_name(group)] if len(own) > FEW else []
         for group in titled:
-            title = TITLE_BORDER.split(group[0].page.title)[0]
-            if option and not mentions(title, option):
-                title = wording(plan.language, "pair", subject=option, aspect=title)
-            blocks += [heading(3, title), item_list([[_quoted(item)] for item in group])]
-        if loose:
-            others = wording(plan.language, "others") if titled else ""
-            title = (
-                wording(plan.language, "pair", subject=option, aspect=others) if option and others else option or others
-            )
-            blocks += [heading(3, title)] if title else []
-            blocks.append(item_list([[_quoted(item)] for item in loose]))
+            blocks += [heading(3, _under(plan, option, source_name(group))), *as_list(group)]
+        if loose := [item for group in groups if group not in titled for item in group]:
+            title = _under(plan, option, wording(plan.language, "others")) if titled else option
+            blocks += [heading(3, title), *as_list(loose)] if title else as_list(loose)
     return blocks
+
+
+def _under(plan: Plan, option: str, title: str) -> str:
+    return (
+        wording(plan.language, "pair", subject=option, aspect=title)
+        if option and not mentions(title, option)
+        else title
+    )

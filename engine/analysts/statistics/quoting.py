@@ -1,0 +1,63 @@
+"""A quote as Markdown, with the term, list or code that it spans."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from engine.analysts.statistics.names import TITLE_BORDER
+from engine.analysts.statistics.ranking import Item
+from engine.reading.passages import passages_in
+from engine.reading.standalone import LABEL
+from engine.report.inline import escape
+from engine.report.tree import Block, Row, Sentence, code_block
+
+SECTION_NUMBER = re.compile(r"^(?:Chapter |Appendix )?(?:\d+|[A-Z](?=\.))(?:\.\d+)*\. ")
+
+
+def source_name(items: Sequence[Item]) -> str:
+    """What to call quotes from one page: its title, with the heading that they all stand under."""
+    title = SECTION_NUMBER.sub("", TITLE_BORDER.split(items[0].page.title)[0])
+    headings = {SECTION_NUMBER.sub("", item.frame[-1]) for item in items if item.frame}
+    shared = headings.pop() if len(headings) == 1 else title
+    return title if shared in items[0].page.title or title in shared or not title else f"{title} › {shared}"
+
+
+def as_cell(item: Item) -> Sentence:
+    return _rows(item, "", marks=True, flat=True)[0].cells[0][0]
+
+
+def as_block_quote(item: Item) -> list[Block]:
+    first, *rest = _rows(item, "> ", marks=False)
+    if rest and rest[0].code is not None:
+        return [Block("quote", (first,)), code_block(rest[0].code)]
+    return [Block("quote", (first, *(Row(row.cells, "> - ") for row in rest)))]
+
+
+def as_list(items: Sequence[Item], *, numbered: bool = False) -> list[Block]:
+    """Code stands between the items as a block of its own."""
+    rows = [row for n, item in enumerate(items, 1) for row in _rows(item, f"{n}. " if numbered else "- ", marks=True)]
+    blocks: list[Block] = []
+    for is_code, run in groupby(rows, key=lambda row: row.code is not None):
+        blocks.append(Block("code" if is_code else "list", tuple(run)))
+    return blocks
+
+
+def _rows(item: Item, prefix: str, *, marks: bool, flat: bool = False) -> list[Row]:
+    quote, text = item.claim.quotes[0], item.page.text
+    groups = [list(run) for _, run in groupby(passages_in(text, quote.start, quote.end), key=lambda p: p.block)]
+
+    def row(markup: str, opening: str) -> Row:
+        return Row(((Sentence(f"“{markup}”" if marks else markup, refs=(item.claim.id,)),),), opening)
+
+    if len(groups) < 2 or any(passage.kind == "row" for group in groups for passage in group):
+        return [row(escape(item.text), prefix)]
+    code = groups.pop()[0].text if groups[-1][0].kind == "code" else None
+    lines = [escape(text[max(quote.start, group[0].start) : min(quote.end, group[-1].end)]) for group in groups]
+    if len(lines) > 1 and LABEL.fullmatch(groups[0][-1].text):
+        lines[0] = f"**{lines[0]}**"
+    # The lines up to the one that opens a list read as one.
+    opening = next((n for n in range(1, len(groups)) if groups[n - 1][-1].text.endswith((":", "："))), len(groups))
+    if flat:
+        return [row(" ".join(lines), prefix)]
+    items = [row(line, " " * len(prefix) + "- ") for line in lines[opening:]]
+    return [row(" ".join(lines[:opening]), prefix), *items, *([Row((), code=code)] if code else [])]
