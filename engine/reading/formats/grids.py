@@ -76,9 +76,11 @@ def starts_table(row: Sequence[str], above: Sequence[Sequence[str]]) -> bool:
 def headed_table(rows: Sequence[Sequence[str]]) -> str:
     """The first row is the header unless it holds figures. The second joins it under groups, or if it gives units."""
     first = [cell.strip() for cell in rows[0]]
-    if len(rows) < 2 or not (may_be_header(first) or not any(map(is_figure, first[:2]))):
+    second = [cell.strip() for row in rows[1:2] for cell in row]
+    # Whole numbers above a row of decimals are the columns' sizes, ages or doses.
+    steps = len(first) > 3 and "." not in "".join(first[1:]) and all("." in cell for cell in second[1:])
+    if not second or (any(map(is_figure, first[:2])) and not may_be_header(first) and not steps):
         return layout.table([], rows)
-    second = [cell.strip() for cell in rows[1]]
     if len(rows) > 2 and may_be_header(second):
         # Words above figures are not data.
         over_figures = [above for above, cell in zip(second, rows[2], strict=False) if is_figure(cell)]

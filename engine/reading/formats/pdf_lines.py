@@ -12,13 +12,16 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from engine.reading import layout
+from engine.reading.formats.grids import is_figure
 
 LINE_END_HYPHEN = "\ufffe"
 WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 MARKER = re.compile(r"[•◦▪‣●○■·*–\uf0a7\uf0b7-]|\(?\w{1,2}[.)]|\[\d+\]|(?:[A-Z]|\d+)(?:\.\d+)+\.?")
 MONOSPACED = re.compile(r"mono|courier|consol|menlo|typewriter|cmtt|sftt|monl|txtt", re.IGNORECASE)
 BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmbx|sfbx|cmb\d", re.IGNORECASE)
+CURRENCIES = ("$", "€", "£", "¥")
 COLUMN_GAP = 0.8  # Of the type size.
+FIGURE_GAP = 0.45  # Columns of figures are set closer.
 
 
 @dataclass(slots=True)
@@ -102,9 +105,16 @@ def extend(run: Run, piece: Run, spaced: bool) -> bool:
     backwards = gap < -size and unicodedata.bidirectional(piece.text[0]) not in ("R", "AL")
     if abs(rise) > 0.65 * size or backwards:
         return False
-    marked = bool(MARKER.fullmatch(run.text)) and gap < 3 * size
+    marked = gap < 3 * size and MARKER.fullmatch(run.text) and not is_figure(piece.text)
     in_code = run.mono and piece.mono and abs((steps := gap / (0.6 * size)) - round(steps)) < 0.1
-    if gap > COLUMN_GAP * size * (1.4 if run.text[-1:] in ".:?!," else 1) and not marked and not in_code:
+    if run.text in CURRENCIES and gap < 8 * size and is_figure(piece.text):  # Accounts set the sign apart.
+        run.text, run.right = run.text + piece.text, piece.right
+        return True
+    wide = COLUMN_GAP * size * (1.4 if run.text[-1:] in ".:?!," else 1)
+    is_column = gap > wide or (
+        gap > FIGURE_GAP * size and not piece.mono and (piece.text in CURRENCIES or is_figure(piece.text))
+    )
+    if is_column and not marked and not in_code:
         return False
     small = piece.size < 0.9 * run.size and gap < 0.2 * size
     if small and rise > 0.15 * size:

@@ -30,10 +30,10 @@ class Prose:
             for run, following in zip(runs, [*runs[1:], None], strict=False):
                 sizes[round(run.size, 1)] += len(run.text)
                 self.words.update(re.findall(r"\w+(?:-\w+)?", run.text.lower()))
-                if following and len(run.text) > 30 and 0.9 < (step := (run.y - following.y) / run.size) < 2.6:
-                    steps[round(step, 1)] += 1 + 2 * following.text[:1].islower()
+                if following and len(run.text) > 20 and 0.9 < (step := (run.y - following.y) / run.size) < 2.6:
+                    steps[round(step, 1)] += 3 if following.text[:1].islower() else not run.text.endswith(SENTENCE_END)
         self.body = max(sizes, key=lambda size: sizes[size])
-        self.spacing = max(steps, key=lambda step: steps[step], default=1.2)
+        self.spacing = max(+steps, key=lambda step: steps[step], default=1.2)
         self.title_sizes = sorted((size for size in sizes if size > 1.12 * self.body), reverse=True)
         self.all_mono = all(run.mono for runs in pages for run in runs)
         self.margins = Counter(mark for runs in pages for mark in {margin_mark(run) for run in margin_runs(runs)})
@@ -51,11 +51,11 @@ class Prose:
         return "\n\f\n".join(map(layout.join, blocks))
 
     def page_blocks(self, runs: list[Run]) -> list[str]:
-        running = {id(run) for run in margin_runs(runs) if self.is_running(run, runs)}
-        contents = {round(run.y) for run in runs if LEADER.search(run.text[-60:])}
+        unwanted = {round(run.y) for run in margin_runs(runs) if self.is_running(run, runs)}
+        unwanted |= {round(run.y) for run in runs if LEADER.search(run.text[-60:])}
         if any(CONTENTS.fullmatch(run.text) for run in runs):
-            contents |= {round(run.y) for run in runs if run.text.isdecimal() or CONTENTS.fullmatch(run.text)}
-        kept = [run for run in runs if id(run) not in running and round(run.y) not in contents]
+            unwanted |= {round(run.y) for run in runs if run.text.isdecimal() or CONTENTS.fullmatch(run.text)}
+        kept = [run for run in runs if round(run.y) not in unwanted]
         return list(filter(None, self.blocks(with_tables(rows_of(kept)))))
 
     def is_running(self, run: Run, runs: list[Run]) -> bool:
@@ -65,7 +65,7 @@ class Prose:
         in_row = sum(abs(other.y - run.y) <= run.size / 2 for other in runs) > 1
         if nearest < (2.2 if in_row else 1.5) * run.size or run.size > 1.12 * self.body:
             return False
-        return self.margins[mark] >= self.often or bool(PAGE_NUMBER.fullmatch(mark[0]))
+        return self.margins[mark] >= self.often or (not in_row and bool(PAGE_NUMBER.fullmatch(mark[0])))
 
     def blocks(self, parts: list[Run | Table]) -> Iterator[str]:
         carried, self.last_header = self.last_header, []
@@ -157,7 +157,8 @@ def is_cut(last: str, first: str) -> bool:
 
 def margin_runs(runs: list[Run]) -> list[Run]:
     top, bottom = max((run.y for run in runs), default=0), min((run.y for run in runs), default=0)
-    return [run for run in runs if min(top - run.y, run.y - bottom) < run.size / 2]
+    lines = ([run for run in runs if abs(run.y - edge) < run.size / 2] for edge in {top, bottom})
+    return [run for line in lines if len(line) <= 3 for run in line]
 
 
 def margin_mark(run: Run) -> tuple[str, int]:

@@ -96,8 +96,12 @@ def belongs(rows: list[Row], number: int) -> bool:
         return False
     if len(row) > 1:
         return True
-    below = rows[number + 1] if number + 1 < len(rows) else []
-    return len(above) > 1 and len(below) == len(above) and right(row[0]) < left(below[1])
+    below = next((each for each in rows[number + 1 : number + 3] if len(each) > 1), None)
+    if not below or right(row[0]) > left(below[1]):
+        return False
+    # Two tables with a title between them differ in their columns.
+    last = next((each for each in reversed(rows[max(0, number - 3) : number]) if len(each) > 1), row)
+    return left(last[-1]) < right(below[-1]) and left(below[-1]) < right(last[-1]) and len(below) - len(last) in (0, 1)
 
 
 def as_lines(row: Row) -> list[Run]:

@@ -14,12 +14,15 @@ from lxml.html import HtmlElement
 from engine.reading.html.blocks import Block, blocks_of
 from engine.reading.html.tree import find, name_words, prose_size, strip_chrome, text_of
 
-ASIDE = re.compile(
-    r"\b(?:caption|credit|byline|author|bio|tags|meta|sidebar|widget|gallery|comment|subscri\w+|signup|sponsor\w*"
-    r"|footer|popup|modal|teaser|excerpt|recommend\w*|trending|popular|next|prev(?:ious)?)\b"
+ASIDE = re.compile(r"\b(?:caption|credit|byline|bio|sidebar|comment|sponsor\w*|footer|popup|modal)\b")
+# Page builders and price lists use these names for content too. They are asides where they are full of links.
+PERHAPS_ASIDE = re.compile(
+    r"\b(?:author|tags|meta|widget|gallery|subscri\w+|signup|teaser|recommend\w*|trending|popular|next|prev(?:ious)?)\b"
 )
+ARTICLE_MARKS = "//article|//time|//@itemprop[. = 'articleBody']|//meta[@content='article']"
 LARGEST_VOTE = 20_000  # Elements. Readability's time grows faster than the page.
 DEEPEST_VOTE = 100
+SLIGHT = 300  # Characters. A vote for less found no article.
 PROSE = 80  # Characters, below which a paragraph may be a label or a scrap.
 
 
@@ -27,8 +30,11 @@ def article_blocks(root: HtmlElement) -> list[Block]:
     strip_chrome(root)
     frame = main_frame(root)
     blocks = blocks_of(frame)
-    if is_plain(frame, blocks) or not (kept := readability_vote(root, blocks)):
+    if is_plain(frame, blocks):
         return blocks
+    # A price list or a manual has no one stretch of prose to find: its <main> is taken at its word.
+    if (frame is not root and not find(root, ARTICLE_MARKS)) or not (kept := readability_vote(root, blocks)):
+        return list(outside_asides(blocks, set(range(len(blocks))), frame).values()) or blocks
     return with_lost_content(blocks, kept, frame)
 
 
@@ -40,7 +46,12 @@ def main_frame(root: HtmlElement) -> HtmlElement:
 def is_set_aside(element: HtmlElement) -> bool:
     if element.tag in ("aside", "figcaption", "form"):
         return "footnote" not in element.get("class", "")
-    return bool(len(element.attrib) and element.tag not in ("html", "body") and ASIDE.search(name_words(element)))
+    if not len(element.attrib) or element.tag in ("html", "body", "article"):
+        return False
+    names = name_words(element)
+    if not PERHAPS_ASIDE.search(names) or ASIDE.search(names):
+        return bool(ASIDE.search(names))
+    return len(find(element, ".//a")) > 1 and prose_size(element) < 0.8 * len(text_of(element))
 
 
 def is_plain(frame: HtmlElement, blocks: list[Block]) -> bool:
@@ -80,19 +91,26 @@ def sizes(blocks: list[Block], counts: Callable[[Block], bool]) -> Counter[HtmlE
     return total
 
 
-def with_lost_content(blocks: list[Block], kept: set[int], frame: HtmlElement) -> list[Block]:
+def outside_asides(blocks: list[Block], kept: set[int], frame: HtmlElement) -> dict[int, Block]:
     voted = sizes([blocks[number] for number in kept], lambda _: True)
     # A wrapper of the article itself may be named for the sidebar next to it.
     asides = {each for each in sizes(blocks, lambda _: True) if voted[each] < 0.4 * voted[frame] and is_set_aside(each)}
-    body = {n: block for n, block in enumerate(blocks) if asides.isdisjoint(block.path) and not is_caption(block)}
+    return {n: block for n, block in enumerate(blocks) if asides.isdisjoint(block.path) and not is_caption(block)}
+
+
+def with_lost_content(blocks: list[Block], kept: set[int], frame: HtmlElement) -> list[Block]:
+    body = outside_asides(blocks, kept, frame)
     if not (kept := kept & body.keys()):
         return blocks
+    voted = sum(len(blocks[number].text) for number in kept)
+    if voted < SLIGHT and sum(len(block.text) for block in body.values() if block.linked < 0.5) > 1.5 * voted:
+        return list(body.values())
     last_path = set(blocks[max(kept)].path)
     container = next(element for element in blocks[min(kept)].path if element in last_path)
     whole = widened(container, list(body.values()), frame)
     inside = {number: block for number, block in body.items() if whole in block.path}
     content = [number for number, block in inside.items() if is_content(block)]
-    if sum(len(blocks[number].text) for number in content) > 1.5 * voted[frame]:
+    if sum(len(blocks[number].text) for number in content) > 1.5 * voted:
         kept |= set(content)
     kept |= {number for number in content if blocks[number].kind in ("table", "code")}
     first, last = min(kept), max(kept)

@@ -28,6 +28,7 @@ NOT_A_NAME = re.compile(r"\b(?:the )?(?:logo|home ?page|home|documentation|docs|
 DATE_CLASS = re.compile(r"^date$|(?:^| )published|(?:post|entry|publish|article|pub)[-_]?date|datepublished")
 NOT_PUBLISHED = re.compile("updated|modified|edited|©|copyright", re.IGNORECASE)
 IN_COMMENTS = "ancestor::*[self::aside or self::nav or contains(@class, 'comment-') or @id='comments']"
+OUT_OF_BYLINE = "ancestor::td|ancestor::footer[not(ancestor::article)]|self::time/parent::p[string-length() > 120]"
 LONGEST_NAME = 300
 
 
@@ -151,9 +152,9 @@ def is_dated_mark(element: HtmlElement) -> bool:
 def marked_dates(root: HtmlElement) -> list[str]:
     """Dates that the markup singles out, unless they belong to a comment, a table, a sentence or a later change."""
     marked = filter(is_dated_mark, root.iter("time", "span", "div", "p", "abbr", "li"))
-    elsewhere = f"{IN_COMMENTS}|ancestor::td|ancestor::footer[not(ancestor::article)]|self::time/parent::p[string-length() > 120]"
     return [
         element.get("datetime") or element.get("content") or text_of(element)[:80]
         for element in islice(marked, 5)
-        if not find(element, elsewhere) and not NOT_PUBLISHED.search(text_of(element.getparent())[:25])
+        if not find(element, f"{IN_COMMENTS}|{OUT_OF_BYLINE}")
+        and not NOT_PUBLISHED.search(text_of(element.getparent())[:25])
     ]

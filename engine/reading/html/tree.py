@@ -91,8 +91,11 @@ def is_chrome(element: HtmlElement) -> bool:
     names = name_words(element)
     if POPUP.search(names) and element.tag == "span" and POPUP.search(name_words(element.getparent())):
         return element.getprevious() is not None or bool(element.getparent().text)  # The card, not its trigger.
-    if not CHROME_NAME.search(names):
+    if not (name := CHROME_NAME.search(names)):
         return False
+    # These are also things to write about: social security, a restaurant's menu, a share price.
+    if name[0].strip() in ("social", "menu", "share", "related") and not find(element, ".//a"):
+        return len(text_of(element)) < 30 and not re.search(r"\d\.\d", text_of(element))
     return not find(
         element, "ancestor::pre|ancestor::code|.//pre|.//h1|.//main|.//blockquote[contains(@class,'tweet')]"
     )

@@ -64,7 +64,7 @@ class Fetcher:
                 if not web_parts(str(target)):
                     raise Refused("not a web address")
                 if obey_robots:
-                    await self.ask_robots(target)
+                    await self.ask_robots(target, trip)
                 reply = await self.patient_request(target.copy_with(fragment=None), trip)
                 if reply.status in REDIRECTS and "location" in reply.headers:
                     target = target.join(reply.headers["location"])
@@ -112,11 +112,13 @@ class Fetcher:
             trip.seconds -= time.monotonic() - started
             return reply
 
-    async def ask_robots(self, url: httpx.URL) -> None:
+    async def ask_robots(self, url: httpx.URL, trip: Trip) -> None:
         address = f"{url.scheme}://{url.netloc.decode()}/robots.txt"
         if address not in self.robots:
             self.robots[address] = asyncio.create_task(self.read_robots(address))
+        started = time.monotonic()
         rules = await asyncio.shield(self.robots[address])
+        trip.seconds -= time.monotonic() - started
         if rules and not rules.can_fetch(str(url), ROBOT_NAME):
             raise Disallowed("robots.txt forbids it")
 

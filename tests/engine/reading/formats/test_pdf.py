@@ -46,6 +46,27 @@ def test_table_rows_keep_their_headers_through_wrapped_and_empty_cells():
     )
 
 
+def test_closely_set_figures_stay_in_their_columns():
+    cells = "[Size], [64], [128], [256], [Old], [4.02], [3.81], [4.01], [New], [3.40], [3.24], [3.57]"
+    assert read(pdf(f"#table(columns: 4, inset: (x: 3pt, y: 5pt), {cells})")).text == (
+        "| Size | 64 | 128 | 256 |\n| --- | --- | --- | --- |\n"
+        "| Old | 4.02 | 3.81 | 4.01 |\n| New | 3.40 | 3.24 | 3.57 |"
+    )
+
+
+def test_a_financial_statement_keeps_its_years_over_its_figures():
+    markup = r"""#table(columns: (4cm, 5mm, 2cm, 5mm, 2cm), stroke: none, align: (left, left, right, left, right),
+    [], [], [2024], [], [2023], [Revenue:], [], [], [], [],
+    [Products], [\$], [12,345], [\$], [11,020], [Services], [], [(512)], [], [—])"""
+    assert read(pdf(markup)).text.splitlines() == [
+        "|  | 2024 | 2023 |",
+        "| --- | --- | --- |",
+        "| Revenue: |  |  |",
+        "| Products | $12,345 | $11,020 |",
+        "| Services | (512) | — |",
+    ]
+
+
 def test_a_table_that_runs_over_a_page_keeps_its_header():
     rows = ", ".join(f"[R{n}], [ok], [{n}]" for n in range(12))
     text = read(pdf(f"#set page(height: 7cm)\n#table(columns: 3, [Region], [Notes], [Sales], {rows})")).text

@@ -24,6 +24,25 @@ def test_every_section_of_a_manual_is_kept_whatever_it_is_called():
     assert page.text == "\n\n".join(f"## On {name}\n\n{PROSE}" for name in names)
 
 
+@pytest.mark.parametrize("frame", ["main", "div"])
+def test_a_price_list_is_kept_though_it_is_not_prose(frame):
+    cards = "".join(
+        f'<div class="{style}"><h3>{name}</h3><div>{price}</div><ul><li>{users} users with mailboxes</ul></div>'
+        for style, name, price, users in [("card", "Free", "$0", 2), ("card popular", "Pro", "$25", 10)]
+    )
+    assert read(html(CLUTTER % f"<{frame}>{cards}<div><p>{PROSE}</p></div></{frame}>")).text.split("\n\n") == [
+        *("### Free", "$0", "- 2 users with mailboxes"),
+        *("### Pro", "$25", "- 10 users with mailboxes"),
+        PROSE,
+    ]
+
+
+def test_content_is_kept_under_names_that_clutter_also_has():
+    names = ["builder-widget", "social-security", "share-price", "builder-widget", "menu"]
+    body = "".join(f'<div class="{name}"><p>{PROSE}</p></div>' for name in names)
+    assert read(html(CLUTTER % f"<article>{body}</article>")).text == "\n\n".join([PROSE] * 5)
+
+
 def test_a_wrapper_that_is_named_for_its_sidebar_or_menu_is_not_one():
     body = f'<div class="has-menu"><div class="with-sidebar">{f"<p>{PROSE}</p>" * 6}</div></div>'
     assert read(html(body)).text == "\n\n".join([PROSE] * 6)
@@ -86,6 +105,7 @@ def test_author_and_dates(head, body, expected):
         ("<h1>404: Page not found</h1>", "page not found"),
         ("<p>この記事を読むにはログインが必要です。</p>", "login wall"),
         (f"<p>{PROSE}</p>" * 3 + "<p>We use cookies. Please sign in.</p>", None),
+        ("<p>You must sign in first. " + "You can then add five providers to your workspace. " * 6, None),
         ("<p>A CAPTCHA is a test that tells people from programs.</p>", None),
         ('<p>The limit is 5 GB.</p><script src="a.js"></script><input type="password">', None),
     ],

@@ -1,10 +1,18 @@
+import ssl
+from datetime import datetime
+
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from documents import PROSE, outcome, resolver
 from servers import Response, Server
 
 from engine.reading.errors import Refused
 from engine.reading.reader import Reader
 from engine.reading.web.guard import Guard
+from engine.reading.web.transfer import ssl_context
 from store.records.options import Options
 
 REFUSAL = "private address; allow it with --allow-net 127.0.0.1/32"
@@ -48,6 +56,33 @@ async def test_the_connection_goes_to_the_address_that_was_checked(inside):
 async def test_one_private_answer_among_public_ones_is_refused(address):
     with pytest.raises(Refused, match=r"^private address"):
         await Guard([], [], resolver("93.184.216.34", address)).check("http://wiki.test/")
+
+
+@pytest.fixture
+def secure(inside, tmp_path, monkeypatch):
+    """Serves TLS with a trusted certificate for wiki.test."""
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name.from_rfc4514_string("CN=wiki.test")
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, datetime(2000, 1, 1), datetime(2100, 1, 1))
+    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName("wiki.test")]), critical=False)
+    (pem := tmp_path / "wiki.pem").write_bytes(
+        builder.sign(key, SHA256()).public_bytes(Encoding.PEM)
+        + key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    )
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem)
+    accept = inside.get_request
+    inside.get_request = lambda: (context.wrap_socket(accept()[0], server_side=True), ("127.0.0.1", 0))
+    monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+    ssl_context.cache_clear()
+    yield inside.server_address[1]
+    ssl_context.cache_clear()
+
+
+@pytest.mark.parametrize(("host", "expected"), [("wiki.test", PROSE), ("other.test", "untrusted certificate")])
+async def test_the_certificate_is_checked_against_the_name_and_not_the_address(secure, host, expected):
+    reader = Reader(Options(allow_net=("127.0.0.1",)), resolve=resolver("127.0.0.1"))
+    assert await outcome(reader, f"https://{host}:{secure}/") == expected
 
 
 async def test_a_proxy_is_used_but_not_for_a_refused_or_intranet_name(inside, monkeypatch):
