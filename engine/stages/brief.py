@@ -29,7 +29,8 @@ def checked_text(text: str, what: str, options: Options) -> str:
     most = options.limits.question_chars
     if len(text) > most:
         raise BadInput(
-            f"The {what} has {len(text):,} characters; the limit question_chars is {most:,}. Shorten it, or pass the rest with --source."
+            f"The {what} has {len(text):,} characters, and the limit question_chars is {most:,}. "
+            "Shorten it, or pass the rest with --source."
         )
     if not any(map(str.isalnum, text)):
         raise BadInput(f"The {what} is empty. Say in a few words what you want to know.")

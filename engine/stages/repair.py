@@ -24,8 +24,9 @@ def as_saved(body: Sequence[Block]) -> list[Block]:
 def resting_on(
     markup: str, quotes: Sequence[Quote], *, inference: bool = False
 ) -> tuple[list[Sentence], list[Grounds]]:
+    """A reworded inference is no longer the analysis's own, so it will need a judge."""
     sentences = [rest_on(piece, quotes, inference=inference) for piece in split_sentences(markup)]
-    return sentences, [Grounds(sentence.text, tuple(quotes), inference) for sentence in sentences]
+    return sentences, [Grounds(sentence.text, tuple(quotes)) for sentence in sentences]
 
 
 def reword(

@@ -1,7 +1,6 @@
 """The model reads numbered passages and points at the evidence."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Literal
 
 from engine.analysts.base import Excerpt, Pick, Reading
@@ -16,6 +15,7 @@ from store.records.evidence import BlockType, ClaimKind, Polarity, Tier
 from store.records.plan import Section
 
 LONGEST_QUOTE = 3  # Passages.
+MOST_CLAIMS = 30
 WEIGHTS = {"key": 0.9, "useful": 0.6, "minor": 0.3}
 Numbered = dict[int, tuple[int, Passage]]  # By number: the excerpt's index, and the passage.
 
@@ -67,10 +67,10 @@ async def pick_evidence(caller: Caller, dossier: Dossier, section: Section, exce
         return "" if pointed or not notes.claims else "no claim points at a numbered passage"
 
     notes = await caller.value("read", instructions("read"), compose, Notes, check)
-    picks = (pick_of(pointed, numbered, excerpts, plan.options) for pointed in notes.claims)
+    picks = (picks_of(pointed, numbered, excerpts, plan.options) for pointed in notes.claims[:MOST_CLAIMS])
     letters = {letter_of(n): n for n in range(len(excerpts))}
     return Reading(
-        picks=tuple(pick for pick in picks if pick),
+        picks=tuple(pick for each in picks for pick in each),
         leads=tuple(one_line(lead) for lead in notes.leads[:3]),
         context=tuple(one_line(text)[:300] for text in notes.context[:2]),
         tiers={letters[r.source]: (r.tier, one_line(r.why)[:200]) for r in notes.sources if r.source in letters},
@@ -104,19 +104,19 @@ def are_neighbours(text: str, first: Passage, second: Passage) -> bool:
     return first.end <= second.start and not any(map(str.isalpha, text[first.end : second.start]))
 
 
-def pick_of(pointed: Pointed, numbered: Numbered, excerpts: Sequence[Excerpt], options: Sequence[str]) -> Pick | None:
-    """A quote is one span, so of passages that lie apart only the first run of neighbours is kept."""
-    chosen = [numbered[number] for number in sorted(set(pointed.passages)) if number in numbered][:LONGEST_QUOTE]
-    if not chosen or not pointed.claim.strip():
-        return None
-    index, first = chosen[0]
-    last = first
-    for (_, before), (other, passage) in pairwise(chosen):
-        if other != index or "code" in (before.kind, passage.kind):
-            break
-        if not are_neighbours(excerpts[index].page.text, before, passage):
-            break
-        last = passage
+def picks_of(pointed: Pointed, numbered: Numbered, excerpts: Sequence[Excerpt], options: Sequence[str]) -> list[Pick]:
+    """A quote is one span. Passages that lie apart become a claim each, in the source's own words."""
+    runs: list[tuple[int, list[Passage]]] = []
+    for index, passage in [numbered[n] for n in sorted(set(pointed.passages)) if n in numbered][:LONGEST_QUOTE]:
+        joins = runs and runs[-1][0] == index and "code" not in (passage.kind, runs[-1][1][-1].kind)
+        if joins and are_neighbours(excerpts[index].page.text, runs[-1][1][-1], passage):
+            runs[-1][1].append(passage)
+        else:
+            runs.append((index, [passage]))
+    claim = one_line(pointed.claim) if len(runs) == 1 else ""
     option = next((option for option in options if option.casefold() == pointed.option.casefold()), "")
-    traits = (pointed.block, pointed.kind, pointed.polarity)
-    return Pick(index, first.start, last.end, one_line(pointed.claim), *traits, option, WEIGHTS[pointed.importance])
+    traits = (pointed.block, pointed.kind, pointed.polarity, option, WEIGHTS[pointed.importance])
+    return [
+        Pick(index, run[0].start, run[-1].end, claim or " ".join(passage.text for passage in run), *traits)
+        for index, run in runs
+    ]

@@ -10,6 +10,7 @@ from engine.gates.evidence import Evidence
 from engine.models.calls import as_many_as_fit, clip
 from engine.reading.addresses import publisher
 from engine.reading.passages import evidence_at
+from engine.reading.standalone import leans_back
 from engine.report.inline import one_line
 from store.records.brief import Brief
 from store.records.dossier import Dossier
@@ -57,37 +58,34 @@ def origin(page: Page) -> str:
     return one_line(", ".join(dict.fromkeys(filter(None, (page.site, publisher(page.url), page.published)))))[:120]
 
 
+def lead_in(evidence: Evidence) -> str:
+    """The sentence before, where the quote cannot be read without it."""
+    needed = evidence.before and (leans_back(evidence.quote) or evidence.before.endswith((":", "：")))
+    return f" (after: …{one_line(evidence.before)[-240:]})" if needed else ""
+
+
 def show_evidence(evidence: Evidence) -> str:
     context = " > ".join(one_line(part)[:80] for part in evidence.frame)
-    before = f" (after: {one_line(evidence.before)[-200:]})" if evidence.before else ""
-    return f"({context}){before} “{evidence.quote}”"
+    return f"({context}){lead_in(evidence)} “{evidence.quote}”"
+
+
+def traits(claim: Claim) -> list[str]:
+    return [trait for trait in (claim.kind, claim.polarity) if trait not in ("fact", "supports", "neutral")]
 
 
 def claim_line(claim: Claim) -> str:
     sources = ",".join(f"S{quote.source}" for quote in claim.quotes)
-    traits = [
-        sources,
-        *(t for t in (claim.kind, claim.polarity) if t in ("opinion", "hypothesis", "inference", "refutes")),
-    ]
-    return f"{claim.id} ({', '.join(traits)}) {one_line(claim.text)}"
+    return f"{claim.id} ({', '.join([sources, *traits(claim)])}) {one_line(claim.text)}"
 
 
 def quote_line(claim: Claim, dossier: Dossier) -> str:
-    """What the gates will hold a sentence to. The claim's wording is added only where it resolves the quote."""
+    """A writer sees the quote and not the claim, since that is what the gates hold a sentence to."""
     quote = claim.quotes[0]
-    page = dossier.sources[quote.source].page
-    evidence = evidence_at(page, quote.start, quote.end)
-    place = one_line(evidence.frame[-1])[:60] if evidence.frame else ""
-    traits = [
-        f"S{quote.source}",
-        place,
-        *(t for t in (claim.kind, claim.polarity) if t in ("opinion", "hypothesis", "refutes")),
-    ]
-    leans_back = re.match(
-        r"(?:It|Its|They|Their|This|These|That|Those|Such|He|She|But|However|Otherwise)\b", evidence.quote
+    evidence = evidence_at(dossier.sources[quote.source].page, quote.start, quote.end)
+    place = [one_line(part)[:60] for part in evidence.frame[-1:]]
+    return (
+        f"{claim.id} ({', '.join([f'S{quote.source}', *place, *traits(claim)])}){lead_in(evidence)} “{evidence.quote}”"
     )
-    before = f" (after: {one_line(evidence.before)[-200:]})" if leans_back and evidence.before else ""
-    return f"{claim.id} ({', '.join(filter(None, traits))}){before} “{evidence.quote}”"
 
 
 def source_lines(claims: Iterable[Claim], dossier: Dossier) -> list[str]:
