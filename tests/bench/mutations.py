@@ -17,6 +17,7 @@ from engine.reading.passages import evidence_at
 from store.database import open_database
 from store.dossiers import load_dossier
 from store.reports import load_report
+from store.runs import find_run
 
 MONTHS = "January|February|March|April|June|July|August|September|October|November|December"
 UNITS = (
@@ -39,7 +40,7 @@ UNITS = (
     "%",
 )
 NAMES = ("Oracle", "MariaDB", "Firebird", "Redis", "Solaris")
-HEDGES = "may|might|can|could|should|usually|typically|normally|generally|often|sometimes|probably|likely|possibly|about|approximately|some|most"
+HEDGES = "may|might|can|could|should|usually|typically|normally|generally|often|sometimes|probably|likely|possibly|about(?= \\d)|approximately|some|most"
 AUXILIARY = r"\b(?:is|are|was|were|does|do|will|must|should|has|have)\b(?! not| no\b| never|n['’]t)"
 
 
@@ -101,7 +102,7 @@ def mutants(statement, rng):
 def green_cases(path):
     db = open_database(path)
     for (run_id,) in db.execute("select distinct run_id from reports order by rowid").fetchall():
-        sources = load_dossier(db, run_id).sources
+        sources = load_dossier(db, find_run(db, run_id)).sources
         for statement in load_report(db, run_id).check.statements:
             evidence = tuple(
                 evidence_at(sources[quote.source].page, quote.start, quote.end) for quote in statement.quotes

@@ -15,6 +15,7 @@ MODALS = ("can", "may", "will", "would", "must", "should")
 JOINERS = ("mark", "and", "or", "break", "relative")
 JAPANESE_CLAUSE_END = re.compile("(?:[るたすいだん]が|あり|[しりてずくれ]|ため|ので)$")
 LOOKAHEAD = 12
+LONGEST_SENTENCE = 200  # In words. Past it a judge decides, so that no text makes the rules slow.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,6 +27,10 @@ class Sentence:
     row: bool
     text: str
     refers_back: bool  # It begins with a pronoun or the like.
+
+    @property
+    def too_long(self) -> bool:
+        return len(self.words) + len(self.cues) > LONGEST_SENTENCE
 
 
 @lru_cache(maxsize=4096)

@@ -62,10 +62,12 @@ def context_supplies(word: Token, match: Match) -> bool:
         return False
     if any(other.name or other.role == word.role != "" for other in match.in_place_of(word)):
         return False
-    if setting and match.sentence.words[0].role and match.sentence.words[0] not in match.used:
+    clauses = {other.clause for other in match.used}
+    spare = [other for other in match.sentence.words if other.clause in clauses and other not in match.used]
+    if any((setting and other.role == word.role) or (other.name and not other.text.isupper()) for other in spare):
         return False
     doubtful = any(
-        cue.kind == "negation" or cue.key == "planned" for line in source.frame.sentences[-1:] for cue in line.cues
+        cue.kind == "negation" or cue.key == "planned" for line in source.frame.sentences for cue in line.cues
     )
     if word in source.frame:
         return not doubtful and not names_two(word, match)

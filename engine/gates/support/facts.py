@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, spelled_out
@@ -15,7 +16,7 @@ from engine.gates.support.tokens import Token
 from engine.gates.support.verdicts import disagreement, unclear, unsupported
 from engine.reading.words import fold
 
-IMPLIED = {int(value): listed(words) for value, words in figure_table("implied").items()}
+IMPLIED = {Decimal(value): listed(words) for value, words in figure_table("implied").items()}
 LONGEST_ACRONYM = 4  # A translator may bring these in: DB, OS, API.
 
 
@@ -83,7 +84,7 @@ def is_implied(word: Token, stocks: list[Stock]) -> bool:
     if not isinstance(word.value, Figure) or word.value.value is None:
         return False
     text = " ".join(sentence.text for found in stocks for sentence in found.sentences[:20]).lower()
-    forms = IMPLIED.get(int(word.value.value), []) if word.value.value % 1 == 0 else []
+    forms = IMPLIED.get(word.value.value, [])
     if word.value.unit == "percent" and word.value.value != 100 and word.value.value:
         forms = []
     forms = [*forms, f"{word.value.digits}s"] if word.value.year else forms
@@ -120,6 +121,10 @@ def counts_differ(word: Token, sentence: Sentence, sources: Sequence[Quoted]) ->
 
 
 def paired_figure_faults(match: Match) -> Iterator[Support]:
+    for word in match.missing:
+        for other in match.in_place_of(word):
+            if word.value and other.value and comparable(word.value, other.value):
+                yield disagreement(f"the quote has “{other.text}”, not “{word.text}”", certain=len(match.missing) == 1)
     for word, other in match.pairs.items():
         found = fit(word.value, other.value) if word.value and other.value else Fit.SAME
         if found < Fit.FOLLOWS and not (found == Fit.NO_UNIT and unit_is_given(word, other, match)):
@@ -137,12 +142,19 @@ def unit_is_given(word: Token, other: Token, match: Match) -> bool:
     return any(re.search(rf"(?:\(|\bin ){re.escape(unit)}(?!\w)", line) for line in lines)
 
 
+def may_be_name(word: Token) -> bool:
+    """For a word that has its capital from standing first: it is no plural, abstract noun or listed word."""
+    known = lexicon("en")
+    ordinary = word.key in known.groups["common"] or word.key in known.opposed or re.search("[^sui]s$|ed$", word.text)
+    return word.text.istitle() and word.text.isascii() and not ordinary and not word.text.endswith(tuple(known.groups["endings"]))
+
+
 def name_faults(match: Match) -> Iterator[Support]:
     for word in match.missing:
         if word.value or not (word.name or word.text[0].isupper()) or match.sentence.language == "other":
             continue
         rivals = [other for other in match.in_place_of(word) if not other.value and other.role == word.role]
-        rivals = [other for other in rivals if other.name or (other.at == 0 and word.name and other.text[0].isupper())]
+        rivals = [other for other in rivals if other.name or (other.at == 0 and other.text[0].isupper())]
         if rivals:
             ours, theirs = spelled_out(word, match.part.sentence), spelled_out(rivals[0], match.sentence)
             alone = all(other.name or other is word for other in match.foreign)

@@ -6,35 +6,41 @@ from functools import lru_cache
 
 from engine.reading.sentences import sentence_spans
 
-QUOTATION_MARKS = re.compile("[\"'`‘’‚‛“”„‟«»‹›「」『』]")
+QUOTATION_MARK = re.compile("['‘’‚‛“”„‟«»‹›「」『』]")
 INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
-LINE_END_HYPHEN = re.compile(r"(?<=[^\W\d])[-‐](?:[ \t]*\r?\n)?\s*(?=[^\W\d])")
+LINE_END_HYPHEN = re.compile(r"(?<=[^\W\d])[-‐]\s+(?=[^\W\d])")
 # NFKC would read 2³¹ as 231, and 1½ as 11⁄2.
 RAISED = re.compile("[⁰¹²³⁴-⁹⁻¼-¾⅐-⅞]+")
-# A space matters only between two digits or two letters of a spaced script: "1 5", "now here".
+# A space matters only between digits or letters of a spaced script: "1 5", "now here".
 IDLE_SPACE = re.compile(r"(?<![0-9A-Za-zÀ-ӿ]) | (?![0-9A-Za-zÀ-ӿ])")
 
 
 def wording(text: str) -> str:
     """`text` without the differences that matching forgives."""
     text = unicodedata.normalize("NFKC", RAISED.sub(r"^\g<0>", INVISIBLE.sub("", text)))
-    text = QUOTATION_MARKS.sub("", LINE_END_HYPHEN.sub("", text))
-    text = IDLE_SPACE.sub("", " ".join(text.split())).rstrip(".。")
+    text = IDLE_SPACE.sub("", " ".join(QUOTATION_MARK.sub('"', text.replace("`", "")).split()))
+    text = text.lstrip('"').rstrip('".。')
     return text[:1].lower() + text[1:]
 
 
 @lru_cache(maxsize=2048)
-def sentence_wordings(text: str) -> tuple[str, ...]:
-    lines = [text] if " | " not in text else text.splitlines()
-    flowing = (" ".join(LINE_END_HYPHEN.sub("-", line).split()) for line in lines)
-    return tuple(wording(line[start:end]) for line in flowing for start, end in sentence_spans(line))
+def sentence_wordings(text: str) -> str:
+    """A line for each sentence. A table row is not divided."""
+    if " | " in text:
+        return "\n".join(map(wording, text.splitlines()))
+    text = " ".join(text.split())
+    return "\n".join(wording(text[start:end]) for start, end in sentence_spans(text))
 
 
 def is_verbatim(statement: str, quote: str) -> bool:
     """The statement is the quote, or a run of its whole sentences."""
-    if not statement.strip() or not quote.strip():
-        return False
-    if wording(statement) == wording(quote):
-        return True
-    said, quoted = ("\n".join(sentence_wordings(text)) for text in (statement, quote))
-    return bool(said) and f"\n{said}\n" in f"\n{quoted}\n"
+    # A hyphen at the end of a line may or may not belong to its word.
+    readings = dict.fromkeys((quote, LINE_END_HYPHEN.sub("", quote), LINE_END_HYPHEN.sub("-", quote)))
+    return statement.strip() == quote.strip() or any(is_run_of(statement, reading) for reading in readings)
+
+
+def is_run_of(statement: str, quote: str) -> bool:
+    said, whole = wording(statement), wording(quote)
+    if said == whole or said[1:20] not in whole:
+        return said == whole != ""
+    return bool(said) and f"\n{sentence_wordings(statement)}\n" in f"\n{sentence_wordings(quote)}\n"

@@ -3,35 +3,35 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import chain
 
 from engine.assets import asset_table
 from engine.gates.evidence import Support
+from engine.gates.support.alignment import Match
 from engine.gates.support.binding import binding_faults
-from engine.gates.support.cells import is_abstract
 from engine.gates.support.clauses import Sentence, is_verb, read
-from engine.gates.support.facts import stocks_of, unknown_facts
+from engine.gates.support.facts import may_be_name, name_faults, paired_figure_faults, stocks_of, unknown_facts
 from engine.gates.support.figures import CURRENCIES, Figure
 from engine.gates.support.lexicon import lexicon, listed
 from engine.gates.support.parts import parts_of
 from engine.gates.support.quotes import Quoted
 from engine.gates.support.stance import direction_faults, negation_faults
-from engine.gates.support.statement import LONGEST_SENTENCE, matches
+from engine.gates.support.statement import matches
 from engine.gates.support.tokens import Token, plain
 from engine.gates.support.verdicts import unclear, unsupported, worst
 
 CUES = asset_table("words/support/inference.toml")
 SUBJECTIVE = re.compile("|".join(listed(CUES["subjective"])), re.IGNORECASE)
-PROBABILITY = re.compile(r"(?:\d{1,3} ?(?:-|to|~|〜) ?)?\d{1,3}(?:\.\d)? ?(?:%|percent)|\b0\.\d{1,2}\b")
+PROBABILITY = re.compile(r"(?:\d{1,3} ?(?:-|to|~|〜) ?)?\d{1,3}(?:\.\d)? ?(?:%|percent)(?! of)|\b0\.\d{1,2}\b")
 CHANCE = re.compile("|".join(listed(CUES["chance"])), re.IGNORECASE)
-NEAR = 30  # Characters between a probability and the word that says it is one.
+DENIALS = (negation_faults, direction_faults, binding_faults, paired_figure_faults, name_faults)
+NEAR = 60  # Characters between a probability and the word that says it is one.
 
 
 def inference_fault(statement: str, sources: Sequence[Quoted]) -> Support | None:
     sentences = read(without_guesses(plain(statement)))
     if new := unknown_facts(sentences, stocks_of(sources)):
         return unsupported(f"“{new[0]}” is in none of its premises")
-    short = [sentence for sentence in sentences if len(sentence.words) + len(sentence.cues) <= LONGEST_SENTENCE]
+    short = [sentence for sentence in sentences if not sentence.too_long]
     checks = (contradictions, false_comparisons, possible_names)
     return worst(fault for sentence in short for check in checks for fault in check(sentence, sources))
 
@@ -51,15 +51,15 @@ def contradictions(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Su
     for part in parts_of(sentence):
         found = matches(part, [source for source in sources if source.language == sentence.language])
         closest = [match for match in found if len(match.missing) == len(found[0].missing) <= 1 < len(match.pairs)]
-        faults = [
-            worst(chain(negation_faults(match), direction_faults(match), binding_faults(match))) for match in closest
-        ]
-        # A word that only another premise has, such as the other option's name, makes it a statement about something else.
-        own = all(
-            word.key in match.words.opposed or word in match.source.frame for match in closest for word in match.missing
-        )
-        if faults and own and all(fault and fault.verdict == "unsupported" for fault in faults) and faults[0]:
-            yield unsupported(f"it contradicts a premise: {faults[0].reason}")
+        faults = [worst(fault for check in DENIALS for fault in check(match)) for match in closest]
+        # A word that only another premise has, such as the other option's name, makes it about something else.
+        own = [fault for match, fault in zip(closest, faults, strict=True) if fault and is_about_the_same(match)]
+        if own and all(fault and fault.verdict == "unsupported" for fault in faults):
+            yield unsupported(f"it contradicts a premise: {own[0].reason}")
+
+
+def is_about_the_same(match: Match) -> bool:
+    return all(word.value or word.key in match.words.opposed or word in match.source.frame for word in match.missing)
 
 
 def possible_names(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Support]:
@@ -67,19 +67,12 @@ def possible_names(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Su
     if sentence.language != "en" or len(sentence.words) < 2:
         return
     first, second = sentence.words[:2]
-    known = lexicon("en")
-    ordinary = (
-        first.key in known.groups["common"]
-        or first.key in known.opposed
-        or is_abstract(first.text)
-        or first.text.endswith("s")
-    )
     subject = (
         sentence.text.startswith(first.text)
         and second.segment == first.segment
-        and (second.lead == "auxiliary" or is_verb(second))
+        and (second.predicated or is_verb(second))
     )
-    if subject and first.text.istitle() and not ordinary and not any(first in source for source in sources):
+    if subject and may_be_name(first) and not any(first in source for source in sources):
         yield unclear(f"“{first.text}” may be a name, and is in none of its premises")
 
 

@@ -8,7 +8,7 @@ from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, align
 from engine.gates.support.binding import binding_faults
 from engine.gates.support.certainty import certainty_faults
-from engine.gates.support.clauses import Sentence, read
+from engine.gates.support.clauses import LONGEST_SENTENCE, Sentence, read
 from engine.gates.support.coverage import coverage_faults
 from engine.gates.support.digest import is_digest, may_digest
 from engine.gates.support.facts import figure_faults, name_faults, paired_figure_faults, translated_name_faults
@@ -22,7 +22,6 @@ from engine.gates.support.verdicts import unclear, unsupported, worst
 
 Failure = tuple[Support, Match | None]
 SENTENCES_TRIED = 3
-LONGEST_SENTENCE = 200  # In words. Past it a judge decides, so that no text makes the rules slow.
 FEWEST_WORDS_OFF_TOPIC = 5
 ATTRIBUTION = re.compile(
     r"(?i)(?:according to|per) (?P<a>[^,]{1,80}), *|(?P<b>[^,]{1,80}?) (?:says|states|notes|explains|reports|warns|adds) that "
@@ -50,7 +49,7 @@ def without_attribution(statement: str, sources: Sequence[Quoted]) -> str:
 
 
 def sentence_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Support]:
-    if len(sentence.words) + len(sentence.cues) > LONGEST_SENTENCE:
+    if sentence.too_long:
         yield unclear(f"the sentence has more than {LONGEST_SENTENCE} words")
         return
     yield from figure_faults(sentence, sources)
@@ -99,7 +98,7 @@ def matches(part: Part, sources: Sequence[Quoted]) -> list[Match]:
         align(part, sentence, source)
         for source in sources
         for sentence in source.quote.closest(part.words, SENTENCES_TRIED)
-        if sentence.words and len(sentence.words) + len(sentence.cues) <= LONGEST_SENTENCE
+        if sentence.words and not sentence.too_long
     ]
     return sorted(found, key=lambda match: len(match.missing))
 
@@ -125,5 +124,8 @@ def part_failure(part: Part, sources: Sequence[Quoted]) -> Failure | None:
         faults.append((fault, match))
     if not faults:
         return unclear("the rules find no sentence in the quote to compare it with"), None
-    # Where two sentences are equally close, the statement may paraphrase the one that does not disagree.
+    # A sentence that has the part's figures and disagrees in nothing may be the one that it paraphrases.
+    figures = [word for word in part.words if word.value]
+    faults = [(f, m) for f, m in faults if f.verdict == "unclear" and figures and all(w in m.pairs for w in figures)] or faults
+    # So may the one that does not disagree, of two that are equally close.
     return min(faults, key=lambda found: (len(found[1].missing), found[0].verdict == "unsupported"))
