@@ -2,95 +2,78 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Collection, Sequence
 
-from engine.reading.passages import Passage, passages
-from engine.reading.standalone import first_needed, labels_of
-from engine.reading.words import roots
+from engine.reading.cues import has
+from engine.reading.page_index import PageIndex, page_index
+from engine.reading.passages import Passage
+from engine.reading.standalone import first_needed
+from engine.reading.words import roots, word_count
 from store.records.evidence import Page
 
-HEADING_SHARE = 0.5
-BLOCK_SHARE = 0.3
-LABEL_REACH = 4
-
-
-@dataclass(frozen=True, slots=True)
-class PageIndex:
-    """The roots in each passage of a text, and around it."""
-
-    passages: tuple[Passage, ...]
-    own: tuple[frozenset[str], ...]
-    before: tuple[frozenset[str], ...]  # In the sentence or line that leads into each.
-    labels: tuple[int | None, ...]
-    in_block: dict[int, frozenset[str]]
-    in_headings: dict[tuple[str, ...], frozenset[str]]
-    frequency: Counter[str]  # How many passages hold each root.
-
-    def above(self, n: int) -> frozenset[str]:
-        """The roots of the headings and the label that a passage stands under."""
-        headings, label = self.in_headings[self.passages[n].headings], self.labels[n]
-        return headings if label is None else headings | self.own[label]
-
-    def opening_label(self, n: int) -> int | None:
-        """The passage's label, if the passage is among the first few under it."""
-        label = self.labels[n]
-        near = label is not None and n - label <= LABEL_REACH
-        return label if near and all(p.kind in ("sentence", "item") for p in self.passages[label:n]) else None
-
-    def rarity(self, root: str) -> float:
-        return math.log(1 + (len(self.passages) + 1) / (self.frequency[root] + 0.5))
-
-
-@lru_cache(maxsize=128)
-def page_index(text: str) -> PageIndex:
-    found = passages(text)
-    own = tuple(frozenset(roots(passage.text)) for passage in found)
-    blocks: dict[int, set[str]] = {}
-    for passage, held in zip(found, own, strict=True):
-        blocks.setdefault(passage.block, set()).update(held)
-    by_text = {passage.text: held for passage, held in zip(found, own, strict=True)}
-    paths = dict.fromkeys(passage.headings for passage in found)
-    return PageIndex(
-        found,
-        own,
-        tuple(by_text.get(passage.before, frozenset()) for passage in found),
-        labels_of(found),
-        {block: frozenset(held) for block, held in blocks.items()},
-        {path: frozenset(roots(" ".join(path))) for path in paths},
-        Counter(root for held in own for root in held),
-    )
+HEADING_SHARE, BLOCK_SHARE = 0.5, 0.3
+NEIGHBOUR_SHARE, PAGE_SHARE = 0.3, 0.15
+TITLE_WORD = 0.6  # All of a page is about the words of its title, so they tell its passages apart less.
+LEAST_SHARE = 0.3  # Of an even share of the room, for each of several pages.
 
 
 def best_passages(page: Page, query: str, most_chars: int) -> tuple[Passage, ...]:
     """In page order, each with the sentences that it leans on. With no match at all, the page's opening."""
-    index = page_index(page.text)
-    scores = _scores(index, query, HEADING_SHARE, BLOCK_SHARE)
-    kept: set[int] = set()
-    room = most_chars
-    for n in sorted(range(len(scores)), key=lambda n: -scores[n]):
-        first = first_needed(index.passages, n)
-        needed = {index.labels[n] or n, *range(n if first is None else first, n + 1)}
-        wanted = needed - kept
-        size = sum(len(index.passages[m].text) for m in wanted)
-        if size <= room:
-            kept.update(wanted)
-            room -= size
-    return tuple(index.passages[n] for n in sorted(kept))
+    return excerpts_of([page], query, most_chars)[0]
+
+
+def excerpts_of(
+    pages: Sequence[Page], query: str, most_chars: int, quoted: Collection[str] = ()
+) -> list[tuple[Passage, ...]]:
+    """The pages share the room by how well they match. A word that the query repeats counts for more."""
+    indexes = [page_index(page.text) for page in pages]
+    size = sum(len(index.passages) for index in indexes)
+    weights = {
+        root: math.sqrt(count) * _rarity(sum(index.frequency[root] for index in indexes), size)
+        for root, count in Counter(roots(query)).items()
+    }
+    ranked = []
+    for p, (page, index) in enumerate(zip(pages, indexes, strict=True)):
+        titled = set(roots(page.title))
+        own = {root: weight * (TITLE_WORD if root in titled else 1) for root, weight in weights.items()}
+        scores = _in_context(_scores(index, own, HEADING_SHARE, BLOCK_SHARE))
+        ranked += [
+            (-score * (0.3 if _is_stub(passage) else 1), n, p)
+            for n, (passage, score) in enumerate(zip(index.passages, scores, strict=True))
+            if not any(passage.text in quote for quote in quoted)
+        ]
+    ranked.sort()
+    kept: list[set[int]] = [set() for _ in pages]
+    used = [0] * len(pages)
+    for most_of_one in (LEAST_SHARE * most_chars / max(1, len(pages)), most_chars):
+        for _, n, p in ranked:
+            index = indexes[p]
+            first, label = first_needed(index.passages, n), index.labels[n]
+            wanted = {n if label is None else label, *range(n if first is None else first, n + 1)} - kept[p]
+            chars = sum(len(index.passages[m].text) for m in wanted)
+            if used[p] + chars <= most_of_one and sum(used) + chars <= most_chars:
+                kept[p] |= wanted
+                used[p] += chars
+            if most_chars - sum(used) < 20:
+                break
+    return [tuple(index.passages[n] for n in sorted(own)) for index, own in zip(indexes, kept, strict=True)]
 
 
 def closest_passages(page: Page, statement: str, limit: int) -> list[Passage]:
     """Best first. A passage that shares no word with the statement is left out."""
     index = page_index(page.text)
-    wanted = frozenset(roots(statement))
-    scores = _scores(index, statement, HEADING_SHARE / 2, BLOCK_SHARE / 3)
-    sharing = [n for n, held in enumerate(index.own) if held & wanted]
-    sharing.sort(key=lambda n: (-scores[n], len(index.own[n] - wanted)))
+    weights = {root: _rarity(index.frequency[root], len(index.passages)) for root in roots(statement)}
+    scores = _scores(index, weights, HEADING_SHARE / 2, BLOCK_SHARE / 3)
+    sharing = [n for n, held in enumerate(index.own) if not held.isdisjoint(weights)]
+    sharing.sort(key=lambda n: (-scores[n], len(index.own[n].difference(weights))))
     return [index.passages[n] for n in sharing[:limit]]
 
 
-def _scores(index: PageIndex, query: str, heading_share: float, block_share: float) -> list[float]:
-    weights = {root: index.rarity(root) for root in roots(query)}
+def _rarity(holding: int, size: int) -> float:
+    return math.log(1 + (size + 1) / (holding + 0.5))
+
+
+def _scores(index: PageIndex, weights: dict[str, float], heading_share: float, block_share: float) -> list[float]:
     wanted = frozenset(weights)
 
     def total(held: frozenset[str]) -> float:
@@ -103,3 +86,18 @@ def _scores(index: PageIndex, query: str, heading_share: float, block_share: flo
         beside = (lacking - above) & index.in_block[passage.block]
         scores.append(total(wanted & held) + heading_share * total(above) + block_share * total(beside))
     return scores
+
+
+def _in_context(scores: list[float]) -> list[float]:
+    """What explains a match often stands beside it in other words."""
+    best = sorted(scores, reverse=True)[:10]
+    page = sum(best) / max(1, len(best))
+    return [
+        score + NEIGHBOUR_SHARE * max(scores[max(0, n - 2) : n + 2]) + PAGE_SHARE * page
+        for n, score in enumerate(scores)
+    ]
+
+
+def _is_stub(passage: Passage) -> bool:
+    short = word_count(passage.text)
+    return passage.kind == "sentence" and (short < 3 or (short < 12 and has("signpost", passage.text)))

@@ -8,7 +8,7 @@ from engine.analysts.base import Excerpt, Reading
 from engine.jobs.journal import CallFailed, CutShort
 from engine.models.budget import effort_for
 from engine.reading.addresses import canonical, on_site
-from engine.reading.ranking import best_passages
+from engine.reading.ranking import excerpts_of
 from engine.search.base import Hit
 from engine.stages.bench import Bench
 from engine.stages.brief import WEB_ADDRESS
@@ -22,9 +22,10 @@ from store.records.evidence import Source
 from store.records.plan import Query, Section
 from store.records.rounds import Outcome, Search, Skip
 
-EXCERPT_CHARS = 3_200  # Of one page, for one section.
+EXCERPT_CHARS = 3_200  # For each page that a section reads in a round; the better pages take more of it.
 OWN_EXCERPTS = 8  # Of the files that the user named, a round.
 ATTEMPTS_A_PAGE = 3
+PAGES_AGAIN = 2
 
 
 @dataclass(slots=True)
@@ -47,6 +48,7 @@ class Researcher:
         recent = dossier.rounds[dossier.agenda.first_round - 1 :]
         numbers = {number for past in recent for number in past.read_for.get(section.id, ())}
         self.seen = {address for address, source in self.stored.items() if source.number in numbers}
+        self.found_again: dict[Query, list[Source | None]] = {}  # A query's best result, if the section has read it.
         self.seen |= {canonical(skip.url) for past in recent for skip in past.skipped}
 
     async def research(self, queries: Sequence[Query]) -> Findings:
@@ -54,15 +56,22 @@ class Researcher:
         candidates = await self.search_all(queries)
         self.take_named_files(queries, again=not any(hits for _, hits in candidates))
         await self.read_all(choose(candidates, self.plan))
+        self.read_again(queries)
         if findings.read:
-            focus = " ".join([findings.section.question, *(search.query.text for search in findings.searches)])
-            size = EXCERPT_CHARS * max(1, 3 // len(findings.read))
-            excerpts = [Excerpt(source.page, best_passages(source.page, focus, size)) for source in findings.read]
+            excerpts = await asyncio.to_thread(self.excerpts)
             findings.reading = await self.bench.analyst.pick_evidence(self.dossier, findings.section, excerpts)
         for index, source in enumerate(findings.read):
             count = sum(pick.excerpt == index for pick in findings.reading.picks)
             self.bench.emit(ClaimsFound(self.round, findings.section.id, source.page.url, count))
         return findings
+
+    def excerpts(self) -> list[Excerpt]:
+        section, pages = self.findings.section, [source.page for source in self.findings.read]
+        searched = (search.query.text for search in self.findings.searches if not WEB_ADDRESS.match(search.query.text))
+        words = " ".join([section.question, section.question, self.plan.title, *searched])
+        quoted = [quote.text for claim in self.dossier.claims_in(section.id) for quote in claim.quotes]
+        chosen = excerpts_of(pages, words, EXCERPT_CHARS * max(3, len(pages)), quoted)
+        return [Excerpt(page, passages) for page, passages in zip(pages, chosen, strict=True)]
 
     async def search_all(self, queries: Sequence[Query]) -> list[tuple[Query, Sequence[Hit]]]:
         """If none is of use, one is reworded by its cause and tried again."""
@@ -83,6 +92,7 @@ class Researcher:
             results = await self.bench.web.search(query.text, self.plan.language)
             relevant = triage(results.hits, query, self.plan)
             hits = [hit for hit in relevant if canonical(hit.url) not in self.seen]
+            self.found_again[query] = [self.stored.get(canonical(hit.url)) for hit in relevant[:1] if hit not in hits]
             outcome: Outcome = "known" if relevant else "off topic" if results.hits else "no results"
             if hits:
                 outcome = "useful" if any(hit.snippet for hit in hits) else "thin"
@@ -105,6 +115,12 @@ class Researcher:
             own.sort(key=lambda source: -len(wanted & gist(source.page.text[:100_000])))
         self.findings.read += own[:OWN_EXCERPTS]
         self.seen |= {canonical(source.page.url) for source in self.findings.read}
+
+    def read_again(self, queries: Sequence[Query]) -> None:
+        """A long page that a new query finds first holds its answer more often than a weaker new page does."""
+        again = {s.number: s for query in queries for s in self.found_again.get(query, ()) if s and not s.distrusted}
+        long = [s for s in again.values() if len(s.page.text) > EXCERPT_CHARS and s not in self.findings.read]
+        self.findings.read += long[:PAGES_AGAIN]
 
     async def read_all(self, hits: Sequence[Hit]) -> None:
         """Stored pages cost no download, so they have an allowance of their own."""

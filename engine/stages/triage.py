@@ -19,6 +19,7 @@ from store.records.plan import Plan, Query
 LEAST_MATCH = 0.12
 SAME_PUBLISHER = 0.9
 SAME_QUERY = 0.7
+UNNAMED = 0.7  # For a publisher whose results never speak of the names asked about.
 ANOTHERS_TURN = 0.65
 
 
@@ -76,7 +77,8 @@ def _scores(hits: Sequence[Hit], query: Query, plan: Plan) -> list[float]:
     asked = [name for name in (*plan.options, *plan.constraints) if mentions(query.text, name)]
     names = [query.text, *asked, *names_in(query.text)] if plan.one_fact else [query.text]
     rivals = [option for option in plan.options if option not in asked] if set(asked) & set(plan.options) else []
-    rival_sites = _sites_of(hits, rivals) - _sites_of(hits, asked)
+    naming_sites = _sites_of(hits, asked)
+    rival_sites = _sites_of(hits, rivals) - naming_sites
     scores = []
     for rank, (hit, title, text) in enumerate(zip(hits, titles, texts, strict=True)):
         match = min(1, sum(weight for root, weight in weights.items() if related(root) & text) / whole)
@@ -94,6 +96,7 @@ def _scores(hits: Sequence[Hit], query: Query, plan: Plan) -> list[float]:
             plan.one_fact and len(subject := subject_of(hit.title)) > 1 and mentions(query.text, subject) > 0
         )
         beside_the_point = has("change_log", hit.title) and not has("change_log", query.text)
+        score *= UNNAMED if naming_sites and publisher(hit.url) not in naming_sites else 1
         beside_the_point |= publisher(hit.url) in rival_sites or has("index_title", hit.title)
         scores.append(score * (0.4 if beside_the_point or hit.retracted else 1))
     return scores

@@ -10,7 +10,7 @@ from engine.analysts.statistics.leads import Finding
 from engine.analysts.statistics.scoring import Scorer
 from engine.analysts.statistics.vocabulary import commonplace
 from engine.reading.cues import has
-from engine.reading.ranking import page_index
+from engine.reading.page_index import page_index
 from engine.reading.words import roots
 from store.records.dossier import Dossier
 from store.records.plan import Section
@@ -20,12 +20,15 @@ def new_angles(dossier: Dossier, section: Section, scorer: Scorer, findings: Seq
     """In fewer words, in the sources' own words and in other words. The option with the least evidence goes first."""
     focus, weights = scorer.focus, scorer.matcher.weights
     rare = sorted(focus.words, key=lambda word: -max((weights.get(root, 0) for root in roots(word)), default=0))
-    core = rare[: max(1, min(3, len(rare) // 2))]
+    # Options seldom share their terms, so a comparison tries the fewest words.
+    core = rare[: min(3, max(1, len(rare) // 2) if focus.options or focus.one_fact else max(2, len(rare) // 2))]
+    first = "".join(roots(core[0])[-1:]) if core else ""
+    core = [w for w in focus.words if w in core or any(scorer.matcher.go_together(first, root) for root in roots(w))]
     if focus.one_fact:
         wordings = [core, [other for word in rare[:3] for other in synonyms(word)[:3]], rare[len(core) :]]
     else:
         learnt, facet = _learnt_words(dossier, scorer), facet_of(section)
-        titled = _title_words(dossier, scorer, core)
+        titled = _title_words(dossier, scorer, rare)
         wordings = [
             [*core, *titled[:3]],
             [*core, *learnt[:2]],
@@ -53,7 +56,10 @@ def _title_words(dossier: Dossier, scorer: Scorer, core: list[str]) -> list[str]
     wanted = set(roots(" ".join(core[:1])))
     worth: Counter[str] = Counter()
     spelling: dict[str, str] = {}
+    cited = {claim.quotes[0].source for claim in dossier.claims.values()}
     for source in dossier.sources.values():
+        if source.number not in cited and scorer.matcher.names_it(source.page.title) < 0.3:
+            continue
         paths = page_index(source.page.text).in_headings
         lines = dict.fromkeys((path[-1] for path in paths if path), 1) | {source.page.title: 3}
         for line, weight in lines.items():

@@ -25,8 +25,8 @@ def keywords(text: str) -> list[str]:
 
 
 def with_implied(text: str) -> str:
-    """To ask how large a thing can be is to ask for its maximum."""
-    return cue("asks_limit").sub("maximum", text)
+    """To ask how large a thing can be is to ask for its maximum, and how to back it up is to ask about backup."""
+    return cue("phrasal_verb").sub(lambda verb: verb[0].replace(" ", ""), cue("asks_limit").sub("maximum", text))
 
 
 def _japanese(run: str) -> list[str]:

@@ -1,5 +1,6 @@
 """What kind of claim a quote makes."""
 
+from engine.analysts.statistics.focus import related
 from engine.reading.cues import cue, has
 from engine.reading.words import roots
 from store.records.evidence import BlockType, ClaimKind, Polarity
@@ -32,7 +33,8 @@ def polarity_of(text: str, plan: Plan) -> Polarity:
         return "supports"
     thesis = cue("fact-check").sub(" ", plan.sections[0].question)
     asked = set(roots(thesis)) - set(roots(" ".join(plan.constraints)))
-    if len(asked & set(roots(text))) < 0.6 * len(asked):
+    said = set(roots(text))
+    if sum(not related(root).isdisjoint(said) for root in asked) < 0.8 * len(asked):
         return "neutral"
-    denied = any(asked & set(roots(text[found.end() :])[:3]) for found in cue("negation").finditer(text))
+    denied = any(asked & set(roots(text[found.end() :])[:2]) for found in cue("negation").finditer(text))
     return "refutes" if denied != has("negation", thesis) else "supports"

@@ -1,5 +1,6 @@
 """Which quotes go where in the report, so that none is read twice."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,8 +11,8 @@ from store.records.dossier import Dossier
 from store.records.evidence import Claim
 from store.records.plan import Plan
 
-SUMMARY_CHARS = 1600
-MARKER_CHARS = 20
+SUMMARY_CHARS = 1700
+MARKER_CHARS = 50  # Its citation and label, and a heading.
 CELL_WORDS = 50
 ROOM = 1.5  # A report aims at this many times the least length.
 FRAME_WORDS = 150  # Headings, and what the report says of the research itself.
@@ -37,6 +38,8 @@ def lay_out(dossier: Dossier, least_words: int) -> Layout:
     summary = _within(wanted, min(SUMMARY_CHARS, 3 * asked_words) if asked_words else SUMMARY_CHARS) or wanted[:1]
     waiting = _dealt(plan, candidates, summary)
     overview = {section.id: _glance(plan, waiting[section.id]) for section in plan.sections}
+    if plan.category == "how-to" and not plan.options:
+        overview = {plan.sections[0].id: _steps([item for items in waiting.values() for item in items], ranked)}
     if plan.one_fact or not any(overview.values()):  # The answer itself is all that there is to glance at.
         overview = {plan.sections[0].id: _glance(plan, summary, most=1) or summary[:1]} if summary else {}
     glanced = [item for items in overview.values() for item in items]
@@ -85,7 +88,7 @@ def _in_turns(items: Sequence[Item]) -> list[Item]:
 def _within(items: Sequence[Item], room: int) -> list[Item]:
     kept = []
     for item in items:
-        if (size := len(item.text) + MARKER_CHARS) <= room:
+        if (size := len(item.text) + len(item.code or "") + MARKER_CHARS) <= room:
             kept.append(item)
             room -= size
     return kept
@@ -106,6 +109,7 @@ def _highlights(plan: Plan, candidates: BySection) -> list[Item]:
     if not asked:
         return []
     best = [item for item in asked[0] if item.claim.option] or asked[0]
+    best = sorted(best[:12], key=lambda item: bool(item.term)) + best[12:]
     lead = _in_turns(
         [item for n, item in enumerate(best) if not plan.options or all(o.source != item.source for o in best[:n])]
     )
@@ -113,15 +117,26 @@ def _highlights(plan: Plan, candidates: BySection) -> list[Item]:
     return list(dict.fromkeys([*lead[:most], *(items[0] for items in asked[1:])]))
 
 
+def _steps(items: Sequence[Item], ranked: Sequence[Item]) -> list[Item]:
+    """Steps are in order only within one page: the one with the best instructions."""
+    steps = [item for item in ranked if item in items and (item.code or item.claim.block == "procedure")]
+    worth: Counter[int] = Counter()
+    for rank, item in enumerate(steps):
+        worth[item.source] += 1000 // (rank + 2)
+    best = [item for item in steps if item.source == worth.most_common(1)[0][0]]
+    return sorted(best[:6], key=lambda item: item.start)
+
+
 def _glance(plan: Plan, items: Sequence[Item], most: int = 2) -> list[Item]:
     """A section's part in the overview: a short quote for each option or side, or else its best few."""
     short = sorted(items[:12], key=lambda item: word_count(item.text) > CELL_WORDS or "\n" in item.text)
+    short = [item for item in short if item.stands_alone]
     if plan.category == "comparison" and plan.options:
         sides = [[item for item in short if item.claim.option == option] for option in plan.options]
     elif plan.category == "fact-check":
         sides = [[item for item in short if item.claim.polarity == side] for side in ("supports", "refutes")]
     elif plan.category == "how-to":
-        return [item for item in items if item.claim.block == "procedure"][:most]
+        return []
     else:
         return short[: min(most if len(plan.sections) < 4 else 1, (len(items) + 1) // 3)]
     return [side[0] for side in sides if side]

@@ -9,7 +9,7 @@ from engine.reading.passages import passages
 from engine.reading.words import roots
 from store.records.evidence import Page
 
-WORTH_FOLLOWING = 0.3
+WORTH_FOLLOWING = 0.4
 REACH = 3  # Passages on either side of a link that tell what it is about.
 
 
@@ -19,6 +19,7 @@ def links_to_follow(pages: Sequence[Page], scorer: Scorer, read: Sequence[Page])
     weights = scorer.matcher.weights
     telling = {root: 0.6 * share for root, share in scorer.vocabulary.companions.items()}
     telling |= {root: weight / max(weights.values()) for root, weight in weights.items()}
+    telling |= dict.fromkeys(roots(" ".join(scorer.focus.names)), 0)
     worth: dict[str, float] = {}
     for page in pages:
         found, scores = passages(page.text), scorer.scores(page, {})
@@ -29,5 +30,5 @@ def links_to_follow(pages: Sequence[Page], scorer: Scorer, read: Sequence[Page])
             ) not in known:
                 places = [n for n, passage in enumerate(found) if link.text in passage.text]
                 around = max((max(scores[max(0, n - REACH) : n + REACH + 1]) for n in places[:3]), default=0)
-                worth[link.url] = worth.get(link.url, 0) + around * (0.4 + named)
+                worth[link.url] = 0.5 * worth.get(link.url, 0) + around * (0.2 + named)
     return sorted((url for url in worth if worth[url] >= WORTH_FOLLOWING), key=lambda url: -worth[url])

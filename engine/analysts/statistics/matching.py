@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from engine.analysts.statistics.focus import Focus, related
 from engine.analysts.statistics.vocabulary import commonplace
-from engine.reading.ranking import PageIndex, page_index
+from engine.reading.page_index import PageIndex, page_index
 from engine.reading.words import roots, terms
 from store.records.evidence import Page
 
 # What a word of the question counts for, by the form and the place in which it is found.
-OTHER_FORM, RELATED = 0.85, 0.7
+OTHER_FORM, RIGHT_ABOVE, RELATED = 0.85, 0.9, 0.7
 IN_HEADING, IN_TITLE, JUST_BEFORE, IN_BLOCK = 0.6, 0.5, 0.45, 0.3
 MAIN_WORDS = 5  # No sentence holds all the words of a long question, so those past these count for less.
 NEIGHBOURS = 10
@@ -27,6 +28,18 @@ class Matcher:
         self.weights = {root: weight * self._rarity(root) for root, weight in focus.weights.items()}
         ordered = sorted(self.weights.values(), reverse=True)
         self._whole = sum(ordered[:MAIN_WORDS]) + (0.8 if focus.one_fact else 0.3) * sum(ordered[MAIN_WORDS:])
+        self._asked = focus.asked
+        named = set(roots(" ".join(focus.names[:1]))) if focus.words else set()
+        self._main = {  # The words that say what is asked, as against whom it is asked about.
+            root: weight
+            for root, weight in self.weights.items()
+            if root not in named and focus.weights[root] > 0.5 and self.share_holding(root)
+        }
+
+    def go_together(self, one: str, other: str) -> bool:
+        """Most passages that hold the one hold the other, as with the halves of a term."""
+        holding = [own for index in self._indexes if index.frequency[one] for own in index.own if one in own]
+        return 2 * sum(other in own for own in holding) > len(holding)
 
     def share_holding(self, root: str) -> float:
         """Of all the passages of all the pages."""
@@ -46,14 +59,15 @@ class Matcher:
         wanted = [(root, weight, related(root), given.get(root, 0)) for root, weight in self.weights.items()]
         covers = []
         for n, passage in enumerate(index.passages):
-            label = index.opening_label(n)
-            own = index.own[n] if label is None else index.own[n] | index.own[label]
+            own, lead = index.own[n], _roots_of(index.lead(n))
             above, before, block = index.above(n), index.before[n], index.in_block[passage.block]
             total = 0.0
             for root, weight, kin, floor in wanted:
                 if root in own:
                     doer = self.focus.doers.get(root)
                     found = OTHER_FORM if doer and doer not in terms(passage.text) else 1
+                elif root in lead:
+                    found = RIGHT_ABOVE
                 elif not kin.isdisjoint(own):
                     found = RELATED
                 elif not kin.isdisjoint(above):
@@ -65,12 +79,20 @@ class Matcher:
             covers.append(share if share < 0.8 else 0.8 + 0.2 * math.tanh((share - 0.8) * 5))
         return covers
 
+    def names_it(self, line: str) -> float:
+        """From 0 to 1: how far a title, a heading or the start of a sentence is the subject and nothing else."""
+        held = {root for root in _roots_of(line) if not root.isdigit() and root not in commonplace()} | (
+            _roots_of(line) & self._main.keys()
+        )
+        if not (met := sum(weight for root, weight in self._main.items() if related(root) & held)):
+            return 0
+        asked = sum(root in self._asked for root in held)
+        return min(1, met / sum(sorted(self._main.values(), reverse=True)[:3])) * math.sqrt(asked / len(held))
+
     def settings(self, page: Page) -> list[float]:
         """From 0 to 1: how far the text around each passage, and its page, dwell on all the main words."""
         index = page_index(page.text)
-        named = set(roots(" ".join(self.focus.names[:1]))) if self.focus.words else set()
-        main = sorted((root for root in self.weights if root not in named), key=lambda root: -self.weights[root])
-        main = [root for root in main if self.focus.weights[root] > 0.5 and self.share_holding(root)][:3]
+        main = sorted(self._main, key=lambda root: -self._main[root])[:3]
         if not main or not index.passages:
             return [0.5] * len(index.passages)
         titled = set(roots(page.title))
@@ -87,8 +109,7 @@ class Matcher:
 
     def together(self, index: PageIndex, n: int) -> float:
         """The share of the question's neighbouring words that are neighbours in the passage too."""
-        label = index.labels[n]
-        words = roots(("" if label is None else index.passages[label].text + " ") + index.passages[n].text)
+        words = roots(f"{index.lead(n)} {index.passages[n].text}")
         near = {
             pair
             for place, word in enumerate(words)
@@ -101,6 +122,11 @@ class Matcher:
             for one, two in self.focus.pairs
         )
         return min(1, met / max(1, min(len(self.focus.pairs), 10)))
+
+
+@lru_cache(maxsize=4096)
+def _roots_of(line: str) -> frozenset[str]:
+    return frozenset(roots(line))
 
 
 def _around(values: Sequence[float]) -> list[float]:

@@ -13,17 +13,18 @@ from engine.analysts.statistics.scoring import Scorer
 from engine.analysts.statistics.spans import Span, span_around
 from engine.analysts.statistics.subjects import Subjects
 from engine.reading.cues import has
+from engine.reading.page_index import PageIndex, page_index
 from engine.reading.passages import Passage, evidence_at, passages
-from engine.reading.ranking import PageIndex, page_index
 from engine.reading.words import roots
 from store.records.dossier import Dossier
 from store.records.evidence import Page
 from store.records.plan import Plan, Section
 
-LEAST_WEIGHT = 0.2
-SHARE_OF_BEST = 0.5
+LEAST_WEIGHT = 0.17
+SHARE_OF_BEST = 0.4
 LEAST_LINK = 0.4
 PICKS_A_PAGE, FACT_PICKS_A_PAGE = 6, 5
+STRONG = 0.35  # A page with many quotes this good may give twice as many.
 PICKS_A_FACET = 2
 MOST_LEADS = 6
 
@@ -51,7 +52,7 @@ def pick_evidence(dossier: Dossier, section: Section, pages: Sequence[Page]) -> 
     picks = [pick for picks in by_page for pick in picks]
     rivals = earlier + findings(picks)
     best = {pick.option: max(f.weight for f in rivals if f.option == pick.option) for pick in picks}
-    share = 0.4 if focus.one_fact and focus.roles else SHARE_OF_BEST
+    share = 0.55 if focus.one_fact and not focus.roles else SHARE_OF_BEST / focus.strictness**0.5
     kept = tuple(pick for pick in picks if pick.weight >= max(LEAST_WEIGHT, share * best[pick.option]))
     return Reading(kept, tuple(lead.query(focus) for lead in leads_in(findings(kept), focus)[:MOST_LEADS]))
 
@@ -113,11 +114,11 @@ class Reader:
         if focus.one_fact and found and mentions(self.plan.question, subject_of(page.title)):
             scores[0] *= 1.1  # Where nothing else tells passages apart, the opening says most.
         factor = self._page_factor(page, scores)
-        fit = max((subjects.fit(page, name) for name in subjects.names), default=1)
+        fit = max((subjects.fit(page, name) for name in subjects.names), default=1) if subjects.any_found else 1
         for n, passage in enumerate(found):
             if scores[n] >= LEAST_WEIGHT:
                 named = any(mentions(passage.text, name) for name in subjects.names)
-                scores[n] *= factor * (1 if named or not subjects.names else 0.45 + 0.55 * fit)
+                scores[n] *= factor * (1 if fit > 0.7 else 0.85 if named else 0.3 + 0.8 * fit)
         return scores
 
     def _entry_scores(self, found: Sequence[Passage], scores: list[float], lead: Lead | None) -> list[float]:
@@ -150,7 +151,8 @@ class Reader:
             elif one_fact and len(clashing) == 1 and span.last - clashing[0].first < 4:
                 other = clashing[0]
                 kept[kept.index(other)] = Span(min(span.first, other.first), max(span.last, other.last), other.score)
-        most = FACT_PICKS_A_PAGE if one_fact else PICKS_A_PAGE
+        strong = sum(span.score >= STRONG for span in kept)
+        most = FACT_PICKS_A_PAGE if one_fact else min(max(PICKS_A_PAGE, strong), 2 * PICKS_A_PAGE)
         texts = {span: " ".join(p.text for p in index.passages[span.first : span.last + 1]) for span in kept[most:]}
         sides = ([span for span in texts if has(facet, texts[span])][:PICKS_A_FACET] for facet in self.focus.facets)
         return list(dict.fromkeys([*kept[:most], *(span for side in sides for span in side)]))

@@ -13,7 +13,7 @@ from engine.analysts.statistics.names import QUOTED, key, mentions, without
 from engine.analysts.statistics.options import listed_names, options_in, qualified_spans
 from engine.analysts.statistics.request import MOST_ASKS, Ask, asks_in, sentences_of
 from engine.analysts.statistics.topic import SUBJECT_WORDS, subject_words
-from engine.reading.cues import LANGUAGES, has
+from engine.reading.cues import LANGUAGES, cue, has
 from engine.reading.words import fold, word_count
 from store.records.brief import Brief
 from store.records.plan import Plan, Query, Section
@@ -43,7 +43,9 @@ def make_plan(brief: Brief, today: date) -> Plan:
     main = asks[0].text
     names = _names(main, options)
     topic = keywords(with_implied(without(stripped(main), options)))
-    subject = subject_words(without(stripped(main), options), names, without(question, options))
+    subject = subject_words(
+        with_implied(without(stripped(main), options)), names, with_implied(without(question, options))
+    )
     category, profile = category_of(main, compares=bool(options), one_fact=one_fact), profile_of(question)
     title = heading_of(main)
 
@@ -51,7 +53,7 @@ def make_plan(brief: Brief, today: date) -> Plan:
         return wording(language, "pair", subject=title.rstrip("?"), aspect=aspect)
 
     leaning = [word for word in subject if word not in topic]
-    drafts = [Draft("" if one_fact else _aspect(main, options), main, [*leaning, *topic])]
+    drafts = [Draft("" if one_fact else _aspect(main, options) or _plain_subject(title), main, [*leaning, *topic])]
     for ask in asks[1:]:
         own = keywords(without(stripped(ask.text), options))
         words = [*subject, *own]
@@ -63,9 +65,9 @@ def make_plan(brief: Brief, today: date) -> Plan:
             drafts += (Draft(name, f"{name}: {' '.join(shared)}", [name, *shared]) for name in several[: MOST_ASKS - 1])
         else:
             for n, facet in enumerate(facets_for(category, profile, language)):
-                # Every other search leaves a word out, lest they all find the same pages.
+                # Options seldom share their terms, so one search leaves a word out.
                 common = [word for word in subject if not any(mentions(name, word) for name in names)]
-                spared = min(common, key=len) if len(common) > 1 and n % 2 == 0 else ""
+                spared = min(common, key=len) if len(common) > 1 and options and n == 0 else ""
                 words = [*(word for word in subject if word != spared), facet.query]
                 drafts.append(Draft(facet.heading, part_of_title(facet.heading), words, FACET_WEIGHT))
 
@@ -127,6 +129,12 @@ def _aspect(ask: str, options: tuple[str, ...]) -> str:
         return ""
     words, stretch = keywords(stretches[0]), stretches[0]
     return capitalised(stretch[stretch.find(words[0]) : stretch.rfind(words[-1]) + len(words[-1])])
+
+
+def _plain_subject(title: str) -> str:
+    """The title without the words that make it a question, where it reads well so."""
+    bare = cue("question_frame").sub("", title.rstrip("?")).strip()
+    return capitalised(bare) if bare != title.rstrip("?") and keywords(bare) else title
 
 
 def _opening_queries(

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from engine.analysts.statistics.names import TITLE_BORDER
 from engine.analysts.statistics.ranking import Item
+from engine.gates.support.identity import is_verbatim
 from engine.reading.passages import passages_in
 from engine.reading.standalone import LABEL
 from engine.report.inline import escape
@@ -19,7 +20,7 @@ def source_name(items: Sequence[Item]) -> str:
     title = SECTION_NUMBER.sub("", TITLE_BORDER.split(items[0].page.title)[0])
     headings = {SECTION_NUMBER.sub("", item.frame[-1]) for item in items if item.frame}
     shared = headings.pop() if len(headings) == 1 else title
-    return title if shared in items[0].page.title or title in shared or not title else f"{title} › {shared}"
+    return title or shared if shared in items[0].page.title or title in shared or not title else f"{title} › {shared}"
 
 
 def as_cell(item: Item) -> Sentence:
@@ -44,20 +45,19 @@ def as_list(items: Sequence[Item], *, numbered: bool = False) -> list[Block]:
 
 def _rows(item: Item, prefix: str, *, marks: bool, flat: bool = False) -> list[Row]:
     quote, text = item.claim.quotes[0], item.page.text
-    groups = [list(run) for _, run in groupby(passages_in(text, quote.start, quote.end), key=lambda p: p.block)]
+    inside = passages_in(text, quote.start, quote.end)
 
     def row(markup: str, opening: str) -> Row:
         return Row(((Sentence(f"“{markup}”" if marks else markup, refs=(item.claim.id,)),),), opening)
 
-    if len(groups) < 2 or any(passage.kind == "row" for group in groups for passage in group):
-        return [row(escape(item.text), prefix)]
-    code = groups.pop()[0].text if groups[-1][0].kind == "code" else None
-    lines = [escape(text[max(quote.start, group[0].start) : min(quote.end, group[-1].end)]) for group in groups]
-    if len(lines) > 1 and LABEL.fullmatch(groups[0][-1].text):
-        lines[0] = f"**{lines[0]}**"
-    # The lines up to the one that opens a list read as one.
-    opening = next((n for n in range(1, len(groups)) if groups[n - 1][-1].text.endswith((":", "："))), len(groups))
-    if flat:
-        return [row(" ".join(lines), prefix)]
-    items = [row(line, " " * len(prefix) + "- ") for line in lines[opening:]]
-    return [row(" ".join(lines[:opening]), prefix), *items, *([Row((), code=code)] if code else [])]
+    code = [Row((), code=item.code)] if item.code and not flat else []
+    groups = [list(run) for _, run in groupby(inside, key=lambda passage: passage.block)]
+    if len(groups) < 2 or any(passage.kind in ("row", "code") for passage in inside):
+        return [row(escape(item.text), prefix), *code]
+    lines = [text[max(quote.start, group[0].start) : min(quote.end, group[-1].end)] for group in groups]
+    if groups[-1][0].kind == "item":
+        if flat or not all(is_verbatim(line, item.text) for line in lines):
+            return [row(escape(item.text), prefix)]
+        return [row(escape(line), " " * len(prefix) + "- " if n else prefix) for n, line in enumerate(lines)]
+    term = f"**{escape(lines[0])}**" if LABEL.fullmatch(lines[0]) else escape(lines[0])
+    return [row(f"{term} {escape(' '.join(lines[1:]))}", prefix), *code]

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from engine.analysts.statistics.facets import claims_for, sharing_with
 from engine.analysts.statistics.names import mentions
 from engine.analysts.statistics.picking import reweighed
+from engine.analysts.statistics.spans import code_after, term_above
 from engine.analysts.statistics.vocabulary import commonplace
-from engine.reading.passages import evidence_at
+from engine.reading.passages import evidence_at, passages, passages_in
 from engine.reading.standalone import leans_back
 from engine.reading.words import roots
 from store.records.dossier import Dossier
 from store.records.evidence import Claim, Page
 
 SAME_WORDS = 0.7
-WEAKEST = 0.45  # Of the best quote on its subject and option. Below that, a quote would only be padding.
+WEAKEST = 0.42  # Of a good quote. Below that, a quote would only be padding.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,6 +28,8 @@ class Item:
     text: str
     frame: tuple[str, ...]
     words: frozenset[str]
+    term: str  # The heading that it defines, if it does not name that itself.
+    code: str | None  # What it leads into.
 
     @property
     def source(self) -> int:
@@ -37,8 +40,9 @@ class Item:
         return self.claim.quotes[0].start
 
     @property
-    def dangles(self) -> bool:
-        return leans_back(self.text)
+    def stands_alone(self) -> bool:
+        """It needs neither a heading above it nor code below."""
+        return not (self.term or self.code or leans_back(self.text))
 
     def repeats(self, other: "Item") -> bool:
         one, two = self.claim.quotes[0], other.claim.quotes[0]
@@ -57,7 +61,12 @@ def item_of(claim: Claim, dossier: Dossier) -> Item:
     quote = claim.quotes[0]
     page = dossier.sources[quote.source].page
     evidence = evidence_at(page, quote.start, quote.end)
-    return Item(claim, page, evidence.quote, evidence.frame, frozenset(roots(evidence.quote)))
+    words, every = frozenset(roots(evidence.quote)), passages(page.text)
+    last = next(reversed(passages_in(page.text, quote.start, quote.end)), None)
+    term = term_above(last) if last else ""
+    code = code_after(every, every.index(last)) if last and last.end == quote.end else None
+    named = mentions(evidence.quote, term)
+    return Item(claim, page, evidence.quote, evidence.frame, words, "" if named else term, code)
 
 
 def ranked_items(dossier: Dossier) -> list[Item]:
@@ -66,15 +75,14 @@ def ranked_items(dossier: Dossier) -> list[Item]:
     waiting = [item_of(claim, dossier) for claim in dossier.claims.values() if claim.quotes]
     if not plan.one_fact:
         rivals = {section.id: claims_for(dossier, sharing_with(plan, section)[0]) for section in plan.sections}
-        waiting = [
-            item
-            for item in waiting
-            if all(
-                worth[item.claim.id] >= WEAKEST * worth[rival.id]
-                for rival in rivals.get(item.claim.section, ())
-                if rival.option == item.claim.option
-            )
-        ]
+
+        def standard(claim: Claim) -> float:
+            """What a good quote on its subject and option is worth. The very best may be a fluke."""
+            own = [worth[rival.id] for rival in rivals.get(claim.section, ()) if rival.option == claim.option]
+            best = sorted(own, reverse=True)[:4]
+            return sum(best) / max(1, len(best))
+
+        waiting = [item for item in waiting if worth[item.claim.id] >= WEAKEST * standard(item.claim)]
         for item, centrality in zip(waiting, _centrality(waiting), strict=True):
             worth[item.claim.id] *= (0.8 + 0.2 * centrality) * (1.12 if mentions(item.text, item.claim.option) else 1)
     for item in waiting:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from engine.analysts.statistics.focus import Focus, related
 from engine.analysts.statistics.matching import Matcher
+from engine.analysts.statistics.names import TITLE_BORDER
 from engine.analysts.statistics.vocabulary import Sample, vocabulary_of
 from engine.reading.addresses import publisher
-from engine.reading.cues import cue, has
-from engine.reading.ranking import PageIndex, page_index
+from engine.reading.cues import cue
+from engine.reading.page_index import PageIndex, page_index
 from engine.reading.words import roots
 from store.records.evidence import Page
 
@@ -22,9 +23,8 @@ class Scorer:
     def __init__(self, focus: Focus, pages: Sequence[Page]) -> None:
         self.focus = focus
         self.matcher = Matcher(focus, pages)
-        asked = frozenset(kin for root in (*focus.weights, *roots(" ".join(focus.options))) for kin in related(root))
         samples = [] if focus.one_fact else [sample for page in pages if (sample := self._sample(page)).passages]
-        self.vocabulary = vocabulary_of(samples, asked, self.matcher.share_holding)
+        self.vocabulary = vocabulary_of(samples, focus.asked, self.matcher.share_holding)
 
     def scores(self, page: Page, given: dict[str, float]) -> list[float]:
         index, covers = page_index(page.text), self.matcher.covers(page, given)
@@ -32,21 +32,42 @@ class Scorer:
             return [cover * (0.6 if cover < FAINT else self._as_answer(index, n)) for n, cover in enumerate(covers)]
         settings = self.matcher.settings(page)
         themes = self.vocabulary.other_themes(index)
+        titled = self.matcher.names_it(TITLE_BORDER.split(page.title)[0])
         scores = []
         for n, (cover, own) in enumerate(zip(covers, index.own, strict=True)):
             # Where the text is on the subject, the subject's own words can stand in for the question's.
-            cover += (1 - cover) * 0.5 * self.vocabulary.company(own) * settings[n]
+            cover += (1 - cover) * 0.45 / self.focus.strictness * self.vocabulary.company(own) * settings[n]
             if cover < FAINT:
                 scores.append(cover * 0.3)
                 continue
-            manner = self.matcher.together(index, n) + has(self.focus.favoured, index.passages[n].text)
-            manner += 1.5 * (n < OPENING) + 0.5 * (n == 0 or index.passages[n - 1].block != index.passages[n].block)
-            wording = 0.55 + 0.12 * self.vocabulary.company(own) + 0.25 * self.vocabulary.purity(own) + 0.07 * manner
-            astray = sum(share * (0.9 if root in own else 0.35) for root, share in themes.items())
+            headed = max(titled, self.matcher.names_it(" ".join(index.passages[n].headings[-1:])))
+            setting = 0.3 + 0.5 * math.sqrt(settings[n]) + 0.2 * headed
+            astray = sum(share * (0.9 if root in own else 0.35) for root, share in themes.items()) * (1 - titled)
             scores.append(
-                math.pow(cover, 0.7) * wording * (0.35 + 0.65 * math.sqrt(settings[n])) * (1 - min(0.5, astray))
+                math.pow(cover, self.focus.strictness)
+                * setting
+                * self._manner(index, n, headed)
+                * (1 - min(0.5, astray))
             )
         return scores
+
+    def _manner(self, index: PageIndex, n: int, headed: float) -> float:
+        """How like a general statement about the subject a passage reads, by its words and its place."""
+        passage, own = index.passages[n], index.own[n]
+        opens_paragraph = n == 0 or index.passages[n - 1].block != passage.block
+        opens_text = max(1.0 * (n < OPENING), 0.6 * (index.places[n] < 3))
+        verb = cue(self.focus.favoured).search(passage.text)
+        defines = self.matcher.names_it(passage.text[: verb.start()]) if verb else 0
+        return (
+            0.5
+            + 0.08 * self.vocabulary.company(own)
+            + 0.22 * self.vocabulary.purity(own)
+            + 0.07 * self.matcher.together(index, n)
+            + 0.03 * opens_paragraph
+            + (0.06 + 0.14 * headed) * opens_text
+            + (0.12 if self.focus.favoured == "procedure" else 0.04) * bool(verb)
+            + 0.15 * defines
+        )
 
     def _as_answer(self, index: PageIndex, n: int) -> float:
         block = index.passages[n].block

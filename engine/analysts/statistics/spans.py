@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from engine.analysts.statistics.focus import Focus
 from engine.reading.cues import has
+from engine.reading.page_index import PageIndex
 from engine.reading.passages import Passage
-from engine.reading.ranking import PageIndex
 from engine.reading.standalone import continues, first_needed, is_prose, leans_back
 from engine.reading.words import word_count
 
@@ -37,33 +37,43 @@ def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus)
         if not focus.one_fact:
             return None
         first, quality = n - (n > 0 and found[n - 1].block == passage.block), 0.92
-    if not all(is_prose(found[m].text) for m in range(first, n + (last == n))):
+    shows = last > n or code_after(found, n) is not None
+    if not all(is_prose(found[m].text) for m in range(first, n + (not shows))):
         cut = n + 1 < len(found) and continues(passage.text, found[n + 1].text)
         if not focus.one_fact or (passage.text.endswith(("?", "？")) and not cut) or word_count(passage.text) < 6:
             return None
         quality *= 0.85
-    shows = last > n
     last = last if shows or not focus.one_fact else _with_answer(found, n, focus)
     while not shows and _goes_on(found, Span(first, last, scores[n]), scores, focus):
         last += 1
     if (label := index.opening_label(n)) is not None and _needs_label(found, label, first, focus):
         first = label
-    text = " ".join(p.text for p in found[first : last + 1] if p.kind != "code")
+    text = " ".join(p.text for p in found[first : last + 1])
     if word_count(text) > MOST_WORDS:
         return None
     if focus.one_fact:
-        quality *= 0.8 if shows and found[last].kind == "code" else 1
+        quality *= 0.8 if shows and last == n else 1
     else:
         quality *= 1.15 if shows and focus.favoured == "procedure" else _plainness(text, passage, shows)
     return Span(first, last, scores[n] * quality)
 
 
+def code_after(found: Sequence[Passage], n: int) -> str | None:
+    """The short piece of code that a sentence leads into."""
+    leads = found[n].text.endswith((":", "：")) and n + 1 < len(found) and found[n + 1].kind == "code"
+    return found[n + 1].text if leads and found[n + 1].text.count("\n") < MOST_CODE_LINES else None
+
+
+def term_above(passage: Passage) -> str:
+    """The heading of a definition in a reference manual, without which it says little."""
+    heading = "".join(passage.headings[-1:])
+    return heading if heading[:1].islower() or CODE_WORD.search(heading) else ""
+
+
 def _end_of_what_it_opens(found: Sequence[Passage], n: int) -> int:
-    """A sentence that ends in a colon is quoted with its short list or its code."""
+    """A sentence that ends in a colon is quoted with its list."""
     if not found[n].text.endswith((":", "：")) or n + 1 == len(found) or found[n].kind == "item":
         return n
-    if found[n + 1].kind == "code":
-        return n + 1 if found[n + 1].text.count("\n") < MOST_CODE_LINES else n
     last = n
     while last + 1 < len(found) and found[last + 1].kind == "item" and found[last + 1].headings == found[n].headings:
         last += 1
@@ -106,6 +116,7 @@ def _plainness(text: str, passage: Passage, shows: bool) -> float:
     words = word_count(text)
     factor = 1 - min(0.4, 3 * len(CODE_WORD.findall(text)) / words)
     factor *= 0.8 if words < 9 else 0.9 if words > COMFORTABLE_WORDS + 15 and not shows else 1
+    factor *= 0.8 if term_above(passage) else 1
     factor *= 0.88 if has("particular", text) else 1
     factor *= 0.8 if has("back_reference", text) else 1
     factor *= 0.7 if has("example", text) else 1

@@ -39,6 +39,7 @@ class Subjects:
             (publisher(page.url), name) for page in pages for name in names if _count(page.text, name) > 1
         )
         self._best = {name: max((entry_for(page, name) for page in pages), default=0) for name in names}
+        self.any_found = any(self.fit(page, name) > 0.3 for page in pages for name in names)
 
     def titled(self, page: Page) -> str:
         """The name that the page is the entry for, if any. Of namesakes, only the closest is."""
@@ -56,8 +57,10 @@ class Subjects:
             return 0.9
         count, site = _count(page.text, name), publisher(page.url)
         rivals = max((self._naming[site, other] for other in self.names if other != name), default=0)
-        habitual = self._naming[site, name] >= max(OWN_SITE_SHARE * self._pages[site], rivals + 1)
-        return max(0.8 * habitual, 0.8 * count / (count + 1.5))
+        habitual = self._naming[site, name] >= max(OWN_SITE_SHARE * self._pages[site], rivals + 1, 2)
+        # A publisher that calls itself by another name, which the page uses more, is speaking of itself.
+        own_name = _count(page.text, page.site) if page.site else 0
+        return max(0.8 * habitual, 0.85 * count / (count + 1 + own_name))
 
     def owner(self, page: Page, among: Sequence[str]) -> str:
         """The one of those names that the page is mainly about, if one is."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from engine.assets import asset_text
-from engine.reading.ranking import PageIndex
+from engine.reading.page_index import PageIndex
 from engine.reading.words import roots
 
 BEST_PAGES = 10

@@ -9,6 +9,7 @@ from engine.analysts.statistics.layout import BySection, Layout
 from engine.analysts.statistics.names import mentions
 from engine.analysts.statistics.quoting import as_block_quote, as_cell, as_list, source_name
 from engine.analysts.statistics.ranking import Item
+from engine.reading.standalone import leans_back
 from engine.report.tree import Block, Sentence, heading, table
 from store.records.plan import Plan
 
@@ -25,8 +26,8 @@ def write(plan: Plan, layout: Layout, part: Part) -> list[Block]:
 
 def _by_source(items: Sequence[Item]) -> list[list[Item]]:
     """The best source first, and each one's quotes in the order that its author gave them."""
-    sources = dict.fromkeys(item.source for item in items)
-    return [sorted((item for item in items if item.source == n), key=lambda item: item.start) for n in sources]
+    places = dict.fromkeys((item.source, item.term) for item in items)
+    return [sorted((i for i in items if (i.source, i.term) == place), key=lambda item: item.start) for place in places]
 
 
 def _by_option(plan: Plan, items: Sequence[Item]) -> dict[str, list[Item]]:
@@ -41,11 +42,17 @@ def _summary(plan: Plan, items: Sequence[Item]) -> list[Block]:
     blocks: list[Block] = []
     for option in (*plan.options, ""):
         own = groups.get(option, [])
-        blocks += [heading(3, option)] if option and own else []
-        # A "he" or an "it" needs the opening of its page to come first.
-        needs_order = {item.source for item in own if item.dangles}
-        for group in _by_source(own) if needs_order else [own]:
-            blocks += (block for item in group for block in as_block_quote(item))
+        if plan.one_fact:  # Each answer stands under the name of what it is about.
+            places = dict.fromkeys((item.source, item.term) for item in own)
+            for group in ([item for item in own if (item.source, item.term) == place] for place in places):
+                blocks += [heading(3, name)] if (name := source_name(group)) else []
+                blocks += (block for item in group for block in as_block_quote(item))
+        else:
+            blocks += [heading(3, option)] if option and own else []
+            for item in sorted(own, key=lambda item: bool(item.term)):
+                blocks += (
+                    [heading(3, source_name([item])), *as_block_quote(item)] if item.term else as_block_quote(item)
+                )
     return blocks
 
 
@@ -72,7 +79,12 @@ def _section(plan: Plan, items: Sequence[Item]) -> list[Block]:
     blocks: list[Block] = []
     for option, own in _by_option(plan, items).items():
         groups = _by_source(own)
-        titled = [group for group in groups if len(group) > 1 and source_name(group)] if len(own) > FEW else []
+        titled = [
+            group
+            for group in groups
+            if source_name(group)
+            and ((len(group) > 1 and len(own) > FEW) or group[0].term or leans_back(group[0].text))
+        ]
         for group in titled:
             blocks += [heading(3, _under(plan, option, source_name(group))), *as_list(group)]
         if loose := [item for group in groups if group not in titled for item in group]:

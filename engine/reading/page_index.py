@@ -1,0 +1,63 @@
+"""The roots in each passage of a text, and around it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+
+from engine.reading.passages import Passage, passages
+from engine.reading.standalone import labels_of
+from engine.reading.words import roots
+
+LABEL_REACH = 4
+
+
+@dataclass(frozen=True, slots=True)
+class PageIndex:
+    passages: tuple[Passage, ...]
+    own: tuple[frozenset[str], ...]
+    before: tuple[frozenset[str], ...]  # In the sentence or line that leads into each.
+    labels: tuple[int | None, ...]
+    places: tuple[int, ...]  # How many passages stand between each and its heading.
+    in_block: dict[int, frozenset[str]]
+    in_headings: dict[tuple[str, ...], frozenset[str]]
+    frequency: Counter[str]  # How many passages hold each root.
+
+    def above(self, n: int) -> frozenset[str]:
+        """The roots of the headings and the label that a passage stands under."""
+        headings, label = self.in_headings[self.passages[n].headings], self.labels[n]
+        return headings if label is None else headings | self.own[label]
+
+    def opening_label(self, n: int) -> int | None:
+        """The passage's label, if the passage is among the first few under it."""
+        label = self.labels[n]
+        near = label is not None and n - label <= LABEL_REACH
+        return label if near and all(p.kind in ("sentence", "item") for p in self.passages[label:n]) else None
+
+    def lead(self, n: int) -> str:
+        """The label, question or heading that a passage stands right under, and so need not repeat."""
+        if (label := self.opening_label(n)) is not None:
+            return self.passages[label].text
+        if self.passages[n].before.endswith(("?", "？")):
+            return self.passages[n].before
+        return " ".join(self.passages[n].headings[-1:]) if self.places[n] < LABEL_REACH else ""
+
+
+@lru_cache(maxsize=128)
+def page_index(text: str) -> PageIndex:
+    found = passages(text)
+    own = tuple(frozenset(roots(passage.text)) for passage in found)
+    blocks: dict[int, set[str]] = {}
+    for passage, held in zip(found, own, strict=True):
+        blocks.setdefault(passage.block, set()).update(held)
+    by_text = {passage.text: held for passage, held in zip(found, own, strict=True)}
+    return PageIndex(
+        found,
+        own,
+        tuple(by_text.get(passage.before, frozenset()) for passage in found),
+        labels_of(found),
+        tuple(place for _, run in groupby(found, key=lambda passage: passage.headings) for place, _ in enumerate(run)),
+        {block: frozenset(held) for block, held in blocks.items()},
+        {path: frozenset(roots(" ".join(path))) for path in dict.fromkeys(passage.headings for passage in found)},
+        Counter(root for held in own for root in held),
+    )
