@@ -4,6 +4,10 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
+from rich.cells import cell_len
+from textual.events import Key, Paste
+from textual.keys import _character_to_key
+
 from tui.app import Footnote
 
 NARROW, WIDE = (80, 24), (160, 48)
@@ -28,18 +32,23 @@ class User:
         return " ".join(line.translate(dict.fromkeys(map(ord, "│▌"), " ")).split())
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        """The pilot's own `press` waits for an idle processor, which takes a second a key on a busy one."""
+        for key in keys:
+            plain = len(key) == 1
+            name = _character_to_key(key) if plain else key
+            self.app.post_message(Key(name, key if plain else None))
+            await self.settle()
+
+    async def settle(self):
+        for _ in range(3):  # A key's action may start a worker, which may open a screen.
+            await self.pilot.pause(0)
 
     async def type(self, text):
         """As one paste, which is quicker than a key for each letter."""
-        from textual.events import Paste
-
         self.app.post_message(Paste(text))
-        await self.pilot.pause()
+        await self.settle()
 
     async def click(self, text, times=1):
-        from rich.cells import cell_len
-
         y, line = next((y, line) for y, line in enumerate(self.screen.splitlines()) if text in line)
         await self.pilot.click(offset=(cell_len(line[: line.index(text)]), y), times=times)
 

@@ -1,5 +1,6 @@
 """Opening the app from a command."""
 
+import gc
 import sys
 from contextlib import closing
 
@@ -18,6 +19,7 @@ def open_app(run_id: str | None = None) -> None:
 
     with closing(open_database(database_path())) as db:
         app = Footnote(db, run_id)
+        gc.freeze()  # Or each full collection walks all the imported code, and drops a frame.
         app.run()
         if going := [run.id for status in ACTIVE for run in runs_with_status(db, status)]:
             say(still_going(going))

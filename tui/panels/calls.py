@@ -51,7 +51,7 @@ class CallsPanel(Table[Call], Panel):
         if (stats := msgspec.structs.replace(watch.stats, seconds=0)) != self.read_at:
             self.read_at = stats
             self.fill(model_calls(watch.db, watch.run.id))
-            self.border_subtitle = line(dotted(count(stats.model_calls, "call"), money(stats.cost)))
+            self.set_footing(line(dotted(count(stats.model_calls, "call"), money(stats.cost))))
 
     def key(self, item: Call) -> Hashable:
         return item.id

@@ -24,7 +24,7 @@ class DraftPanel(Prose, Panel):
 
     def show(self, watch: Watch) -> None:
         parts = [part for _, part in sorted(watch.shown.draft.items())]
-        self.border_subtitle = "not checked"
+        self.set_footing(line("not checked"))
         if parts != self.parts:
             self.parts = parts
             self.reflow()

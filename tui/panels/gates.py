@@ -35,10 +35,8 @@ def gate_lines(gates: Sequence[GateResult], verdicts: Mapping[Verdict, int], wid
     for result in gates:
         sign, style = GATES[result.status]
         rows.append(Content.assemble((sign, style), f" {result.gate:<10} ", (result.status, style)))
-    rows += [Content(), line(count(sum(verdicts.values()), "statement"), MUTED)]
-    for verdict, (sign, style) in VERDICTS.items():
-        if verdicts.get(verdict):
-            rows.append(Content.assemble((sign, style), f" {verdict:<11}{verdicts[verdict]:>4}"))
+    tally = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in VERDICTS if verdicts.get(verdict))
+    rows += wrap(line(f"{count(sum(verdicts.values()), 'statement')}: {tally}", MUTED), width)
     for finding in (finding for result in gates for finding in result.findings):
         sign, style = GATES[finding.status]
         text = f"Line {finding.line}: {finding.text}" if finding.line else finding.text

@@ -45,9 +45,6 @@ class Caption(Prose, can_focus=False):
             verdict[room - 1 :] = [fit(Content(" ").join(verdict[room - 1 :]), width)]
         return verdict + source
 
-    def on_resize(self) -> None:
-        self.reflow()
-
     def source_lines(self, width: int) -> list[Content]:
         if not (source := self.source):
             return []
@@ -95,7 +92,9 @@ class Lens(Vertical):
         self.caption.source, self.caption.quote = self.source, self.quote
         self.caption.reflow()
         self.page.show(self.source, self.quote)
-        self.border_subtitle = f"quote {self.turned + 1} of {len(self.quotes)}" if len(self.quotes) > 1 else ""
+        place = f"quote {self.turned + 1} of {len(self.quotes)}" if len(self.quotes) > 1 else ""
+        if place != (self.border_subtitle or ""):
+            self.border_subtitle = place
 
     def can(self, what: object) -> bool:
         return (

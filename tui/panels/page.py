@@ -23,7 +23,6 @@ class PageView(LineView):
         self.text = ""
         self.quote: Quote | None = None
         self.spans: list[tuple[int, int, bool]] = []  # Each line's place in the text, and whether it is a heading.
-        self.laid_out_for = (0, 0)
         self.edges = (False, False)  # Whether the page goes on above and below those lines.
         self.moving = False
 
@@ -31,9 +30,8 @@ class PageView(LineView):
         self.text, self.quote = source.page.text if source else "", quote
         self.look_at_quote()
 
-    def on_resize(self) -> None:
-        if (self.width, self.height) != self.laid_out_for:
-            self.look_at_quote()
+    def resized(self) -> None:
+        self.look_at_quote()
 
     def look_at_quote(self) -> None:
         start, end = (self.quote.start, self.quote.end) if self.quote else (0, 0)
@@ -42,7 +40,6 @@ class PageView(LineView):
         self.move(first - max(0, (self.height - (last - first + 1)) // 2))
 
     def lay_out_around(self, offset: int) -> None:
-        self.laid_out_for = (self.width, self.height)
         reach = max(REACH, self.width * self.height * 2)
         start, end = max(0, offset - reach), offset + reach
         start = self.text.rfind("\n", max(0, start - REACH), start) + 1 or (start if start > REACH else 0)
@@ -61,6 +58,7 @@ class PageView(LineView):
         self.moving = True
         self.jump(row)
         self.moving = False
+        self.redraw()
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)

@@ -47,7 +47,7 @@ def section_lines(watch: Watch, section: Section, width: int) -> list[Content]:
         sign, style = "●", BUSY
     else:
         sign, style = "○", WARN if coverage else MUTED
-    gauge = Content.assemble(bar(coverage.percent / 100 if coverage else 0, bar_width(width), style), f"{claims:>4}")
+    gauge = Content.assemble(bar(coverage.percent / 100 if coverage else 0, bar_width(width), style), f"{claims:>5}")
     name = line(section.heading or section.question)
     first, *rest = wrap(name, width - gauge.cell_length - 2, Content.styled(f"{sign} ", style))
     return [spread(first, gauge, width), *rest]
@@ -56,7 +56,7 @@ def section_lines(watch: Watch, section: Section, width: int) -> list[Content]:
 def gauges(watch: Watch, plan: Plan, width: int) -> list[tuple[Content, Content]]:
     def gauge(name: str, text: Content | str, share: float) -> tuple[Content, Content]:
         label = Content.assemble((f"{name:<9}", MUTED), text)
-        return label, Content.assemble(bar(share, width), f"{min(share, 1):>4.0%}" if share < 1 else " all")
+        return label, Content.assemble(bar(share, width), f"{min(share, 1):>5.0%}")
 
     progress, budget, stats, brief = watch.shown, plan.budget, watch.stats, watch.run.brief
     percents = [round.coverage for round in progress.ended_rounds]

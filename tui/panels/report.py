@@ -1,6 +1,7 @@
 """The report, with a cursor that moves by statement."""
 
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 
 from textual import events
 from textual.binding import Binding
@@ -21,6 +22,17 @@ MARGIN = 2  # Lines kept in view around the cursor.
 
 def statements_in(row: Content) -> Iterator[int]:
     return (int(span.style[1:]) for span in row.spans if isinstance(span.style, str) and span.style.startswith("@"))
+
+
+def same_place(index: int, old: Sequence[Statement], new: Sequence[Statement]) -> int:
+    """Where a statement, or what took its place, is in a later version. A red banner may have moved it."""
+    texts = ([one.text for one in old], [one.text for one in new])
+    for change, start, end, new_start, new_end in SequenceMatcher(None, *texts, autojunk=False).get_opcodes():
+        if start <= index < end:
+            if change == "equal":
+                return new_start + index - start
+            return next((n for n in range(new_start, new_end) if new[n].verdict != "context"), new_start)
+    return index
 
 
 class ReportView(Prose):
@@ -66,13 +78,15 @@ class ReportView(Prose):
                 self.rows_of.setdefault(index, []).append(y)
         return rows
 
-    def on_resize(self) -> None:
-        self.call_later(self.reveal)
+    def resized(self) -> None:
+        self.reflow()
+        if rows := self.rows_of.get(self.cursor):
+            self.jump(0 if rows[-1] < self.height else rows[0] - self.height // 4)
+            self.reveal(margin=0)
 
     def style_named(self, name: str | Style) -> Style:
         if isinstance(name, str) and name.startswith("@"):
-            link = Style.from_meta({"statement": int(name[1:])})
-            return link + super().style_named("cursor") if name == f"@{self.cursor}" else link
+            return Style.from_meta({"statement": int(name[1:])})
         return super().style_named(name)
 
     def line(self, y: int) -> Content:
@@ -80,18 +94,19 @@ class ReportView(Prose):
         here = list(statements_in(row))
         flagged = next((self.statements[n].verdict for n in here if self.statements[n].verdict not in GREEN), None)
         cursor = ("▌", "$accent") if self.cursor in here else " "
+        row = row.add_spans([span._replace(style="cursor") for span in row.spans if span.style == f"@{self.cursor}"])
         return Content.assemble(cursor, VERDICTS[flagged] if flagged else " ", " ", row)
 
     def go_to(self, index: int, *, reveal: bool = True) -> None:
         self.cursor = index
         if reveal:
             self.reveal()
-        self.refresh()
+        self.redraw()
         self.post_message(self.Moved())
 
-    def reveal(self) -> None:
+    def reveal(self, margin: int = MARGIN) -> None:
         if rows := self.rows_of.get(self.cursor):
-            margin = min(MARGIN, max(0, (self.height - len(rows)) // 2))
+            margin = min(margin, max(0, (self.height - len(rows)) // 2))
             self.jump(min(rows[0] - margin, max(self.top, rows[-1] + margin + 1 - self.height)))
 
     def action_step(self, by: int) -> None:

@@ -73,7 +73,7 @@ class SourcesPanel(Table[SourceRow], Panel):
         self.fill([row for row in self.rows if all(word in searched_text(row) for word in words)])
         skipped = sum(bool(row.skipped) for row in self.items)
         tally = dotted(words and f"“{wanted}”", f"{len(self.items) - skipped} read", skipped and f"{skipped} skipped")
-        self.border_subtitle = line(tally if self.rows else "")
+        self.set_footing(line(tally if self.rows else ""))
 
     def key(self, item: SourceRow) -> Hashable:
         return item.url

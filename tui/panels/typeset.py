@@ -1,5 +1,6 @@
 """A report's blocks as lines of text. A statement's characters carry the style `@N`, N being its index."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from textual.content import Content
@@ -96,7 +97,7 @@ def block_lines(block: Block, texts: list[list[Content]], width: int) -> list[Co
         if row.code is not None:
             rows += wrap(lines(row.code.rstrip(), BUSY), width, prefix + "  ")
         else:
-            rows += wrap(Content().join(cells), width, prefix, prefix if not opening.strip(" │") else None)
+            rows += wrap(Content().join(cells), width, prefix, Content.styled(re.sub("[^│]", " ", opening), MUTED))
     return rows
 
 

@@ -80,7 +80,7 @@ class HistoryScreen(Page[None]):
         self.listed_for = words
         waiting = sum(run.status in NEEDS_USER for run in runs)
         total = f"the newest {MOST}" if len(runs) == MOST else count(len(runs), "run")
-        self.runs.border_subtitle = dotted(total, waiting and f"{waiting} for you")
+        self.runs.set_footing(line(dotted(total, waiting and f"{waiting} for you")))
         self.on_table_moved()
 
     def on_table_moved(self) -> None:

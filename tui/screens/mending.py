@@ -3,9 +3,9 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from engine.stages.mend import JudgeAgain, KeepUnchecked, Reword, Strike, UsePassage, mend, other_passages
 from textual.content import Content
 
+from engine.stages.mend import Change, JudgeAgain, KeepUnchecked, Reword, Strike, UsePassage, mend, other_passages
 from store.records.dossier import Dossier
 from store.records.report import Report, Statement
 from store.records.run import Run
@@ -16,7 +16,6 @@ from tui.words import ACCENT, MUTED, line
 if TYPE_CHECKING:
     from tui.app import Footnote
 
-Change = Reword | Strike | UsePassage | JudgeAgain | KeepUnchecked
 WAYS = {
     "Edit it": "it is checked again against its sources",
     "Strike it": "it leaves the report",

@@ -12,7 +12,7 @@ from store.records.report import GREEN, Report, Statement
 from tui.bindings import hidden, shown
 from tui.outside import copy, edit_file
 from tui.panels.lens import LENS_KEYS, Lens
-from tui.panels.report import ReportView
+from tui.panels.report import ReportView, same_place
 from tui.screens.base import task
 from tui.screens.dialogs import Choose
 from tui.screens.of_run import FINISHED, RUN_KEYS, PageOfRun
@@ -75,15 +75,13 @@ class ReportScreen(PageOfRun[None]):
             self.dismiss()
         elif self.seen.report and self.seen.report.version != self.report.version:
             self.report = self.seen.report
-            self.draw(self.view.cursor)
+            self.draw(same_place(self.view.cursor, self.view.statements, self.report.check.statements))
 
     def draw(self, cursor: int) -> None:
         report = self.report
         gates = (line(f"{GATES[status][0]} {gate}", GATES[status][1]) for gate, status in report.check.statuses.items())
         self.query_one(TitleBar).name_screen(self.run.brief.question[:400], Content("  ").join(gates))
-        self.view.border_title = line(
-            dotted(short_path(report.path) or "Report", report.version > 1 and f"version {report.version}")
-        )
+        self.view.border_title = line(Path(report.path).name or "Report")
         self.view.show(report, cursor)
         self.load_evidence()
 
@@ -100,9 +98,9 @@ class ReportScreen(PageOfRun[None]):
     def on_report_view_moved(self) -> None:
         if statement := self.view.current:
             self.lens.show(verdict_line(statement), statement.quotes, next(iter(statement.citations), None))
-            doubts = len(self.doubts)
+            doubts, version = len(self.doubts), self.report.version > 1 and f"version {self.report.version}"
             place = f"{self.view.cursor + 1} of {len(self.view.statements)}"
-            self.view.border_subtitle = dotted(place, f"{doubts} not green" if doubts else "all green")
+            self.view.set_footing(line(dotted(version, place, f"{doubts} not green" if doubts else "all green")))
         self.refresh_bindings()
 
     @property
@@ -115,7 +113,7 @@ class ReportScreen(PageOfRun[None]):
                 return bool(self.doubts)
             case "mend":
                 mendable = self.run.kind != "audit" and self.run.status in FINISHED and not self.mending
-                return mendable and bool(self.evidence and self.view.current)
+                return mendable and bool(self.evidence and self.view.current and self.view.current.verdict != "context")
             case "editor":
                 return bool(self.report.path)
             case "source":

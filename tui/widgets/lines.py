@@ -1,37 +1,75 @@
-"""Scrolling text that styles only the lines on screen, so that its length does not slow a key press."""
+"""Scrolling text that repaints only the lines that changed, so that a busy run does not slow a key press."""
+
+from collections.abc import Hashable
 
 from rich.segment import Segment
+from textual.cache import LRUCache
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.style import Style
 
+KEPT_LINES = 300
+
+
+def looks(line: Content) -> Hashable:
+    """Two `Content`s are equal whatever their styles."""
+    return line.plain, tuple(line.spans)
+
 
 class LineView(ScrollView, can_focus=True):
-    """A subclass says what each line is."""
+    """A subclass says what each line is, and calls `redraw` when one may have changed."""
 
     ALLOW_SELECT = False
+
+    def __init__(self, *, id: str | None = None) -> None:
+        self.strips: LRUCache[Hashable, Strip] = LRUCache(KEPT_LINES)
+        super().__init__(id=id)
+        self.drawn: dict[int, Hashable] = {}
+        self.width = self.height = 0  # Of the window, less its scroll bar.
 
     def line(self, y: int) -> Content:
         """The line at row `y` of the window."""
         raise NotImplementedError
 
-    @property
-    def width(self) -> int:
-        return self.scrollable_content_region.width
+    def resized(self) -> None:
+        pass
 
-    @property
-    def height(self) -> int:
-        return self.scrollable_content_region.height
+    def on_resize(self) -> None:
+        """Textual sends this after any layout of the screen."""
+        if (size := self.scrollable_content_region.size) != (self.width, self.height) and size.width:
+            self.width, self.height = size
+            self.strips.clear()
+            self.resized()
+            self.refresh()
+
+    def notify_style_update(self) -> None:
+        self.strips.clear()
+        super().notify_style_update()
 
     @property
     def top(self) -> int:
         return self.scroll_offset.y
 
+    def redraw(self) -> None:
+        if changed := [y for y in range(self.height) if self.drawn.get(y) != looks(self.line(y))]:
+            self.refresh(*(Region(0, y, self.width, 1) for y in changed))
+
     def set_length(self, lines: int) -> None:
-        self.virtual_size = Size(0, lines)
-        self.refresh()
+        if lines == self.virtual_size.height:
+            return
+        if self.styles.is_auto_height:
+            self.virtual_size = Size(0, lines)
+        else:  # An assignment would lay the whole screen out again.
+            self.set_reactive(LineView.virtual_size, Size(0, lines))
+            self._scroll_update(self.virtual_size)
+
+    def set_footing(self, text: Content) -> None:
+        """Sets `border_subtitle`, and repaints only the border that it is in."""
+        if text != self._border_subtitle:
+            self._border_subtitle = text or None
+            self.refresh(Region(-self.gutter.left, self.height, self.outer_size.width, 1))
 
     def jump(self, y: int) -> None:
         self.scroll_to(y=max(0, y), animate=False, immediate=True, force=True)
@@ -42,10 +80,14 @@ class LineView(ScrollView, can_focus=True):
         return name if isinstance(name, Style) else self.app.stylesheet.parse_style(name)
 
     def render_line(self, y: int) -> Strip:
-        base = self.visual_style
-        pieces = self.line(y).render(base, end="", parse_style=self.style_named)
-        strip = Strip([Segment(text, style.rich_style) for text, style in pieces])
-        return strip.adjust_cell_length(self.size.width, base.rich_style)
+        line = self.line(y) if self.width else Content()
+        key = self.drawn[y] = looks(line)
+        if (strip := self.strips.get(key)) is None:
+            base = self.visual_style
+            pieces = line.render(base, end="", parse_style=self.style_named)
+            strip = Strip([Segment(text, style.rich_style) for text, style in pieces])
+            strip = self.strips[key] = strip.adjust_cell_length(self.size.width, base.rich_style)
+        return strip
 
 
 class Prose(LineView):
@@ -56,31 +98,26 @@ class Prose(LineView):
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self.lines: list[Content] = []
-        self.laid_out_for = 0
         self.at_end = True
 
     def lay_out(self, width: int) -> list[Content]:
         raise NotImplementedError
 
     def reflow(self) -> None:
-        self.laid_out_for = self.width
-        if self.width > 0:
+        if self.width:
+            follow = self.FOLLOWS and self.at_end
             self.lines = self.lay_out(self.width)
             self.set_length(len(self.lines))
-            self.follow()
+            if follow:
+                self.jump(len(self.lines))
+            self.redraw()
 
-    def follow(self) -> None:
-        if self.FOLLOWS and self.at_end:
-            self.jump(len(self.lines))
+    def resized(self) -> None:
+        self.reflow()
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
         self.at_end = new_value >= self.max_scroll_y
-
-    def on_resize(self) -> None:
-        if self.width != self.laid_out_for:
-            self.reflow()
-        self.follow()
 
     def line(self, y: int) -> Content:
         return self.lines[self.top + y] if self.top + y < len(self.lines) else Content()

@@ -6,10 +6,11 @@ from typing import Any, Generic, TypeVar
 
 from textual import events
 from textual.binding import Binding
+from textual.cache import LRUCache
 from textual.content import Content
 from textual.message import Message
 
-from tui.widgets.lines import LineView
+from tui.widgets.lines import KEPT_LINES, LineView, looks
 from tui.widgets.wrap import fit, wrap
 from tui.words import MUTED, line
 
@@ -56,6 +57,7 @@ class Table(LineView, Generic[T]):
         self.cursor = 0
         self.sorted_by: Column | None = None
         self.descending = False
+        self.rows_set: LRUCache[Hashable, Content] = LRUCache(KEPT_LINES)
         self.fitted: dict[str, int] = {}  # By title, the widths of columns that are sized to their contents.
         self.header = int(any(column.title for column in self.COLUMNS))
 
@@ -79,6 +81,8 @@ class Table(LineView, Generic[T]):
         row = next((n for n, item in enumerate(self.items) if self.key(item) == kept), self.cursor)
         if follow or row != self.cursor or row >= len(self.items):
             self.go_to(len(self.items) if follow else row)
+        else:
+            self.redraw()
 
     def sort(self, column: Column) -> None:
         self.descending = column is self.sorted_by and not self.descending
@@ -90,7 +94,7 @@ class Table(LineView, Generic[T]):
         self.cursor = max(0, min(row, len(self.items) - 1))
         if (rows := self.height - self.header) > 0:
             self.jump(min(self.cursor, max(self.top, self.cursor - rows + 1)))
-        self.refresh()
+        self.redraw()
         if self.items:
             self.post_message(self.Moved(self.current))
 
@@ -104,8 +108,9 @@ class Table(LineView, Generic[T]):
         if self.items:
             self.post_message(self.Chosen(self.current))
 
-    def on_resize(self) -> None:
-        if self.FOLLOWS:
+    def resized(self) -> None:
+        self.rows_set.clear()
+        if self.FOLLOWS or self.cursor:
             self.go_to(self.cursor)
 
     def on_click(self, event: events.Click) -> None:
@@ -130,6 +135,12 @@ class Table(LineView, Generic[T]):
         return {number: width or share for number, width in shown.items()}
 
     def joined(self, cells: Sequence[Content]) -> Content:
+        key = (*map(looks, cells), *self.fitted.values())
+        if (row := self.rows_set.get(key)) is None:
+            row = self.rows_set[key] = self.in_columns(cells)
+        return row
+
+    def in_columns(self, cells: Sequence[Content]) -> Content:
         parts = [
             fit(cells[n], width, right=self.COLUMNS[n].right)
             if n != len(cells) - 1 or self.COLUMNS[n].right

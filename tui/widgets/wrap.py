@@ -19,11 +19,12 @@ def line_spans(text: str, width: int) -> tuple[tuple[int, int], ...]:
     width = max(width, 2)
     if cell_len(text) <= width:
         return ((0, len(text)),)
+    measure = len if cell_len(text) == len(text) else cell_len
     spans = []
     start = end = used = 0
     for match in PIECE.finditer(text):
         word, at = match[0].rstrip(" "), match.start()
-        size = cell_len(word)
+        size = measure(word)
         if end > start and used + size > width:
             spans.append((start, end))
         if used + size > width:
