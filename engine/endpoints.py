@@ -1,12 +1,15 @@
 """The addresses of the services that the user has chosen."""
 
 import ipaddress
+from functools import cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from engine.errors import BadInput
 
 if TYPE_CHECKING:
+    from ssl import SSLContext
+
     import httpx
 
 BAD_PROXY = "The proxy or certificate variables cannot be used. Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
@@ -36,12 +39,23 @@ def is_local(url: str) -> bool:
         return "." not in host or host.endswith(LOCAL_SUFFIXES)
 
 
+@cache
+def certificates() -> "SSLContext":
+    """Loading them takes longer than a local search does, so clients share them."""
+    import httpx
+
+    return httpx.create_ssl_context()
+
+
 def http_client(url: str, **settings: Any) -> "httpx.AsyncClient":
     """Only connecting has a timeout: the caller sets the deadline."""
     import httpx
 
     try:
-        direct = httpx.AsyncHTTPTransport() if is_local(url) else None  # A proxy cannot reach a local server.
-        return httpx.AsyncClient(transport=direct, timeout=httpx.Timeout(None, connect=5), **settings)
+        # A proxy cannot reach a local server, and a transport of our own turns it off.
+        direct = httpx.AsyncHTTPTransport(verify=certificates()) if is_local(url) else None
+        return httpx.AsyncClient(
+            transport=direct, verify=certificates(), timeout=httpx.Timeout(None, connect=5), **settings
+        )
     except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:
         raise BadInput(BAD_PROXY) from error

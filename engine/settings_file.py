@@ -22,7 +22,7 @@ def settings_path() -> Path:
 def settings_text() -> str:
     try:
         data = settings_path().read_bytes()
-        return data.decode(json.detect_encoding(data)).replace("\r\n", "\n")
+        return re.sub("\r\n?", "\n", data.decode(json.detect_encoding(data)))
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except UnicodeError as error:

@@ -1,5 +1,6 @@
 import pytest
 
+from engine.assets import ASSETS
 from engine.errors import BadInput
 from engine.settings import Setting, load_options, set_setting, settings_table
 from store.records.options import Effort, Limits, McpServer, Method, Options
@@ -136,3 +137,11 @@ def test_the_table_says_where_a_value_came_from(monkeypatch):
     about = "Try the archived copy of a page that cannot be read"
     assert table["archive"] == Setting("archive", False, "false", "config.toml", about, ("true", "false"))
     assert (table["fresh_days"].source, table["vault"].source) == ("FOOTNOTE_FRESH_DAYS", "default")
+
+
+def test_every_setting_is_in_the_manual():
+    manual = (ASSETS.parent / "docs" / "settings.md").read_text(encoding="utf-8")
+
+    missing = [setting.key for setting in settings_table() if f"`{setting.key}`" not in manual]
+
+    assert [key for key in missing if key.count(".") < 2 or f"`{key.rpartition('.')[2]}`" not in manual] == []
