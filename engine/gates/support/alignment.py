@@ -87,8 +87,11 @@ def align(part: Part, sentence: Sentence, source: Quoted) -> Match:
         if at not in chosen and place not in taken:
             chosen[at] = place
             taken.add(place)
-    for at, place in ranked:  # A statement may say twice what its quote says once.
-        chosen.setdefault(at, place)
+    for at, place in ranked:
+        # A statement may say twice what its quote says once, but not in the place of another word.
+        slots = [chosen[at + side] - side for side in (-1, 1) if at + side in chosen]
+        if all(slot in taken or not 0 <= slot < len(sentence.words) for slot in slots):
+            chosen.setdefault(at, place)
     pairs = {part.words[at]: sentence.words[chosen[at]] for at in sorted(chosen)}
     return Match(
         part,

@@ -43,19 +43,20 @@ def certainty_faults(match: Match) -> Iterator[Support]:
     theirs = [
         cue for cue in match.sentence.cues if cue.kind != "negation" and not match.used.isdisjoint(reach(cue, match))
     ]
-    said, quoted = {cue.key for cue in ours}, {cue.key for cue in theirs}
+    quoted = {cue.key for cue in theirs}
     elsewhere = {cue.key for cue in match.part.sentence.cues if cue.kind == "condition" or cue.key in REPORTS}
     if match.sentence.text.rstrip("\"'”」)").endswith("?") and "?" not in match.part.sentence.text:
         yield unclear("the quote only asks it")
     for cue in theirs:
-        if cue.key not in said | elsewhere and (fault := dropped(cue, ours, match)):
+        kept = any(bears_alike(own, cue, match) for own in ours) or cue.key in elsewhere - {own.key for own in ours}
+        if not kept and (fault := dropped(cue, ours, match)):
             yield fault
-        elif cue.kind == "condition" and cue.key in said | elsewhere and (lost := lost_term(cue, match)):
+        elif kept and cue.kind == "condition" and (lost := lost_term(cue, match)):
             yield unclear(f"the quote's condition has “{lost.text}”")
     for cue in ours:
         if cue.key not in quoted:
             yield unclear(f"“{cue.text}” is not in the quote")
-        elif not any(bears_alike(cue, other, match) for other in theirs if other.key == cue.key):
+        elif not any(bears_alike(cue, other, match) for other in theirs):
             yield unclear(f"“{cue.text}” bears on something else in the quote")
 
 
@@ -107,11 +108,16 @@ def lost_term(cue: Token, match: Match) -> Token | None:
 
 
 def bears_alike(cue: Token, other: Token, match: Match) -> bool:
-    """ "Only admins can delete logs" is not "Admins can delete only logs"."""
-    if cue.key not in ("only", "all", "if", "when", "unless", "until", *CLOSE):
+    """ "Only admins can delete logs" is not "Admins can delete only logs", nor "all plans" "all paid plans"."""
+    if cue.key != other.key:
+        return False
+    ours, theirs = scope(cue, match.part.sentence), scope(other, match.sentence)
+    if not ours or not theirs or cue.key in (*REPORTS, "default", "average"):
         return True
-    ours, theirs = scope(cue, match.part.sentence)[:1], scope(other, match.sentence)
+    partners = [match.pairs.get(word) for word in ours]
     if cue.kind == "condition":
-        return not ours or match.pairs.get(ours[0]) in [word for word in theirs if word.segment == other.segment]
-    # "All paid plans" is not "all plans".
-    return not ours or not theirs or match.pairs.get(ours[0]) is theirs[0]
+        return partners[0] in [word for word in theirs if word.segment == other.segment]
+    if cue.key in ("only", "all", *CLOSE):
+        return partners[0] is theirs[0]
+    # An adverb may stand anywhere in its clause, but not in the next.
+    return partners[0] is next((word for word in theirs if word in match.used), None) or cue.at == 0 or other.at == 0

@@ -93,6 +93,8 @@ def narrowing(match: Match, denied: list[Token], cue: Token) -> Token | None:
 def are_opposed(match: Match, word: Token, other: Token) -> bool:
     if other.key in match.words.opposed.get(word.key, ()):
         return True
+    if word.text[-3:] != other.text[-3:]:
+        return False
     short, long = sorted((word.text.lower(), other.text.lower()), key=len)
     return len(short) >= SHORTEST_ROOT and long.endswith(short) and long[: -len(short)] in DENYING_PREFIXES
 

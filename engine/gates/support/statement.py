@@ -10,7 +10,6 @@ from engine.gates.support.binding import binding_faults
 from engine.gates.support.certainty import certainty_faults
 from engine.gates.support.clauses import LONGEST_SENTENCE, Sentence, read
 from engine.gates.support.coverage import coverage_faults
-from engine.gates.support.digest import is_digest, may_digest
 from engine.gates.support.facts import figure_faults, name_faults, paired_figure_faults, translated_name_faults
 from engine.gates.support.lexicon import lexicon
 from engine.gates.support.omissions import omission_faults
@@ -20,7 +19,6 @@ from engine.gates.support.splices import splice_faults
 from engine.gates.support.stance import direction_faults, negation_faults
 from engine.gates.support.verdicts import unclear, unsupported, worst
 
-Failure = tuple[Support, Match | None]
 SENTENCES_TRIED = 3
 FEWEST_WORDS_OFF_TOPIC = 5
 ATTRIBUTION = re.compile(
@@ -67,18 +65,10 @@ def sentence_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[S
         and is_english(sentence, alike)
     ):
         yield unsupported("the quote is about something else")
-    failed = [failure for part in parts_of(sentence) if (failure := part_failure(part, alike))]
-    if failed and is_summary(sentence, failed):
-        return
-    for fault, _ in failed:
-        yield fault if len(alike) == len(sources) or fault.verdict == "unclear" else unclear(fault.reason)
-
-
-def is_summary(sentence: Sentence, failed: list[Failure]) -> bool:
-    closest = [match for fault, match in failed if match and fault.verdict == "unclear"]
-    if len(closest) < len(failed) or any(match.source is not closest[0].source for match in closest):
-        return False
-    return may_digest(sentence, closest[0].source) and is_digest(sentence, closest[0].source, closest)
+    for part in parts_of(sentence):
+        if fault := part_fault(part, alike):
+            # It may be the translation of a quote that was not compared.
+            yield fault if len(alike) == len(sources) else unclear(fault.reason)
 
 
 def is_wordless(source: Quoted, sentence: Sentence) -> bool:
@@ -116,16 +106,17 @@ def disagreements(match: Match) -> Iterator[Support]:
     )
 
 
-def part_failure(part: Part, sources: Sequence[Quoted]) -> Failure | None:
-    faults = []
+def part_fault(part: Part, sources: Sequence[Quoted]) -> Support | None:
+    failures = []
     for match in matches(part, sources):
         if not (fault := worst(chain(disagreements(match), coverage_faults(match)))):
             return None
-        faults.append((fault, match))
-    if not faults:
-        return unclear("the rules find no sentence in the quote to compare it with"), None
-    # A sentence that has the part's figures and disagrees in nothing may be the one that it paraphrases.
-    figures = [word for word in part.words if word.value]
-    faults = [(f, m) for f, m in faults if f.verdict == "unclear" and figures and all(w in m.pairs for w in figures)] or faults
-    # So may the one that does not disagree, of two that are equally close.
-    return min(faults, key=lambda found: (len(found[1].missing), found[0].verdict == "unsupported"))
+        failures.append((len(match.missing), fault, match))
+    if not failures:
+        return unclear("the rules find no sentence in the quote to compare it with")
+    # The part may paraphrase a sentence that disagrees in nothing, if that has its figures or is as close as any.
+    figures = {word for word in part.words if word.value}
+    for missing, fault, match in failures:
+        if fault.verdict == "unclear" and (missing == failures[0][0] or (figures and figures <= match.pairs.keys())):
+            return fault
+    return failures[0][1]

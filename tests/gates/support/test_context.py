@@ -100,8 +100,8 @@ PASSAGE = Evidence(
 )
 
 
-def test_a_summary_may_draw_on_a_whole_passage():
-    assert verdict("On Monday the council approved a pier design that Norvale engineers had drawn.", PASSAGE) == "supported"
+def test_a_summary_of_several_sentences_is_left_to_a_judge():
+    assert verdict("On Monday the council approved a pier design that Norvale engineers had drawn.", PASSAGE) == "unclear"
 
 
 @pytest.mark.parametrize(
@@ -117,5 +117,5 @@ def test_a_summary_may_draw_on_a_whole_passage():
         "The council presented a design for a second pier on Monday.",
     ],
 )
-def test_a_summary_may_add_no_name_clause_or_denial(statement):
+def test_words_gathered_from_a_passage_support_nothing(statement):
     assert verdict(statement, PASSAGE) != "supported"
