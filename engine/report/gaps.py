@@ -46,7 +46,8 @@ def dates_of(plan: Plan, sources: Sequence[Source]) -> str:
 
 
 def gap_items(dossier: Dossier) -> list[list[Sentence]]:
-    return [*unknowns(dossier), *([sentence] for sentence in dict.fromkeys(limits_of_the_research(dossier)))]
+    limits = ([sentence] for sentence in dict.fromkeys(limits_of_the_research(dossier)))
+    return [*unknowns(dossier), *review_findings(dossier), *limits]
 
 
 def unknowns(dossier: Dossier) -> Iterator[list[Sentence]]:
@@ -59,6 +60,31 @@ def unknowns(dossier: Dossier) -> Iterator[list[Sentence]]:
         if not cover.sufficient and cover.section in headings and cover.claims:
             thin = said(plan, "thin", section=headings[cover.section], claims=cover.claims, sources=cover.sources)
             yield [thin, said(plan, "gap_researchable")]
+
+
+def review_findings(dossier: Dossier) -> Iterator[list[Sentence]]:
+    plan, review = dossier.plan, dossier.analysis.review
+    for criterion in review.criteria:
+        if criterion.status == "open":
+            effect = [Sentence.of(criterion.effect)] if criterion.effect else []
+            yield [said(plan, "criterion_open", criterion=criterion.text), *effect]
+    for objection in review.objections:
+        if objection.outcome == "stands":
+            key = "objection_to" if objection.about else "objection"
+            response = "objection_answered" if objection.response else "objection_unanswered"
+            yield [
+                said(plan, key, objection=objection.text, sentence=objection.about),
+                said(plan, response, response=objection.response),
+            ]
+    met = [
+        phrase(plan, "criterion_sources", criterion=each.text, sources=", ".join(map(str, each.sources)))
+        for each in review.criteria
+        if each.status == "met"
+    ]
+    if met:
+        yield [said(plan, "criteria_met", criteria=listed(plan, met))]
+    if review.status in ("skipped", "failed"):
+        yield [said(plan, f"review_{review.status}")]
 
 
 def limits_of_the_research(dossier: Dossier) -> Iterator[Sentence]:

@@ -3,16 +3,19 @@
 from typing import Literal
 
 from store.records.base import Record
+from store.records.derived import Derived
+from store.records.review import Review
 
 Confidence = Literal["high", "moderate", "low"]
 
 
 class Conclusion(Record, frozen=True):
-    id: str  # a1, a2, ...
+    id: str  # a1, a2, ...; d1, d2, ... for one that only states a derived value.
     text: str
     premises: tuple[str, ...]  # Claim ids.
     confidence: Confidence = "moderate"
     other_readings: tuple[str, ...] = ()
+    derived: tuple[Derived, ...] = ()  # The calculations that it rests on, besides its premises.
 
 
 class Contradiction(Record, frozen=True):
@@ -32,3 +35,8 @@ class Analysis(Record, frozen=True):
     contradictions: tuple[Contradiction, ...] = ()
     gaps: tuple[Gap, ...] = ()
     bias: str = ""  # A slant that the sources share, beyond the site, language and period that code counts.
+    review: Review = Review()
+
+    @property
+    def next_id(self) -> str:
+        return f"a{max((int(each.id[1:]) for each in self.conclusions if each.id[0] == 'a'), default=0) + 1}"

@@ -81,6 +81,12 @@ def judge(user, verdict="supported"):
     return {"verdicts": [{"number": int(n), "reason": "as the quote has it", "verdict": verdict} for n in numbers]}
 
 
+def audit(user):
+    cited = re.findall(r"^\((\d+)\) .*\[\d+\]", between(user, "report"), re.MULTILINE)
+    numbers = re.findall(r"^(\d+)\. ", between(user, "statements"), re.MULTILINE)
+    return {"criteria": [{"number": int(n), "sentences": [int(n) for n in cited[:1]], "met": True} for n in numbers]}
+
+
 def translate(user):
     return {key: f"{text} (traduit)" for key, text in json.loads(user.split("\n\n", 1)[1]).items()}
 
@@ -95,6 +101,9 @@ TASKS = {
     "You write one part": ("write", write),
     "These sentences of a research report": ("rewrite", lambda user: {"sentences": []}),
     "You check statements": ("judge", judge),
+    "You are an independent verifier": ("verify", lambda user: {"objections": []}),
+    "You audit a research report": ("audit", audit),
+    "You wrote a research report": ("answer", lambda user: {"answers": []}),
 }
 
 

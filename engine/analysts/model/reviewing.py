@@ -1,0 +1,134 @@
+"""The model as verifier, as auditor of the success criteria, and as the author who answers objections."""
+
+from collections.abc import Callable, Collection, Sequence
+
+from engine.analysts.model.showing import brief_of, instructions, labelled, origin, quote_line, tagged
+from engine.models.calls import Caller, as_many_as_fit, tokens_in
+from engine.reading.words import terms
+from engine.report.inline import one_line
+from engine.report.markers import marker_of
+from engine.report.tree import Block, Place, Sentence, cited_sources, walk
+from store.records.base import Record
+from store.records.dossier import Dossier
+from store.records.evidence import Claim
+
+MOST_OBJECTIONS = 5
+QUOTES_TOKENS = 2_500
+
+
+class Raised(Record, frozen=True):
+    sentences: tuple[int, ...]
+    text: str
+
+
+class Critique(Record, frozen=True):
+    objections: tuple[Raised, ...]
+    slips: tuple[Raised, ...] = ()
+
+
+class Audited(Record, frozen=True):
+    number: int
+    sentences: tuple[int, ...]
+    met: bool
+    effect: str = ""
+    queries: tuple[str, ...] = ()
+
+
+class Audit(Record, frozen=True):
+    criteria: tuple[Audited, ...]
+
+
+class Edit(Record, frozen=True):
+    sentence: int
+    text: str
+    quotes: tuple[str, ...] = ()
+    inference: bool = False
+
+
+class Answered(Record, frozen=True):
+    number: int
+    edits: tuple[Edit, ...]
+    response: str
+
+
+class Answers(Record, frozen=True):
+    answers: tuple[Answered, ...]
+
+
+def numbered(body: Sequence[Block]) -> dict[int, tuple[Place, Sentence]]:
+    """The sentences that a review can name. Headings and table labels have no marker, and no number."""
+    return dict(enumerate(((place, sentence) for place, sentence in walk(body) if marker_of(sentence)), 1))
+
+
+def report_lines(body: Sequence[Block], only: Collection[int] | None = None) -> list[str]:
+    """A line for each heading, paragraph, item and table row; with `only`, for those that hold these sentences."""
+    numbers = {place: number for number, (place, _) in numbered(body).items()}
+    rows: dict[tuple[int, int], list[str]] = {}
+    wanted = set()
+    for place, sentence in walk(body):
+        text = f"({numbers[place]}) {sentence.text} {marker_of(sentence)}" if place in numbers else sentence.text
+        bar = "| " if body[place[0]].kind == "table" and not place[3] else ""
+        rows.setdefault(place[:2], []).append(bar + text.removesuffix(" [SOURCED]"))
+        if only is None or numbers.get(place) in only or body[place[0]].kind == "heading":
+            wanted |= {place[:2], (place[0], 0)}
+    return [body[b].rows[r].prefix + " ".join(texts) for (b, r), texts in rows.items() if (b, r) in wanted]
+
+
+def show_report(body: Sequence[Block], dossier: Dossier, room: int) -> str:
+    """What its reader will see, and nothing of how it was made."""
+    sources = (dossier.sources[number] for number in cited_sources(body))
+    listing = [f"[{s.number}] {one_line(s.page.title)[:60]} ({origin(s.page)}; {s.tier})" for s in sources]
+    gaps = labelled(listed_gaps=[gap.topic for gap in dossier.analysis.gaps])
+    return tagged("report", as_many_as_fit([*report_lines(body), *listing, *gaps], room - 50))
+
+
+async def verify(caller: Caller, show: Callable[[int], str], task: str = "") -> Critique:
+    """It is given text and no dossier, so it sees only what its caller chose to show."""
+    system = "\n\n".join(filter(None, (instructions("verify"), task)))
+    critique = await caller.value("review", system, show, Critique)
+    objections, slips = ([each for each in said if each.text.strip()] for said in (critique.objections, critique.slips))
+    return Critique(tuple(objections[:MOST_OBJECTIONS]), tuple(slips[:MOST_OBJECTIONS]))
+
+
+async def audit(caller: Caller, body: Sequence[Block], dossier: Dossier) -> dict[str, Audited]:
+    """By criterion."""
+    criteria = dict(enumerate(dossier.plan.criteria, 1))
+    first = {sentence.text: number for number, (_, sentence) in reversed(numbered(body).items())}
+
+    def compose(room: int) -> str:
+        made = as_many_as_fit((search.query.text for search in reversed(dossier.searches)), min(300, room // 10))
+        asked = tagged("statements", [f"{number}. {text}" for number, text in criteria.items()])
+        head = "\n".join([brief_of(dossier, room // 4), *labelled(queries_made=made), asked])
+        lines = as_many_as_fit(report_lines(body, set(first.values())), room - tokens_in(head) - 50)
+        return f"{head}\n\n{tagged('report', lines)}"
+
+    def check(reply: Audit) -> str:
+        return "" if criteria.keys() <= {each.number for each in reply.criteria} else "answer every criterion"
+
+    reply = await caller.value("review", instructions("audit"), compose, Audit, check)
+    return {criteria[each.number]: each for each in reply.criteria if each.number in criteria}
+
+
+async def answer(
+    caller: Caller, raised: Sequence[Raised], body: Sequence[Block], dossier: Dossier
+) -> dict[int, Answered]:
+    """By the objection's index."""
+    sentences = numbered(body)
+    named = {number for each in raised for number in each.sentences if number in sentences}
+    texts = [sentences[number][1].text for number in sorted(named)]
+    held = {quote for text in texts if text in dossier.grounds for quote in dossier.grounds[text].quotes}
+    wanted = set(terms(" ".join(each.text for each in raised)))
+
+    def bearing(claim: Claim) -> tuple[bool, int]:
+        return held.isdisjoint(claim.quotes), -len(wanted.intersection(terms(claim.text)))
+
+    def compose(room: int) -> str:
+        objections = [f"{n}. On {list(each.sentences)}: {one_line(each.text)}" for n, each in enumerate(raised, 1)]
+        everything = not all(named.intersection(each.sentences) for each in raised)
+        lines = as_many_as_fit(report_lines(body, None if everything else named), room // 2)
+        head = "\n\n".join([brief_of(dossier, room // 6), tagged("statements", objections), tagged("report", lines)])
+        quotes = (quote_line(claim, dossier) for claim in sorted(dossier.claims.values(), key=bearing))
+        return f"{head}\n\n{tagged('quotes', as_many_as_fit(quotes, min(QUOTES_TOKENS, room - tokens_in(head) - 50)))}"
+
+    reply = await caller.value("review", instructions("answer"), compose, Answers)
+    return {each.number - 1: each for each in reply.answers}
