@@ -87,10 +87,12 @@ def align(part: Part, sentence: Sentence, source: Quoted) -> Match:
         if at not in chosen and place not in taken:
             chosen[at] = place
             taken.add(place)
+    spare_name = any(other.name and other.at not in taken for other in sentence.words)
     for at, place in ranked:
         # A statement may say twice what its quote says once, but not in the place of another word.
         slots = [chosen[at + side] - side for side in (-1, 1) if at + side in chosen]
-        if all(slot in taken or not 0 <= slot < len(sentence.words) for slot in slots):
+        free = any(slot not in taken and 0 <= slot < len(sentence.words) for slot in slots)
+        if not free and not (spare_name and sentence.words[place].name):
             chosen.setdefault(at, place)
     pairs = {part.words[at]: sentence.words[chosen[at]] for at in sorted(chosen)}
     return Match(

@@ -47,6 +47,15 @@ def exchanges(match: Match) -> Iterator[Support]:
             }
             certain = not match.foreign and (plain or are_alike(one, other))
             yield disagreement("“{}” and “{}” are the other way round in the quote".format(*names), certain=certain)
+        elif pivot and len(voices) == 1 and is_transposed(one, other, match):
+            yield unclear(f"“{one[0].text}” and “{other[0].text}” have changed places")
+
+
+def is_transposed(one: Pair, other: Pair, match: Match) -> bool:
+    """Each has taken the other's neighbour, and the other's preposition."""
+    inner = [match.neighbour(word, side) for word, side in ((one[0], 1), (other[0], -1))]
+    places = [match.pairs[word].at if word in match.pairs else None for word in inner]
+    return places == [other[1].at + 1, one[1].at - 1] and one[1].at > other[1].at and one[0].role == other[1].role
 
 
 def is_exchanged(one: Pair, other: Pair, match: Match, *, pivot: bool, same_voice: bool) -> bool:

@@ -13,6 +13,7 @@ DOUBTS = ("may", "likely", "alleged", "planned")
 SHARES = ("some", "many", "most")
 FREQUENCIES = ("usually", "often", "sometimes")
 REPORTS = ("said", "alleged")
+BARE_CONDITIONS = ("default", "average", "trial")  # No clause follows these.
 PAST = re.compile(r"\b(?:was|were|had|did)\b")
 CLOSE = (*SHARES, "almost", "once")  # These bear on the next few words only.
 
@@ -94,7 +95,7 @@ def is_past(match: Match) -> bool:
 
 def lost_term(cue: Token, match: Match) -> Token | None:
     """A condition must be kept whole."""
-    if cue.key in ("default", "average"):
+    if cue.key in BARE_CONDITIONS:
         return None
     said = {word.key for word in match.part.sentence.words}
     return next(
@@ -112,7 +113,7 @@ def bears_alike(cue: Token, other: Token, match: Match) -> bool:
     if cue.key != other.key:
         return False
     ours, theirs = scope(cue, match.part.sentence), scope(other, match.sentence)
-    if not ours or not theirs or cue.key in (*REPORTS, "default", "average"):
+    if not ours or not theirs or cue.key in (*REPORTS, *BARE_CONDITIONS):
         return True
     partners = [match.pairs.get(word) for word in ours]
     if cue.kind == "condition":

@@ -84,7 +84,7 @@ def arrange(text: str, language: Language, *, row: bool) -> Sentence:
     has_verb = predicated = False
     outside: list[str] = []
     for at, token in enumerate(tokens):
-        if token.key in ("✗", "✘", "❌"):
+        if token.key in ("✗", "✘", "❌") or (token.key == "not only" and "but" not in text):
             token.kind, token.key = "negation", "plain"
         token.at, token.clause, token.segment = len(words), clause, segment
         if token.kind in CONTENT:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, spelled_out
@@ -54,7 +55,7 @@ def figure_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Sup
                 if len(rivals) == 1
                 else f"“{word.text}” is not in the quote"
             )
-            yield disagreement(reason, certain=not is_casual(word) or counts_differ(word, sentence, sources))
+            yield disagreement(reason, certain=is_firm(word, rivals) or counts_differ(word, sentence, sources))
 
 
 def is_version(word: Token) -> bool:
@@ -63,6 +64,12 @@ def is_version(word: Token) -> bool:
 
 def is_casual(word: Token) -> bool:
     return isinstance(word.value, Figure) and word.value.casual
+
+
+def is_firm(word: Token, rivals: list[str]) -> bool:
+    """ "1日" may only translate "a day"."""
+    period = isinstance(word.value, Figure) and word.value.value == 1 and word.value.unit in ("time", "months")
+    return not is_casual(word) and (bool(rivals) or not period)
 
 
 def is_turned(sentence: Sentence, sources: Sequence[Quoted]) -> bool:
@@ -86,13 +93,19 @@ def is_implied(word: Token, stocks: list[Stock]) -> bool:
     text = " ".join(sentence.text for found in stocks for sentence in found.sentences[:20]).lower()
     forms = IMPLIED.get(word.value.value, [])
     if word.value.unit == "percent" and word.value.value != 100 and word.value.value:
-        forms = []
+        return any(is_share(word.value.value, sentence) for found in stocks for sentence in found.sentences[:20])
     forms = [*forms, f"{word.value.digits}s"] if word.value.year else forms
     return not is_casual(word) and any(
         re.search(rf"(?<![a-z]){re.escape(form)}(?![a-z])", text)
         for form in forms
         if len(form) > 2 or not form.isascii() or not has_rival(word, stocks)
     )
+
+
+def is_share(percent: Decimal, sentence: Sentence) -> bool:
+    """As 25% is of "one in four"."""
+    counts = [word.value.amount if isinstance(word.value, Figure) else 0 for word in sentence.words]
+    return any(whole and round(100 * part / whole) == round(percent) for part, whole in pairwise(counts) if part)
 
 
 def has_rival(word: Token, stocks: list[Stock]) -> bool:
@@ -105,7 +118,7 @@ def has_rival(word: Token, stocks: list[Stock]) -> bool:
 
 def counts_differ(word: Token, sentence: Sentence, sources: Sequence[Quoted]) -> bool:
     """The quote counts the same thing, and gets another number."""
-    for counted in sentence.words[word.at + 1 : word.at + 2]:
+    for counted in sentence.words[word.at + 1 : word.at + 2] if not is_turned(sentence, sources) else ():
         for source in sources:
             for quoted, other in source.quote.places.get(counted.key, ()):
                 number = quoted.words[other.at - 1]
@@ -124,7 +137,7 @@ def paired_figure_faults(match: Match) -> Iterator[Support]:
     for word in match.missing:
         for other in match.in_place_of(word):
             if word.value and other.value and comparable(word.value, other.value):
-                yield disagreement(f"the quote has “{other.text}”, not “{word.text}”", certain=len(match.missing) == 1)
+                yield disagreement(f"the quote has “{other.text}”, not “{word.text}”", certain=len(match.missing) == 1 and not is_turned(match.part.sentence, [match.source]))
     for word, other in match.pairs.items():
         found = fit(word.value, other.value) if word.value and other.value else Fit.SAME
         if found < Fit.FOLLOWS and not (found == Fit.NO_UNIT and unit_is_given(word, other, match)):
@@ -146,7 +159,12 @@ def may_be_name(word: Token) -> bool:
     """For a word that has its capital from standing first: it is no plural, abstract noun or listed word."""
     known = lexicon("en")
     ordinary = word.key in known.groups["common"] or word.key in known.opposed or re.search("[^sui]s$|ed$", word.text)
-    return word.text.istitle() and word.text.isascii() and not ordinary and not word.text.endswith(tuple(known.groups["endings"]))
+    return (
+        word.text.istitle()
+        and word.text.isascii()
+        and not ordinary
+        and not word.text.endswith(tuple(known.groups["endings"]))
+    )
 
 
 def name_faults(match: Match) -> Iterator[Support]:
@@ -196,11 +214,11 @@ def translated_name_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Ite
         for source in sources
         for quoted in source.quote.sentences[:20]
         for other in quoted.words
-        if other.name and other not in own
+        if other.name and other not in own and not (quoted.row and other.text.istitle())
     ]
     for word in sentence.words:
         if word.name and word.text.isascii() and not any(word in source for source in sources):
-            rivals = [other for other in others if len(other.text) > LONGEST_ACRONYM or re.search(r"\d", other.text)]
+            rivals = [other for other in others if not other.text.isupper() or re.search(r"\d", other.text)]
             distinct = len(word.text) > LONGEST_ACRONYM or re.search(r"\d", word.text)
             if (
                 rivals

@@ -25,6 +25,14 @@ SHARES = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 SHARE = rf"(?:(?:an?|one|two|three|four|nine)[ -])(?:{'|'.join(SHARES)})s?(?= of\b)|(?:one|two|three)[ -](?:third|quarter|fifth)s?|(?<!first )(?<!second )half(?![ -]an?\b|-)"
 
 
+def with_halves(text: str) -> str:
+    """ "Two and a half" and "an hour and a half", in digits."""
+    if "and a half" not in text:
+        return text
+    text = re.sub(r"\ban? (\w+) and a half", r"1.5 \1", text)
+    return re.sub(rf"(?i)\b({SMALL}|\d+) and a half", lambda found: f"{WORDS.get(found[1].lower(), found[1])}.5", text)
+
+
 def from_digits(text: str, *, decimal_comma: bool = False) -> Decimal | None:
     """None for what is no quantity, such as 3.11.2."""
     text = re.sub("[ '’]", "", text)

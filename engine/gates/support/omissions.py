@@ -44,9 +44,12 @@ def limits(other: Token, quoted: Token, match: Match) -> bool:
     groups = match.words.groups
     if quoted.value:
         trails = match.sentence.language != "en" or other.at < quoted.at or other.key == "per"
-        return other.key in groups["periods"] or (other.key in groups["limiting"] and trails)
+        compared = other.at > quoted.at and not other.lead and not other.role and other.key in groups["directions"]
+        return compared or other.key in groups["periods"] or (other.key in groups["limiting"] and trails)
     if other.at > quoted.at:
-        return False
+        # "The buyer's lawyer" is not the buyer.
+        owner = match.sentence.language == "en" and f"{quoted.text}'s {other.text}" in match.sentence.text
+        return owner and not any(word.role for word, its in match.pairs.items() if its is quoted)
     if quoted.glued:
         # One character before a word is its prefix: 副社長, 東京都.
         following = match.beside(quoted, 1)

@@ -1,7 +1,7 @@
 """Words of one quoted sentence that are all there, but are not said of each other."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, spelled_out
@@ -19,24 +19,44 @@ def splice_faults(match: Match) -> Iterator[Support]:
         return
     if "respectively" in sentence.text and "respectively" not in match.part.sentence.text:
         yield unclear("the quote pairs its items with “respectively”")
-    for word, quoted in match.pairs.items():
-        following = match.neighbour(word, 1)
-        if (
-            word.name
-            and following
-            and following.name
-            and not following.lead
-            and following.role == word.role
-            and following.segment == word.segment
-            and following in match.pairs
-        ):
-            other = match.pairs[following]
-            between = sentence.words[min(quoted.at, other.at) : max(quoted.at, other.at)]
-            if not all(each.text[0].isupper() for each in between):
-                yield unclear(f"“{word.text} {following.text}” is not one name in the quote")
+    yield from mixed_names(match)
+    yield from strayed_modifiers(match)
     others = [other_subject(match, words, touched[0]) for words in touched[1:]]
     if other := next(filter(None, (*others, true_subject(match))), None):
         yield unclear(f"the quote says that of “{spelled_out(other, sentence)}”")
+
+
+def mixed_names(match: Match) -> Iterator[Support]:
+    """ "Anna Berg" is neither "Anna Lind" nor "Sara Berg"."""
+    for first, last in pairwise(match.pairs):
+        if first.name and last.name and last.at == first.at + 1 and continues(first, last):
+            start, end = sorted(match.pairs[word].at for word in (first, last))
+            if not all(word.text[0].isupper() for word in match.sentence.words[start:end]):
+                yield unclear(f"“{first.text} {last.text}” is not one name in the quote")
+
+
+def strayed_modifiers(match: Match) -> Iterator[Support]:
+    """ "The stolen car hit a van" is not "The car hit a stolen van"."""
+    for word, head in pairwise(match.part.words) if match.sentence.language == "en" else ():
+        if (
+            word in match.pairs
+            and head in match.pairs
+            and continues(word, head)
+            and not word.name
+            and not is_verb(head)
+        ):
+            quoted, quoted_head = match.pairs[word], match.pairs[head]
+            phrase = [quoted]
+            while (following := match.beside(phrase[-1], 1)) and continues(phrase[-1], following):
+                phrase.append(following)
+            acts = is_verb(word) and word is not match.part.words[0] and word.lead != "article"
+            if len(phrase) > 1 and quoted_head not in phrase and not acts and not is_adverb(word) and not head.value:
+                yield unclear(f"“{word.text}” belongs to “{phrase[1].text}” in the quote")
+
+
+def continues(word: Token, following: Token) -> bool:
+    """No function word or punctuation stands between them."""
+    return not following.lead and following.role == word.role and following.segment == word.segment
 
 
 def cell_faults(match: Match, touched: list[list[Token]]) -> Iterator[Support]:

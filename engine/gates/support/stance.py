@@ -103,26 +103,24 @@ def opposites(match: Match) -> list[tuple[Token, Token]]:
     """Words of the statement whose opposite stands in the clause that it was taken from."""
     clauses = {word.clause for word in match.used}
     spare = [other for other in match.sentence.words if other not in match.used and other.clause in clauses]
-    strays = [
-        *match.missing,
-        *(
-            word
-            for word in match.pairs
-            if any(are_opposed(match, word, other) for other in match.in_place_of(word)) and not is_listed(match, word)
-        ),
-    ]
+    strays = [*match.missing, *(word for word in match.pairs if is_displaced(match, word))]
     return [(word, other) for word in strays if not word.name for other in spare if are_opposed(match, word, other)]
 
 
-def is_listed(match: Match, word: Token) -> bool:
-    """Both stand side by side in the quote, as in "reads and writes"."""
+def is_displaced(match: Match, word: Token) -> bool:
+    """The quote has the word, but its opposite in this place. In "reads and writes" each has its own."""
+    if word.key not in match.words.opposed:
+        return False
     quoted = match.pairs[word]
-    return any((other := match.beside(quoted, side)) and are_opposed(match, word, other) for side in (-1, 1))
+    before, after = (match.beside(quoted, side) for side in (-1, 1))
+    listed = any(other and are_opposed(match, word, other) for other in (before, after))
+    own_clause = before and before.clause != quoted.clause and after in match.used
+    return not listed and not own_clause and any(are_opposed(match, word, other) for other in match.in_place_of(word))
 
 
 def direction_faults(match: Match) -> Iterator[Support]:
     found = opposites(match)
-    places = [word.at for word in match.pairs.values() if word.name or word.at == 0]
+    places = [word.at for word in match.pairs.values() if not word.value]
     for word, other in found:
         alone = len(found) == 1 and all(stray is word for stray in match.foreign)
         in_place = other in match.in_place_of(word)

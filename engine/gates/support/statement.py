@@ -50,6 +50,8 @@ def sentence_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[S
     if sentence.too_long:
         yield unclear(f"the sentence has more than {LONGEST_SENTENCE} words")
         return
+    if any(is_restated(sentence, source) for source in sources):
+        return
     yield from figure_faults(sentence, sources)
     alike = [source for source in sources if source.language == sentence.language or is_wordless(source, sentence)]
     if len(alike) < len(sources):
@@ -69,6 +71,17 @@ def sentence_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[S
         if fault := part_fault(part, alike):
             # It may be the translation of a quote that was not compared.
             yield fault if len(alike) == len(sources) else unclear(fault.reason)
+
+
+def is_restated(sentence: Sentence, source: Quoted) -> bool:
+    """A quoted sentence has the same words, roles and cues in the same order."""
+
+    def outline(each: Sentence) -> list[object]:
+        words = [(word.value or word.text.lower(), word.role, word.segment, word.lead) for word in each.words]
+        return [words, [(cue.text.lower(), cue.at) for cue in each.cues], "?" in each.text]
+
+    closest = source.quote.closest(sentence.words, 1)
+    return any(len(other.words) == len(sentence.words) > 0 and outline(other) == outline(sentence) for other in closest)
 
 
 def is_wordless(source: Quoted, sentence: Sentence) -> bool:

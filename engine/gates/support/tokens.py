@@ -9,6 +9,7 @@ from engine.gates.support.dates import Date, find_dates
 from engine.gates.support.figures import Figure, find_figures
 from engine.gates.support.identity import INVISIBLE
 from engine.gates.support.lexicon import HAN, KANA, Entry, Language, Lexicon, lexicon
+from engine.gates.support.numerals import with_halves
 from engine.reading.words import fold, stem
 
 RAISED = re.compile("[⁰¹²³⁴-⁹⁻]+")
@@ -60,7 +61,7 @@ def plain(text: str) -> str:
         text = RAISED.sub(r"^\g<0>", INVISIBLE.sub("", text))
         text = VULGAR.sub(lambda found: f"{int(found[1] or 0) + unicodedata.numeric(found[2]):g}", text)
         text = unicodedata.normalize("NFKC", text).translate(SIGNS)
-    text = DECADE.sub("s", text)
+    text = with_halves(DECADE.sub("s", text))
     text = " ".join(BROKEN_WORD.sub("", REFERENCE.sub("", text)).split())
     return CONTRACTION.sub(lambda found: IN_FULL.get(found[0].lower(), f"{found[0][:-2]} is"), text)
 
@@ -121,9 +122,10 @@ def spaced_words(run: list[str], known: Lexicon) -> Iterator[Token]:
         text = " ".join(run[at : at + length])
         # "US", "WHO" and "Plan A" are no function words, nor is the "Will" of "with Will Smith".
         titled = at > 0 and text.istitle() and entry and entry.kind in ("hedge", "article") and text != "The"
+        keyword = len(text) > 1 and text.isupper() and entry and entry.kind in ("role", "filler", "pronoun", "relative")
         if text == "US":
             yield Token("word", known.key("usa"), text)
-        elif entry and not titled and text not in ("WHO", "IT"):
+        elif entry and not titled and not keyword:
             yield Token(entry.kind, entry.key, text)
         elif text not in ("/", "&"):
             yield Token("word", " ".join(stems[at : at + length]), text)
