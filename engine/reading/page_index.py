@@ -15,6 +15,7 @@ LABEL_REACH = 4
 @dataclass(frozen=True, slots=True)
 class PageIndex:
     passages: tuple[Passage, ...]
+    sequences: tuple[list[str], ...]
     own: tuple[frozenset[str], ...]
     before: tuple[frozenset[str], ...]  # In the sentence or line that leads into each.
     labels: tuple[int | None, ...]
@@ -46,13 +47,15 @@ class PageIndex:
 @lru_cache(maxsize=128)
 def page_index(text: str) -> PageIndex:
     found = passages(text)
-    own = tuple(frozenset(roots(passage.text)) for passage in found)
+    sequences = tuple(roots(passage.text) for passage in found)
+    own = tuple(map(frozenset, sequences))
     blocks: dict[int, set[str]] = {}
     for passage, held in zip(found, own, strict=True):
         blocks.setdefault(passage.block, set()).update(held)
     by_text = {passage.text: held for passage, held in zip(found, own, strict=True)}
     return PageIndex(
         found,
+        sequences,
         own,
         tuple(by_text.get(passage.before, frozenset()) for passage in found),
         labels_of(found),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from engine.reading.cues import has, opens_with
 from engine.reading.passages import Passage
-from engine.reading.words import UNSPACED_RUN, word_count
+from engine.reading.words import UNSPACED_RUN, stop_words, word_count
 
 MOST_BEFORE = 2
 OPENING_WORDS = 12
@@ -80,4 +80,8 @@ def is_prose(text: str) -> bool:
     if UNSPACED_RUN.search(text):
         return True
     words = text.split()
-    return any(word.islower() for word in words) and not has("signpost", ASIDE.sub("", text))
+    return (
+        words[0] not in stop_words()
+        and any(word.islower() for word in words)
+        and not has("signpost", ASIDE.sub("", text))
+    )

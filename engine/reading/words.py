@@ -34,13 +34,14 @@ def stem(word: str) -> str:
 
 def terms(text: str) -> list[str]:
     """Stems of the content words; unspaced scripts give overlapping pairs of characters."""
-    found: list[str] = []
-    for token in TOKEN.findall(fold(text)):
-        if UNSPACED_RUN.match(token):
-            found += (token[i : i + 2] for i in range(max(1, len(token) - 1)))
-        elif token not in stop_words():
-            found.append(stem(token))
-    return found
+    return [term for token in TOKEN.findall(fold(text)) for term in _terms_of(token)]
+
+
+@lru_cache(maxsize=50_000)
+def _terms_of(token: str) -> tuple[str, ...]:
+    if UNSPACED_RUN.match(token):
+        return tuple(token[i : i + 2] for i in range(max(1, len(token) - 1)))
+    return () if token in stop_words() else (stem(token),)
 
 
 @lru_cache(maxsize=50_000)

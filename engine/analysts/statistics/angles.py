@@ -7,6 +7,7 @@ from engine.analysts.statistics.facets import facet_of
 from engine.analysts.statistics.focus import synonyms
 from engine.analysts.statistics.keywords import keywords, query_of, unique
 from engine.analysts.statistics.leads import Finding
+from engine.analysts.statistics.names import WORD
 from engine.analysts.statistics.scoring import Scorer
 from engine.analysts.statistics.vocabulary import commonplace
 from engine.reading.cues import has
@@ -46,7 +47,7 @@ def new_angles(dossier: Dossier, section: Section, scorer: Scorer, findings: Seq
 
 def _learnt_words(dossier: Dossier, scorer: Scorer) -> list[str]:
     """The subject's own words, as the quotes spell them. What one option's sources taught helps to find another's."""
-    spelt = Counter(word.lower() for claim in dossier.claims.values() for word in keywords(claim.quotes[0].text))
+    spelt = Counter(word.lower() for claim in dossier.claims.values() for word in WORD.findall(claim.quotes[0].text))
     by_root = {found[0]: word for word, _ in reversed(spelt.most_common()) if len(found := roots(word)) == 1}
     return [by_root[root] for root in scorer.vocabulary.companions if root in by_root]
 
@@ -63,6 +64,8 @@ def _title_words(dossier: Dossier, scorer: Scorer, core: list[str]) -> list[str]
         paths = page_index(source.page.text).in_headings
         lines = dict.fromkeys((path[-1] for path in paths if path), 1) | {source.page.title: 3}
         for line, weight in lines.items():
+            if wanted.isdisjoint(roots(line)):
+                continue
             words = [word for word in keywords(line) if word.isalpha() and len(word) > 2]
             places = [n for n, word in enumerate(words) if wanted & set(roots(word))]
             for word in (word for n in places for word in words[max(0, n - 1) : n + 2]):

@@ -28,11 +28,15 @@ class Focus:
     names: tuple[str, ...]
     options: tuple[str, ...]
     one_fact: bool
-    strictness: float  # How much it matters that a passage holds every word of the question.
+    thesis: bool  # It is a statement to check, so a passage has to hold all of its words.
     facets: tuple[str, ...]  # The cues of the facets that share the subject.
     answer: str  # The cue of the kind of answer wanted, if any.
     favoured: str  # The cue of the sentences that suit the category.
     words: tuple[str, ...]  # The keywords, less names and options.
+
+    @property
+    def broad(self) -> bool:
+        return not (self.one_fact or self.thesis)
 
     @property
     def asked(self) -> frozenset[str]:
@@ -67,7 +71,7 @@ def focus_of(plan: Plan, section: Section) -> Focus:
         names=names,
         options=plan.options,
         one_fact=plan.one_fact,
-        strictness=2.5 if plan.category == "fact-check" else 1,
+        thesis=plan.category == "fact-check",
         facets=tuple(facet.cue for other in group if (facet := facet_of(other))),
         answer=next((f"gives_{kind}" for kind in ("version", "amount", "time") if has(f"asks_{kind}", bare)), ""),
         favoured="procedure" if plan.category == "how-to" else "defines",

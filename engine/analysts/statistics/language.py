@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 
 from engine.assets import asset_table
 from engine.reading.cues import LANGUAGES, word_lists
@@ -19,11 +20,14 @@ def language_of(text: str) -> str:
     return written_in(text)
 
 
+@lru_cache(maxsize=1024)
 def written_in(text: str) -> str:
     lists = asset_table(LISTS)
     words = re.findall(r"[^\W\d_]+", text.lower())
     counts = {tag: sum(map(set(listed.split()).__contains__, words)) for tag, listed in lists["words"].items()}
     latin = max(counts, key=counts.__getitem__)
+    if text.isascii():
+        return str(latin)
     scripts = Counter(unicodedata.name(char, "?").split()[0] for char in text if char.isalpha())
     kana = scripts["HIRAGANA"] + scripts["KATAKANA"]
     others = {tag: scripts[script] for script, tag in lists["scripts"].items()}

@@ -110,11 +110,14 @@ def _highlights(plan: Plan, candidates: BySection) -> list[Item]:
         return []
     best = [item for item in asked[0] if item.claim.option] or asked[0]
     best = sorted(best[:12], key=lambda item: bool(item.term)) + best[12:]
-    lead = _in_turns(
-        [item for n, item in enumerate(best) if not plan.options or all(o.source != item.source for o in best[:n])]
-    )
+    lead = _in_turns([item for n, item in enumerate(best) if not any(_beside(item, o, plan) for o in best[:n])])
     most = max(len(plan.options), 2 if len(asked) > 2 else 4)
     return list(dict.fromkeys([*lead[:most], *(items[0] for items in asked[1:])]))
+
+
+def _beside(one: Item, other: Item, plan: Plan) -> bool:
+    """The summary takes one quote from each part of a page, and in a comparison one from each page."""
+    return one.source == other.source and (bool(plan.options) or (one.frame == other.frame and len(one.frame) > 2))
 
 
 def _steps(items: Sequence[Item], ranked: Sequence[Item]) -> list[Item]:

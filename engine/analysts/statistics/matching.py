@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
 from engine.analysts.statistics.focus import Focus, related
+from engine.analysts.statistics.names import subject_of
 from engine.analysts.statistics.vocabulary import commonplace
 from engine.reading.page_index import PageIndex, page_index
-from engine.reading.words import roots, terms
+from engine.reading.words import roots
 from store.records.evidence import Page
 
 # What a word of the question counts for, by the form and the place in which it is found.
@@ -36,6 +37,12 @@ class Matcher:
             if root not in named and focus.weights[root] > 0.5 and self.share_holding(root)
         }
 
+    def promise(self, page: Page) -> float:
+        """A quick guess at how much a page has on the subject."""
+        index = page_index(page.text)
+        logs = (weight * math.log(0.3 + index.frequency[root]) for root, weight in self._main.items())
+        return sum(logs) / (sum(self._main.values()) or 1) - 0.4 * math.log(10 + len(index.passages))
+
     def go_together(self, one: str, other: str) -> bool:
         """Most passages that hold the one hold the other, as with the halves of a term."""
         holding = [own for index in self._indexes if index.frequency[one] for own in index.own if one in own]
@@ -49,35 +56,37 @@ class Matcher:
         """Damped, because pages that were found by these words make the best of them look common."""
         holding = self.share_holding(root) * self._size
         rarity = math.log(2 + (self._size + 20) / (holding + 1))
-        usual = 0.65 if root in commonplace() else 1
+        usual = 0.65 if root in commonplace() and not self.focus.thesis else 1
         return math.pow(rarity, 0.8 if self.focus.one_fact else 0.6) * (usual if holding else 0.7 * usual)
 
     def covers(self, page: Page, given: dict[str, float]) -> list[float]:
         """From 0 to 1. `given` holds the roots that the page as a whole stands for, each with how surely."""
         index = page_index(page.text)
-        given = dict.fromkeys(roots(page.title), IN_TITLE) | {r: s for r, s in given.items() if s > IN_TITLE}
-        wanted = [(root, weight, related(root), given.get(root, 0)) for root, weight in self.weights.items()]
-        covers = []
-        for n, passage in enumerate(index.passages):
-            own, lead = index.own[n], _roots_of(index.lead(n))
-            above, before, block = index.above(n), index.before[n], index.in_block[passage.block]
-            total = 0.0
-            for root, weight, kin, floor in wanted:
-                if root in own:
-                    doer = self.focus.doers.get(root)
-                    found = OTHER_FORM if doer and doer not in terms(passage.text) else 1
-                elif root in lead:
-                    found = RIGHT_ABOVE
-                elif not kin.isdisjoint(own):
-                    found = RELATED
-                elif not kin.isdisjoint(above):
-                    found = IN_HEADING * (1 if root in above else RELATED)
-                else:
-                    found = JUST_BEFORE if root in before else IN_BLOCK * (root in block)
-                total += weight * max(floor, found)
-            share = total / self._whole if wanted else 0.5
-            covers.append(share if share < 0.8 else 0.8 + 0.2 * math.tanh((share - 0.8) * 5))
-        return covers
+        # On a page that is named for the very subject, no sentence needs to repeat it.
+        in_title = IN_TITLE + (0.25 * self.names_it(subject_of(page.title)) ** 2 if self.focus.broad else 0)
+        given = dict.fromkeys(roots(page.title), in_title) | {r: s for r, s in given.items() if s > in_title}
+        kin = self._asked
+        doers = [(root, doer) for root, doer in self.focus.doers.items() if root in self.weights]
+
+        @cache  # Most passages of a page hold the same few of the words.
+        def cover(*places: frozenset[str]) -> float:
+            found = (
+                weight * max(given.get(root, 0), _presence(root, *places)) for root, weight in self.weights.items()
+            )
+            share = sum(found) / self._whole if self.weights else 0.5
+            return share if share < 0.8 else 0.8 + 0.2 * math.tanh((share - 0.8) * 5)
+
+        return [
+            cover(
+                kin & own,
+                frozenset(root for root, doer in doers if root in own and doer not in passage.text.lower()),
+                kin & _roots_of(index.lead(n)),
+                kin & index.above(n),
+                kin & index.before[n],
+                kin & index.in_block[passage.block],
+            )
+            for n, (passage, own) in enumerate(zip(index.passages, index.own, strict=True))
+        ]
 
     def names_it(self, line: str) -> float:
         """From 0 to 1: how far a title, a heading or the start of a sentence is the subject and nothing else."""
@@ -109,7 +118,7 @@ class Matcher:
 
     def together(self, index: PageIndex, n: int) -> float:
         """The share of the question's neighbouring words that are neighbours in the passage too."""
-        words = roots(f"{index.lead(n)} {index.passages[n].text}")
+        words = roots(index.lead(n)) + index.sequences[n]
         near = {
             pair
             for place, word in enumerate(words)
@@ -122,6 +131,20 @@ class Matcher:
             for one, two in self.focus.pairs
         )
         return min(1, met / max(1, min(len(self.focus.pairs), 10)))
+
+
+def _presence(root: str, *places: frozenset[str]) -> float:
+    own, other_forms, lead, above, before, block = places
+    kin = related(root)
+    if root in own:
+        return OTHER_FORM if root in other_forms else 1
+    if root in lead:
+        return RIGHT_ABOVE
+    if not kin.isdisjoint(own):
+        return RELATED
+    if not kin.isdisjoint(above):
+        return IN_HEADING * (1 if root in above else RELATED)
+    return JUST_BEFORE if root in before else IN_BLOCK * (root in block)
 
 
 @lru_cache(maxsize=4096)

@@ -24,7 +24,7 @@ LEAST_WEIGHT = 0.17
 SHARE_OF_BEST = 0.4
 LEAST_LINK = 0.4
 PICKS_A_PAGE, FACT_PICKS_A_PAGE = 6, 5
-STRONG = 0.35  # A page with many quotes this good may give twice as many.
+STRONG = 0.3  # A page with many quotes this good may give three times as many.
 PICKS_A_FACET = 2
 MOST_LEADS = 6
 
@@ -52,7 +52,7 @@ def pick_evidence(dossier: Dossier, section: Section, pages: Sequence[Page]) -> 
     picks = [pick for picks in by_page for pick in picks]
     rivals = earlier + findings(picks)
     best = {pick.option: max(f.weight for f in rivals if f.option == pick.option) for pick in picks}
-    share = 0.55 if focus.one_fact and not focus.roles else SHARE_OF_BEST / focus.strictness**0.5
+    share = 0.55 if focus.one_fact and not focus.roles else SHARE_OF_BEST
     kept = tuple(pick for pick in picks if pick.weight >= max(LEAST_WEIGHT, share * best[pick.option]))
     return Reading(kept, tuple(lead.query(focus) for lead in leads_in(findings(kept), focus)[:MOST_LEADS]))
 
@@ -144,6 +144,13 @@ class Reader:
         seeds = sorted((n for n, score in enumerate(scores) if score >= LEAST_WEIGHT), key=lambda n: -scores[n])
         spans = [span for n in seeds[:60] if (span := span_around(index, n, scores, self.focus))]
         kept: list[Span] = []
+        spans.sort(key=lambda span: -span.score)
+        if self.focus.broad:  # A page is better covered by a quote from each of its parts than by many from one.
+            parts = [index.passages[span.last].headings for span in spans]
+            spans = [
+                replace(span, score=span.score * 0.95 ** min(parts[:n].count(parts[n]), 8))
+                for n, span in enumerate(spans)
+            ]
         for span in sorted(spans, key=lambda span: -span.score):
             clashing = [other for other in kept if span.first <= other.last and other.first <= span.last]
             if not clashing:
@@ -151,8 +158,8 @@ class Reader:
             elif one_fact and len(clashing) == 1 and span.last - clashing[0].first < 4:
                 other = clashing[0]
                 kept[kept.index(other)] = Span(min(span.first, other.first), max(span.last, other.last), other.score)
-        strong = sum(span.score >= STRONG for span in kept)
-        most = FACT_PICKS_A_PAGE if one_fact else min(max(PICKS_A_PAGE, strong), 2 * PICKS_A_PAGE)
+        strong = sum(span.score >= max(STRONG, 0.5 * kept[0].score) for span in kept)
+        most = FACT_PICKS_A_PAGE if one_fact else min(max(PICKS_A_PAGE, strong), 3 * PICKS_A_PAGE)
         texts = {span: " ".join(p.text for p in index.passages[span.first : span.last + 1]) for span in kept[most:]}
         sides = ([span for span in texts if has(facet, texts[span])][:PICKS_A_FACET] for facet in self.focus.facets)
         return list(dict.fromkeys([*kept[:most], *(span for side in sides for span in side)]))

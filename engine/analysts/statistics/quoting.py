@@ -1,18 +1,16 @@
 """A quote as Markdown, with the term, list or code that it spans."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby
 
 from engine.analysts.statistics.names import TITLE_BORDER
 from engine.analysts.statistics.ranking import Item
+from engine.analysts.statistics.spans import SECTION_NUMBER
 from engine.gates.support.identity import is_verbatim
 from engine.reading.passages import passages_in
 from engine.reading.standalone import LABEL
 from engine.report.inline import escape
 from engine.report.tree import Block, Row, Sentence, code_block
-
-SECTION_NUMBER = re.compile(r"^(?:Chapter |Appendix )?(?:\d+|[A-Z](?=\.))(?:\.\d+)*\. ")
 
 
 def source_name(items: Sequence[Item]) -> str:
@@ -48,7 +46,9 @@ def _rows(item: Item, prefix: str, *, marks: bool, flat: bool = False) -> list[R
     inside = passages_in(text, quote.start, quote.end)
 
     def row(markup: str, opening: str) -> Row:
-        return Row(((Sentence(f"“{markup}”" if marks else markup, refs=(item.claim.id,)),),), opening)
+        return Row(
+            ((Sentence(f"“{markup}”" if marks and "”" not in markup else markup, refs=(item.claim.id,)),),), opening
+        )
 
     code = [Row((), code=item.code)] if item.code and not flat else []
     groups = [list(run) for _, run in groupby(inside, key=lambda passage: passage.block)]

@@ -4,6 +4,7 @@ from itertools import zip_longest
 
 from engine.analysts.base import Reflection
 from engine.analysts.statistics.angles import new_angles
+from engine.analysts.statistics.facets import sharing_with
 from engine.analysts.statistics.focus import Focus, focus_of
 from engine.analysts.statistics.keywords import query_of
 from engine.analysts.statistics.language import wording, written_in
@@ -24,6 +25,7 @@ QUERIES_A_SECTION = 3
 def reflect(dossier: Dossier) -> Reflection:
     answered, missing = set(), {}
     queries: list[Query] = []
+    scorers: dict[str, Scorer] = {}
     made = {frozenset(roots(search.query.text)) for search in dossier.searches}
     refuted = any(search.query.purpose == "refute" for search in dossier.searches)
     for section in dossier.plan.sections:
@@ -35,7 +37,9 @@ def reflect(dossier: Dossier) -> Reflection:
         if not lacking and _is_answered(dossier, findings, focus, leads):
             answered.add(section.id)
 
-        wanted = _next_queries(dossier, section, focus, findings, leads)
+        if (subject := sharing_with(dossier.plan, section)[0].id) not in scorers:
+            scorers[subject] = Scorer(focus, [source.page for source in dossier.sources.values()])
+        wanted = _next_queries(dossier, section, scorers[subject], findings, leads)
         if not refuted and section is dossier.plan.sections[0]:
             doubt = wording(written_in(section.question), "refute")
             against = query_of(*focus.options, *focus.names[:2], *focus.words[:4], most=20) or section.heading
@@ -93,14 +97,12 @@ def _open_leads(dossier: Dossier, findings: list[Finding], focus: Focus) -> list
 
 
 def _next_queries(
-    dossier: Dossier, section: Section, focus: Focus, findings: list[Finding], leads: list[Lead]
+    dossier: Dossier, section: Section, scorer: Scorer, findings: list[Finding], leads: list[Lead]
 ) -> list[Query]:
-    pages = [source.page for source in dossier.sources.values()]
-    scorer = Scorer(focus, pages)
+    focus, pages = scorer.focus, [source.page for source in dossier.sources.values()]
     named = [Query(section.id, lead.query(focus), "lead") for lead in leads]
     angles = [Query(section.id, text, "gap") for text in new_angles(dossier, section, scorer, findings)]
-    cited = list({finding.page.url: finding.page for finding in findings}.values())
-    links = [Query(section.id, url, "lead") for url in links_to_follow(cited, scorer, pages)[:2]]
+    links = [Query(section.id, url, "lead") for url in links_to_follow(findings, scorer, pages)[:2]]
     told = [lead for past in dossier.rounds[-1:] for lead in past.leads if lead.section == section.id]
     if focus.one_fact:
         return [*named, *angles[:1], *links[:1], *angles[1:], *told]

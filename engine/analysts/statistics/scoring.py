@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from engine.analysts.statistics.focus import Focus, related
 from engine.analysts.statistics.matching import Matcher
-from engine.analysts.statistics.names import TITLE_BORDER
+from engine.analysts.statistics.names import subject_of
 from engine.analysts.statistics.vocabulary import Sample, vocabulary_of
 from engine.reading.addresses import publisher
 from engine.reading.cues import cue
@@ -14,7 +14,8 @@ from engine.reading.words import roots
 from store.records.evidence import Page
 
 OPENING = 8  # A page's first passages speak of its subject at large.
-SAMPLE = 12
+SAMPLE, SAMPLED_PAGES = 12, 14
+CLOSE_LOOK = 120  # Passages of a page.
 FAINT = 0.2
 ANSWER_REACH = 40  # Characters between an answer and a word of the question.
 
@@ -23,33 +24,35 @@ class Scorer:
     def __init__(self, focus: Focus, pages: Sequence[Page]) -> None:
         self.focus = focus
         self.matcher = Matcher(focus, pages)
-        samples = [] if focus.one_fact else [sample for page in pages if (sample := self._sample(page)).passages]
+        promising = [] if focus.one_fact else sorted(pages, key=lambda page: -self.matcher.promise(page))
+        samples = [sample for page in promising[:SAMPLED_PAGES] if (sample := self._sample(page)).passages]
         self.vocabulary = vocabulary_of(samples, focus.asked, self.matcher.share_holding)
 
     def scores(self, page: Page, given: dict[str, float]) -> list[float]:
         index, covers = page_index(page.text), self.matcher.covers(page, given)
         if self.focus.one_fact:
             return [cover * (0.6 if cover < FAINT else self._as_answer(index, n)) for n, cover in enumerate(covers)]
-        settings = self.matcher.settings(page)
-        themes = self.vocabulary.other_themes(index)
-        titled = self.matcher.names_it(TITLE_BORDER.split(page.title)[0])
+        if self.focus.thesis:
+            return [cover**2 * (0.5 if cover < FAINT else self._as_verdict(index, n)) for n, cover in enumerate(covers)]
+        settings, themes = self.matcher.settings(page), self.vocabulary.other_themes(index)
+        titled = self.matcher.names_it(subject_of(page.title))
+        headed = {path: max(titled, self.matcher.names_it("".join(path[-1:]))) for path in index.in_headings}
         scores = []
-        for n, (cover, own) in enumerate(zip(covers, index.own, strict=True)):
+        for passage, cover, setting, own in zip(index.passages, covers, settings, index.own, strict=True):
             # Where the text is on the subject, the subject's own words can stand in for the question's.
-            cover += (1 - cover) * 0.45 / self.focus.strictness * self.vocabulary.company(own) * settings[n]
-            if cover < FAINT:
-                scores.append(cover * 0.3)
-                continue
-            headed = max(titled, self.matcher.names_it(" ".join(index.passages[n].headings[-1:])))
-            setting = 0.3 + 0.5 * math.sqrt(settings[n]) + 0.2 * headed
+            cover += (1 - cover) * 0.45 * self.vocabulary.company(own) * setting
             astray = sum(share * (0.9 if root in own else 0.35) for root, share in themes.items()) * (1 - titled)
             scores.append(
-                math.pow(cover, self.focus.strictness)
-                * setting
-                * self._manner(index, n, headed)
-                * (1 - min(0.5, astray))
+                cover * (0.3 + 0.5 * math.sqrt(setting) + 0.2 * headed[passage.headings]) * (1 - min(0.5, astray))
             )
-        return scores
+        close = set(sorted(range(len(scores)), key=lambda n: -scores[n])[:CLOSE_LOOK]) | set(range(OPENING))
+        return [
+            score * (self._manner(index, n, headed[index.passages[n].headings]) if n in close else 0.6)
+            for n, score in enumerate(scores)
+        ]
+
+    def _as_verdict(self, index: PageIndex, n: int) -> float:
+        return 0.5 + 0.35 * self.matcher.together(index, n) + 0.15 * min(1, 10 / (len(index.own[n]) + 1))
 
     def _manner(self, index: PageIndex, n: int, headed: float) -> float:
         """How like a general statement about the subject a passage reads, by its words and its place."""
@@ -59,13 +62,13 @@ class Scorer:
         verb = cue(self.focus.favoured).search(passage.text)
         defines = self.matcher.names_it(passage.text[: verb.start()]) if verb else 0
         return (
-            0.5
+            0.46
             + 0.08 * self.vocabulary.company(own)
             + 0.22 * self.vocabulary.purity(own)
-            + 0.07 * self.matcher.together(index, n)
+            + 0.13 * self.matcher.together(index, n)
             + 0.03 * opens_paragraph
             + (0.06 + 0.14 * headed) * opens_text
-            + (0.12 if self.focus.favoured == "procedure" else 0.04) * bool(verb)
+            + 0.05 * bool(verb)
             + 0.15 * defines
         )
 

@@ -14,6 +14,7 @@ from engine.reading.words import word_count
 COMFORTABLE_WORDS = 70
 MOST_WORDS = 160
 MOST_CODE_LINES = 12
+SECTION_NUMBER = re.compile(r"^(?:Chapter |Appendix )?(?:\d+|[A-Z](?=\.))(?:\.\d+)*\. ")
 CODE_WORD = re.compile(r"\w_\w|\w\(|[={}<>→]|\w\.\w+\.\w|[A-Z]{3} [A-Z]{3}")
 
 
@@ -54,7 +55,7 @@ def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus)
     if focus.one_fact:
         quality *= 0.8 if shows and last == n else 1
     else:
-        quality *= 1.15 if shows and focus.favoured == "procedure" else _plainness(text, passage, shows)
+        quality *= 1.0 if shows and focus.favoured == "procedure" else _plainness(text, passage, shows)
     return Span(first, last, scores[n] * quality)
 
 
@@ -66,7 +67,7 @@ def code_after(found: Sequence[Passage], n: int) -> str | None:
 
 def term_above(passage: Passage) -> str:
     """The heading of a definition in a reference manual, without which it says little."""
-    heading = "".join(passage.headings[-1:])
+    heading = SECTION_NUMBER.sub("", "".join(passage.headings[-1:]))
     return heading if heading[:1].islower() or CODE_WORD.search(heading) else ""
 
 
@@ -117,6 +118,7 @@ def _plainness(text: str, passage: Passage, shows: bool) -> float:
     factor = 1 - min(0.4, 3 * len(CODE_WORD.findall(text)) / words)
     factor *= 0.8 if words < 9 else 0.9 if words > COMFORTABLE_WORDS + 15 and not shows else 1
     factor *= 0.8 if term_above(passage) else 1
+    factor *= 0.8 if has("bygone", text) else 1
     factor *= 0.88 if has("particular", text) else 1
     factor *= 0.8 if has("back_reference", text) else 1
     factor *= 0.7 if has("example", text) else 1
