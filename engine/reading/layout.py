@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 # Controls, soft hyphens, zero-width and direction marks, lone surrogates, and tags that spell hidden text.
 INVISIBLE = re.compile(
@@ -39,7 +40,8 @@ def raised(before: str, text: str) -> str:
         return space
     if ORDINAL_OR_SIGN.fullmatch(mark) or len(mark) > 30:
         return text
-    if re.fullmatch(r"[\d,–\- ]+", mark) and re.search(r"(?:[.,;:!?”\"’%。、]|[a-z]{5})$", before[-5:]):
+    after_word = mark not in ("2", "3") and re.fullmatch("[a-z]{5}", before[-5:])  # But metres can be square.
+    if re.fullmatch(r"\d[\d,–\- ]*", mark) and (after_word or before.endswith(tuple('.,;:!?”"’%。、'))):
         return space
     if not before[-1:].strip():
         return f"{mark} " if mark.isdigit() else text
@@ -49,6 +51,15 @@ def raised(before: str, text: str) -> str:
 def lowered(before: str, text: str) -> str:
     """H2O reads well as it is, but the base of 101 must not become a fourth digit."""
     return f"_{text}" if before[-1:].isdigit() and text[:1].isdigit() else text
+
+
+def styled(runs: Iterable[tuple[str, int]]) -> str:
+    """Joins runs of text that are raised (1), level (0) or lowered (-1). An editor may cut a run anywhere."""
+    pieces = [""]
+    for shift, group in groupby(runs, key=lambda run: run[1]):
+        text = "".join(run[0] for run in group)
+        pieces.append(raised(pieces[-1], text) if shift > 0 else lowered(pieces[-1], text) if shift else text)
+    return "".join(pieces)
 
 
 def unwrap(lines: Iterable[str]) -> str:

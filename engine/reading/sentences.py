@@ -13,6 +13,8 @@ LONGEST = 12_000
 NUMBER_ALONE = re.compile(r"(?:(?:Table|Figure|Example|Chapter|Appendix|Step) )?(?:\d{1,3}|[A-Z])(?:\.\d+)*\.")
 OPENING_QUOTE = re.compile(r'(?<![\w.])"\S')
 INCHES = re.compile(r'(?<=\d)"')
+# A whole sentence in brackets, which the splitter leaves joined to the next.
+ASIDE = re.compile(r"(?:^|(?<=[.!?] )|(?<=[.!?]\) ))\([A-Z][^()]{10,600}[.!?]\) (?=[A-Z])")
 QUOTED_ON = re.compile("[」』](?:と|って|など|の|を|が|は)")
 
 
@@ -57,5 +59,6 @@ def boundaries(text: str) -> Iterator[tuple[int, int]]:
             ends = [end for end in ends[:-1] if end > offset][: max(1, len(ends) * 2 // 3)]
             if not ends and size >= LONGEST:
                 ends = [offset + (window.rfind(" ") + 1 or size)]
+        ends = sorted({*ends, *(aside.end() for aside in ASIDE.finditer(text, offset, max(ends, default=offset)))})
         yield from zip([offset, *ends], ends, strict=False)
         offset, size = (ends[-1], WINDOW) if ends else (offset, size * 2)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from engine.reading import layout
 
@@ -90,7 +90,10 @@ def headed_table(rows: Sequence[Sequence[str]]) -> str:
         start = first_filled(first) if any(first) else 0
         sparse = "" in first[start:] and all(second[start:])
         if sparse and (worded or sum(map(bool, first)) == 1):
-            return layout.table([list(accumulate(first, lambda group, cell: cell or group)), second], rows[2:])
+            groups = first[:1]
+            for cell in first[1:]:
+                groups.append(cell or groups[-1])
+            return layout.table([groups, second], rows[2:])
         if worded and not second[0]:
             return layout.table([first, ["" if unit == "-" else unit for unit in second]], rows[2:])
     return layout.table(rows[:1], rows[1:])

@@ -54,12 +54,14 @@ def shape_blocks(shapes: Iterable[Any]) -> Iterator[str]:
 
 
 def paragraph_text(paragraph: Any) -> str:
-    text = ""
-    for run in paragraph.iterchildren(f"{A}r", f"{A}fld", f"{A}br"):
-        piece, style = run.findtext(f"{A}t", " "), run.find(f"{A}rPr")
-        shift = 0 if style is None else float(style.get("baseline", "0").rstrip("%"))
-        text += layout.raised(text, piece) if shift > 0 else layout.lowered(text, piece) if shift else piece
-    return text
+    runs = paragraph.iterchildren(f"{A}r", f"{A}fld", f"{A}br")
+    return layout.styled((run.findtext(f"{A}t", " "), shift(run)) for run in runs)
+
+
+def shift(run: Any) -> int:
+    style = run.find(f"{A}rPr")
+    baseline = 0 if style is None else float(style.get("baseline", "0").rstrip("%"))
+    return (baseline > 0) - (baseline < 0)
 
 
 def table_text(table: Any) -> str:

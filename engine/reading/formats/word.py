@@ -22,6 +22,7 @@ WRAPPERS = {
     W + name for name in ("sdt", "sdtContent", "ins", "moveTo", "hyperlink", "smartTag", "fldSimple", "customXml")
 }
 CODE_STYLE = re.compile(r"code|preformatted|verbatim|macro")
+SHIFTS: dict[str | None, int] = {"superscript": 1, "subscript": -1}
 OFF = ("0", "false", "off")
 
 
@@ -51,16 +52,12 @@ def value(element: Any, path: str) -> str | None:
 
 
 def paragraph_text(paragraph: Any) -> str:
-    text = ""
-    for run in children(paragraph, f"{W}r"):
-        if value(run, "rPr/vanish") not in (None, *OFF):
-            continue
-        piece = "".join((part.text or "") if part.tag == f"{W}t" else CHARACTERS.get(part.tag, "") for part in run)
-        position = value(run, "rPr/vertAlign")
-        if position == "superscript":
-            piece = layout.raised(text, piece)
-        text += layout.lowered(text, piece) if position == "subscript" else piece
-    return text
+    shown = (run for run in children(paragraph, f"{W}r") if value(run, "rPr/vanish") in (None, *OFF))
+    return layout.styled((run_text(run), SHIFTS.get(value(run, "rPr/vertAlign"), 0)) for run in shown)
+
+
+def run_text(run: Any) -> str:
+    return "".join((part.text or "") if part.tag == f"{W}t" else CHARACTERS.get(part.tag, "") for part in run)
 
 
 class WordText:

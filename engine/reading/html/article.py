@@ -57,10 +57,12 @@ def is_set_aside(element: HtmlElement) -> bool:
 def is_plain(frame: HtmlElement, blocks: list[Block]) -> bool:
     if frame.xpath("count(.//*)") > LARGEST_VOTE or find(frame, "." + "/*" * DEEPEST_VOTE):
         return True
+    if len(blocks) > 400 and sum(block.linked > 0.5 for block in blocks) > 0.9 * len(blocks):
+        return True  # An index: once its links are gone, there is nothing to choose from.
     if any(map(is_set_aside, frame.iterdescendants("div", "aside", "section", "ul", "p", "td", "figcaption"))):
         return False
     scraps = sum(len(block.text) for block in blocks if not is_content(block) and block.kind != "heading")
-    return scraps < 0.25 * sum(len(block.text) for block in blocks)
+    return scraps < max(SLIGHT, 0.25 * sum(len(block.text) for block in blocks))
 
 
 def is_content(block: Block) -> bool:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
+
+from lxml.html import HtmlElement
 
 from engine.assets import asset_table
 from engine.reading import layout
@@ -12,6 +14,7 @@ from engine.reading.html.blocks import Block
 
 SHORT_DEFINITION = 80
 LONGEST_TERM = 300
+STATEMENT = re.compile(r"[.:。]$|[$€£¥%]|: ")
 ENDINGS = {"label": r"\W*$", "box": r"\W*$", "pointer": r"\s?[:：|]", "appeal": ""}
 
 
@@ -22,7 +25,7 @@ def furniture(kind: str) -> re.Pattern[str]:
 
 
 def outlined(blocks: list[Block], title: str) -> list[Block]:
-    blocks = list(with_terms(list(with_headings(without_menus(blocks), title))))
+    blocks = list(with_terms(list(with_headings(without_menus(blocks), title)), title))
     end = max((number for number, block in enumerate(blocks) if block.kind != "heading"), default=len(blocks))
     return blocks[: end + 1]
 
@@ -78,18 +81,19 @@ def with_headings(blocks: list[Block], title: str) -> Iterator[Block]:
             yield block
 
 
-def with_terms(blocks: list[Block]) -> Iterator[Block]:
+def with_terms(blocks: list[Block], title: str) -> Iterator[Block]:
     """A defined term heads its definition, so that "The default is 100." is read under the setting's name."""
     path: list[Block] = []  # The headings in force.
     term, ended = "", False
+    terms = term_elements(blocks)
     for number, block in enumerate(blocks):
-        while path and has_ended(path[-1], block):
+        while path and path[-1].element in terms and has_ended(path[-1], block, terms):
             path.pop()
             ended = True
         following = blocks[number + 1 : number + 3]
-        if is_term(block) and following:
-            term = f"{term}; {block.text}" if term else block.text
-            if (is_term(following[0]) and len(term) < LONGEST_TERM) or is_short_definition(following):
+        if block.element in terms and following:
+            term = f"{term.rstrip(';')}; {block.text}" if term else block.text
+            if (following[0].element in terms and len(term) < LONGEST_TERM) or is_short_definition(following):
                 continue
             depth = level(path[-1]) + 1 if path else 2
             block, term = replace(block, kind="heading", text=layout.heading(depth, term)), ""
@@ -97,21 +101,44 @@ def with_terms(blocks: list[Block]) -> Iterator[Block]:
             block, term = replace(block, kind="item", text=layout.item(f"{term.rstrip(':')}: {block.text}")), ""
         if block.kind == "heading":
             path = [*(each for each in path if level(each) < level(block)), block]
-        elif ended and path:
-            yield path[-1]  # The text is back under the heading that the term interrupted.
+        elif ended:  # The text is back under the heading that the term interrupted.
+            yield path[-1] if path else replace(block, kind="heading", text=layout.heading(1, title), links=())
         ended = False
         yield block
 
 
-def is_term(block: Block) -> bool:
-    return block.element.tag == "dt" and block.kind == "paragraph" and len(block.text) < LONGEST_TERM
+def term_elements(blocks: list[Block]) -> set[HtmlElement]:
+    """Those that the markup calls terms, and short bold lines that stand over a paragraph."""
+    terms = {block.element for block in blocks if block.element.tag == "dt"}
+    for block, below in pairwise(blocks):
+        if below.kind == "paragraph" and len(below.text) > SHORT_DEFINITION and is_bold_label(block):
+            terms.add(block.element)
+    return terms - {each.element for each in blocks if each.kind == "heading" or len(each.text) > LONGEST_TERM}
 
 
-def has_ended(heading: Block, block: Block) -> bool:
-    if heading.element.tag != "dt":
+def is_bold_label(block: Block) -> bool:
+    if len(block.text) > 100 or not opens_bold(block.element) or STATEMENT.search(block.text):
         return False
-    terms = heading.element.getparent()
-    return terms not in block.path or (is_term(block) and block.element.getparent() is terms)
+    return not any((child.tail or "").strip() for child in block.element)
+
+
+def opens_bold(element: HtmlElement) -> bool:
+    return (
+        element.tag == "p"
+        and len(element) > 0
+        and element[0].tag in ("b", "strong")
+        and not (element.text or "").strip()
+    )
+
+
+def has_ended(term: Block, block: Block, terms: set[HtmlElement]) -> bool:
+    scope = term.element.getparent()
+    if block.element is term.element:
+        return False
+    # A bold opening may be the next label, even where it is too doubtful to become a heading.
+    if term.element.tag == "p" and opens_bold(block.element):
+        return True
+    return scope not in block.path or (block.element in terms and block.element.getparent() is scope)
 
 
 def is_short_definition(blocks: list[Block]) -> bool:

@@ -25,14 +25,13 @@ def read_html(markup: str, url: str) -> Page:
     base = next((absolute(url, element.get("href")) for element in find(root, "//base[@href]")), "") or url
     password, scripted = find(root, "//input[@type='password']"), find(root, "//script")
     notices = [text_of(notice)[:300] for notice in find(root, "//noscript|//dialog|//*[@role='dialog']")[:5]]
-    article = article_blocks(root)
-    blocks = outlined(article, page.title)
+    blocks = outlined(article_blocks(root), page.title)
     text = layout.join(block.text for block in blocks)
     if web_parts(url):
         refuse_wall(page.title, text)
         if len(text) < SCRAP and not any(mark in text for mark in ".。|"):
             refuse_wall("", "\n".join(notices))
-            if password or (scripted and sum(len(block.text) for block in article) < SCRAP / 4):
+            if password or (scripted and len(text_of(root)) < SCRAP / 4):
                 raise Unreadable("login wall" if password else "empty script shell")
     if not text:
         raise Unreadable("no text on the page")

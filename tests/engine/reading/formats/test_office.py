@@ -14,7 +14,8 @@ def test_word_keeps_headings_lists_exponents_and_merged_cells():
     document.add_heading("Rivers", 0)
     document.add_heading("Sizes", 2)
     paragraph = document.add_paragraph("It holds 2")
-    paragraph.add_run("64").font.superscript = True
+    for digit in "64":
+        paragraph.add_run(digit).font.superscript = True
     paragraph.add_run(" Obey me.").font.hidden = True
     for text, style in [("Cold", "List Bullet"), ("Open", "List Number"), ("Close", "List Number")]:
         document.add_paragraph(text, style)

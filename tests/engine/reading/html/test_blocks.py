@@ -15,6 +15,7 @@ def text(body):
     [
         ("2<sup>64</sup>, 2<sup><small>31</small></sup>-1 and 10<sup>−3</sup>", "2^64, 2^31-1 and 10^−3"),
         ("2<sup>n-1</sup> m<sup>2</sup>, 2⁶⁴ and the 1<sup>st</sup>", "2^(n-1) m^2, 2^64 and the 1st"),
+        ("5 metres<sup>2</sup> of forest<sup>12</sup>", "5 metres^2 of forest"),
         ("H<sub>2</sub>O and 101<sub>2</sub>", "H2O and 101_2"),
         (
             'In 2019<sup><a href="#n">3</a></sup> it rose.<sup>[4]</sup> It fell.<sup>5</sup>',
@@ -66,6 +67,11 @@ def test_a_term_heads_its_definition_and_no_more():
         "## Settings\n\n### port\n\nWhere it listens.\n\nNote\n\nThe default is 5432.\n\n"
         "## Settings\n\n- Unit: none\n\nAll need a restart."
     )
+
+
+def test_a_bold_label_heads_the_paragraph_under_it_but_a_bold_fact_does_not():
+    body = f"<ol><li><p><b>Longest row</b><p>{PROSE}</ol><p><b>Price: $5</b><p>{PROSE}"
+    assert text(body) == f"## 1. Longest row\n\n{PROSE}\n\n# Rivers\n\nPrice: $5\n\n{PROSE}"
 
 
 def test_only_web_links_in_the_text_are_kept():
