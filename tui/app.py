@@ -9,6 +9,7 @@ from copy import copy
 from typing import Any, TypeVar
 
 from textual.app import App
+from textual.css.query import NoMatches
 from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen
 
@@ -103,6 +104,11 @@ class Footnote(App[None]):
                 self.remember()
                 await self.in_thread(tend_jobs)
             await asyncio.sleep(TEND_SECONDS)
+
+    def _handle_exception(self, error: Exception) -> None:
+        """A screen that opens just as the app closes has lost its widgets, which is no fault."""
+        if not (isinstance(error, NoMatches) and (self._exit or not self.is_running)):
+            super()._handle_exception(error)
 
     def notify(
         self,

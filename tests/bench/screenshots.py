@@ -17,7 +17,7 @@ from engine.home import database_path  # noqa: E402
 from engine.stages.demo import QUESTION  # noqa: E402
 from store.database import open_database  # noqa: E402
 
-SIZE = (132, 34)
+SMALL, LARGE = (100, 22), (132, 34)
 EARLIER = ("How do Python's for and while loops differ?", "How are names bound and resolved in a Python function?")
 WEB_FONT = re.compile(r"@font-face \{.*?\}\s*", re.DOTALL)
 
@@ -28,13 +28,14 @@ async def shoot(user, name):
     assert Path.cwd().name not in user.screen, f"A path is on the screen:\n{user.screen}"
     svg = WEB_FONT.sub("", user.app.export_screenshot(title="Footnote", simplify=True))
     svg = svg.replace("Fira Code, monospace", "Menlo, DejaVu Sans Mono, Consolas, monospace")
+    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1).replace("font-size: 20px", "font-size: 20.26px")
     target = ROOT / "docs" / "screenshots" / f"{name}.svg"
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_text(svg, encoding="utf-8")
 
 
 async def main(db):
-    async with using(db, size=SIZE) as user:
+    async with using(db, size=SMALL) as user:
         await user.type(EARLIER[0])
         await user.press("enter")
         await user.sees("Worst case")
@@ -51,12 +52,14 @@ async def main(db):
         await user.press("enter")
         await user.sees("Worst case")
         await shoot(user, "plan")
+        await user.pilot.resize_terminal(*LARGE)
         await user.press("enter")
         await user.sees("Lens")
         await user.press("down")
         await shoot(user, "lens")
         await user.press("escape", "2")
         await shoot(user, "run")
+        await user.pilot.resize_terminal(*SMALL)
         await user.press("h", *"python")
         await shoot(user, "history")
 

@@ -77,10 +77,9 @@ class AskScreen(Page[None]):
         self.query_one(Findings).auto_links = False
         self.query_one(RunList).border_title = "Recent runs"
         self.app.attention.looked.subscribe(self, lambda _: self.list_runs())
-        self.show_extras()
-        self.list_runs()
 
     def on_screen_resume(self) -> None:
+        self.show_extras()
         self.list_runs()
         self.call_after_refresh(self.survey)
 
@@ -112,7 +111,6 @@ class AskScreen(Page[None]):
             model = "no model" if options.model == "none" else options.model
             search = ", ".join(name.partition(":")[0] for name in options.search) or "keyless"
             self.query_one("#asking").border_subtitle = line(dotted(model, f"search: {search}"))
-            self.show_extras()
 
     @property
     def brief(self) -> Brief:

@@ -5,8 +5,11 @@ import sqlite3
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
+from textual.containers import Container
 from textual.dom import DOMNode
+from textual.reactive import Reactive
 from textual.screen import ModalScreen, Screen
+from textual.widget import Widget
 
 from engine.errors import FootnoteError
 from store.errors import StoreError
@@ -25,8 +28,15 @@ class Page(Screen[T]):
 
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)  # The two widgets concerned repaint themselves.
     if TYPE_CHECKING:
         app: Footnote
+
+
+class Tiles(Container):
+    """A container that its children cover, so that drawing it would be wasted."""
+
+    BLANK = True
 
 
 class Dialog(ModalScreen[T]):

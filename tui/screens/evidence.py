@@ -1,7 +1,6 @@
 """The evidence screen."""
 
 from textual.app import ComposeResult
-from textual.containers import Container
 from textual.content import Content
 
 from store.records.dossier import Dossier
@@ -9,7 +8,7 @@ from store.records.evidence import Claim
 from store.records.report import Report, Statement
 from tui.bindings import shown
 from tui.panels.lens import LENS_KEYS, Lens
-from tui.screens.base import Page
+from tui.screens.base import Page, Tiles
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.table import Column, Table
 from tui.words import ACCENT, BAD, MUTED, VERDICTS, count, dotted, line, verdict_word
@@ -42,6 +41,7 @@ class EvidenceScreen(Page[int | None]):
     """The claims that the run drew from its sources, each beside its quote; ≠ marks one that refutes. For one
     source, first the statements of the report that rest on it. Tab moves to the page, to scroll it."""
 
+    BLANK = True
     AUTO_FOCUS = "Uses"
     BINDINGS = [
         shown("evidence.report", "enter", "read", "in the report", "Go to this statement", priority=True),
@@ -62,7 +62,7 @@ class EvidenceScreen(Page[int | None]):
 
     def compose(self) -> ComposeResult:
         yield TitleBar(self.dossier.run.brief.question[:400])
-        yield Container(self.uses, self.lens, classes="halves")
+        yield Tiles(self.uses, self.lens, classes="halves")
         yield KeyBar()
 
     def on_mount(self) -> None:

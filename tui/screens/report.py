@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual.containers import Container
 from textual.content import Content
 from textual.widgets import Static
 
@@ -13,7 +12,7 @@ from tui.bindings import hidden, shown
 from tui.outside import copy, edit_file
 from tui.panels.lens import LENS_KEYS, Lens
 from tui.panels.report import ReportView, same_place
-from tui.screens.base import task
+from tui.screens.base import Tiles, task
 from tui.screens.dialogs import Choose
 from tui.screens.of_run import FINISHED, RUN_KEYS, PageOfRun
 from tui.screens.reader import Reader
@@ -28,6 +27,7 @@ class ReportScreen(PageOfRun[None]):
     page. Green: ✓ supported by its quote, ∴ inferred from cited premises, · about the research itself.
     A statement that is not green is underlined and has a sign in the margin."""
 
+    BLANK = True
     AUTO_FOCUS = "ReportView"
     BINDINGS = [
         shown("lens.next", "n", "doubt(1)", "next doubt", "Go to the next statement that is not green"),
@@ -59,7 +59,7 @@ class ReportScreen(PageOfRun[None]):
     def compose(self) -> ComposeResult:
         yield TitleBar()
         yield Static(id="banner")
-        yield Container(self.view, self.lens, classes="halves")
+        yield Tiles(self.view, self.lens, classes="halves")
         yield KeyBar()
 
     def on_mount(self) -> None:

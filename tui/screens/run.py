@@ -3,7 +3,6 @@
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input, Static
 
@@ -24,7 +23,7 @@ from tui.panels.queries import QueriesPanel
 from tui.panels.sources import SourcesPanel
 from tui.panels.standing import banner, vitals
 from tui.progress import replay_stops
-from tui.screens.base import task
+from tui.screens.base import Tiles, task
 from tui.screens.of_run import FINISHED, RUN_KEYS, PageOfRun
 from tui.watch import Watch
 from tui.widgets.bars import Bar, KeyBar, TitleBar, clickable
@@ -42,6 +41,7 @@ class RunScreen(PageOfRun[None]):
     """A run as it works, or as it was. It has a process of its own, and goes on if you leave or quit.
     Each panel has a number: press it to go there."""
 
+    BLANK = True
     AUTO_FOCUS = None
     BINDINGS = [
         shown("run.answer", "a", "answer", "answer", "Answer the run's questions, or edit its plan"),
@@ -87,9 +87,9 @@ class RunScreen(PageOfRun[None]):
         yield TitleBar()
         yield Static(id="banner")
         yield Bar(id="tabs")
-        with Horizontal(id="panels"):
-            yield Vertical(*(self.panels[kind] for kind in LEFT), id="left")
-            yield Vertical(*(panel for kind, panel in self.panels.items() if kind not in LEFT), id="right")
+        with Tiles(id="panels"):
+            yield Tiles(*(self.panels[kind] for kind in LEFT), id="left")
+            yield Tiles(*(panel for kind, panel in self.panels.items() if kind not in LEFT), id="right")
         yield self.words
         yield KeyBar()
 

@@ -130,7 +130,7 @@ class Table(LineView, Generic[T]):
     def widths(self) -> dict[int, int]:
         columns = ((n, column) for n, column in enumerate(self.COLUMNS) if column.least_room <= self.width)
         shown = {n: self.fitted.get(column.title, column.width) for n, column in columns}
-        spare = self.width - 1 - sum(shown.values()) - GAP * (len(shown) - 1)
+        spare = self.width - 2 - sum(shown.values()) - GAP * (len(shown) - 1)
         share = max(1, spare // max(1, list(shown.values()).count(0)))
         return {number: width or share for number, width in shown.items()}
 

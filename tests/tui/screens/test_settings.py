@@ -15,7 +15,7 @@ async def test_a_provider_is_set_and_tested_and_a_bad_one_is_refused(db):
             await user.press("backspace")
             await user.type(f"searxng:{searxng.url}")
             await user.press("enter")
-            await user.sees("✓ search", searxng.url)
+            await user.sees(f"{searxng.url}.")
             await user.press("t")
             await user.sees("Tested", "✗ search")
 
