@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 import sys
 import traceback
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from engine.stages.deliver import status_after
 from store.database import Database, database_file, open_database, transaction
 from store.inbox import close_order, open_orders
 from store.records.orders import Cancel, Pause
-from store.records.run import Status, Waiting
+from store.records.run import RunKind, Status, Waiting
 from store.reports import load_report
 from store.runs import claim_run, find_run, update_run
 
@@ -58,7 +59,7 @@ async def carry_on(job: Job) -> bool:
     async with open_bench(job.dossier.run, job.journal, job.emit) as job.bench:
         try:
             job.obey()
-            await research(job)
+            await method_for(job.dossier.run.kind)(job)
         except Steered:
             return False
     report = load_report(job.db, job.dossier.run.id)
@@ -68,6 +69,18 @@ async def carry_on(job: Job) -> bool:
             return False
         end(job, status_after(report))
     return True
+
+
+def method_for(kind: RunKind) -> Callable[[Job], Awaitable[None]]:
+    if kind == "audit":
+        from engine.stages.audit import audit
+
+        return audit
+    if kind == "ask":
+        from engine.stages.ask import ask
+
+        return ask
+    return research
 
 
 def end(job: Job, status: Status, message: str = "", waiting: Waiting | None = None) -> None:

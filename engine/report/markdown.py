@@ -35,7 +35,7 @@ def render_block(block: Block) -> str:
     if block.kind == "table":
         head, *body = block.rows
         # A row that has only its label left says nothing.
-        body = [row for row in body if any(row.cells[1:]) or any(s.citations for s in row.cells[0])]
+        body = [row for row in body if any(row.cells[1:]) or any(s.citations or s.mark for s in row.cells[0])]
         rule = "|" + "---|" * len(head.cells) + "\n"
         return table_line(head) + rule + "".join(map(table_line, body)) if body else ""
     text = ""

@@ -1,4 +1,7 @@
-"""The markers after a sentence: `[3]`, `[3, p. 12]`, `[SOURCED]`, `[UNCHECKED]`, and in a draft `[c7]`."""
+"""The markers after a sentence: `[3]`, `[3, p. 12]`, `[SOURCED]`, `[UNCHECKED]`.
+
+A draft also has `[c7]`, and an audit `[UNSUPPORTED]`.
+"""
 
 import re
 from bisect import bisect_left
@@ -11,10 +14,11 @@ from engine.report.tree import Citation, Sentence
 from store.records.evidence import Basis
 
 LABELS: tuple[Basis, ...] = get_args(Basis)
+MARKS = ("SUPPORTED", "UNSUPPORTED", "UNCLEAR", "UNREACHABLE", "UNCITED")
 CITATION = r"(\d{1,9})(?:, ?p\. ?(\d{1,9}))?"
 REF = r"[acd]\d{1,9}"
 MARKER = re.compile(
-    rf"\[(?:{CITATION}(?:[,;] ?{CITATION})*|{REF}(?:[,;、] ?{REF})*|{'|'.join(LABELS)}|UNCHECKED)\](?!\(\w+:)"
+    rf"\[(?:{CITATION}(?:[,;] ?{CITATION})*|{REF}(?:[,;、] ?{REF})*|{'|'.join(LABELS + MARKS)}|UNCHECKED)\](?!\(\w+:)"
 )
 # Escapes, code spans and link targets hold no marker and end no sentence.
 OPAQUE = re.compile(r"\\.|(?<!`)(`{1,3})(?!`)[^\n]{1,2000}?(?<!`)\1(?!`)|<\w+:[^\s<>]*>|(?<=\]\()[^\s()]*(?=\))")
@@ -28,7 +32,7 @@ def split_sentences(markup: str, line: int = 0) -> tuple[Sentence, ...]:
     ends = {end for _, end in sentence_spans(masked.replace("\n", " "))} | {len(text)}
     for at, marker in markers:
         closed = SENTENCE_END.search(masked, max(0, at - 6), at) or marker.strip("[]") in LABELS
-        if closed and not GOES_ON.match(text, at):
+        if (closed and not GOES_ON.match(text, at)) or marker.strip("[]") in MARKS:
             ends.add(at)
     spans, start = [], 0
     for end in sorted(ends):
@@ -42,7 +46,7 @@ def split_sentences(markup: str, line: int = 0) -> tuple[Sentence, ...]:
     line += text.count("\n")
     after = len(text)
     for (start, end), own in reversed(list(zip(spans, found, strict=True))):
-        shared = read_markers(own) if own else replace(shared, unchecked=False)
+        shared = read_markers(own) if own else replace(shared, unchecked=False, mark="", borrows=True)
         line, after = line - text.count("\n", start, after), start
         sentences.append(replace(shared, markup=" ".join(text[start:end].split()), line=line))
     return tuple(reversed(sentences))
@@ -72,21 +76,22 @@ def read_markers(markers: Sequence[str]) -> Sentence:
         label=next((label for label in LABELS if f"[{label}]" in markers), None),
         unchecked="[UNCHECKED]" in markers,
         refs=tuple(dict.fromkeys(re.findall(REF, "".join(markers)))),
+        mark=next((mark for mark in MARKS if f"[{mark}]" in markers), ""),
     )
 
 
 def marker_of(sentence: Sentence) -> str:
     numbers = "".join(f"[{c.source}, p. {c.page}]" if c.page else f"[{c.source}]" for c in sentence.citations)
     refs = f"[{', '.join(sentence.refs)}]" if sentence.refs else ""
-    label = f"[{sentence.label}]" if sentence.label else ""
-    return " ".join(filter(None, (numbers, refs, label, "[UNCHECKED]" if sentence.unchecked else "")))
+    words = filter(None, (sentence.label, "UNCHECKED" * sentence.unchecked, sentence.mark))
+    return " ".join(filter(None, (numbers, refs, *(f"[{word}]" for word in words))))
 
 
 def join_sentences(sentences: Sequence[Sentence]) -> str:
     pieces = []
     for sentence, following in zip(sentences, [*sentences[1:], None], strict=False):
         marker = marker_of(sentence)
-        same = following and marker == marker_of(following) and not sentence.unchecked
+        same = following and marker == marker_of(following) and not (sentence.unchecked or sentence.mark)
         shares = same and SENTENCE_END.search(sentence.markup[-6:])
         piece = sentence.markup if shares or not marker else f"{sentence.markup} {marker}"
         pieces.append(piece if piece.endswith(("。", "！", "？")) else piece + " ")

@@ -59,7 +59,7 @@ def rows_of(node: "SyntaxTreeNode", opening: str, indent: str) -> Iterator[Row]:
         case "heading":
             markup = node.children[0].content
             marked = split_sentences(markup, line)
-            cell = marked if any(s.citations or s.refs for s in marked) else (Sentence(markup, line=line),)
+            cell = marked if any(s.citations or s.refs or s.mark for s in marked) else (Sentence(markup, line=line),)
             yield Row((cell,), opening + "#" * int(node.tag[1]) + " ")
         case "paragraph":
             markup = node.children[0].content

@@ -1,7 +1,7 @@
 """A report as blocks of sentences. A draft, a saved file and an export all go through this tree."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from engine.report.inline import escape, plain
@@ -24,6 +24,8 @@ class Sentence:
     unchecked: bool = False
     refs: tuple[str, ...] = ()  # In a draft: the ids of the claims and conclusions that it states.
     line: int = 0
+    mark: str = ""  # In an audit: its verdict, in capitals.
+    borrows: bool = field(default=False, compare=False)  # As parsed, it had no marker of its own.
 
     @classmethod
     def of(cls, text: str, *refs: str) -> Self:

@@ -1,0 +1,103 @@
+"""The statements of an audited report, and the citations that each answers to."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from engine.gates.statements import WORD, Found, find_statements
+from engine.reading.words import word_count
+from engine.report.markers import SENTENCE_END, take_markers
+from engine.report.tree import Block, Citation, Place, Row
+from store.records.dossier import Dossier
+from store.records.report import Frame
+
+LONGEST_TITLE = 8  # Words, of a line that only names what follows.
+BY_PARAGRAPH = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Asserted:
+    found: Found
+    firmly: bool  # The report surely means these citations for it. Otherwise they only stand near it.
+
+
+def statements_of(blocks: Sequence[Block], dossier: Dossier, listed: Sequence[int]) -> Iterator[Asserted]:
+    """A report that lists its sources and cites none in the text is held to them all."""
+    by_paragraph = cites_by_paragraph(blocks)
+    cites = any(sentence.citations for block in blocks for sentence in block.sentences) or any(map(lone_marker, blocks))
+    for found in find_statements(blocks, dossier, Frame()):
+        sentence, block = found.sentence, blocks[found.place[0]]
+        if sentence.citations and not sentence.borrows:
+            if not is_title(found, block) or block.kind != "paragraph":
+                yield Asserted(found, True)
+        elif not is_title(found, block):
+            near, firmly = sentence.citations, by_paragraph or bool(sentence.label)
+            if not near:
+                near, firmly = citations_around(blocks, found.place)
+            if not cites:
+                near = tuple(map(Citation, listed))
+            yield Asserted(replace(found, sentence=replace(sentence, citations=near)), firmly)
+
+
+def is_title(found: Found, block: Block) -> bool:
+    """A bold line or a lead-in, which asserts nothing by itself."""
+    sentence, (_, row, cell, _) = found.sentence, found.place
+    if block.kind == "table":
+        return row == 0 or (cell == 0 and len(block.rows[0].cells) > 1 and not SENTENCE_END.search(sentence.text))
+    opens = sentence.text.endswith((":", "：")) or (sentence.markup[:2] == sentence.markup[-2:] == "**")
+    return opens and word_count(sentence.text) <= LONGEST_TITLE and not any(map(str.isdigit, sentence.text[3:]))
+
+
+def cites_by_paragraph(blocks: Sequence[Block]) -> bool:
+    """Whether one marker at a paragraph's end is this report's way of citing all of it."""
+    long = [
+        row.cells[0]
+        for block in blocks
+        if block.kind != "table"
+        for row in block.rows
+        if row.cells and len(row.cells[0]) > 1
+    ]
+    cited = [cell for cell in long if any(sentence.citations for sentence in cell)]
+    closed = sum(bool(cell[-1].citations) and all(sentence.borrows for sentence in cell[:-1]) for cell in cited)
+    return closed > 1 and closed >= BY_PARAGRAPH * len(cited)
+
+
+def numbers_in(markup: str) -> tuple[Citation, ...]:
+    text, _, markers = take_markers(markup)
+    numbers = (marker.strip("[]") for _, marker in markers)
+    return () if WORD.search(text) else tuple(Citation(int(number)) for number in numbers if number.isdecimal())
+
+
+def lone_marker(block: Block) -> tuple[Citation, ...]:
+    """A line of citations alone, under a table, list or paragraph."""
+    return numbers_in(block.raw) if len(block.raw) < 200 else ()
+
+
+def citations_of_row(block: Block, number: int) -> tuple[Citation, ...]:
+    """From a column of sources."""
+    line = block.raw.strip().split("\n")[number + 1 : number + 2]
+    return tuple(citation for cell in "".join(line).split("|") for citation in numbers_in(cell))
+
+
+def closing_citations(row: Row) -> tuple[Citation, ...]:
+    last = row.cells[-1][-1:] if row.cells else ()
+    return last[0].citations if last and last[0].text.endswith((":", "：")) else ()
+
+
+def citations_around(blocks: Sequence[Block], place: Place) -> tuple[tuple[Citation, ...], bool]:
+    b, r, c, _ = place
+    block = blocks[b]
+    if block.kind == "table" and (own := citations_of_row(block, r)):
+        return own, True
+    if b + 1 < len(blocks) and (below := lone_marker(blocks[b + 1])):
+        return below, True
+    if (
+        block.kind in ("list", "table", "quote")
+        and b
+        and blocks[b - 1].rows
+        and (above := closing_citations(blocks[b - 1].rows[-1]))
+    ):
+        return above, True
+    if block.kind == "table":
+        cells = (block.rows[r].cells[-1], block.rows[r].cells[0], block.rows[0].cells[c])
+        return tuple(dict.fromkeys(each for cell in cells for s in cell for each in s.citations)), False
+    return (), False

@@ -1,0 +1,97 @@
+"""The verdict on each statement of an audited report: the rules first, then the run's judge."""
+
+import asyncio
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace as changed
+
+from msgspec.structs import replace
+
+from engine.analysts.statistics.language import written_in
+from engine.gates.statements import Found
+from engine.gates.verdicts import decide, ruling
+from engine.reading.words import roots
+from engine.stages.audit.matching import Match, best_match
+from engine.stages.audit.statements import Asserted
+from engine.stages.bench import Bench
+from store.records.base import digest
+from store.records.dossier import Dossier
+from store.records.evidence import Source
+from store.records.report import Statement
+
+SAME_MATTER = 0.6  # The share of its words that a passage must have to be about what a statement says.
+TRANSLATED_AT_ONCE = 20
+SAMPLE = 2_000  # Characters that tell a page's language.
+REPORTED = re.compile(
+    r"(?:According to|As \w+ (?:by|in)) (?P<a>[^,]{1,80}), *"
+    r"|(?P<b>[^,]{1,80}?) (?:says?|said|states?d?|notes?d?|reports?|reported|finds?|found|shows?|showed|explains?|writes?) that "
+)
+POINTING = frozenset(roots("et al documentation docs manual page article paper study report guide official"))
+
+
+async def judge_statements(
+    asserted: Sequence[Asserted], dossier: Dossier, titles: Mapping[int, str], unread: Mapping[int, str], bench: Bench
+) -> tuple[list[Statement], Dossier]:
+    """`titles` holds what the report calls each reference, and `unread` why it could not be read."""
+    languages = {number: written_in(source.page.text[:SAMPLE]) for number, source in dossier.sources.items()}
+    language = dossier.plan.language
+    read = [[dossier.sources[n] for n in each.found.sentence.sources if n in dossier.sources] for each in asserted]
+    foreign = [next((languages[s.number] for s in own if languages[s.number] != language), "") for own in read]
+    translations = await translated([each.found.sentence.text for each in asserted], foreign, bench)
+    matches = []
+    for n, each in enumerate(asserted):
+        found = without_attribution(each.found, read[n], titles)
+        matches.append(best_match(found, read[n], translations.get(n, "")))
+        await asyncio.sleep(0)  # So that a long report can be paused.
+    cases = {digest(m.case): m.case for m in matches if m and m.support.verdict == "unclear"}
+    judged = zip(cases, await bench.judge(list(cases.values())) if cases else [], strict=True)
+    dossier = replace(dossier, judgments=dossier.judgments | {key: judgment for key, judgment in judged if judgment})
+    blind = [bool(other) and n not in translations for n, other in enumerate(foreign)]
+    return [verdict_on(*each, dossier, unread) for each in zip(asserted, matches, blind, strict=True)], dossier
+
+
+async def translated(texts: Sequence[str], languages: Sequence[str], bench: Bench) -> dict[int, str]:
+    """By position, each statement in the language of the page that it cites, where that is another."""
+    asked = []
+    for language in sorted(set(languages) - {""}):
+        own = [(str(n), text) for n, text in enumerate(texts) if languages[n] == language]
+        batches = (dict(own[at : at + TRANSLATED_AT_ONCE]) for at in range(0, len(own), TRANSLATED_AT_ONCE))
+        asked += [bench.analyst.translate(batch, language) for batch in batches]
+    replies = await asyncio.gather(*asked)
+    return {int(key): text for reply in replies for key, text in reply.items() if key.isdecimal() and text.strip()}
+
+
+def without_attribution(found: Found, sources: Sequence[Source], titles: Mapping[int, str]) -> Found:
+    """ "Hipp (2020) notes that" only names the reference."""
+    sentence = found.sentence
+    if not (reported := REPORTED.match(sentence.markup)):
+        return found
+    names = (f"{titles[s.number]} {s.page.title} {s.page.site} {s.page.author}" for s in sources)
+    named = set(roots(reported["a"] or reported["b"])) - POINTING
+    if not named <= set(roots(" ".join(names))):
+        return found
+    return changed(found, sentence=changed(sentence, markup=sentence.markup[reported.end() :]))
+
+
+def verdict_on(
+    asserted: Asserted, match: Match | None, blind: bool, dossier: Dossier, unread: Mapping[int, str]
+) -> Statement:
+    """`blind`: its page is in another language, so the passage that it rests on may not have been found."""
+    found, numbers = asserted.found, asserted.found.sentence.sources
+    if not numbers:
+        return ruling(found, "uncited", "it cites no source").statement
+    support, judged = decide(match.case, dossier) if match else (None, False)
+    quotes = match.quotes if match else ()
+    if support and support.verdict == "supported":
+        return ruling(found, "supported", support.reason, quotes, judged).statement
+    if missing := [f"[{number}] {unread[number]}" for number in numbers if number in unread]:
+        return ruling(found, "unreachable", "; ".join(missing), quotes).statement
+    if blind:
+        reason = "its source is in another language, and a model is needed to find the passage"
+        return ruling(found, "unclear", reason, quotes).statement
+    if not asserted.firmly and (not match or match.shared < SAME_MATTER):
+        bare = changed(found, sentence=changed(found.sentence, citations=()))
+        return ruling(bare, "uncited", "it has no citation of its own, and the nearest does not cover it").statement
+    if not support:
+        return ruling(found, "unsupported", "nothing in the cited source is about this").statement
+    return ruling(found, support.verdict, support.reason, quotes, judged).statement

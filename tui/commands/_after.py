@@ -1,0 +1,63 @@
+"""What the commands that work on a finished report share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from store.database import Database
+from store.records.options import Options
+from store.records.report import Report, Statement
+from store.records.run import Run
+from store.reports import load_report
+from store.runs import find_run
+from tui.commands._options import SETTINGS, given
+from tui.commands._output import note, print_json, say
+from tui.commands._runs import exit_code, run_json, statements_json
+from tui.commands._working import INTERRUPTED, Mode, print_outcome
+
+
+def options_for(run: Run, flags: dict[str, Any]) -> Options:
+    """The run's own, but for the flags given."""
+    from msgspec.structs import replace
+
+    from engine.settings import load_options
+
+    named = {name: value for name, value in given(flags).items() if name in SETTINGS}
+    if not named:
+        return run.options
+    loaded = load_options(**named)
+    names = {*named, *(["reader_model"] if "model" in named else [])}
+    return replace(run.options, **{name: getattr(loaded, name) for name in names})
+
+
+def work_to_statements(
+    db: Database,
+    run: Run,
+    mode: Mode,
+    lines: Callable[[Report], Iterable[str]],
+    more: Callable[[Report], dict[str, Any]] = lambda _: {},
+) -> int:
+    """Sees an audit or an answer through in this process. Its JSON is the run's, with `statements`."""
+    import asyncio
+
+    from engine.jobs.worker import work
+    from tui.commands._outcome import show_progress
+
+    try:
+        error = asyncio.run(work(db, run.id, show_progress))
+    except KeyboardInterrupt:
+        note(f"Interrupted. The work is saved; go on with `footnote resume {run.id}`.")
+        return INTERRUPTED
+    run = find_run(db, run.id)
+    if (report := load_report(db, run.id)) is None:
+        print_outcome(db, run, mode)
+    elif mode.as_json:
+        print_json(run_json(db, run) | {"statements": statements_json(report.check.statements)} | more(report))
+    else:
+        say("\n".join(lines(report)))
+    if error:
+        note(f"footnote: {' '.join(str(error).split())}")
+    return error.exit_code if error else exit_code(run)
+
+
+def statement_lines(statements: Sequence[Statement]) -> list[str]:
+    return [f"line {s.line}, {s.verdict}: {s.text}\n  {s.reason}" for s in statements]

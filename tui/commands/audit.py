@@ -1,0 +1,34 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from store.records.report import Report
+from tui.commands._after import work_to_statements
+from tui.commands._options import allow_net_option, judge_option, model_options, out_option, request_from
+from tui.commands._runs import check_lines, database
+from tui.commands._working import Mode, mode_options, see_through
+
+
+@click.command("audit")
+@click.argument("file", type=click.Path(path_type=Path))
+@model_options
+@judge_option
+@allow_net_option
+@out_option
+@mode_options
+def command(file: Path, as_json: bool, plain: bool, detach: bool, **flags: Any) -> int:
+    """Check anyone's report against the pages that it cites. Exits 1 if a statement is unsupported."""
+    from engine.stages.audit import start_audit
+
+    mode, db = Mode(as_json, plain, detach), database()
+    run = start_audit(db, file, request_from("", flags)[1])
+
+    def lines(report: Report) -> list[str]:
+        return [
+            *check_lines(report.check),
+            f"Marked up: {report.path}",
+            f"See it in the lens: `footnote open {run.id}`",
+        ]
+
+    return see_through(db, run, mode) if mode.in_app or detach else work_to_statements(db, run, mode, lines)
