@@ -5,7 +5,7 @@ from typing import Any
 from store.database import Database, transaction
 from store.errors import NoSuchRun
 from store.fulltext import every_word, indexed
-from store.library import drop_unused_pages
+from store.library import drop_unused_pages, journalled_pages
 from store.records.run import Run, Status
 from store.rows import column, fields, from_row, put
 
@@ -73,10 +73,9 @@ def change_status(db: Database, run_id: str, old: Status, new: Status, message: 
 
 def remove_run(db: Database, run_id: str) -> None:
     """Its pages go too, unless another run or an indexed folder has them."""
-    pages = """select page_id from sources where run_id = :id union
-        select cast(result as integer) from journal where run_id = :id and kind = 'read' and result is not null"""
     with transaction(db):
-        page_ids = [row[0] for row in db.execute(pages, {"id": run_id})]
+        page_ids = {row[0] for row in db.execute("select page_id from sources where run_id = ?", [run_id])}
+        page_ids |= journalled_pages(db, run_id)
         db.execute("delete from runs_index where rowid = (select number from runs where id = ?)", [run_id])
         db.execute("delete from runs where id = ?", [run_id])
         drop_unused_pages(db, page_ids)

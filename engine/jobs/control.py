@@ -52,14 +52,24 @@ def create_run(
     db: Database, brief: Brief, options: Options, kind: RunKind = "research", parent: str | None = None
 ) -> Run:
     """A queued run, once all that can be known to be wrong has been refused."""
+    from engine.analysts.judges import local_judge
     from engine.models.registry import open_model
+    from engine.playbooks.library import refuse_playbook
     from engine.report.files import require_writable
+    from engine.report.formats.wishes import with_wishes
     from engine.search.searcher import Searcher
 
     brief = checked_brief(brief, options)
+    if kind == "research":
+        brief = with_wishes(brief)
+        refuse_playbook(brief, options)
     for name in {options.model, options.reader_model} - {"none", ""}:
         open_model(name, options.limits)
     Searcher(options, db, brief.sources)
+    if options.search == ("none",) and not brief.sources and kind == "research":
+        raise BadInput("With --search none there is nothing to read. Name a file, folder or URL with --source.")
+    if options.judge == "local":
+        local_judge(options)
     out = options.out and str(Path(options.out).expanduser().resolve())
     options = replace(options, out=out, folder=str(Path(options.folder).resolve()))
     if out:

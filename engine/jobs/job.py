@@ -11,7 +11,7 @@ from engine.jobs.journal import Journal
 from engine.models.budget import ceiling_for, seconds_for
 from engine.report.tree import Block
 from engine.stages.bench import Bench, Emit
-from engine.stages.deliver import announce, next_version, write_file
+from engine.stages.deliver import announce, next_version, write_file, write_wished_format
 from engine.stages.plan import blank_plan
 from engine.stages.steering import apply_order
 from store.database import Database, transaction
@@ -19,7 +19,7 @@ from store.dossiers import load_dossier, save_dossier
 from store.events import append_event
 from store.inbox import close_order, open_orders
 from store.records.dossier import Dossier
-from store.records.events import Event, PlanMade, StepStarted, Stopped
+from store.records.events import Event, PageRead, PlanMade, StepStarted, Stopped
 from store.records.evidence import Note
 from store.records.orders import Cancel, Order, Pause, WriteNow
 from store.records.rounds import StopReason
@@ -48,6 +48,7 @@ class Job:
         self.db, self.watcher = db, watcher
         self.dossier = load_dossier(db, run) or Dossier(run, blank_plan(run))
         self.journal = Journal(db, run.id)
+        self._has_read = bool(self.dossier.sources)
         self._clock_zero = time.monotonic() - run.seconds
 
     @property
@@ -55,6 +56,7 @@ class Job:
         return time.monotonic() - self._clock_zero
 
     def emit(self, event: Event) -> None:
+        self._has_read |= isinstance(event, PageRead)
         if append_event(self.db, self.dossier.run.id, self.journal.step, event) and self.watcher:
             self.watcher(event)
 
@@ -88,6 +90,7 @@ class Job:
             return
         self.commit(self.dossier)
         report = write_file(next_version(self.db, body, self.dossier), self.dossier, self.emit)
+        write_wished_format(report, self.dossier, self.emit)
         with transaction(self.db):
             save_report(self.db, self.dossier.run.id, report)
             self.commit(replace(self.dossier, run=replace(self.dossier.run, report=report.path)), name)
@@ -155,7 +158,7 @@ class Job:
             if isinstance(order, Cancel):
                 self.journal.cut_short("cancel")
             # Until something has been read, there would be nothing to write up.
-            if isinstance(order, WriteNow) and in_rounds and self.dossier.sources:
+            if isinstance(order, WriteNow) and in_rounds and self._has_read:
                 self.journal.cut_short("user")
         if deadline is not None and self.seconds >= deadline:
             self.journal.cut_short("deadline")

@@ -35,6 +35,11 @@ class Ceiling:
     tokens: int | None = None
     cost: float | None = None
 
+    def share_for(self, most: Usage) -> float:
+        """How far a call must shrink so that its worst case is at most a third of the ceiling."""
+        pairs = ((self.tokens, most.tokens), (self.cost, most.cost))
+        return min([1, *(cap / 3 / wanted for cap, wanted in pairs if cap and wanted)])
+
     def passed_by(self, usage: Usage) -> str | None:
         if self.cost is not None and (usage.cost or 0) > self.cost:
             return "cost"

@@ -70,7 +70,7 @@ class AnthropicModel:
             request["system"] = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
         output: dict[str, Any] = {"effort": prompt.effort} if can.effort else {}
         if prompt.schema and can.schema is not False:
-            output["format"] = {"type": "json_schema", "schema": prompt.schema}
+            output["format"] = {"type": "json_schema", "schema": without_bounds(prompt.schema)}
         turns, usage = await self.converse(
             prompt.user, request | ({"output_config": output} if output else {}), on_text
         )
@@ -203,3 +203,10 @@ class AnthropicModel:
         if self._client:
             await self._client.close()
             self._client = None
+
+
+def without_bounds(schema: Any) -> Any:
+    """The API rejects `maxItems`."""
+    if not isinstance(schema, dict):
+        return schema
+    return {key: without_bounds(value) for key, value in schema.items() if key != "maxItems"}

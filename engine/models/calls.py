@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -15,6 +15,10 @@ from store.records.usage import Usage
 
 T = TypeVar("T")
 MARGIN = 200  # Tokens for the chat template and a note on a failed attempt.
+# A small model left to fill a list may never end it. A longer list is still read.
+Few = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 4})]
+Several = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 12})]
+SMALLEST_CALL = (3_000, 1_500)  # Tokens in and out, however low a cap is.
 Compose = Callable[[int], str]  # From the tokens that there is room for, the user's message.
 
 
@@ -47,7 +51,8 @@ def schema_of(kind: type) -> dict[str, Any]:
             fields = {name: strict(field) for name, field in node["properties"].items()}
             return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
         if "items" in node:
-            return {"type": "array", "items": strict(node["items"])}
+            bound = {"maxItems": node["maxItems"]} if "maxItems" in node else {}
+            return {"type": "array", "items": strict(node["items"])} | bound
         return {"type": "string", "enum": node["enum"]} if "enum" in node else {"type": node["type"]}
 
     return strict(whole)
@@ -108,11 +113,13 @@ class Caller:
 
     async def room(self, task: Task, system: str, schema: dict[str, Any] | None) -> tuple[int, int]:
         """The tokens for the user's message, and for the reply."""
-        size = SIZES[task]
-        context = await self.models[model_for(task, self.options)].context_tokens()
-        most_out = min(size.most_out, context // 3)
+        size, name = SIZES[task], model_for(task, self.options)
+        share = self.journal.ceiling.share_for(worst_case(name, size.most_in, size.most_out)) if self.journal else 1
+        most_in = max(SMALLEST_CALL[0], int(size.most_in * share))
+        context = await self.models[name].context_tokens()
+        most_out = min(max(SMALLEST_CALL[1], int(size.most_out * share)), context // 3)
         fixed = tokens_in(system) + tokens_in(json.dumps(schema)) + MARGIN
-        return max(min(size.most_in, context - most_out) - fixed, MARGIN), most_out
+        return max(min(most_in, context - most_out) - fixed, MARGIN), most_out
 
     async def complete(self, task: Task, prompt: Prompt, on_text: Callable[[str], None] | None) -> str:
         name = model_for(task, self.options)

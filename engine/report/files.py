@@ -9,6 +9,7 @@ from datetime import date
 from pathlib import Path
 
 from engine.errors import BadInput
+from engine.home import data_folder
 from store.records.options import Options
 
 REVISION = re.compile(r"-rev\d*$")
@@ -58,16 +59,14 @@ def revision_names(path: Path) -> Iterator[Path]:
     return (path.with_stem(f"{stem}-rev{n if n > 1 else ''}") for n in itertools.count(1))
 
 
-def save_under_free_name(names: Iterator[Path], text: str, stamp: str) -> Path:
+def save_under_free_name(names: Iterator[Path], content: str | bytes, stamp: str) -> Path:
     """A file that holds `stamp` is this very version, left by a worker that died, and is replaced."""
     from filelock import FileLock
-
-    from engine.home import data_folder
 
     with FileLock(data_folder() / "reports.lock"):  # Two runs of one question want the same name.
         path = next(name for name in names if is_free(name, stamp))
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, text.encode())
+        write_atomically(path, content.encode() if isinstance(content, str) else content)
     return path
 
 

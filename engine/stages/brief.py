@@ -114,7 +114,7 @@ def field_from(field: str, text: str) -> dict[str, Any]:
     if field in ("primary_only", "allow_paid") and text.lower().rstrip(".") in YES:
         return {field: True}
     if field == "words" and (length := re.search(r"(\d[\d,]*)\s*(page)?", text)):
-        return {field: int(length[1].replace(",", "")) * (450 if length[2] else 1) or None}
+        return {field: int(length[1].replace(",", "")) * (350 if length[2] else 1) or None}
     return {}
 
 

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from engine.errors import FootnoteError
 from engine.gates.check import run_gates
 from engine.home import data_folder
 from engine.report.files import numbered_names, report_path, revision_names, save_under_free_name
+from engine.report.formats.wishes import export_beside
 from engine.report.frame import Imprint, add_frame
 from engine.report.sources import run_stamp
 from engine.report.tree import Block, Row
@@ -58,6 +60,14 @@ def write_file(report: Report, dossier: Dossier, emit: Emit) -> Report:
             Notice(f"The report could not go where it was meant to ({error.strerror}), so it is at {path}.", "warning")
         )
     return replace(report, path=str(path))
+
+
+def write_wished_format(report: Report, dossier: Dossier, emit: Emit) -> None:
+    try:
+        if path := export_beside(dossier, report):
+            emit(Notice(f"Also saved as {path}"))
+    except (FootnoteError, OSError) as error:
+        emit(Notice(f"The report could not be saved as {dossier.run.brief.format}: {error}", "warning"))
 
 
 def announce(report: Report, dossier: Dossier, emit: Emit) -> None:

@@ -23,8 +23,7 @@ async def take_in_own_sources(dossier: Dossier, bench: Bench) -> Dossier:
     fresh = [name for name in dossier.run.brief.sources if name not in dossier.agenda.named]
 
     def progress(folder: str, done: int, total: int) -> None:
-        if done == total or done % max(1, total // 50) == 0:
-            bench.emit(FolderIndexed(folder, done, total))
+        bench.emit(FolderIndexed(folder, done, total))
 
     async def read(name: str) -> Source | Note:
         hit = Hit(name, name, own=True)

@@ -53,7 +53,8 @@ class Web:
         self.run, self.journal = run, journal
         self.searcher = Searcher(run.options, journal.db, run.brief.sources)
         self.searcher.allow_paid = run.brief.allow_paid
-        self.reader = Reader(run.options, run.brief.sources)
+        allowed = tuple(server for server in run.options.mcp if run.brief.allow_paid or not server.paid)
+        self.reader = Reader(replace(run.options, mcp=allowed), run.brief.sources)
         self.indexed = False
 
     async def aclose(self) -> None:

@@ -1,9 +1,10 @@
 """The model draws conclusions from the claims of all sections."""
 
 from engine.analysts.model.showing import brief_of, claims_by_section, instructions, labelled, source_lines, tagged
-from engine.gates.support import new_facts
-from engine.models.calls import Caller, as_many_as_fit, tokens_in
+from engine.derived.values import Calculation, stated
+from engine.models.calls import Caller, Few, Several, as_many_as_fit, tokens_in
 from engine.report.inline import one_line
+from engine.report.remarks import known_to, remark
 from store.records.analysis import Analysis, Conclusion, Confidence, Contradiction, Gap
 from store.records.base import Record
 from store.records.dossier import Dossier
@@ -13,16 +14,17 @@ MOST_PREMISES = 6
 
 
 class Drawn(Record, frozen=True):
-    premises: tuple[str, ...]
+    premises: Several[str]
     text: str
-    other_readings: tuple[str, ...] = ()
+    other_readings: Few[str] = ()
     confidence: Confidence = "moderate"
 
 
 class Findings(Record, frozen=True):
-    conclusions: tuple[Drawn, ...]
-    contradictions: tuple[Contradiction, ...] = ()
-    gaps: tuple[Gap, ...] = ()
+    conclusions: Several[Drawn]
+    calculations: Few[Calculation] = ()
+    contradictions: Several[Contradiction] = ()
+    gaps: Few[Gap] = ()
     bias: str = ""
 
 
@@ -49,22 +51,16 @@ async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
             conclusions.append(
                 Conclusion(f"a{len(conclusions) + 1}", one_line(drawn.text), premises, drawn.confidence, readings)
             )
-    pages = (f"{source.page.site} {source.page.title} {source.page.published}" for source in dossier.sources.values())
-    known = "\n".join([plan.question, str(plan.today), *(claim.text for claim in claims.values()), *pages])
-
-    def without_new_facts(text: str, also_known: str = "") -> str:
-        """These sentences pass the gates as context, so they must not carry facts of their own."""
-        return "" if new_facts(text, f"{known}\n{also_known}") else one_line(text)[:400]
-
+    known = known_to(dossier)
     return Analysis(
-        conclusions=tuple(conclusions),
+        conclusions=(*conclusions, *stated(findings.calculations, dossier)),
         contradictions=tuple(
             dict.fromkeys(c for c in findings.contradictions if c.one != c.other and {c.one, c.other} <= claims.keys())
         ),
         gaps=tuple(
-            Gap(topic, without_new_facts(gap.why, topic), gap.researchable, gap.hurts_purpose)
+            Gap(topic, remark(gap.why, f"{known}\n{topic}"), gap.researchable, gap.hurts_purpose)
             for gap in findings.gaps[:6]
             if (topic := one_line(gap.topic).rstrip(".。")[:200])
         ),
-        bias=without_new_facts(findings.bias),
+        bias=remark(findings.bias, known),
     )

@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine.analysts.base import Excerpt, Pick, Reading
 from engine.analysts.model.showing import instructions, labelled, origin, tagged
-from engine.models.calls import Caller, clip, tokens_in
+from engine.models.calls import Caller, Few, Several, clip, tokens_in
 from engine.reading.passages import Passage
 from engine.reading.ranking import best_passages
 from engine.report.inline import one_line
@@ -21,7 +21,7 @@ Numbered = dict[int, tuple[int, Passage]]  # By number: the excerpt's index, and
 
 
 class Pointed(Record, frozen=True):
-    passages: tuple[int, ...]
+    passages: Few[int]
     claim: str
     option: str = ""
     block: BlockType = "fact"
@@ -37,10 +37,10 @@ class Rating(Record, frozen=True):
 
 
 class Notes(Record, frozen=True):
-    claims: tuple[Pointed, ...]
-    sources: tuple[Rating, ...] = ()
-    leads: tuple[str, ...] = ()
-    context: tuple[str, ...] = ()
+    claims: Several[Pointed]
+    sources: Several[Rating] = ()
+    leads: Few[str] = ()
+    context: Few[str] = ()
 
 
 async def pick_evidence(caller: Caller, dossier: Dossier, section: Section, excerpts: Sequence[Excerpt]) -> Reading:

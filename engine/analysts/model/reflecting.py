@@ -5,11 +5,12 @@ from typing import Literal
 from engine.analysts.base import Reflection
 from engine.analysts.model.showing import brief_of, claims_by_section, instructions, labelled, tagged
 from engine.models.budget import effort_for
-from engine.models.calls import Caller, as_many_as_fit, tokens_in
+from engine.models.calls import Caller, Few, Several, as_many_as_fit, tokens_in
 from engine.report.inline import one_line
 from store.records.base import Record
 from store.records.dossier import Dossier
 from store.records.plan import Query
+from store.records.state import Reframing, Rejected
 
 FINDINGS_TOKENS = 3_000  # The strongest claims stand for the rest, so the prompt stops growing with the rounds.
 
@@ -19,15 +20,19 @@ class NextQuery(Record, frozen=True):
     text: str
 
 
-class SectionState(Record, frozen=True):
+class SectionState(Record, frozen=True, kw_only=True):
     id: str
-    missing: tuple[str, ...]
+    so_far: str = ""
+    missing: Few[str]
     answered: bool
-    queries: tuple[NextQuery, ...]
+    queries: Several[NextQuery]
 
 
 class State(Record, frozen=True):
-    sections: tuple[SectionState, ...]
+    sections: Several[SectionState]
+    criteria_met: Several[int] = ()
+    dead_ends: Few[Rejected] = ()
+    wrong_frame: Few[Reframing] = ()
 
 
 async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
@@ -41,6 +46,8 @@ async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
         state = labelled(
             round=f"{len(dossier.rounds)} of {plan.budget.rounds}",
             options=plan.options,
+            criteria=[f"{n}. {text}" for n, text in enumerate(plan.criteria, 1)],
+            answered_only_when=plan.sufficiency.rule,
             keep_in_queries=plan.constraints,
             each_section_needs=f"{effort.claims} claims from {effort.sources} sources" if not plan.one_fact else "",
             most_queries_for_a_section=str(effort.queries),
@@ -60,4 +67,8 @@ async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
         answered=frozenset(section.id for section in sections if section.answered),
         queries=tuple(Query(section.id, q.text, q.purpose) for section in sections for q in section.queries),
         missing={section.id: tuple(one_line(text)[:200] for text in section.missing[:3]) for section in sections},
+        so_far={section.id: section.so_far for section in sections},
+        criteria_met=state.criteria_met,
+        dead_ends=state.dead_ends,
+        wrong_frame=next(iter(state.wrong_frame), None),
     )
