@@ -1,7 +1,9 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
+from store.records.report import Check
 from tui.commands._options import model_options
 from tui.commands._output import json_option, print_json, say
 from tui.commands._runs import check_lines, database, statements_json
@@ -23,17 +25,19 @@ from tui.commands._runs import check_lines, database, statements_json
 def command(
     file: Path, name: str | None, judge: str, model: str | None, reader_model: str | None, as_json: bool
 ) -> int:
-    """Run the three gates on a report. Exits 1 if one fails."""
+    """Run the three gates on a report or a bundle. Exits 1 if one fails."""
     from engine.stages.recheck import check_file
 
     check = check_file(database(), file, name, judge=judge, model=model, reader_model=reader_model)
     if as_json:
-        findings = [
-            {"gate": r.gate, "status": f.status, "line": f.line, "text": f.text}
-            for r in check.gates
-            for f in r.findings
-        ]
-        print_json({"gates": check.statuses, "statements": statements_json(check.statements), "findings": findings})
+        print_json(check_json(check))
     else:
         say("\n".join(check_lines(check)))
     return int(check.red)
+
+
+def check_json(check: Check) -> dict[str, Any]:
+    findings = [
+        {"gate": r.gate, "status": f.status, "line": f.line, "text": f.text} for r in check.gates for f in r.findings
+    ]
+    return {"gates": check.statuses, "statements": statements_json(check.statements), "findings": findings}

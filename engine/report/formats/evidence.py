@@ -3,13 +3,14 @@
 import msgspec
 from msgspec.structs import asdict
 
+from engine.report.formats import Output
 from store.records.dossier import Dossier
 from store.records.report import Report
 
 PAGE_FIELDS = ("url", "title", "site", "author", "published", "text")
 
 
-def export(dossier: Dossier, report: Report | None) -> bytes:
+def export(dossier: Dossier, report: Report | None) -> Output:
     cited = {number for statement in (report.check.statements if report else ()) for number in statement.citations}
     sources = [
         {"number": source.number, "tier": source.tier, "note": source.note, "accessed": source.accessed}
@@ -23,4 +24,4 @@ def export(dossier: Dossier, report: Report | None) -> bytes:
         "claims": list(dossier.claims.values()),
         "context": dossier.notes,
     }
-    return msgspec.json.format(msgspec.json.encode(evidence)) + b"\n"
+    return Output(msgspec.json.format(msgspec.json.encode(evidence)) + b"\n")

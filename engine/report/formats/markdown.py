@@ -1,8 +1,9 @@
 """The report as it was saved."""
 
+from engine.report.formats import Output
 from store.records.dossier import Dossier
 from store.records.report import Report
 
 
-def export(dossier: Dossier, report: Report) -> bytes:
-    return report.markdown.encode()
+def export(dossier: Dossier, report: Report) -> Output:
+    return Output(report.markdown.encode())

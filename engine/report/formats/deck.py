@@ -1,0 +1,182 @@
+"""Shares a document out among slides. PowerPoint lays no text out for a program, so heights are estimated."""
+
+import math
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from engine.report.formats.compose import filled
+from engine.report.formats.document import Document, Line, Part, Text
+
+# In points.
+WIDTH, HEIGHT = 848, 384
+TEXT_SIZE, TABLE_SIZE, CODE_SIZE, SOURCE_SIZE = 17, 13, 12, 11
+INDENT, GAP, PADDING, LEADING = 22, 10, 6, 1.22
+SLIDES_PER_SECTION = 2  # Unless the brief asks for a number of slides.
+CODE_LINES = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A bullet, a piece of code or a table row."""
+
+    line: Line
+    under: Part | None = None  # Its subheading.
+    table: Part | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    heading: str
+    items: tuple[Item, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Slide:
+    heading: str
+    items: tuple[Item, ...]
+    left_out: tuple[Item, ...] = ()  # These go into its notes.
+
+
+def slides_of(document: Document, count: int) -> list[Slide]:
+    """`count` is how many are wanted after the title slide, or 0 for as many as the report deserves."""
+    sections = sections_of(document)
+    needs = [len(pages_of(section.items)) for section in sections]
+    if count:
+        shares = shared_out(count, sections, needs, document)
+    else:
+        shares = [n if is_sources(s) else min(n, SLIDES_PER_SECTION) for s, n in zip(sections, needs, strict=True)]
+    slides: list[Slide] = []
+    for section, share in zip(sections, shares, strict=True):
+        kept = best_of(section.items, share)
+        for n, page in enumerate(spread(kept, share)):
+            again = filled(document.phrases["export_continued"], heading=section.heading)
+            slides.append(Slide(again if n else section.heading, page))
+        if slides:
+            rest = tuple(item for item in section.items if item not in kept)
+            slides[-1] = replace(slides[-1], left_out=slides[-1].left_out + rest)
+    return slides
+
+
+def sections_of(document: Document) -> list[Section]:
+    groups: list[tuple[str, list[Item]]] = [(document.title, [])]
+    under = None
+    for part in document.parts:
+        if part.level in (1, 2):
+            groups.append((part.text, []))
+            under = None
+        elif part.level:
+            under = part
+        elif part.kind in ("table", "sources"):
+            groups[-1][1].extend(Item(line, under, part) for line in part.lines[1:])
+        elif part.kind in ("text", "quote"):
+            groups[-1][1].extend(Item(piece, under) for line in part.lines for piece in bullets_of(line))
+    sections = (Section(heading, tuple(items)) for heading, items in groups if items)
+    return [replace(s, items=tuple(i for i in s.items if i.table)) if is_sources(s) else s for s in sections]
+
+
+def bullets_of(line: Line) -> Iterator[Line]:
+    if line.code is not None:
+        rows = line.code.splitlines()
+        yield from (Line((), code="\n".join(rows[n : n + CODE_LINES])) for n in range(0, len(rows), CODE_LINES))
+    elif line.bullet and line.bullet != "•":
+        yield line
+    else:
+        yield from (Line(((stretch,),), "•", max(line.depth, 1)) for stretch in line.stretches)
+
+
+def is_sources(section: Section) -> bool:
+    return any(item.line.anchor for item in section.items)
+
+
+def shared_out(count: int, sections: Sequence[Section], needs: Sequence[int], document: Document) -> list[int]:
+    """The summary, the findings and the sources get a slide first; the rest go to whichever is most cramped."""
+
+    def urgency(n: int) -> int:
+        section, phrases = sections[n], document.phrases
+        cited = any(stretch.cites for item in section.items for stretch in item.line.stretches)
+        if n < 2 or (cited and section.heading == phrases["conclusion"]):
+            return 0 if n == 0 else 1
+        return 2 if is_sources(section) else 3 if cited else 4 if section.heading == phrases["gaps"] else 5
+
+    shares = [0] * len(sections)
+    for n in sorted(range(len(sections)), key=urgency)[:count]:
+        shares[n] = 1
+    while sum(shares) < count and (open_ := [n for n, s in enumerate(sections) if shares[n] < len(s.items)]):
+        shares[max(open_, key=lambda n: (needs[n] > shares[n], height_of(sections[n].items) / shares[n]))] += 1
+    return shares
+
+
+def best_of(items: Sequence[Item], slides: int) -> list[Item]:
+    """Tables and steps, then the first item under each subheading, then the second: no side of a matter is lost."""
+    seen: Counter[int] = Counter()
+    ranks = []
+    for item in items:
+        seen[id(item.under)] += 1
+        ranks.append(0 if item.table or item.line.bullet[:1].isdigit() else seen[id(item.under)])
+    kept: list[int] = []
+    for n in sorted(range(len(items)), key=ranks.__getitem__):
+        if len(pages_of([items[k] for k in sorted([*kept, n])])) > slides:
+            break
+        kept.append(n)
+    return [items[n] for n in sorted(kept)]
+
+
+def spread(items: Sequence[Item], slides: int) -> list[tuple[Item, ...]]:
+    """As evenly as they will go."""
+    for room in range(GAP, HEIGHT, GAP):
+        if len(pages := pages_of(items, room)) <= slides:
+            return pages
+    return pages_of(items)
+
+
+def pages_of(items: Sequence[Item], room: float = HEIGHT) -> list[tuple[Item, ...]]:
+    """A slide holds text or one table."""
+    pages: list[tuple[Item, ...]] = []
+    for item in items:
+        if pages and pages[-1][-1].table is item.table and height_of((*pages[-1], item)) <= room:
+            pages[-1] += (item,)
+        else:
+            pages.append((item,))
+    return pages
+
+
+def height_of(items: Sequence[Item], scale: float = 1) -> float:
+    if table := items[0].table:
+        return sum(row_height(line, table, scale) for line in (table.lines[0], *(item.line for item in items)))
+    subheadings = sum(under is not None for under, _ in groupby(item.under for item in items))
+    height = subheadings * (TEXT_SIZE * scale * LEADING + GAP)
+    for line in (item.line for item in items):
+        text = marked(tuple(line.stretches)) if line.code is None else line.code
+        size = TEXT_SIZE if line.code is None else CODE_SIZE * 1.1
+        height += text_height(text, size * scale, WIDTH - INDENT * line.depth) + GAP
+    return height
+
+
+def table_size(table: Part) -> float:
+    return SOURCE_SIZE if table.kind == "sources" or len(table.widths) > 5 else TABLE_SIZE
+
+
+def row_height(line: Line, table: Part, scale: float = 1) -> float:
+    cells = zip(line.cells, table.widths, strict=True)
+    size = table_size(table) * scale
+    return max(text_height(marked(cell), size, WIDTH * share - 2 * PADDING) for cell, share in cells) + 2 * PADDING
+
+
+def marked(text: Text) -> str:
+    return " ".join(stretch.marked_text for stretch in text)
+
+
+def text_height(text: str, size: float, width: float) -> float:
+    def lines(row: str) -> int:
+        wide = 0 if row.isascii() else sum(unicodedata.east_asian_width(letter) in "WF" for letter in row)
+        return max(1, math.ceil((wide + 0.5 * (len(row) - wide)) * size / max(width - size, size)))
+
+    return (
+        sum(map(lines, text.split("\n")))
+        * size
+        * LEADING
+        * (1 if text.isascii() or len(text.encode()) < 2 * len(text) else 1.2)
+    )

@@ -1,0 +1,44 @@
+"""Takes the author's folders and credentials out of what goes to other people."""
+
+import re
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from engine.report.inline import escape
+from engine.report.sources import source_row
+from store.records.dossier import Dossier
+from store.records.report import Report
+
+LOGIN = re.compile(r"(?<=://)[^/?#@]*@")
+SECRET = re.compile(
+    r"(?<=[?&#])((?:[\w.-]*[_.-])?(?:api_?key|key|token|secret|password|pwd|auth|sig|signature|credential|sessionid)=)[^&#]*",
+    re.IGNORECASE,
+)
+
+
+def public_address(address: str) -> str:
+    if address.startswith("file:"):
+        return "file:" + address.removeprefix("file:").rstrip("/").rpartition("/")[2]
+    if PurePath(address).is_absolute():
+        return PurePath(address).name or address
+    return SECRET.sub(r"\1hidden", LOGIN.sub("", address, count=1))
+
+
+def for_strangers(dossier: Dossier, report: Report) -> tuple[Dossier, Report]:
+    sources = {
+        number: replace(source, page=replace(source.page, url=public_address(source.page.url), links=(), via=""))
+        for number, source in dossier.sources.items()
+    }
+    markdown, context = report.markdown, report.frame.context
+    for number, source in dossier.sources.items():
+        old, new = (source_row(dossier.plan, each)[2][0].markup for each in (source, sources[number]))
+        markdown = markdown.replace(old, new)
+    # Gaps names the supplied sources that could not be read, and the files in a supplied folder.
+    names = {*dossier.run.brief.sources, *(skip.url for round in dossier.rounds for skip in round.skipped)}
+    for name in sorted(names, key=len, reverse=True):
+        if (public := public_address(name)) != name:
+            markdown = markdown.replace(escape(name), escape(public))
+            context = tuple(said.replace(name, public) for said in context)
+    frame = replace(report.frame, context=context)
+    return replace(dossier, sources=sources), replace(report, markdown=markdown, frame=frame, path="")

@@ -1,0 +1,158 @@
+"""PowerPoint slides. A citation opens its passage, and the notes hold the quotes and whatever did not fit."""
+
+import io
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pptx.enum.dml import MSO_THEME_COLOR
+from pptx.util import Pt
+
+from engine.report.formats import Output, deck
+from engine.report.formats.compose import compose
+from engine.report.formats.deck import Item, Slide
+from engine.report.formats.document import Document, Line, Part, Stretch
+from engine.report.formats.slide_master import BODY, HEADING, THEME, TITLE, add_footers, element, styled_deck
+from engine.report.formats.spans import Span
+from engine.report.formats.style import Style, load_style
+from engine.report.formats.wishes import wished_count
+from store.records.dossier import Dossier
+from store.records.report import Report
+
+TITLE_LAYOUT, TEXT_LAYOUT, TABLE_LAYOUT = range(3)
+SCALES = tuple(1 - step / 20 for step in range(14))  # For text that is too long to share out.
+
+
+def export(dossier: Dossier, report: Report) -> Output:
+    document, wished = compose(dossier, report), wished_count(dossier.run.brief, "slides", "slides")
+    return Output(Writer(document, load_style()).written(deck.slides_of(document, wished and max(1, wished - 1))))
+
+
+class Writer:
+    def __init__(self, document: Document, style: Style) -> None:
+        self.document, self.style = document, style
+        self.file = styled_deck(style, document.title, document.language)
+
+    def written(self, slides: Sequence[Slide]) -> bytes:
+        self.title_slide()
+        for slide in slides:
+            table = slide.items[0].table
+            page = self.file.slides.add_slide(self.file.slide_layouts[TABLE_LAYOUT if table else TEXT_LAYOUT])
+            subheading = slide.items[0].under if table else None
+            self.heading(page, f"{slide.heading}: {subheading.text}" if subheading else slide.heading, 26, HEADING)
+            scale = next((each for each in SCALES if deck.height_of(slide.items, each) <= deck.HEIGHT), SCALES[-1])
+            if table:
+                self.table(page, table, [item.line for item in slide.items], scale)
+            else:
+                self.bullets(page.placeholders[1].text_frame, slide.items, scale)
+            more = f" · {self.document.phrases['export_more']}" if slide.left_out else ""
+            add_footers(page, (self.style.footer or self.document.title[:80]) + more)
+            if notes := "\n".join(self.notes(slide)):
+                page.notes_slide.notes_text_frame.text = notes
+        buffer = io.BytesIO()
+        self.file.save(buffer)
+        return buffer.getvalue()
+
+    def title_slide(self) -> None:
+        document = self.document
+        page = self.file.slides.add_slide(self.file.slide_layouts[TITLE_LAYOUT])
+        self.heading(page, document.title, 40, TITLE)
+        frame = page.placeholders[1].text_frame
+        self.span(frame.paragraphs[0], Span(document.byline, colour="muted"), 14)
+        self.span(frame.add_paragraph(), Span(document.standing.text, bold=True, colour=document.standing.colour), 14)
+        page.notes_slide.notes_text_frame.text = "\n".join(
+            deck.marked(tuple(line.stretches))
+            for part in document.parts
+            for line in (part.lines if part.kind in ("alert", "note") else ())
+        )
+
+    def heading(self, page: Any, text: str, largest: int, box: tuple[int, int, int, int]) -> None:
+        size = next(
+            (size for size in range(largest, 10, -2) if deck.text_height(text, 1.1 * size, box[2]) <= box[3]), 10
+        )
+        self.span(page.shapes.title.text_frame.paragraphs[0], Span(text), size if size < largest else 0)
+
+    def bullets(self, frame: Any, items: Sequence[Item], scale: float) -> None:
+        under, size = None, deck.TEXT_SIZE * scale
+        for item in items:
+            if item.under is not under and item.under:
+                paragraph = self.paragraph(frame, item.under.lines[0])
+                self.text(paragraph, item.under.lines[0].stretches, size)
+                for run in paragraph.runs:
+                    run.font.bold = True
+            under, line = item.under, item.line
+            paragraph = self.paragraph(frame, line)
+            if line.code is not None:
+                self.span(paragraph, Span(line.code, code=True), deck.CODE_SIZE * scale)
+            self.text(paragraph, line.stretches, size)
+        frame._txBody.remove(frame.paragraphs[0]._p)
+
+    @staticmethod
+    def paragraph(frame: Any, line: Line) -> Any:
+        paragraph = frame.add_paragraph()
+        paragraph.level = min(max(line.depth - 1, 0), 4)
+        properties = paragraph._p.get_or_add_pPr()
+        if not line.bullet:
+            properties.attrib.update({"marL": "0", "indent": "0"})
+            properties.append(element("a:buNone"))
+        elif line.bullet[0].isdigit():
+            start = min(max(int(line.bullet[:-1]), 1), 32767)
+            earlier = paragraph._p.xpath(
+                f"preceding-sibling::a:p/a:pPr[not(@lvl) or @lvl={paragraph.level}]/a:buAutoNum"
+            )
+            # PowerPoint counts on only while the starting number stays the same.
+            first = int(earlier[-1].get("startAt")) if earlier else start
+            start = first if first + len(earlier) == start else start
+            properties.append(element("a:buAutoNum", type="arabicPeriod", startAt=start))
+        elif line.bullet != "•":
+            properties.append(element("a:buChar", char=line.bullet))
+        return paragraph
+
+    def table(self, page: Any, part: Part, lines: Sequence[Line], scale: float) -> None:
+        lines = [part.lines[0], *lines]
+        table = page.shapes.add_table(len(lines), len(part.widths), *map(Pt, BODY)).table
+        for column, share in zip(table.columns, part.widths, strict=True):
+            column.width = Pt(deck.WIDTH * share)
+        table.first_row = True
+        for row, line in zip(table.rows, lines, strict=True):
+            row.height = Pt(deck.table_size(part) * scale * deck.LEADING + 2 * deck.PADDING)
+            for cell, stretches in zip(row.cells, line.cells, strict=True):
+                cell.margin_left = cell.margin_right = cell.margin_top = cell.margin_bottom = Pt(deck.PADDING)
+                cell.fill.solid()
+                cell.fill.fore_color.theme_color = MSO_THEME_COLOR.ACCENT_1 if line is lines[0] else THEME["tint"]
+                cell.text_frame.paragraphs[0].font.size = Pt(deck.table_size(part))
+                self.text(cell.text_frame.paragraphs[0], stretches, deck.table_size(part) * scale)
+
+    def text(self, paragraph: Any, stretches: Sequence[Stretch], size: float) -> None:
+        for n, stretch in enumerate(stretches):
+            doubt = stretch.tags[0].colour if stretch.doubted else ""
+            for span in (*([Span(" ")] if n else []), *stretch.spans):
+                self.span(paragraph, span, size, doubt)
+            for cite in stretch.cites:
+                self.span(paragraph, Span("\u00a0"), size * 0.5)
+                self.span(paragraph, Span(f"[{cite.text}]", link=cite.link, colour="accent"), size * 0.75)
+            for tag in stretch.tags:
+                self.span(paragraph, Span(f" {tag.text.upper()}", bold=stretch.doubted, colour=tag.colour), size * 0.6)
+
+    def span(self, paragraph: Any, span: Span, size: float, colour: str = "") -> None:
+        for n, text in enumerate(span.text.split("\n")):
+            if n:
+                paragraph._p.add_br().get_or_add_rPr().set("sz", str(round(size * 100)))
+            run = paragraph.add_run()
+            run.text, run.font.bold, run.font.italic = text, span.bold or None, span.italic or None
+            run._r.get_or_add_rPr().set("lang", self.document.language)
+            if size:
+                run.font.size = Pt(round(size * (0.85 if span.small else 1), 1))
+            if name := colour or span.colour:
+                run.font.color.theme_color = THEME[name]
+            if span.code:
+                run.font.name = self.style.fonts.code[0]
+            if span.link and not span.small:
+                run.hyperlink.address = span.link
+
+    def notes(self, slide: Slide) -> Iterator[str]:
+        for item in slide.left_out:
+            yield item.line.code or " | ".join(map(deck.marked, item.line.cells))
+        cites = (c for item in (*slide.items, *slide.left_out) for s in item.line.stretches for c in s.cites)
+        for number, excerpt in dict.fromkeys((cite.source, each) for cite in cites for each in cite.excerpts):
+            reference = self.document.references[number]
+            yield f"[{number}] “{excerpt.text}” ({reference.title}, {reference.address})"

@@ -1,0 +1,69 @@
+"""A folder for Obsidian: the report, and a note for each source."""
+
+from collections.abc import Sequence
+from urllib.parse import quote as quote_url
+
+import yaml
+
+from engine.report.formats import Output
+from engine.report.formats.compose import phrases_of
+from engine.report.formats.folders import file_stem
+from engine.report.formats.spans import flat, visible
+from engine.report.formats.stretches import excerpt_of
+from engine.report.inline import escape
+from engine.report.parse import FRONT_MATTER
+from store.records.dossier import Dossier
+from store.records.evidence import Quote, Source
+from store.records.report import Report
+
+
+def export(dossier: Dossier, report: Report) -> Output:
+    name = f"{file_stem(dossier.plan.slug) or 'report'}.md"
+    quotes = {quote for each in (*report.check.statements, *dossier.claims.values()) for quote in each.quotes}
+    opening = phrases_of(dossier, report)["export_open"]
+    files = {name: report_note(dossier, report)}
+    for source in dossier.sources.values():
+        own = sorted((quote for quote in quotes if quote.source == source.number), key=lambda q: (q.start, -q.end))
+        back = f"[{escape(dossier.plan.title)}](../{quote_url(name)})"
+        files[f"sources/{note_name(source)}"] = source_note(source, own, back, opening)
+    return Output({path: text.encode() for path, text in files.items()})
+
+
+def note_name(source: Source) -> str:
+    return f"{source.number:02}-{file_stem(source.page.title) or 'source'}.md"
+
+
+def front_matter(**values: object) -> str:
+    return f"---\n{yaml.safe_dump(values, allow_unicode=True, sort_keys=False, width=2**30)}---\n\n"
+
+
+def report_note(dossier: Dossier, report: Report) -> str:
+    """Only the titles in the source table change, into links, so that `check` still reads the note."""
+    text = report.markdown.removeprefix("\ufeff")
+    for source in dossier.sources.values():
+        title = escape(source.page.title).replace("|", "\\|")
+        link = f"[{title}](sources/{quote_url(note_name(source))})"
+        text = text.replace(f"\n| {source.number} | {title} |", f"\n| {source.number} | {link} |")
+    if FRONT_MATTER.match(text):
+        return text
+    return front_matter(date=dossier.plan.today, tags=["research", "deep-research"]) + text
+
+
+def source_note(source: Source, quotes: Sequence[Quote], back: str, opening: str) -> str:
+    page = source.page
+    text = front_matter(
+        source=flat(page.title),
+        published=page.published or None,
+        author=flat(page.author) or None,
+        confidence=flat(" · ".join(filter(None, ("distrusted" if source.distrusted else source.tier, source.note)))),
+        link=page.url,
+        accessed=source.accessed,
+    )
+    text += f"# {source.number}. {escape(page.title)}\n\n{back}\n"
+    for n, quote in enumerate(quotes):
+        if all(quote.end > earlier.end for earlier in quotes[:n]):
+            lines = "\\\n> ".join(escape(line) for line in visible(quote.text).splitlines() if line.strip())
+            link = excerpt_of(quote, source).link
+            marks = (f"p. {quote.page}" if quote.page else "", f"[{escape(opening)}](<{link}>)" if link else "")
+            text += f"\n> {lines}\n" + (f"\n{' · '.join(filter(None, marks))}\n" if any(marks) else "")
+    return text

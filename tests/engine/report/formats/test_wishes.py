@@ -1,0 +1,70 @@
+
+import pytest
+
+from engine.errors import BadInput
+from engine.report.formats.wishes import with_wishes
+from store.records.brief import Brief
+
+
+@pytest.mark.parametrize(
+    ("question", "kind", "words"),
+    [
+        ("Make me a slide deck on heat pumps.", "slides", None),
+        ("Prepare a 10-slide deck comparing SQLite and PostgreSQL", "slides", 800),
+        ("Compare the two ferries in 8 slides", "slides", 640),
+        ("How do heat pumps work? Give it to me as a PDF.", "pdf", None),
+        ("How do heat pumps work? Deliver the report as a PDF, about three pages.", "pdf", 1050),
+        ("Research heat pumps and send the findings as a Word document", "docx", None),
+        ("What is WAL mode, in 500 words?", "", 500),
+        ("Explain WAL mode in no more than 1,200 words.", "", 1200),
+        ("Write a two-page brief on tariffs", "", 700),
+        ("Write a report on tariffs as a web page", "html", None),
+        ("Tariffs since 2018. Format: PDF. Length: 400-600 words", "pdf", 600),
+        ("I need a three-page PDF about tariffs.", "pdf", 1050),
+        ("Why do bridges fail? Keep it under 300 words.", "", 300),
+        ("Why do bridges fail? (three pages)", "", 1050),
+        ("梅雨の仕組みを2000字程度でまとめてください。", "", 1000),
+        ("梅雨について調べて、スライド１０枚にまとめて", "slides", 800),
+        ("梅雨の仕組みは？PDFでお願いします。", "pdf", None),
+        ("梅雨について三ページのレポートをWord形式で出力してください", "docx", 1050),
+        ("调研固态电池的现状，并做成PPT。", "slides", None),
+        ("请写一份关于固态电池的报告，两千字左右", "", 1000),
+        ("固态电池有哪些路线？请以Word文档形式输出。", "docx", None),
+    ],
+)
+def test_a_request_for_a_format_or_a_length_fills_the_brief(question, kind, words):
+    assert with_wishes(Brief(question)) == Brief(question, format=kind, words=words)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How do I fill in a form and save it as a PDF?",
+        "Best tools to make slides",
+        "Compare PDF and HTML for archiving",
+        "Create a PDF parser in Rust: which crates help?",
+        "Explain saving a web page as a PDF",
+        "Why does SQLite checkpoint at 1000 pages?",
+        "Explain why the journal is folded in 1000 pages",
+        "How to write a 500-word essay",
+        "Is a novel of 50,000 words too short?",
+        "What causes land slides?",
+        "Compare printers at 20 pages a minute",
+        "WordをPDFで出力する方法を教えてください",
+        "PDFについて教えてください",
+        "スライドについて説明して",
+        "140字の制限はなぜ生まれたのか",
+        "如何把网页导出为PDF？",
+        "PDF和Word文档的区别",
+    ],
+)
+def test_a_format_or_a_length_that_is_the_subject_is_no_wish(question):
+    assert with_wishes(Brief(question)) == Brief(question)
+
+
+def test_flags_beat_the_question_and_an_unknown_format_is_refused():
+    brief = Brief("Make a 10-slide deck on tariffs", format="pdf", words=200)
+
+    assert with_wishes(brief) == brief
+    with pytest.raises(BadInput, match="no format 'epub'"):
+        with_wishes(Brief("Tariffs", format="epub"))

@@ -1,0 +1,79 @@
+"""The tools that start and follow a run.
+
+A client names no file, URL, provider or address: whoever starts the server decides what a run may reach.
+"""
+
+import time
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated, Any
+
+from msgspec.structs import replace
+from pydantic import Field
+
+from engine.jobs.control import create_run, launch, send, tend
+from store.database import Database
+from store.events import events_after
+from store.records.brief import Brief, Depth
+from store.records.options import Options
+from store.records.orders import Answer, Cancel
+from store.records.run import ACTIVE
+from store.runs import find_run
+from tui.commands._options import given
+from tui.commands._outcome import progress_line
+from tui.commands._runs import run_json
+
+RunName = Annotated[str, Field(description="A run's id, a unique prefix of one, or `last`.")]
+LONGEST_WAIT = 50  # Seconds. Many clients give a call up after 60.
+POLL_SECONDS = 0.25
+PROGRESS_LINES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Runs:
+    defaults: Brief
+    options: Options
+
+    def start_research(
+        self,
+        db: Database,
+        question: str,
+        depth: Depth | None = None,
+        language: Annotated[str | None, Field(description="The report's language, such as ja.")] = None,
+        words: Annotated[int | None, Field(gt=0, description="About how long the report should be.")] = None,
+        before: Annotated[date | None, Field(description="Use nothing dated later than this day.")] = None,
+        max_cost: Annotated[float | None, Field(gt=0, description="Dollars. It cannot raise the server's cap.")] = None,
+        ask: Annotated[bool, Field(description="False: ask nothing, and list the assumptions in the report.")] = True,
+    ) -> dict[str, Any]:
+        """Start researching a question, and return the queued run at once. It takes from seconds to 20 minutes."""
+        cost = min((cap for cap in (max_cost, self.defaults.max_cost) if cap is not None), default=None)
+        cut_off = min(filter(None, (before, self.defaults.before)), default=None)
+        wishes = given({"depth": depth, "language": language, "words": words})
+        brief = replace(self.defaults, question=question, max_cost=cost, before=cut_off, **wishes)
+        run = create_run(db, brief, replace(self.options, yes=not ask))
+        launch(db, run.id)
+        return run_json(db, run)
+
+    def get_run(
+        self,
+        db: Database,
+        run: RunName,
+        wait_seconds: Annotated[float, Field(ge=0, description=f"Wait up to {LONGEST_WAIT} s while it works.")] = 0,
+    ) -> dict[str, Any]:
+        """A run's status, open questions, gate results, cost and latest progress."""
+        run_id, due = find_run(db, run).id, time.monotonic() + min(wait_seconds, LONGEST_WAIT)
+        tend(db)
+        while (found := find_run(db, run_id)).status in ACTIVE and time.monotonic() < due:
+            time.sleep(POLL_SECONDS)
+        lines = [line.strip() for _, event in events_after(db, run_id) if (line := progress_line(event))]
+        return run_json(db, found) | {"progress": lines[-PROGRESS_LINES:]}
+
+    def answer_questions(self, db: Database, run: RunName, answers: list[str]) -> dict[str, Any]:
+        """Answer a waiting run's questions in order. A missing or empty answer takes the recommended one."""
+        answered = send(db, find_run(db, run).id, Answer(tuple(answers)))
+        launch(db, answered.id)
+        return run_json(db, answered)
+
+    def cancel_run(self, db: Database, run: RunName) -> dict[str, Any]:
+        """Stop a run. What it has gathered is kept."""
+        return run_json(db, send(db, find_run(db, run).id, Cancel()))
