@@ -47,17 +47,12 @@ class Classifier:
             for side in ("query", "key")
         }
 
-    def encode(self, premise: str, hypothesis: str) -> list[int]:
-        """A "[SEP]" in a page stays text."""
-        pair = (premise, hypothesis)
-        return list(self.tokenizer.encode(pair, encode_special_tokens=True, padding=None, truncation=None).ids)
-
-    def fits(self, premise: str, hypothesis: str) -> bool:
-        return len(self.encode(premise, hypothesis)) <= self.longest
-
-    def chances(self, premise: str, hypothesis: str) -> dict[str, float]:
-        """By label, for a pair that fits."""
-        ids = self.encode(premise, hypothesis)
+    def scores(self, premise: str, hypothesis: str) -> dict[str, float] | None:
+        """By label. None for a pair that is too long: what was cut off might deny the rest."""
+        # A "[SEP]" in a page stays text.
+        pair = self.tokenizer.encode((premise, hypothesis), encode_special_tokens=True, padding=None, truncation=None)
+        if not 0 < len(ids := list(pair.ids)) <= self.longest:
+            return None
         state = self.norm("deberta.embeddings.LayerNorm", self.weights[EMBEDDINGS][ids].astype(np.float32))
         buckets = self.buckets(len(ids))
         for layer in self.layers:

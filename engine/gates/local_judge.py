@@ -1,83 +1,91 @@
 """A judge that runs on this machine: an entailment model."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import BadInput, FootnoteError
 from engine.gates.evidence import Case, Evidence
+from engine.gates.support import adds_no_word
+from engine.gates.support.lexicon import language_of
 from store.records.report import Judgment
 
 if TYPE_CHECKING:
     from engine.gates.deberta import Classifier
 
-DEFAULT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 PACKAGES = ("huggingface_hub", "numpy", "safetensors", "tokenizers")
-ENTAILED = 0.5
-CONTRADICTED = 0.9
+
+# The score of entailment that passes a statement.
+PASS_MARK = 0.5
+PASS_MARKS = {ENGLISH: 0.1}  # It was trained on adversarial pairs, and scores true paraphrases low.
+# Shared words fool these models. If the rules found every word and still doubted, the fault is in how they are put.
+REARRANGED_PASS_MARK = 0.98
 
 
 class LocalJudge:
     def __init__(self, name: str = "") -> None:
-        """`name` is a folder or a model's name on the Hugging Face hub. Nothing is loaded until it is needed."""
+        """`name` is a folder or a model on the Hugging Face hub. Without one, the language of each case chooses."""
         if not all(map(find_spec, PACKAGES)):
             raise BadInput("The local judge is not installed. Install it with: pip install 'footnote-research[judge]'")
-        self.name = name or DEFAULT_MODEL
-
-    @cached_property
-    def model(self) -> "Classifier":
-        from engine.gates.deberta import FILES, Classifier
-
-        folder = Path(self.name).expanduser()
-        folder = folder if folder.is_dir() else self.download(FILES)
-        if absent := [name for name in FILES if not (folder / name).is_file()]:
-            raise BadInput(f"The judge {self.name} has no {absent[0]}. Name another in judge_model, or unset it.")
-        return Classifier(folder)
-
-    def download(self, files: Sequence[str]) -> Path:
-        from huggingface_hub import snapshot_download, try_to_load_from_cache
-
-        # Once it is here, it is used as it is: no request, and the same verdicts as yesterday.
-        try:
-            cached = [try_to_load_from_cache(self.name, name) for name in files]
-            if all(isinstance(path, str) for path in cached):
-                return Path(str(cached[0])).parent
-            return Path(snapshot_download(self.name, allow_patterns=list(files)))
-        except (OSError, ValueError) as error:
-            cause = str(error).strip().partition("\n")[0]
-            raise FootnoteError(
-                f"The judge {self.name} is no folder and could not be downloaded ({cause}). Check judge_model."
-            ) from error
+        self.name = name
+        self.models: dict[str, Classifier] = {}
 
     def judge(self, cases: Sequence[Case]) -> list[Judgment | None]:
-        """None where it cannot say: for a pair too long to read whole, or an inference that nothing contradicts."""
+        """None where it cannot say, as for a pair that is too long to read whole."""
         return [self.judgment(case) for case in cases]
 
     def judgment(self, case: Case) -> Judgment | None:
         statement = f"{', '.join(case.headers)}: {case.statement}" if case.headers else case.statement
         texts = [premise(evidence) for evidence in case.evidence]
-        together = "\n".join(texts)
-        readings = [together] if case.inference else dict.fromkeys([*texts, together])
-        chances = [
-            self.model.chances(text, statement) for text in readings if text and self.model.fits(text, statement)
-        ]
-        if not chances:
+        english = all(language_of(text) == "en" for text in (statement, *texts))
+        name = self.name or (ENGLISH if english else MULTILINGUAL)
+        readings = (self.scores(name, text, statement) for text in dict.fromkeys([*texts, "\n".join(texts)]) if text)
+        best = max(filter(None, readings), key=lambda scores: scores["entailment"], default=None)
+        if not best:
             return None
-        best = max(chances, key=lambda chance: chance["entailment"])
         entailed, contradicted = best["entailment"], best.get("contradiction", 0)
-        if entailed >= ENTAILED:
-            return Judgment("supported", f"the quote entails it ({entailed:.0%})", self.name)
-        if contradicted >= CONTRADICTED:
-            return Judgment("unsupported", f"the quote contradicts it ({contradicted:.0%})", self.name)
-        return (
-            None
-            if case.inference
-            else Judgment("unsupported", f"the quote does not entail it ({entailed:.0%})", self.name)
-        )
+        if entailed < contradicted:
+            verb = "contradicts" if contradicted > PASS_MARK else "does not entail"
+            return Judgment("unsupported", f"the quote {verb} it (score {entailed:.2f})", name)
+        if entailed < PASS_MARKS.get(name, PASS_MARK):
+            return Judgment("unsupported", f"the quote does not entail it (score {entailed:.2f})", name)
+        if entailed < REARRANGED_PASS_MARK and adds_no_word(case):
+            return None
+        return Judgment("supported", f"the quote entails it (score {entailed:.2f})", name)
+
+    def scores(self, name: str, premise: str, statement: str) -> dict[str, float] | None:
+        if name not in self.models:
+            self.models[name] = load(name)
+        return self.models[name].scores(premise, statement)
 
 
 def premise(evidence: Evidence) -> str:
     frame = f"{', '.join(evidence.frame)}:" if evidence.frame else ""
     return " ".join(filter(None, (frame, evidence.before, evidence.quote)))
+
+
+def load(name: str) -> "Classifier":
+    from engine.gates.deberta import FILES, Classifier
+
+    folder = Path(name).expanduser()
+    folder = folder if folder.is_dir() else download(name, FILES)
+    if absent := [file for file in FILES if not (folder / file).is_file()]:
+        raise BadInput(f"The judge {name} has no {absent[0]}. Name another in judge_model, or unset it.")
+    return Classifier(folder)
+
+
+def download(name: str, files: Sequence[str]) -> Path:
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+
+    try:
+        # Once it is here it is used as it is: no request, and the same verdicts as yesterday.
+        cached = [try_to_load_from_cache(name, file) for file in files]
+        if all(isinstance(path, str) for path in cached):
+            return Path(str(cached[0])).parent
+        return Path(snapshot_download(name, allow_patterns=list(files)))
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise FootnoteError(f"The judge {name} is no folder, nor could it be downloaded: {cause}") from error

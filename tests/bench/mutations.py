@@ -40,7 +40,10 @@ UNITS = (
     "%",
 )
 NAMES = ("Oracle", "MariaDB", "Firebird", "Redis", "Solaris")
-HEDGES = "may|might|can|could|should|usually|typically|normally|generally|often|sometimes|probably|likely|possibly|about(?= \\d)|approximately|some|most"
+HEDGES = (
+    "may|might|can|could|should|usually|typically|normally|generally|often|sometimes|probably|likely|possibly"
+    r"|about(?= \d)|approximately|some|most"
+)
 AUXILIARY = r"\b(?:is|are|was|were|does|do|will|must|should|has|have)\b(?! not| no\b| never|n['’]t)"
 
 
@@ -129,9 +132,8 @@ def main():
             counts.update([(kind, verdict), ("all", verdict)])
             if verdict == "supported" and arguments.show:
                 print(f"{kind}: {statement}\n  was: {case.statement}")
-    print(
-        f"{len(cases)} green statements\n\n| Change | Statements | No longer green % | Unsupported % |\n|---|---|---|---|"
-    )
+    print(f"{len(cases)} green statements\n")
+    print("| Change | Statements | No longer green % | Unsupported % |\n|---|---|---|---|")
     for kind in (*changes("", rng), "all"):
         green, unclear, red = (counts[kind, verdict] for verdict in ("supported", "unclear", "unsupported"))
         if total := green + unclear + red:

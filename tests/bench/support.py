@@ -33,16 +33,16 @@ def remember(judge, path):
     """Keeps the model's scores in a file, so that a change to the rules is measured in seconds."""
     path.touch()
     known = {tuple(key): value for key, value in map(json.loads, path.read_text("utf-8").splitlines())}
-    compute = judge.model.chances
+    compute = judge.scores
 
-    def chances(premise, hypothesis):
-        if (key := (judge.name, premise, hypothesis)) not in known:
-            known[key] = compute(premise, hypothesis)
+    def scores(*key):
+        if key not in known:
+            known[key] = compute(*key)
             with path.open("a", encoding="utf-8") as file:
                 print(json.dumps([key, known[key]]), file=file)
         return known[key]
 
-    judge.model.chances = chances
+    judge.scores = scores
 
 
 def measure(name, path, judge):

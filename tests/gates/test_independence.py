@@ -15,7 +15,9 @@ POST = source("https://www.post.example.com/a", STORY, site="Daily Post")
 
 
 def test_two_publishers_in_their_own_words_are_independent():
-    assert independent(POST, source("https://herald.org/b", "A story of its own about the new bridge and its cost."), QUOTES)
+    assert independent(
+        POST, source("https://herald.org/b", "A story of its own about the new bridge and its cost."), QUOTES
+    )
 
 
 def test_two_sites_under_one_public_suffix_are_two_publishers():

@@ -32,7 +32,11 @@ def tiny_model(folder, leaning=(0, 0, 0), **config):
     sizes = {"num_hidden_layers": 1, "num_attention_heads": 2, "position_buckets": 8, "max_position_embeddings": 32}
     labels = {"id2label": {"0": "ENTAILMENT", "1": "NEUTRAL", "2": "CONTRADICTION"}, "layer_norm_eps": 1e-7}
     (folder / "config.json").write_text(json.dumps(ARCHITECTURE | sizes | labels | config))
-    vocabulary = {"type": "WordLevel", "vocab": {word: number for number, word in enumerate(WORDS)}, "unk_token": "[UNK]"}
+    vocabulary = {
+        "type": "WordLevel",
+        "vocab": {word: number for number, word in enumerate(WORDS)},
+        "unk_token": "[UNK]",
+    }
     tokenizer = {"version": "1.0", "added_tokens": [], "pre_tokenizer": {"type": "Whitespace"}, "model": vocabulary}
     (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
     return str(folder)
@@ -41,15 +45,29 @@ def tiny_model(folder, leaning=(0, 0, 0), **config):
 @pytest.mark.parametrize(
     ("leaning", "verdict", "reason"),
     [
-        ((30, 0, 0), "supported", "the quote entails it (100%)"),
-        ((0, 30, 0), "unsupported", "the quote does not entail it (0%)"),
-        ((0, 0, 30), "unsupported", "the quote contradicts it (100%)"),
+        ((30, 0, 0), "supported", "the quote entails it (score 1.00)"),
+        ((0, 30, 0), "unsupported", "the quote does not entail it (score 0.00)"),
+        ((0, 0, 30), "unsupported", "the quote contradicts it (score 0.00)"),
     ],
 )
 def test_the_likeliest_label_becomes_the_judgment(tmp_path, leaning, verdict, reason):
     name = tiny_model(tmp_path, leaning)
 
     assert LocalJudge(name).judge([CASE]) == [Judgment(verdict, reason, name)]
+
+
+def test_a_statement_made_of_its_quotes_words_needs_a_higher_score(monkeypatch):
+    monkeypatch.setattr(LocalJudge, "scores", lambda *_: {"entailment": 0.9, "neutral": 0.1})
+    rearranged = Case("The port closed.", (Evidence("The port closed if it froze."),))
+
+    assert [judgment and judgment.verdict for judgment in LocalJudge().judge([CASE, rearranged])] == ["supported", None]
+
+
+def test_the_language_chooses_the_model(monkeypatch):
+    monkeypatch.setattr(LocalJudge, "scores", lambda *_: {"entailment": 1})
+    cases = [CASE, Case("港は閉鎖された。", CASE.evidence)]
+
+    assert [judgment.judge for judgment in LocalJudge().judge(cases)] == [local_judge.ENGLISH, local_judge.MULTILINGUAL]
 
 
 def test_a_quote_too_long_to_read_whole_gets_no_judgment(tmp_path):
@@ -62,7 +80,7 @@ def test_the_model_reads_the_order_of_the_words(tmp_path):
     tiny_model(tmp_path)
     model = Classifier(tmp_path)
 
-    assert model.chances("the port closed", "shut") != pytest.approx(model.chances("the closed port", "shut"))
+    assert model.scores("the port closed", "shut") != pytest.approx(model.scores("the closed port", "shut"))
 
 
 def test_far_distances_share_buckets(tmp_path):

@@ -1,7 +1,7 @@
 """Whether quotes support a statement, by rule. docs/support.md says what the rules are."""
 
 from engine.gates.evidence import Case, Support
-from engine.gates.support.cells import cell_fault, header_fault
+from engine.gates.support.cells import cell_fault, header_fault, words_of
 from engine.gates.support.contradiction import clash
 from engine.gates.support.facts import new_facts
 from engine.gates.support.identity import is_verbatim
@@ -10,7 +10,13 @@ from engine.gates.support.quotes import quoted
 from engine.gates.support.statement import statement_fault
 from engine.gates.support.verdicts import unsupported
 
-__all__ = ["check_support", "clash", "new_facts"]
+__all__ = ["adds_no_word", "check_support", "clash", "new_facts"]
+
+
+def adds_no_word(case: Case) -> bool:
+    """Every word and figure of the statement is somewhere in its evidence."""
+    sources = [quoted(each) for each in case.evidence]
+    return all(any(word in source for source in sources) for word in words_of(case.statement))
 
 
 def check_support(case: Case) -> Support:

@@ -28,8 +28,9 @@ class Match:
 
     @property
     def foreign(self) -> list[Token]:
-        """The statement's words that neither the sentence nor its context has."""
-        return [word for word in self.missing if word.key not in self.words.groups["light"] and word not in self.source]
+        """The statement's words that the sentence lacks, but for a subject or name that its context has."""
+        lacking = [word for word in self.missing if word.key not in self.words.groups["light"]]
+        return [word for word in lacking if not ((word.name or word in self.part.subject) and word in self.source)]
 
     def beside(self, quoted: Token, side: int) -> Token | None:
         at = quoted.at + side
@@ -47,7 +48,7 @@ class Match:
             while (
                 neighbour
                 and neighbour not in self.pairs
-                and (word.name and neighbour.name or word.glued or neighbour.glued)
+                and ((word.name and neighbour.name) or word.glued or neighbour.glued)
             ):
                 neighbour = self.neighbour(neighbour, side)
             if (

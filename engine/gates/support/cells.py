@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import spelled_out
 from engine.gates.support.clauses import read
-from engine.gates.support.facts import figure_faults, may_be_name
 from engine.gates.support.lexicon import lexicon
+from engine.gates.support.names import may_be_name
+from engine.gates.support.quantities import figure_faults
 from engine.gates.support.quotes import Quoted
 from engine.gates.support.statement import statement_fault
 from engine.gates.support.tokens import Token

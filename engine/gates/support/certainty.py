@@ -20,6 +20,8 @@ CLOSE = (*SHARES, "almost", "once")  # These bear on the next few words only.
 
 def reach(cue: Token, match: Match) -> list[Token]:
     sentence = match.sentence
+    if sentence.row:
+        return [word for word in sentence.words if word.clause == cue.clause]
     if cue.key in CLOSE:
         return [word for word in sentence.words[cue.at : cue.at + 4] if word.segment == cue.segment] or scope(
             cue, sentence

@@ -14,6 +14,9 @@ CUES = ("negation", "hedge", "condition", "stress")
 MODALS = ("can", "may", "will", "would", "must", "should")
 JOINERS = ("mark", "and", "or", "break", "relative")
 JAPANESE_CLAUSE_END = re.compile("(?:[るたすいだん]が|あり|[しりてずくれ]|ため|ので)$")
+POINTERS = ("this", "these", "its", "his", "her", "their")
+CROSSES = ("✗", "✘", "❌")
+LONGEST_CELL = 20  # In words. A row with more in a cell is read as prose.
 LOOKAHEAD = 12
 LONGEST_SENTENCE = 200  # In words. Past it a judge decides, so that no text makes the rules slow.
 
@@ -36,7 +39,7 @@ class Sentence:
 @lru_cache(maxsize=4096)
 def read(text: str) -> tuple[Sentence, ...]:
     language = language_of(text)
-    if " | " in text:
+    if " | " in text and all(cell.count(" ") < LONGEST_CELL for cell in re.split("[|\n]", text)):
         return tuple(arrange(plain(line), language, row=True) for line in text.splitlines())
     text = plain(text)
     return tuple(arrange(text[start:end], language, row=False) for start, end in sentence_spans(text))
@@ -60,7 +63,9 @@ def opens_clause(tokens: list[Token], at: int, language: Language, *, has_verb: 
         return joiner.key in ("、", ",") and bool(
             JAPANESE_CLAUSE_END.search("".join(t.text for t in tokens[max(0, at - 2) : at]))
         )
-    if not has_verb or joiner.kind not in ("and", "relative") and joiner.key != ",":
+    if any(token.key in ("so", "thus") for token in tokens[at + 1 : at + 2]):
+        return True
+    if not has_verb or (joiner.kind not in ("and", "relative") and joiner.key != ","):
         return False
     if joiner.kind == "relative":
         return tokens[at - 1].key == ","
@@ -74,68 +79,83 @@ def opens_clause(tokens: list[Token], at: int, language: Language, *, has_verb: 
     return any(token.kind in ("pronoun", "negation") for token in ahead[:1]) or any(map(is_verb, ahead[:-1]))
 
 
+class Walk:
+    """Goes through a sentence's tokens, and notes on each where it stands."""
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self.words: list[Token] = []
+        self.cues: list[Token] = []
+        self.openers = {0: ""}
+        self.clause = self.segment = 0
+        self.phrase = 0  # Where the words begin that a following particle governs.
+        self.role = self.lead = ""
+        self.outer_roles: list[str] = []  # To go back to after a bracket.
+        self.has_verb = self.predicated = False
+
+    def word(self, token: Token) -> None:
+        if self.role != "of" and self.words and self.words[-1].name and token.text.endswith("ed") and is_verb(token):
+            self.role = ""  # "In 2020 Acme opened".
+        token.role, token.lead, token.predicated = range_end(token) or self.role, self.lead, self.predicated
+        self.words.append(token)
+        self.lead = ""
+
+    def particle(self, token: Token) -> None:
+        """It follows what it governs, as 's does."""
+        for governed in self.words[self.phrase :]:
+            governed.role = range_end(governed) or token.key or "of"
+        self.phrase = len(self.words)
+
+    def joiner(self, token: Token, *, opens: bool) -> None:
+        self.segment += 1
+        self.openers[self.segment] = token.key if token.kind == "mark" else token.kind
+        if opens:
+            self.clause += 1
+            self.has_verb = self.predicated = False
+        if token.key == "(":
+            self.outer_roles.append(self.role)
+        if token.key == ")" and self.outer_roles:
+            self.role = self.outer_roles.pop()
+        elif opens or token.kind not in ("and", "or"):
+            self.role = ""
+        if self.language != "ja" or token.kind != "and":
+            self.phrase = len(self.words)
+        self.lead = ""
+
+    def function_word(self, token: Token) -> None:
+        if token.kind == "role":
+            self.role = token.key
+        elif token.kind in ("auxiliary", "pronoun") or token.key in ("that", ":"):
+            self.role = ""
+        if token.key in ("that", ":"):
+            self.lead = token.key
+        elif token.kind != "filler":
+            self.lead = token.kind
+        self.predicated = self.predicated or token.kind == "auxiliary"
+        self.phrase = len(self.words)
+
+
+def range_end(token: Token) -> str:
+    return token.value.end if isinstance(token.value, Figure) else ""
+
+
 def arrange(text: str, language: Language, *, row: bool) -> Sentence:
-    tokens = scan(text, language)
-    words: list[Token] = []
-    cues: list[Token] = []
-    openers = {0: ""}
-    clause = segment = phrase = 0  # `phrase` is where the words that a following particle governs begin.
-    role = lead = ""
-    has_verb = predicated = False
-    outside: list[str] = []
+    tokens, walk = scan(text, language), Walk(language)
     for at, token in enumerate(tokens):
-        if token.key in ("✗", "✘", "❌") or (token.key == "not only" and "but" not in text):
+        if token.key in CROSSES or (token.key == "not only" and "but" not in text):
             token.kind, token.key = "negation", "plain"
-        token.at, token.clause, token.segment = len(words), clause, segment
+        token.at, token.clause, token.segment = len(walk.words), walk.clause, walk.segment
         if token.kind in CONTENT:
-            ranged = token.value.end if isinstance(token.value, Figure) else ""
-            if (
-                role not in ("", "of")
-                and language != "zh"
-                and words
-                and words[-1].name
-                and is_verb(token)
-                and token.text.endswith("ed")
-            ):
-                role = ""
-            token.role, token.lead, lead = ranged or role, lead, ""
-            token.predicated = predicated
-            words.append(token)
+            walk.word(token)
         elif token.kind in CUES:
-            cues.append(token)
+            walk.cues.append(token)
         elif token.kind == "owner" or (token.kind == "role" and language == "ja"):
-            for governed in words[phrase:]:
-                in_range = isinstance(governed.value, Figure) and governed.value.end
-                governed.role = governed.role if in_range else token.key or "of"
-            phrase = len(words)
+            walk.particle(token)
         elif token.kind in JOINERS and token.key != ":":
-            opens = (token.key == "|" or not row) and opens_clause(tokens, at, language, has_verb=has_verb)
-            clause, segment, has_verb = clause + opens, segment + 1, has_verb and not opens
-            predicated = predicated and not opens
-            openers[segment] = token.kind if token.kind != "mark" else token.key
-            if token.key == "(":
-                outside.append(role)
-            role = (
-                outside.pop()
-                if token.key == ")" and outside
-                else role
-                if token.kind in ("and", "or") and not opens
-                else ""
-            )
-            phrase, lead = phrase if language == "ja" and token.kind == "and" else len(words), ""
+            opens = token.key == "|" if row else opens_clause(tokens, at, language, has_verb=walk.has_verb)
+            walk.joiner(token, opens=opens)
         else:
-            role = (
-                token.key
-                if token.kind == "role"
-                else ""
-                if token.kind in ("auxiliary", "pronoun") or token.key in ("that", ":")
-                else role
-            )
-            predicated = predicated or token.kind == "auxiliary"
-            lead = token.key if token.key in (":", "that") else lead if token.kind == "filler" else token.kind
-            phrase = len(words)
-        has_verb = has_verb or (bool(words) and at > 0 and is_verb(token))
-    refers_back = any(
-        token.kind == "pronoun" or token.key in ("this", "these", "its", "his", "her", "their") for token in tokens[:8]
-    )
-    return Sentence(tuple(words), tuple(cues), openers, language, row, text, refers_back)
+            walk.function_word(token)
+        walk.has_verb = walk.has_verb or (bool(walk.words) and at > 0 and is_verb(token))
+    refers_back = any(token.kind == "pronoun" or token.key in POINTERS for token in tokens[:LOOKAHEAD])
+    return Sentence(tuple(walk.words), tuple(walk.cues), walk.openers, language, row, text, refers_back)

@@ -12,6 +12,7 @@ MONTHS = {name.lower(): number for number, names in enumerate(MONTH_NAMES, 1) fo
 ERAS: dict[str, int] = figure_table("dates")["eras"]
 
 MONTH = rf"(?P<month>(?i:{'|'.join(sorted(MONTHS, key=len, reverse=True))}))\b"
+LONE_MONTHS = "|".join(names[0] for names in MONTH_NAMES if names[0] != "May")
 DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|er)?(?![\d%]|[.,]\d)"
 YEAR = r"(?P<year>[12]\d{3})(?!\d)"
 START = r"(?<![\dA-Za-z.,])"
@@ -27,7 +28,7 @@ PATTERNS = [
         (NAMED, rf"{START}{DAY}\.? (?:of |de )?{MONTH}(?:\.?,? (?:de )?{YEAR})?"),
         (NAMED, rf"\b{MONTH}\.? (?:the )?{DAY}\b(?: ?,? ?{YEAR})?"),
         (NAMED, rf"\b{MONTH}\.?,? (?:of |de )?{YEAR}"),
-        (NAMED, rf"\b(?P<month>{'|'.join(names[0] for names in MONTH_NAMES if names[0] != 'May')}|(?<=[a-z] )May)\b(?! [A-Z])"),
+        (NAMED, rf"\b(?P<month>{LONE_MONTHS}|(?<=[a-z] )May)\b(?! [A-Z])"),
         (EASTERN, rf"(?P<era>{'|'.join(ERAS)}) ?(?P<year>元|{HAN}{{1,3}}) ?年(?:度| ?{HAN_MONTH})?"),
         (EASTERN, rf"(?<![\d,.])(?P<year>[12一二]{HAN}{{3}}) ?[年년](?![間间代])(?:度| ?{HAN_MONTH})?"),
         (EASTERN, rf"(?<!{HAN}){HAN_MONTH}"),

@@ -29,13 +29,14 @@ BEFORE, AFTER = (by_spelling(figure_table("bounds")[side]) for side in ("before"
 COUNTERS = any_of(listed(figure_table("counters")["all"]))
 
 END = r"(?:(?<![A-Za-zÀ-ӿ])|(?![A-Za-zÀ-ӿ\d]))"
+POWER = r"[eE][-+]?\d{1,2}|\^-?\d{1,3}(?: ?- ?1\b)?| ?[x×*] ?10\^-?\d{1,2}"
 NUMBER = re.compile(
-    rf"(?<![A-Za-z_\d])(?<![A-Za-z\d]\.)(?P<v>v(?=\d))?(?:(?P<mixed>(?:{DIGITS} ?{HAN_SCALE}{{1,3}}){{1,4}}(?:\d[\d,]{{0,4}}(?<!,))?)"
-    rf"|(?P<digits>{DIGITS}|(?<![\w.])\.\d{{1,20}})(?:(?P<power>[eE][-+]?\d{{1,2}}|\^-?\d{{1,3}}(?: ?- ?1\b)?| ?[x×*] ?10\^-?\d{{1,2}})(?!\d)"
-    rf"|(?P<ordinal>st|nd|rd|th)\b)?)"
+    r"(?<![A-Za-z_\d])(?<![A-Za-z\d]\.)(?P<v>v(?=\d))?(?=[\d.])"
+    rf"(?:(?P<mixed>(?:{DIGITS} ?{HAN_SCALE}{{1,3}}){{1,4}}(?:\d[\d,]{{0,4}}(?<!,))?)"
+    rf"|(?P<digits>{DIGITS}|(?<![\w.])\.\d{{1,20}})(?:(?P<power>{POWER})(?!\d)|(?P<ordinal>st|nd|rd|th)\b)?)"
     rf"|\b(?i:(?P<share>{SHARE})|(?P<spelled>{SPELLED})|(?P<nth>{'|'.join(ORDINALS)})(?![ -]quarter|[ -]party))\b"
     rf"|(?P<percent>百分之)?(?P<han>{HAN_NUMERAL})|(?P<half>半分|半数|一半)"
-)  # fmt: skip
+)
 PREFIX = re.compile(
     rf"(?<![A-Za-z])(?:(?P<bound>{any_of(BEFORE)}|Up to) ?)?(?P<minus>(?<![\w)%])-|minus |マイナス|零下|▲)?"
     rf"(?:(?P<currency>{any_of(name for name in CURRENCIES if not name.islower() and name not in '元円')}) ?)?"
@@ -101,18 +102,15 @@ def as_range(low: Figure, high: Figure, *, dashed: bool) -> tuple[Figure, Figure
     """In "$5 to 10 million" each end lends the other what it lacks."""
     if low.value is None or high.value is None:
         return low, high
+    money, ours, theirs = low.unit in CURRENCIES.values(), low.value, high.value
     if low.year and dashed and len(high.digits) == 2 and not high.unit:
         year = low.digits[:2] + high.digits
         high = replace(high, value=Decimal(year), digits=year)
     elif not low.year or high.year or dashed:
-        if (
-            low.scale == 1
-            and low.value * high.scale <= high.value * 10
-            and (not low.unit or low.unit in CURRENCIES.values())
-        ):
-            low = replace(low, value=low.value * high.scale, scale=high.scale)
+        if low.scale == 1 and ours * high.scale <= theirs * 10 and (money or not low.unit):
+            low = replace(low, value=ours * high.scale, scale=high.scale)
         low = low if low.unit else replace(low, unit=high.unit, size=high.size)
-        high = high if high.unit or low.unit not in CURRENCIES.values() else replace(high, unit=low.unit)
+        high = replace(high, unit=low.unit) if money and not high.unit else high
     return replace(low, end="from", casual=False, label=False), replace(high, end="to", casual=False)
 
 
@@ -125,58 +123,52 @@ def single_figures(text: str, decimal_comma: bool) -> Iterator[Found]:
 
 
 def figure_at(text: str, match: re.Match[str], earliest: int, decimal_comma: bool) -> Found | None:
-    start, end = match.span()
-    figure = bare_figure(match, decimal_comma)
+    start = match.start()
     prefix = PREFIX.search(text, max(earliest, start - REACH), start)
-    bound, currency = (prefix["bound"], prefix["currency"]) if prefix else (None, None)
-    if figure.value is not None:
-        value, scale, unit, size = (
-            figure.value,
-            figure.scale,
-            CURRENCIES.get(spelling(currency or ""), figure.unit),
-            Decimal(1),
-        )
-        if scaled := SCALE.match(text, end) or (currency and MONEY_SCALE.match(text, end)):
-            scale, end = Decimal((SCALES | MONEY_SCALES).get(spelling(scaled[1]), 1)), scaled.end()
-            value *= scale
-        decade = figure.year and text[end : end + 1] == "s"
-        measure = None if figure.ordinal or decade else UNIT.match(text, end)
-        if match["han"] and not is_numeral(match, bool(measure)):
-            return None
-        if measure:
-            unit, size = UNITS.get(spelling(measure["unit"] or ""), (unit, size))
-            end, bound = measure.end(), "over" if measure["more"] else bound
-        negative = prefix and (prefix["minus"] or prefix["sign"]) and not (start and prefix.start() == earliest > 0)
-        casual = figure.casual or bool(measure and measure["counter"] and value <= 10) or value == 1
-        figure = replace(
-            figure, value=-value if negative else value, scale=scale, unit=unit, size=size, casual=casual and not unit
-        )
-    if re.match(r"[A-Za-z_]", text[end : end + 1]) and text[end - 1].isdigit():
-        return None  # 5G and 1980s are words.
-    if match["spelled"] and any(NOT_A_COUNT.match(text, at) for at in range(max(0, start - 6), start + 1)):
-        return None
-    bound = BEFORE.get(spelling(bound)) or BEFORE.get(bound.lower()) if bound else ""
-    if suffix := SUFFIX.match(text, end):
-        bound, end = AFTER.get(spelling(suffix[1])), suffix.end()
+    signs = prefix.groupdict("") if prefix else dict.fromkeys(PREFIX.groupindex, "")
     start = prefix.start() if prefix else start
-    label = (
-        LABEL.search(text, max(0, start - REACH), start)
-        if figure.digits and not figure.unit and figure.scale == 1
-        else None
-    )
+    figure, end = with_unit(bare_figure(match, decimal_comma), text, match.end(), signs["currency"])
+    if is_part_of_a_word(match, end):
+        return None
+    # A dash straight after another figure makes a range.
+    if figure.value and (signs["minus"] or signs["sign"]) and not start == earliest > 0:
+        figure = replace(figure, value=-figure.value)
+    bound = figure.bound or BEFORE.get(signs["bound"].lower(), "")
+    if suffix := SUFFIX.match(text, end):
+        bound, end = AFTER.get(spelling(suffix[1]), ""), suffix.end()
+    bare = figure.digits and not figure.unit and figure.scale == 1
+    label = LABEL.search(text, max(0, start - REACH), start) if bare else None
     # German gives every noun a capital.
     named = label and not (label["name"] and (decimal_comma or label["name"].lower() in small_words("en")))
-    return start, end, replace(figure, bound=bound or "", label=figure.label or bool(named))
+    return start, end, replace(figure, bound=bound, label=figure.label or bool(named))
 
 
-def is_numeral(match: re.Match[str], counted: bool) -> bool:
-    """Chinese numerals are also parts of ordinary words."""
-    if (
-        any(NOT_A_NUMERAL.match(match.string, at) for at in (max(0, match.start() - 1), match.start()))
-        and len(match["han"]) == 1
-    ):
-        return False
-    return counted or bool(match["percent"]) or (len(match["han"]) > 1 and match["han"] != "千万")
+def with_unit(figure: Figure, text: str, end: int, currency: str) -> tuple[Figure, int]:
+    """Reads the scale and unit that follow a number. Returns where they end, too."""
+    if figure.value is None or figure.ordinal or (figure.year and text[end : end + 1] == "s"):
+        return figure, end
+    value, scale, size = figure.value, figure.scale, figure.size
+    unit = CURRENCIES.get(spelling(currency), figure.unit)
+    if scaled := SCALE.match(text, end) or (MONEY_SCALE.match(text, end) if currency else None):
+        scale, end = Decimal((SCALES | MONEY_SCALES).get(spelling(scaled[1]), 1)), scaled.end()
+        value *= scale
+    if measure := UNIT.match(text, end):
+        (unit, size), end = UNITS.get(spelling(measure["unit"] or ""), (unit, size)), measure.end()
+    casual = not unit and (value == 1 or (value <= 10 and (figure.casual or bool(measure))))
+    bound = "over" if measure and measure["more"] else ""
+    return replace(figure, value=value, scale=scale, unit=unit, size=size, casual=casual, bound=bound), end
+
+
+def is_part_of_a_word(match: re.Match[str], end: int) -> bool:
+    """As in 5G, 1980s, "no one" and 一般."""
+    text, start = match.string, match.start()
+    if numeral := match["han"]:
+        if len(numeral) == 1 and NOT_A_NUMERAL.search(text, max(0, start - 1), start + 3):
+            return True
+        return end == match.end() and not match["percent"] and (len(numeral) == 1 or numeral == "千万")
+    if match["spelled"]:
+        return any(NOT_A_COUNT.match(text, at) for at in range(max(0, start - len("every ")), start + 1))
+    return text[end - 1].isdigit() and bool(re.match("[A-Za-z_]", text[end : end + 1]))
 
 
 def bare_figure(match: re.Match[str], decimal_comma: bool) -> Figure:

@@ -9,11 +9,13 @@ from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match
 from engine.gates.support.binding import binding_faults
 from engine.gates.support.clauses import Sentence, is_verb, read
-from engine.gates.support.facts import may_be_name, name_faults, paired_figure_faults, stocks_of, unknown_facts
+from engine.gates.support.facts import unknown_facts
 from engine.gates.support.figures import CURRENCIES, Figure
 from engine.gates.support.lexicon import lexicon, listed
+from engine.gates.support.names import may_be_name, name_faults
 from engine.gates.support.parts import parts_of
-from engine.gates.support.quotes import Quoted
+from engine.gates.support.quantities import paired_figure_faults
+from engine.gates.support.quotes import Quoted, stocks_of
 from engine.gates.support.stance import direction_faults, negation_faults
 from engine.gates.support.statement import matches
 from engine.gates.support.tokens import Token, plain

@@ -20,9 +20,15 @@ HAN_NUMERAL = f"[{''.join(HAN_DIGITS | HAN_SMALL)}][{''.join(HAN_DIGITS | HAN_SM
 DIGITS = r"(?:\d{1,3}(?:[ '’]\d{3}(?!\d)){1,8}(?:[.,]\d{1,20})?|\d{1,40}(?:[.,]\d{1,20}){0,8})"
 SMALL = "|".join(sorted(WORDS, key=len, reverse=True))
 LARGE = "|".join(WORD_SCALES)
-SPELLED = rf"(?:{SMALL}|an?(?= (?:{LARGE})))(?:(?:[ -](?:{LARGE})(?: and(?= (?:{SMALL})\b))?|(?<=ty)[ -](?:{SMALL})|(?<=[dn]) (?:{SMALL}))\b){{0,10}}"
+SPELLED = (
+    rf"(?:{SMALL}|an?(?= (?:{LARGE})))"
+    rf"(?:(?:[ -](?:{LARGE})(?: and(?= (?:{SMALL})\b))?|(?<=ty)[ -](?:{SMALL})|(?<=[dn]) (?:{SMALL}))\b){{0,10}}"
+)
 SHARES = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
-SHARE = rf"(?:(?:an?|one|two|three|four|nine)[ -])(?:{'|'.join(SHARES)})s?(?= of\b)|(?:one|two|three)[ -](?:third|quarter|fifth)s?|(?<!first )(?<!second )half(?![ -]an?\b|-)"
+SHARE = (
+    rf"(?:an?|one|two|three|four|nine)[ -](?:{'|'.join(SHARES)})s?(?= of\b)"
+    r"|(?:one|two|three)[ -](?:third|quarter|fifth)s?|(?<!first )(?<!second )half(?![ -]an?\b|-)"
+)
 
 
 def with_halves(text: str) -> str:

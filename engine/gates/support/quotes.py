@@ -1,8 +1,11 @@
 """A quote and its context, read and indexed."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from heapq import nlargest
+from itertools import chain
 
 from engine.gates.evidence import Evidence
 from engine.gates.support.amounts import Fit, fit
@@ -13,7 +16,8 @@ from engine.reading.words import fold
 
 # Bounds on the work for each word of a statement, which keep the time linear.
 MOST_PLACES = 40
-MOST_FIGURES = 120
+MOST_FIGURES = 60
+MOST_SENTENCES = 20
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -30,15 +34,22 @@ class Stock:
         return any(same_word(token, other) for _, other in self.places.get(token.key, ()))
 
     def best_fit(self, token: Token) -> tuple[Fit, Token | None]:
-        others = (*(other for _, other in self.places.get(token.key, ())), *self.figures[:MOST_FIGURES])
-        fits = [(fit(token.value, other.value), other) for other in others if token.value and other.value]
-        return max(fits, key=lambda found: found[0], default=(Fit.NONE, None))
+        best: tuple[Fit, Token | None] = (Fit.NONE, None)
+        for other in chain((other for _, other in self.places.get(token.key, ())), self.figures[:MOST_FIGURES]):
+            if token.value and other.value and (found := fit(token.value, other.value)) > best[0]:
+                best = (found, other)
+                if found == Fit.SAME:
+                    break
+        return best
 
     def closest(self, words: tuple[Token, ...], count: int) -> list[Sentence]:
-        shared: Counter[Sentence] = Counter()
+        """A word counts for less, the more sentences have it."""
+        shared: dict[Sentence, float] = defaultdict(float)
         for key in dict.fromkeys(word.key for word in words):
-            shared.update(dict.fromkeys((sentence for sentence, _ in self.places.get(key, ())), 1))
-        return [sentence for sentence, _ in shared.most_common(count)] or list(self.sentences[:1])
+            having = dict.fromkeys(sentence for sentence, _ in self.places.get(key, ()))
+            for sentence in having:
+                shared[sentence] += 1 / len(having)
+        return nlargest(count, shared, key=shared.__getitem__) or list(self.sentences[:1])
 
 
 def stock(sentences: tuple[Sentence, ...]) -> Stock:
@@ -71,6 +82,14 @@ class Quoted:
 
     def __contains__(self, token: Token) -> bool:
         return token in self.quote or token in self.before or token in self.frame
+
+
+def stocks_of(sources: Sequence[Quoted]) -> list[Stock]:
+    return [part for source in sources for part in (source.quote, source.before, source.frame)]
+
+
+def sentences_of(stocks: Sequence[Stock]) -> list[Sentence]:
+    return [sentence for found in stocks for sentence in found.sentences[:MOST_SENTENCES] if not sentence.too_long]
 
 
 @lru_cache(maxsize=1024)

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, spelled_out
 from engine.gates.support.clauses import is_verb
+from engine.gates.support.figures import Figure
 from engine.gates.support.tokens import Token
 from engine.gates.support.verdicts import unclear
 
@@ -38,20 +39,22 @@ def mixed_names(match: Match) -> Iterator[Support]:
 def strayed_modifiers(match: Match) -> Iterator[Support]:
     """ "The stolen car hit a van" is not "The car hit a stolen van"."""
     for word, head in pairwise(match.part.words) if match.sentence.language == "en" else ():
-        if (
-            word in match.pairs
-            and head in match.pairs
-            and continues(word, head)
-            and not word.name
-            and not is_verb(head)
-        ):
-            quoted, quoted_head = match.pairs[word], match.pairs[head]
-            phrase = [quoted]
+        if word in match.pairs and head in match.pairs and describes(word, head, match):
+            phrase = [match.pairs[word]]
             while (following := match.beside(phrase[-1], 1)) and continues(phrase[-1], following):
                 phrase.append(following)
-            acts = is_verb(word) and word is not match.part.words[0] and word.lead != "article"
-            if len(phrase) > 1 and quoted_head not in phrase and not acts and not is_adverb(word) and not head.value:
+            if len(phrase) > 1 and match.pairs[head] not in phrase:
                 yield unclear(f"“{word.text}” belongs to “{phrase[1].text}” in the quote")
+
+
+def describes(word: Token, head: Token, match: Match) -> bool:
+    """As an adjective or a count does the word after it."""
+    if not continues(word, head) or word.name or head.value:
+        return False
+    if isinstance(word.value, Figure) and not word.value.label and not word.value.year:
+        return not head.text.endswith("ed")
+    acts = is_verb(word) and word is not match.part.words[0] and word.lead != "article"
+    return not (acts or is_verb(head) or is_adverb(word))
 
 
 def continues(word: Token, following: Token) -> bool:
@@ -131,6 +134,6 @@ def true_subject(match: Match) -> Token | None:
         )
         if stray and word.segment in (ours.segment, verb.segment) and not in_name and not is_adverb(word):
             # "Acme makes tools and sells them" has one subject for two verbs.
-            shared = is_verb(word) and verb.segment != word.segment and is_verb(verb)
+            shared = is_verb(word) and verb.segment != word.segment and (is_verb(verb) or is_verb(rest[0]))
             return None if shared else word
     return None

@@ -17,7 +17,7 @@ OPENING_CONTRASTS = ("unlike", "instead of", "rather than")
 def scope(cue: Token, sentence: Sentence) -> list[Token]:
     """The words that a negation or hedge bears on, the nearest first."""
     words = sentence.words
-    if sentence.row:
+    if sentence.row and not any(word.clause == cue.clause for word in words[cue.at : cue.at + 1]):
         return [word for word in words if word.clause == cue.clause]
     before = [word for word in reversed(words[: cue.at]) if word.clause == cue.clause]
     after = [word for word in words[cue.at :] if word.clause == cue.clause]
@@ -45,7 +45,10 @@ def negations(cues: tuple[Token, ...]) -> list[Token]:
 
 
 def quoted_negations(match: Match) -> list[Token]:
-    return [cue for cue in negations(match.sentence.cues) if not match.used.isdisjoint(scope(cue, match.sentence))]
+    cues = negations(match.sentence.cues)
+    if match.sentence.row:  # "SSO: not yet" denies its header.
+        return [cue for cue in cues if any(word.clause == cue.clause for word in match.used)]
+    return [cue for cue in cues if not match.used.isdisjoint(scope(cue, match.sentence))]
 
 
 def could_be_reworded(match: Match) -> bool:
@@ -65,7 +68,7 @@ def negation_faults(match: Match) -> Iterator[Support]:
         cue = (ours if said else theirs)[-1]
         head = scope(cue, match.part.sentence if said else match.sentence)[:1]
         direct = bool(head) and (head[0] in match.pairs if said else head[0] in match.used)
-        lone = len(ours) + len(theirs) == 1 and not (said and negations(match.sentence.cues))
+        lone = len(ours) + len(theirs) == 1 and not negations((match.sentence if said else match.part.sentence).cues)
         reason = (
             f"the statement says “{cue.text}” and the quote does not"
             if said

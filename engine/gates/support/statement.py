@@ -10,10 +10,11 @@ from engine.gates.support.binding import binding_faults
 from engine.gates.support.certainty import certainty_faults
 from engine.gates.support.clauses import LONGEST_SENTENCE, Sentence, read
 from engine.gates.support.coverage import coverage_faults
-from engine.gates.support.facts import figure_faults, name_faults, paired_figure_faults, translated_name_faults
 from engine.gates.support.lexicon import lexicon
+from engine.gates.support.names import name_faults, translated_name_faults
 from engine.gates.support.omissions import omission_faults
 from engine.gates.support.parts import Part, parts_of
+from engine.gates.support.quantities import figure_faults, paired_figure_faults
 from engine.gates.support.quotes import Quoted
 from engine.gates.support.splices import splice_faults
 from engine.gates.support.stance import direction_faults, negation_faults
@@ -22,7 +23,8 @@ from engine.gates.support.verdicts import unclear, unsupported, worst
 SENTENCES_TRIED = 3
 FEWEST_WORDS_OFF_TOPIC = 5
 ATTRIBUTION = re.compile(
-    r"(?i)(?:according to|per) (?P<a>[^,]{1,80}), *|(?P<b>[^,]{1,80}?) (?:says|states|notes|explains|reports|warns|adds) that "
+    r"(?i)(?:according to|per) (?P<a>[^,]{1,80}), *"
+    r"|(?P<b>[^,]{1,80}?) (?:says|states|notes|explains|reports|warns|adds) that "
     r"|(?P<c>[^、,]{1,40}?)(?:によると|によれば)[、,]?|根?据(?P<d>[^，,]{1,40})[，,]"
 )
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from engine.gates.support.dates import Date, find_dates
 from engine.gates.support.figures import Figure, find_figures
@@ -83,7 +84,9 @@ def undated(text: str, language: Language) -> Iterator[Token]:
     for start, end, figure in find_figures(text, decimal_comma=language == "other"):
         if figure.end != "to":
             yield from words(text[position:start], language)
-        yield Token("figure", f"{figure.value or figure.digits} {figure.unit}", text[start:end].strip(), figure)
+        yield Token(
+            "figure", f"{figure.amount.normalize() or figure.digits} {figure.unit}", text[start:end].strip(), figure
+        )
         position = end
     yield from words(text[position:], language)
 
@@ -154,7 +157,7 @@ def unspaced_words(run: str, language: Language) -> Iterator[Token]:
             INFLECTION
             if word and not HIRAGANA.match(text) and not loan
             else 0
-            if word or entry and entry.kind != "filler"
+            if word or (entry and entry.kind != "filler")
             else ending
         )
 
@@ -169,6 +172,6 @@ def mark_names(tokens: list[Token], language: Language) -> None:
                 text[0].isupper() and (language in ("ja", "zh") or (language == "en" and not opening))
             )
         opening = token.kind == "mark" and token.key == "|"
-    for token, following in zip(tokens, tokens[1:2], strict=False):
+    for token, following in pairwise(tokens[:2]):
         if token.kind == "word" and token.text.istitle() and (following.name or following.kind == "owner"):
             token.name = language == "en"

@@ -35,7 +35,12 @@ def test_each_case_gets_its_verdict(kind):
         ("The drug works.", "The drug may work.", "unsupported", "the statement drops “may”"),
         ("Acme sued Borg.", "Borg sued Acme.", "unsupported", "“Acme” and “Borg” are the other way round in the quote"),
         ("The port was closed.", "The transport was closed.", "unclear", "“port” is not in the quote"),
-        ("港は閉鎖された。", "The port was closed.", "unclear", "the statement and the quote are in different languages"),
+        (
+            "港は閉鎖された。",
+            "The port was closed.",
+            "unclear",
+            "the statement and the quote are in different languages",
+        ),
         ("The port was closed.", " ", "unsupported", "there is no quote"),
     ],
 )

@@ -78,7 +78,12 @@ def test_a_part_without_a_subject_keeps_that_of_the_first():
         ("$40", ("Team", "Price per year"), TEAM, "unsupported"),
         ("$40", ("Enterprise", "Price per month"), TEAM, "unclear"),
         ("10", ("Team", "Projects"), TEAM, "unclear"),
-        ("2000", ("Maximum columns", "SQLite"), Evidence("The maximum number of columns is 2000.", frame=WAL), "supported"),
+        (
+            "2000",
+            ("Maximum columns", "SQLite"),
+            Evidence("The maximum number of columns is 2000.", frame=WAL),
+            "supported",
+        ),
         ("“Readers do not block writers.”", ("Concurrency", "SQLite"), READERS, "supported"),
         ("“Readers do not block writers.”", ("Many clients at once", "SQLite"), READERS, "supported"),
         ("“Readers do not block writers.”", ("Concurrency", "PostgreSQL"), READERS, "unclear"),
@@ -101,7 +106,9 @@ PASSAGE = Evidence(
 
 
 def test_a_summary_of_several_sentences_is_left_to_a_judge():
-    assert verdict("On Monday the council approved a pier design that Norvale engineers had drawn.", PASSAGE) == "unclear"
+    assert (
+        verdict("On Monday the council approved a pier design that Norvale engineers had drawn.", PASSAGE) == "unclear"
+    )
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,11 @@ from engine.gates.support import clash
 @pytest.mark.parametrize(
     ("one", "other", "reason"),
     [
-        ("The Norvale bridge is 420 m long.", "The Norvale bridge is 380 m long.", "one says “420 m”, the other “380 m”"),
+        (
+            "The Norvale bridge is 420 m long.",
+            "The Norvale bridge is 380 m long.",
+            "one says “420 m”, the other “380 m”",
+        ),
         ("Acme was founded in 1990.", "Acme was founded in 1992.", "one says “1990”, the other “1992”"),
         ("The Acme limit is 2 GB.", "The Acme limit is 2 MB.", "one says “2 GB”, the other “2 MB”"),
         ("Acme supports backups.", "Acme does not support backups.", "only one says “not” of “support”"),

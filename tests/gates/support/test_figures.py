@@ -41,7 +41,9 @@ def test_a_figure_is_read_in_any_spelling(text, amount, unit, bound):
     assert figures(text) == [(Decimal(amount), unit, bound)]
 
 
-@pytest.mark.parametrize("text", ["x402", "sqlite3_open", "5G", "the 1980s", "no one", "one of them", "一般的", "统一", "千葉"])
+@pytest.mark.parametrize(
+    "text", ["x402", "sqlite3_open", "5G", "the 1980s", "no one", "one of them", "一般的", "统一", "千葉"]
+)
 def test_a_word_with_a_numeral_in_it_is_no_figure(text):
     assert figures(text) == []
 

@@ -6,7 +6,7 @@ from engine.gates.support.identity import is_verbatim
 @pytest.mark.parametrize(
     ("statement", "quote"),
     [
-        ("“The file is ‘safe’”", "The ﬁle  is\n\"safe\"."),
+        ("“The file is ‘safe’”", 'The ﬁle  is\n"safe".'),
         ("It is a transaction.", "It is a trans-\naction."),
         ("It is not safe. Use a lock.", "Read this. It is not safe. Use a lock. Then go on."),
         ("「高さは634mである」", "塔がある。高さは６３４ｍである。"),
