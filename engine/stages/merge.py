@@ -6,6 +6,7 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from engine.analysts.base import Pick
+from engine.analysts.statistics.facets import home_of, sharing_with
 from engine.gates.evidence import Case
 from engine.gates.independence import independent
 from engine.gates.verdicts import by_rules, evidence_of
@@ -37,21 +38,27 @@ def add_claims(dossier: Dossier, section: str, picks: Iterable[tuple[Source, Pic
     claims = dict(dossier.claims)
     gists = {claim.id: gist(claim.text) for claim in claims.values()}
     last_id = max((int(id[1:]) for id in claims), default=0)
+    sharing = next((sharing_with(dossier.plan, other) for other in dossier.plan.sections if other.id == section), [])
+    group = {section, *(other.id for other in sharing)}
     for source, pick in picks:
         quote = Quote.cut(source, pick.start, pick.end)
-        if not quote.text.strip() or is_taken(quote, section, claims.values()):
+        if not quote.text.strip():
             continue
         evidence = evidence_of(quote, dossier)
+        verbatim = pick.text == evidence.quote
+        if is_taken(quote, (claim for claim in claims.values() if claim.section in group), verbatim):
+            continue
         # A claim is never stronger than its quote.
         text = evidence.quote if by_rules(Case(pick.text, (evidence,))).verdict == "unsupported" else pick.text
         words = gist(text)
         alike = (c for c in claims.values() if len(words & gists[c.id]) >= ALIKE * max(1, len(words | gists[c.id])))
         same = next(
-            (c for c in alike if c.option == pick.option and c.section == section and says(quote, c, dossier)), None
+            (c for c in alike if c.option == pick.option and c.section in group and says(quote, c, dossier)), None
         )
         if same is None:
             last_id += 1
-            claim = Claim(f"c{last_id}", section, text, (quote,), pick.block, pick.kind, pick.polarity)
+            home = home_of(text, sharing) if verbatim and len(sharing) > 1 else section
+            claim = Claim(f"c{last_id}", home, text, (quote,), pick.block, pick.kind, pick.polarity)
             claims[claim.id] = replace(claim, option=pick.option, round=len(dossier.rounds) + 1, weight=pick.weight)
             gists[claim.id] = words
         elif len(same.quotes) < MOST_QUOTES and all(other.source != quote.source for other in same.quotes):
@@ -59,9 +66,11 @@ def add_claims(dossier: Dossier, section: str, picks: Iterable[tuple[Source, Pic
     return replace(dossier, claims=claims)
 
 
-def is_taken(quote: Quote, section: str, claims: Iterable[Claim]) -> bool:
-    held = (other for claim in claims if claim.section == section for other in claim.quotes)
-    return any(other.source == quote.source and other.start <= quote.start and quote.end <= other.end for other in held)
+def is_taken(quote: Quote, claims: Iterable[Claim], verbatim: bool) -> bool:
+    """A claim in other words may say something new about part of a known quote; a bare quote must be mostly new."""
+    held = (other for claim in claims for other in claim.quotes if other.source == quote.source)
+    shared = max((min(quote.end, other.end) - max(quote.start, other.start) for other in held), default=0)
+    return shared >= (quote.end - quote.start) * (0.5 if verbatim else 1)
 
 
 def says(quote: Quote, claim: Claim, dossier: Dossier) -> bool:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from engine.analysts.base import Analyst, Reflection
+from engine.analysts.statistics.facets import claims_for
 from engine.models.budget import effort_for
 from engine.reading.words import fold
 from engine.stages.queries import queries_for_round
@@ -24,7 +25,7 @@ async def reflect(dossier: Dossier, analyst: Analyst) -> Dossier:
 def coverage_of(section: Section, reflection: Reflection, dossier: Dossier) -> Coverage:
     plan = dossier.plan
     effort = effort_for(plan, dossier.run.options)
-    claims = dossier.claims_in(section.id)
+    claims = claims_for(dossier, section)
     sources = {quote.source for claim in claims for quote in claim.quotes}
     leading = sum(claim.block in (*plan.leading_blocks, "fact") for claim in claims)
     named = [option for option in plan.options if fold(option) in fold(section.question)] or plan.options

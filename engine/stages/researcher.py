@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from engine.analysts.base import Excerpt, Reading
+from engine.analysts.statistics.facets import claims_for
 from engine.jobs.journal import CallFailed, CutShort
 from engine.models.budget import effort_for
 from engine.reading.addresses import canonical, on_site
@@ -69,7 +70,7 @@ class Researcher:
         section, pages = self.findings.section, [source.page for source in self.findings.read]
         searched = (search.query.text for search in self.findings.searches if not WEB_ADDRESS.match(search.query.text))
         words = " ".join([section.question, section.question, self.plan.title, *searched])
-        quoted = [quote.text for claim in self.dossier.claims_in(section.id) for quote in claim.quotes]
+        quoted = [quote.text for claim in claims_for(self.dossier, section) for quote in claim.quotes]
         chosen = excerpts_of(pages, words, EXCERPT_CHARS * max(3, len(pages)), quoted)
         return [Excerpt(page, passages) for page, passages in zip(pages, chosen, strict=True)]
 

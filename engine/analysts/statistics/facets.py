@@ -1,5 +1,6 @@
 """The sides of a subject that a report covers when the question names only one thing to find out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.analysts.statistics.language import built_in
@@ -55,4 +56,9 @@ def claims_for(dossier: Dossier, section: Section) -> list[Claim]:
     """Those that bear on the section, whichever of its group found them."""
     group, facet = {other.id for other in sharing_with(dossier.plan, section)}, facet_of(section)
     claims = [claim for claim in dossier.claims.values() if claim.section in group and claim.quotes]
-    return [claim for claim in claims if facet is None or has(facet.cue, claim.quotes[0].text)]
+    return [c for c in claims if facet is None or c.section == section.id or has(facet.cue, c.quotes[0].text)]
+
+
+def home_of(quote: str, group: Sequence[Section]) -> str:
+    """The first facet that a quote shows, or else the subject's own section."""
+    return next((other.id for other in group if (facet := facet_of(other)) and has(facet.cue, quote)), group[0].id)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 
 from engine.analysts.statistics.facets import facet_of, sharing_with
@@ -10,7 +9,7 @@ from engine.analysts.statistics.headings import stripped
 from engine.analysts.statistics.keywords import keywords, with_implied
 from engine.analysts.statistics.language import written_in
 from engine.analysts.statistics.names import QUALIFIER, without
-from engine.assets import asset_text
+from engine.analysts.statistics.synonyms import related
 from engine.reading.cues import cue, has
 from engine.reading.words import root, roots, terms
 from store.records.plan import Plan, Section
@@ -88,24 +87,3 @@ def _weights(text: str) -> dict[str, float]:
 def _minor(word: str) -> float:
     """A kanji with its ending is a Japanese verb or adjective; two hiragana are mostly grammar."""
     return 0.5 if len(HIRAGANA.findall(word)) == 1 and len(word) == 2 else LIGHT
-
-
-@cache
-def _related() -> dict[str, frozenset[str]]:
-    found: dict[str, frozenset[str]] = {}
-    for line in asset_text("words/research/related.txt").splitlines():
-        for word in (group := frozenset(roots(line))):
-            found[word] = found.get(word, frozenset()) | group
-    return found
-
-
-def related(word: str) -> frozenset[str]:
-    """The root, and those that often say the same thing."""
-    return _related().get(word) or frozenset([word])
-
-
-def synonyms(word: str) -> list[str]:
-    """The word first, then others that a source may use for it."""
-    groups = (line.split() for line in asset_text("words/research/related.txt").splitlines())
-    own = roots(word)
-    return [word, *(other for group in groups if own in map(roots, group) for other in group if roots(other) != own)]

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
 
-from engine.analysts.statistics.focus import Focus, related
+from engine.analysts.statistics.focus import Focus
 from engine.analysts.statistics.names import subject_of
+from engine.analysts.statistics.synonyms import phrases_for, related
 from engine.analysts.statistics.vocabulary import commonplace
 from engine.reading.page_index import PageIndex, page_index
 from engine.reading.words import roots
 from store.records.evidence import Page
 
 # What a word of the question counts for, by the form and the place in which it is found.
-OTHER_FORM, RIGHT_ABOVE, RELATED = 0.85, 0.9, 0.7
+OTHER_FORM, RIGHT_ABOVE, RELATED = 0.8, 0.9, 0.7
 IN_HEADING, IN_TITLE, JUST_BEFORE, IN_BLOCK = 0.6, 0.5, 0.45, 0.3
 MAIN_WORDS = 5  # No sentence holds all the words of a long question, so those past these count for less.
 NEIGHBOURS = 10
@@ -67,6 +68,7 @@ class Matcher:
         given = dict.fromkeys(roots(page.title), in_title) | {r: s for r, s in given.items() if s > in_title}
         kin = self._asked
         doers = [(root, doer) for root, doer in self.focus.doers.items() if root in self.weights]
+        phrased = [(root, phrases) for root in self.weights if (phrases := phrases_for(root))]
 
         @cache  # Most passages of a page hold the same few of the words.
         def cover(*places: frozenset[str]) -> float:
@@ -79,7 +81,8 @@ class Matcher:
         return [
             cover(
                 kin & own,
-                frozenset(root for root, doer in doers if root in own and doer not in passage.text.lower()),
+                frozenset(root for root, doer in doers if root in own and doer not in passage.text.lower())
+                | {root for root, phrases in phrased if root not in own and phrases.search(passage.text)},
                 kin & _roots_of(index.lead(n)),
                 kin & index.above(n),
                 kin & index.before[n],
@@ -96,7 +99,7 @@ class Matcher:
         if not (met := sum(weight for root, weight in self._main.items() if related(root) & held)):
             return 0
         asked = sum(root in self._asked for root in held)
-        return min(1, met / sum(sorted(self._main.values(), reverse=True)[:3])) * math.sqrt(asked / len(held))
+        return min(1, met / sum(sorted(self._main.values(), reverse=True)[:3])) * asked / len(held)
 
     def settings(self, page: Page) -> list[float]:
         """From 0 to 1: how far the text around each passage, and its page, dwell on all the main words."""
@@ -136,7 +139,7 @@ class Matcher:
 def _presence(root: str, *places: frozenset[str]) -> float:
     own, other_forms, lead, above, before, block = places
     kin = related(root)
-    if root in own:
+    if root in own or root in other_forms:
         return OTHER_FORM if root in other_forms else 1
     if root in lead:
         return RIGHT_ABOVE

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from engine.analysts.statistics.focus import Focus, related
+from engine.analysts.statistics.focus import Focus
 from engine.analysts.statistics.matching import Matcher
 from engine.analysts.statistics.names import subject_of
+from engine.analysts.statistics.synonyms import related
 from engine.analysts.statistics.vocabulary import Sample, vocabulary_of
 from engine.reading.addresses import publisher
 from engine.reading.cues import cue
@@ -34,13 +35,13 @@ class Scorer:
             return [cover * (0.6 if cover < FAINT else self._as_answer(index, n)) for n, cover in enumerate(covers)]
         if self.focus.thesis:
             return [cover**2 * (0.5 if cover < FAINT else self._as_verdict(index, n)) for n, cover in enumerate(covers)]
-        settings, themes = self.matcher.settings(page), self.vocabulary.other_themes(index)
+        settings, themes = self.matcher.settings(page), self.vocabulary.other_themes(index, page.title)
         titled = self.matcher.names_it(subject_of(page.title))
         headed = {path: max(titled, self.matcher.names_it("".join(path[-1:]))) for path in index.in_headings}
         scores = []
         for passage, cover, setting, own in zip(index.passages, covers, settings, index.own, strict=True):
             # Where the text is on the subject, the subject's own words can stand in for the question's.
-            cover += (1 - cover) * 0.45 * self.vocabulary.company(own) * setting
+            cover += (1 - cover) * (0.15 + 0.35 * self.vocabulary.company(own)) * setting
             astray = sum(share * (0.9 if root in own else 0.35) for root, share in themes.items()) * (1 - titled)
             scores.append(
                 cover * (0.3 + 0.5 * math.sqrt(setting) + 0.2 * headed[passage.headings]) * (1 - min(0.5, astray))

@@ -15,7 +15,7 @@ COMFORTABLE_WORDS = 70
 MOST_WORDS = 160
 MOST_CODE_LINES = 12
 SECTION_NUMBER = re.compile(r"^(?:Chapter |Appendix )?(?:\d+|[A-Z](?=\.))(?:\.\d+)*\. ")
-CODE_WORD = re.compile(r"\w_\w|\w\(|[={}<>→]|\w\.\w+\.\w|[A-Z]{3} [A-Z]{3}")
+CODE_WORD = re.compile(r"\w_\w|\w\(|[={}<>→]|[a-z]\.\w+\.[a-z]|[A-Z]{3} [A-Z]{3}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +54,8 @@ def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus)
         return None
     if focus.one_fact:
         quality *= 0.8 if shows and last == n else 1
-    else:
-        quality *= 1.0 if shows and focus.favoured == "procedure" else _plainness(text, passage, shows)
+    elif not (shows and focus.favoured == "procedure"):
+        quality *= _plainness(text, passage, shows) ** (0.5 if focus.thesis else 1)
     return Span(first, last, scores[n] * quality)
 
 

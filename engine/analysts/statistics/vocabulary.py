@@ -39,13 +39,14 @@ class Vocabulary:
         telling = held - commonplace()
         return math.fsum(1 if root in self.asked else self.shared.get(root, 0) for root in telling) / (len(telling) + 1)
 
-    def other_themes(self, index: PageIndex) -> dict[str, float]:
-        """The words that a page dwells on and the subject does not, each with its share of the page's themes."""
+    def other_themes(self, index: PageIndex, title: str) -> dict[str, float]:
+        """The words that a page dwells on and the subject does not, each with how far it leads astray."""
         telling = sorted(root for root in index.frequency if root not in commonplace() and len(root) > 1)
         themes = sorted(telling, key=lambda root: -index.frequency[root])[:THEMES]
-        whole = sum(index.frequency[root] for root in themes)
-        foreign = (root for root in themes if root not in self.asked and self.shared.get(root, 0) < 0.45)
-        return {root: index.frequency[root] / whole for root in foreign} if self.companions else {}
+        whole, titled = sum(index.frequency[root] for root in themes), roots(title)
+        foreign = [root for root in themes if root not in self.asked and self.shared.get(root, 0) < 0.45]
+        shares = {root: index.frequency[root] / whole * (1.3 if root in titled else 0.4) for root in foreign}
+        return shares if self.companions else {}
 
 
 @cache
