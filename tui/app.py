@@ -8,10 +8,11 @@ from contextlib import closing, suppress
 from copy import copy
 from typing import Any, TypeVar
 
+from textual import events
 from textual.app import App
 from textual.css.query import NoMatches
 from textual.notifications import SeverityLevel
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 
 from engine.assets import ASSETS
 from store.database import Database, database_file, open_database
@@ -25,6 +26,7 @@ from tui.screens.ask import AskScreen
 from tui.screens.base import EXPECTED, task
 from tui.text import printable
 from tui.themes import THEMES
+from tui.typing_ahead import TypeAhead
 
 T = TypeVar("T")
 TEND_SECONDS = 1.0
@@ -55,6 +57,7 @@ class Footnote(App[None]):
         self.remembered = copy(self.memory)
         self.interrupted_at = -math.inf
         self.attention = Attention(self)
+        self.type_ahead = TypeAhead(self)
         self.animation_level = "none"
         for theme in THEMES:
             self.register_theme(theme)
@@ -67,6 +70,7 @@ class Footnote(App[None]):
         return {"cursor-background": "#808080 30%", "mark-background": "#e0b040 35%"}
 
     def on_mount(self) -> None:
+        self.run_worker(self.type_ahead.feed)
         try:
             self.set_keymap(load_keymap())
         except EXPECTED as error:
@@ -74,6 +78,13 @@ class Footnote(App[None]):
         if self.first_run:
             self.open_run(find_run(self.db, self.first_run))
         self.call_after_refresh(self.tend)
+
+    async def on_event(self, event: events.Event) -> None:
+        typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        if typed and event is not self.type_ahead.current:
+            self.type_ahead.waiting.put_nowait(event)
+        else:
+            await super().on_event(event)
 
     def on_unmount(self) -> None:
         self.remember()
@@ -104,6 +115,12 @@ class Footnote(App[None]):
                 self.remember()
                 await self.in_thread(tend_jobs)
             await asyncio.sleep(TEND_SECONDS)
+
+    @property
+    def _background_screens(self) -> list[Screen[Any]]:
+        """Textual keeps the screen beneath drawn even under an opaque one, and repaints both for it."""
+        see_through = any(isinstance(top, ModalScreen) for top in self.screen_stack[-1:])
+        return super()._background_screens if see_through else []
 
     def _handle_exception(self, error: Exception) -> None:
         """A screen that opens just as the app closes has lost its widgets, which is no fault."""

@@ -106,7 +106,10 @@ def stream(run_id, stop):
         for event in (
             events.SearchStarted(2, Query("s1", f"ferries {n}")),
             page_read(n),
-            *(events.TextWritten(part, "Part", 10**6, f"Word {n} and some more. ") for part in range(3)),
+            *(
+                events.TextWritten(part, "Part", 10**6, f"Word {n} and some more." + (" " if n % 25 else "\n\n"))
+                for part in range(3)
+            ),
         ):
             append_event(db, run_id, "round", event)
         if stop.wait(0.1):

@@ -32,21 +32,17 @@ class User:
         return " ".join(line.translate(dict.fromkeys(map(ord, "│▌"), " ")).split())
 
     async def press(self, *keys):
-        """The pilot's own `press` waits for an idle processor, which takes a second a key on a busy one."""
-        for key in keys:
-            plain = len(key) == 1
-            name = _character_to_key(key) if plain else key
-            self.app.post_message(Key(name, key if plain else None))
-            await self.settle()
-
-    async def settle(self):
-        for _ in range(3):  # A key's action may start a worker, which may open a screen.
-            await self.pilot.pause(0)
+        """All at once. The pilot's own `press` waits for an idle processor after each."""
+        await self.send(*(Key(_character_to_key(key), key) if len(key) == 1 else Key(key, None) for key in keys))
 
     async def type(self, text):
-        """As one paste, which is quicker than a key for each letter."""
-        self.app.post_message(Paste(text))
-        await self.settle()
+        """As a paste."""
+        await self.send(Paste(text))
+
+    async def send(self, *events):
+        for event in events:
+            await self.app.on_event(event)
+        await self.app.type_ahead.waiting.join()
 
     async def click(self, text, times=1):
         y, line = next((y, line) for y, line in enumerate(self.screen.splitlines()) if text in line)

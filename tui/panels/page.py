@@ -67,6 +67,14 @@ class PageView(LineView):
             if (before and self.top == 0) or (after and self.top >= self.max_scroll_y):
                 self.call_later(self.read_on)
 
+    def action_scroll_home(self) -> None:
+        self.lay_out_around(0)
+        self.move(0)
+
+    def action_scroll_end(self) -> None:
+        self.lay_out_around(len(self.text))
+        self.move(len(self.spans))
+
     def read_on(self) -> None:
         offset = self.spans[min(self.top, len(self.spans) - 1)][0] if self.spans else 0
         self.lay_out_around(offset)

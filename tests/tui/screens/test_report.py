@@ -56,7 +56,10 @@ async def test_a_long_page_is_read_on_beyond_the_part_first_laid_out(db):
         page = user.app.screen.lens.page
         page.text += "\n\nMore." * 2_000 + "\n\nThe last line."
         page.look_at_quote()
-        await user.press("tab")
-        for _ in range(8):
-            await user.press("end")
+        await user.press("tab", "end")
         await user.sees("The last line.")
+
+        await user.press("home")
+        await user.sees("# Alder ferry handbook")
+        page.jump(len(page.spans))
+        await user.until(lambda: page.spans[0][0] > 0 and page.top < page.max_scroll_y)

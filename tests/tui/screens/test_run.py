@@ -93,6 +93,15 @@ async def test_a_note_survives_a_refused_file(db, orders):
     assert orders == [Steer("Mind the ice.\nAnd the fog.", ("https://ice.example/",))]
 
 
+async def test_keys_that_arrive_at_once_keep_their_order(db, orders):
+    async with using(db, store_run(db, status="running").id) as user:
+        await user.sees("s steer")
+        await user.press("s", *"wipx", "backspace", *"e it", "enter")
+        await user.sees("Noted.")
+
+    assert orders == [Steer("wipe it")]
+
+
 async def test_a_wider_scope_asks_first(db, orders):
     run = store_run(db, status="running")
     update_run(db, run.id, brief=replace(run.brief, primary_only=True))
