@@ -37,7 +37,7 @@ def new_angles(dossier: Dossier, section: Section, scorer: Scorer, findings: Seq
             [*focus.words[:4], *learnt[:4]],
             [*core, *learnt[2:5]],
         ]
-        wordings += ([*core, *learnt[:1], facet.query],) if facet else ()
+        wordings += [[*core, *learnt[:1], facet.query] if facet else [], rare[:1] if focus.options else []]
     thinnest = sorted(focus.options, key=lambda option: sum(f.weight**3 for f in findings if f.option == option))
     names = thinnest or [" ".join(focus.names[:2])]
     # The best-served option can wait a turn.

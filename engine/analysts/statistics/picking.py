@@ -98,7 +98,11 @@ class Reader:
             named = [option for option in focus.options if mentions(text, option)]
             option = named[0] if len(named) == 1 and not (focus.one_fact and owner) else owner
             pick = Pick(excerpt, start, end, text, block_of(text, self.plan), kind_of(text), option=option)
-            picks.append(replace(pick, polarity=polarity_of(text, self.plan), weight=round(min(1, span.score), 3)))
+            picks.append(
+                replace(
+                    pick, polarity=polarity_of(text, self.plan), weight=round(min(span.score, 0.9 + span.score / 20), 3)
+                )
+            )
         return picks
 
     def _scores(self, page: Page, found: Sequence[Passage], lead: Lead | None) -> list[float]:

@@ -47,7 +47,7 @@ def make_plan(brief: Brief, today: date) -> Plan:
         with_implied(without(stripped(main), options)), names, with_implied(without(question, options))
     )
     category, profile = category_of(main, compares=bool(options), one_fact=one_fact), profile_of(question)
-    title = heading_of(main)
+    title = heading_of(main) or question
 
     def part_of_title(aspect: str) -> str:
         return wording(language, "pair", subject=title.rstrip("?"), aspect=aspect)

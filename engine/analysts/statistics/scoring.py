@@ -37,14 +37,14 @@ class Scorer:
             return [cover**2 * (0.5 if cover < FAINT else self._as_verdict(index, n)) for n, cover in enumerate(covers)]
         settings, themes = self.matcher.settings(page), self.vocabulary.other_themes(index, page.title)
         titled = self.matcher.names_it(subject_of(page.title))
-        headed = {path: max(titled, self.matcher.names_it("".join(path[-1:]))) for path in index.in_headings}
+        headed = {path: max([titled, *map(self.matcher.names_it, path[-2:])]) ** 2 for path in index.in_headings}
         scores = []
         for passage, cover, setting, own in zip(index.passages, covers, settings, index.own, strict=True):
             # Where the text is on the subject, the subject's own words can stand in for the question's.
             cover += (1 - cover) * (0.15 + 0.35 * self.vocabulary.company(own)) * setting
             astray = sum(share * (0.9 if root in own else 0.35) for root, share in themes.items()) * (1 - titled)
             scores.append(
-                cover * (0.3 + 0.5 * math.sqrt(setting) + 0.2 * headed[passage.headings]) * (1 - min(0.5, astray))
+                cover * (0.3 + 0.45 * math.sqrt(setting) + 0.35 * headed[passage.headings]) * (1 - min(0.5, astray))
             )
         close = set(sorted(range(len(scores)), key=lambda n: -scores[n])[:CLOSE_LOOK]) | set(range(OPENING))
         return [

@@ -1,0 +1,101 @@
+from dossiers import after_reading, page, planned
+
+from engine.analysts.statistics.picking import pick_evidence
+from engine.analysts.statistics.reflection import reflect
+
+KITE = page("The Paper Kite", "The Paper Kite is a 1961 Danish film directed by Ole Brandt and starring Mia Holm.")
+BRANDT = page("Ole Brandt", "Ole Brandt was a maker of comedies. He was born in Aarhus. He kept bees.")
+HOLM = page("Mia Holm", "Mia Holm was an actress.")
+BIRTHPLACE = "Where was the director of The Paper Kite born?"
+
+
+def picks(question, *pages):
+    dossier = planned(question)
+    return sorted(pick_evidence(dossier, dossier.plan.sections[0], pages).picks, key=lambda pick: -pick.weight)
+
+
+def test_a_sentence_that_points_back_comes_with_the_one_before():
+    text = "Tides rise twice daily.\n\nThe barrage has 24 turbines. They turn tidal flow into power for the town."
+
+    assert picks("How is tidal flow turned into power?", page("Notes", text))[0].text == (
+        "The barrage has 24 turbines. They turn tidal flow into power for the town."
+    )
+
+
+def test_menus_signposts_and_pages_on_other_things_give_nothing():
+    menu = "Tidal Power Home\n\nSubscribe to our newsletter on tidal power.\n\nSection 2 describes tidal power plants."
+
+    assert (
+        picks("What is tidal power?", page("Home", menu), page("Bread", "Bread is baked from flour and water.")) == []
+    )
+
+
+def test_a_definition_beats_a_passing_mention():
+    mention = page("Grid", "The regulator also reviewed fees for cables that carry tidal power to the mainland.")
+    entry = page("Tidal power", "Tidal power is electricity drawn from the rise and fall of the sea.")
+
+    assert [pick.excerpt for pick in picks("What is tidal power?", mention, entry)][0] == 1
+
+
+def test_the_value_is_quoted_with_the_sentence_that_names_it():
+    text = "## Settings\n\n### idle_timeout\n\nThe time before an idle link is closed. The default is 90 seconds."
+
+    assert picks("What is the default idle timeout?", page("Settings", text))[0].text == (
+        "The time before an idle link is closed. The default is 90 seconds."
+    )
+
+
+def test_a_table_row_is_read_with_its_headers():
+    text = "| Ferry | Cars |\n| --- | --- |\n| Alder | 40 |\n| Birch | 65 |"
+
+    assert picks("How many cars does the Birch ferry carry?", page("Fleet", text))[0].text == "Ferry: Birch | Cars: 65"
+
+
+def test_a_japanese_answer_is_found_without_spaces():
+    text = "青葉橋は市の北部にある。橋の長さは320メートルである。青葉橋は1962年に開通した。"
+
+    assert "1962年に開通" in picks("青葉橋はいつ開通しましたか。", page("青葉橋", text))[0].text
+
+
+def test_a_page_belongs_to_the_option_that_its_site_names():
+    alder = page("Winter", "Winter sailings leave twice a day from the north pier.", "a.org", site="Alder")
+    birch = page("Ice", "Winter sailings stop when the sound is frozen.", "b.org", site="Birch")
+
+    found = picks("How do Alder and Birch differ in winter sailings?", alder, birch)
+
+    assert sorted((pick.excerpt, pick.option) for pick in found) == [(0, "Alder"), (1, "Birch")]
+
+
+def test_a_denial_of_the_thesis_refutes_it():
+    text = "Bats are not blind, and many see well at dusk.\n\nSome cave bats are blind from birth in rare cases."
+
+    found = picks("Is it true that bats are blind?", page("Sight", text))
+
+    assert sorted((pick.start, pick.polarity) for pick in found) == [(0, "refutes"), (48, "supports")]
+
+
+def test_the_name_beside_the_questions_word_is_searched_next():
+    reflection = reflect(after_reading(planned(BIRTHPLACE), KITE))
+
+    assert reflection.answered == frozenset()
+    assert (reflection.queries[0].text, reflection.queries[0].purpose) == ("Ole Brandt director", "lead")
+    assert [query.purpose for query in reflection.queries[:3]].count("refute") == 1
+
+
+def test_the_page_of_a_lead_is_read_for_what_was_left_open():
+    dossier = after_reading(planned(BIRTHPLACE), KITE)
+
+    found = pick_evidence(dossier, dossier.plan.sections[0], [HOLM, BRANDT]).picks
+    best = max(found, key=lambda pick: pick.weight)
+
+    assert (best.excerpt, "born in Aarhus" in best.text) == (1, True)
+    assert reflect(after_reading(dossier, BRANDT, HOLM)).answered == {"s1"}
+
+
+def test_an_option_with_no_evidence_is_missing_and_searched_first():
+    alder = page("Winter", "Alder winter sailings leave twice a day from the north pier.")
+
+    reflection = reflect(after_reading(planned("How do Alder and Birch differ in winter sailings?"), alder))
+
+    assert (reflection.missing["s1"], reflection.answered) == (("Birch",), frozenset())
+    assert reflection.queries[0].text.startswith("Birch ")

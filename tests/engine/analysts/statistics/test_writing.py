@@ -1,0 +1,146 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from dossiers import after_reading, page, planned
+from msgspec.structs import replace
+
+from engine.analysts.base import Part
+from engine.analysts.statistics import TextAnalyst
+from engine.reading.words import word_count
+from engine.report.markdown import render
+from store.records.analysis import Contradiction
+from store.records.options import Method
+from store.records.plan import Section
+
+FERRIES = "How do Alder and Birch differ in winter sailings?"
+ALDER = page(
+    "Alder",
+    "Alder runs winter sailings twice a day from the north pier.\n\n"
+    "Winter sailings on Alder carry forty cars and a snow plough.\n\n"
+    "Alder heats its lounge with waste engine warmth on winter sailings.\n\n"
+    "Alder cannot make winter sailings in winds above gale force.",
+    "alder.org",
+)
+BIRCH = page(
+    "Birch",
+    "Birch offers winter sailings only on weekdays before noon.\n\n"
+    "Tickets for Birch winter sailings are sold at the harbour kiosk.\n\n"
+    "An icebreaker escorts Birch through the sound during winter sailings.",
+    "birch.org",
+)
+
+
+async def parts(dossier):
+    analyst = TextAnalyst(Method())
+    wanted = [Part("summary", ""), Part("overview", ""), *(Part("section", "", s) for s in dossier.plan.sections)]
+    return [await analyst.write(dossier, part, print) for part in (*wanted, Part("conclusion", ""))]
+
+
+def refs(blocks):
+    return [ref for block in blocks for sentence in block.sentences for ref in sentence.refs]
+
+
+async def test_a_comparison_is_a_table_of_each_options_quotes_with_no_verdict():
+    dossier = after_reading(planned(FERRIES), ALDER, BIRCH)
+
+    _, (overview,), *_, conclusion = await parts(dossier)
+
+    assert [cell[0].text for cell in overview.rows[0].cells] == ["Aspect", "Alder", "Birch"]
+    label, *cells = overview.rows[1].cells
+    assert label[0].text == "Winter sailings"
+    assert [dossier.claims[cell[0].refs[0]].option for cell in cells] == ["Alder", "Birch"]
+    assert conclusion == []
+
+
+async def test_every_sentence_is_its_claims_quote_and_a_warning_goes_under_limits():
+    dossier = after_reading(planned(FERRIES), ALDER, BIRCH)
+
+    written = await parts(dossier)
+
+    quoted = [s for blocks in written for block in blocks for s in block.sentences if s.refs]
+    assert [s.text.strip("“”") for s in quoted] == [dossier.claims[s.refs[0]].quotes[0].text for s in quoted]
+    assert {ref for blocks in written for ref in refs(blocks)} == set(dossier.claims)
+    assert "above gale force" in render(written[3])
+    assert written[4] == []
+
+
+async def test_the_summary_of_one_fact_follows_the_chain_to_the_answer():
+    kite = page("The Paper Kite", "The Paper Kite is a 1961 film directed by Ole Brandt.")
+    brandt = page("Ole Brandt", "Ole Brandt was a maker of comedies. He was born in Aarhus.")
+    dossier = after_reading(after_reading(planned("Where was the director of The Paper Kite born?"), kite), brandt)
+
+    summary, *_ = await parts(dossier)
+
+    assert sorted(block.text for block in summary if block.kind == "quote") == [brandt.text, kite.text]
+    assert sorted(block.text for block in summary if block.kind == "heading") == ["Ole Brandt", "The Paper Kite"]
+
+
+async def test_an_instruction_is_shown_with_its_code():
+    text = "To descale a kettle, run this command:\n\n```\nkettle descale --now\n```"
+
+    summary, *_ = await parts(after_reading(planned("How do I descale a kettle?"), page("Care", text)))
+
+    assert [(block.text, block.rows[0].code) for block in summary] == [
+        ("To descale a kettle, run this command:", None),
+        ("", "kettle descale --now"),
+    ]
+
+
+async def test_a_stated_length_shortens_the_report():
+    things = ["pier", "lounge", "engine", "galley", "crew", "radar", "ramp", "hull", "mast", "deck", "anchor", "cabin"]
+    pages = [
+        page(f"Part {thing}", f"Winter sailings depend on {thing}s, {thing}ways, {thing}men and {thing}work there.")
+        for thing in things
+    ]
+    question = "What are winter sailings?"
+
+    sizes = [
+        sum(word_count(block.text) for blocks in await parts(after_reading(dossier, *pages)) for block in blocks)
+        for dossier in (planned(question, words=60), planned(question))
+    ]
+
+    assert sizes[0] < 90 < sizes[1]
+
+
+async def test_a_plan_and_claims_that_a_model_made_are_written_from_their_quotes():
+    dossier = after_reading(planned(FERRIES), ALDER, BIRCH)
+    plan = replace(dossier.plan, sections=(Section("s7", "Timetables", "When do they sail?"),), queries=())
+    claims = {id: replace(claim, section="s7", text="In other words.") for id, claim in dossier.claims.items()}
+    dossier = replace(dossier, plan=plan, claims=claims, rounds=())
+
+    written = await parts(dossier)
+
+    assert {ref for blocks in written for ref in refs(blocks)} == set(claims)
+    assert "In other words" not in "".join(map(render, written))
+    assert (await TextAnalyst(Method()).reflect(dossier)).queries[0].section == "s7"
+
+
+async def test_clashing_figures_are_a_contradiction_and_an_empty_option_is_a_gap():
+    one = page("Guide", "The Alder ferry carries 40 cars on winter sailings.", "a.org")
+    other = page("News", "The Alder ferry carries 55 cars on winter sailings.", "b.org")
+
+    analysis = await TextAnalyst(Method()).analyse(after_reading(planned(FERRIES), one, other))
+
+    assert analysis.contradictions == (Contradiction("c1", "c2"),)
+    assert [gap.topic for gap in analysis.gaps if gap.hurts_purpose] == ["Birch: Winter sailings"]
+    assert analysis.conclusions == ()
+
+
+def test_the_result_does_not_depend_on_the_order_of_sets():
+    script = (
+        "import asyncio, json, test_writing as t\n"
+        "dossier = t.after_reading(t.planned(t.FERRIES), t.ALDER, t.BIRCH)\n"
+        "queries = asyncio.run(t.TextAnalyst(t.Method()).reflect(dossier)).queries\n"
+        "print(json.dumps([repr(dossier.claims), repr(queries), repr(asyncio.run(t.parts(dossier)))]))"
+    )
+    here = Path(__file__).parent
+    path = os.pathsep.join([str(here), str(here.parents[2] / "kit")])
+
+    def run(seed):
+        env = os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": path}
+        return json.loads(subprocess.run([sys.executable, "-c", script], env=env, capture_output=True).stdout)
+
+    assert run("1") == run("2")
