@@ -49,8 +49,12 @@ def is_verb(token: Token) -> bool:
     """A guess from its ending; "rows" passes too."""
     if token.kind != "word":
         return token.kind == "auxiliary" or (token.kind == "hedge" and token.key in MODALS)
-    first = token.text.partition(" ")[0]
-    return first.islower() and (bool(re.search("..ed$|[^sui]s$", first)) or first in lexicon("en").groups["past"])
+    return looks_inflected(token.text.partition(" ")[0])
+
+
+@lru_cache(maxsize=50_000)
+def looks_inflected(word: str) -> bool:
+    return word.islower() and (bool(re.search("..ed$|[^sui]s$", word)) or word in lexicon("en").groups["past"])
 
 
 def opens_clause(tokens: list[Token], at: int, language: Language, *, has_verb: bool) -> bool:

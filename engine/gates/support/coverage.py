@@ -14,7 +14,7 @@ def coverage_faults(match: Match) -> Iterator[Support]:
     source, sentence = match.source, match.sentence
     first_own = source.lead_in if sentence is source.quote.sentences[0] else 0
     for word in match.missing:
-        if not (is_idle(word, match) or is_first_name(word, match) or context_supplies(word, match)):
+        if not (is_idle(word, match) or context_supplies(word, match)):
             yield unclear(f"“{spelled_out(word, match.part.sentence)}” is not in the quote")
     if not any(
         other.at >= first_own
@@ -31,24 +31,6 @@ def is_idle(word: Token, match: Match) -> bool:
         return False
     return word.key not in match.words.opposed or not any(
         other.key in match.words.opposed[word.key] for other in match.sentence.words
-    )
-
-
-def is_first_name(word: Token, match: Match) -> bool:
-    """ "Anne Rice", where the quote has "Rice" alone."""
-    surname = match.neighbour(word, 1)
-    if not surname or surname not in match.pairs or surname.lead or word not in match.part.subject:
-        return False
-    quoted = match.pairs[surname]
-    before = match.beside(quoted, -1)
-    alone = not before or not before.text[0].isupper() or before.segment != quoted.segment
-    return (
-        word.name
-        and surname.name
-        and word.text.istitle()
-        and surname.text.istitle()
-        and quoted.text.istitle()
-        and alone
     )
 
 

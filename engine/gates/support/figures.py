@@ -34,7 +34,8 @@ NUMBER = re.compile(
     r"(?<![A-Za-z_\d])(?<![A-Za-z\d]\.)(?P<v>v(?=\d))?(?=[\d.])"
     rf"(?:(?P<mixed>(?:{DIGITS} ?{HAN_SCALE}{{1,3}}){{1,4}}(?:\d[\d,]{{0,4}}(?<!,))?)"
     rf"|(?P<digits>{DIGITS}|(?<![\w.])\.\d{{1,20}})(?:(?P<power>{POWER})(?!\d)|(?P<ordinal>st|nd|rd|th)\b)?)"
-    rf"|\b(?i:(?P<share>{SHARE})|(?P<spelled>{SPELLED})|(?P<nth>{'|'.join(ORDINALS)})(?![ -]quarter|[ -]party))\b"
+    rf"|\b(?i:(?=[aefhnostz])(?:(?P<share>{SHARE})|(?P<spelled>{SPELLED})"
+    rf"|(?P<nth>{'|'.join(ORDINALS)})(?![ -]quarter|[ -]party)))\b"
     rf"|(?P<percent>百分之)?(?P<han>{HAN_NUMERAL})|(?P<half>半分|半数|一半)"
 )
 PREFIX = re.compile(

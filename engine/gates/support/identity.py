@@ -8,11 +8,11 @@ from engine.reading.sentences import sentence_spans
 
 QUOTATION_MARK = re.compile("['‘’‚‛“”„‟«»‹›「」『』]")
 INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
-LINE_END_HYPHEN = re.compile(r"(?<=[^\W\d])[-‐]\s+(?=[^\W\d])")
+LINE_END_HYPHEN = re.compile(r"[-‐](?<=[^\W\d].)\s+(?=[^\W\d])")
 # NFKC would read 2³¹ as 231, and 1½ as 11⁄2.
 RAISED = re.compile("[⁰¹²³⁴-⁹⁻¼-¾⅐-⅞]+")
 # A space matters only between digits or letters of a spaced script: "1 5", "now here".
-IDLE_SPACE = re.compile(r"(?<![0-9A-Za-zÀ-ӿ]) | (?![0-9A-Za-zÀ-ӿ])")
+IDLE_SPACE = re.compile(r" (?:(?<![0-9A-Za-zÀ-ӿ] )|(?![0-9A-Za-zÀ-ӿ]))")
 
 
 def wording(text: str) -> str:
@@ -35,7 +35,8 @@ def sentence_wordings(text: str) -> str:
 def is_verbatim(statement: str, quote: str) -> bool:
     """The statement is the quote, or a run of its whole sentences."""
     # A hyphen at the end of a line may or may not belong to its word.
-    readings = dict.fromkeys((quote, LINE_END_HYPHEN.sub("", quote), LINE_END_HYPHEN.sub("-", quote)))
+    broken = LINE_END_HYPHEN.search(quote)
+    readings = (quote, *(LINE_END_HYPHEN.sub(hyphen, quote) for hyphen in ("", "-") if broken))
     return statement.strip() == quote.strip() or any(is_run_of(statement, reading) for reading in readings)
 
 

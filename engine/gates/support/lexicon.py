@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 from engine.assets import asset_table
@@ -127,7 +127,9 @@ def language_of(text: str) -> Language:
     """Which word list reads `text`. A few names in another script do not decide it."""
     if not text.isascii() and (unspaced := len(CJK.findall(text))) and unspaced >= len(re.findall("[a-z]{2,} ", text)):
         return "ja" if re.search(f"[{KANA}]", text) else "zh"
-    words = SMALL_WORD.findall(text.lower())
-    english = sum(word in small_words("en") for word in words)
-    other = sum(fold(word) in small_words("other") or not fold(word).isascii() for word in words)
-    return "other" if other > english else "en"
+    return "other" if sum(map(foreignness, SMALL_WORD.findall(text.lower()))) > 0 else "en"
+
+
+@lru_cache(maxsize=50_000)
+def foreignness(word: str) -> int:
+    return (fold(word) in small_words("other") or not fold(word).isascii()) - (word in small_words("en"))

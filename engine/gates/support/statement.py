@@ -20,7 +20,8 @@ from engine.gates.support.splices import splice_faults
 from engine.gates.support.stance import direction_faults, negation_faults
 from engine.gates.support.verdicts import unclear, unsupported, worst
 
-SENTENCES_TRIED = 3
+SENTENCES_TRIED = 2
+MOST_OWN_WORDS = 2
 FEWEST_WORDS_OFF_TOPIC = 5
 ATTRIBUTION = re.compile(
     r"(?i)(?:according to|per) (?P<a>[^,]{1,80}), *"
@@ -124,7 +125,10 @@ def disagreements(match: Match) -> Iterator[Support]:
 def part_fault(part: Part, sources: Sequence[Quoted]) -> Support | None:
     failures = []
     for match in matches(part, sources):
-        if not (fault := worst(chain(disagreements(match), coverage_faults(match)))):
+        gap = next(coverage_faults(match), None)
+        # With this many words of its own it is a paraphrase, in which no disagreement is certain.
+        free = gap and sum(not word.name and not word.value for word in match.foreign) > MOST_OWN_WORDS
+        if not (fault := gap if free else worst(disagreements(match)) or gap):
             return None
         failures.append((len(match.missing), fault, match))
     if not failures:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from engine.gates.support.dates import Date, find_dates
@@ -36,6 +37,8 @@ PIECE = re.compile(
 )
 KATAKANA_WORD = re.compile("[\u30a1-\u30fa][\u30a1-\u30fa\u30fc]*")
 HIRAGANA = re.compile("[\u3041-\u3096\u30fc]")
+LONGEST_WORD = 40
+SHAPED = re.compile(r"^\S+[A-ZÀ-Þ]\S*$|[A-Za-z][\d_]|_\w")  # As SQLite, x402 and max_size.
 INFLECTION = 2  # The most hiragana after a kanji that are taken for its ending.
 
 
@@ -109,6 +112,8 @@ def words(text: str, language: Language) -> Iterator[Token]:
 
 
 def longest_phrase(known: Lexicon, forms: tuple[str, ...], stems: tuple[str, ...], at: int) -> tuple[int, Entry | None]:
+    if forms[at] not in known.longest and stems[at] not in known.longest:
+        return 1, None
     longest = max(known.longest.get(forms[at], 0), known.longest.get(stems[at], 0))
     for length in range(min(longest, len(forms) - at), 0, -1):
         if entry := known.exact.get(forms[at : at + length]) or known.stemmed.get(stems[at : at + length]):
@@ -116,23 +121,32 @@ def longest_phrase(known: Lexicon, forms: tuple[str, ...], stems: tuple[str, ...
     return 1, None
 
 
+@lru_cache(maxsize=50_000)
+def form_and_stem(word: str) -> tuple[str, str]:
+    form = fold(word)
+    return form, stem(form) if len(form) < LONGEST_WORD else form
+
+
 def spaced_words(run: list[str], known: Lexicon) -> Iterator[Token]:
-    forms = tuple(map(fold, run))
-    stems = tuple(stem(form) if len(form) < 40 else form for form in forms)
+    forms, stems = zip(*map(form_and_stem, run), strict=True) if run else ((), ())
     at = 0
     while at < len(run):
         length, entry = longest_phrase(known, forms, stems, at)
-        text = " ".join(run[at : at + length])
-        # "US", "WHO" and "Plan A" are no function words, nor is the "Will" of "with Will Smith".
-        titled = at > 0 and text.istitle() and entry and entry.kind in ("hedge", "article") and text != "The"
-        keyword = len(text) > 1 and text.isupper() and entry and entry.kind in ("role", "filler", "pronoun", "relative")
+        text = run[at] if length == 1 else " ".join(run[at : at + length])
         if text == "US":
             yield Token("word", known.key("usa"), text)
-        elif entry and not titled and not keyword:
+        elif entry and (text.islower() or not is_named(text, entry, first=at == 0)):
             yield Token(entry.kind, entry.key, text)
         elif text not in ("/", "&"):
             yield Token("word", " ".join(stems[at : at + length]), text)
         at += length
+
+
+def is_named(text: str, entry: Entry, *, first: bool) -> bool:
+    """Capitals make a name of a listed word: WHO, INTO, "Plan A", "with Will Smith"."""
+    if len(text) > 1 and text.isupper():
+        return entry.kind in ("role", "filler", "pronoun", "relative")
+    return not first and text.istitle() and entry.kind in ("hedge", "article") and text != "The"
 
 
 def unspaced_words(run: str, language: Language) -> Iterator[Token]:
@@ -166,11 +180,9 @@ def mark_names(tokens: list[Token], language: Language) -> None:
     """A capital at the start of a sentence or cell shows nothing, nor does any in German."""
     opening = True
     for token in tokens:
-        if token.kind == "word" and (text := token.text)[0].isascii() | (text.lower() != text):
-            shaped = (text[1:] != text[1:].lower() and " " not in text) or bool(re.search(r"[A-Za-z][\d_]|_\w", text))
-            token.name = shaped or (
-                text[0].isupper() and (language in ("ja", "zh") or (language == "en" and not opening))
-            )
+        if token.kind == "word" and not (token.text.isalpha() and token.text.islower()):
+            telling = language in ("ja", "zh") or (language == "en" and not opening)
+            token.name = (telling and token.text[0].isupper()) or bool(SHAPED.search(token.text))
         opening = token.kind == "mark" and token.key == "|"
     for token, following in pairwise(tokens[:2]):
         if token.kind == "word" and token.text.istitle() and (following.name or following.kind == "owner"):

@@ -115,7 +115,7 @@ def steps(case):
 
 
 @pytest.mark.parametrize(
-    "piece", ["Acme did not sell {} units. ", "Acme sold {} units and ", "売上は{}円ではない。", "A: {} | "]
+    "piece", ["Acme did not sell {} units. ", "Acme sold {} units and ", "売上は{}円ではない。", "Seat count: {} | "]
 )
 def test_the_work_is_linear_in_the_length(piece):
     def case(length):
