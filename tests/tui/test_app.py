@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import scripted
 from piloting import WIDE, using
+from stored_runs import store_run
 from web import QUESTION
 
 from store.reports import load_report
@@ -89,3 +90,8 @@ async def test_with_no_model_a_question_becomes_a_report_that_is_mended_in_the_l
 
     assert "77 writers" in load_report(db, run.id, 2).markdown
     assert "77 writers" not in Path(find_run(db, run.id).report).read_text("utf-8")
+
+
+async def test_a_run_whose_worker_died_is_offered_for_resuming(db):
+    async with using(db, store_run(db, status="running").id) as user:
+        await user.sees("paused", "Its worker stopped.", "p resume")

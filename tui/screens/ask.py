@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, get_args
 
 from msgspec.structs import replace
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Label, Static
@@ -54,6 +55,7 @@ class AskScreen(Page[None]):
         shown("app.settings", "f3", "app.settings", "settings", "Set and test models, search and keys"),
         shown("app.quit", "ctrl+q", "app.quit", "quit", "Close the app; runs go on", priority=True),
         hidden("ask.clear", "ctrl+l", "clear", "clear", "Empty the question and its brief"),
+        Binding("down", "app.focus_next", show=False),
     ]
     starting = False
 

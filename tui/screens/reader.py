@@ -44,7 +44,7 @@ class PartsView(Prose):
 
 class Reader(Dialog[None]):
     BINDINGS = [
-        Binding("escape,q,enter,f1,question_mark", "dismiss", "close"),
+        Binding("escape,q,f1,question_mark", "dismiss", "close"),
         Binding("y", "copy", "copy"),
         Binding("ctrl+g", "editor", "open in editor"),
     ]

@@ -28,7 +28,7 @@ FIRST = ("model", f"{KEY}anthropic", "search")
 
 
 class SettingList(Table[Setting]):
-    COLUMNS = (Column("Setting", 24), Column("Value"), Column("From", 20))
+    COLUMNS = (Column("Setting", 24), Column("Value"), Column("From", 20), Column("What it does", least_room=130))
 
     def key(self, item: Setting) -> Hashable:
         return item.key
@@ -36,7 +36,7 @@ class SettingList(Table[Setting]):
     def cells(self, item: Setting) -> list[Content]:
         usual = item.source == "default"
         source = line("" if usual else short_path(item.source).rpartition("/")[2], MUTED)
-        return [line(item.key), line(item.text or "-", MUTED if usual else "bold"), source]
+        return [line(item.key), line(item.text or "-", MUTED if usual else "bold"), source, line(item.about, MUTED)]
 
 
 class SettingsScreen(Page[None]):

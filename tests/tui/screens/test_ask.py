@@ -20,7 +20,7 @@ async def test_a_question_is_asked_with_its_files_and_brief(db, tmp_path):
         await user.sees("notes.md")
         await user.press("right", "enter")
         await user.sees("Files  notes.md")
-        await user.press("f2", "tab", "down", "left", "down", *"ja", "enter")
+        await user.press("f2", "down", "down", "left", "down", *"ja", "enter")
         await user.sees("● deep", "Brief  language")
         await user.press("enter")
         await user.sees("queued")
