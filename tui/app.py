@@ -70,7 +70,7 @@ class Footnote(App[None]):
         return {"cursor-background": "#808080 30%", "mark-background": "#e0b040 35%"}
 
     def on_mount(self) -> None:
-        self.run_worker(self.type_ahead.feed)
+        self.run_worker(self.type_ahead.feed())
         try:
             self.set_keymap(load_keymap())
         except EXPECTED as error:

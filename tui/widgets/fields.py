@@ -1,6 +1,7 @@
 """Where the user types."""
 
 from textual import events
+from textual.actions import SkipAction
 from textual.widgets import Input, TextArea
 
 from tui.bindings import hidden
