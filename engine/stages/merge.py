@@ -1,6 +1,7 @@
 """Adds what researchers found to the dossier, in plan order: numbers for sources, ids and bases for claims."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from msgspec.structs import replace
@@ -34,43 +35,72 @@ def add_sources(dossier: Dossier, sources: Iterable[Source]) -> tuple[Dossier, l
     return replace(dossier, sources=known), numbered
 
 
+class Held:
+    """The claims of some sections, found by where they quote and by their wording without a scan of them all."""
+
+    def __init__(self, claims: Sequence[Claim], coming: Iterable[str]) -> None:
+        self._usual = Counter(word for text in (*(claim.text for claim in claims), *coming) for word in gist(text))
+        self._quotes: dict[int, list[Quote]] = {}
+        self._by_word: dict[str, list[tuple[int, str, frozenset[str]]]] = {}
+        self._count = 0
+        for claim in claims:
+            self.add(claim)
+
+    def add(self, claim: Claim) -> None:
+        self._count += 1
+        for quote in claim.quotes:
+            self.add_quote(quote)
+        for word in self._rarest(words := gist(claim.text)):
+            self._by_word.setdefault(word, []).append((self._count, claim.id, words))
+
+    def add_quote(self, quote: Quote) -> None:
+        self._quotes.setdefault(quote.source, []).append(quote)
+
+    def covers(self, quote: Quote, share: float) -> bool:
+        overlaps = (
+            min(quote.end, held.end) - max(quote.start, held.start) for held in self._quotes.get(quote.source, ())
+        )
+        return max(overlaps, default=0) >= share * (quote.end - quote.start)
+
+    def alike(self, text: str) -> list[str]:
+        """Claim ids, oldest first."""
+        words = gist(text)
+        near = {entry for word in self._rarest(words) for entry in self._by_word.get(word, ())}
+        return [id for _, id, held in sorted(near) if len(words & held) >= ALIKE * len(words | held)]
+
+    def _rarest(self, words: frozenset[str]) -> list[str]:
+        """Two texts that are alike must share one of these."""
+        return sorted(words, key=lambda word: (self._usual[word], word))[: int(len(words) * (1 - ALIKE)) + 1]
+
+
 def add_claims(dossier: Dossier, section: str, picks: Iterable[tuple[Source, Pick]]) -> Dossier:
-    claims = dict(dossier.claims)
-    gists = {claim.id: gist(claim.text) for claim in claims.values()}
+    claims, picks = dict(dossier.claims), list(picks)
     last_id = max((int(id[1:]) for id in claims), default=0)
     sharing = next((sharing_with(dossier.plan, other) for other in dossier.plan.sections if other.id == section), [])
     group = {section, *(other.id for other in sharing)}
+    held = Held([claim for claim in claims.values() if claim.section in group], (pick.text for _, pick in picks))
     for source, pick in picks:
         quote = Quote.cut(source, pick.start, pick.end)
-        if not quote.text.strip():
-            continue
         evidence = evidence_of(quote, dossier)
         verbatim = pick.text == evidence.quote
-        if is_taken(quote, (claim for claim in claims.values() if claim.section in group), verbatim):
+        # A claim in other words may say something new about part of a known quote; a bare quote must be mostly new.
+        if not quote.text.strip() or held.covers(quote, 0.5 if verbatim else 1):
             continue
         # A claim is never stronger than its quote.
-        text = evidence.quote if by_rules(Case(pick.text, (evidence,))).verdict == "unsupported" else pick.text
-        words = gist(text)
-        alike = (c for c in claims.values() if len(words & gists[c.id]) >= ALIKE * max(1, len(words | gists[c.id])))
-        same = next(
-            (c for c in alike if c.option == pick.option and c.section in group and says(quote, c, dossier)), None
-        )
+        overstates = not verbatim and by_rules(Case(pick.text, (evidence,))).verdict == "unsupported"
+        text = evidence.quote if overstates else pick.text
+        alike = (claims[id] for id in held.alike(text))
+        same = next((claim for claim in alike if claim.option == pick.option and says(quote, claim, dossier)), None)
         if same is None:
             last_id += 1
             home = home_of(text, sharing) if verbatim and len(sharing) > 1 else section
             claim = Claim(f"c{last_id}", home, text, (quote,), pick.block, pick.kind, pick.polarity)
             claims[claim.id] = replace(claim, option=pick.option, round=len(dossier.rounds) + 1, weight=pick.weight)
-            gists[claim.id] = words
+            held.add(claim)
         elif len(same.quotes) < MOST_QUOTES and all(other.source != quote.source for other in same.quotes):
             claims[same.id] = with_basis(replace(same, quotes=(*same.quotes, quote)), dossier)
+            held.add_quote(quote)
     return replace(dossier, claims=claims)
-
-
-def is_taken(quote: Quote, claims: Iterable[Claim], verbatim: bool) -> bool:
-    """A claim in other words may say something new about part of a known quote; a bare quote must be mostly new."""
-    held = (other for claim in claims for other in claim.quotes if other.source == quote.source)
-    shared = max((min(quote.end, other.end) - max(quote.start, other.start) for other in held), default=0)
-    return shared >= (quote.end - quote.start) * (0.5 if verbatim else 1)
 
 
 def says(quote: Quote, claim: Claim, dossier: Dossier) -> bool:

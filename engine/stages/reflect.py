@@ -7,6 +7,7 @@ from engine.analysts.statistics.facets import claims_for
 from engine.models.budget import effort_for
 from engine.reading.words import fold
 from engine.stages.queries import queries_for_round
+from engine.stages.state import with_thoughts
 from store.records.dossier import Dossier
 from store.records.plan import Section
 from store.records.rounds import Coverage, StopReason
@@ -19,7 +20,7 @@ async def reflect(dossier: Dossier, analyst: Analyst) -> Dossier:
     weighted = sum(cover.percent * section.weight for cover, section in zip(covers, sections, strict=True))
     coverage = round(weighted / (sum(section.weight for section in sections) or 1))
     last = replace(dossier.rounds[-1], coverage=coverage, sections=covers, next_queries=reflection.queries)
-    return replace(dossier, rounds=(*dossier.rounds[:-1], last))
+    return with_thoughts(replace(dossier, rounds=(*dossier.rounds[:-1], last)), reflection)
 
 
 def coverage_of(section: Section, reflection: Reflection, dossier: Dossier) -> Coverage:

@@ -16,6 +16,8 @@ ONE_FACT_WORDS = 50
 def is_one_fact(question: str, names: tuple[str, ...], compares: bool) -> bool:
     """The names are left out first, since a title may hold any word."""
     bare = without(question, tuple(name for name in names if " " in name))
+    if follows := re.match(r"(?i)(?:why|how) did (?:the )?(?:\S+['’]s )?(\S+)", bare.replace(" 's", " x's")):
+        bare = "When" + bare[3:] if names and cue("role").fullmatch(follows[1]) else bare  # One event in one life.
     several = len(re.findall(r"[?？]", bare)) > 1 or len(sentences_of(bare)) > 2 or re.search(r", and \w+ ", bare)
     if (
         several

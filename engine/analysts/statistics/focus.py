@@ -1,6 +1,7 @@
 """What a section asks for, in the terms that passages are measured by."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,10 +9,11 @@ from engine.analysts.statistics.facets import facet_of, sharing_with
 from engine.analysts.statistics.headings import stripped
 from engine.analysts.statistics.keywords import keywords, with_implied
 from engine.analysts.statistics.language import written_in
-from engine.analysts.statistics.names import QUALIFIER, without
+from engine.analysts.statistics.names import QUALIFIER, mentions, subject_of, without
 from engine.analysts.statistics.synonyms import related
 from engine.reading.cues import cue, has
 from engine.reading.words import root, roots, terms
+from store.records.evidence import Page
 from store.records.plan import Plan, Section
 
 HIRAGANA = re.compile("[ぁ-ゖ]")
@@ -48,7 +50,7 @@ class Focus:
         return [word for word in self.words if cue("role").fullmatch(word)] if self.names or self.options else []
 
 
-def focus_of(plan: Plan, section: Section) -> Focus:
+def focus_of(plan: Plan, section: Section, pages: Sequence[Page]) -> Focus:
     group = sharing_with(plan, section)
     asked = group[0]
     text = with_implied(without(stripped(asked.question), plan.options))
@@ -60,6 +62,8 @@ def focus_of(plan: Plan, section: Section) -> Focus:
         weights |= dict.fromkeys(roots(without(spoken, plan.options))[:8], 1.0)
     weights |= _weights(text)
     names = tuple(name for name in plan.constraints if not name.isdigit() and name not in plan.options)
+    if plan.one_fact:
+        names = _with_titles(names, plan, pages)
     bare = without(text, names)
     return Focus(
         weights=weights,
@@ -76,6 +80,17 @@ def focus_of(plan: Plan, section: Section) -> Focus:
         favoured="procedure" if plan.category == "how-to" else "defines",
         words=tuple(keywords(bare)),
     )
+
+
+def _with_titles(names: tuple[str, ...], plan: Plan, pages: Sequence[Page]) -> tuple[str, ...]:
+    """Capitals do not show where a name like "War and Peace" ends, but a page of that title does."""
+    known = (*names, *plan.options)
+    titles = [
+        title
+        for title in dict.fromkeys(subject_of(page.title) for page in pages)
+        if " " in title and title in plan.question and not any(mentions(name, title) for name in known)
+    ]
+    return (*titles, *(name for name in names if not any(mentions(title, name) for title in titles)))
 
 
 def _weights(text: str) -> dict[str, float]:

@@ -30,27 +30,29 @@ class Layout:
 
 def lay_out(dossier: Dossier, least_words: int) -> Layout:
     plan, asked_words = dossier.plan, dossier.run.brief.words
+    if not plan.written:
+        return Layout([], {}, {})
     ranked = ranked_items(dossier)
-    bearing = {section.id: {claim.id for claim in claims_for(dossier, section)} for section in plan.sections}
+    bearing = {section.id: {claim.id for claim in claims_for(dossier, section)} for section in plan.written}
     candidates = {id: [item for item in ranked if item.claim.id in claims] for id, claims in bearing.items()}
     room = max(asked_words - FRAME_WORDS, 60) if asked_words else least_words * (0.3 if plan.one_fact else ROOM)
     wanted = _answer(ranked) if plan.one_fact else _highlights(plan, candidates)
     summary = _within(wanted, min(SUMMARY_CHARS, 3 * asked_words) if asked_words else SUMMARY_CHARS) or wanted[:1]
     waiting = _dealt(plan, candidates, summary)
-    overview = {section.id: _glance(plan, waiting[section.id]) for section in plan.sections}
+    overview = {section.id: _glance(plan, waiting[section.id]) for section in plan.written}
     if plan.category == "how-to" and not plan.options:
-        overview = {plan.sections[0].id: _steps([item for items in waiting.values() for item in items], ranked)}
+        overview = {plan.written[0].id: _steps([item for items in waiting.values() for item in items], ranked)}
     if plan.one_fact or not any(overview.values()):  # The answer itself is all that there is to glance at.
-        overview = {plan.sections[0].id: _glance(plan, summary, most=1) or summary[:1]} if summary else {}
+        overview = {plan.written[0].id: _glance(plan, summary, most=1) or summary[:1]} if summary else {}
     glanced = [item for items in overview.values() for item in items]
     waiting = {id: [item for item in items if item not in glanced] for id, items in waiting.items()}
     room -= sum(word_count(item.text) for item in (*summary, *glanced))
-    sections: BySection = {section.id: [] for section in plan.sections}
-    while unfilled := [s for s in plan.sections if waiting[s.id] and (room > 0 or not sections[s.id])]:
+    sections: BySection = {section.id: [] for section in plan.written}
+    while unfilled := [s for s in plan.written if waiting[s.id] and (room > 0 or not sections[s.id])]:
         section = min(unfilled, key=lambda s: len(sections[s.id]) / (s.weight or 1))
         sections[section.id].append(item := waiting[section.id].pop(0))
         room -= word_count(item.text)
-    for section in plan.sections:  # A section whose quotes all stand above is not an empty one.
+    for section in plan.written:  # A section whose quotes all stand above is not an empty one.
         if not sections[section.id] and (claims := claims_for(dossier, section)):
             sections[section.id] = [
                 _spare(claims, dossier, [*summary, *glanced, *(i for s in sections.values() for i in s)])
@@ -69,8 +71,8 @@ def _dealt(plan: Plan, candidates: BySection, summary: list[Item]) -> BySection:
     """A quote that suits a facet goes there, unless it is among the best on the subject itself."""
     taken = list(summary)
     dealt: BySection = {}
-    kept = _in_turns([item for item in candidates[plan.sections[0].id] if item not in summary])[:2]
-    for section in sorted(plan.sections, key=lambda s: (facet_of(s) is None, len(candidates[s.id]))):
+    kept = _in_turns([item for item in candidates[plan.written[0].id] if item not in summary])[:2]
+    for section in sorted(plan.written, key=lambda s: (facet_of(s) is None, len(candidates[s.id]))):
         items = [item for item in candidates[section.id] if item not in taken]
         if facet_of(section):
             items = _in_turns([item for item in items if item not in kept])[:10]
@@ -98,14 +100,13 @@ def _answer(ranked: Sequence[Item]) -> list[Item]:
     """For one fact: the two best quotes, the best of each page that bears on it closely, then the runners-up."""
     best = {item.claim.option: item.claim.weight for item in reversed(ranked)}
     close = [item for item in ranked if item.claim.weight >= CLOSE * best[item.claim.option]]
-    if any(item.claim.option for item in close):
-        close = [item for item in close if item.claim.option]
+    close = [item for item in close if item.claim.option or item.claim.weight >= CLOSE * max(best.values())]
     firsts = [item for n, item in enumerate(close) if all(other.source != item.source for other in close[:n])]
     return list(dict.fromkeys([*_in_turns(close)[:2], *_in_turns(firsts)[:4], *close]))[:7]
 
 
 def _highlights(plan: Plan, candidates: BySection) -> list[Item]:
-    asked = [items for section in plan.sections if not facet_of(section) and (items := candidates[section.id])]
+    asked = [items for section in plan.written if not facet_of(section) and (items := candidates[section.id])]
     if not asked:
         return []
     best = [item for item in asked[0] if item.claim.option] or asked[0]
@@ -141,5 +142,5 @@ def _glance(plan: Plan, items: Sequence[Item], most: int = 2) -> list[Item]:
     elif plan.category == "how-to":
         return []
     else:
-        return short[: min(most if len(plan.sections) < 4 else 1, (len(items) + 1) // 3)]
+        return short[: min(most if len(plan.written) < 4 else 1, (len(items) + 1) // 3)]
     return [side[0] for side in sides if side]

@@ -51,12 +51,12 @@ def findings_in(dossier: Dossier, section: Section) -> list[Finding]:
 def leads_in(findings: Sequence[Finding], focus: Focus) -> list[Lead]:
     """Best first, with the options taking turns."""
     known = {key(subject_of(name)) for name in (*focus.names, *focus.options)}
-    asked = set(roots(" ".join((*focus.words, *known))))
+    asked = set(key(" ".join((*focus.words, *known))).split())
     leads: dict[str, Lead] = {}
     for finding in sorted(findings, key=lambda finding: -finding.weight):
         for lead in _links(finding, focus) if focus.one_fact else _terms(finding):
             name = key(lead.name)
-            if any(f" {name} " in f" {other} " for other in known) or set(roots(name)) <= asked:
+            if any(f" {name} " in f" {other} " for other in known) or set(name.split()) <= asked:
                 continue
             if focus.one_fact and entry_for(finding.page, lead.name) >= 0.8:
                 continue

@@ -13,6 +13,7 @@ TITLE_BORDER = re.compile(r" [-|–—·] |[|｜]")
 POSSESSIVE = re.compile(r"['’]s$")
 KATAKANA_NAME = re.compile(r"[ァ-ヺー]{2,}(?:[・＝][ァ-ヺー]{2,})+")
 JOINER = re.compile("of|the|d[aeiu]|del|della|de[nrs]|l[ae]|v[ao]n|bin|ibn|al|y|af|zu")
+YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 SHORT_FORM = re.compile(r"[A-Z]|St|Dr|Mr|Mrs|Ms|Jr|Sr|Mt")
 
 
@@ -36,7 +37,7 @@ def name_spans(text: str) -> list[tuple[int, int]]:
             runs[-1].append(word)
         elif _capital(word[0]):
             counted = previous is not None and previous[0].isdigit() and text[previous.end() : word.start()] == " "
-            runs.append([previous, word] if previous and counted and len(previous[0]) < 4 else [word])
+            runs.append([previous, word] if previous and counted and not YEAR.fullmatch(previous[0]) else [word])
         previous = word
     spans = []
     for run in runs:
@@ -67,7 +68,7 @@ def _joins(previous: re.Match[str] | None, text: str, word: re.Match[str]) -> bo
     if gap == ". ":
         return SHORT_FORM.fullmatch(previous[0].split(".")[-1]) is not None
     if gap == ", ":
-        return _capital(word[0]) and cue("rank").match(text, word.start()) is not None
+        return not word[0][0].islower() and cue("rank").match(text, word.start()) is not None
     return gap in (" ", " & ") or (gap in (": ", " – ") and _capital(word[0]) and word[0].lower() in ("a", "the"))
 
 

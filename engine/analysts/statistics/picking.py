@@ -74,8 +74,8 @@ def reweighed(dossier: Dossier) -> dict[str, float]:
 
 
 def _reader(dossier: Dossier, section: Section, pages: Sequence[Page]) -> "Reader":
-    focus = focus_of(dossier.plan, section)
     pool = list({page.url: page for page in (*(s.page for s in dossier.sources.values()), *pages)}.values())
+    focus = focus_of(dossier.plan, section, pool)
     return Reader(dossier.plan, focus, Scorer(focus, pool), Subjects((*focus.options, *focus.names), pool))
 
 
@@ -132,6 +132,10 @@ class Reader:
         if lead or self.focus.options:
             scores = [0.45 + 0.55 * score if score > min(scores) else score for score in scores]
         scores[0] = max(scores[0], 0.7)
+        if not lead:  # So does the first sentence on the person whom the question goes on to.
+            roles = {kin for role in self.focus.roles for kin in related(roots(role)[-1])}
+            for n in [n for n, passage in enumerate(found) if roles.intersection(roots(passage.text))][:1]:
+                scores[n] = max(scores[n], 0.75)
         return [score * trust for score in scores]
 
     def _page_factor(self, page: Page, scores: Sequence[float]) -> float:
@@ -160,9 +164,12 @@ class Reader:
             clashing = [other for other in kept if span.first <= other.last and other.first <= span.last]
             if not clashing:
                 kept.append(span)
-            elif one_fact and len(clashing) == 1 and span.last - clashing[0].first < 4:
-                other = clashing[0]
-                kept[kept.index(other)] = Span(min(span.first, other.first), max(span.last, other.last), other.score)
+            elif (
+                one_fact
+                and (last := max(s.last for s in (span, *clashing))) - min(s.first for s in (span, *clashing)) < 5
+            ):
+                joined = Span(min(s.first for s in (span, *clashing)), last, clashing[0].score)
+                kept = [joined if other is clashing[0] else other for other in kept if other not in clashing[1:]]
         strong = sum(span.score >= max(STRONG, 0.5 * kept[0].score) for span in kept)
         most = FACT_PICKS_A_PAGE if one_fact else min(max(PICKS_A_PAGE, strong), 3 * PICKS_A_PAGE)
         texts = {span: " ".join(p.text for p in index.passages[span.first : span.last + 1]) for span in kept[most:]}

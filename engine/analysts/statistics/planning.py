@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 
 from engine.analysts.statistics.classifying import category_of, is_one_fact, profile_of
 from engine.analysts.statistics.facets import facets_for
@@ -142,6 +143,11 @@ def _opening_queries(
 ) -> list[str]:
     """A name is also searched alone, since other words would draw pages about other things."""
     alone = [name for name in (*options, *names) if one_fact and (" " in name or name in options)]
+    spans = [span for span in qualified_spans(question) if span[0]]
+    for (start, end), (after, last) in pairwise(spans if one_fact else ()):
+        # Lone capitals with only small words between them may be one title.
+        if not keywords(question[end:after]) and " " not in question[start:end] + question[after:last]:
+            alone.append(question[start:last])
     latin = [word for word in keywords(question) if word.isascii() and word[:2].isalpha()]
     english = (
         [query_of(*latin, most=6)] if len("".join(latin)) > 3 and written_in(question) in ("ja", "zh", "ko") else []

@@ -25,11 +25,12 @@ QUERIES_A_SECTION = 3
 def reflect(dossier: Dossier) -> Reflection:
     answered, missing = set(), {}
     queries: list[Query] = []
+    pages = [source.page for source in dossier.sources.values()]
     scorers: dict[str, Scorer] = {}
     made = {frozenset(roots(search.query.text)) for search in dossier.searches}
     refuted = any(search.query.purpose == "refute" for search in dossier.searches)
     for section in dossier.plan.sections:
-        focus, findings = focus_of(dossier.plan, section), findings_in(dossier, section)
+        focus, findings = focus_of(dossier.plan, section, pages), findings_in(dossier, section)
         own = [option for option in focus.options if mentions(section.question, option)] or focus.options
         if lacking := tuple(option for option in own if not any(finding.option == option for finding in findings)):
             missing[section.id] = lacking
@@ -38,8 +39,8 @@ def reflect(dossier: Dossier) -> Reflection:
             answered.add(section.id)
 
         if (subject := sharing_with(dossier.plan, section)[0].id) not in scorers:
-            scorers[subject] = Scorer(focus, [source.page for source in dossier.sources.values()])
-        wanted = _next_queries(dossier, section, scorers[subject], findings, leads)
+            scorers[subject] = Scorer(focus, pages)
+        wanted = _next_queries(dossier, section, scorers[subject], findings, leads, made)
         if not refuted and section is dossier.plan.sections[0]:
             doubt = wording(written_in(section.question), "refute")
             against = query_of(*focus.options, *focus.names[:2], *focus.words[:4], most=20) or section.heading
@@ -97,11 +98,17 @@ def _open_leads(dossier: Dossier, findings: list[Finding], focus: Focus) -> list
 
 
 def _next_queries(
-    dossier: Dossier, section: Section, scorer: Scorer, findings: list[Finding], leads: list[Lead]
+    dossier: Dossier,
+    section: Section,
+    scorer: Scorer,
+    findings: list[Finding],
+    leads: list[Lead],
+    made: set[frozenset[str]],
 ) -> list[Query]:
     focus, pages = scorer.focus, [source.page for source in dossier.sources.values()]
     named = [Query(section.id, lead.query(focus), "lead") for lead in leads]
-    angles = [Query(section.id, text, "gap") for text in new_angles(dossier, section, scorer, findings)]
+    texts = {frozenset(roots(text)): text for text in new_angles(dossier, section, scorer, findings)}
+    angles = [Query(section.id, text, "gap") for gist, text in texts.items() if gist not in made]
     links = [Query(section.id, url, "lead") for url in links_to_follow(findings, scorer, pages)[:2]]
     told = [lead for past in dossier.rounds[-1:] for lead in past.leads if lead.section == section.id]
     if focus.one_fact:

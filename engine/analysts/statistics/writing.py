@@ -64,7 +64,7 @@ def _overview(plan: Plan, overview: BySection) -> list[Block]:
                 [Sentence.of(section.heading)],
                 *([as_cell(item) for item in own if item.claim.option == option] for option in plan.options),
             ]
-            for section in plan.sections
+            for section in plan.written
             if (own := overview.get(section.id))
         ]
         return [table([plan.phrases["aspect"], *plan.options], rows)]

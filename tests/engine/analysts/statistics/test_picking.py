@@ -34,7 +34,7 @@ def test_a_definition_beats_a_passing_mention():
     mention = page("Grid", "The regulator also reviewed fees for cables that carry tidal power to the mainland.")
     entry = page("Tidal power", "Tidal power is electricity drawn from the rise and fall of the sea.")
 
-    assert [pick.excerpt for pick in picks("What is tidal power?", mention, entry)][0] == 1
+    assert picks("What is tidal power?", mention, entry)[0].excerpt == 1
 
 
 def test_the_value_is_quoted_with_the_sentence_that_names_it():
@@ -99,3 +99,11 @@ def test_an_option_with_no_evidence_is_missing_and_searched_first():
 
     assert (reflection.missing["s1"], reflection.answered) == (("Birch",), frozenset())
     assert reflection.queries[0].text.startswith("Birch ")
+
+
+def test_a_title_with_small_words_in_it_is_known_by_its_page():
+    kites = page("Kites and Crows", "Kites and Crows is a 1961 comedy directed by Ole Brandt.")
+
+    reflection = reflect(after_reading(planned("Why did the director of Kites and Crows leave Denmark?"), kites))
+
+    assert reflection.queries[0].text == "Ole Brandt director"
