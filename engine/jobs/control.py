@@ -54,7 +54,6 @@ def create_run(
     """A queued run, once all that can be known to be wrong has been refused."""
     from engine.analysts.judges import local_judge
     from engine.models.registry import open_model
-    from engine.playbooks.library import refuse_playbook
     from engine.report.files import require_writable
     from engine.report.formats.wishes import with_wishes
     from engine.search.searcher import Searcher
@@ -62,6 +61,9 @@ def create_run(
     brief = checked_brief(brief, options)
     if kind == "research":
         brief = with_wishes(brief)
+    if brief.playbook:
+        from engine.playbooks.library import refuse_playbook
+
         refuse_playbook(brief, options)
     for name in {options.model, options.reader_model} - {"none", ""}:
         open_model(name, options.limits)

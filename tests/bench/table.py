@@ -1,0 +1,7 @@
+"""Figures beside their targets, each of which is a most."""
+
+
+def print_table(rows):
+    print("| What | Target | Measured | Met |\n|---|---|---|---|")
+    for what, target, measured in rows:
+        print(f"| {what} | {target:,} | {measured:,} | {'yes' if measured <= target else 'no'} |")
