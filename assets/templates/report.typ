@@ -9,7 +9,7 @@
 
 #set document(title: report.title)
 #set text(font: body + report.scripts, size: size * if dense { 0.92 } else { 1 }, fill: colour("text"), lang: report.language, hyphenate: false)
-#set par(leading: if dense { 0.85em } else { 0.62em }, spacing: 1.1em)
+#set par(leading: if dense { 0.85em } else { 0.62em }, spacing: if dense { 1.5em } else { 1.15em })
 #set smartquote(enabled: false)
 #set page(paper: style.paper, margin: (x: 23mm, top: 22mm, bottom: 24mm), footer: context {
   set text(font: sans, size: 7.5pt, fill: colour("muted"))
@@ -37,18 +37,18 @@
 }
 
 #let cite(c) = {
-  let mark = box(text(font: sans, size: 0.76em, weight: "bold", fill: colour("accent"), "[" + c.text + "]"))
+  let mark = text(font: sans, size: 0.76em, weight: "bold", fill: colour("accent"), "[" + c.text + "]")
   if str(c.source) in report.references { link(label("source-" + str(c.source)), mark) } else { mark }
 }
 
-#let tag(t) = box(text(font: sans, size: 0.58em, tracking: 0.04em, fill: colour(t.colour),
-  weight: if t.colour in ("muted", "accent") { "regular" } else { "bold" }, upper(t.text)))
+#let tag(t) = text(font: sans, size: 0.58em, tracking: 0.04em, fill: colour(t.colour),
+  weight: if t.colour in ("muted", "accent") { "regular" } else { "bold" }, upper(t.text))
 
 #let said(stretches) = stretches.map(s => {
   let words = s.spans.map(span).join()
   if s.doubted { highlight(fill: colour(s.tags.first().colour).lighten(88%), words) } else { words }
-  if s.cites.len() > 0 { sym.space.nobreak.narrow + s.cites.map(cite).join() }
-  for t in s.tags { " " + tag(t) }
+  if s.cites.len() > 0 { sym.space.nobreak + s.cites.map(cite).join(sym.wj) }
+  for t in s.tags { sym.space.nobreak + tag(t) }
 }).join(" ")
 
 #let flow(lines, gap: 0.8em) = for line in lines {
@@ -88,7 +88,7 @@
 #block(below: 1.8em, {
   set text(font: sans)
   block(below: 16pt, rect(width: 46pt, height: 4pt, fill: colour("accent")))
-  block(below: 14pt, par(leading: 0.45em, text(size: size * 2.15, weight: "bold", report.title)))
+  block(below: 14pt, par(leading: size * if dense { 1.3 } else { 0.95 }, text(size: size * if dense { 1.9 } else { 2.15 }, weight: "bold", report.title)))
   block(below: 9pt, text(size: size * 0.78, fill: colour("muted"), report.byline))
   let tone = colour(report.standing.colour)
   box(fill: tone.lighten(91%), inset: (x: 7pt, y: 5pt), radius: 8pt, text(size: size * 0.76, weight: "bold", fill: tone, report.standing.text))
@@ -108,7 +108,7 @@
   } else if part.kind == "rule" {
     line(length: 100%, stroke: 0.5pt + colour("rule"))
   } else {
-    block(flow(part.lines, gap: 0.95em))
+    block(flow(part.lines, gap: if dense { 1.15em } else { 0.95em }))
   }
   for chart in charts.filter(chart => chart.kind == "bars") { bars(chart) }
 }

@@ -13,6 +13,7 @@ from engine.gates.check import run_gates
 from engine.gates.evidence import Case
 from engine.report.files import read_report_file
 from engine.report.formats.bundle import is_bundle, read_bundle
+from engine.report.formats.current import is_edited
 from engine.report.parse import parse
 from engine.settings import load_options
 from engine.stages.gate import judge_open_cases
@@ -20,7 +21,7 @@ from engine.stages.versions import origin_of
 from store.database import Database
 from store.dossiers import save_dossier
 from store.records.dossier import Dossier
-from store.records.report import Check, Finding, Judgment
+from store.records.report import Check, Finding, Judgment, Report
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ class Judging:
     reader_model: str | None = None
 
     def judged(self, markdown: str, dossier: Dossier) -> Dossier:
-        if self.judge == "none":
+        if self.judge == "none" or dossier.run.kind == "audit":
             return dossier
         used, model, reader_model = dossier.run.options, self.model, self.reader_model
         if model is None and used.model != "none":
@@ -63,7 +64,15 @@ def check_file(
     dossier, report = origin_of(db, path, markdown, run_name)
     if (judged := judging.judged(markdown, dossier)) is not dossier:
         save_dossier(db, judged, dossier)
-    return run_gates(markdown, judged, report.frame)
+    return check_text(markdown, judged, report)
+
+
+def check_text(markdown: str, dossier: Dossier, report: Report) -> Check:
+    if dossier.run.kind != "audit":
+        return run_gates(markdown, dossier, report.frame)
+    if is_edited(markdown, report):
+        raise BadInput(f"Run {dossier.run.id} is an audit, and this is not its text. Use `footnote audit` on a file.")
+    return report.check
 
 
 def check_bundle(path: Path, most_bytes: int, judging: Judging) -> Check:
@@ -72,7 +81,7 @@ def check_bundle(path: Path, most_bytes: int, judging: Judging) -> Check:
     if judging.judge != "none":  # Whoever brings a judge does not take the author's on trust.
         dossier = judging.judged(bundle.report, replace(dossier, judgments={}))
     try:
-        check = run_gates(bundle.report, dossier, bundle.records.frame)
+        check = bundle.checked(dossier)
     except (LookupError, ValueError) as error:
         raise BadInput(f"{path} is a damaged bundle: its records do not fit together. Ask for it again.") from error
     broken = tuple(Finding("fail", f"The bundle was changed after it was made, in its {part}") for part in changed)

@@ -24,6 +24,7 @@ class Point:
     start: float  # Along the axis, from 0 to 1.
     end: float
     cites: tuple[Cite, ...]
+    value: float = 0  # Of a bar, in the unit of the first.
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,12 +102,14 @@ def bars(title: str, found: Sequence[Reading | None], *, compare_words: bool = T
         return None
     # "$5 a month" and "$50 a year" have one unit, and are still no series.
     measures = {(r.figure.unit, words_around(r.text) if compare_words else "") for r in readings}
-    values = [float(reading.figure.amount) for reading in readings]
+    values = [float(reading.figure.amount / readings[0].figure.size) for reading in readings]
     low, high = min(0.0, *values), max(0.0, *values)
     if len(measures) > 1 or low == high:
         return None
     spans = [sorted(((0 - low) / (high - low), (value - low) / (high - low))) for value in values]
-    points = (Point(r.label, r.text, start, end, r.cites) for r, (start, end) in zip(readings, spans, strict=True))
+    points = (
+        Point(r.label, r.text, a, b, r.cites, value) for r, (a, b), value in zip(readings, spans, values, strict=True)
+    )
     return Chart("bars", title, tuple(points))
 
 

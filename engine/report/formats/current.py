@@ -18,13 +18,20 @@ from store.records.report import Check, Report, Stats
 
 def as_it_stands(dossier: Dossier, report: Report) -> tuple[Report, list[str]]:
     text, warnings = saved_text(dossier, report), []
-    if edited := text.removeprefix("\ufeff").splitlines() != report.markdown.splitlines():
+    edited = is_edited(text, report)
+    if dossier.run.kind == "audit":  # Its verdicts are on someone else's text, which only another audit can check.
+        return report, [f"{report.path} was edited; the audit is exported as it was made."] if edited else []
+    if edited:
         warnings.append(f"{report.path} was edited, so its text was checked afresh and exported.")
     if edited or any(source.distrusted for source in dossier.sources.values()):
         report = checked_afresh(text if edited else report.markdown, dossier, report)
     if report.check.red:
         warnings.append(f"The report fails its gates. See why with `footnote check {report.path}`.")
     return report, warnings
+
+
+def is_edited(text: str, report: Report) -> bool:
+    return text.removeprefix("\ufeff").splitlines() != report.markdown.splitlines()
 
 
 def saved_text(dossier: Dossier, report: Report) -> str:

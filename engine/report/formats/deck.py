@@ -7,13 +7,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from engine.report.formats.charts import Chart, charts_of
 from engine.report.formats.compose import filled
-from engine.report.formats.document import Document, Line, Part, Text
+from engine.report.formats.document import Document, Line, Part, Text, text_of
 
 # In points.
 WIDTH, HEIGHT = 848, 384
 TEXT_SIZE, TABLE_SIZE, CODE_SIZE, SOURCE_SIZE = 17, 13, 12, 11
-INDENT, GAP, PADDING, LEADING = 22, 10, 6, 1.22
+INDENT, GAP, PADDING = 22, 10, 6
+LEADING, WIDE_LEADING = 1.22, 1.35  # Japanese and Chinese fonts have taller lines.
 SLIDES_PER_SECTION = 2  # Unless the brief asks for a number of slides.
 CODE_LINES = 12
 
@@ -38,6 +40,7 @@ class Slide:
     heading: str
     items: tuple[Item, ...]
     left_out: tuple[Item, ...] = ()  # These go into its notes.
+    chart: Chart | None = None
 
 
 def slides_of(document: Document, count: int) -> list[Slide]:
@@ -57,6 +60,9 @@ def slides_of(document: Document, count: int) -> list[Slide]:
         if slides:
             rest = tuple(item for item in section.items if item not in kept)
             slides[-1] = replace(slides[-1], left_out=slides[-1].left_out + rest)
+        tables = (piece[0].table for piece in pieces_of(section.items) if piece[0].table and not count)
+        charts = (chart for table in tables for chart in charts_of(table) if chart.kind == "bars")
+        slides += (Slide(f"{section.heading}: {chart.title}", (), chart=chart) for chart in charts)
     return slides
 
 
@@ -73,8 +79,18 @@ def sections_of(document: Document) -> list[Section]:
             groups[-1][1].extend(Item(line, under, part) for line in part.lines[1:])
         elif part.kind in ("text", "quote"):
             groups[-1][1].extend(Item(piece, under) for line in part.lines for piece in bullets_of(line))
-    sections = (Section(heading, tuple(items)) for heading, items in groups if items)
-    return [replace(s, items=tuple(i for i in s.items if i.table)) if is_sources(s) else s for s in sections]
+    sections: list[Section] = []
+    for heading, items in groups:
+        # That no contradiction was found is worth a line among the gaps, and no slide.
+        if sections and is_none_found(sections[-1], document) and heading == document.phrases["gaps"]:
+            items += sections.pop().items
+        if items:
+            sections.append(Section(heading, tuple(items)))
+    return sections
+
+
+def is_none_found(section: Section, document: Document) -> bool:
+    return [text_of(item.line.stretches) for item in section.items] == [document.phrases["no_contradictions"]]
 
 
 def bullets_of(line: Line) -> Iterator[Line]:
@@ -133,17 +149,31 @@ def spread(items: Sequence[Item], slides: int) -> list[tuple[Item, ...]]:
 
 
 def pages_of(items: Sequence[Item], room: float = HEIGHT) -> list[tuple[Item, ...]]:
-    """A slide holds text or one table."""
     pages: list[tuple[Item, ...]] = []
     for item in items:
-        if pages and pages[-1][-1].table is item.table and height_of((*pages[-1], item)) <= room:
-            pages[-1] += (item,)
+        if pages and can_share(page := (*pages[-1], item)) and height_of(page) <= room:
+            pages[-1] = page
         else:
             pages.append((item,))
     return pages
 
 
+def pieces_of(items: Sequence[Item]) -> list[list[Item]]:
+    """The runs of text, and the tables."""
+    return [list(piece) for _, piece in groupby(items, lambda item: id(item.table))]
+
+
+def can_share(items: Sequence[Item]) -> bool:
+    """A slide has one place for text and one for a table."""
+    is_table = [piece[0].table is not None for piece in pieces_of(items)]
+    return len(is_table) == len(set(is_table))
+
+
 def height_of(items: Sequence[Item], scale: float = 1) -> float:
+    return sum(piece_height(piece, scale) + 2 * GAP for piece in pieces_of(items)) - 2 * GAP
+
+
+def piece_height(items: Sequence[Item], scale: float) -> float:
     if table := items[0].table:
         return sum(row_height(line, table, scale) for line in (table.lines[0], *(item.line for item in items)))
     subheadings = sum(under is not None for under, _ in groupby(item.under for item in items))
@@ -170,13 +200,9 @@ def marked(text: Text) -> str:
 
 
 def text_height(text: str, size: float, width: float) -> float:
-    def lines(row: str) -> int:
+    def height(row: str) -> float:
         wide = 0 if row.isascii() else sum(unicodedata.east_asian_width(letter) in "WF" for letter in row)
-        return max(1, math.ceil((wide + 0.5 * (len(row) - wide)) * size / max(width - size, size)))
+        lines = max(1, math.ceil((wide + 0.5 * (len(row) - wide)) * size / max(width - size, size)))
+        return lines * size * (WIDE_LEADING if wide else LEADING)
 
-    return (
-        sum(map(lines, text.split("\n")))
-        * size
-        * LEADING
-        * (1 if text.isascii() or len(text.encode()) < 2 * len(text) else 1.2)
-    )
+    return sum(map(height, text.split("\n")))

@@ -17,8 +17,8 @@ from engine.report.formats.deck import GAP, HEIGHT, INDENT, TEXT_SIZE, WIDTH
 from engine.report.formats.style import Style
 
 # Left, top, width and height, in points.
-HEADING, BODY = (56, 26, WIDTH, 66), (56, 104, WIDTH, HEIGHT)
-TITLE, SUBTITLE = (56, 120, WIDTH, 190), (56, 326, WIDTH, 110)
+HEADING, BODY = (56, 20, WIDTH, 66), (56, 104, WIDTH, HEIGHT)
+TITLE, SUBTITLE = (56, 120, WIDTH, 190), (56, 368, WIDTH, 110)
 FOOTERS = {PP_PLACEHOLDER.FOOTER: (56, 502, 760, 22), PP_PLACEHOLDER.SLIDE_NUMBER: (844, 502, 60, 22)}
 KEPT_LAYOUTS = ("Title Slide", "Title and Content", "Title Only")
 SLOTS = {
@@ -67,7 +67,8 @@ def styled_deck(style: Style, title: str, language: str) -> Any:
                 place(shape, box)
             else:
                 shape.element.getparent().remove(shape.element)
-    add_band(file.slide_master)
+    add_band(file.slide_master, 14, 540)
+    add_band(file.slide_layouts[0], 960, 340)
     return file
 
 
@@ -101,13 +102,14 @@ def place(shape: Any, box: tuple[int, int, int, int]) -> None:
     if box in (TITLE, HEADING):
         body.bodyPr.set("anchor", "b")
     if box not in (HEADING, BODY):
-        look = element("a:defRPr", fill("accent1" if box == TITLE else "tx2"), sz=4000 if box == TITLE else 1000)
+        look = element("a:defRPr", fill("bg1" if box == TITLE else "tx2"), sz=4000 if box == TITLE else 1000)
         side = "r" if box == FOOTERS[PP_PLACEHOLDER.SLIDE_NUMBER] else "l"
         body.find("{*}lstStyle")[:] = [element("a:lvl1pPr", element("a:buNone"), look, marL=0, indent=0, algn=side)]
 
 
-def add_band(master: Any) -> None:
-    band = master.shapes._spTree.add_autoshape(100, "Band", "rect", 0, 0, Pt(14), Pt(540))
+def add_band(page: Any, width: int, height: int) -> None:
+    band = page.shapes._spTree.add_autoshape(100, "Band", "rect", 0, 0, Pt(width), Pt(height))
+    page.shapes._spTree.insert(2, band)  # Behind the text.
     band.remove(band.find("{*}style"))
     band.spPr.append(fill("accent1"))
 

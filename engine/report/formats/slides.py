@@ -11,6 +11,7 @@ from engine.report.formats import Output, deck
 from engine.report.formats.compose import compose
 from engine.report.formats.deck import Item, Slide
 from engine.report.formats.document import Document, Line, Part, Stretch
+from engine.report.formats.slide_chart import add_chart
 from engine.report.formats.slide_master import BODY, HEADING, THEME, TITLE, add_footers, element, styled_deck
 from engine.report.formats.spans import Span
 from engine.report.formats.style import Style, load_style
@@ -18,8 +19,8 @@ from engine.report.formats.wishes import wished_count
 from store.records.dossier import Dossier
 from store.records.report import Report
 
-TITLE_LAYOUT, TEXT_LAYOUT, TABLE_LAYOUT = range(3)
-SCALES = tuple(1 - step / 20 for step in range(14))  # For text that is too long to share out.
+TITLE_LAYOUT, TEXT_LAYOUT, BARE_LAYOUT = range(3)
+SCALES = tuple(1.2 - step / 20 for step in range(18))  # Of the type: the largest that fits is taken.
 
 
 def export(dossier: Dossier, report: Report) -> Output:
@@ -35,15 +36,15 @@ class Writer:
     def written(self, slides: Sequence[Slide]) -> bytes:
         self.title_slide()
         for slide in slides:
-            table = slide.items[0].table
-            page = self.file.slides.add_slide(self.file.slide_layouts[TABLE_LAYOUT if table else TEXT_LAYOUT])
-            subheading = slide.items[0].under if table else None
+            pieces = deck.pieces_of(slide.items)
+            has_text = any(not piece[0].table for piece in pieces)
+            page = self.file.slides.add_slide(self.file.slide_layouts[TEXT_LAYOUT if has_text else BARE_LAYOUT])
+            subheading = slide.items[0].under if pieces and slide.items[0].table else None
             self.heading(page, f"{slide.heading}: {subheading.text}" if subheading else slide.heading, 26, HEADING)
-            scale = next((each for each in SCALES if deck.height_of(slide.items, each) <= deck.HEIGHT), SCALES[-1])
-            if table:
-                self.table(page, table, [item.line for item in slide.items], scale)
+            if slide.chart:
+                add_chart(page, slide.chart)
             else:
-                self.bullets(page.placeholders[1].text_frame, slide.items, scale)
+                self.body(page, slide.items)
             more = f" · {self.document.phrases['export_more']}" if slide.left_out else ""
             add_footers(page, (self.style.footer or self.document.title[:80]) + more)
             if notes := "\n".join(self.notes(slide)):
@@ -70,6 +71,20 @@ class Writer:
             (size for size in range(largest, 10, -2) if deck.text_height(text, 1.1 * size, box[2]) <= box[3]), 10
         )
         self.span(page.shapes.title.text_frame.paragraphs[0], Span(text), size if size < largest else 0)
+
+    def body(self, page: Any, items: Sequence[Item]) -> None:
+        scale = next((each for each in SCALES if deck.height_of(items, each) <= deck.HEIGHT), SCALES[-1])
+        top: float = BODY[1]
+        for piece in deck.pieces_of(items):
+            height = deck.piece_height(piece, scale)
+            if table := piece[0].table:
+                self.table(page, table, [item.line for item in piece], scale, top)
+            else:
+                place = page.placeholders[1]
+                if len(piece) < len(items):
+                    place.left, place.top, place.width, place.height = map(Pt, (BODY[0], top, deck.WIDTH, height))
+                self.bullets(place.text_frame, piece, scale)
+            top += height + 2 * deck.GAP
 
     def bullets(self, frame: Any, items: Sequence[Item], scale: float) -> None:
         under, size = None, deck.TEXT_SIZE * scale
@@ -107,14 +122,14 @@ class Writer:
             properties.append(element("a:buChar", char=line.bullet))
         return paragraph
 
-    def table(self, page: Any, part: Part, lines: Sequence[Line], scale: float) -> None:
+    def table(self, page: Any, part: Part, lines: Sequence[Line], scale: float, top: float) -> None:
         lines = [part.lines[0], *lines]
-        table = page.shapes.add_table(len(lines), len(part.widths), *map(Pt, BODY)).table
+        table = page.shapes.add_table(len(lines), len(part.widths), *map(Pt, (BODY[0], top, *BODY[2:]))).table
         for column, share in zip(table.columns, part.widths, strict=True):
             column.width = Pt(deck.WIDTH * share)
         table.first_row = True
         for row, line in zip(table.rows, lines, strict=True):
-            row.height = Pt(deck.table_size(part) * scale * deck.LEADING + 2 * deck.PADDING)
+            row.height = Pt(deck.row_height(line, part, scale))
             for cell, stretches in zip(row.cells, line.cells, strict=True):
                 cell.margin_left = cell.margin_right = cell.margin_top = cell.margin_bottom = Pt(deck.PADDING)
                 cell.fill.solid()

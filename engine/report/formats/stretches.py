@@ -35,7 +35,7 @@ class Joiner:
 
     def goes_on(self, group: Sequence[Checked], checked: Checked) -> bool:
         last, sentence = group[-1][0], checked[0]
-        alike = (last.citations, last.label) == (sentence.citations, sentence.label)
+        alike = (last.citations, last.label, last.mark) == (sentence.citations, sentence.label, sentence.mark)
         short = sum(len(each.markup) for each, _ in (*group, checked)) <= LONGEST_STRETCH
         # Emphasis, or a quotation, may run over several sentences.
         so_far = "".join(each.markup for each, _ in group)
@@ -58,7 +58,12 @@ class Joiner:
         if doubt := self.doubt(*group[0]):
             return Stretch(spans_of(markup), cites, (doubt,), doubted=True)
         tags = (Tag(first.label, TONES[first.label], self.phrases[f"key_{first.label}"]),) if first.label else ()
-        return Stretch(spans_of(markup), cites, tags)
+        return Stretch(spans_of(markup), cites, (Tag(first.mark, "good"),) if self.passed_audit(group[0]) else tags)
+
+    @staticmethod
+    def passed_audit(checked: Checked) -> bool:
+        sentence, statement = checked
+        return sentence.mark == "SUPPORTED" and statement is not None and statement.verdict == "supported"
 
     def cite(self, citation: Citation, quotes: Sequence[Quote]) -> Cite:
         text = f"{citation.source}, p. {citation.page}" if citation.page else str(citation.source)

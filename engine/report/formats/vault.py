@@ -1,5 +1,6 @@
 """A folder for Obsidian: the report, and a note for each source."""
 
+import re
 from collections.abc import Sequence
 from urllib.parse import quote as quote_url
 
@@ -8,6 +9,7 @@ import yaml
 from engine.report.formats import Output
 from engine.report.formats.compose import phrases_of
 from engine.report.formats.folders import file_stem
+from engine.report.formats.references import cited_in
 from engine.report.formats.spans import flat, visible
 from engine.report.formats.stretches import excerpt_of
 from engine.report.inline import escape
@@ -19,7 +21,8 @@ from store.records.report import Report
 
 def export(dossier: Dossier, report: Report) -> Output:
     name = f"{file_stem(dossier.plan.slug) or 'report'}.md"
-    quotes = {quote for each in (*report.check.statements, *dossier.claims.values()) for quote in each.quotes}
+    quotes = {quote for statement in report.check.statements for quote in statement.quotes}
+    quotes.update(quote for claim in dossier.claims.values() for quote in claim.quotes)
     opening = phrases_of(dossier, report)["export_open"]
     files = {name: report_note(dossier, report)}
     for source in dossier.sources.values():
@@ -38,15 +41,14 @@ def front_matter(**values: object) -> str:
 
 
 def report_note(dossier: Dossier, report: Report) -> str:
-    """Only the titles in the source table change, into links, so that `check` still reads the note."""
+    """Only the front matter changes, so `check` still reads the note."""
     text = report.markdown.removeprefix("\ufeff")
-    for source in dossier.sources.values():
-        title = escape(source.page.title).replace("|", "\\|")
-        link = f"[{title}](sources/{quote_url(note_name(source))})"
-        text = text.replace(f"\n| {source.number} | {title} |", f"\n| {source.number} | {link} |")
-    if FRONT_MATTER.match(text):
+    links = [f"[[sources/{note_name(source).removesuffix('.md')}]]" for source in cited_in(dossier, report)]
+    if not (own := FRONT_MATTER.match(text)):
+        return front_matter(date=dossier.plan.today, tags=["research", "deep-research"], sources=links) + text
+    if re.search("^sources:", own[0], re.MULTILINE):
         return text
-    return front_matter(date=dossier.plan.today, tags=["research", "deep-research"]) + text
+    return front_matter(sources=links).removesuffix("---\n\n") + text.partition("\n")[2]
 
 
 def source_note(source: Source, quotes: Sequence[Quote], back: str, opening: str) -> str:

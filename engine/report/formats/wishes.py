@@ -20,7 +20,10 @@ from store.records.report import Report
 WORDS_IN = {"words": 1, "characters": 0.5, "pages": 350, "slides": 80}  # A page also bears headings and sources.
 FEWEST_WORDS, MOST_WORDS = 30, 50_000
 LONGEST_CLAUSE = 400
-NUMBER = r"\d[\d,]{0,6}[千万]?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|[一二两三四五六七八九十百千万]{1,5}"
+NUMBER = (
+    r"\d[\d,]{0,6}[千万]?|[一二两三四五六七八九十百千万]{1,5}"
+    "|one|two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty"
+)
 SENTENCE_END = re.compile(r"[.!?;](?:\s+|$)|[。\n]|[!?;](?=[^\x00-\x7f])")
 CLAUSE_END = re.compile(r"(?<!\d),|,(?!\d{3})|[、()—]| - | (?:and|then) ")
 
@@ -104,8 +107,10 @@ def wish_clauses(question: str) -> Iterator[str]:
 def patterns() -> tuple[re.Pattern[str], list[re.Pattern[str]], list[re.Pattern[str]]]:
     terms = asset_table("words/wishes.toml")
     kind = f"(?:{'|'.join(terms['formats'].values())})"
-    length = rf"{terms['roughly']}(?:(?:{NUMBER}) ?(?:-|to|~|〜|到) ?)?(?:{NUMBER})[ -]?(?:{'|'.join(terms['units'].values())}){terms['at_most']}"
-    wish = f"(?:{terms['before']})(?:{length} ?[の的]?{kind}?|{kind}(?: of | with | in |で)?(?:{length})?){terms['after']}(?: (?:of|in) {length}|(?: as an? |を){kind})?"
+    count = f"(?:(?:{NUMBER}) ?(?:-|to|~|〜|到) ?)?(?:{NUMBER})"
+    length = f"{terms['roughly']}{count}[ -]?(?:{'|'.join(terms['units'].values())}){terms['at_most']}"
+    core = f"{length} ?[の的]?{kind}?|{kind}(?: of | with | in |で)?(?:{length})?"
+    wish = f"(?:{terms['before']})(?:{core}){terms['after']}(?: (?:of|in) {length}|(?: as an? |を){kind})?"
 
     def compiled(pattern: str) -> re.Pattern[str]:
         return re.compile(pattern.replace("WISH", f"({wish})").replace("LENGTH", f"({length})"))

@@ -1,8 +1,12 @@
+import os
+from pathlib import Path
 
 import pytest
+from exported import checked
+from web import QUESTION
 
 from engine.errors import BadInput
-from engine.report.formats.wishes import with_wishes
+from engine.report.formats.wishes import export_beside, with_wishes
 from store.records.brief import Brief
 
 
@@ -68,3 +72,19 @@ def test_flags_beat_the_question_and_an_unknown_format_is_refused():
     assert with_wishes(brief) == brief
     with pytest.raises(BadInput, match="no format 'epub'"):
         with_wishes(Brief("Tariffs", format="epub"))
+
+
+def test_the_wished_file_is_written_once_and_never_over_an_older_one():
+    Path("report.html").write_text("mine")
+    os.utime("report.html", (0, 0))
+    dossier, report = checked(brief=Brief("Ferries", format="html"))
+
+    assert [export_beside(dossier, report).name for _ in range(2)] == ["report-2.html"] * 2
+    assert sorted(path.name for path in Path().glob("*.html")) == ["report-2.html", "report.html"]
+    assert Path("report.html").read_text() == "mine"
+
+
+def test_a_run_that_asks_for_a_web_page_gets_it_beside_the_markdown(web):
+    result = web.research(question=f"{QUESTION} Give it to me as a web page.")
+
+    assert "only one writer" in Path(result.json["report"]).with_suffix(".html").read_text(encoding="utf-8")
