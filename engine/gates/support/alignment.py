@@ -72,10 +72,19 @@ def align(part: Part, sentence: Sentence, source: Quoted) -> Match:
     clauses = Counter(clause for others in choices for clause in {other.clause for other in others})
     segments = Counter(segment for others in choices for segment in {other.segment for other in others})
 
+    denied = [{cue.at for cue in cues if cue.kind == "negation"} for cues in (part.cues, sentence.cues)]
+
     def merit(pair: tuple[int, int]) -> tuple[int, ...]:
         word, other = part.words[pair[0]], sentence.words[pair[1]]
         exact = fit(word.value, other.value) if word.value and other.value else Fit.SAME
-        return exact, runs[pair], clauses[other.clause], segments[other.segment], word.role == other.role
+        return (
+            exact,
+            (word.at in denied[0]) == (other.at in denied[1]),
+            runs[pair],
+            clauses[other.clause],
+            segments[other.segment],
+            word.role == other.role,
+        )
 
     ranked = [
         pair

@@ -94,9 +94,9 @@ def changed_roles(match: Match) -> Iterator[Support]:
         roles = {word.role, other.role}
         if len(roles) == 1:
             continue
-        if (word.value or word.name) and roles <= POINTED_ROLES and not japanese:
+        if roles <= {*POINTED_ROLES, "for"} and not japanese:
             reason = f"the quote has “{other.role} {other.text}”, not “{word.role} {word.text}”"
-            yield disagreement(reason, certain=bool(word.value) and not match.foreign)
+            yield disagreement(reason, certain=bool(word.value) and "for" not in roles and not match.foreign)
         elif (
             "than" in roles
             or roles == {"subject", "object"}
@@ -130,14 +130,14 @@ def takes_its_place(rival: Token, word: Token, match: Match) -> bool:
     if (
         rival.key == quoted.key
         or (rival.role != word.role and quoted.role == word.role)
-        or (near and rival in match.used)
+        or ((near or not word.value) and rival in match.used)
     ):
         return False
     if word.value or rival.value:
         return bool(word.value and rival.value and comparable(word.value, rival.value))
     # Within one phrase, the other name only describes it: "the British series Homeland".
     return rival.name and not (
-        near and (rival.role == quoted.role or quoted.role == "of" or rival.predicated != quoted.predicated)
+        near and (rival.role == quoted.role or quoted.role == "of" or rival.auxiliary != quoted.auxiliary)
     )
 
 

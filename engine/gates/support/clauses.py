@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
 from engine.gates.support.figures import Figure
 from engine.gates.support.lexicon import Language, language_of, lexicon
@@ -15,6 +16,7 @@ MODALS = ("can", "may", "will", "would", "must", "should")
 JOINERS = ("mark", "and", "or", "break", "relative")
 JAPANESE_CLAUSE_END = re.compile("(?:[るたすいだん]が|あり|[しりてずくれ]|ため|ので)$")
 POINTERS = ("this", "these", "its", "his", "her", "their")
+PASSIVE, AGENT_PARTICLES = "され", ("に", "によって")
 CROSSES = ("✗", "✘", "❌")
 LONGEST_CELL = 20  # In words. A row with more in a cell is read as prose.
 LOOKAHEAD = 12
@@ -30,6 +32,7 @@ class Sentence:
     row: bool
     text: str
     refers_back: bool  # It begins with a pronoun or the like.
+    people: frozenset[str]  # Which of "he" and "she" it has.
 
     @property
     def too_long(self) -> bool:
@@ -55,6 +58,10 @@ def is_verb(token: Token) -> bool:
 @lru_cache(maxsize=50_000)
 def looks_inflected(word: str) -> bool:
     return word.islower() and (bool(re.search("..ed$|[^sui]s$", word)) or word in lexicon("en").groups["past"])
+
+
+def is_adverb(word: Token) -> bool:
+    return word.text.endswith("ly") or word.text.lower() in lexicon("en").groups["adverbs"]
 
 
 def opens_clause(tokens: list[Token], at: int, language: Language, *, has_verb: bool) -> bool:
@@ -95,27 +102,40 @@ class Walk:
         self.phrase = 0  # Where the words begin that a following particle governs.
         self.role = self.lead = ""
         self.outer_roles: list[str] = []  # To go back to after a bracket.
-        self.has_verb = self.predicated = False
+        self.has_verb = False
+        self.auxiliary = ""
+        self.under: Token | None = None
+        self.agent = slice(0, 0)  # The words before the last に, if nothing but a verb has come since.
 
     def word(self, token: Token) -> None:
         if self.role != "of" and self.words and self.words[-1].name and token.text.endswith("ed") and is_verb(token):
             self.role = ""  # "In 2020 Acme opened".
-        token.role, token.lead, token.predicated = range_end(token) or self.role, self.lead, self.predicated
+        token.role, token.lead = range_end(token) or self.role, self.lead
+        token.auxiliary, token.under = self.auxiliary, self.under
         self.words.append(token)
         self.lead = ""
 
     def particle(self, token: Token) -> None:
         """It follows what it governs, as 's does."""
         for governed in self.words[self.phrase :]:
-            governed.role = range_end(governed) or token.key or "of"
+            governed.role = range_end(governed) or ("of" if token.kind == "owner" else token.key)
+        self.agent = slice(self.phrase, len(self.words)) if token.text in AGENT_PARTICLES else slice(0, 0)
         self.phrase = len(self.words)
+
+    def make_active(self) -> None:
+        """「AはBに買収された」 has the roles of 「BがAを買収した」."""
+        agent, self.agent = self.words[self.agent], slice(0, 0)
+        if agent and not any(word.value for word in agent):
+            for word in takewhile(lambda word: word.clause == self.clause, reversed(self.words[-LONGEST_SENTENCE:])):
+                word.role = "subject" if word in agent else "object" if word.role == "subject" else word.role
 
     def joiner(self, token: Token, *, opens: bool) -> None:
         self.segment += 1
         self.openers[self.segment] = token.key if token.kind == "mark" else token.kind
         if opens:
             self.clause += 1
-            self.has_verb = self.predicated = False
+            self.has_verb, self.auxiliary = False, ""
+            self.under = self.under if token.kind == "and" else None
         if token.key == "(":
             self.outer_roles.append(self.role)
         if token.key == ")" and self.outer_roles:
@@ -135,7 +155,12 @@ class Walk:
             self.lead = token.key
         elif token.kind != "filler":
             self.lead = token.kind
-        self.predicated = self.predicated or token.kind == "auxiliary"
+        if token.kind == "auxiliary":
+            self.auxiliary = token.key
+        elif token.key == "that" and self.words:
+            self.under = self.words[-1]
+        elif token.key == PASSIVE:
+            self.make_active()
         self.phrase = len(self.words)
 
 
@@ -148,6 +173,8 @@ def arrange(text: str, language: Language, *, row: bool) -> Sentence:
     for at, token in enumerate(tokens):
         if token.key in CROSSES or (token.key == "not only" and "but" not in text):
             token.kind, token.key = "negation", "plain"
+        elif token.key == "but" and any(t.key == "all" or t.text.startswith("every") for t in tokens[at - 2 : at]):
+            token.kind, token.key = "negation", "implied"  # "Every year but 2020".
         token.at, token.clause, token.segment = len(walk.words), walk.clause, walk.segment
         if token.kind in CONTENT:
             walk.word(token)
@@ -162,4 +189,5 @@ def arrange(text: str, language: Language, *, row: bool) -> Sentence:
             walk.function_word(token)
         walk.has_verb = walk.has_verb or (bool(walk.words) and at > 0 and is_verb(token))
     refers_back = any(token.kind == "pronoun" or token.key in POINTERS for token in tokens[:LOOKAHEAD])
-    return Sentence(tuple(walk.words), tuple(walk.cues), walk.openers, language, row, text, refers_back)
+    people = frozenset(token.key for token in tokens if token.kind == "pronoun" and token.key in ("he", "she"))
+    return Sentence(tuple(walk.words), tuple(walk.cues), walk.openers, language, row, text, refers_back, people)

@@ -27,6 +27,8 @@ def coverage_faults(match: Match) -> Iterator[Support]:
 
 
 def is_idle(word: Token, match: Match) -> bool:
+    if match.sentence.row and word.key in match.words.groups["having"]:
+        return True
     if word.key not in match.words.groups["light"] or word.name:
         return False
     return word.key not in match.words.opposed or not any(

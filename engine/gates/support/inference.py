@@ -72,7 +72,7 @@ def possible_names(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Su
     subject = (
         sentence.text.startswith(first.text)
         and second.segment == first.segment
-        and (second.predicated or is_verb(second))
+        and (second.auxiliary or is_verb(second))
     )
     if subject and may_be_name(first) and not any(first in source for source in sources):
         yield unclear(f"“{first.text}” may be a name, and is in none of its premises")

@@ -27,6 +27,7 @@ SPELLED = (
 SHARES = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 SHARE = (
     rf"(?:an?|one|two|three|four|nine)[ -](?:{'|'.join(SHARES)})s?(?= of\b)"
+    r"|(?<=by )a (?:third|quarter|fifth|tenth)"
     r"|(?:one|two|three)[ -](?:third|quarter|fifth)s?|(?<!first )(?<!second )half(?![ -]an?\b|-)"
 )
 

@@ -1,4 +1,4 @@
-"""Words that a statement may not leave out, since what remains would say more."""
+"""Words that a statement may not leave out, since what remains would say something else."""
 
 import re
 from collections.abc import Iterator
@@ -9,53 +9,83 @@ from engine.gates.support.figures import Figure
 from engine.gates.support.tokens import Token
 from engine.gates.support.verdicts import unclear
 
-SUPERLATIVE = re.compile(
-    "[a-z]{2,}(?<!r)(?<!t)(?<!u)est|fastest|greatest|shortest|latest|nearest|smartest|hottest|lightest"
-)
+SUPERLATIVE = re.compile(r"[a-z]{2,}[^rtu]est|(?:fast|great|lat|near|short|light|hott|smart)est")
+WIDEST_PHRASE = 4
 
 
 def omission_faults(match: Match) -> Iterator[Support]:
-    for quoted in match.pairs.values():
-        for side in (-1, 1):
-            other = match.beside(quoted, side)
-            if other and other not in match.used and other.segment == quoted.segment and limits(other, quoted, match):
-                yield unclear(f"the statement drops “{other.text}” from “{spelled_out(quoted, match.sentence)}”")
-        if is_superlative(quoted, match):
-            field = (
-                word
-                for word in match.sentence.words[quoted.at :]
-                if word.segment == quoted.segment and word.predicated == quoted.predicated
-            )
-            if lost := next((word for word in field if word not in match.used and not word.value), None):
-                yield unclear(f"the quote says “{quoted.text}” only of “{spelled_out(lost, match.sentence)}”")
+    for word, quoted in match.pairs.items():
+        beside = (match.beside(quoted, side) for side in (-1, 1))
+        limiting = (other for other in beside if other and other not in match.used and limits(other, quoted, match))
+        lost = next(limiting, None) or governor(word, match) or narrower_field(word, match)
+        if lost:
+            yield unclear(f"the statement drops “{spelled_out(lost, match.sentence)}”")
+
+
+def limits(other: Token, quoted: Token, match: Match) -> bool:
+    """Whether `other` changes what its neighbour means: "vice president", "ad-free", "third largest"."""
+    groups, text = match.words.groups, match.sentence.text
+    if quoted.value:
+        return limits_figure(other, quoted, match)
+    first, second = sorted((other, quoted), key=lambda word: word.at)
+    if other.segment != quoted.segment:
+        return False
+    if not first.value and not second.name and f"{first.text}-{second.text}" in text:
+        return True
+    if quoted.glued and other is first:
+        # One character before a word is its prefix: 副社長, 東京都.
+        following = match.beside(quoted, 1)
+        return not other.glued and bool(following and following.glued and following in match.used)
+    if other is second or quoted.lead or quoted.role != other.role or match.sentence.language != "en":
+        return False
+    ranked = isinstance(other.value, Figure) and other.value.ordinal and is_superlative(quoted, match)
+    return ranked or other.key in groups["limiting"] or (quoted.name and other.key in groups["limiting_names"])
+
+
+def limits_figure(other: Token, quoted: Token, match: Match) -> bool:
+    """ "$40 a month", "before 2020", "20% higher", "2 hours and 40 minutes"."""
+    groups, follows = match.words.groups, other.at > quoted.at
+    if isinstance(quoted.value, Figure) and isinstance(other.value, Figure):
+        return quoted.value.unit == other.value.unit and other.value.size < quoted.value.size and follows
+    if other.segment != quoted.segment:
+        return False
+    english = match.sentence.language == "en"
+    compared = other.key in groups["directions"] and (not english or (follows and not other.lead + other.role))
+    limiting = other.key in groups["limiting"] and (not english or not follows or other.key == "per")
+    return compared or limiting or other.key in groups["periods"]
+
+
+def governor(word: Token, match: Match) -> Token | None:
+    """What the word hangs on in the quote but not in the statement: "a stake in Borg", 「田中氏の弟」."""
+    quoted = match.pairs[word]
+    if word.value or not quoted.role or quoted.role == word.role or match.sentence.row:
+        return None
+    following = match.beside(quoted, 1)
+    if match.sentence.language in ("ja", "zh") or f"{quoted.text}'s" in match.sentence.text:
+        dependent = quoted.role == "of" or word is match.part.words[-1]
+        own_phrase = following and following.role == quoted.role
+        return following if dependent and not own_phrase and following not in match.used else None
+    earlier = reversed(match.sentence.words[max(0, quoted.at - WIDEST_PHRASE) : quoted.at])
+    head = next((other for other in earlier if other.role != quoted.role or other in match.used), None)
+    same_segment = head and head.segment == quoted.segment
+    return head if same_segment and head not in match.used and quoted.role != "by" else None
+
+
+def narrower_field(word: Token, match: Match) -> Token | None:
+    """A rank or share holds only of its field: "largest in its region", "30% of new users"."""
+    quoted = match.pairs[word]
+    if is_superlative(quoted, match):
+        field = [other for other in match.sentence.words[quoted.at :] if other.auxiliary == quoted.auxiliary]
+    elif isinstance(quoted.value, Figure) and quoted.value.unit == "percent" and match.sentence.language == "en":
+        whole = match.neighbour(word, 1)
+        last = match.pairs[whole].at if whole in match.pairs and whole.role == "of" else 0
+        field = list(match.sentence.words[quoted.at : last])
+    else:
+        return None
+    return next((o for o in field if o.segment == quoted.segment and o not in match.used and not o.value), None)
 
 
 def is_superlative(word: Token, match: Match) -> bool:
     adverb = word.lead == "auxiliary"  # "Was first given".
-    return (
-        not word.name
-        and not adverb
-        and (word.key in match.words.groups["superlatives"] or bool(SUPERLATIVE.fullmatch(word.text)))
-    )
-
-
-def limits(other: Token, quoted: Token, match: Match) -> bool:
-    """Whether `other` changes what its neighbour means: "vice president", "$40 a month", "third largest"."""
-    groups = match.words.groups
-    if quoted.value:
-        trails = match.sentence.language != "en" or other.at < quoted.at or other.key == "per"
-        compared = other.at > quoted.at and not other.lead and not other.role and other.key in groups["directions"]
-        return compared or other.key in groups["periods"] or (other.key in groups["limiting"] and trails)
-    if other.at > quoted.at:
-        # "The buyer's lawyer" is not the buyer.
-        owner = match.sentence.language == "en" and f"{quoted.text}'s {other.text}" in match.sentence.text
-        return owner and not any(word.role for word, its in match.pairs.items() if its is quoted)
-    if quoted.glued:
-        # One character before a word is its prefix: 副社長, 東京都.
-        following = match.beside(quoted, 1)
-        whole = bool(following and following.glued and following in match.used)
-        return not other.glued and whole
-    if quoted.lead or quoted.role != other.role or match.sentence.language != "en":
-        return False
-    ranked = isinstance(other.value, Figure) and other.value.ordinal and is_superlative(quoted, match)
-    return ranked or other.key in groups["limiting"] or (quoted.name and other.key in groups["limiting_names"])
+    ranks = word.key in match.words.groups["superlatives"] or bool(SUPERLATIVE.fullmatch(word.text))
+    return ranks and not word.name and not adverb

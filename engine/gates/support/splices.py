@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, spelled_out
-from engine.gates.support.clauses import is_verb
+from engine.gates.support.clauses import is_adverb, is_verb
 from engine.gates.support.figures import Figure
 from engine.gates.support.tokens import Token
 from engine.gates.support.verdicts import unclear
@@ -21,10 +21,22 @@ def splice_faults(match: Match) -> Iterator[Support]:
     if "respectively" in sentence.text and "respectively" not in match.part.sentence.text:
         yield unclear("the quote pairs its items with “respectively”")
     yield from mixed_names(match)
+    yield from alternatives(match)
     yield from strayed_modifiers(match)
-    others = [other_subject(match, words, touched[0]) for words in touched[1:]]
-    if other := next(filter(None, (*others, true_subject(match))), None):
-        yield unclear(f"the quote says that of “{spelled_out(other, sentence)}”")
+    for words in touched[1:]:
+        if other := other_subject(match, words, touched[0]):
+            yield unclear(f"the quote says that of “{spelled_out(other, sentence)}”")
+
+
+def alternatives(match: Match) -> Iterator[Support]:
+    """ "Deleted or renamed" is neither "deleted" nor "deleted and renamed"."""
+    said = "or" in match.part.sentence.openers.values()
+    denied = any(cue.kind == "negation" or cue.key == "can" for cue in match.part.cues)
+    for before, after in pairwise(match.sentence.words):
+        opener = match.sentence.openers[after.segment] if after.segment != before.segment else ""
+        priced = any(word.value for word in match.used)  # "$40 a month or $400 a year": both hold.
+        if opener == "or" and not said and not denied and not priced and {before, after} & match.used:
+            yield unclear(f"the quote says “{before.text} or {after.text}”")
 
 
 def mixed_names(match: Match) -> Iterator[Support]:
@@ -98,42 +110,3 @@ def other_subject(match: Match, words: list[Token], earliest: list[Token]) -> To
         if (new_clause or counted) and words[0].key not in said and not is_verb(words[0]) and not is_adverb(words[0])
         else None
     )
-
-
-def is_adverb(word: Token) -> bool:
-    return word.text.endswith(("ly", "later", "soon"))
-
-
-def true_subject(match: Match) -> Token | None:
-    """What the quote says it of, if the statement's subject only stands nearby."""
-    subject = [word for word in match.part.subject if word in match.pairs and not word.role]
-    rest = [word for word in match.pairs if word not in match.part.subject and subject and word.at > subject[-1].at]
-    if match.sentence.language != "en" or not rest:
-        return None
-    ours, verb = match.pairs[subject[-1]], match.pairs[rest[0]]
-    if verb.at < ours.at:
-        return None
-    words = match.sentence.words
-    before = [word for word in words[: ours.at] if word.segment == ours.segment and word not in match.used]
-    # "The head of Acme resigned", "Berg, who debated Lind, won".
-    if before and (
-        (ours.role not in ("", "by") and not before[0].role)
-        or (verb.segment != ours.segment and any(map(is_verb, before)))
-    ):
-        return before[0]
-    # "Alice's brother founded it", "Revenue growth was 8%", "Acme sued a bank".
-    for word in words[ours.at + 1 : verb.at]:
-        stray = word not in match.used and not word.predicated and word.role in ("", ours.role) and not word.value
-        in_name = (
-            word.name
-            and ours.text[0].isupper()
-            and ours.role != "of"
-            and not word.lead
-            and word.segment == ours.segment
-            and word.at == ours.at + 1
-        )
-        if stray and word.segment in (ours.segment, verb.segment) and not in_name and not is_adverb(word):
-            # "Acme makes tools and sells them" has one subject for two verbs.
-            shared = is_verb(word) and verb.segment != word.segment and (is_verb(verb) or is_verb(rest[0]))
-            return None if shared else word
-    return None

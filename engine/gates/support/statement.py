@@ -14,6 +14,7 @@ from engine.gates.support.lexicon import lexicon
 from engine.gates.support.names import name_faults, translated_name_faults
 from engine.gates.support.omissions import omission_faults
 from engine.gates.support.parts import Part, parts_of
+from engine.gates.support.predicates import predicate_faults
 from engine.gates.support.quantities import figure_faults, paired_figure_faults
 from engine.gates.support.quotes import Quoted
 from engine.gates.support.splices import splice_faults
@@ -80,8 +81,8 @@ def is_restated(sentence: Sentence, source: Quoted) -> bool:
     """A quoted sentence has the same words, roles and cues in the same order."""
 
     def outline(each: Sentence) -> list[object]:
-        words = [(word.value or word.text.lower(), word.role, word.segment, word.lead) for word in each.words]
-        return [words, [(cue.text.lower(), cue.at) for cue in each.cues], "?" in each.text]
+        words = [(word.value or word.text.lower(), word.role, word.lead, word.auxiliary) for word in each.words]
+        return [words, each.openers, each.people, [(cue.text.lower(), cue.at) for cue in each.cues], "?" in each.text]
 
     closest = source.quote.closest(sentence.words, 1)
     return any(len(other.words) == len(sentence.words) > 0 and outline(other) == outline(sentence) for other in closest)
@@ -117,6 +118,7 @@ def disagreements(match: Match) -> Iterator[Support]:
         paired_figure_faults(match),
         binding_faults(match),
         splice_faults(match),
+        predicate_faults(match),
         omission_faults(match),
         certainty_faults(match),
     )

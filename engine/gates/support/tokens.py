@@ -56,7 +56,8 @@ class Token:
     segment: int = 0
     role: str = ""  # The preposition or particle that governs it.
     lead: str = ""  # The kind of the function word before it.
-    predicated: bool = False  # An auxiliary or "is" stands before it in its clause.
+    auxiliary: str = ""  # The last "is", "has" or the like before it in its clause.
+    under: "Token | None" = None  # The word before the "that" of the clause that it is in.
 
 
 def plain(text: str) -> str:
