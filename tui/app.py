@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from copy import copy
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen, Screen
 
 from engine.assets import ASSETS
-from store.database import Database, database_file, open_database
+from store.database import Database, database_file
 from store.records.run import Run
 from store.runs import find_run
 from tui.attention import Attention
@@ -26,6 +26,7 @@ from tui.screens.ask import AskScreen
 from tui.screens.base import EXPECTED, task
 from tui.text import printable
 from tui.themes import THEMES
+from tui.threads import in_thread
 from tui.typing_ahead import TypeAhead
 
 T = TypeVar("T")
@@ -41,6 +42,8 @@ class Footnote(App[None]):
         hidden("app.new", "ctrl+n", "new_question", "new question", "Ask something else"),
         hidden("app.history", "ctrl+r", "history", "history", "Search all runs"),
         hidden("app.settings", "f3", "settings", "settings", "Set and test models, search and keys"),
+        hidden("app.ask", "f9", "ask_library", "ask all runs", "Ask a question of every stored source"),
+        hidden("app.audit", "ctrl+t", "audit", "audit a file", "Check anyone's report against what it cites"),
         hidden("app.demo", "f4", "demo", "demo", "A real run that needs no key or network"),
         hidden("app.theme", "f8", "choose_theme", "theme", "Choose light or dark colours"),
         shown("app.commands", "ctrl+p", "command_palette", "commands", "Find a command by name", priority=True),
@@ -96,11 +99,7 @@ class Footnote(App[None]):
             save_memory(self.memory)
 
     async def in_thread(self, work: Callable[[Database], T]) -> T:
-        def with_own_connection() -> T:
-            with closing(open_database(self.db_path)) as db:
-                return work(db)
-
-        return await asyncio.to_thread(with_own_connection)
+        return await in_thread(self.db_path, work)
 
     @task
     async def tend(self) -> None:
@@ -153,7 +152,7 @@ class Footnote(App[None]):
         self.push_screen(RunScreen(self.db, run))
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
-        if action in ("new_question", "history", "settings", "demo"):
+        if action in ("new_question", "history", "settings", "demo", "ask_library", "audit"):
             return not isinstance(self.screen, ModalScreen)
         return True
 
@@ -171,6 +170,23 @@ class Footnote(App[None]):
 
         if not isinstance(self.screen, SettingsScreen):
             self.push_screen(SettingsScreen())
+
+    def action_ask_library(self) -> None:
+        from tui.screens.conversation import Conversation
+
+        self.go_home()
+        self.push_screen(Conversation(None))
+
+    @task
+    async def action_audit(self) -> None:
+        from tui.screens.brief import audit_form
+        from tui.starting import start_audit
+
+        if run := await self.push_screen_wait(
+            audit_form(lambda path: self.in_thread(lambda db: start_audit(db, path)))
+        ):
+            self.go_home()
+            self.open_run(run)
 
     @task
     async def action_demo(self) -> None:

@@ -47,7 +47,8 @@ class Attention:
             return
         question = " ".join(run.brief.question.split())
         question = question if len(question) <= 80 else question[:79] + "…"
-        if not any(getattr(screen, "run_id", None) == run.id for screen in self.app.screen_stack):
+        watched = any(getattr(screen, "run_id", None) == run.id for screen in self.app.screen_stack)
+        if not watched and not (run.kind == "ask" and run.status == "done"):
             severity = "information" if run.status == "done" else "warning"
             self.app.notify(question, title=news, severity=severity, timeout=10)  # type: ignore[arg-type]
         if not self.app.app_focus:

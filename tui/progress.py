@@ -8,11 +8,19 @@ from store.records import events
 from store.records.events import Event
 from store.records.evidence import Tier
 from store.records.plan import Plan, Query
+from store.records.review import Objection
 from store.records.rounds import Round, Search, StopReason
 from tui.words import STOPS, count
 
 Level = Literal["step", "info", "warning"]
-STAGES = {"plan": "planning", "analyse": "analysing", "write": "writing", "review": "reviewing", "gates": "checking"}
+STAGES = {
+    "plan": "planning",
+    "analyse": "analysing",
+    "write": "writing",
+    "review": "reviewing",
+    "gates": "checking",
+    "revise": "revising",
+}
 
 
 @dataclass(slots=True)
@@ -45,6 +53,7 @@ class Progress:
     stopped: StopReason | None = None
     draft: dict[int, tuple[str, str]] = field(default_factory=dict)  # By part, its heading and text.
     gates: events.GatesRun | None = None
+    objections: list[Objection] = field(default_factory=list)
     log: list[tuple[Level, str]] = field(default_factory=list)
     saved: events.ReportSaved | None = None
 
@@ -102,8 +111,7 @@ class Progress:
             case events.GatesRun():
                 self.gates = event
             case events.ObjectionSettled(objection):
-                outcome = "changed the report" if objection.outcome == "changed" else "stands"
-                self.log.append(("info", f"Objection ({outcome}): {objection.text} {objection.response}"))
+                self.objections.append(objection)
             case events.Notice(text, level):
                 self.log.append((level, text))
             case events.ReportSaved(version):
@@ -116,7 +124,7 @@ class Progress:
             self.round(number)
             self.stopped = None
         elif stage == "write":  # A continued run is written and checked anew.
-            self.draft, self.gates = {}, None
+            self.draft, self.gates, self.objections = {}, None, []
         self.log.append(("step", f"Round {number}" if stage == "round" else STAGES.get(stage, stage).capitalize()))
 
     def end_round(self, event: events.RoundEnded) -> None:

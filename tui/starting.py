@@ -24,6 +24,16 @@ def start_demo(db: Database) -> Run:
     return start(db, *demo_request())
 
 
+def start_audit(db: Database, path: Path) -> Run:
+    from engine.jobs.control import launch
+    from engine.settings import load_options
+    from engine.stages import audit
+
+    run = audit.start_audit(db, path, replace(load_options(), folder=str(Path.cwd())))
+    launch(db, run.id)
+    return run
+
+
 def start(db: Database, brief: Brief, options: Options) -> Run:
     from engine.jobs.control import create_run, launch
 

@@ -17,11 +17,13 @@ import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "kit"))
 
 from msgspec.structs import replace
 from stored_runs import ENGLISH, quotes_of, report_of, store_run
+from table import print_table
 
 from engine.home import database_path
 from engine.jobs.lease import lease
@@ -148,18 +150,19 @@ def in_the_lens(db):
         return terminal.presses((DOWN, f" {n + 2} of {STATEMENTS}") for n in range(PRESSES))
 
 
-def main():
-    db = open_database(database_path())
-    ours, bare = first_frame()
-    print("| What | Measured | Target |\n|---|---|---|")
-    print(f"| first frame, over `import textual.app` | {ours / bare:.1f} times ({ours:.2f} s) | 3 times |")
-    names = ("next source while a run streams", "next panel while a run streams", "next statement in the lens")
-    for name, times in zip(names, (*while_streaming(db), in_the_lens(db)), strict=True):
-        median, slow = statistics.median(times) * 1000, statistics.quantiles(times, n=20)[-1] * 1000
-        print(f"| key to frame: {name} | median {median:.0f} ms, 95th percentile {slow:.0f} ms | 50 ms |")
+def measure():
+    """Rows for `print_table`."""
+    with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, FOOTNOTE_HOME=home):
+        db = open_database(database_path())
+        ours, bare = first_frame()
+        presses = (*while_streaming(db), in_the_lens(db))
+    rows = [("the app's first frame, in times a bare `import textual.app`", 3, round(ours / bare, 1))]
+    keys = ("next source while a run streams", "next panel while a run streams", "next statement in the lens")
+    for key, times in zip(keys, presses, strict=True):
+        slow = statistics.quantiles(times, n=20)[-1]
+        rows.append((f"key press to frame, ms at the 95th percentile: {key}", 50, round(slow * 1000)))
+    return rows
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["FOOTNOTE_HOME"] = home
-        main()
+    print_table(measure())

@@ -6,16 +6,18 @@ from typing import get_args
 from textual.content import Content
 
 from store.records.report import GateName, GateResult, Verdict
+from store.records.review import Objection
 from tui.panels.base import Panel
 from tui.watch import Watch
 from tui.widgets.lines import Prose
 from tui.widgets.wrap import wrap
-from tui.words import GATES, MUTED, VERDICTS, count, line
+from tui.words import GATES, GOOD, MUTED, VERDICTS, WARN, count, line
 
 
 class GatesPanel(Prose, Panel):
     """The three checks on the report as it is saved, what each found, and how many statements got each verdict.
-    Structure: the required sections. Citations: every number has a source. Claims: every fact has its quote."""
+    Structure: the required sections. Citations: every number has a source. Claims: every fact has its quote.
+    Last, what the independent review objected to, and what came of it."""
 
     NAME = "Gates"
     seen: Watch | None = None
@@ -26,7 +28,7 @@ class GatesPanel(Prose, Panel):
 
     def lay_out(self, width: int) -> list[Content]:
         if self.seen and (check := self.seen.check):
-            return gate_lines(*check, width)
+            return gate_lines(*check, width) + objection_lines(self.seen.shown.objections, width)
         return [Content.styled(f"○ {name:<10} waiting", MUTED) for name in get_args(GateName)]
 
 
@@ -41,4 +43,16 @@ def gate_lines(gates: Sequence[GateResult], verdicts: Mapping[Verdict, int], wid
         sign, style = GATES[finding.status]
         text = f"Line {finding.line}: {finding.text}" if finding.line else finding.text
         rows += wrap(line(text, MUTED), width, Content.styled(f"{sign} ", style))
+    return rows
+
+
+def objection_lines(objections: Sequence[Objection], width: int) -> list[Content]:
+    rows = [Content(), line(f"Review: {count(len(objections), 'objection')}", "bold")] if objections else []
+    for one in objections:
+        sign, outcome = (("✓ ", GOOD), "Changed.") if one.outcome == "changed" else (("! ", WARN), "It stands.")
+        rows += wrap(
+            Content.assemble(line(one.text), " ", line(f"{outcome} {one.response}", MUTED)),
+            width,
+            Content.styled(*sign),
+        )
     return rows

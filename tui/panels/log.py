@@ -13,7 +13,7 @@ LOOKS: dict[Level, tuple[str, str]] = {"step": ("▸ ", ""), "info": ("  ", MUTE
 
 
 class LogPanel(Prose, Panel):
-    """The steps of the run, its warnings, why it stopped, and what the review objected to."""
+    """The steps of the run, its warnings, and why it stopped."""
 
     NAME = "Log"
     FOLLOWS = True

@@ -38,7 +38,6 @@ class Outlook(Prose):
             "Its first queries": [
                 query.text for query in plan.queries if self.section and query.section == self.section.id
             ],
-            "Hypotheses": list(plan.hypotheses),
             "Brief": [
                 dotted(plan.category, plan.language, *plan.playbooks),
                 brief.goal and f"Goal: {brief.goal}",

@@ -17,6 +17,10 @@ class PlanPanel(Prose, Panel):
     NAME = "Plan"
     seen: Watch | None = None
 
+    @classmethod
+    def applies(cls, watch: Watch) -> bool:
+        return watch.run.kind == "research"
+
     def show(self, watch: Watch) -> None:
         self.seen = watch
         self.reflow()

@@ -30,6 +30,10 @@ class QueriesPanel(Table[Row], Panel):
         self.folded: set[int] = set()
         self.live = False
 
+    @classmethod
+    def applies(cls, watch: Watch) -> bool:
+        return watch.run.kind == "research"
+
     def show(self, watch: Watch) -> None:
         self.rounds, self.live = list(watch.shown.rounds.values()), watch.live
         self.list_rows()

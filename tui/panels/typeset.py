@@ -13,6 +13,7 @@ from tui.words import ACCENT, BUSY, GOOD, MUTED, VERDICTS, WARN, line, lines
 
 RULE = "$foreground-disabled"
 EMPHASIS = {"strong": "bold", "em": "italic", "link": "underline"}
+MARKS = {verdict.upper(): style for verdict, (_, style) in VERDICTS.items()}  # In an audit.
 LEAST_COLUMN = 14  # If its columns would be narrower, a table is set as one record for each row.
 
 
@@ -38,6 +39,7 @@ def marker(sentence: Sentence) -> Content:
             f"[{sentence.label}]" if sentence.label else "", GOOD if sentence.label == "VERIFIED" else MUTED
         ),
         Content.styled("[UNCHECKED]" if sentence.unchecked else "", f"bold {WARN}"),
+        Content.styled(sentence.mark and f"[{sentence.mark}]", MARKS.get(sentence.mark, MUTED)),
     ]
     return Content().join(Content.assemble(" ", part) for part in parts if part)
 
@@ -62,7 +64,12 @@ class Typesetter:
                 index, statement = known
                 if statement.verdict not in GREEN:
                     text = text.stylize(f"underline {VERDICTS[statement.verdict][1]}")
-            if s + 1 == len(cell) or not marker(cell[s + 1]).is_same(marker(sentence)):  # Neighbours share one.
+            if (
+                s + 1 == len(cell)
+                or sentence.mark
+                or sentence.unchecked
+                or not marker(cell[s + 1]).is_same(marker(sentence))
+            ):  # Neighbours share one.
                 text += marker(sentence)
             parts += [text.stylize(f"@{index}") if known else text, "" if WIDE_END.search(text.plain) else " "]
         return Content.assemble(*parts).rstrip()

@@ -1,6 +1,8 @@
 """Every field of the brief, as a form."""
 
 import os
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -8,6 +10,7 @@ import msgspec
 from textual.suggester import Suggester
 
 from store.records.brief import Brief, Depth
+from store.records.run import Run
 from tui.screens.form import Field, FieldError, Form, Values
 
 YES_NO = ("no", "yes")
@@ -40,7 +43,7 @@ FIELDS = (
     Field(
         "playbook",
         "Playbook",
-        hint="A method by name; `footnote playbooks` lists them. It needs a model.",
+        hint="A method to follow; `footnote playbooks` describes them. It needs a model.",
         empty="whichever fits",
     ),
     Field("before", "Cut-off date", hint="Nothing dated later is read. Write it as 2025-06-30.", empty="none"),
@@ -53,7 +56,7 @@ FIELDS = (
     Field(
         "format",
         "Also save as",
-        hint="A format of `footnote export`, such as pdf, html, docx or slides.",
+        hint="A second file, beside the Markdown.",
         empty="Markdown only",
     ),
     Field("max_cost", "Most money", hint="In US dollars, such as 0.50.", empty="no cap"),
@@ -133,7 +136,12 @@ def from_text(field: Field, text: str) -> object:
 
 
 def brief_fields(brief: Brief) -> list[Field]:
-    return [field.holding(as_text(field, getattr(brief, field.name))) for field in FIELDS]
+    from engine.playbooks.library import library
+    from engine.report.formats import SUFFIXES
+
+    known = {"playbook": ("", *library().playbooks), "format": ("", *(kind for kind in SUFFIXES if kind != "markdown"))}
+    fields = (replace(field, choices=known.get(field.name, field.choices)) for field in FIELDS)
+    return [field.holding(as_text(field, getattr(brief, field.name))) for field in fields]
 
 
 def read_brief(brief: Brief, values: Values) -> Brief:
@@ -158,3 +166,11 @@ def attach_form() -> Form[str]:
         return values["sources"] and read_source(values["sources"])
 
     return Form("Attach a source", [source_field("")], accept)
+
+
+def audit_form(start: Callable[[Path], Awaitable[Run]]) -> Form[Run]:
+    async def accept(values: Values) -> Run:
+        return await start(Path(read_source(values["sources"])))
+
+    hint = "A report in Markdown, HTML, Word or PDF. The pages that it cites will be read."
+    return Form("Audit a report", [Field("sources", "", hint=hint, suggester=PathSuggester())], accept)

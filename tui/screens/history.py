@@ -7,6 +7,7 @@ from textual.widgets import Input, Static
 
 from store.database import Database
 from store.records.run import NEEDS_USER, Run
+from store.reports import report_versions
 from store.runs import list_runs
 from tui.bindings import shown
 from tui.panels.runs import RunList
@@ -86,7 +87,14 @@ class HistoryScreen(Page[None]):
     def on_table_moved(self) -> None:
         text = Content()
         if run := self.runs.current:
-            facts = dotted(run.id, run.brief.depth, clock(run.seconds), run.report and short_path(run.report))
+            versions = report_versions(self.app.db, run.id)
+            facts = dotted(
+                run.id,
+                run.brief.depth,
+                clock(run.seconds),
+                run.report and short_path(run.report),
+                versions > 1 and f"{versions} versions",
+            )
             text = Content.assemble(line(facts, MUTED), "\n", line(run.message, WARN))
         self.query_one("#details", Static).update(text, layout=False)
 

@@ -11,6 +11,8 @@ from store.records.report import Report, Statement
 from store.records.run import Run
 from tui.screens.dialogs import Choose
 from tui.screens.form import Field, FieldError, Form, Values
+from tui.screens.working import wait_for
+from tui.threads import in_own_loop
 from tui.words import ACCENT, MUTED, line
 
 if TYPE_CHECKING:
@@ -29,7 +31,7 @@ async def mend_statement(app: "Footnote", run: Run, dossier: Dossier, statement:
     """Asks how, and gives the new version; None if the user thought better of it."""
 
     async def apply(change: Change) -> Report:
-        return await app.in_thread(lambda db: asyncio.run(mend(db, run, statement, change)))
+        return await in_own_loop(app.db_path, lambda db: mend(db, run, statement, change))
 
     async def reword(values: Values) -> Report:
         if not values["text"]:
@@ -55,8 +57,7 @@ async def mend_statement(app: "Footnote", run: Run, dossier: Dossier, statement:
             elif (choice := await app.push_screen_wait(Choose("Pick a passage", choices, statement.text))) is not None:
                 return await apply(UsePassage(passages[choice]))
         case 3:
-            app.notify("Asking the judge…", timeout=3)
-            return await apply(JudgeAgain())
+            return await wait_for(app, "Asking the judge", lambda db: mend(db, run, statement, JudgeAgain()))
         case 4:
             field = Field("note", "", hint="Why it stays, for whoever reads the report.", kind="text")
             return await app.push_screen_wait(Form("Keep it as [UNCHECKED]", [field], keep, about=statement.text))

@@ -37,8 +37,15 @@ class Sections(Table[Section]):
         return [line(self.items.index(item) + 1, MUTED), text]
 
 
-class Criteria(Table[str]):
+class Points(Table[str]):
+    """A list of texts in the plan, such as its criteria."""
+
     COLUMNS = (Column(width=1), Column())
+
+    def __init__(self, field: str, title: str, hint: str) -> None:
+        super().__init__("None. Press tab to come here, then a to add one.")
+        self.field, self.heading, self.hint = field, title, hint
+        self.border_title = title
 
     def cells(self, item: str) -> list[Content]:
         return [line("•", MUTED), line(item)]
@@ -67,7 +74,9 @@ class PlanEditor(Page[tuple[Plan, bool]]):
         self.run = run
         self.versions = [plan]
         self.sections = Sections()
-        self.criteria = Criteria("None. Press tab, then a to add one.")
+        self.criteria = Points("criteria", "Success criteria", "What a good report must do.")
+        self.hypotheses = Points("hypotheses", "Hypotheses", "One account, at the same level as the others.")
+        self.hypotheses.display = bool(plan.hypotheses)
         self.depth = ChoiceField(get_args(Depth), plan.depth)
 
     @property
@@ -75,11 +84,11 @@ class PlanEditor(Page[tuple[Plan, bool]]):
         return self.versions[-1]
 
     @property
-    def table(self) -> Sections | Criteria:
-        return self.criteria if self.criteria.has_focus else self.sections
+    def table(self) -> Sections | Points:
+        return self.focused if isinstance(self.focused, Points) else self.sections
 
     def compose(self) -> ComposeResult:
-        self.sections.border_title, self.criteria.border_title = "Sub-questions", "Success criteria"
+        self.sections.border_title = "Sub-questions"
         yield TitleBar()
         with Horizontal(id="editor"):
             with Vertical(id="lists"):
@@ -88,6 +97,7 @@ class PlanEditor(Page[tuple[Plan, bool]]):
                     yield self.depth
                 yield self.sections
                 yield self.criteria
+                yield self.hypotheses
             yield Outlook(self.run.brief)
         yield KeyBar()
 
@@ -104,6 +114,7 @@ class PlanEditor(Page[tuple[Plan, bool]]):
     def draw(self) -> None:
         self.sections.fill(self.plan.sections)
         self.criteria.fill(self.plan.criteria)
+        self.hypotheses.fill(self.plan.hypotheses)
         self.depth.value = self.plan.depth
         self.depth.refresh()
         self.refresh_bindings()
@@ -137,8 +148,10 @@ class PlanEditor(Page[tuple[Plan, bool]]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "undo":
             return len(self.versions) > 1
-        if self.table is self.criteria:
-            return action not in ("reword", "drop", "shift") or bool(self.plan.criteria)
+        if self.table is self.hypotheses and action == "drop":
+            return len(self.plan.hypotheses) > 2  # They have to compete.
+        if self.table is not self.sections:
+            return action not in ("reword", "drop", "shift") or bool(self.table.items)
         sections = len(self.plan.sections)
         return {"add": sections < MOST_SECTIONS, "drop": sections > 1, "shift": sections > 1}.get(action, True)
 
@@ -152,8 +165,8 @@ class PlanEditor(Page[tuple[Plan, bool]]):
         self.versions.pop()
         self.draw()
 
-    def put(self, table: Sections | Criteria, items: list[Any], cursor: int, **more: Any) -> None:
-        self.change(**{"sections" if table is self.sections else "criteria": tuple(items)}, **more)
+    def put(self, table: Sections | Points, items: list[Any], cursor: int, **more: Any) -> None:
+        self.change(**{table.field if isinstance(table, Points) else "sections": tuple(items)}, **more)
         table.go_to(cursor)
 
     def action_drop(self) -> None:
@@ -174,11 +187,11 @@ class PlanEditor(Page[tuple[Plan, bool]]):
         self.write_line(self.table, self.table.cursor)
 
     @task
-    async def write_line(self, table: Sections | Criteria, row: int) -> None:
+    async def write_line(self, table: Sections | Points, row: int) -> None:
         items: list[Any] = list(table.items)
         old = items[row] if row < len(items) else None
-        if table is self.criteria:
-            form: Form[Any] = criterion_form(old or "")
+        if isinstance(table, Points):
+            form: Form[Any] = point_form(table, old or "")
         else:
             taken = {section.id for plan in self.versions for section in plan.sections}
             fresh = next(f"s{n}" for n in range(1, len(taken) + 2) if f"s{n}" not in taken)
@@ -203,8 +216,8 @@ def section_form(section: Section) -> Form[Section]:
     return Form("Sub-question", fields, accept)
 
 
-def criterion_form(criterion: str) -> Form[str]:
+def point_form(points: Points, text: str) -> Form[str]:
     async def accept(values: Values) -> str:
-        return " ".join(values["criterion"].split())
+        return " ".join(values["text"].split())
 
-    return Form("Success criterion", [Field("criterion", "", criterion, "What a good report must do.", "text")], accept)
+    return Form(points.heading, [Field("text", "", text, points.hint, "text")], accept)

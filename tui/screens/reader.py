@@ -13,11 +13,16 @@ from tui.text import printable
 from tui.widgets.bars import KeyBar
 from tui.widgets.lines import Prose
 from tui.widgets.wrap import spread, wrap
-from tui.words import ACCENT, MUTED, line, lines
+from tui.words import ACCENT, BAD, GOOD, MUTED, line, lines
 
 Parts = Mapping[
     str, str | list[tuple[str, str, str]]
 ]  # Under each heading, text; or keys, what they do, and their ids.
+
+
+def coloured(difference: str) -> Content:
+    styles = {"+": GOOD, "-": BAD}
+    return Content("\n").join(lines(row, styles.get(row[:1], MUTED)) for row in difference.splitlines())
 
 
 class PartsView(Prose):
@@ -33,7 +38,7 @@ class PartsView(Prose):
         for heading, body in self.parts.items():
             rows += [Content(), line(heading, f"bold {ACCENT}")]
             if isinstance(body, str):
-                rows += wrap(lines(body), width)
+                rows += wrap(coloured(body) if heading == "Difference" else lines(body), width)
             else:
                 for key, meaning, name in body:
                     first, *rest = wrap(line(meaning), width - len(name) - 2, Content.styled(f"{key:<5} ", "bold"))

@@ -12,9 +12,10 @@ from tui.bindings import hidden, shown
 from tui.outside import copy, edit_file
 from tui.panels.lens import LENS_KEYS, Lens
 from tui.panels.report import ReportView, same_place
+from tui.screens.after import AFTER_KEYS, PageOfReport
 from tui.screens.base import Tiles, task
 from tui.screens.dialogs import Choose
-from tui.screens.of_run import FINISHED, RUN_KEYS, PageOfRun
+from tui.screens.of_run import FINISHED, RUN_KEYS
 from tui.screens.reader import Reader
 from tui.text import printable
 from tui.watch import Watch
@@ -22,7 +23,7 @@ from tui.widgets.bars import KeyBar, TitleBar
 from tui.words import GATES, MUTED, WARN, dotted, line, short_path, verdict_word
 
 
-class ReportScreen(PageOfRun[None]):
+class ReportScreen(PageOfReport[None]):
     """The report, one statement at a time. The lens shows its verdict, the reason, and its quote in the stored
     page. Green: ✓ supported by its quote, ∴ inferred from cited premises, · about the research itself.
     A statement that is not green is underlined and has a sign in the margin."""
@@ -36,6 +37,8 @@ class ReportScreen(PageOfRun[None]):
         shown("lens.source", "enter", "source", "source", "See all that rests on this source"),
         shown("view.panels", "escape", "dismiss", "panels", "See how the run went"),
         *LENS_KEYS,
+        *AFTER_KEYS,
+        hidden("lens.distrust", "d", "distrust", "distrust", "Distrust this source, or trust it again"),
         shown("view.contents", "t", "contents", "contents", "Go to a section"),
         shown("view.zoom", "z", "zoom", "zoom", "Hide or show the other half of the screen"),
         hidden("lens.reason", "i", "reason", "reason", "Read the statement, its reason and its quotes in full"),
@@ -104,6 +107,16 @@ class ReportScreen(PageOfRun[None]):
         self.refresh_bindings()
 
     @property
+    def statement(self) -> Statement | None:
+        return self.view.current
+
+    @task
+    async def action_distrust(self) -> None:
+        if self.lens.source:
+            await self.toggle_trust(self.lens.source)
+            self.load_evidence()
+
+    @property
     def doubts(self) -> list[int]:
         return [n for n, one in enumerate(self.view.statements) if one.verdict not in GREEN]
 
@@ -112,10 +125,12 @@ class ReportScreen(PageOfRun[None]):
             case "doubt":
                 return bool(self.doubts)
             case "mend":
-                mendable = self.run.kind != "audit" and self.run.status in FINISHED and not self.mending
+                mendable = self.run.kind == "research" and self.run.status in FINISHED and not self.mending
                 return mendable and bool(self.evidence and self.view.current and self.view.current.verdict != "context")
             case "editor":
                 return bool(self.report.path)
+            case "distrust" if self.lens.source is None:
+                return False
             case "source":
                 return self.lens.source is not None
             case "lens":

@@ -18,13 +18,16 @@ from tui.panels.calls import CallsPanel
 from tui.panels.draft import DraftPanel
 from tui.panels.gates import GatesPanel
 from tui.panels.log import LogPanel
+from tui.panels.matrix import MatrixPanel
 from tui.panels.plan import PlanPanel
 from tui.panels.queries import QueriesPanel
 from tui.panels.sources import SourcesPanel
 from tui.panels.standing import banner, vitals
-from tui.progress import replay_stops
+from tui.panels.state import StatePanel
+from tui.progress import SourceRow, replay_stops
+from tui.screens.after import AFTER_KEYS, PageOfReport
 from tui.screens.base import Tiles, task
-from tui.screens.of_run import FINISHED, RUN_KEYS, PageOfRun
+from tui.screens.of_run import FINISHED, RUN_KEYS
 from tui.watch import Watch
 from tui.widgets.bars import Bar, KeyBar, TitleBar, clickable
 from tui.widgets.fields import LineField
@@ -34,10 +37,20 @@ POLL_SECONDS = 0.2
 LEFT: tuple[type[Panel], ...] = (PlanPanel, GatesPanel, LogPanel)
 RIGHT: tuple[type[Panel], ...] = (QueriesPanel, SourcesPanel)
 # In the order of their keys. On a wide screen, one in neither column takes the place of the right one.
-PANELS: tuple[type[Panel], ...] = (PlanPanel, QueriesPanel, SourcesPanel, GatesPanel, LogPanel, DraftPanel, CallsPanel)
+PANELS: tuple[type[Panel], ...] = (
+    PlanPanel,
+    QueriesPanel,
+    SourcesPanel,
+    GatesPanel,
+    LogPanel,
+    DraftPanel,
+    CallsPanel,
+    StatePanel,
+    MatrixPanel,
+)
 
 
-class RunScreen(PageOfRun[None]):
+class RunScreen(PageOfReport[None]):
     """A run as it works, or as it was. It has a process of its own, and goes on if you leave or quit.
     Each panel has a number: press it to go there."""
 
@@ -49,6 +62,7 @@ class RunScreen(PageOfRun[None]):
         shown("view.evidence", "e", "evidence", "evidence", "See every claim in its page"),
         shown("view.earlier", "left_square_bracket", "replay(-1)", "replay", "Step back a round"),
         shown("view.later", "right_square_bracket", "replay(1)", "forward", "Step forward a round"),
+        *AFTER_KEYS,
         *RUN_KEYS,
         hidden("view.filter", "slash", "filter", "filter sources", "Filter the sources by words"),
         hidden("view.zoom", "z", "zoom", "zoom", "Fill the screen with one panel, or undo that"),
@@ -148,6 +162,8 @@ class RunScreen(PageOfRun[None]):
 
     def busiest(self) -> type[Panel]:
         progress = self.seen.shown
+        if self.run.kind != "research":
+            return SourcesPanel if progress.sources else LogPanel
         if self.seen.live and progress.draft:
             return DraftPanel
         return QueriesPanel if self.run.status == "running" and progress.open_round else PlanPanel
@@ -156,6 +172,7 @@ class RunScreen(PageOfRun[None]):
         front = self.front = self.chosen or self.busiest()
         alone = self.zoomed or self.size.width < 110
         visible = (front,) if alone else (*LEFT, *(RIGHT if front in LEFT + RIGHT else (front,)))
+        visible = tuple(kind for kind in visible if kind.applies(self.seen))
         self.set_class(alone, "-alone")
         for kind, panel in self.panels.items():
             panel.display = kind in visible
@@ -163,12 +180,14 @@ class RunScreen(PageOfRun[None]):
         self.query_one("#right").display = any(kind not in LEFT for kind in visible)
         if not self.words.has_focus and self.focused is not self.panels[front]:
             self.set_focus(self.panels[front], scroll_visible=False)
-        self.query_one("#tabs", Bar).show(Content(" ").join(map(self.tab, self.kinds)))
+        self.query_one("#tabs", Bar).show(
+            Content(" " if len(self.kinds) > 8 and alone else "  ").join(map(self.tab, self.kinds))
+        )
 
     def tab(self, kind: type[Panel]) -> Content:
         index = PANELS.index(kind)
         style = f"bold underline {ACCENT}" if kind is self.front else MUTED
-        return clickable(Content.assemble((f"{index + 1} ", MUTED), (kind.NAME, style), " "), f"screen.panel({index})")
+        return clickable(Content.assemble((f"{index + 1} ", MUTED), (kind.NAME, style)), f"screen.panel({index})")
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if isinstance(event.widget, Panel):
@@ -186,7 +205,7 @@ class RunScreen(PageOfRun[None]):
             case "report", _:
                 return watch.report is not None
             case "evidence", _:
-                return bool(watch.latest.ended_rounds)
+                return bool(watch.latest.ended_rounds or watch.report) and self.run.kind != "audit"
             case "replay", (-1,):
                 return bool(watch.latest.ended_rounds) and watch.replay != 0
             case "replay", _:
@@ -260,16 +279,21 @@ class RunScreen(PageOfRun[None]):
         self.app.push_screen(ReportScreen(self.seen, statement))
 
     def on_sources_panel_opened(self, message: SourcesPanel.Opened) -> None:
+        self.open_source(message.row)
+
+    @task
+    async def open_source(self, row: SourceRow) -> None:
         from tui.screens.reader import Reader
 
-        row = message.row
-        if row.number is not None:
-            self.action_evidence(row.number)
+        number = row.number
+        if number is None and not row.skipped and (dossier := await self.dossier()):  # An audit has no rounds.
+            number = next((n for n, source in dossier.sources.items() if source.page.url == row.url), None)
+        if number is not None:
+            self.action_evidence(number)
         else:
-            pending = "" if row.skipped else "Its text can be read when this round ends."
-            self.app.push_screen(
-                Reader("Source", {"Title": row.title, "Address": row.url, "Skipped": row.skipped, "Read": pending})
-            )
+            pending = "" if row.skipped else "Its text can be read when this step ends."
+            parts = {"Title": row.title, "Address": row.url, "Skipped": row.skipped, "Read": pending}
+            self.app.push_screen(Reader("Source", parts))
 
     @task
     async def action_evidence(self, source: int | None = None) -> None:

@@ -7,18 +7,18 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
-from engine.doctor import Diagnosis, examine, survey
+from engine.doctor import examine, survey
 from engine.errors import BadInput
 from engine.keys import VARIABLES, forget_key, key_source, save_key
 from engine.settings import Setting, load_options, set_setting, settings_table
 from engine.settings_file import settings_path
-from store.database import Database
 from tui.bindings import shown
 from tui.outside import edit_file
 from tui.panels.findings import Findings
 from tui.screens.base import Page, task
 from tui.screens.dialogs import Confirm
 from tui.screens.form import Field, Form, Values
+from tui.threads import in_own_loop
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.table import Column, Table
 from tui.words import BAD, MUTED, line, short_path
@@ -125,12 +125,9 @@ class SettingsScreen(Page[None]):
 
     @task
     async def action_test(self) -> None:
-        def test(db: Database) -> list[Diagnosis]:
-            return list(asyncio.run(examine(load_options(), db)))
-
         self.findings.border_title = "Testing…"
         try:
-            self.findings.show(await self.app.in_thread(test))
+            self.findings.show(await in_own_loop(self.app.db_path, lambda db: examine(load_options(), db)))
         finally:
             self.findings.border_title = "Tested"
 

@@ -1,0 +1,167 @@
+"""What is done with a finished report: revise, ask, export, refresh, distrust, and compare its versions."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from store.database import Database
+from store.records.evidence import Source
+from store.records.report import Statement
+from store.reports import load_report
+from tui.bindings import hidden, shown
+from tui.screens.base import task
+from tui.screens.dialogs import Choose, Confirm
+from tui.screens.form import Field, FieldError, Form, Values
+from tui.screens.of_run import FINISHED, PageOfRun
+from tui.screens.reader import Reader
+from tui.screens.working import wait_for
+from tui.words import count, line, short_path
+
+T = TypeVar("T")
+WHOLE, CHOSEN = "the report", "this statement"
+MOST_LISTED = 5
+AFTER_KEYS = [
+    shown("report.revise", "R", "revise", "revise", "Change part of the report, researching it if need be"),
+    shown("report.ask", "A", "ask", "ask", "Ask a question of this run's sources"),
+    shown("report.export", "E", "export", "export", "Save as a web page, PDF, Word file, slides and more"),
+    hidden("report.refresh", "U", "refresh_sources", "refresh", "Read the cited sources again, to see what changed"),
+    hidden("report.versions", "v", "versions", "versions", "See what each version changed"),
+]
+
+
+class PageOfReport(PageOfRun[T]):
+    """A subclass lists `AFTER_KEYS` among its bindings."""
+
+    @property
+    def statement(self) -> Statement | None:
+        """The one under the cursor, where there is one."""
+        return None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        finished = self.run.status in FINISHED and self.seen.report is not None
+        match action:
+            case "revise" | "refresh_sources" | "distrust":
+                return finished and self.run.kind == "research"
+            case "ask":
+                return finished and self.run.kind != "audit"
+            case "export":
+                return finished
+            case "versions":
+                return self.seen.version > 1
+        return super().check_action(action, parameters)
+
+    def action_ask(self) -> None:
+        from tui.screens.conversation import Conversation
+
+        self.app.push_screen(Conversation(self.run))
+
+    @task
+    async def action_revise(self) -> None:
+        statement = self.statement if self.statement and self.statement.verdict != "context" else None
+
+        async def accept(values: Values) -> tuple[str, tuple[Statement, ...]]:
+            statements = (statement,) if statement and values["part"] == CHOSEN else ()
+            if not (values["text"] or statements):
+                raise FieldError("text", "Say what to change.")
+            return values["text"], statements
+
+        hint = "Such as “update the pricing section” or “check [4]”. The rest stays as it is."
+        fields = [Field("text", "Change", hint=hint, kind="text")]
+        if statement:
+            fields.append(Field("part", "About", WHOLE, statement.text, choices=(WHOLE, CHOSEN)))
+        if request := await self.app.push_screen_wait(Form("Revise", fields, accept)):
+            await self.revise(*request)
+
+    async def revise(self, instruction: str, statements: Sequence[Statement]) -> None:
+        from engine.stages.revise import Request, revise
+
+        request, told = Request(instruction, tuple(statements)), len(self.seen.latest.log)
+
+        def doing() -> str:
+            return "".join(text for _, text in self.seen.latest.log[told:][-1:])
+
+        if revision := await wait_for(self.app, "Revising", lambda db: revise(db, self.run, request), doing):
+            self.app.push_screen(Reader("Revised", {"Outcome": revision.outcome, "Difference": revision.diff}))
+
+    async def offer_revision(self, title: str, statements: Sequence[Statement]) -> None:
+        listed = [f"• {one.text[:140]}" for one in statements[:MOST_LISTED]]
+        listed += [f"and {len(statements) - MOST_LISTED} more"] * (len(statements) > MOST_LISTED)
+        if await self.app.push_screen_wait(Confirm(title, "\n".join([*listed, "", "Revise them now?"]))):
+            await self.revise("", statements)
+
+    @task
+    async def action_refresh_sources(self) -> None:
+        from engine.stages.refresh import refresh
+
+        if not (found := await wait_for(self.app, "Reading the sources again", lambda db: refresh(db, self.run))):
+            return
+        states = Counter(source.state for source in found.sources)
+        tally = "Sources: " + ", ".join(f"{number} {state}" for state, number in states.items())
+        if not found.statements:
+            self.app.notify(f"Every quote still stands. {tally}.")
+            return
+        parts = {
+            f"Line {one.line}, statement {n}: {one.verdict}": f"{one.text}\n{one.reason}"
+            for n, one in enumerate(found.statements, 1)
+        }
+        await self.app.push_screen_wait(Reader(tally, parts))
+        if changed := [one for one in found.statements if one.verdict != "unreachable"]:
+            await self.offer_revision(f"Changed quotes: {count(len(changed), 'statement')}", changed)
+
+    async def toggle_trust(self, source: Source) -> None:
+        from engine.stages.distrust import distrust
+
+        affected = await self.app.in_thread(lambda db: distrust(db, self.run, source.number, undo=source.distrusted))
+        if source.distrusted:
+            self.app.notify(f"[{source.number}] is trusted again.")
+        elif affected:
+            await self.offer_revision(f"Resting on [{source.number}]: {count(len(affected), 'statement')}", affected)
+        else:
+            self.app.notify(f"[{source.number}] is distrusted. No statement depends on it.")
+
+    @task
+    async def action_versions(self) -> None:
+        from engine.stages.versions import difference
+
+        numbers = range(self.seen.version, 0, -1)
+        reports = await self.app.in_thread(
+            lambda db: [one for n in numbers if (one := load_report(db, self.run_id, n))]
+        )
+        choices = [line(f"{one.version}. {one.change or 'as first written'}") for one in reports]
+        if (choice := await self.app.push_screen_wait(Choose("Versions", choices))) is not None:
+            report, earlier = reports[choice], reports[choice + 1 :]
+            parts = {
+                "File": short_path(report.path),
+                "Difference": difference(earlier[0].markdown, report.markdown) if earlier else "",
+                "Text": report.markdown,
+            }
+            self.app.push_screen(Reader(f"Version {report.version}", parts))
+
+    @task
+    async def action_export(self) -> None:
+        from engine.report.formats import SUFFIXES, default_name, export
+
+        async def accept(values: Values) -> tuple[Path, list[str]]:
+            assert dossier is not None
+            kind, name = values["kind"], default_name(values["kind"], dossier)
+            path = Path(values["path"] or name).expanduser()
+            if path.is_dir() and values["path"]:
+                path /= name
+
+            def write(db: Database) -> list[str]:
+                return export(kind, dossier, self.seen.report, path, overwrite=values["replace"] == "yes")
+
+            return path.resolve(), await self.app.in_thread(write)
+
+        fields = [
+            Field("kind", "Format", "html", "Left and right choose.", choices=tuple(SUFFIXES)),
+            Field("path", "Save as", hint="A file, or a folder to put it in.", empty="in the working folder"),
+            Field("replace", "Replace", "no", "Whether to write over a file of that name.", choices=("no", "yes")),
+        ]
+        if (dossier := await self.dossier()) and (
+            saved := await self.app.push_screen_wait(Form("Export", fields, accept))
+        ):
+            path, warnings = saved
+            text = "\n".join([f"Saved as {short_path(str(path))}", *warnings])
+            self.app.notify(text, severity="warning" if warnings else "information", timeout=15 if warnings else None)

@@ -1,0 +1,136 @@
+"""The conversation screen."""
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.content import Content
+
+from engine.jobs.control import launch
+from engine.report.parse import parse
+from engine.stages.ask import conversation, start_ask
+from store.database import Database
+from store.records.report import Report
+from store.records.run import Run
+from store.reports import load_report
+from store.runs import find_run
+from tui.bindings import shown
+from tui.panels.typeset import Typesetter
+from tui.screens.base import Page, task
+from tui.widgets.bars import KeyBar, TitleBar
+from tui.widgets.fields import TextField
+from tui.widgets.lines import Prose
+from tui.widgets.wrap import wrap
+from tui.words import ACCENT, MUTED, line, status_word
+
+Turn = tuple[Run, Report | None]
+
+
+def answer_lines(report: Report, width: int) -> list[Content]:
+    """Its first section. The lens has the gaps, the scope and the sources."""
+    blocks = parse(report.markdown)
+    headings = [b for b, block in enumerate(blocks) if block.level == 2]
+    start, end = (headings[0] + 1, headings[1]) if len(headings) > 1 else (0, len(blocks))
+    return Typesetter(blocks[start:end], ()).lines(width)
+
+
+class Turns(Prose, can_focus=False):
+    FOLLOWS = True
+    turns: list[Turn] = []
+    cursor = 0
+    starts: list[int] = []  # The first line of each turn.
+
+    def lay_out(self, width: int) -> list[Content]:
+        rows: list[Content] = []
+        self.starts = []
+        for number, (run, report) in enumerate(self.turns):
+            self.starts.append(len(rows))
+            mark = Content.styled("▌ " if number == self.cursor else "  ", ACCENT)
+            rows += wrap(line(run.brief.question, f"bold {ACCENT}"), width, mark, mark)
+            state = Content.assemble(status_word(run.status), "  ", line(run.message, MUTED))
+            answer = answer_lines(report, width - 3) if report else wrap(state, width - 3)
+            rows += [*(Content.assemble("  ", row) for row in answer), Content()]
+        return rows or wrap(line("Answers come from the stored sources alone, cited and checked.", MUTED), width, "  ")
+
+
+class Conversation(Page[None]):
+    """Questions answered from sources that are already stored: those of one run, or of all. Nothing is searched
+    for on the web. With the field empty, Enter opens the marked answer in the lens."""
+
+    BINDINGS = [
+        shown(
+            "conversation.ask",
+            "enter",
+            "ask",
+            "ask, or open the answer",
+            "Ask, or open the marked answer",
+            priority=True,
+        ),
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        shown("conversation.back", "escape", "dismiss", "back", "Go back"),
+    ]
+
+    def __init__(self, about: Run | None) -> None:
+        super().__init__()
+        self.about = about
+        self.view, self.field = Turns(), TextField(placeholder="Ask the sources")
+        self.asking = False
+        self.asked: list[str] = []  # The runs that have no answer yet.
+
+    def compose(self) -> ComposeResult:
+        self.view.border_title = "Answers"
+        yield TitleBar(f"Ask: {self.about.brief.question[:400]}" if self.about else "Ask all runs")
+        yield self.view
+        yield Vertical(self.field, id="asking")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.set_interval(0.5, lambda: self.load() if self.is_active and self.asked else None)
+
+    def on_screen_resume(self) -> None:
+        self.load()
+
+    @task
+    async def load(self) -> None:
+        def read(db: Database) -> list[Turn]:
+            runs = {run.id: run for run in (*conversation(db, self.about), *(find_run(db, id) for id in self.asked))}
+            return [(run, load_report(db, run.id)) for run in sorted(runs.values(), key=lambda run: run.created)]
+
+        turns = await self.app.in_thread(read)
+        self.asked = [id for id in self.asked if not any(run.id == id and report for run, report in turns)]
+        if turns != self.view.turns:
+            if len(turns) != len(self.view.turns):
+                self.view.cursor, self.view.at_end = len(turns) - 1, True
+            self.view.turns = turns
+            self.view.reflow()
+
+    def action_move(self, by: int) -> None:
+        if 0 <= self.view.cursor + by < len(self.view.turns):
+            self.view.cursor += by
+            self.view.reflow()
+            self.view.jump(self.view.starts[self.view.cursor])
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self.view and (at := event.get_content_offset(self.view)) and self.view.turns:
+            self.app.open_run(self.view.turns[sum(start <= self.view.top + at.y for start in self.view.starts) - 1][0])
+
+    @task
+    async def action_ask(self) -> None:
+        def ask(db: Database) -> str:
+            run = start_ask(db, question, self.about)
+            launch(db, run.id)
+            return run.id
+
+        if self.asking:
+            return
+        if question := self.field.text.strip():
+            self.asking = True
+            try:
+                self.asked.append(await self.app.in_thread(ask))
+            finally:
+                self.asking = False
+            self.field.clear()
+            self.load()
+        elif self.view.turns:
+            self.app.open_run(self.view.turns[self.view.cursor][0])
