@@ -13,7 +13,7 @@ ARTICLE = re.compile(r"(?:what (?:is|are) )?(?:the|an?|their|its) (?=[a-z])", re
 STRONG_BORDER = re.compile(
     r",(?!\d)|[，:：—]|\s(?=(?:that|which|while|where|based on|such as|including|through|using) )"
 )
-WEAK_BORDER = re.compile(r"\s(?=(?:by|with|to|for|in|from|across|under|and) )|以及|[并、]")
+WEAK_BORDER = re.compile(r"\s(?=(?:by|with|to|for|in|from|across|under|and) )|以及|[并、]|方面的")
 
 
 def stripped(text: str) -> str:

@@ -44,5 +44,6 @@ def unique(words: list[str]) -> list[str]:
 def query_of(*parts: str, most: int = 12) -> str:
     """The parts joined, with no word twice, up to about `most` words."""
     words = unique(" ".join(parts).split())
+    words = [word for word in words if word.isascii() or not any(word in other != word for other in words)]
     sizes = accumulate(max(1, word_count(word) * 0.6) for word in words)
     return " ".join(word for n, (word, size) in enumerate(zip(words, sizes, strict=True)) if size <= most or n < 2)

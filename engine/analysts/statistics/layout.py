@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.analysts.statistics.facets import claims_for, facet_of
+from engine.analysts.statistics.names import mentions
 from engine.analysts.statistics.ranking import Item, item_of, ranked_items
+from engine.reading.cues import has
 from engine.reading.words import word_count
 from store.records.dossier import Dossier
 from store.records.evidence import Claim
@@ -14,8 +16,9 @@ from store.records.plan import Plan
 SUMMARY_CHARS = 1700
 MARKER_CHARS = 50  # Its citation and label, and a heading.
 CELL_WORDS = 50
-ROOM = 1.5  # A report aims at this many times the least length.
+ROOM = 1.7  # A report aims at this many times the least length.
 FRAME_WORDS = 150  # Headings, and what the report says of the research itself.
+SETBACK = 5
 CLOSE = 0.65  # Of the best answer's weight.
 
 BySection = dict[str, list[Item]]
@@ -110,10 +113,23 @@ def _highlights(plan: Plan, candidates: BySection) -> list[Item]:
     if not asked:
         return []
     best = [item for item in asked[0] if item.claim.option] or asked[0]
-    best = sorted(best[:12], key=lambda item: bool(item.term)) + best[12:]
+    best = _general_first(best, plan)
     lead = _in_turns([item for n, item in enumerate(best) if not any(_beside(item, o, plan) for o in best[:n])])
     most = max(len(plan.options), 2 if len(asked) > 2 else 4)
-    return list(dict.fromkeys([*lead[:most], *(items[0] for items in asked[1:])]))
+    return list(dict.fromkeys([*lead[:most], *(_general_first(items, plan)[0] for items in asked[1:])]))
+
+
+def _general_first(items: Sequence[Item], plan: Plan) -> list[Item]:
+    """A quote falls some places behind for each thing that makes it a poor opening."""
+
+    def faults(item: Item) -> int:
+        unnamed = bool(item.claim.option) and not mentions(item.text, item.claim.option)
+        aside = has("particular", item.text) or has("example", item.text) or has("first_person", item.text)
+        return unnamed + aside + bool(item.term) + (item.code is not None and plan.category != "how-to")
+
+    ordered = _in_turns(items)
+    places = {item: n + SETBACK * max(1, len(plan.options)) * faults(item) for n, item in enumerate(ordered)}
+    return sorted(ordered, key=places.__getitem__)
 
 
 def _beside(one: Item, other: Item, plan: Plan) -> bool:
@@ -133,7 +149,9 @@ def _steps(items: Sequence[Item], ranked: Sequence[Item]) -> list[Item]:
 
 def _glance(plan: Plan, items: Sequence[Item], most: int = 2) -> list[Item]:
     """A section's part in the overview: a short quote for each option or side, or else its best few."""
-    short = sorted(items[:12], key=lambda item: word_count(item.text) > CELL_WORDS or "\n" in item.text)
+    short = sorted(
+        _general_first(items, plan)[:14], key=lambda item: word_count(item.text) > CELL_WORDS or "\n" in item.text
+    )
     short = [item for item in short if item.stands_alone]
     if plan.category == "comparison" and plan.options:
         sides = [[item for item in short if item.claim.option == option] for option in plan.options]

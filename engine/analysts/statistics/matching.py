@@ -14,7 +14,7 @@ from engine.reading.words import roots
 from store.records.evidence import Page
 
 # What a word of the question counts for, by the form and the place in which it is found.
-OTHER_FORM, RIGHT_ABOVE, RELATED = 0.8, 0.9, 0.7
+OTHER_FORM, RIGHT_ABOVE, RELATED = 0.75, 0.9, 0.7
 IN_HEADING, IN_TITLE, JUST_BEFORE, IN_BLOCK = 0.6, 0.5, 0.45, 0.3
 MAIN_WORDS = 5  # No sentence holds all the words of a long question, so those past these count for less.
 NEIGHBOURS = 10

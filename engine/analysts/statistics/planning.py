@@ -80,7 +80,10 @@ def make_plan(brief: Brief, today: date) -> Plan:
     queries: list[Query] = []
     for n, draft in enumerate(drafts, 1):
         sections.append(Section(f"s{n}", draft.heading or title, draft.question, draft.weight))
-        words = [*(word for word in draft.words if fold(word) not in excluded), *periods]
+        words = [
+            *(word for word in draft.words if fold(word) not in excluded),
+            *(year for year in periods if year not in " ".join(draft.words)),
+        ]
         texts = [query_of(option, *words, most=word_count(option) + 8) for option in options] or [query_of(*words)]
         texts = _opening_queries(question, texts, options, names, one_fact) if n == 1 else texts
         queries += (Query(f"s{n}", text) for text in unique(texts) or [draft.question])

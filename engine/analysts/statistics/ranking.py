@@ -84,7 +84,7 @@ def ranked_items(dossier: Dossier) -> list[Item]:
 
         waiting = [item for item in waiting if worth[item.claim.id] >= WEAKEST * standard(item.claim)]
         for item, centrality in zip(waiting, _centrality(waiting), strict=True):
-            worth[item.claim.id] *= (0.8 + 0.2 * centrality) * (1.08 if mentions(item.text, item.claim.option) else 1)
+            worth[item.claim.id] *= (0.85 + 0.15 * centrality) * (1.08 if mentions(item.text, item.claim.option) else 1)
     for item in waiting:
         worth[item.claim.id] *= 1.08 if item.claim.basis == "VERIFIED" else 1
     ranked: list[Item] = []

@@ -65,10 +65,10 @@ class Scorer:
         return (
             0.46
             + 0.08 * self.vocabulary.company(own)
-            + 0.22 * self.vocabulary.purity(own)
+            + 0.24 * self.vocabulary.purity(own)
             + 0.13 * self.matcher.together(index, n)
             + 0.03 * opens_paragraph
-            + (0.06 + 0.14 * headed) * opens_text
+            + (0.1 + 0.14 * headed) * opens_text
             + 0.05 * bool(verb)
             + 0.15 * defines
         )
@@ -77,7 +77,7 @@ class Scorer:
         block = index.passages[n].block
         later = (m for m in range(n + 1, min(n + 4, len(index.passages))) if index.passages[m].block == block)
         answers = max([self._answers(index, n), *(0.7 * self._answers(index, m) for m in later)])
-        return 0.6 + 0.16 * self.matcher.together(index, n) + 0.24 * answers
+        return (0.84 + 0.16 * self.matcher.together(index, n)) * (0.66 + 0.34 * answers)
 
     def _answers(self, index: PageIndex, n: int) -> float:
         """Whether it gives the kind of thing asked for, best of all beside the question's words."""

@@ -116,7 +116,7 @@ def _plainness(text: str, passage: Passage, shows: bool) -> float:
     """General statements inform a reader better than examples, change logs and lists of identifiers."""
     words = word_count(text)
     factor = 1 - min(0.4, 3 * len(CODE_WORD.findall(text)) / words)
-    factor *= 0.8 if words < 9 else 0.9 if words > COMFORTABLE_WORDS + 15 and not shows else 1
+    factor *= 0.8 if words < 9 else 0.9 if words < 14 else 0.9 if words > COMFORTABLE_WORDS + 15 and not shows else 1
     factor *= 0.8 if term_above(passage) else 1
     factor *= 0.8 if has("bygone", text) else 1
     factor *= 0.88 if has("particular", text) else 1

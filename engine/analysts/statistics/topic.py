@@ -7,14 +7,14 @@ from engine.analysts.statistics.headings import BRACKETS, stripped
 from engine.analysts.statistics.keywords import keywords, unique
 from engine.analysts.statistics.names import mentions, names_in
 from engine.analysts.statistics.request import sentences_of
-from engine.reading.cues import cue, has
+from engine.reading.cues import cue
 from engine.reading.words import roots, word_count
 
 SUBJECT_WORDS = 5
 
 
 def subject_words(main: str, names: list[str], request: str) -> list[str]:
-    """The best runs of keywords in the opening sentence and the main ask: long, repeated, or holding a name."""
+    """The best runs of keywords in the opening sentence and the main ask: early, long, repeated or named."""
     said = Counter(roots(request))
     asked = keywords(main)
     opening = [stripped(sentence) for sentence in sentences_of(request)[:1]]
@@ -25,10 +25,12 @@ def subject_words(main: str, names: list[str], request: str) -> list[str]:
         repeats = [min(said[root], 4) for root in roots(word)] or [0]
         named = any(mentions(name, word) for name in names) or (word.isupper() and len(word) > 1)
         size = 1 if word.isascii() else min(word_count(word), 3)
-        return size * (sum(repeats) / len(repeats) + 0.3 * (word in asked)) + 1.5 * named - has("vague", word)
+        vague = len(cue("vague").findall(word))
+        return size * (sum(repeats) / len(repeats) + 0.3 * (word in asked)) / (1 + vague) + 1.5 * named
 
     kept: list[str] = []
-    for phrase in sorted(phrases, key=lambda phrase: -sum(map(telling, phrase)) / len(phrase) ** 0.5):
+    worth = [sum(map(telling, phrase)) / len(phrase) ** 0.5 * (1 + 1 / (n + 2)) for n, phrase in enumerate(phrases)]
+    for _, phrase in sorted(zip(worth, phrases, strict=True), key=lambda pair: -pair[0]):
         if sum(map(word_count, kept)) < SUBJECT_WORDS - 1:
             kept = unique([*kept, *phrase])
     return [word for word in unique([word for phrase in phrases for word in phrase]) if word in kept]

@@ -37,7 +37,7 @@ class Vocabulary:
     def purity(self, held: frozenset[str]) -> float:
         """A general statement keeps to the shared words; a detail brings many of its own."""
         telling = held - commonplace()
-        return math.fsum(1 if root in self.asked else self.shared.get(root, 0) for root in telling) / (len(telling) + 1)
+        return math.fsum(1 if root in self.asked else self.shared.get(root, 0) for root in telling) / (len(telling) + 3)
 
     def other_themes(self, index: PageIndex, title: str) -> dict[str, float]:
         """The words that a page dwells on and the subject does not, each with how far it leads astray."""
