@@ -23,6 +23,8 @@ from engine.report.tree import (
     walk,
 )
 from store.records.dossier import Dossier
+from store.records.evidence import Source
+from store.records.plan import Plan
 from store.records.report import Check, Frame, Stats
 
 FAILURES_LISTED = 20
@@ -39,13 +41,14 @@ class Imprint:
 
 def add_frame(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> tuple[str, Frame]:
     """`body` has the title, every required heading, and the prose."""
+    if dossier.run.kind == "ask":
+        return frame_answer(body, dossier, imprint)
     plan = dossier.plan
     headings = required_headings(plan)
-    sources = [dossier.sources[number] for number in cited_sources(body) if number in dossier.sources]
+    sources = sources_in(body, dossier)
     bias = paragraph(bias_line(dossier, sources))
-    key = label_key(plan, unchecked=any(sentence.unchecked for _, sentence in walk(body)))
     counts = said(plan, "counts", claims=len(dossier.claims), refuting=len(dossier.refuting_claims))
-    *_, gaps, _, listing = (section_span(body, title) for title in headings)
+    gaps = section_span(body, headings[-3])
     title = next((b + 1 for b, block in enumerate(body) if block.level == 1), 0)
 
     before: dict[int, list[Block]] = {title: opening(dossier, len(sources), imprint.check)}
@@ -55,6 +58,45 @@ def add_frame(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> tupl
             before.setdefault(span.start, []).append(stand_in(dossier, name))
     before.setdefault(section_span(body, headings[0]).stop, []).append(paragraph([counts]))
     before.setdefault(gaps.start, []).extend([bias, item_list(gap_items(dossier))])
+    return framed(body, before, headings, bias, dossier, imprint)
+
+
+def answer_headings(plan: Plan) -> tuple[str, ...]:
+    return tuple(one_line(phrase(plan, key)) for key in ("answer", "gaps", "answer_scope", "sources"))
+
+
+def frame_answer(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> tuple[str, Frame]:
+    """An answer from stored sources says what it lacks, and what it was drawn from."""
+    plan, run = dossier.plan, dossier.run
+    headings = answer_headings(plan)
+    answer, gaps, scope, _ = (section_span(body, title) for title in headings)
+    bias = paragraph(bias_line(dossier, sources_in(body, dossier)))
+    lacking = [[said(plan, "gap", topic=gap.topic)] for gap in dossier.analysis.gaps]
+    lacking += ([said(plan, "struck", section=note.text)] for note in dossier.notes if note.kind == "struck")
+    drawn_from = [said(plan, "asked_run", run=run.parent) if run.parent else said(plan, "asked_all")]
+    if plan.question != run.brief.question:
+        drawn_from.append(said(plan, "asked_as", question=plan.question))
+    before = {gaps.start: [bias, item_list(lacking)], scope.start: [paragraph(drawn_from)]}
+    before[answer.start] = [] if render([body[b] for b in answer]) else [paragraph([said(plan, "not_in_sources")])]
+    return framed(body, before, headings, bias, dossier, imprint)
+
+
+def sources_in(body: Sequence[Block], dossier: Dossier) -> list[Source]:
+    return [dossier.sources[number] for number in cited_sources(body) if number in dossier.sources]
+
+
+def framed(
+    body: Sequence[Block],
+    before: dict[int, list[Block]],
+    headings: tuple[str, ...],
+    bias: Block,
+    dossier: Dossier,
+    imprint: Imprint,
+) -> tuple[str, Frame]:
+    """Adds the sources and the statistics. `before` holds what else goes before each block."""
+    plan, sources = dossier.plan, sources_in(body, dossier)
+    key = label_key(plan, unchecked=any(sentence.unchecked for _, sentence in walk(body)))
+    listing = section_span(body, headings[-1])
     before.setdefault(listing.start, []).extend([tier_counts(plan, sources), source_table(plan, sources), key])
     before.setdefault(len(body), []).append(
         statistics_line(dossier, len(sources), imprint.stats, imprint.check, imprint.version)

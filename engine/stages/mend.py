@@ -11,14 +11,12 @@ from engine.gates.claims import shorten
 from engine.gates.verdicts import Ruling, rule_on
 from engine.reading.ranking import closest_passages
 from engine.report.citing import rest_on
-from engine.report.frame import remove_frame
 from engine.report.inline import escape, one_line
-from engine.report.parse import parse
 from engine.report.tree import Sentence, edit, walk
 from engine.stages.bench import Bench
-from engine.stages.gate import judge_open_cases, marked, rulings_on
+from engine.stages.regate import identity, judge_and_mark
 from engine.stages.repair import as_saved, resting_on
-from engine.stages.versions import finished_work, reopened_bench, save_version
+from engine.stages.versions import reopened_bench, save_version, standing_work
 from store.database import Database
 from store.records.base import digest
 from store.records.dossier import Dossier
@@ -82,21 +80,17 @@ def other_passages(dossier: Dossier, statement: Statement) -> list[Quote]:
 async def mend(db: Database, run: Run, statement: Statement, change: Change) -> Report:
     run = find_run(db, run.id)
     async with reopened_bench(db, run, "mend") as bench:
-        before, report = finished_work(db, run)
-        blocks = parse(report.markdown)
-        ruling = next((r for r in rule_on(blocks, before, report.frame) if r.statement.place == statement.place), None)
-        if ruling is None or ruling.statement.text != statement.text:
-            raise BadInput("The report has changed since it was opened. Open it again.")
+        old = standing_work(db, run)
+        place, frame = old.locate(statement).place, old.report.frame
+        ruling = next(r for r in rule_on(old.blocks, old.dossier, frame) if r.statement.place == place)
         if ruling.statement.verdict == "context":
             raise BadInput("That sentence is rendered from the run's records, so it cannot be changed.")
-        sentences, dossier = await carry_out(change, dict(walk(blocks))[statement.place], ruling, before, bench)
-        blocks = edit(blocks, lambda place, sentence: sentences if place == statement.place else [sentence])
-        body = as_saved(remove_frame(blocks, report.frame))
-        if isinstance(change, Reword | UsePassage):
-            dossier = await judge_open_cases(body, dossier, bench.judge)
-        body = marked(body, rulings_on(body, dossier))
+        sentences, dossier = await carry_out(change, dict(walk(old.blocks))[place], ruling, old.dossier, bench)
+        blocks = as_saved(edit(old.blocks, lambda at, sentence: sentences if at == place else [sentence]))
+        settled = {identity(each) for each in old.statements} - {identity(ruling.statement)}
+        blocks, dossier, _ = await judge_and_mark(blocks, dossier, frame, settled, bench.judge)
         what = f"{VERBS[type(change)]}: {shorten(statement.text)}"
-        return save_version(db, body, dossier, before, what, bench.emit, over=report)
+        return save_version(db, blocks, dossier, old, what, bench.emit, in_place=True)
 
 
 async def carry_out(

@@ -8,17 +8,32 @@ import io
 import json
 
 import docx
+from documents import pdf
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml import parse_xml
-from documents import pdf
 
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 R = 'xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"'
-AUTHORS = (
-    "Abe Brandt Castro Dubois Eriksen Fofana Gupta Horvat Ito Jansen Kovacs Lindt Moreau Novak Okafor Petrov".split()
-)
+AUTHORS = [
+    "Abe",
+    "Brandt",
+    "Castro",
+    "Dubois",
+    "Eriksen",
+    "Fofana",
+    "Gupta",
+    "Horvat",
+    "Ito",
+    "Jansen",
+    "Kovacs",
+    "Lindt",
+    "Moreau",
+    "Novak",
+    "Okafor",
+    "Petrov",
+]
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 

@@ -1,7 +1,9 @@
 """What the commands that work on a finished report share."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import click
 
 from store.database import Database
 from store.records.options import Options
@@ -9,10 +11,24 @@ from store.records.report import Report, Statement
 from store.records.run import Run
 from store.reports import load_report
 from store.runs import find_run
-from tui.commands._options import SETTINGS, given
-from tui.commands._output import note, print_json, say
-from tui.commands._runs import exit_code, run_json, statements_json
+from tui.commands._options import (
+    SETTINGS,
+    allow_net_option,
+    given,
+    judge_option,
+    model_options,
+    search_option,
+    together,
+)
+from tui.commands._output import json_option, note, print_json, say
+from tui.commands._runs import check_lines, exit_code, run_json, statements_json
 from tui.commands._working import INTERRUPTED, Mode, print_outcome
+
+if TYPE_CHECKING:
+    from engine.stages.revise import Request
+
+revision_options = together(model_options, judge_option, search_option, allow_net_option, json_option)
+revise_option = click.option("--revise", is_flag=True, help="Go straight on to revise the affected statements.")
 
 
 def options_for(run: Run, flags: dict[str, Any]) -> Options:
@@ -61,3 +77,48 @@ def work_to_statements(
 
 def statement_lines(statements: Sequence[Statement]) -> list[str]:
     return [f"line {s.line}, {s.verdict}: {s.text}\n  {s.reason}" for s in statements]
+
+
+def revised(db: Database, run: Run, request: "Request", flags: dict[str, Any], more: dict[str, Any]) -> int:
+    """Revises in this process, and prints the difference or the run's JSON with `more`."""
+    import asyncio
+
+    from engine.stages.revise import revise
+    from tui.commands._outcome import show_progress
+
+    try:
+        revision = asyncio.run(revise(db, run, request, show_progress, options_for(run, flags)))
+    except KeyboardInterrupt:
+        note("Interrupted. Nothing was saved.")
+        return INTERRUPTED
+    run = find_run(db, run.id)
+    if flags["as_json"]:
+        print_json(run_json(db, run) | more | {"outcome": revision.outcome, "changes": revision.changes})
+    else:
+        sections = ", ".join(dict.fromkeys(change.section for change in revision.changes if change.section))
+        lines = [revision.diff, "", revision.outcome, f"Changed: {sections}", *check_lines(revision.report.check)]
+        say("\n".join([*lines, f"Report: {revision.report.path}"]))
+    return exit_code(run)
+
+
+def list_or_revise(
+    db: Database,
+    run: Run,
+    statements: Sequence[Statement],
+    revisable: Sequence[Statement],
+    flags: dict[str, Any],
+    **more: Any,
+) -> int:
+    """Exits 1 while statements are affected."""
+    from engine.stages.revise import Request
+
+    more |= {"statements": statements_json(statements)}
+    if not flags["as_json"]:
+        say("\n".join([*statement_lines(statements), f"Statements affected: {len(statements)}"]))
+    if flags["revise"] and revisable:
+        return revised(db, run, Request(statements=tuple(revisable)), flags, more)
+    if flags["as_json"]:
+        print_json(run_json(db, run) | more)
+    elif revisable:
+        say("Add --revise to revise them.")
+    return int(bool(statements))

@@ -142,7 +142,9 @@ class Rewriting:
                 else text
             )
         number = words if words.isdecimal() and len(words) < 4 else ""
-        only_names = not words or number or DOMAIN.fullmatch(words) and (words in url or " " in words or "://" in words)
+        only_names = (
+            not words or number or (DOMAIN.fullmatch(words) and (words in url or " " in words or "://" in words))
+        )
         if only_names or re.fullmatch(rf"{pointer()} ?\d*|oai_citation.*|\W*", words):
             own = number if number not in self.numbering.by_label else ""
             return cited(self.numbering.of_url(unescaped(url), "", own))
@@ -150,7 +152,7 @@ class Rewriting:
 
     def defined_link(self, found: re.Match[str]) -> str:
         label = label_of((found[2] or found[1]).casefold())
-        if label not in self.numbering.by_label or re.fullmatch(r"(?i)\w{1,8}[:_ ]{0,2}\d+", found[1]) and found[2]:
+        if label not in self.numbering.by_label or (re.fullmatch(r"(?i)\w{1,8}[:_ ]{0,2}\d+", found[1]) and found[2]):
             return found[0]
         return f"\ue0df{found[1]}{self.labelled([label])}"
 

@@ -21,7 +21,7 @@ LINKS = 0xF0000  # The token of the first link.
 LINKED = re.compile(f"{OPEN}([^{OPEN}\n]*?)([\U000f0000-\U000ffffd])")
 LEFT_OVER = re.compile(f"[{OPEN}\U000f0000-\U000ffffd]")
 ADDRESS_AT_END = re.compile(r"https?:\S*$")
-ENTRY = re.compile(r"\[\d{1,4}\](?: |$)")
+ENTRY = re.compile(r"\[(\d{1,4})\](?: |$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,18 +38,40 @@ class Area:
         return self.bottom <= piece.y + piece.size / 4 <= self.top and shared > narrower / 2
 
 
+class GlyphsWithSuperiors(Glyphs):
+    """Some fonts have raised figures of their own, which claim the baseline and size of the text."""
+
+    def rise(self, index: int) -> float:
+        if not self.text[index].isdigit():
+            return 0
+        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        pdfium.FPDFText_GetCharBox(self.page, index, left, right, bottom, top)
+        rise = bottom.value - super().origin(index)[1]
+        return rise if rise > 0.4 * (top.value - bottom.value) > 0 else 0
+
+    def origin(self, index: int) -> tuple[float, float]:
+        x, y = super().origin(index)
+        return x, y + self.rise(index)
+
+    def run(self, start: int, end: int) -> Run:
+        run = super().run(start, end)
+        return replace(run, size=0.6 * run.size) if self.rise(start) else run
+
+
 def pdf_markdown(data: bytes) -> str:
     urls: list[str] = []
     pages, notes = [], []
     with PDFIUM, closing(open_pdf(data)) as document:
         for number in range(len(document)):
             with closing(document[number]) as page, closing(page.get_textpage()) as textpage:
-                pieces = list(Glyphs(textpage).pieces())
+                pieces = list(GlyphsWithSuperiors(textpage).pieces())
                 mark_links([piece for piece, _ in pieces], list(link_areas(document, page)), urls)
             prose, own_notes = without_notes(with_whole_addresses(runs_from(pieces)))
             pages.append(prose)
             notes += own_notes
     text = "\n\n".join([Prose(pages).text(pages).replace("\f", "") if any(pages) else "", *notes])
+    # A sentence that runs over a page's end is moved up without the mark that follows it.
+    text = re.sub(rf"\s*\n((?:{CLOSE}[^{CLOSE}]*{CLOSE})+) ?", r"\1 ", text)
     text = LINKED.sub(lambda link: spelled_link(link[1], urls[ord(link[2]) - LINKS]), text)
     text = re.sub(f"{CLOSE}([^{CLOSE}]*){CLOSE}", lambda mark: raised(mark[1]) or mark[1], text)
     return re.sub(f" ?{NOTE}", "\n\n", LEFT_OVER.sub("", text))
@@ -113,11 +135,11 @@ def runs_from(pieces: list[tuple[Run, bool]]) -> list[Run]:
     for piece, spaced in pieces:
         if not runs or not extend(runs[-1], piece, spaced):
             runs.append(replace(piece))
-    for before, run in pairwise(runs):
-        # In a list of references no space may lie between the entries.
-        if ENTRY.match(run.text) and run.left <= before.left + 1 and run.text.count(" ") > 0:
-            listed = any(ENTRY.match(other.text.removeprefix(NOTE)) and other is not run for other in runs)
-            run.text = NOTE * listed + run.text
+    # In a list of references no space may lie between the entries. In prose, a line may begin with a citation.
+    entries = [(run, int(entry[1])) for run in runs if (entry := ENTRY.match(run.text))]
+    for (_, before), (run, number) in pairwise(entries):
+        if number == before + 1:
+            run.text = NOTE + run.text
     return runs
 
 
@@ -128,11 +150,7 @@ def with_whole_addresses(runs: list[Run]) -> list[Run]:
         start = ADDRESS_AT_END.search(kept[-1].text) if kept and kept[-1].y > run.y else None
         first, _, rest = run.text.partition(" ")
         broken = start and not LEFT_OVER.match(start[0][-1]) and not re.match(rf"https?:|{NOTE}|\[|\d+\.$", first)
-        if (
-            broken
-            and re.search(r"[/=_]|\w[.-]\w|[\U000f0000-\U000ffffd]", first)
-            and first.isprintable() | (not first.isascii())
-        ):
+        if broken and re.search(r"[/=_]|\w[.-]\w|[\U000f0000-\U000ffffd]", first):
             kept[-1].text = kept[-1].text.replace(LINE_END_HYPHEN, "-") + first
             run.text = rest
         if run.text:

@@ -33,7 +33,7 @@ def word_markdown(data: bytes) -> str:
     for relation in document.part.rels.values():
         if kind := NOTE_PARTS.get(relation.reltype, ""):
             for note in parse_xml(relation.target_part.blob):
-                if label := labels.get((kind, note.get(f"{W}id")), ""):
+                if label := labels.get((kind, note.get(f"{W}id", "")), ""):
                     spell_citations(note, relation.target_part, reading)
                     blocks.append(f"[^{label}]: " + layout.tidy(" ".join(map(paragraph_text, note.iter(f"{W}p")))))
     return layout.join(blocks)
@@ -81,7 +81,8 @@ def is_raised(run: Any, reading: WordText) -> bool:
 
 def spell_fields(paragraph: Any) -> None:
     """Older documents keep a link as a field: its instruction, then the runs that show it."""
-    instruction, shown = "", []
+    instruction = ""
+    shown: list[Any] = []
     for run in list(paragraph.iter(f"{W}r")):
         stage = next((each.get(f"{W}fldCharType") for each in run.iter(f"{W}fldChar")), "")
         if stage == "end" and (field := LINK_FIELD.match(instruction)):

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import accumulate
 
 from engine.assets import asset_table
 from engine.report.inline import one_line, plain
@@ -64,8 +65,8 @@ def addresses_in(text: str) -> Iterator[str]:
 
 
 @cache
-def list_title() -> re.Pattern[str]:
-    names = "|".join(asset_table("words/references.toml")["headings"])
+def list_title(kind: str) -> re.Pattern[str]:
+    names = "|".join(asset_table("words/references.toml")[kind])
     return re.compile(
         rf"[\s#*_]*(?:(?:\d+|[IVX]+|[一二三四五六七八九十]+)[.、)]? ?)?(?:{names})[\s*_:：#]*", re.IGNORECASE
     )
@@ -76,16 +77,19 @@ def take_references(lines: Sequence[str]) -> tuple[set[int], list[Entry]]:
     taken: set[int] = set()
     entries: list[Entry] = []
     title, depth, goes_on = None, 0, False  # The line and level of the title that is in force.
-    closing = closing_list(lines)
+    closing, loose = closing_list(lines), False
     for n, line in enumerate(lines):
         heading = HEADING.match(line)
-        if len(line) < 80 and list_title().fullmatch(line):
+        if len(line) < 80 and (list_title("headings").fullmatch(line) or list_title("loose_headings").fullmatch(line)):
+            loose = not list_title("headings").fullmatch(line)
             title, depth, goes_on = n, len(heading[1]) if heading else 0, False
             continue
         if heading and not 0 < depth < len(heading[1]):
             title = None
         listing = title is not None or n >= closing
         entry = None if heading else entry_in(line, n, listing)
+        if entry and loose and not entry.label:
+            entry = None
         if goes_on and line.strip() and not heading and (entry is None or continues(entries[-1], entry, line)):
             entries[-1] = replace(entries[-1], text=f"{entries[-1].text} {line.strip()}")
         elif entry:
@@ -102,13 +106,16 @@ def take_references(lines: Sequence[str]) -> tuple[set[int], list[Entry]]:
             taken.add(n)
             continue
         else:
-            if line.strip() and not depth and not heading:
+            if line.strip() and (loose or not depth) and not heading:
                 title = None
             goes_on = False
             continue
         taken.add(n)
         goes_on = True
-    return taken, entries
+    # Of two lists with no prose between them, the one that has the links is meant.
+    prose = list(accumulate(bool(line.strip()) and n not in taken for n, line in enumerate(lines)))
+    with_links = {(entry.label, prose[entry.line]) for entry in entries if entry.label and entry.urls}
+    return taken, [entry for entry in entries if entry.urls or (entry.label, prose[entry.line]) not in with_links]
 
 
 def continues(last: Entry, entry: Entry, line: str) -> bool:

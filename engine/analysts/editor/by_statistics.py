@@ -1,0 +1,170 @@
+"""Revising and answering with no model: by shared words, and in the sources' own sentences."""
+
+import asyncio
+import math
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from msgspec.structs import replace
+
+from engine.analysts.editor.base import Answer, Direction, Edit, Line, Redraft, Restated, Scope, Turn, Wording
+from engine.analysts.statistics.keywords import keywords, query_of
+from engine.analysts.statistics.names import mentions
+from engine.analysts.statistics.picking import pick_evidence
+from engine.analysts.statistics.planning import make_plan
+from engine.analysts.statistics.synonyms import related
+from engine.assets import asset_table
+from engine.errors import BadInput
+from engine.gates.verdicts import evidence_of
+from engine.reading.page_index import page_index
+from engine.reading.passages import passages_in
+from engine.reading.ranking import closest_passages
+from engine.reading.standalone import first_needed
+from engine.reading.words import roots
+from engine.report.inline import escape
+from store.records.brief import Brief
+from store.records.dossier import Dossier
+from store.records.evidence import Quote, Source
+
+MOST_ADDED, MOST_QUOTED = 5, 3
+ON_TOPIC = 0.6  # The share of an instruction's words that a quote must have.
+ANSWERS = 0.7  # The same for a question, with rare words counting for more.
+IN_CONTEXT = 0.8  # What a word counts for if only the title, a heading or the sentence before has it.
+
+
+@cache
+def cue(name: str) -> re.Pattern[str]:
+    return re.compile(asset_table("words/revising.toml")[name], re.IGNORECASE)
+
+
+def topic_of(instruction: str) -> str:
+    return " ".join(keywords(cue("orders").sub(" ", re.sub(r"\[[\d\s,-]+\]", " ", instruction))))
+
+
+def share_of(words: str, text: str) -> float:
+    wanted, held = set(roots(words)), set(roots(text))
+    return sum(bool(related(word) & held) for word in wanted) / (len(wanted) or 1)
+
+
+def in_context(quote: Quote, dossier: Dossier) -> str:
+    evidence = evidence_of(quote, dossier)
+    return " ".join([evidence.quote, evidence.before, *evidence.frame])
+
+
+def as_quotation(quote: Quote, dossier: Dossier) -> Wording:
+    return Wording(escape(f"“{evidence_of(quote, dossier).quote}”"), (quote,))
+
+
+def is_prose(quote: Quote, dossier: Dossier) -> bool:
+    inside = passages_in(dossier.sources[quote.source].page.text, quote.start, quote.end)
+    return all(passage.kind != "code" for passage in inside)
+
+
+class TextEditor:
+    async def scope(self, dossier: Dossier, instruction: str, lines: Sequence[Line], *, fixed: bool) -> Scope:
+        if cue("restyling").search(instruction):
+            raise BadInput("Rewording a report takes a model. Name one with --model, or edit the file and check it.")
+        topic, plan = topic_of(instruction), dossier.plan
+        if fixed:
+            facts = (line.statement for line in lines if line.statement.label not in ("REASONED", "ESTIMATED"))
+            texts = dict.fromkeys(statement.text.strip("“”") for statement in facts)
+            directions = (Direction(text, (query_of(topic, *keywords(text), most=8),)) for text in texts)
+            return Scope(frozenset(line.statement.place[0] for line in lines), tuple(directions))
+        if not topic:
+            raise BadInput("Say what to revise: a section, a subject, or a citation such as [4].")
+        headings = dict.fromkeys(line.section for line in lines)
+        named = max(headings, key=lambda heading: min(share_of(heading, topic), 1) + share_of(topic, heading))
+        if max(share_of(named, topic), share_of(topic, named)) < 1:
+            written = [section.heading for section in plan.sections if section.heading in headings] or list(headings)
+            named = max(
+                written, key=lambda h: sum(share_of(topic, x.statement.text) ** 2 for x in lines if x.section == h)
+            )
+        asked = next((section.question for section in plan.sections if section.heading == named), plan.question)
+        question = asked if share_of(topic, named) == 1 else topic
+        subjects = [name for name in plan.options if not any(mentions(topic, other) for other in plan.options)]
+        subjects = subjects or ["" if plan.options else " ".join(plan.constraints[:2] or plan.topics[:1])]
+        queries = tuple(query_of(subject, *keywords(question)) for subject in subjects[:2])
+        blocks = frozenset(line.statement.place[0] for line in lines if line.section == named)
+        return Scope(blocks, (Direction(question, queries),))
+
+    async def redraft(
+        self, dossier: Dossier, instruction: str, lines: Sequence[Line], offered: Sequence[Quote]
+    ) -> Redraft:
+        """It adds the best quotes on the instruction's subject, each after the statement that is closest to it."""
+        topic = topic_of(instruction)
+        if not topic or not lines:
+            return Redraft()
+        fitting = [q for q in offered if is_prose(q, dossier) and share_of(topic, in_context(q, dossier)) >= ON_TOPIC]
+        fitting.sort(key=lambda quote: -round(share_of(topic, quote.text), 1))
+        anchors = [line for line in lines if not line.layout.startswith("cell")] or lines
+        ends = {line.statement.place[0]: line.statement.place for line in anchors}
+        edits = []
+        for quote in fitting[:MOST_ADDED]:
+            about = in_context(quote, dossier)
+            near = max(
+                anchors, key=lambda x: (quote.source in x.statement.citations, share_of(about, x.statement.text))
+            )
+            edits.append(Edit(ends[near.statement.place[0]], "add", as_quotation(quote, dossier)))
+        added = " ".join(in_context(quote, dossier) for quote in fitting[:MOST_ADDED])
+        closed = (gap.topic for gap in dossier.analysis.gaps if added and share_of(gap.topic, added) == 1)
+        return Redraft(tuple(edits), tuple(closed))
+
+    async def restate(self, dossier: Dossier, turns: Sequence[Turn], titles: Sequence[str]) -> Restated:
+        """A follow-up keeps the subject of the question before. One that only names a thing keeps what was asked."""
+        question = dossier.run.brief.question
+        if turns and cue("follow_up").search(question):
+            own, last = keywords(cue("asking").sub(" ", question)), turns[-1].question
+            names = [word for word in keywords(last) if word != word.lower() and not last.startswith(word)]
+            if own and names and all(word != word.lower() for word in own):
+                question = last.replace(names[0], " ".join(own))
+            else:
+                question = f"{question} ({' '.join(names if own and names else keywords(last))})"
+        return Restated(question, " ".join(keywords(cue("asking").sub(" ", question))))
+
+    async def answer(self, dossier: Dossier, words: str) -> Answer:
+        quotes = await asyncio.to_thread(answering_quotes, dossier, words)
+        return Answer(tuple(as_quotation(quote, dossier) for quote in quotes), quoted=True)
+
+
+def answering_quotes(dossier: Dossier, words: str) -> list[Quote]:
+    """Those that a run would pick, and the closest sentences, if they have nearly all of the question's words."""
+    sources = list(dossier.sources.values())
+    plan = replace(make_plan(Brief(dossier.plan.question), dossier.plan.today), phrases=dossier.plan.phrases)
+    picks = pick_evidence(replace(dossier, plan=plan), plan.sections[0], [source.page for source in sources]).picks
+    weights = {quote: 0.0 for source in sources for quote in closest_quotes(source, words)}
+    weights |= {Quote.cut(sources[pick.excerpt], pick.start, pick.end): pick.weight for pick in picks}
+    covered = coverage(dossier, words)
+    scores = {q: share + weights[q] / 2 for q in weights if (share := covered(q)) >= ANSWERS and is_prose(q, dossier)}
+    kept: list[Quote] = []
+    for quote in sorted(scores, key=lambda quote: -scores[quote]):
+        repeats = any(share_of(quote.text, other.text) > 0.8 or share_of(other.text, quote.text) == 1 for other in kept)
+        if not repeats and scores[quote] >= 0.8 * max(scores.values()):
+            kept.append(quote)
+    return kept[:MOST_QUOTED]
+
+
+def closest_quotes(source: Source, words: str) -> list[Quote]:
+    """Each with the sentences that it leans on."""
+    found = page_index(source.page.text).passages
+    ends = [found.index(passage) for passage in closest_passages(source.page, words, MOST_QUOTED)]
+    spans = ((first_needed(found, n), n) for n in ends)
+    return [Quote.cut(source, found[first].start, found[n].end) for first, n in spans if first is not None]
+
+
+def coverage(dossier: Dossier, words: str) -> Callable[[Quote], float]:
+    indexes = [page_index(source.page.text) for source in dossier.sources.values()]
+    total = sum(len(index.passages) for index in indexes)
+    rarity = {
+        word: math.log(2 + total / (1 + sum(index.frequency[kin] for index in indexes for kin in related(word))))
+        for word in roots(words)
+    }
+
+    def covered(quote: Quote) -> float:
+        own, around = set(roots(evidence_of(quote, dossier).quote)), set(roots(in_context(quote, dossier)))
+        held = (1 if related(word) & own else IN_CONTEXT * bool(related(word) & around) for word in rarity)
+        return math.fsum(part * weight for part, weight in zip(held, rarity.values(), strict=True)) / (
+            sum(rarity.values()) or 1
+        )
+
+    return covered

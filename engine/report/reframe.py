@@ -1,0 +1,111 @@
+"""Brings the frame of a saved report up to date where it stands. Every other byte stays."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace as changed
+
+from msgspec.structs import replace
+
+from engine.report.frame import Imprint, add_frame, remove_frame, source_table_at
+from engine.report.markdown import render
+from engine.report.parse import parse
+from engine.report.phrases import SLOT, english_phrases
+from engine.report.tree import Block, Row, Sentence
+from store.records.dossier import Dossier
+from store.records.report import Frame
+
+LINES = ("byline", "counts", "tiers", "statistics", "no_model", "not_synthesised", "needs_review")
+STAND_INS = ("nothing_found", "no_contradictions", "answered", "none_answered")
+RESTORED = ("needs_review", "stand-in", "table", "gaps")  # Any other part that the user took out stays out.
+Role = tuple[str, str]  # What a block of the frame is, and for a stand-in, its section.
+
+
+def reframe(blocks: Sequence[Block], frame: Frame, dossier: Dossier, imprint: Imprint) -> tuple[str, Frame]:
+    markdown, new_frame = add_frame(remove_frame(blocks, frame), dossier, imprint)
+    fresh = parse(markdown)
+    old_roles, new_roles = list(roles_of(blocks, frame)), list(roles_of(fresh, new_frame))
+    wanted = {role: block for role, block in zip(new_roles, fresh, strict=True) if role}
+    known, current = set(frame.context), set(new_frame.context)
+
+    after: dict[int, list[Block]] = {}
+    anchors = {
+        role or block.text: b
+        for b, (role, block) in enumerate(zip(old_roles, blocks, strict=True))
+        if role or block.level
+    }
+    at = 0
+    for role, block in zip(new_roles, fresh, strict=True):
+        if role and role not in anchors and role[0] in RESTORED:
+            after.setdefault(at, []).append(own_part(block, current))
+        elif role or block.level in (1, 2):
+            at = anchors.get(role or block.text, at)
+
+    result = []
+    for b, (role, block) in enumerate(zip(old_roles, blocks, strict=True)):
+        if role:
+            block = updated(block, wanted.pop(role, None), known, current)
+        result += [block, *after.get(b, ())]
+    # What has no role, such as a correction, stays for as long as it is in the text.
+    kept = (s.text for role, block in zip(old_roles, blocks, strict=True) if not role for s in block.sentences)
+    context = dict.fromkeys((*new_frame.context, *(text for text in kept if text in known)))
+    return render(result), replace(new_frame, context=tuple(context))
+
+
+def is_context(sentence: Sentence, context: set[str]) -> bool:
+    return sentence.text in context and not sentence.citations
+
+
+def roles_of(blocks: Sequence[Block], frame: Frame) -> Iterator[Role | None]:
+    context, listing, section = set(frame.context), source_table_at(blocks, frame), ""
+    for b, block in enumerate(blocks):
+        section = block.text if block.level == 2 else section
+        said = [sentence.text for sentence in block.sentences if is_context(sentence, context)]
+        if b == listing:
+            yield "table", ""
+        elif not said or block.kind in ("heading", "table"):
+            yield None
+        elif block.kind == "list":
+            yield "key" if set(said) & set(frame.key) else "gaps", ""
+        elif frame.bias in said:
+            yield "bias", ""
+        elif name := next((name for name in (*LINES, *STAND_INS) if opens_as(name, said, frame)), ""):
+            yield (name, "") if name in LINES else ("stand-in", section)
+        else:
+            yield None
+
+
+def opens_as(name: str, said: Sequence[str], frame: Frame) -> bool:
+    """White space depends on where sentences were split."""
+    template = "".join((frame.phrases.get(name) or english_phrases()[name]).split())
+    return bool(re.match(".*?".join(map(re.escape, SLOT.split(template)[::2])), "".join("".join(said).split())))
+
+
+def texts(row: Row) -> tuple[str, ...]:
+    return tuple(sentence.text for cell in row.cells for sentence in cell)
+
+
+def own_part(block: Block, context: set[str]) -> Block:
+    """Without any items of the user's that run on from it."""
+    if block.kind != "list":
+        return changed(block, raw="")
+    return Block("list", tuple(row for row in block.rows if context.issuperset(texts(row))))
+
+
+def updated(old: Block, new: Block | None, known: set[str], current: set[str]) -> Block:
+    """Sentences and items that the user put into a block of the frame stay in it."""
+    new_rows = own_part(new, current).rows if new else ()
+    if old.kind in ("table", "quote"):
+        rows = new_rows
+    elif old.kind == "list":
+        kept = [row for row in old.rows if current.issuperset(texts(row)) or not known.issuperset(texts(row))]
+        present = {texts(row)[:1] for row in kept}
+        bullet = old.rows[0].prefix
+        rows = (*kept, *(changed(row, prefix=bullet) for row in new_rows if texts(row)[:1] not in present))
+    else:
+        sentences = old.sentences
+        first = next(n for n, sentence in enumerate(sentences) if is_context(sentence, known))
+        own = [sentence for sentence in sentences[first:] if not is_context(sentence, known)]
+        rows = (Row(((*sentences[:first], *(new.sentences if new else ()), *own),)),)
+    if list(map(texts, rows)) == list(map(texts, old.rows)):
+        return old
+    return Block(old.kind, rows) if rows else Block("paragraph", ())

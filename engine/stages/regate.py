@@ -1,0 +1,54 @@
+"""The gate pass of a later version. It judges, marks and repairs only the statements that are new in it."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from engine.analysts.judges import Judge
+from engine.gates.verdicts import Ruling, rule_on
+from engine.report.tree import Block
+from engine.stages.bench import Bench
+from engine.stages.gate import marked
+from engine.stages.repair import quote_or_strike, reword
+from store.records.base import digest
+from store.records.dossier import Dossier
+from store.records.report import Frame, Statement
+
+Identity = tuple[str, tuple[int, ...], str | None, bool]
+
+
+def identity(statement: Statement) -> Identity:
+    """Unlike its place, this outlasts changes elsewhere in the report."""
+    return statement.text, statement.citations, statement.label, statement.unchecked
+
+
+async def judge_and_mark(
+    blocks: Sequence[Block], dossier: Dossier, frame: Frame, settled: Collection[Identity], judge: Judge
+) -> tuple[list[Block], Dossier, list[Statement]]:
+    """Also gives the new statements that are unsupported."""
+
+    def rulings() -> list[Ruling]:
+        every = rule_on(blocks, dossier, frame)
+        return [r for r in every if identity(r.statement) not in settled and r.statement.verdict != "context"]
+
+    cases = {key: case for r in rulings() for case in r.cases if (key := digest(case)) not in dossier.judgments}
+    judged = zip(cases, await judge(list(cases.values())) if cases else [], strict=True)
+    dossier = replace(dossier, judgments=dossier.judgments | {key: judgment for key, judgment in judged if judgment})
+    new = rulings()
+    return marked(blocks, new), dossier, [r.statement for r in new if r.statement.verdict == "unsupported"]
+
+
+async def gate_changes(
+    blocks: Sequence[Block], dossier: Dossier, frame: Frame, settled: Collection[Identity], bench: Bench
+) -> tuple[list[Block], Dossier]:
+    cycles = dossier.run.options.method.repair_cycles
+    for cycle in range(cycles + 1):
+        blocks, dossier, faults = await judge_and_mark(blocks, dossier, frame, settled, bench.judge)
+        if not faults or cycle == cycles:
+            break
+        mendable = [fault for fault in faults if fault.quotes] if cycle < cycles - 2 else []
+        if wordings := await bench.analyst.rewrite(dossier, mendable) if mendable else {}:
+            blocks, dossier = reword(blocks, faults, wordings, dossier)
+        else:
+            blocks, dossier = quote_or_strike(blocks, faults, dossier)
+    return list(blocks), dossier

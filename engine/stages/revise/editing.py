@@ -1,0 +1,104 @@
+"""Puts edits into a report's blocks. A block that gets none keeps its bytes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.analysts.editor.base import Edit, Wording
+from engine.report.citing import with_grounds
+from engine.report.markdown import render
+from engine.report.tree import Block, Cell, Place, Row, Sentence, edit, section_span
+from engine.stages.repair import resting_on
+from store.records.dossier import Dossier
+from store.records.report import Frame, Grounds
+
+LONGEST_LABEL = 60  # Characters.
+
+
+class Editing:
+    """Blocks keep their indexes until `finished`."""
+
+    def __init__(self, blocks: Sequence[Block], frame: Frame) -> None:
+        self.blocks, self.frame = blocks, frame
+        self.instead: dict[Place, list[Sentence]] = {}
+        self.following: dict[Place, list[Sentence]] = {}
+        self.rows: dict[tuple[int, int], list[Row]] = {}  # After a block's row.
+        self.after: dict[int, list[Block]] = {}
+        self.grounds: list[Grounds] = []
+
+    def sentences(self, wording: Wording | None, block: Block | None = None) -> list[Sentence]:
+        if wording is None:
+            return []
+        markup = wording.markup
+        if block and block.kind == "quote" and markup[0] + markup[-1] == "“”":
+            markup = markup[1:-1]
+        sentences, grounds = resting_on(markup, wording.quotes, inference=wording.inference)
+        self.grounds += grounds
+        return sentences
+
+    def apply(self, change: Edit) -> None:
+        b, r, _, _ = change.place
+        block = self.blocks[b]
+        if change.action != "add":
+            self.instead.setdefault(change.place, []).extend(self.sentences(change.wording, block))
+        elif change.wording is None:
+            return
+        elif block.kind == "table" and (cells := self.cells(change.wording, block)):
+            self.rows.setdefault((b, r), []).append(Row(cells))
+        elif block.kind in ("list", "quote"):
+            self.rows.setdefault((b, r), []).append(
+                Row((tuple(self.sentences(change.wording, block)),), block.rows[r].prefix)
+            )
+        else:
+            self.following.setdefault(change.place, []).extend(self.sentences(change.wording))
+
+    def cells(self, wording: Wording, table: Block) -> tuple[Cell, ...]:
+        label, *texts = (text.strip() for text in wording.markup.strip("| ").split("|"))
+        if len(texts) + 1 != len(table.rows[0].cells) or len(label) > LONGEST_LABEL:
+            return ()
+        self.grounds.append(Grounds(Sentence(label).text, ()))
+        filled = (self.sentences(replace(wording, markup=text)) if text.strip("—- ") else [] for text in texts)
+        return (Sentence(label),), *map(tuple, filled)
+
+    def add_at_end(self, title: str, block: Block) -> None:
+        self.after.setdefault(section_span(self.blocks, title).stop - 1, []).append(block)
+
+    def finished(self, dossier: Dossier, paired: range) -> tuple[list[Block], Dossier]:
+        """In the blocks `paired`, a row goes as soon as one of its sides does."""
+        context = set(self.frame.context)
+
+        def change(place: Place, sentence: Sentence) -> list[Sentence]:
+            stands_in = place in self.following and sentence.text in context
+            return [*self.instead.get(place, [] if stands_in else [sentence]), *self.following.get(place, ())]
+
+        result: list[Block] = []
+        for b, block in enumerate(edit(self.blocks, change)):
+            rows = [new for r, row in enumerate(block.rows) for new in (row, *self.rows.get((b, r), ()))]
+            if b in paired and block.kind == "table" and not block.raw:
+                rows = [row for row in rows if all(row.cells)]
+            if not block.raw or tuple(rows) != block.rows:
+                block = Block(block.kind, counted(rows))
+            result += [block, *self.after.get(b, ())]
+        return without_bare_subheadings(result), with_grounds(dossier, self.grounds)
+
+
+def counted(rows: Sequence[Row]) -> tuple[Row, ...]:
+    """The items of a numbered list count on from its first, whatever came or went."""
+    result, number = [], None
+    for row in rows:
+        if found := re.fullmatch(r"(\d+)([.)] )", row.prefix):
+            number = int(found[1]) if number is None else number
+            row = replace(row, prefix=f"{number}{found[2]}")
+            number += any(row.cells)
+        result.append(row)
+    return tuple(result)
+
+
+def without_bare_subheadings(blocks: Sequence[Block]) -> list[Block]:
+    """A subheading goes if the edits have emptied all that stood under it."""
+    kept = []
+    for b, block in enumerate(blocks):
+        end = next((n for n in range(b + 1, len(blocks)) if blocks[n].level), len(blocks)) if block.level > 2 else b
+        if end <= b + 1 or render(blocks[b + 1 : end]) or (end < len(blocks) and blocks[end].level > block.level):
+            kept.append(block)
+    return kept

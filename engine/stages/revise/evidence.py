@@ -1,0 +1,140 @@
+"""A revision's new evidence: its sources as they are today, and research in a few directions."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace as changed
+from datetime import date
+
+from msgspec.structs import replace
+
+from engine.analysts.base import Pick
+from engine.analysts.editor.base import Direction, Line
+from engine.analysts.editor.by_statistics import share_of
+from engine.gates.verdicts import evidence_of
+from engine.reading.ranking import closest_passages
+from engine.stages.bench import Bench
+from engine.stages.distrust import with_sound_analysis
+from engine.stages.merge import add_claims, add_sources, with_basis
+from engine.stages.refresh import drifts_of, read_again
+from engine.stages.revise.targets import overlaps
+from engine.stages.rounds import gather_evidence
+from store.records.dossier import Dossier
+from store.records.events import Notice, StepStarted
+from store.records.evidence import Page, Quote
+from store.records.plan import Query, Section
+
+DIRECTIONS_A_ROUND, MOST_ROUNDS = 2, 2
+MOST_OFFERED = 30
+SAME_MATTER = 0.6  # The share of a statement's words that a passage on the same matter has.
+
+
+async def as_of_today(
+    lines: Sequence[Line], numbers: Collection[int], dossier: Dossier, bench: Bench
+) -> tuple[list[Line], Dossier]:
+    """A page on which a quote has changed becomes a new source. The old one keeps its number and its text."""
+    run, sources = dossier.run, dossier.sources
+    wanted = [sources[n] for n in sorted(numbers) if n in sources and not sources[n].distrusted]
+    pages = {} if run.brief.before else await read_again(wanted, run.options, run.brief.sources)
+    for number, reason in pages.items():
+        if isinstance(reason, str):
+            bench.emit(Notice(f"[{number}] could not be read again ({reason}), so its stored text stands.", "warning"))
+    updated, stale = [], set()
+    for line in lines:
+        successors = []
+        drifts = drifts_of(line.statement, sources, pages)
+        for drift in drifts:
+            stale.add(drift.quote)
+            if drift.span and isinstance(page := pages[drift.quote.source], Page):
+                today = replace(sources[drift.quote.source], page=page, accessed=date.today().isoformat())
+                dossier, (source,) = add_sources(dossier, [today])
+                successors.append(quote := Quote.cut(source, *drift.span))
+                pick = Pick(0, *drift.span, evidence_of(quote, dossier).quote, weight=0.9)
+                dossier = add_claims(dossier, section_of(line, dossier).id, [(source, pick)])
+        if drifts:
+            sound = tuple(quote for quote in line.quotes if all(quote != drift.quote for drift in drifts))
+            trouble = f"source [{drifts[0].quote.source}] no longer says “{drifts[0].quote.text}”"
+            line = changed(line, trouble=trouble, quotes=(*sound, *successors), successors=tuple(successors))
+        updated.append(line)
+    return updated, without_quotes(dossier, stale)
+
+
+def without_quotes(dossier: Dossier, stale: Collection[Quote]) -> Dossier:
+    claims = {}
+    for claim in dossier.claims.values():
+        if quotes := tuple(quote for quote in claim.quotes if not overlaps(quote, stale)):
+            claims[claim.id] = claim if quotes == claim.quotes else with_basis(replace(claim, quotes=quotes), dossier)
+    return with_sound_analysis(replace(dossier, claims=claims))
+
+
+def section_of(line: Line, dossier: Dossier) -> Section:
+    """The sub-question that a statement stands under or, in a summary, that its evidence was gathered for."""
+    gathered = {claim.section for claim in dossier.claims.values() if set(claim.quotes) & set(line.statement.quotes)}
+    return max(dossier.plan.sections, key=lambda section: (section.heading == line.section, section.id in gathered))
+
+
+async def research(directions: Sequence[Direction], lines: Sequence[Line], dossier: Dossier, bench: Bench) -> Dossier:
+    for at in range(0, min(len(directions), DIRECTIONS_A_ROUND * MOST_ROUNDS), DIRECTIONS_A_ROUND):
+        bench.emit(StepStarted("round", len(dossier.rounds) + 1))
+        dossier = await research_round(directions[at : at + DIRECTIONS_A_ROUND], lines, dossier, bench)
+    return dossier
+
+
+async def research_round(
+    directions: Sequence[Direction], lines: Sequence[Line], dossier: Dossier, bench: Bench
+) -> Dossier:
+    """The researchers see the directions as the sub-questions, and may read stored pages anew for them."""
+    questions: dict[str, list[str]] = {}
+    queries: list[Query] = []
+    for direction in directions:
+        nearest = max(lines, key=lambda line: share_of(direction.question, f"{line.section} {line.statement.text}"))
+        section = section_of(nearest, dossier).id
+        questions.setdefault(section, []).append(direction.question)
+        queries += (Query(section, text, "gap") for text in direction.queries)
+    sections = tuple(Section(id, own[0][:120], " ".join(own)) for id, own in questions.items())
+    plan = replace(dossier.plan, sections=sections, one_fact=False, queries=tuple(queries))
+    narrowed = replace(dossier, plan=plan, agenda=replace(dossier.agenda, first_round=len(dossier.rounds) + 1))
+    found = await gather_evidence(narrowed, queries, bench)
+    *earlier, round = found.rounds
+    if earlier:  # How far the whole plan is covered is not judged again.
+        round = replace(round, coverage=earlier[-1].coverage, sections=earlier[-1].sections, leads=())
+    agenda = replace(dossier.agenda, named=found.agenda.named)
+    return replace(found, plan=dossier.plan, agenda=agenda, rounds=(*earlier, round))
+
+
+def new_quotes(dossier: Dossier, before: Dossier) -> list[Quote]:
+    known = {quote for claim in before.claims.values() for quote in claim.quotes}
+    claims = sorted(dossier.claims.values(), key=lambda claim: -claim.weight)
+    return list(dict.fromkeys(quote for claim in claims for quote in claim.quotes if quote not in known))
+
+
+def passages_on(lines: Sequence[Line], dossier: Dossier, before: Dossier) -> list[Quote]:
+    """What each page of another address that was newly read says nearest to each statement, picked or not."""
+    known = {source.page.url for source in before.sources.values()}
+    return [
+        Quote.cut(source, passage.start, passage.end)
+        for source in dossier.sources.values()
+        if source.page.url not in known and not source.distrusted
+        for line in lines
+        for passage in closest_passages(source.page, line.statement.text, 1)
+        if share_of(line.statement.text, passage.text) >= SAME_MATTER
+    ]
+
+
+def found_for(lines: Sequence[Line], dossier: Dossier, before: Dossier) -> list[Quote]:
+    kept: list[Quote] = []
+    for quote in (*passages_on(lines, dossier, before), *new_quotes(dossier, before)):
+        if not overlaps(quote, kept):
+            kept.append(quote)
+    return kept
+
+
+def offered(dossier: Dossier, before: Dossier, lines: Sequence[Line], own: Sequence[Line], words: str) -> list[Quote]:
+    """What the report does not use yet: the new finds, then earlier ones that bear on the matter."""
+    used = [quote for line in lines for quote in (*line.quotes, *line.statement.quotes)]
+    said = {" ".join(quote.text.split()) for quote in used}
+    earlier = {quote: share_of(words, claim.text) for claim in dossier.claims.values() for quote in claim.quotes}
+    bearing = sorted((quote for quote in earlier if earlier[quote] >= 0.5), key=lambda quote: -earlier[quote])
+    kept: list[Quote] = []
+    for quote in (*found_for(own, dossier, before), *bearing):
+        if not overlaps(quote, (*used, *kept)) and " ".join(quote.text.split()) not in said:
+            kept.append(quote)
+    return kept[:MOST_OFFERED]

@@ -1,0 +1,79 @@
+"""Which statements a revision is about, and what is wrong with each."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from engine.analysts.editor.base import Line
+from engine.errors import BadInput
+from engine.gates.statements import headers_of
+from engine.report.tree import Block, Place
+from engine.stages.versions import Standing
+from store.records.evidence import Quote
+
+CITATION = re.compile(
+    r"[\[［【](\d{1,6}(?:\s*[,、]\s*\d{1,6})*)[\]］】]|\b(?:source|citation|reference) #?(\d{1,6})\b", re.IGNORECASE
+)
+
+
+def numbers_in(instruction: str) -> set[int]:
+    return {int(number) for found in CITATION.finditer(instruction) for number in re.findall(r"\d+", found[0])}
+
+
+def lines_of(old: Standing) -> list[Line]:
+    """The prose, and the line that stands in for it in a section that has none."""
+    section, sections = "", []
+    for block in old.blocks:
+        section = block.text if block.level == 2 else section
+        sections.append(section)
+    planned = {section.heading for section in old.dossier.plan.sections}
+    lines = []
+    for statement in old.statements:
+        section = sections[statement.place[0]]
+        if statement.verdict == "context" and (section not in planned or statement.text not in stand_ins(old)):
+            continue
+        distrusted = [n for n in statement.citations if n in old.dossier.sources and old.dossier.sources[n].distrusted]
+        trouble = f"source [{distrusted[0]}], which it cites, is distrusted" if distrusted else ""
+        if not trouble and statement.citations and statement.verdict == "unsupported":
+            trouble = f"its quotes do not support it: {statement.reason}"
+        lines.append(Line(statement, section, layout_of(old.blocks, statement.place), trouble, statement.quotes))
+    return lines
+
+
+def stand_ins(old: Standing) -> tuple[str | None, ...]:
+    return (old.report.frame.phrases.get("nothing_found"),)
+
+
+def layout_of(blocks: Sequence[Block], place: Place) -> str:
+    block = blocks[place[0]]
+    if block.kind != "table":
+        return {"list": "list item", "quote": "block quote"}.get(block.kind, "")
+    columns = " | ".join(" ".join(sentence.text for sentence in cell) for cell in block.rows[0].cells)
+    return f"cell under {' / '.join(filter(None, headers_of(block, place)))} in the table {columns}"
+
+
+def citing(lines: Sequence[Line], numbers: set[int]) -> set[Place]:
+    if unknown := numbers - {number for line in lines for number in line.statement.citations}:
+        raise BadInput(f"The report does not cite [{min(unknown)}]. `footnote cites FILE` shows what it cites.")
+    return {line.statement.place for line in lines if numbers.intersection(line.statement.citations)}
+
+
+def overlaps(quote: Quote, others: Iterable[Quote]) -> bool:
+    return any(quote.source == other.source and quote.start < other.end and other.start < quote.end for other in others)
+
+
+def dependents(lines: Sequence[Line], corrected: Sequence[tuple[Line, str]]) -> list[Line]:
+    """The statements that rest on the same quotes as one that was corrected: repeats of it, and inferences from it."""
+    found = []
+    for line in lines:
+        for other, now in corrected:
+            if any(overlaps(quote, other.statement.quotes) for quote in line.statement.quotes):
+                said = f"“{other.statement.text}” was " + (f"corrected to “{now}”" if now else "withdrawn")
+                found.append(
+                    replace(
+                        line,
+                        layout="; ".join(filter(None, (line.layout, f"shares a quote with one that changed: {said}"))),
+                    )
+                )
+                break
+    return found

@@ -1,0 +1,50 @@
+from typing import Any
+
+import click
+
+from store.records.report import Report
+from store.runs import find_run
+from tui.commands._after import options_for, work_to_statements
+from tui.commands._options import judge_option, model_options, out_option, request_from
+from tui.commands._output import json_option
+from tui.commands._runs import database, run_argument
+from tui.commands._working import Mode
+
+
+@click.command("ask")
+@run_argument
+@click.argument("text")
+@model_options
+@judge_option
+@out_option
+@json_option
+def command(name: str, text: str, as_json: bool, **flags: Any) -> int:
+    """Answer from a run's stored sources alone; RUN may be `all`. A further question follows up the last."""
+    from msgspec.structs import replace
+
+    from engine.report.markdown import render
+    from engine.report.parse import parse
+    from engine.report.tree import section_span
+    from engine.stages.ask import start_ask
+    from store.dossiers import load_dossier
+
+    db = database()
+    about = None if name == "all" else find_run(db, name)
+    options = options_for(about, flags) if about else request_from(text, flags)[1]
+    run = start_ask(db, text, about, replace(options, out=flags["out"] or ""))
+
+    def answer(report: Report) -> str:
+        blocks = parse(report.markdown)
+        return render([blocks[b] for b in section_span(blocks, report.frame.headings[0])]).strip()
+
+    def lines(report: Report) -> list[str]:
+        dossier = load_dossier(db, run)
+        assert dossier is not None
+        cited = sorted({number for statement in report.check.statements for number in statement.citations})
+        pages = [f"[{n}] {dossier.sources[n].page.title} <{dossier.sources[n].page.url}>" for n in cited]
+        gaps = [f"Not in these sources: {gap.topic}" for gap in dossier.analysis.gaps]
+        return [answer(report), "", *gaps, *pages, f"See it in the lens: `footnote open {run.id}`"]
+
+    return work_to_statements(
+        db, run, Mode(as_json), lines, lambda report: {"parent": run.parent, "answer": answer(report)}
+    )

@@ -1,0 +1,24 @@
+from datetime import date
+from typing import Any
+
+import click
+
+from store.runs import find_run
+from tui.commands._after import revised, revision_options
+from tui.commands._options import day, source_option
+from tui.commands._runs import database, run_argument
+
+
+@click.command("revise")
+@run_argument
+@click.argument("text")
+@source_option
+@click.option("--before", metavar="DATE", callback=day, help="Move the cut-off to this day.")
+@revision_options
+def command(name: str, text: str, sources: tuple[str, ...], before: date | None, **flags: Any) -> int:
+    """Revise part of a report, as in "update the pricing section" or "check [4]", and save it as NAME-rev.md."""
+    from engine.stages.revise import Request
+    from engine.stages.versions import researched
+
+    db = database()
+    return revised(db, researched(db, find_run(db, name)), Request(text, (), sources, before), flags, {})
