@@ -9,6 +9,7 @@ from engine.reading.sentences import sentence_spans
 QUOTATION_MARK = re.compile("['‘’‚‛“”„‟«»‹›「」『』]")
 INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 LINE_END_HYPHEN = re.compile(r"[-‐](?<=[^\W\d].)\s+(?=[^\W\d])")
+BLOCK_START = re.compile(r"\n[ \t]*(?:(?:[-*+]|\d{1,3}[.)]) +|(?=\r?\n))")  # A list item or a blank line.
 # NFKC would read 2³¹ as 231, and 1½ as 11⁄2.
 RAISED = re.compile("[⁰¹²³⁴-⁹⁻¼-¾⅐-⅞]+")
 # A space matters only between digits or letters of a spaced script: "1 5", "now here".
@@ -28,8 +29,8 @@ def sentence_wordings(text: str) -> str:
     """A line for each sentence. A table row is not divided."""
     if " | " in text:
         return "\n".join(map(wording, text.splitlines()))
-    text = " ".join(text.split())
-    return "\n".join(wording(text[start:end]) for start, end in sentence_spans(text))
+    blocks = (" ".join(block.split()) for block in BLOCK_START.split(text))
+    return "\n".join(wording(block[start:end]) for block in blocks for start, end in sentence_spans(block))
 
 
 def is_verbatim(statement: str, quote: str) -> bool:

@@ -9,6 +9,7 @@ from engine.gates.support.alignment import Match, align
 from engine.gates.support.binding import binding_faults
 from engine.gates.support.certainty import certainty_faults
 from engine.gates.support.clauses import LONGEST_SENTENCE, Sentence, read
+from engine.gates.support.copies import copy_fault, is_faithful, originals
 from engine.gates.support.coverage import coverage_faults
 from engine.gates.support.lexicon import lexicon
 from engine.gates.support.names import name_faults, translated_name_faults
@@ -54,8 +55,11 @@ def sentence_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[S
     if sentence.too_long:
         yield unclear(f"the sentence has more than {LONGEST_SENTENCE} words")
         return
-    if any(is_restated(sentence, source) for source in sources):
+    copied = [original for source in sources for original in originals(sentence, source)]
+    if any(is_faithful(sentence, original) for original in copied):
         return
+    if len(copied) == 1 and (changed := copy_fault(sentence, copied[0])):
+        yield changed
     yield from figure_faults(sentence, sources)
     alike = [source for source in sources if source.language == sentence.language or is_wordless(source, sentence)]
     if len(alike) < len(sources):
@@ -75,17 +79,6 @@ def sentence_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[S
         if fault := part_fault(part, alike):
             # It may be the translation of a quote that was not compared.
             yield fault if len(alike) == len(sources) else unclear(fault.reason)
-
-
-def is_restated(sentence: Sentence, source: Quoted) -> bool:
-    """A quoted sentence has the same words, roles and cues in the same order."""
-
-    def outline(each: Sentence) -> list[object]:
-        words = [(word.value or word.text.lower(), word.role, word.lead, word.auxiliary) for word in each.words]
-        return [words, each.openers, each.people, [(cue.text.lower(), cue.at) for cue in each.cues], "?" in each.text]
-
-    closest = source.quote.closest(sentence.words, 1)
-    return any(len(other.words) == len(sentence.words) > 0 and outline(other) == outline(sentence) for other in closest)
 
 
 def is_wordless(source: Quoted, sentence: Sentence) -> bool:

@@ -10,6 +10,8 @@ from engine.gates.support.identity import is_verbatim
         ("It is a transaction.", "It is a trans-\naction."),
         ("It is not safe. Use a lock.", "Read this. It is not safe. Use a lock. Then go on."),
         ("「高さは634mである」", "塔がある。高さは６３４ｍである。"),
+        ("There are two ways:", "There are two ways:\n\n- SQL dump\n- File backup"),
+        ("SQL dump", "There are two ways:\n\n- SQL dump\n- File backup"),
         ("Plan: Team | Seats: 10", "Plan: Solo | Seats: 1\nPlan: Team | Seats: 10"),
     ],
 )
