@@ -15,6 +15,7 @@ from store.records.dossier import Dossier
 from store.records.evidence import BlockType, ClaimKind, Page, Polarity, Tier
 from store.records.plan import Plan, Query, Section
 from store.records.report import Judgment, Statement
+from store.records.state import Reframing, Rejected
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,13 +54,17 @@ class Reflection:
     answered: frozenset[str]  # The sections whose question is answered, with no promising lead left open.
     queries: tuple[Query, ...]  # For the next round, best first within each section.
     missing: dict[str, tuple[str, ...]] = field(default_factory=dict)  # By section.
+    so_far: dict[str, str] = field(default_factory=dict)  # By section, the answer as it stands.
+    criteria_met: tuple[int, ...] = ()  # From 1.
+    dead_ends: tuple[Rejected, ...] = ()
+    wrong_frame: Reframing | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """A part of the report that an analyst writes."""
+    """A part of the report that an analyst writes. An exhibit is a playbook's, and is laid out by code."""
 
-    kind: Literal["summary", "overview", "section", "conclusion"]
+    kind: Literal["summary", "overview", "exhibit", "section", "conclusion"]
     heading: str
     section: Section | None = None
 

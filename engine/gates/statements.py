@@ -10,6 +10,7 @@ from engine.reading.ranking import closest_passages
 from engine.reading.words import stop_words, terms, word_count
 from engine.report.citing import LONGEST_LABEL, is_label_place
 from engine.report.frame import source_table_at
+from engine.report.kept import keyed, rendered_keys
 from engine.report.tree import Block, Cell, Citation, Place, Sentence, walk
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
@@ -26,12 +27,15 @@ class Found:
     place: Place
     sentence: Sentence
     headers: tuple[str, ...]
+    key: str = ""  # Set if code rendered these very words in this very place.
 
 
 def find_statements(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> Iterator[Found]:
     """Every sentence but for headings, connectives, table labels and the source table."""
     listing = source_table_at(blocks, frame) if frame.headings else None
     fixed = {*frame.headings, *dossier.plan.phrases.values()}
+    rendered = rendered_keys(dossier)
+    keys = {place: key for place, _, key in keyed(blocks) if key in rendered} if rendered else {}
     for place, sentence in walk(blocks):
         block, text = blocks[place[0]], sentence.text
         if place[0] == listing or not WORD.search(text):
@@ -40,8 +44,12 @@ def find_statements(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> 
             label = is_label_place(blocks, place) and (text in fixed or is_label(text, dossier))
             if label or block.kind == "heading" or is_connective(text):
                 continue
-        headers = headers_of(block, place) if block.kind == "table" else []
-        yield Found(place, sentence, tuple(header for header in headers if header and header not in fixed))
+        # In a playbook's table a cell is a whole statement, and the headers only name the method's parts.
+        headed = block.kind == "table" and (place[0], 0, 0, 0) not in keys
+        headers = (
+            tuple(header for header in headers_of(block, place) if header and header not in fixed) if headed else ()
+        )
+        yield Found(place, sentence, headers, keys.get(place, ""))
 
 
 @cache

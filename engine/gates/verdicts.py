@@ -5,17 +5,22 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations
 
+from engine.derived.inputs import users_words
+from engine.derived.values import fault_in
 from engine.gates.evidence import Case, Evidence, Support
 from engine.gates.independence import independent
 from engine.gates.statements import Found, find_statements, is_usable, matched_afresh, written_from
 from engine.gates.support import check_support
 from engine.reading.passages import evidence_at
+from engine.report.kept import calculations_for
 from engine.report.tree import Block
 from store.records.base import digest
+from store.records.derived import Derived
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
 from store.records.report import GREEN, Frame, Statement, Verdict
 
+NO_VALUE = "there is none"
 # A report is checked again after each repair, and most of it has not changed.
 by_rules = lru_cache(maxsize=4096)(check_support)
 
@@ -54,6 +59,10 @@ def case_of(found: Found, quotes: Sequence[Quote], dossier: Dossier) -> Case:
 
 def weigh(found: Found, dossier: Dossier) -> Ruling:
     sentence = found.sentence
+    if found.key and not sentence.citations:
+        return weigh_rendered(found, dossier)
+    if not sentence.citations and sentence.label == "ESTIMATED" and calculations_in(found, dossier):
+        return weigh_inference(found, [], dossier)
     if not sentence.citations:
         return ruling(found, "unclear" if sentence.unchecked else "unsupported", "it cites no source")
     if not any(is_usable(number, dossier) for number in sentence.sources):
@@ -96,25 +105,54 @@ def corroboration(found: Found, quotes: Sequence[Quote], dossier: Dossier) -> tu
     return any(holds[a] and holds[b] for a, b in pairs), [cases[number] for number in holds]
 
 
+def weigh_rendered(found: Found, dossier: Dossier) -> Ruling:
+    calculated = calculations_for(found.key, dossier)
+    if not calculated:
+        return ruling(found, "context", "rendered from the playbook's stored workings")
+    quotes = [given.quote for derived in calculated for given in derived.inputs if given.quote]
+    if fault := next(filter(None, (fault_in(derived, dossier) for derived in calculated)), ""):
+        return ruling(found, "unsupported", fault)
+    return ruling(found, "inferred", f"computed again: {calculated[0].formula[:300]}", quotes)
+
+
+def calculations_in(found: Found, dossier: Dossier) -> tuple[Derived, ...]:
+    """An edited estimate may use any value that the analysis has derived."""
+    if found.sentence.label != "ESTIMATED":
+        return ()
+    analysed = (derived for conclusion in dossier.analysis.conclusions for derived in conclusion.derived)
+    return calculations_for(found.sentence.text, dossier) or tuple(dict.fromkeys(analysed))
+
+
 def weigh_inference(found: Found, premises: Sequence[Quote], dossier: Dossier) -> Ruling:
-    drawn = bool(premises) and dossier.grounds[found.sentence.text].inference
+    calculated, grounds = calculations_in(found, dossier), dossier.grounds.get(found.sentence.text)
+    drawn = grounds is not None and grounds.inference and bool(premises or (calculated and not grounds.quotes))
     premises = premises or matched_afresh(found.sentence, dossier)
-    case = replace(case_of(found, premises, dossier), inference=True)
+    if fault := next(filter(None, (fault_in(derived, dossier) for derived in calculated)), ""):
+        return ruling(found, "unsupported", fault, premises)
+    case = case_of(found, premises, dossier)
+    case = replace(case, evidence=(*case.evidence, *workings(calculated)), inference=True)
     support = by_rules(replace(case, evidence=(*case.evidence, *givens(dossier))))
     if support.verdict == "unsupported":
         return ruling(found, "unsupported", support.reason, premises)
     if judgment := dossier.judgments.get(digest(case)):
         verdict: Verdict = "inferred" if judgment.verdict == "supported" else judgment.verdict
         result = ruling(found, verdict, f"{judgment.judge}: {judgment.reason}", premises, judged=True)
-    elif drawn:
-        result = ruling(found, "inferred", "a conclusion of the analysis that adds no name or figure", premises)
-    else:
+    elif not drawn:
         result = ruling(found, "unclear", "it is not in the run's analysis", premises)
+    elif support.verdict == "unclear":
+        result = ruling(found, "unclear", support.reason, premises)
+    else:
+        result = ruling(found, "inferred", "a conclusion of the analysis that adds no name or figure", premises)
     return Ruling(result.statement, (case,))
+
+
+def workings(calculated: Sequence[Derived]) -> list[Evidence]:
+    inputs = dict.fromkeys(f"{i.label or i.name}: {i.written}" for derived in calculated for i in derived.inputs)
+    results = [Evidence(f"{derived.name}: {derived.shown or NO_VALUE}.", frame=("Computed",)) for derived in calculated]
+    return [*results, Evidence("; ".join(inputs), frame=("Inputs",))] if calculated else []
 
 
 def givens(dossier: Dossier) -> tuple[Evidence, ...]:
     """An inference may use the names and figures of the brief. They are frame, so it cannot contradict them."""
-    brief = dossier.run.brief
-    texts = (brief.question, brief.goal, brief.scope_in, *brief.notes, *(c.answer for c in brief.clarifications))
-    return (Evidence("", frame=tuple(filter(None, texts))),)
+    labels = " ".join(f"H{number}" for number, _ in enumerate(dossier.plan.hypotheses, 1))
+    return (Evidence("", frame=tuple(filter(None, (*users_words(dossier.run.brief), labels)))),)

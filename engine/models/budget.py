@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec.structs import replace
+
 from engine.errors import BadInput
 from engine.jobs.journal import Ceiling
 from engine.models.prices import price
@@ -11,7 +13,7 @@ from store.records.options import Effort, Options
 from store.records.plan import Budget, Plan
 from store.records.usage import Usage
 
-Task = Literal["plan", "translate", "read", "reflect", "analyse", "write", "rewrite", "judge", "review"]
+Task = Literal["plan", "translate", "read", "reflect", "analyse", "write", "rewrite", "judge", "review", "playbook"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +29,7 @@ class Size:
 
 SIZES: dict[Task, Size] = {
     "plan": Size("lead", 12_000, 5_000, 2_000, 1_200),
-    "translate": Size("lead", 5_000, 6_000, 2_500, 2_500),
+    "translate": Size("lead", 14_000, 10_000, 6_000, 4_000),
     "read": Size("reader", 14_000, 6_000, 6_000, 1_500),
     "reflect": Size("lead", 8_000, 4_000, 4_000, 800),
     "analyse": Size("lead", 20_000, 6_000, 6_000, 2_000),
@@ -35,17 +37,20 @@ SIZES: dict[Task, Size] = {
     "rewrite": Size("lead", 10_000, 4_000, 2_000, 600),
     "judge": Size("reader", 10_000, 4_000, 3_000, 1_000),
     "review": Size("lead", 20_000, 5_000, 5_000, 1_200),
+    "playbook": Size("lead", 22_000, 12_000, 6_000, 2_500),
 }
 AUTO = {"simple": (2, 2), "moderate": (3, 3), "complex": (5, 4)}  # Rounds, and queries a round.
 SCOUTING_SEARCHES = 3
-PLAYBOOK_CALLS = 12
+MOST_INQUIRIES, QUERIES_AN_INQUIRY = 6, 2  # In a round that a playbook's step asks for.
 ROUNDS_LEAST_SHARE = 0.3  # Of a cap, however many sections there are to write.
 LEAST_SECONDS = {True: 10, False: 2}  # By whether there is a model.
 
 
 def effort_for(plan: Plan, options: Options) -> Effort:
     method = options.method
-    return {"standard": method.standard, "deep": method.deep}.get(plan.depth, method.quick)
+    effort = {"standard": method.standard, "deep": method.deep}.get(plan.depth, method.quick)
+    enough = plan.sufficiency
+    return replace(effort, claims=enough.claims or effort.claims, sources=enough.sources or effort.sources)
 
 
 def queries_a_round(plan: Plan, options: Options) -> int:
@@ -77,26 +82,34 @@ def usage_of(calls: dict[Task, int], options: Options, *, usual: bool = False) -
 
 
 def writing_calls(plan: Plan, options: Options) -> dict[Task, int]:
-    parts = len(plan.sections) + 3
-    review = 3 * has_review(plan, options) + PLAYBOOK_CALLS * len(plan.playbooks)
-    return {"analyse": 1, "write": parts, "judge": 2 * parts, "rewrite": 2, "review": review}
+    parts = len(plan.written) + len(plan.exhibits) + 3
+    review = 3 * has_review(plan, options)
+    return {
+        "analyse": 1,
+        "write": parts,
+        "judge": 2 * parts,
+        "rewrite": 2,
+        "review": review,
+        "playbook": plan.extra.calls,
+    }
 
 
 def budget_for(plan: Plan, brief: Brief, options: Options, search: Usage = Usage()) -> Budget:  # noqa: B008
     """`search` is the most that one search costs."""
     rounds = AUTO[plan.complexity][0] if plan.depth == "auto" else effort_for(plan, options).rounds
     queries = rounds * queries_a_round(plan, options)
-    allowance = SCOUTING_SEARCHES + rounds * len(plan.sections)
-    research: dict[Task, int] = {"plan": 2, "translate": 1, "read": rounds * len(plan.sections), "reflect": rounds}
+    inquiries = plan.extra.rounds * MOST_INQUIRIES
+    allowance = SCOUTING_SEARCHES + rounds * len(plan.sections) + inquiries * (QUERIES_AN_INQUIRY + 1)
+    research: dict[Task, int] = {
+        "plan": 2,
+        "translate": 1,
+        "read": rounds * len(plan.sections) + inquiries,
+        "reflect": rounds,
+    }
     most = usage_of(research, options) + usage_of(writing_calls(plan, options), options)
     most = sum([search] * (queries + allowance), most)
     cost = most.cost and round(min(most.cost, brief.max_cost or most.cost), 4)
     return Budget(rounds, queries, allowance, min(most.tokens, brief.max_tokens or most.tokens), cost)
-
-
-def set_aside(plan: Plan, options: Options) -> Usage:
-    """What writing usually takes, and room for its largest call at the worst case."""
-    return usage_of(writing_calls(plan, options), options, usual=True) + usage_of({"analyse": 1}, options)
 
 
 def ceiling_for(plan: Plan, brief: Brief, options: Options, *, rounds: bool) -> Ceiling:
@@ -105,10 +118,15 @@ def ceiling_for(plan: Plan, brief: Brief, options: Options, *, rounds: bool) -> 
     cost = plan.budget.cost or brief.max_cost
     if not rounds:
         return Ceiling(tokens, cost)
-    kept = set_aside(plan, options)
+    usual, largest = usage_of(writing_calls(plan, options), options, usual=True), usage_of({"analyse": 1}, options)
+
+    def left(cap: float, writing: float, worst: float) -> float:
+        """Kept back is what writing usually takes, and room for its largest call at the worst case."""
+        return max(cap - writing - min(worst, cap / 4), cap * ROUNDS_LEAST_SHARE)
+
     return Ceiling(
-        tokens and int(max(tokens - kept.tokens, tokens * ROUNDS_LEAST_SHARE)),
-        cost and max(cost - (kept.cost or 0), cost * ROUNDS_LEAST_SHARE),
+        tokens and int(left(tokens, usual.tokens, largest.tokens)),
+        cost and left(cost, usual.cost or 0, largest.cost or 0),
     )
 
 
@@ -121,13 +139,13 @@ def seconds_for(brief: Brief, options: Options, *, rounds: bool) -> float | None
 
 
 def refuse_small_budget(brief: Brief, options: Options) -> None:
-    one_of_each: dict[Task, int] = {"plan": 1, "read": 1, "analyse": 1, "write": 4, "judge": 2, "rewrite": 1}
-    least = usage_of(one_of_each, options, usual=True) + usage_of({"analyse": 1}, options)
+    least = usage_of({"plan": 1, "read": 1, "analyse": 1, "write": 1}, options, usual=True)
     if brief.max_cost is not None and least.cost is None:
         raise BadInput(f"The price of {options.model} is unknown, so --max-cost cannot be kept. Use --max-tokens.")
     if brief.max_cost is not None and brief.max_cost < (least.cost or 0):
         raise BadInput(
-            f"The budget is too small to write and check a report. Set --max-cost to {(least.cost or 0) + 0.005:.2f} or more."
+            f"The budget is too small to write and check a report. "
+            f"Set --max-cost to {(least.cost or 0) + 0.005:.2f} or more."
         )
     if brief.max_tokens is not None and brief.max_tokens < least.tokens:
         raise BadInput(

@@ -5,34 +5,48 @@ from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
-from engine.reading.words import word_count
+from engine.reading.words import terms, word_count
+from engine.report.kept import with_calculations
 from engine.report.markers import split_sentences
 from engine.report.tree import Block, Citation, Place, Sentence, edit
+from store.records.analysis import Conclusion
+from store.records.derived import Derived
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
 from store.records.report import Grounds
 
 LONGEST_LABEL = 8  # Words.
+RESTATED = 0.7  # The share of its terms.
 
 
 def cite(blocks: Sequence[Block], dossier: Dossier) -> tuple[list[Block], Dossier]:
     conclusions = {conclusion.id: conclusion for conclusion in dossier.analysis.conclusions}
     grounds: list[Grounds] = []
+    calculated: dict[str, tuple[Derived, ...]] = {}
 
     def cited(place: Place, sentence: Sentence) -> list[Sentence]:
         drawn = [conclusions[ref] for ref in sentence.refs if ref in conclusions]
         ids = [*sentence.refs, *(premise for conclusion in drawn for premise in conclusion.premises)]
         quotes = tuple(quote for ref in ids if ref in dossier.claims for quote in dossier.claims[ref].quotes)
-        if not quotes:
+        derived = tuple(dict.fromkeys(each for conclusion in drawn for each in conclusion.derived))
+        if not quotes and not derived:
             if is_label_place(blocks, place) and word_count(sentence.text) <= LONGEST_LABEL:
                 grounds.append(Grounds(sentence.text, ()))
             return [Sentence(sentence.markup)]  # A writer's own numbers and labels count for nothing.
         pieces = [rest_on(piece, quotes, inference=bool(drawn)) for piece in split_sentences(sentence.markup)]
-        grounds.extend(Grounds(piece.text, quotes, bool(drawn)) for piece in pieces)
-        return pieces
+        grounds.extend(Grounds(piece.text, quotes, restates(piece.text, drawn)) for piece in pieces)
+        calculated.update((piece.text, derived) for piece in pieces if derived)
+        return [replace(piece, label="ESTIMATED") for piece in pieces] if derived else pieces
 
     blocks = edit(blocks, cited)
-    return blocks, with_grounds(dossier, grounds)
+    return blocks, with_calculations(with_grounds(dossier, grounds), calculated)
+
+
+def restates(text: str, drawn: Sequence[Conclusion]) -> bool:
+    """A writer can put a conclusion's id after any sentence; that does not put it in the analysis."""
+    said = terms(text)
+    concluded = set(terms(" ".join(words for each in drawn for words in (each.text, *each.other_readings))))
+    return bool(drawn) and sum(term in concluded for term in said) >= RESTATED * len(said)
 
 
 def is_label_place(blocks: Sequence[Block], place: Place) -> bool:

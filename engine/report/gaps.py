@@ -3,12 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+import msgspec
+
 from engine.reading.addresses import publisher
+from engine.report.kept import calculations_for
 from engine.report.phrases import listed, phrase, said
+from engine.report.remarks import known_to, remark
 from engine.report.tree import Sentence
+from store.records.derived import Input
 from store.records.dossier import Dossier
 from store.records.evidence import Source
 from store.records.plan import Plan
+from store.records.state import STATE, ResearchState
+from store.records.workings import NOT_DONE, WORKINGS, Workings
 
 SITES_NAMED = 4
 
@@ -47,7 +54,12 @@ def dates_of(plan: Plan, sources: Sequence[Source]) -> str:
 
 def gap_items(dossier: Dossier) -> list[list[Sentence]]:
     limits = ([sentence] for sentence in dict.fromkeys(limits_of_the_research(dossier)))
-    return [*unknowns(dossier), *review_findings(dossier), *limits]
+    return [
+        *unknowns(dossier),
+        *review_findings(dossier),
+        *([each] for each in (*method_notes(dossier), *calculations(dossier))),
+        *limits,
+    ]
 
 
 def unknowns(dossier: Dossier) -> Iterator[list[Sentence]]:
@@ -55,7 +67,7 @@ def unknowns(dossier: Dossier) -> Iterator[list[Sentence]]:
     for gap in dossier.analysis.gaps:
         outlook = said(plan, "gap_researchable" if gap.researchable else "gap_unsettled")
         yield [said(plan, "gap", topic=gap.topic), *([Sentence.of(gap.why)] if gap.why else []), outlook]
-    headings = {section.id: section.heading for section in plan.sections}
+    headings = {section.id: section.heading for section in plan.written}
     for cover in dossier.coverage.values():
         if not cover.sufficient and cover.section in headings and cover.claims:
             thin = said(plan, "thin", section=headings[cover.section], claims=cover.claims, sources=cover.sources)
@@ -85,6 +97,39 @@ def review_findings(dossier: Dossier) -> Iterator[list[Sentence]]:
         yield [said(plan, "criteria_met", criteria=listed(plan, met))]
     if review.status in ("skipped", "failed"):
         yield [said(plan, f"review_{review.status}")]
+
+
+def method_notes(dossier: Dossier) -> Iterator[Sentence]:
+    """On reframing and playbooks."""
+    plan = dossier.plan
+    for each in msgspec.convert(dossier.artifacts.get(STATE, {}), ResearchState).frames:
+        if each.by == "engine" and each.outcome != "proposed":
+            said_then = (remark(text, known_to(dossier)) for text in (each.reframing.frame, each.reframing.reason))
+            yield said(plan, f"frame_{each.outcome.replace(' ', '_')}", frame=next(said_then), reason=next(said_then))
+    for step, faults in msgspec.convert(dossier.artifacts.get(WORKINGS, {}), Workings).faults.items():
+        if faults:
+            yield said(plan, "step_not_done" if faults == NOT_DONE else "step_faulty", step=step, count=faults)
+    searched = {search.query.section for search in dossier.searches}
+    empty = [section for section in plan.sections if section.opened_by and not dossier.claims_in(section.id)]
+    for key, looked in (("inquiry_empty", True), ("inquiry_unsearched", False)):
+        if headings := [f"“{section.heading}”" for section in empty if (section.id in searched) == looked]:
+            yield said(plan, key, topics=listed(plan, headings))
+
+
+def calculations(dossier: Dossier) -> Iterator[Sentence]:
+    plan = dossier.plan
+    stated = {each for text in dossier.grounds for each in calculations_for(text, dossier)}
+    for conclusion in dossier.analysis.conclusions:
+        for each in conclusion.derived if conclusion.id[0] == "d" else ():
+            if each in stated and "years(" not in each.formula:  # A pro forma shows its own workings.
+                inputs = listed(plan, (input_of(plan, given) for given in each.inputs))
+                yield said(plan, "calculated", name=each.name, formula=each.formula, inputs=inputs)
+
+
+def input_of(plan: Plan, given: Input) -> str:
+    written = f"{given.written} ({given.where})" if given.where else given.written
+    source = given.quote.source if given.quote else 0
+    return phrase(plan, f"input_{given.origin}", name=given.name, written=written, source=source)
 
 
 def limits_of_the_research(dossier: Dossier) -> Iterator[Sentence]:

@@ -5,13 +5,23 @@ from engine.report.inline import one_line
 from engine.report.phrases import phrase
 from store.records.plan import Plan
 
+OWN_WORDS = "playbook:"  # Before a playbook's own wording, as a key of the plan's phrases.
+
+
+def worded(plan: Plan, text: str) -> str:
+    """A playbook's heading or label, in the report's language."""
+    return one_line(plan.phrases.get(OWN_WORDS + text, text))
+
 
 def parts_of(plan: Plan) -> list[Part]:
-    """What an analyst writes, in the report's order."""
+    """What comes before Contradictions, in the report's order, and the conclusion."""
+    overview = [] if "overview" in plan.replaced else [Part("overview", phrase(plan, f"overview_{plan.category}"))]
+    exhibits = dict.fromkeys(worded(plan, heading) for heading in plan.exhibits)
     return [
         Part("summary", phrase(plan, "summary")),
-        Part("overview", phrase(plan, f"overview_{plan.category}")),
-        *(Part("section", section.heading, section) for section in plan.sections),
+        *(part for part in overview if part.heading not in exhibits),
+        *(Part("exhibit", heading) for heading in exhibits),
+        *(Part("section", section.heading, section) for section in plan.written),
         Part("conclusion", phrase(plan, "conclusion")),
     ]
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from engine.analysts.base import Pick
 from engine.errors import RunFailed
+from engine.playbooks.conclusions import with_playbooks
 from engine.reading.passages import passages
 from engine.reading.ranking import closest_passages
 from engine.stages.bench import Bench
@@ -24,7 +25,7 @@ async def analyse(dossier: Dossier, bench: Bench) -> Dossier:
         dossier = with_closest_passages(dossier)
     notes = [note for note in dossier.notes if note.kind != "struck" and not (note.kind == "missing" and note.section)]
     dossier = replace(dossier, notes=(*notes, *unsupplied_sections(dossier)))
-    return replace(dossier, analysis=await bench.analyst.analyse(dossier))
+    return replace(dossier, analysis=with_playbooks(await bench.analyst.analyse(dossier), dossier))
 
 
 def why_nothing_was_read(dossier: Dossier) -> str:
@@ -55,5 +56,5 @@ def unsupplied_sections(dossier: Dossier) -> list[Note]:
     def supplied(section_id: str) -> bool:
         return any(dossier.sources[q.source].own for claim in dossier.claims_in(section_id) for q in claim.quotes)
 
-    sections = dossier.plan.sections if dossier.run.brief.sources else ()
+    sections = dossier.plan.written if dossier.run.brief.sources else ()
     return [Note("missing", section.heading, section.id) for section in sections if not supplied(section.id)]

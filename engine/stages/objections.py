@@ -8,6 +8,7 @@ from engine.analysts.model.reviewing import Answered, Edit, Raised, numbered
 from engine.gates.claims import shorten
 from engine.report.citing import cite
 from engine.report.inline import one_line
+from engine.report.kept import calculations_for
 from engine.report.remarks import known_to, remark
 from engine.report.tree import Block, Place, Sentence, edit, paragraph, walk
 from engine.stages.gate import rulings_on
@@ -68,9 +69,9 @@ def replacements(
 def with_conclusion(
     dossier: Dossier, text: str, premises: tuple[str, ...], old: Sentence
 ) -> tuple[Dossier, tuple[str, ...]]:
-    """A reworded judgment joins the analysis, and may keep the calculations of the one that it replaces."""
+    """A reworded judgment joins the analysis, and keeps the calculations of the one that it replaces."""
     analysis = dossier.analysis
-    drawn = Conclusion(analysis.next_id, text, premises)
+    drawn = Conclusion(analysis.next_id, text, premises, derived=calculations_for(old.text, dossier))
     return replace(dossier, analysis=replace(analysis, conclusions=(*analysis.conclusions, drawn))), (drawn.id,)
 
 

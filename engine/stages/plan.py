@@ -8,12 +8,16 @@ from msgspec.structs import replace
 
 from engine.assets import asset_text
 from engine.models.budget import SCOUTING_SEARCHES, budget_for
+from engine.playbooks.choosing import adopt
+from engine.playbooks.library import library
 from engine.reading.words import UNSPACED_RUN, fold, terms, word_count
 from engine.report.inline import one_line
+from engine.report.outline import OWN_WORDS
 from engine.report.phrases import built_in_phrases, english_phrases, with_translations
 from engine.search.base import Hit
 from engine.stages.bench import Bench
 from engine.stages.brief import LANGUAGE_TAG, NeedsUser, ask_before_planning, with_answers
+from engine.stages.playbooks import take_steps_with_the_plan
 from engine.stages.queries import keywords
 from store.records.brief import Brief, Depth
 from store.records.dossier import Dossier
@@ -40,17 +44,26 @@ async def make_plan(dossier: Dossier, bench: Bench) -> Dossier:
     ask_before_planning(run, bench.web.searcher.paid)
     for warning in bench.web.searcher.warnings:
         bench.emit(Notice(warning, "warning"))
-    plan, questions = await bench.analyst.plan(run.brief, today, await scout(run.brief, today, bench))
+    known, scouted = library(), await scout(run.brief, today, bench)
+    for fault in known.broken.values():
+        bench.emit(Notice(f"A playbook was passed over. {fault}", "warning"))
+    plan, questions = await bench.analyst.plan(run.brief, today, scouted)
     if questions and not run.brief.clarifications:
         if not run.options.yes:
             raise NeedsUser(Waiting("clarify", questions))
         run = replace(run, brief=with_answers(run.brief, questions, ()))
         for assumed in run.brief.clarifications:
             bench.emit(Notice(f"Assumed: {assumed.question} {assumed.answer}"))
+    names = (run.brief.playbook,) if run.brief.playbook else plan.playbooks
+    if plan.playbooks:  # Only now that it has chosen can the planner be told their methods.
+        plan, _ = await bench.analyst.plan(replace(run.brief, playbook=",".join(names)), today, scouted)
+    dossier = adopt(replace(dossier, run=run, plan=plan), names if bench.caller else (), known)
+    plan = replace(dossier.plan, one_fact=plan.one_fact and not dossier.plan.playbooks)
     plan = replace(plan, depth=depth_of(plan, run.brief))
     plan = await with_phrases(settled(plan, run.brief, run.options, bench.web.searcher.most_per_search), bench)
-    bench.emit(PlanMade(plan))
-    return replace(dossier, run=run, plan=plan)
+    dossier = await take_steps_with_the_plan(replace(dossier, plan=plan), bench)
+    bench.emit(PlanMade(dossier.plan))
+    return dossier
 
 
 def depth_of(plan: Plan, brief: Brief) -> Depth:
@@ -94,6 +107,7 @@ def settled(plan: Plan, brief: Brief, options: Options, search: Usage) -> Plan:
         language=plan.language if LANGUAGE_TAG.fullmatch(plan.language) else "en",
         sections=sections,
         queries=tuple(dict.fromkeys(queries)),
+        hypotheses=tuple(dict.fromkeys(one_line(text)[:300] for text in plan.hypotheses if terms(text))),
         criteria=tuple(dict.fromkeys((*brief.criteria, *plan.criteria))) or ("Each sub-question has a source",),
     )
     return replace(plan, budget=budget_for(plan, brief, options, search))
@@ -101,7 +115,7 @@ def settled(plan: Plan, brief: Brief, options: Options, search: Usage) -> Plan:
 
 def tidy_sections(plan: Plan) -> tuple[Section, ...]:
     """Each has a question, and an id and a heading of its own."""
-    fixed = set((plan.phrases or built_in_phrases(plan.language) or english_phrases()).values())
+    fixed = set(((built_in_phrases(plan.language) or english_phrases()) | plan.phrases).values())
     free_ids = (f"s{n}" for n in range(1, 999) if all(section.id != f"s{n}" for section in plan.sections))
     sections: list[Section] = []
     for section in plan.sections:
@@ -119,12 +133,17 @@ def tidy_sections(plan: Plan) -> tuple[Section, ...]:
 
 
 async def with_phrases(plan: Plan, bench: Bench) -> Plan:
-    phrases = built_in_phrases(plan.language) or await bench.analyst.translate(english_phrases(), plan.language)
-    if not phrases:
+    built_in = built_in_phrases(plan.language)
+    own = {key: key.removeprefix(OWN_WORDS) for key in plan.phrases if key.startswith(OWN_WORDS)}
+    keys = {f"own_{n}": key for n, key in enumerate(own) if plan.language[:2] != "en"}
+    wanted = ({} if built_in else english_phrases()) | {short: own[key] for short, key in keys.items()}
+    translated = await bench.analyst.translate(wanted, plan.language) if wanted else {}
+    own |= {key: translated[short] for short, key in keys.items() if translated.get(short, "").strip()}
+    if not (phrases := built_in or translated):
         bench.emit(Notice(f"Headings in '{plan.language}' need a model, so they are in English.", "warning"))
-    return replace(plan, phrases=with_translations(phrases))
+    return replace(plan, phrases=with_translations(phrases) | own)
 
 
 def await_approval(dossier: Dossier) -> None:
-    if dossier.run.options.edit_plan and not dossier.agenda.approved:
+    if dossier.run.options.edit_plan and not dossier.agenda.approved and not dossier.rounds:
         raise NeedsUser(Waiting("plan"))

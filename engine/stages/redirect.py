@@ -2,14 +2,21 @@
 
 from msgspec.structs import replace
 
+from engine.playbooks.choosing import following
+from engine.playbooks.library import NONE
+from engine.playbooks.workings import stored_playbooks, with_workings, workings_of
 from engine.stages.bench import Bench
 from engine.stages.plan import settled, with_phrases
+from engine.stages.playbooks import take_steps_with_the_plan
+from engine.stages.state import kept_state, with_state
 from engine.stages.steering import on_top_of_past_work
 from store.records.analysis import Analysis
 from store.records.dossier import Dossier
 from store.records.events import Notice, PlanMade
 from store.records.orders import Continue
-from store.records.plan import Plan
+from store.records.plan import Budget, Plan
+from store.records.state import Reframed, Reframing, Rejected
+from store.records.workings import Workings
 
 
 def needs_redirecting(dossier: Dossier) -> bool:
@@ -18,7 +25,7 @@ def needs_redirecting(dossier: Dossier) -> bool:
 
 async def redirect(dossier: Dossier, bench: Bench) -> Dossier:
     for direction in dossier.agenda.directions:
-        follow = add_question if isinstance(direction, Continue) else reframe
+        follow = add_question if isinstance(direction, Continue) else replace_question
         dossier = await follow(dossier, direction.text, bench)
     if dossier.run.brief.language not in ("", dossier.plan.language):
         dossier = replace(dossier, plan=await translated(dossier.plan, dossier.run.brief.language, bench))
@@ -28,9 +35,11 @@ async def redirect(dossier: Dossier, bench: Bench) -> Dossier:
 
 async def plan_for(question: str, dossier: Dossier, bench: Bench, note: str) -> Plan:
     old, run = dossier.plan, dossier.run
+    named = workings_of(dossier).named
     brief = replace(run.brief, question=question, language=old.language, notes=(*run.brief.notes, note))
-    plan, _ = await bench.analyst.plan(brief, old.today, ())
-    plan = replace(plan, depth=old.depth, phrases=old.phrases, playbooks=old.playbooks)
+    plan, _ = await bench.analyst.plan(replace(brief, playbook=",".join(named) or NONE), old.today, ())
+    plan = following(plan, [playbook for playbook in stored_playbooks(dossier) if playbook.name in named])
+    plan = replace(plan, depth=old.depth, phrases=old.phrases, extra=old.extra)
     return settled(plan, run.brief, run.options, bench.web.searcher.most_per_search)
 
 
@@ -61,21 +70,31 @@ async def add_question(dossier: Dossier, text: str, bench: Bench) -> Dossier:
     return replace(dossier, run=run, plan=plan, agenda=agenda)
 
 
-async def reframe(dossier: Dossier, text: str, bench: Bench) -> Dossier:
-    """The sources stay, to be read for the new sections. The claims and analysis rested on the old frame."""
-    run = dossier.run
-    plan = await plan_for(text, dossier, bench, f"This replaces a mistaken reading of: {dossier.plan.question}")
-    plan = replace(plan, budget=on_top_of_past_work(plan.budget, dossier, bench.journal.db))
+async def replace_question(dossier: Dossier, text: str, bench: Bench) -> Dossier:
+    run, state, old = dossier.run, kept_state(dossier), dossier.plan.question
+    frames = (
+        *(each for each in state.frames if each.outcome != "proposed"),
+        Reframed(Reframing("", text), "taken", "user"),
+    )
+    state = replace(state, frames=frames, rejected=(*state.rejected, Rejected(old, "the user reframed it")))
+    dossier = replace(with_state(dossier, state), run=replace(run, brief=replace(run.brief, question=text)))
     bench.emit(Notice(f"New frame: {text}"))
-    return replace(
-        dossier,
-        run=replace(run, brief=replace(run.brief, question=text)),
-        plan=plan,
+    return await reframe(dossier, text, f"This replaces a mistaken reading of: {old}", bench)
+
+
+async def reframe(dossier: Dossier, question: str, note: str, bench: Bench, within: Budget | None = None) -> Dossier:
+    """The sources stay, to be read for the new sections. The claims and analysis rested on the old frame."""
+    plan, workings = await plan_for(question, dossier, bench, note), workings_of(dossier)
+    dossier = with_state(dossier, replace(kept_state(dossier), criteria=(), candidates=()))
+    dossier = replace(
+        with_workings(dossier, Workings(workings.files, workings.named)),
+        plan=replace(plan, budget=within or on_top_of_past_work(plan.budget, dossier, bench.journal.db)),
         claims={},
         notes=(),
         analysis=Analysis(),
         agenda=replace(dossier.agenda, first_round=len(dossier.rounds) + 1, queries=()),
     )
+    return await take_steps_with_the_plan(dossier, bench)
 
 
 async def translated(plan: Plan, language: str, bench: Bench) -> Plan:

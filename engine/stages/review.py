@@ -2,22 +2,25 @@
 
 import asyncio
 from collections.abc import Awaitable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import replace
 
-from engine.analysts.model import reviewing
+from engine.analysts.model import reviewing, stepping
 from engine.analysts.model.reviewing import Audited, Critique, Raised, numbered, show_report
 from engine.analysts.model.showing import brief_of
 from engine.jobs.journal import CallFailed
 from engine.models.budget import ceiling_for, usage_of
 from engine.models.calls import Caller, tokens_in
+from engine.playbooks.workings import Task, playbooks_of
 from engine.reading.words import UNSPACED_RUN, word_count
 from engine.report.remarks import known_to, remark
 from engine.report.tree import Block
 from engine.stages.bench import Bench
 from engine.stages.gate import gate_draft, judge_open_cases
 from engine.stages.objections import as_it_ended, carry_out
+from engine.stages.playbooks import is_due
 from engine.stages.queries import gist, unrepeated
 from engine.stages.steering import left_of, query_for, reopened
 from engine.stages.write import draft_of, with_draft
@@ -52,8 +55,7 @@ async def review(dossier: Dossier, bench: Bench) -> Dossier:
     raised = (*objections, *(critique.slips if critique else ()), *untranslated(body, dossier))
     answers = await or_none(reviewing.answer(caller, raised, body, dossier), bench) if raised else None
     body, dossier, settled = carry_out(raised, answers or {}, body, dossier)
-    earlier = dossier.analysis.review
-    failed = critique is None or audited is None or earlier.status == "failed"
+    earlier, failed = dossier.analysis.review, critique is None or audited is None
     found = Review("failed" if failed else "done", (*earlier.objections, *settled[: len(objections)]), criteria)
     return with_review(with_draft(dossier, body), found)
 
@@ -81,11 +83,20 @@ async def or_none(attempt: Awaitable[T], bench: Bench) -> T | None:
 
 
 async def verify_report(caller: Caller, body: Sequence[Block], dossier: Dossier) -> Critique:
+    """By the passes that the playbooks declare for the report, or else by the usual one."""
+
     def show(room: int) -> str:
         purpose = brief_of(dossier, room // 4)
         return f"{purpose}\n\n{show_report(body, dossier, room - tokens_in(purpose))}"
 
-    return await reviewing.verify(caller, show)
+    passes = [
+        reviewing.verify(caller, partial(stepping.show, Task(p, step), dossier, body=body), p.instructions[step.name])
+        for p in playbooks_of(dossier)
+        for step in p.review
+        if step.objects_to == "report" and is_due(Task(p, step), dossier)
+    ]
+    critiques = await asyncio.gather(*(passes or [reviewing.verify(caller, show)]))
+    return Critique(*(sum(said, ()) for said in zip(*((c.objections, c.slips) for c in critiques), strict=True)))
 
 
 def criterion_of(text: str, audited: Audited, body: Sequence[Block], dossier: Dossier) -> Criterion:

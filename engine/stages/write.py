@@ -15,6 +15,7 @@ from engine.report.parse import parse
 from engine.report.phrases import phrase
 from engine.report.tree import Block, Sentence, heading, table
 from engine.stages.bench import Bench
+from engine.stages.exhibits import assignment_for, with_drawn_on, with_exhibits
 from store.records.dossier import Dossier
 from store.records.events import TextWritten
 
@@ -32,10 +33,14 @@ def with_draft(dossier: Dossier, body: list[Block]) -> Dossier:
 
 async def write_draft(dossier: Dossier, bench: Bench) -> Dossier:
     plan, parts = dossier.plan, parts_of(dossier.plan)
+    # To the writers, what a playbook researched for its own steps is evidence but no section.
+    seen = replace(dossier, plan=replace(plan, sections=plan.written or plan.sections))
+    dossier = with_drawn_on(dossier) if plan.exhibits else dossier
 
     async def write(index: int, part: Part) -> list[Block]:
         show = streamer(index, part, bench)
-        blocks = await bench.analyst.write(dossier, part, lambda text: show(text, False))
+        assigned = assignment_for(part.heading, dossier) if part.kind == "exhibit" else (seen, part)
+        blocks = await bench.analyst.write(*assigned, lambda text: show(text, False)) if assigned else []
         show(render(blocks), True)
         return [heading(2, part.heading), *blocks]
 
@@ -50,6 +55,8 @@ async def write_draft(dossier: Dossier, bench: Bench) -> Dossier:
         heading(2, phrase(plan, "sources")),
     ]
     body, cited = cite(body, dossier)
+    if plan.exhibits:
+        body, cited = with_exhibits(body, cited)
     return with_draft(cited, body)
 
 

@@ -26,6 +26,7 @@ class Section(Record, frozen=True):
     heading: str
     question: str
     weight: float = 1
+    opened_by: str = ""  # The playbook that asked it for a step of its own; the report has no section for it.
 
 
 class Query(Record, frozen=True):
@@ -42,6 +43,21 @@ class Budget(Record, frozen=True):
     allowance: int = 0  # Further searches, for scouting, retries and rewrites.
     tokens: int = 0
     cost: float | None = 0  # None where the model's price is unknown.
+
+
+class Sufficiency(Record, frozen=True, forbid_unknown_fields=True):
+    """A playbook's rule for when a section has enough. What it leaves out is as the depth has it."""
+
+    claims: int = 0
+    sources: int = 0
+    rule: str = ""
+
+
+class Extra(Record, frozen=True):
+    """The most that playbooks add to a run."""
+
+    calls: int = 0
+    rounds: int = 0
 
 
 class Plan(Record, frozen=True):
@@ -63,6 +79,10 @@ class Plan(Record, frozen=True):
     criteria: tuple[str, ...] = ()
     playbooks: tuple[str, ...] = ()
     hypotheses: tuple[str, ...] = ()
+    exhibits: tuple[str, ...] = ()  # The headings of the playbooks' sections, as their files have them.
+    replaced: tuple[str, ...] = ()  # What the playbooks do without: analysis, overview, sub-questions.
+    sufficiency: Sufficiency = Sufficiency()
+    extra: Extra = Extra()
     budget: Budget = Budget()
     phrases: dict[str, str] = {}  # The report's headings and fixed wording, in its language.
 
@@ -70,3 +90,8 @@ class Plan(Record, frozen=True):
     def leading_blocks(self) -> tuple[BlockType, ...]:
         leading = LEADING_BLOCKS[self.profile]
         return ("procedure", "checklist", "example", *leading) if self.category == "how-to" else leading
+
+    @property
+    def written(self) -> tuple[Section, ...]:
+        """The sub-questions that are sections of the report."""
+        return tuple(each for each in self.sections if not each.opened_by and "sub-questions" not in self.replaced)

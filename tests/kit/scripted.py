@@ -4,6 +4,7 @@ import json
 import re
 
 from model_servers import anthropic_server
+from scripted_steps import STEPS
 
 ASPECTS = ["concurrent writers", "write locks", "limits", "deadlocks"]
 
@@ -108,13 +109,16 @@ TASKS = {
 
 
 class Script:
-    """`Script(write=lambda user: "...")` replaces one task. `asked` holds each task's name and message."""
+    """`Script(write=lambda user: "...")` replaces one task, or a step such as "ach/matrix". `asked` holds each task's name and message."""
 
     def __init__(self, **replaced):
         self.replaced, self.asked = replaced, []
 
     def __call__(self, system, user, schema):
-        name, default = next(task for start, task in TASKS.items() if system.startswith(start))
+        if step := re.search(r"^## This step: (.*)", system, re.MULTILINE):
+            name, default = step[1], STEPS.get(step[1])
+        else:
+            name, default = next(task for start, task in TASKS.items() if system.startswith(start))
         self.asked.append((name, user))
         reply = self.replaced.get(name, default)(user)
         return json.dumps(reply) if isinstance(reply, dict) else reply

@@ -6,7 +6,8 @@ from datetime import date
 import msgspec
 
 from engine.analysts.model.showing import instructions, show_brief, tagged
-from engine.models.calls import Caller, as_many_as_fit, tokens_in
+from engine.models.calls import Caller, Few, Several, as_many_as_fit, clip, tokens_in
+from engine.playbooks.library import MOST_CHOSEN, library
 from engine.report.inline import one_line
 from engine.search.base import Hit
 from store.records.base import Record, to_json
@@ -24,11 +25,12 @@ class Clarifying(Record, frozen=True):
 class SubQuestion(Record, frozen=True):
     heading: str
     question: str
-    queries: tuple[str, ...]
+    queries: Few[str]
 
 
 class Proposal(Record, frozen=True, kw_only=True):
-    clarify: tuple[Clarifying, ...] = ()
+    clarify: Few[Clarifying] = ()
+    playbooks: Few[str] = ()
     language: str
     category: Category = "factual"
     complexity: Complexity = "moderate"
@@ -36,17 +38,23 @@ class Proposal(Record, frozen=True, kw_only=True):
     one_fact: bool = False
     title: str
     slug: str = ""
-    options: tuple[str, ...] = ()
-    constraints: tuple[str, ...] = ()
-    topics: tuple[str, ...] = ()
-    sections: tuple[SubQuestion, ...]
+    options: Several[str] = ()
+    constraints: Few[str] = ()
+    topics: Several[str] = ()
+    sections: Several[SubQuestion]
     counter_query: str = ""
-    criteria: tuple[str, ...] = ()
+    criteria: Few[str] = ()
 
 
 async def plan(caller: Caller, brief: Brief, today: date, scouted: Sequence[Hit]) -> tuple[Plan, tuple[Question, ...]]:
+    known = library().playbooks
+    named = [known[name] for name in brief.playbook.lower().split(",") if name in known]
+    offered = {} if brief.playbook else known
+
     def compose(room: int) -> str:
-        shown = show_brief(brief, today, room * 3 // 4)
+        listed = as_many_as_fit((f"Playbook {p.name}: {one_line(p.description)}" for p in offered.values()), room // 5)
+        methods = [clip(f"Plan for this method: {playbook.preface}", room // 8) for playbook in named]
+        shown = "\n\n".join(filter(None, (show_brief(brief, today, room * 2 // 3), "\n".join(listed), *methods)))
         results = (one_line(f"- {hit.title}: {hit.snippet}")[:300] for hit in scouted)
         results_shown = as_many_as_fit(results, room - tokens_in(shown) - 50)
         depth = f"Depth: {brief.depth}" if brief.depth else ""
@@ -75,6 +83,7 @@ async def plan(caller: Caller, brief: Brief, today: date, scouted: Sequence[Hit]
         options=proposal.options[:8],
         constraints=proposal.constraints[:6],
         criteria=proposal.criteria[:8],
+        playbooks=tuple(dict.fromkeys(name for name in proposal.playbooks if name.lower() in offered))[:MOST_CHOSEN],
     )
     asked = [Question(one_line(each.question), one_line(each.recommended)) for each in proposal.clarify]
     return made, tuple(question for question in asked if question.text and question.recommended)[:MOST_QUESTIONS]

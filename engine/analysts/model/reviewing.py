@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 
 from engine.analysts.model.showing import brief_of, instructions, labelled, origin, quote_line, tagged
-from engine.models.calls import Caller, as_many_as_fit, tokens_in
+from engine.models.calls import Caller, Few, Several, as_many_as_fit, tokens_in
 from engine.reading.words import terms
 from engine.report.inline import one_line
 from engine.report.markers import marker_of
@@ -17,21 +17,21 @@ QUOTES_TOKENS = 2_500
 
 
 class Raised(Record, frozen=True):
-    sentences: tuple[int, ...]
+    sentences: Several[int]
     text: str
 
 
 class Critique(Record, frozen=True):
-    objections: tuple[Raised, ...]
-    slips: tuple[Raised, ...] = ()
+    objections: Several[Raised]
+    slips: Few[Raised] = ()
 
 
 class Audited(Record, frozen=True):
     number: int
-    sentences: tuple[int, ...]
+    sentences: Several[int]
     met: bool
     effect: str = ""
-    queries: tuple[str, ...] = ()
+    queries: Few[str] = ()
 
 
 class Audit(Record, frozen=True):
@@ -41,23 +41,24 @@ class Audit(Record, frozen=True):
 class Edit(Record, frozen=True):
     sentence: int
     text: str
-    quotes: tuple[str, ...] = ()
+    quotes: Several[str] = ()
     inference: bool = False
 
 
 class Answered(Record, frozen=True):
     number: int
-    edits: tuple[Edit, ...]
+    edits: Several[Edit]
     response: str
 
 
 class Answers(Record, frozen=True):
-    answers: tuple[Answered, ...]
+    answers: Several[Answered]
 
 
 def numbered(body: Sequence[Block]) -> dict[int, tuple[Place, Sentence]]:
-    """The sentences that a review can name. Headings and table labels have no marker, and no number."""
-    return dict(enumerate(((place, sentence) for place, sentence in walk(body) if marker_of(sentence)), 1))
+    """The sentences that a review can name. Headings, labels and cells that code has filled have no number."""
+    own = ((p, s) for p, s in walk(body) if s.citations or (marker_of(s) and body[p[0]].kind != "table"))
+    return dict(enumerate(own, 1))
 
 
 def report_lines(body: Sequence[Block], only: Collection[int] | None = None) -> list[str]:

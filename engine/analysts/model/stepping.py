@@ -1,0 +1,167 @@
+"""The model takes a playbook's step. It is shown what the step's `sees` lists, and nothing else."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import msgspec
+
+from engine.analysts.model.reviewing import MOST_OBJECTIONS, show_report
+from engine.analysts.model.showing import (
+    brief_of,
+    claims_by_section,
+    instructions,
+    labelled,
+    origin,
+    quote_line,
+    source_lines,
+    tagged,
+)
+from engine.assets import asset_table
+from engine.models.calls import Caller, Several, as_many_as_fit, clip, tokens_in
+from engine.playbooks.conclusions import concluded
+from engine.playbooks.shapes import has_type
+from engine.playbooks.workings import Task, handed_to
+from engine.reading.ranking import excerpts_of
+from engine.report.inline import one_line
+from engine.report.tree import Block
+from store.records.base import Record, to_json
+from store.records.dossier import Dossier
+
+CLAIMS_TOKENS, SOURCES_TOKENS = 8_000, 6_000
+MOST_SOURCES = 40
+
+
+class Objections(Record, frozen=True):
+    objections: Several[str]
+
+
+class Response(Record, frozen=True):
+    number: int
+    changed: bool
+    response: str
+
+
+def show(task: Task, dossier: Dossier, room: int, body: Sequence[Block] = (), earlier: object = None) -> str:
+    """The results of earlier steps come whole; the evidence shares the room that they leave."""
+    sees, plan = task.step.sees, dossier.plan
+    results = result_lines(task, dossier)
+    own = [f"Your earlier reply: {to_json(earlier)}"] if earlier else []
+    hypotheses = [f"H{number}: {text}" for number, text in enumerate(plan.hypotheses, 1)]
+    dated = "\n".join(labelled(today=str(plan.today), report_language=plan.language))
+    pieces = [
+        brief_of(dossier, room // 4) if "brief" in sees else dated,
+        tagged("statements", hypotheses) if "hypotheses" in sees else "",
+        tagged("results", [*results, *own]),
+    ]
+    cited = dict.fromkeys(re.findall(r'"(c\d+)"', "".join(results)))
+    views: dict[str, Callable[[int], str]] = {
+        "searches": lambda room: show_searches(dossier, min(room, 1_200)),
+        "notes": lambda room: show_notes(dossier, min(room, 800)),
+        "quotes": lambda room: show_quotes(list(cited), dossier, room),
+        "report": lambda room: show_report(body, dossier, room),
+        "claims": lambda room: show_claims(dossier, min(room, CLAIMS_TOKENS)),
+        "sources": lambda room: show_sources(dossier, min(room, SOURCES_TOKENS)),
+    }
+    seen = [view for name, view in views.items() if name in sees]
+    for done, view in enumerate(seen):
+        pieces.append(view((room - tokens_in("".join(pieces)) - 50) // (len(seen) - done)))
+    return "\n\n".join(filter(None, pieces))
+
+
+def result_lines(task: Task, dossier: Dossier) -> list[str]:
+    playbook, lines = task.playbook, []
+    seen = [Task(playbook, step) for step in (*playbook.steps, *playbook.review) if step.name in task.step.sees]
+    seen += handed_to(playbook, dossier) if "handed-over" in task.step.sees else []
+    computed = concluded(dossier) if seen else {}
+    for each in seen:
+        if (result := each.result(dossier)) is not None:
+            lines.append(f"{each.step.name}: {to_json(result)}")
+            lines += (f"{value.id} {value.text}" for value in computed.get(each.key, ()) if value.id[0] == "d")
+    return lines
+
+
+def show_searches(dossier: Dossier, room: int) -> str:
+    made = (f"{s.query.text} ({s.outcome})" for s in reversed(dossier.searches))
+    return tagged("results", labelled(searches_made=as_many_as_fit(made, room)))
+
+
+def show_notes(dossier: Dossier, room: int) -> str:
+    notes = as_many_as_fit((note.text for note in dossier.notes if note.kind == "context"), room // 2)
+    missing = as_many_as_fit((text for cover in dossier.coverage.values() for text in cover.missing), room // 2)
+    return tagged("results", labelled(readers_notes=notes, still_missing=missing))
+
+
+def show_quotes(ids: Sequence[str], dossier: Dossier, room: int) -> str:
+    claims = (dossier.claims[id] for id in ids if id in dossier.claims)
+    shown = as_many_as_fit(claims, room * 3 // 4, lambda claim: quote_line(claim, dossier))
+    return tagged("quotes", [*source_lines(shown, dossier), *(quote_line(claim, dossier) for claim in shown)])
+
+
+def show_claims(dossier: Dossier, room: int) -> str:
+    lines, shown = claims_by_section(dossier, room * 3 // 4)
+    return tagged("claims", [*lines, "## Sources", *source_lines(shown, dossier)])
+
+
+def show_sources(dossier: Dossier, room: int) -> str:
+    """The passages are chosen by the user's question alone, not by what the researchers picked."""
+    sources = [source for source in dossier.sources.values() if not source.distrusted][:MOST_SOURCES]
+    brief = dossier.run.brief
+    excerpts = excerpts_of([source.page for source in sources], f"{brief.question} {brief.goal}", room * 5 // 2)
+    shown = (
+        tagged(
+            "source", [f"S{s.number}: {one_line(s.page.title)[:80]} ({origin(s.page)})", *(p.text for p in passages)]
+        )
+        for s, passages in zip(sources, excerpts, strict=True)
+        if passages
+    )
+    return "\n".join(as_many_as_fit(shown, room))
+
+
+def system_for(task: Task) -> str:
+    added, step = asset_table("prompts/step.toml"), task.step
+    reviews = step in task.playbook.review
+    pieces = (
+        instructions("step"),
+        added["calculation"] if has_type(step.gives, "calculation") else "",
+        task.playbook.preface,
+        f"## This step: {task.key}",
+        added["objections" if step.objects_to else "verifier"] if reviews else "",
+        task.playbook.instructions[step.name],
+    )
+    return "\n\n".join(filter(None, pieces))
+
+
+async def take(caller: Caller, task: Task, dossier: Dossier) -> Any:
+    return await caller.value("playbook", system_for(task), lambda room: show(task, dossier, room), task.step.shape)
+
+
+async def take_again(caller: Caller, task: Task, dossier: Dossier, earlier: object, faults: Sequence[str]) -> Any:
+    compose = with_list(task, dossier, earlier, "rejected", faults)
+    return await caller.value("playbook", system_for(task), compose, task.step.shape)
+
+
+async def object_to(caller: Caller, task: Task, dossier: Dossier) -> list[str]:
+    reply = await caller.value("playbook", system_for(task), lambda room: show(task, dossier, room), Objections)
+    return [text for text in map(one_line, reply.objections) if text][:MOST_OBJECTIONS]
+
+
+async def reconsider(
+    caller: Caller, task: Task, dossier: Dossier, objections: Sequence[str]
+) -> tuple[Any, dict[int, Response]]:
+    """The step's result anew, and by the objection's index its response."""
+    fields = [("responses", tuple[Response, ...]), ("result", task.step.shape)]
+    compose = with_list(task, dossier, task.result(dossier), "objected", objections)
+    reply: Any = await caller.value("playbook", system_for(task), compose, msgspec.defstruct("Reconsidered", fields))
+    return reply.result, {each.number - 1: each for each in reply.responses}
+
+
+def with_list(task: Task, dossier: Dossier, earlier: object, why: str, items: Sequence[str]) -> Callable[[int], str]:
+    def compose(room: int) -> str:
+        listed = tagged("statements", [f"{number}. {item}" for number, item in enumerate(items, 1)])
+        end = clip(f"{asset_table('prompts/step.toml')[why]}\n{listed}", room // 5)
+        return (
+            f"{clip(show(task, dossier, room - tokens_in(end), earlier=earlier), room - tokens_in(end) - 2)}\n\n{end}"
+        )
+
+    return compose

@@ -1,0 +1,83 @@
+"""An input's value is read from where it is said to stand, every time that it is used."""
+
+import math
+import re
+from functools import lru_cache
+
+from engine.derived.formula import BadFormula, Series, Value
+from engine.gates.support.clauses import read
+from engine.gates.support.figures import Figure, find_figures
+from engine.gates.support.tokens import plain
+from engine.reading.passages import BLOCK, cells
+from engine.reading.words import fold
+from store.records.brief import Brief
+from store.records.derived import Input
+from store.records.dossier import Dossier
+
+TOTAL = re.compile(r"(?:grand |sub-?)?totals?|sum|合計|小計|総計|合计|小计|总计", re.IGNORECASE)
+EMPTY = ("", "-", "–", "—", "n/a", "na")
+
+
+def users_words(brief: Brief) -> tuple[str, ...]:
+    answers = (each.answer for each in brief.clarifications)
+    return tuple(filter(None, (brief.question, brief.goal, brief.scope_in, *brief.notes, *answers)))
+
+
+def value_of(given: Input, dossier: Dossier) -> Value:
+    """Raises `BadFormula` if its origin does not have it."""
+    if given.quote is None:
+        own = [each.answer for each in dossier.run.brief.clarifications if each.assumed]
+        told = (text for text in users_words(dossier.run.brief) if text not in own)
+        return figure_in("\n".join(told) if given.origin == "user" else given.written, given.written)
+    source = dossier.sources.get(given.quote.source)
+    if source is None or source.distrusted or source.page.text[given.quote.start : given.quote.end] != given.quote.text:
+        raise BadFormula(f"the source of “{given.name}” cannot be used")
+    if given.origin == "column":
+        return column(source.page.text, given.quote.start, given.written, given.where)
+    return figure_in(given.quote.text, given.written)
+
+
+def number_of(figure: Figure) -> float:
+    return float((figure.value or 0) / (100 if figure.unit == "percent" else 1))
+
+
+def only_figure(text: str) -> Figure:
+    found = [figure for _, _, figure in find_figures(plain(text)) if figure.value is not None]
+    if len(found) != 1:
+        raise BadFormula(f"“{text[:40]}” is not one figure")
+    return found[0]
+
+
+@lru_cache(maxsize=1024)
+def figure_in(text: str, written: str) -> float:
+    wanted = only_figure(written)
+    for word in (word for line in text.splitlines() for sentence in read(line) for word in sentence.words):
+        figure = word.value
+        if isinstance(figure, Figure) and figure.value is not None and wanted.unit in ("", figure.unit):
+            spelled_alike = figure.digits and (figure.digits, figure.scale) == (wanted.digits, wanted.scale)
+            same_sign = figure.value * (wanted.value or 0) >= 0
+            same_size = not wanted.unit or figure.size == wanted.size
+            if same_size and (figure.value == wanted.value or (spelled_alike and same_sign)):
+                return number_of(figure)
+    raise BadFormula(f"“{written[:40]}” is not written there")
+
+
+@lru_cache(maxsize=32)
+def column(text: str, inside: int, header: str, where: str) -> Series:
+    """Of the table that lies at `inside`, without its rows of totals."""
+    table = next((found["rows"] for found in BLOCK.finditer(text) if found.start() <= inside < found.end()), None)
+    lines = [cells(line) for line in (table or "").splitlines()]
+    headers = [fold(name) for name in lines[0]] if lines else []
+    if headers.count(fold(header)) != 1:
+        raise BadFormula(f"its quote is in no table with one column “{header[:40]}”")
+    at = headers.index(fold(header))
+    rows = [row for row in lines[2:] if not TOTAL.fullmatch(next(filter(None, row), "").strip(":： "))]
+    values = [row[at] if at < len(row) else "" for row in rows if not where or fold(where) in map(fold, row)]
+    if all(fold(value) in EMPTY for value in values):
+        raise BadFormula(f"no row has a value under “{header[:40]}”")
+    return tuple(math.nan if fold(value) in EMPTY else cell_value(value) for value in values)
+
+
+def cell_value(cell: str) -> float:
+    """Accountants put a loss in brackets."""
+    return number_of(only_figure(cell)) * (-1 if cell.startswith("(") and cell.endswith(")") else 1)

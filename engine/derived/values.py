@@ -1,0 +1,112 @@
+"""Derived values: a model says what to compute from what, and code computes it."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from engine.derived.formula import BadFormula, as_series, constants_in, evaluate, names_in
+from engine.derived.inputs import value_of
+from engine.report.inline import one_line
+from engine.report.remarks import known_to, remark
+from store.records.analysis import Conclusion
+from store.records.base import Record
+from store.records.derived import Derived, Input
+from store.records.dossier import Dossier
+
+MOST_CALCULATIONS = 6
+# Any other number in a formula would be a figure with no source.
+CONVERSIONS = {*range(13), 24, 30, 52, 60, 365, 3600, 8760, 86400, 1024, 1024**2, 1024**3, *(10**n for n in range(13))}
+
+
+class Operand(Record, frozen=True):
+    name: str
+    claim: str = ""
+    figure: str = ""
+    column: str = ""
+    where: str = ""
+
+
+class Calculation(Record, frozen=True):
+    name: str
+    inputs: tuple[Operand, ...]
+    formula: str
+    unit: str = ""
+
+
+def stated(calculations: Sequence[Calculation], dossier: Dossier, first: int = 1) -> list[Conclusion]:
+    """As conclusions that a writer can cite. One that cannot be computed is left out."""
+    conclusions: list[Conclusion] = []
+    for calculation in calculations[:MOST_CALCULATIONS]:
+        with suppress(BadFormula):
+            conclusions.append(as_conclusion(f"d{first + len(conclusions)}", calculate(calculation, dossier), dossier))
+    return conclusions
+
+
+def as_conclusion(id: str, derived: Derived, dossier: Dossier) -> Conclusion:
+    quotes = {given.quote for given in derived.inputs}
+    premises = tuple(claim.id for claim in dossier.claims.values() if quotes.intersection(claim.quotes))
+    return Conclusion(id, f"{derived.name}: {derived.shown}.", premises, derived=(derived,))
+
+
+def calculate(calculation: Calculation, dossier: Dossier) -> Derived:
+    refuse_loose_figures(calculation.formula)
+    inputs = [located(operand, dossier) for operand in calculation.inputs]
+    known = known_to(dossier)
+    unit = remark(re.sub(r"\d", "", calculation.unit), known)[:30].replace("…", "")
+    derived = derive(remark(calculation.name, known).rstrip(".") or "…", calculation.formula, inputs, unit, dossier)
+    if not derived.inputs or not derived.shown or ";" in derived.shown:
+        raise BadFormula("it must give one value from its inputs")
+    return derived
+
+
+def refuse_loose_figures(formula: str) -> None:
+    if loose := [constant for constant in constants_in(formula) if constant not in CONVERSIONS]:
+        raise BadFormula(f"{loose[0]!r} must be an input")
+
+
+def located(operand: Operand, dossier: Dossier) -> Input:
+    """In whichever of its claim's quotes has it, or else in the brief."""
+    if not operand.claim:
+        given = Input(operand.name, "user", one_line(operand.figure))
+        value_of(given, dossier)
+        return given
+    fault = BadFormula(f"there is no claim {operand.claim[:20]}")
+    for quote in dossier.claims[operand.claim].quotes if operand.claim in dossier.claims else ():
+        written, where = one_line(operand.column or operand.figure), one_line(operand.where)
+        given = Input(operand.name, "column" if operand.column else "quote", written, quote, where)
+        try:
+            value_of(given, dossier)
+            return given
+        except BadFormula as missing:
+            fault = missing
+    raise fault
+
+
+def derive(name: str, formula: str, inputs: Iterable[Input], unit: str, dossier: Dossier) -> Derived:
+    used = names_in(formula)
+    kept = tuple({given.name: given for given in inputs if given.name in used}.values())
+    return Derived(name, one_line(formula), kept, unit, result_of(formula, kept, unit, dossier))
+
+
+def result_of(formula: str, inputs: Iterable[Input], unit: str, dossier: Dossier) -> str:
+    result = evaluate(formula, {given.name: value_of(given, dossier) for given in inputs})
+    return "; ".join(shown(number, unit) for number in as_series(result))
+
+
+def shown(number: float, unit: str) -> str:
+    """Whole from 100 up, and to three digits below."""
+    number = round(number * (100 if unit == "%" else 1), 9)
+    decimals = max(0, 2 - math.floor(math.log10(abs(number)))) if number else 0
+    text = f"{number + 0.0:,.{decimals}f}"
+    text = text.rstrip("0").rstrip(".") if decimals else text
+    return f"{text}{unit}" if unit in ("%", "") else f"{text} {unit}"
+
+
+def fault_in(derived: Derived, dossier: Dossier) -> str:
+    """What the gate finds when it computes the value again."""
+    try:
+        again = result_of(derived.formula, derived.inputs, derived.unit, dossier)
+    except BadFormula as fault:
+        return f"“{derived.name}” cannot be computed: {fault}"
+    return "" if again == derived.shown else f"“{derived.name}” comes to {again}, not {derived.shown}"

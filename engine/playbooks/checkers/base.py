@@ -1,0 +1,53 @@
+"""What a built-in checker does for the step that names it."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from engine.gates.independence import copied, same_wording
+from engine.playbooks.pen import Pen
+from engine.report.tree import Block
+from store.records.analysis import Conclusion
+from store.records.dossier import Dossier
+from store.records.evidence import Quote
+
+T = TypeVar("T")
+NUMBER = r"(?:\d{1,2}|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
+COUNTED = r"(?:rows?|cells?|cases?|analog(?:ies|ues|s)|pieces of evidence|items of evidence)"
+TALLY = re.compile(
+    rf"\b{NUMBER} ?(?:/|of|out of|in) ?(?:the )?{NUMBER} (?:\w+ ){{0,2}}{COUNTED}\b"
+    rf"|\b(?:number|count|share) of (?:\w+ )?{COUNTED}\b"
+    r"|\d+ ?(?:行|件|例|个案例)(?:中|のうち)[的有]? ?\d+",
+    re.IGNORECASE,
+)
+CHANCE = re.compile(r"\d ?(?:%|％|percent)|probab|chance|odds|base rate|確率|概率|基准率", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Checker(Generic[T]):
+    kind: type[T]  # What the step gives.
+    faults: Callable[[T, Dossier], Iterable[str]]  # Of structure; truth is the review's to judge.
+    salvage: Callable[[T, Dossier], T | None]  # What is left without the faulty parts.
+    conclusions: Callable[[T, Dossier], Iterable[Conclusion]]  # With the letter of their id.
+    parts: Mapping[str, Callable[[T, Pen], list[Block]]]  # What a section can show.
+    file: tuple[str, Callable[[T, Dossier, str], bytes]] | None = None  # Its name, and its bytes with a stamp.
+
+
+def quotes_of(claims: Iterable[str], dossier: Dossier) -> list[Quote]:
+    return [quote for id in claims if id in dossier.claims for quote in dossier.claims[id].quotes]
+
+
+def are_copies(one: Iterable[str], other: Iterable[str], dossier: Dossier) -> bool:
+    """Whether these claims share a passage or its wording, or come from pages that copy each other."""
+    pages = {number: source.page.text for number, source in dossier.sources.items()}
+    return any(
+        a == b or same_wording(a.text, b.text) or (a.source != b.source and copied(pages[a.source], pages[b.source]))
+        for a in quotes_of(one, dossier)
+        for b in quotes_of(other, dossier)
+    )
+
+
+def is_tally(text: str) -> bool:
+    """A probability that is made by counting rows or cases."""
+    return bool(TALLY.search(text) and CHANCE.search(text))

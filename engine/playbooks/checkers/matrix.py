@@ -1,0 +1,190 @@
+"""The structural checker of a matrix of competing hypotheses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from msgspec.structs import replace
+
+from engine.playbooks.checkers.base import are_copies, is_tally, quotes_of
+from engine.playbooks.checkers.transfers import Transfers
+from engine.playbooks.shapes import found_in
+from engine.reading.words import fold
+from store.records.analysis import Conclusion
+from store.records.dossier import Dossier
+from store.records.matrix import Matrix, MatrixRow
+
+QUOTED = ("observation", "reported claim", "base rate", "analogy")
+FOR, AGAINST = ("expected", "compatible"), ("tension", "contradicts")
+TALLIES = (FOR, FOR[:1], (*FOR, "unknown", "not applicable"))  # The ways to count the rows that a hypothesis survives.
+
+
+def matrix_of(dossier: Dossier) -> Matrix | None:
+    from engine.playbooks.workings import results_of
+
+    return next((result for _, result in results_of(dossier) if isinstance(result, Matrix)), None)
+
+
+def numbers_of(dossier: Dossier) -> list[int]:
+    return list(range(1, len(dossier.plan.hypotheses) + 1))
+
+
+def faults(matrix: Matrix, dossier: Dossier) -> Iterator[str]:
+    hypotheses, rows = numbers_of(dossier), [row.row for row in matrix.rows]
+    if len(hypotheses) < 2:
+        yield "there must be two hypotheses or more"
+    if not rows or len(set(rows)) < len(rows):
+        yield "it needs rows, each with a number of its own"
+    for row in matrix.rows:
+        yield from (f"E{row.row} {fault}" for fault in row_faults(row, dossier))
+    for one, other in copies(matrix.rows, dossier):
+        yield f"E{one.row} and E{other.row} rest on copies of one text, so they must have one origin"
+    if not matrix.linchpins:
+        yield "it names no linchpin"
+    for pin in matrix.linchpins:
+        moves = (pin.if_false, pin.if_misleading, pin.if_partial, pin.if_dependent, pin.if_planted)
+        if pin.row not in rows or not all(map(str.strip, moves)):
+            yield f"the linchpin E{pin.row} must be a row, and say how the judgment moves in each of the five ways"
+    for number in hypotheses:
+        standings = [each for each in matrix.standings if each.hypothesis == number]
+        if len(standings) != 1 or not standings[0].channels:
+            yield f"H{number} needs one standing, with the channels where it would show"
+    if not matrix.judgment.strip() or not quotes_of(matrix.premises, dossier):
+        yield "the judgment needs its text, and claim ids as premises"
+    if matrix.confidence == "high" and len(origins(matrix, dossier)) < 2:
+        yield "confidence cannot be high on evidence of one origin"
+    if is_counted(matrix):
+        yield "a probability is made from a count of rows; judge it afresh, or give none"
+    elif fault := incoherent(matrix):
+        yield fault
+
+
+def row_faults(row: MatrixRow, dossier: Dossier) -> Iterator[str]:
+    if not row.proposition.strip():
+        yield "has no proposition"
+    for number in numbers_of(dossier):
+        cells = [cell for cell in row.cells if cell.hypothesis == number]
+        if len(cells) != 1:
+            yield f"needs one cell for H{number}"
+        elif not cells[0].reason.strip():
+            yield f"has no reason for H{number}"
+    if any(id not in dossier.claims for id in row.claims) or (row.kind in QUOTED and not row.claims):
+        yield "has no source: it needs the ids of claims that were shown"
+    if row.claims and not row.origin.strip():
+        yield "names no origin"
+    if row.kind not in QUOTED and not row.reasoning.strip():
+        yield "has no reasoning"
+    for number in dict.fromkeys(quote.source for quote in quotes_of(row.claims, dossier)):
+        if not is_safe(dossier.sources[number].page.url, dossier.run.brief.sources):
+            yield f"rests on S{number}, whose path is missing or unsafe"
+    if row.kind == "absent signal" and not was_searched(row.query, dossier):
+        yield "counts an absence, but names no search that was made and could have found the signal"
+    if not is_transferred(row, dossier):
+        yield "brings in a historical case: that takes the kind analogy, and the claims of a transfer claim's mechanism"
+
+
+def is_safe(url: str, named: Sequence[str]) -> bool:
+    """A reader will follow it from the file: a plain address, or a file among those that the user named."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return False
+    steps = re.split(r"[/\\]", unquote(parts.path))
+    if not url.isprintable() or ".." in steps or "@" in parts.netloc:
+        return False
+    if parts.scheme == "file":
+        roots = (Path(name).as_uri() for name in named if Path(name).is_absolute())
+        return any(url == root or url.startswith(root.rstrip("/") + "/") for root in roots)
+    return bool(parts.netloc) if parts.scheme in ("http", "https") else parts.scheme in ("mcp", "pydoc")
+
+
+def was_searched(query: str, dossier: Dossier) -> bool:
+    return any(fold(s.query.text) == fold(query.strip()) and s.outcome != "error" for s in dossier.searches)
+
+
+def is_transferred(row: MatrixRow, dossier: Dossier) -> bool:
+    from engine.playbooks.workings import results_of
+
+    done = {task.playbook.name: each for task, result in results_of(dossier) for each in found_in(result, Transfers)}
+    if row.kind == "analogy":
+        return any(set(row.claims) <= set(claim.mechanism.claims) for each in done.values() for claim in each.claims)
+    cases = {section.id for section in dossier.plan.sections if section.opened_by in done}
+    return not any(dossier.claims[id].section in cases for id in row.claims if id in dossier.claims)
+
+
+def copies(rows: Sequence[MatrixRow], dossier: Dossier) -> Iterator[tuple[MatrixRow, MatrixRow]]:
+    """That are passed off as independent."""
+    for one, other in combinations(rows, 2):
+        if fold(one.origin) != fold(other.origin) and are_copies(one.claims, other.claims, dossier):
+            yield one, other
+
+
+def origins(matrix: Matrix, dossier: Dossier) -> set[str]:
+    return {fold(row.origin) for row in matrix.rows if quotes_of(row.claims, dossier)}
+
+
+def separates(row: MatrixRow) -> bool:
+    ratings = {cell.rating for cell in row.cells}
+    return bool(ratings.intersection(FOR) and ratings.intersection(AGAINST)) or ratings >= set(FOR)
+
+
+def is_counted(matrix: Matrix) -> bool:
+    """It says so, or its figures are the very shares that counting gives."""
+    texts = (matrix.judgment, matrix.confidence_because, *(each.text for each in matrix.standings))
+    given = {each.hypothesis: each.subjective_percent for each in matrix.standings}
+    if any(is_tally(text + (" probability" if any(given.values()) else "")) for text in texts):
+        return True
+    for ratings in TALLIES if len(set(given.values())) > 1 else ():
+        counts = {n: sum(bool((c := row.cell(n)) and c.rating in ratings) for row in matrix.rows) for n in given}
+        for whole in filter(None, (sum(counts.values()), len(matrix.rows))):
+            if all(abs(100 * counts[n] / whole - percent) < 1 for n, percent in given.items()):
+                return True
+    return False
+
+
+def incoherent(matrix: Matrix) -> str:
+    given = [each.subjective_percent for each in matrix.standings]
+    if not all(0 <= percent < 100 for percent in given):
+        return "a subjective percentage is from 1 to 99, or 0 for none"
+    return (
+        "hypotheses that exclude each other cannot have over 100% in all"
+        if matrix.exclusive and sum(given) > 101
+        else ""
+    )
+
+
+def salvage(matrix: Matrix, dossier: Dossier) -> Matrix | None:
+    rows = [row for row in {row.row: row for row in matrix.rows}.values() if not any(row_faults(row, dossier))]
+    while pair := next(copies(rows, dossier), None):
+        rows = [
+            replace(row, origin=pair[0].origin) if fold(row.origin) == fold(pair[1].origin) else row for row in rows
+        ]
+    lost = {id for row in matrix.rows for id in row.claims} - {id for row in rows for id in row.claims}
+    if not rows or len(numbers_of(dossier)) < 2 or lost.intersection(matrix.premises) or is_tally(matrix.judgment):
+        return None
+    guessed = not (is_counted(matrix) or incoherent(matrix))
+    standings = {
+        each.hypothesis: replace(
+            each,
+            subjective_percent=each.subjective_percent * guessed,
+            text="" if is_tally(each.text) or lost.intersection(each.premises) else each.text,
+        )
+        for each in matrix.standings
+        if each.hypothesis in numbers_of(dossier)
+    }
+    matrix = replace(
+        matrix,
+        rows=tuple(rows),
+        linchpins=tuple(pin for pin in matrix.linchpins if any(row.row == pin.row for row in rows)),
+        standings=tuple(standings.values()),
+        confidence_because="" if is_tally(matrix.confidence_because) else matrix.confidence_because,
+    )
+    lone = matrix.confidence == "high" and len(origins(matrix, dossier)) < 2
+    return replace(matrix, confidence="moderate") if lone else matrix
+
+
+def conclusions(matrix: Matrix, dossier: Dossier) -> Iterator[Conclusion]:
+    yield Conclusion("a", matrix.judgment, matrix.premises, matrix.confidence)
+    yield from (Conclusion("a", each.text, each.premises, matrix.confidence) for each in matrix.standings)

@@ -1,0 +1,157 @@
+"""The matrix in the report, and as a file."""
+
+from collections.abc import Callable
+
+from engine.playbooks.checkers.base import quotes_of
+from engine.playbooks.checkers.matrix import numbers_of, origins, separates, was_searched
+from engine.playbooks.pen import Cell, Pen
+from engine.reading.words import fold
+from engine.report.phrases import listed
+from engine.report.tree import Block, heading, item_list, paragraph, table
+from store.records.dossier import Dossier
+from store.records.matrix import Matrix, MatrixRow
+
+MOVES = ("if_false", "if_misleading", "if_partial", "if_dependent", "if_planted")
+
+
+def key_of(group: str, value: str) -> str:
+    return f"{group}_{value.replace(' ', '_')}"
+
+
+def standings(matrix: Matrix, pen: Pen) -> list[Block]:
+    by_number = {each.hypothesis: each for each in matrix.standings}
+    rows = []
+    for number, hypothesis in enumerate(pen.plan.hypotheses, 1):
+        each = by_number.get(number)
+        standing = pen.words(key_of("standing", each.standing if each else "untested"))
+        if each and each.subjective_percent:
+            standing = pen.words("subjective", standing=standing, percent=each.subjective_percent)
+        why = pen.inference(each.text, each.premises) if each else []
+        rows.append([pen.fixed(f"H{number}"), pen.fixed(hypothesis), pen.fixed(standing), why])
+    field = [
+        *pen.said("exclusive" if matrix.exclusive else "not_exclusive"),
+        *pen.said("exhaustive" if matrix.exhaustive else "not_exhaustive"),
+    ]
+    return [table(["#", *map(pen.words, ("hypothesis", "standing", "why"))], rows), paragraph(field)]
+
+
+def judgment(matrix: Matrix, pen: Pen) -> list[Block]:
+    confidence = pen.words(f"confidence_{matrix.confidence}")
+    parts = [
+        (pen.words("judgment"), pen.inference(matrix.judgment, matrix.premises)),
+        (pen.words("confidence"), pen.fixed(f"{confidence} {pen.remark(matrix.confidence_because)}")),
+        (pen.words("cost_of_error"), pen.note(matrix.cost_of_error)),
+        (pen.words("would_separate"), pen.note(matrix.would_separate)),
+    ]
+    return [pen.card(parts)]
+
+
+def proposition(row: MatrixRow, pen: Pen) -> Cell:
+    if not row.claims:
+        return pen.note(row.proposition)
+    return (pen.inference if row.kind in ("argument", "assumption") else pen.fact)(row.proposition, row.claims)
+
+
+def grid(matrix: Matrix, pen: Pen) -> list[Block]:
+    numbers = numbers_of(pen.dossier)
+    rows = [
+        [
+            pen.fixed(f"E{row.row}"),
+            proposition(row, pen),
+            pen.said(key_of("kind", row.kind)),
+            *(pen.said(key_of("rating", cell.rating)) if (cell := row.cell(n)) else [] for n in numbers),
+        ]
+        for row in matrix.rows
+    ]
+    groups = (
+        [row for row in matrix.rows if row.claims and fold(row.origin) == o]
+        for o in sorted(origins(matrix, pen.dossier))
+    )
+    shared = [names(group) for group in groups if len(group) > 1]
+    idle = [row for row in matrix.rows if not separates(row)]
+    notes = [
+        pen.said("matrix_reading"),
+        pen.said("one_origin", rows=listed(pen.plan, shared)) if shared else [],
+        pen.said("not_diagnostic", rows=names(idle)) if idle else [],
+    ]
+    headers = ["#", pen.words("evidence"), pen.words("kind"), *(f"H{number}" for number in numbers)]
+    return [table(headers, rows), item_list(notes)]
+
+
+def names(rows: list[MatrixRow]) -> str:
+    return ", ".join(f"E{row.row}" for row in rows)
+
+
+def linchpins(matrix: Matrix, pen: Pen) -> list[Block]:
+    rows = [[pen.said(move), *(pen.note(getattr(pin, move)) for pin in matrix.linchpins)] for move in MOVES]
+    return [table([pen.words("linchpin"), *(f"E{pin.row}" for pin in matrix.linchpins)], rows)]
+
+
+def channels(matrix: Matrix, pen: Pen) -> list[Block]:
+    rows = [
+        [
+            pen.fixed(f"H{each.hypothesis}"),
+            pen.note(channel.where),
+            pen.fixed(f"“{channel.query}”") if was_searched(channel.query, pen.dossier) else pen.said("not_searched"),
+        ]
+        for each in matrix.standings
+        for channel in each.channels
+    ]
+    return [heading(3, pen.words("channels")), table(["#", pen.words("would_show"), pen.words("searched")], rows)]
+
+
+PARTS: dict[str, Callable[[Matrix, Pen], list[Block]]] = {
+    "judgment": judgment,
+    "standings": standings,
+    "rows": grid,
+    "linchpins": linchpins,
+    "channels": channels,
+}
+
+
+def as_yaml(matrix: Matrix, dossier: Dossier, stamp: str) -> bytes:
+    import yaml
+
+    def row_entry(row: MatrixRow) -> dict[str, object]:
+        sources = [
+            {"number": q.source, "path": dossier.sources[q.source].page.url, "quote": q.text}
+            for q in quotes_of(row.claims, dossier)
+        ]
+        given = {"qualifiers": row.qualifiers, "reasoning": row.reasoning, "search": row.query, "origin": row.origin}
+        return {
+            "id": f"E{row.row}",
+            "kind": row.kind,
+            "proposition": row.proposition,
+            **{key: text for key, text in given.items() if text},
+            "sources": sources,
+            "cells": {f"H{cell.hypothesis}": {"rating": cell.rating, "reason": cell.reason} for cell in row.cells},
+        }
+
+    def hypothesis_entry(number: int, text: str) -> dict[str, object]:
+        entry: dict[str, object] = {"id": f"H{number}", "text": text}
+        for each in (each for each in matrix.standings if each.hypothesis == number):
+            looked = [
+                {"where": c.where, "search": c.query if was_searched(c.query, dossier) else None} for c in each.channels
+            ]
+            entry |= {"standing": each.standing, "subjective_percent": each.subjective_percent or None}
+            entry |= {"why": each.text, "channels": looked}
+        return entry
+
+    document = {
+        "run": stamp,
+        "question": dossier.plan.question,
+        "cut_off": str(dossier.plan.today),
+        "exclusive": matrix.exclusive,
+        "exhaustive": matrix.exhaustive,
+        "hypotheses": [hypothesis_entry(n, text) for n, text in enumerate(dossier.plan.hypotheses, 1)],
+        "rows": [row_entry(row) for row in matrix.rows],
+        "linchpins": [{"row": f"E{pin.row}"} | {m: getattr(pin, m) for m in MOVES} for pin in matrix.linchpins],
+        "judgment": matrix.judgment,
+        "confidence": {"level": matrix.confidence, "because": matrix.confidence_because},
+        "cost_of_error": matrix.cost_of_error,
+        "would_separate": matrix.would_separate,
+    }
+    note = (
+        "# The analysis's workings. Quotes are verbatim; the rest is a model's judgment, which no gate has checked.\n"
+    )
+    return (note + yaml.safe_dump(document, allow_unicode=True, sort_keys=False, width=110)).encode()

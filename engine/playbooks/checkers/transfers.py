@@ -1,0 +1,133 @@
+"""Transfer claims: the only way in which a historical case may bear on the target."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from engine.playbooks.checkers.base import are_copies, is_tally, quotes_of
+from engine.playbooks.pen import Pen
+from engine.playbooks.shapes import Fact, Hypothesis, Inference, Verdict
+from engine.reading.words import fold
+from engine.report.tree import Block, heading, paragraph, table
+from store.records.analysis import Conclusion
+from store.records.base import Record
+from store.records.dossier import Dossier
+
+NOTED = ("differences", "assumptions", "dependencies", "observation")
+
+
+class Transfer(Record, frozen=True, kw_only=True):
+    case: str
+    origin: str  # The episode, shock, institution, narrative or measure. Cases with one origin count once.
+    counter_case: bool = False
+    mechanism: Fact
+    rival_causes: str  # Common cause, chance, selection and hindsight.
+    maps_to: Inference
+    differences: str
+    assumptions: str
+    dependencies: str
+    observation: str
+
+
+class Dropped(Record, frozen=True):
+    case: str
+    reason: str
+
+
+class Transfers(Record, frozen=True):
+    claims: tuple[Transfer, ...]
+    dropped: tuple[Dropped, ...] = ()
+    dependence: str = ""
+    conclusions: tuple[Verdict, ...] = ()
+    hypotheses: tuple[Hypothesis, ...] = ()
+
+
+def missing_parts(claim: Transfer, dossier: Dossier) -> list[str]:
+    cited = {
+        "mechanism": (claim.mechanism.text, claim.mechanism.claims),
+        "maps_to": (claim.maps_to.text, claim.maps_to.premises),
+    }
+    return [
+        *(part for part, (text, ids) in cited.items() if not text.strip() or not quotes_of(ids, dossier)),
+        *(
+            part
+            for part in ("case", "origin", "rival_causes", *NOTED)
+            if not any(map(str.isalnum, getattr(claim, part)))
+        ),
+    ]
+
+
+def copies(claims: Sequence[Transfer], dossier: Dossier) -> Iterator[tuple[Transfer, Transfer]]:
+    for one, other in combinations(claims, 2):
+        if fold(one.origin) != fold(other.origin) and are_copies(one.mechanism.claims, other.mechanism.claims, dossier):
+            yield one, other
+
+
+def faults(transfers: Transfers, dossier: Dossier) -> Iterator[str]:
+    for claim in transfers.claims:
+        if parts := missing_parts(claim, dossier):
+            yield f"the transfer claim from “{claim.case}” lacks {', '.join(parts)}; complete it, or drop the case"
+    for one, other in copies(transfers.claims, dossier):
+        yield f"“{one.case}” and “{other.case}” rest on copies of one text, so they must have one origin"
+    if len(transfers.claims) > 1 and not transfers.dependence.strip():
+        yield "it does not say how far the cases depend on each other"
+    if any(map(is_tally, (transfers.dependence, *(each.text for each in transfers.conclusions)))):
+        yield "a count of chosen cases is no base rate or probability"
+    if transfers.hypotheses and not transfers.claims:
+        yield "hypotheses come only from complete transfer claims"
+
+
+def salvage(transfers: Transfers, dossier: Dossier) -> Transfers:
+    kept = [claim for claim in transfers.claims if not missing_parts(claim, dossier)]
+    lost = [claim for claim in transfers.claims if claim not in kept]
+    while pair := next(copies(kept, dossier), None):
+        kept = [replace(c, origin=pair[0].origin) if fold(c.origin) == fold(pair[1].origin) else c for c in kept]
+    stories = {id for claim in lost for id in claim.mechanism.claims}
+    return Transfers(
+        tuple(kept),
+        (*transfers.dropped, *(Dropped(claim.case, "") for claim in lost)),
+        "" if is_tally(transfers.dependence) else transfers.dependence,
+        tuple(each for each in transfers.conclusions if not is_tally(each.text) and stories.isdisjoint(each.premises)),
+        transfers.hypotheses if kept else (),
+    )
+
+
+def conclusions(transfers: Transfers, dossier: Dossier) -> list[Conclusion]:
+    """Its own are of the type `conclusion`, which any step can give."""
+    return []
+
+
+def claims_shown(transfers: Transfers, pen: Pen) -> list[Block]:
+    blocks = []
+    for claim in transfers.claims:
+        case = pen.remark(claim.case) or "…"
+        parts = [
+            (pen.words("mechanism"), pen.cell(claim.mechanism)),
+            (pen.words("rival_causes"), pen.note(claim.rival_causes)),
+            (pen.words("maps_to"), pen.cell(claim.maps_to)),
+            *((pen.words(part), pen.note(getattr(claim, part))) for part in NOTED),
+        ]
+        blocks += [heading(3, pen.words("counter_case", case=case) if claim.counter_case else case), pen.card(parts)]
+    return blocks or [paragraph(pen.said("no_analogy"))]
+
+
+def dependence_shown(transfers: Transfers, pen: Pen) -> list[Block]:
+    claims = transfers.claims
+    counted = pen.said("cases_counted", cases=len(claims), origins=len({fold(claim.origin) for claim in claims}))
+    opposed = [] if any(claim.counter_case for claim in claims) else pen.said("no_counter_case")
+    return [paragraph([*counted, *opposed, *pen.note(transfers.dependence)])]
+
+
+def dropped_shown(transfers: Transfers, pen: Pen) -> list[Block]:
+    rows = [[pen.note(each.case), pen.note(each.reason) or pen.said("incomplete")] for each in transfers.dropped]
+    return [table([pen.words("dropped_case"), pen.words("why")], rows)]
+
+
+PARTS: dict[str, Callable[[Transfers, Pen], list[Block]]] = {
+    "claims": claims_shown,
+    "dependence": dependence_shown,
+    "dropped": dropped_shown,
+    "conclusions": lambda transfers, pen: pen.blocks(transfers.conclusions),
+    "hypotheses": lambda transfers, pen: pen.blocks(transfers.hypotheses),
+}

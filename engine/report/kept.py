@@ -1,0 +1,48 @@
+"""What the gates need of the text that code has rendered into a report's body. It outlasts any one version."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from engine.report.tree import Block, Cell, Place, Sentence, walk
+from store.records.base import digest
+from store.records.derived import Derived
+from store.records.dossier import Dossier
+
+RENDERED, CALCULATED = "rendered", "calculated"
+
+
+def keyed(blocks: Sequence[Block]) -> Iterator[tuple[Place, Sentence, str]]:
+    """A key holds a sentence's headings and table headers too, so that the same words elsewhere do not pass."""
+
+    def fixed_text(cell: Cell) -> str:
+        return " ".join(sentence.text for sentence in cell if not sentence.citations)
+
+    section = subsection = ""
+    for place, sentence in walk(blocks):
+        block, (_, row, cell, _) = blocks[place[0]], place
+        if block.level:
+            section, subsection = (block.text, "") if block.level <= 2 else (section, block.text)
+        labels = (block.rows[row].cells[0], block.rows[0].cells[cell]) if block.kind == "table" else ()
+        yield place, sentence, digest([section, subsection, *map(fixed_text, labels), sentence.text])[:20]
+
+
+def rendered_keys(dossier: Dossier) -> frozenset[str]:
+    return frozenset(dossier.artifacts.get(RENDERED, ()))
+
+
+def with_rendered(dossier: Dossier, keys: Iterable[str]) -> Dossier:
+    return replace(dossier, artifacts=dossier.artifacts | {RENDERED: sorted(rendered_keys(dossier).union(keys))})
+
+
+def calculations_for(key: str, dossier: Dossier) -> tuple[Derived, ...]:
+    """By a sentence's text; or by its key, if it is nothing but the value."""
+    return msgspec.convert(dossier.artifacts.get(CALCULATED, {}).get(key, ()), tuple[Derived, ...])
+
+
+def with_calculations(dossier: Dossier, added: Mapping[str, Sequence[Derived]]) -> Dossier:
+    if not added:
+        return dossier
+    calculated = dossier.artifacts.get(CALCULATED, {}) | msgspec.to_builtins(added)
+    return replace(dossier, artifacts=dossier.artifacts | {CALCULATED: calculated})

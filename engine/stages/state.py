@@ -1,0 +1,86 @@
+"""The research state, kept from each reflection and completed from the run's other records."""
+
+from collections.abc import Iterator
+
+import msgspec
+from msgspec.structs import replace
+
+from engine.analysts.base import Reflection
+from engine.report.inline import one_line
+from store.records.dossier import Dossier
+from store.records.review import Criterion
+from store.records.state import STATE, Candidate, Doubt, Reframed, Rejected, ResearchState
+
+FRUITLESS = {"no results": "no results", "off topic": "the results were off topic", "known": "only known sources"}
+
+
+def kept_state(dossier: Dossier) -> ResearchState:
+    return msgspec.convert(dossier.artifacts.get(STATE, {}), ResearchState)
+
+
+def with_state(dossier: Dossier, state: ResearchState) -> Dossier:
+    return replace(dossier, artifacts=dossier.artifacts | {STATE: msgspec.to_builtins(state)})
+
+
+def with_thoughts(dossier: Dossier, reflection: Reflection) -> Dossier:
+    """Only the first doubt about the frame is heard, so that a run cannot be led from one subject to the next."""
+    state, wrong = kept_state(dossier), reflection.wrong_frame
+    criteria = (
+        Criterion(text, "met" if number in reflection.criteria_met else "open")
+        for number, text in enumerate(dossier.plan.criteria, 1)
+    )
+    candidates = (
+        Candidate(one_line(text)[:400], reflection.missing.get(section, ()))
+        for section, text in reflection.so_far.items()
+        if text.strip()
+    )
+    dead_ends = (Rejected(one_line(r.direction)[:200], one_line(r.reason)[:200]) for r in reflection.dead_ends[:3])
+    heard = any(frame.by == "engine" for frame in state.frames)
+    frames = (*state.frames, Reframed(wrong)) if wrong and wrong.frame.strip() and not heard else state.frames
+    rejected = tuple(dict.fromkeys((*state.rejected, *dead_ends)))
+    return with_state(dossier, ResearchState(tuple(criteria), tuple(candidates), rejected, (), frames))
+
+
+def research_state(dossier: Dossier) -> ResearchState:
+    """For the user to read, at any point of a run."""
+    state, analysis = kept_state(dossier), dossier.analysis
+    analysed = analysis.conclusions if dossier.run.stop_reason else ()
+    drawn = tuple(
+        Candidate(
+            each.text,
+            (*each.other_readings, *(g.topic for g in analysis.gaps if g.hurts_purpose and not n)),
+            each.confidence,
+        )
+        for n, each in enumerate(analysed)
+        if each.id.startswith("a")
+    )
+    searches = (
+        Rejected(search.query.text, FRUITLESS[search.outcome])
+        for search in dossier.searches
+        if search.outcome in FRUITLESS
+    )
+    return ResearchState(
+        criteria=analysis.review.criteria or state.criteria or tuple(map(Criterion, dossier.plan.criteria)),
+        candidates=drawn or state.candidates,
+        rejected=tuple(dict.fromkeys((*state.rejected, *searches))),
+        doubts=tuple(dict.fromkeys(doubts(dossier))),
+        frames=state.frames,
+    )
+
+
+def doubts(dossier: Dossier) -> Iterator[Doubt]:
+    quoted = {quote.source for claim in dossier.claims.values() for quote in claim.quotes}
+    for number, source in dossier.sources.items():
+        reasons = [
+            f"{source.tier}: {source.note}".rstrip(": ") if source.tier != "primary" else "",
+            "undated" if not source.page.published and not source.own else "",
+            f"read through {source.page.via}" if source.page.via else "",
+        ]
+        if source.distrusted:
+            yield Doubt(number, "distrusted, or barred by the brief")
+        elif number in quoted and any(reasons):
+            yield Doubt(number, "; ".join(filter(None, reasons)))
+    for pair in dossier.analysis.contradictions:
+        if {pair.one, pair.other} <= dossier.claims.keys():
+            one, other = (dossier.claims[id].quotes[0].source for id in (pair.one, pair.other))
+            yield Doubt(one, f"contradicted by source {other}")
