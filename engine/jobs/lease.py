@@ -1,5 +1,6 @@
 """Who owns a run. The lease is a file lock, which the system frees the moment that its holder dies."""
 
+import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -40,7 +41,8 @@ class Busy(BadInput):
 
 def notice_dead_workers(db: Database) -> None:
     for run in runs_with_status(db, "running"):
-        with suppress(Busy), lease(db, run.id, wait=0):
+        # On a full disk this cannot be recorded, and must not keep the user from deleting runs.
+        with suppress(Busy, sqlite3.OperationalError), lease(db, run.id, wait=0):
             change_status(db, run.id, "running", "paused", "Its worker stopped. The work is saved, and can be resumed.")
 
 

@@ -72,15 +72,13 @@ def measure(folders):
     assert (run["status"], stats["rounds"]) == ("done", 5) and stats["reads"] >= 60, run
     working, chain = ended - min(waits.spans)[0], waits.longest_chain(lambda seconds, _: seconds)
     print(f"{stats}\n{dict(sent)}\nprocessor time {usage.ru_utime + usage.ru_stime:.1f} s", file=sys.stderr)
-    if os.environ.get("SPANS"):
-        for a, b, kind in sorted(waits.spans):
-            print(f"{a - began:6.2f} {b - began:6.2f} {kind}", file=sys.stderr)
+    times = f"{working:.1f} s over {chain:.1f} s; {ended - began:.1f} s with start-up"
     return [
         ("model calls in sequence", 17, waits.longest_chain(lambda _, kind: kind == "model")),
         ("peak memory, MiB", 200, round(usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024))),
         (f"prompt characters a page ({stats['reads']} pages)", 7000, sent.total() // stats["reads"]),
         (
-            f"wall time over its chain of waits ({working:.1f} s over {chain:.1f} s; {ended - began:.1f} s with start-up)",
+            f"wall time over its chain of waits ({times})",
             1.25,
             round(working / chain, 2),
         ),

@@ -135,7 +135,7 @@ def fault_run(seed, folder, faults=None):
             worker.communicate()
             worker = start("resume", "last", "--json", env=env, cwd=folder, preexec_fn=limit)
         try:
-            out, err = worker.communicate(timeout=PATIENCE)
+            _, err = worker.communicate(timeout=PATIENCE)
         except subprocess.TimeoutExpired:
             worker.kill()
             return Outcome(faults, "hung", ["it hung"])

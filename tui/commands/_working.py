@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import click
+from msgspec.structs import replace
 
 from store.database import Database
 from store.records.orders import Answer, Cancel, Order, Pause
@@ -72,6 +73,8 @@ def work_here(db: Database, run: Run, mode: Mode) -> int:
             note(f"Interrupted. The work is saved; go on with `footnote resume {run.id}`.")
             return INTERRUPTED
         run = find_run(db, run.id)
+        if error and run.status == "running":  # The database could not even be told.
+            run = replace(run, status="paused", message=str(error))
         if run.status != "waiting_on_user" or not run.waiting or not mode.attended:
             break
         texts = [click.prompt(printable(q.text), printable(q.recommended), err=True) for q in run.waiting.questions]

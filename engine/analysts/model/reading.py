@@ -58,7 +58,7 @@ async def pick_evidence(caller: Caller, dossier: Dossier, section: Section, exce
             most_wanted_blocks=plan.leading_blocks,
         )
         head = tagged("brief", lines)
-        share = (room - tokens_in(head)) // len(excerpts)
+        share = (room - tokens_in(head)) / sum(map(size_of, excerpts))
         shown = (show_excerpt(n, excerpt, section, share, numbered) for n, excerpt in enumerate(excerpts))
         return "\n\n".join([head, *shown])
 
@@ -81,12 +81,16 @@ def letter_of(index: int) -> str:
     return chr(ord("A") + index)
 
 
-def show_excerpt(index: int, excerpt: Excerpt, section: Section, room: int, numbered: Numbered) -> str:
+def size_of(excerpt: Excerpt) -> int:
+    """In tokens, with the numbers, headings and title."""
+    return sum(tokens_in(passage.text) + 8 for passage in excerpt.passages) + 80
+
+
+def show_excerpt(index: int, excerpt: Excerpt, section: Section, share: float, numbered: Numbered) -> str:
+    """`share` is how much of it a small context has room for."""
     page, passages = excerpt.page, excerpt.passages
-    size = sum(tokens_in(passage.text) + 8 for passage in passages) + 80
-    if size > room:
-        chars = sum(len(passage.text) for passage in passages) * room // size
-        passages = best_passages(page, section.question, chars)
+    if share < 1:
+        passages = best_passages(page, section.question, int(share * sum(len(each.text) for each in passages)))
     lines = [f"Source {letter_of(index)}: {one_line(page.title)[:120]} ({origin(page)})"]
     previous = None
     for passage in passages:
