@@ -31,7 +31,7 @@ def reach(cue: Token, match: Match) -> list[Token]:
     if cue.kind == "condition" or cue.key in REPORTS:
         first, last = sentence.words[0].clause, sentence.words[-1].clause
         # One that opens or closes the sentence holds for all of it, as any does where commas divide clauses.
-        whole = cue.clause == first or (cue.clause == last and cue.key in REPORTS) or sentence.language in ("ja", "zh")
+        whole = cue.clause == first or (cue.clause >= last and cue.key in REPORTS) or sentence.language in ("ja", "zh")
         return [word for word in sentence.words if whole or word.clause == cue.clause]
     if sentence.language in ("ja", "other"):
         return [word for word in sentence.words if word.clause == cue.clause or cue.key in DOUBTS]

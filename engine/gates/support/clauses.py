@@ -168,13 +168,21 @@ def range_end(token: Token) -> str:
     return token.value.end if isinstance(token.value, Figure) else ""
 
 
+def reread(tokens: list[Token], at: int, text: str) -> None:
+    """Small words that, in this place, deny or doubt."""
+    token = tokens[at]
+    if token.key in CROSSES or (token.key == "not only" and "but" not in text):
+        token.kind, token.key = "negation", "plain"
+    elif token.key == "but" and any(t.key == "all" or t.text.startswith("every") for t in tokens[at - 2 : at]):
+        token.kind, token.key = "negation", "implied"  # "Every year but 2020".
+    elif token.key == "that" and at == 0 and any(following.kind == "article" for following in tokens[1:2]):
+        token.kind, token.key = "hedge", "said"  # "That the drug works has never been shown".
+
+
 def arrange(text: str, language: Language, *, row: bool) -> Sentence:
     tokens, walk = scan(text, language), Walk(language)
     for at, token in enumerate(tokens):
-        if token.key in CROSSES or (token.key == "not only" and "but" not in text):
-            token.kind, token.key = "negation", "plain"
-        elif token.key == "but" and any(t.key == "all" or t.text.startswith("every") for t in tokens[at - 2 : at]):
-            token.kind, token.key = "negation", "implied"  # "Every year but 2020".
+        reread(tokens, at, text)
         token.at, token.clause, token.segment = len(walk.words), walk.clause, walk.segment
         if token.kind in CONTENT:
             walk.word(token)

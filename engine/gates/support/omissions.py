@@ -51,7 +51,7 @@ def limits_figure(other: Token, quoted: Token, match: Match) -> bool:
         return False
     english = match.sentence.language == "en"
     compared = other.key in groups["directions"] and (not english or (follows and not other.lead + other.role))
-    limiting = other.key in groups["limiting"] and (not english or not follows or other.key == "per")
+    limiting = other.key in groups["limiting"] and (not english or not follows or other.key in ("per", "off"))
     return compared or limiting or other.key in groups["periods"]
 
 

@@ -22,10 +22,19 @@ def splice_faults(match: Match) -> Iterator[Support]:
         yield unclear("the quote pairs its items with “respectively”")
     yield from mixed_names(match)
     yield from alternatives(match)
+    yield from borrowed_complements(match)
     yield from strayed_modifiers(match)
     for words in touched[1:]:
         if other := other_subject(match, words, touched[0]):
             yield unclear(f"the quote says that of “{spelled_out(other, sentence)}”")
+
+
+def borrowed_complements(match: Match) -> Iterator[Support]:
+    """The 1990 of "Lind, who founded Acme, retired in 1990" belongs to "retired"."""
+    for earlier, quoted in pairwise(match.pairs.values()):
+        before = [word for word in match.sentence.words[: quoted.at] if word.segment == quoted.segment]
+        if earlier.segment != quoted.segment and match.used.isdisjoint(before) and any(map(is_verb, before[:1])):
+            yield unclear(f"“{quoted.text}” belongs to “{before[0].text}” in the quote")
 
 
 def alternatives(match: Match) -> Iterator[Support]:

@@ -22,6 +22,7 @@ from engine.gates.support.splices import splice_faults
 from engine.gates.support.stance import direction_faults, negation_faults
 from engine.gates.support.verdicts import unclear, unsupported, worst
 
+ENCLOSING = '"“”「」'  # Sentences are not divided inside these.
 SENTENCES_TRIED = 2
 MOST_OWN_WORDS = 2
 FEWEST_WORDS_OFF_TOPIC = 5
@@ -33,7 +34,7 @@ ATTRIBUTION = re.compile(
 
 
 def statement_fault(statement: str, sources: Sequence[Quoted]) -> Support | None:
-    sentences = read(without_attribution(statement, sources))
+    sentences = read(without_attribution(statement.strip().strip(ENCLOSING), sources))
     if not any(sentence.words for sentence in sentences):
         return unclear("the statement has no words that the rules can compare")
     return worst(fault for sentence in sentences for fault in sentence_faults(sentence, sources))
