@@ -16,7 +16,7 @@ else:
 
 
 class Panel(Drawn):
-    """Mixed into a widget, whose docstring is its help. To add one, list it in `tui.screens.run.PANELS`."""
+    """Mixed into a widget, whose docstring is its help. To add one, list it in `tui.panels.board.PANELS`."""
 
     NAME: ClassVar[str]
 

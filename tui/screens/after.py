@@ -142,8 +142,10 @@ class PageOfReport(PageOfRun[T]):
     async def action_export(self) -> None:
         from engine.report.formats import SUFFIXES, default_name, export
 
+        if not (dossier := await self.dossier()):
+            return
+
         async def accept(values: Values) -> tuple[Path, list[str]]:
-            assert dossier is not None
             kind, name = values["kind"], default_name(values["kind"], dossier)
             path = Path(values["path"] or name).expanduser()
             if path.is_dir() and values["path"]:
@@ -159,9 +161,7 @@ class PageOfReport(PageOfRun[T]):
             Field("path", "Save as", hint="A file, or a folder to put it in.", empty="in the working folder"),
             Field("replace", "Replace", "no", "Whether to write over a file of that name.", choices=("no", "yes")),
         ]
-        if (dossier := await self.dossier()) and (
-            saved := await self.app.push_screen_wait(Form("Export", fields, accept))
-        ):
+        if saved := await self.app.push_screen_wait(Form("Export", fields, accept)):
             path, warnings = saved
             text = "\n".join([f"Saved as {short_path(str(path))}", *warnings])
             self.app.notify(text, severity="warning" if warnings else "information", timeout=15 if warnings else None)

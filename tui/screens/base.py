@@ -20,13 +20,14 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 N = TypeVar("N", bound=DOMNode)
 T = TypeVar("T")
+WIDE = 110  # Columns from which panels stand side by side.
 EXPECTED = (FootnoteError, StoreError, sqlite3.Error, OSError)
 
 
 class Page(Screen[T]):
     """A whole screen. Its docstring is its help, and its bindings that have an id are its commands."""
 
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
     focused: Reactive[Widget | None] = Reactive(None, repaint=False)  # The two widgets concerned repaint themselves.
     if TYPE_CHECKING:

@@ -1,5 +1,6 @@
 """Every field of the brief, as a form."""
 
+import asyncio
 import os
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -12,6 +13,7 @@ from textual.suggester import Suggester
 from store.records.brief import Brief, Depth
 from store.records.run import Run
 from tui.screens.form import Field, FieldError, Form, Values
+from tui.text import printable
 
 YES_NO = ("no", "yes")
 SITES = "Domains, with spaces or commas between them."
@@ -135,27 +137,35 @@ def from_text(field: Field, text: str) -> object:
     return value * 60 if value and field.name == "deadline" else value
 
 
-def brief_fields(brief: Brief) -> list[Field]:
+def brief_texts(brief: Brief) -> Values:
+    return {field.name: printable(as_text(field, getattr(brief, field.name))).strip() for field in FIELDS}
+
+
+def installed() -> dict[str, tuple[str, ...]]:
     from engine.playbooks.library import library
     from engine.report.formats import SUFFIXES
 
-    known = {"playbook": ("", *library().playbooks), "format": ("", *(kind for kind in SUFFIXES if kind != "markdown"))}
-    fields = (replace(field, choices=known.get(field.name, field.choices)) for field in FIELDS)
-    return [field.holding(as_text(field, getattr(brief, field.name))) for field in fields]
+    return {"playbook": ("", *library().playbooks), "format": ("", *(kind for kind in SUFFIXES if kind != "markdown"))}
+
+
+async def brief_fields(brief: Brief) -> list[Field]:
+    texts, choices = brief_texts(brief), await asyncio.to_thread(installed)
+    return [replace(one, value=texts[one.name], choices=choices.get(one.name, one.choices)) for one in FIELDS]
 
 
 def read_brief(brief: Brief, values: Values) -> Brief:
     """A field that was left as it was keeps its value exactly."""
-    changed = (field for field in brief_fields(brief) if values[field.name] != field.value.strip())
+    texts = brief_texts(brief)
+    changed = (field for field in FIELDS if values[field.name] != texts[field.name])
     return msgspec.structs.replace(brief, **{field.name: from_text(field, values[field.name]) for field in changed})
 
 
-def opening_form(brief: Brief, interview: bool) -> Form[tuple[Brief, bool]]:
+async def opening_form(brief: Brief, interview: bool) -> Form[tuple[Brief, bool]]:
     async def accept(values: Values) -> tuple[Brief, bool]:
         return read_brief(brief, values), values["interview"] == "yes"
 
     hint = "Be asked about goal, criteria and scope first. Deep and playbook runs always ask."
-    question, *others = brief_fields(brief)
+    question, *others = await brief_fields(brief)
     return Form(
         "Brief", [question, Field("interview", "Interview", YES_NO[interview], hint, choices=YES_NO), *others], accept
     )

@@ -1,7 +1,7 @@
 """A dialog of labelled fields. It stays open, with all that was typed, until its values are accepted."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from textual import events
@@ -34,9 +34,6 @@ class Field:
     choices: Sequence[str] = ()
     empty: str = ""  # What no value means.
     suggester: Suggester | None = None
-
-    def holding(self, value: str) -> "Field":
-        return replace(self, value=printable(value))
 
     def widget(self) -> Widget:
         if self.choices:

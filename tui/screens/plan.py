@@ -44,7 +44,7 @@ class Points(Table[str]):
 
     def __init__(self, field: str, title: str, hint: str) -> None:
         super().__init__("None. Press tab to come here, then a to add one.")
-        self.field, self.heading, self.hint = field, title, hint
+        self.field, self.title, self.hint = field, title, hint
         self.border_title = title
 
     def cells(self, item: str) -> list[Content]:
@@ -220,4 +220,4 @@ def point_form(points: Points, text: str) -> Form[str]:
     async def accept(values: Values) -> str:
         return " ".join(values["text"].split())
 
-    return Form(points.heading, [Field("text", "", text, points.hint, "text")], accept)
+    return Form(points.title, [Field("text", "", text, points.hint, "text")], accept)

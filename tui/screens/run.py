@@ -1,10 +1,8 @@
 """The run screen."""
 
-from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.content import Content
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from store.database import Database
 from store.dossiers import load_plan
@@ -12,42 +10,18 @@ from store.errors import NoSuchRun
 from store.records.orders import ApprovePlan, Order
 from store.records.plan import Plan
 from store.records.run import Run, Waiting
-from tui.bindings import hidden, shown
-from tui.panels.base import Panel
-from tui.panels.calls import CallsPanel
-from tui.panels.draft import DraftPanel
-from tui.panels.gates import GatesPanel
-from tui.panels.log import LogPanel
-from tui.panels.matrix import MatrixPanel
-from tui.panels.plan import PlanPanel
-from tui.panels.queries import QueriesPanel
+from tui.bindings import shown
+from tui.panels.board import Board
 from tui.panels.sources import SourcesPanel
 from tui.panels.standing import banner, vitals
-from tui.panels.state import StatePanel
 from tui.progress import SourceRow, replay_stops
 from tui.screens.after import AFTER_KEYS, PageOfReport
-from tui.screens.base import Tiles, task
+from tui.screens.base import task
 from tui.screens.of_run import FINISHED, RUN_KEYS
 from tui.watch import Watch
-from tui.widgets.bars import Bar, KeyBar, TitleBar, clickable
-from tui.widgets.fields import LineField
-from tui.words import ACCENT, MUTED
+from tui.widgets.bars import KeyBar, TitleBar
 
 POLL_SECONDS = 0.2
-LEFT: tuple[type[Panel], ...] = (PlanPanel, GatesPanel, LogPanel)
-RIGHT: tuple[type[Panel], ...] = (QueriesPanel, SourcesPanel)
-# In the order of their keys. On a wide screen, one in neither column takes the place of the right one.
-PANELS: tuple[type[Panel], ...] = (
-    PlanPanel,
-    QueriesPanel,
-    SourcesPanel,
-    GatesPanel,
-    LogPanel,
-    DraftPanel,
-    CallsPanel,
-    StatePanel,
-    MatrixPanel,
-)
 
 
 class RunScreen(PageOfReport[None]):
@@ -64,30 +38,12 @@ class RunScreen(PageOfReport[None]):
         shown("view.later", "right_square_bracket", "replay(1)", "forward", "Step forward a round"),
         *AFTER_KEYS,
         *RUN_KEYS,
-        hidden("view.filter", "slash", "filter", "filter sources", "Filter the sources by words"),
-        hidden("view.zoom", "z", "zoom", "zoom", "Fill the screen with one panel, or undo that"),
-        Binding("tab", "turn(1)", show=False),
-        Binding("shift+tab", "turn(-1)", show=False),
-        *(
-            hidden(
-                f"view.{panel.NAME.lower()}",
-                str(n + 1),
-                f"panel({n})",
-                panel.NAME.lower(),
-                f"Go to the {panel.NAME} panel",
-            )
-            for n, panel in enumerate(PANELS)
-        ),
         shown("view.back", "escape", "back", "back", "Go back; the run goes on"),
     ]
 
     def __init__(self, db: Database, run: Run) -> None:
         super().__init__(Watch(db, run))
-        self.panels = {kind: kind() for kind in PANELS}
-        self.chosen: type[Panel] | None = None  # Until the user picks a panel, the screen follows the work.
-        self.front: type[Panel] = PlanPanel
-        self.zoomed = False
-        self.words = LineField(placeholder="Filter by title, site, tier or reason", compact=True, id="filter")
+        self.board = Board(self.seen)
         self.said = Content()
         self.asked: Waiting | None = None
         self.answers: list[str] = []
@@ -96,19 +52,12 @@ class RunScreen(PageOfReport[None]):
         self.keys_for: object = None
 
     def compose(self) -> ComposeResult:
-        for number, panel in enumerate(self.panels.values(), 1):
-            panel.border_title = Content.assemble((f"{number} ", MUTED), panel.NAME)
         yield TitleBar()
         yield Static(id="banner")
-        yield Bar(id="tabs")
-        with Tiles(id="panels"):
-            yield Tiles(*(self.panels[kind] for kind in LEFT), id="left")
-            yield Tiles(*(panel for kind, panel in self.panels.items() if kind not in LEFT), id="right")
-        yield self.words
+        yield self.board
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.words.display = False
         self.set_interval(POLL_SECONDS, self.poll)
 
     def on_screen_resume(self) -> None:
@@ -136,7 +85,7 @@ class RunScreen(PageOfReport[None]):
             self.action_answer()
         elif self.run.status in FINISHED and self.seen.report and not self.report_shown:
             self.report_shown = True
-            if self.seen.replay is None and not self.words.has_focus:
+            if self.seen.replay is None and not self.board.words.has_focus:
                 self.action_report()
 
     def draw(self) -> None:
@@ -147,55 +96,11 @@ class RunScreen(PageOfReport[None]):
             self.said = said
             self.query_one("#banner", Static).update(said)
         self.query_one("#banner").display = bool(said)
-        self.place_panels()
-        for panel in self.panels.values():
-            if panel.display:
-                panel.show(watch)
+        self.board.draw()
         keys_for = (self.run.status, watch.version, watch.replay, len(watch.latest.ended_rounds))
         if keys_for != self.keys_for:
             self.keys_for = keys_for
             self.refresh_bindings()
-
-    @property
-    def kinds(self) -> list[type[Panel]]:
-        return [kind for kind in PANELS if kind.applies(self.seen)]
-
-    def busiest(self) -> type[Panel]:
-        progress = self.seen.shown
-        if self.run.kind != "research":
-            return SourcesPanel if progress.sources else LogPanel
-        if self.seen.live and progress.draft:
-            return DraftPanel
-        return QueriesPanel if self.run.status == "running" and progress.open_round else PlanPanel
-
-    def place_panels(self) -> None:
-        front = self.front = self.chosen or self.busiest()
-        alone = self.zoomed or self.size.width < 110
-        visible = (front,) if alone else (*LEFT, *(RIGHT if front in LEFT + RIGHT else (front,)))
-        visible = tuple(kind for kind in visible if kind.applies(self.seen))
-        self.set_class(alone, "-alone")
-        for kind, panel in self.panels.items():
-            panel.display = kind in visible
-        self.query_one("#left").display = any(kind in LEFT for kind in visible)
-        self.query_one("#right").display = any(kind not in LEFT for kind in visible)
-        if not self.words.has_focus and self.focused is not self.panels[front]:
-            self.set_focus(self.panels[front], scroll_visible=False)
-        self.query_one("#tabs", Bar).show(
-            Content(" " if len(self.kinds) > 8 and alone else "  ").join(map(self.tab, self.kinds))
-        )
-
-    def tab(self, kind: type[Panel]) -> Content:
-        index = PANELS.index(kind)
-        style = f"bold underline {ACCENT}" if kind is self.front else MUTED
-        return clickable(Content.assemble((f"{index + 1} ", MUTED), (kind.NAME, style)), f"screen.panel({index})")
-
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        if isinstance(event.widget, Panel):
-            self.action_panel(PANELS.index(type(event.widget)))
-
-    def on_key(self, event: events.Key) -> None:
-        if event.key in ("up", "down", "pageup", "pagedown", "j", "k"):
-            self.chosen = self.front
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         watch = self.seen
@@ -210,44 +115,14 @@ class RunScreen(PageOfReport[None]):
                 return bool(watch.latest.ended_rounds) and watch.replay != 0
             case "replay", _:
                 return watch.replay is not None
-            case "panel", (int(index),):
-                return PANELS[index].applies(watch)
         return super().check_action(action, parameters)
-
-    def action_panel(self, index: int) -> None:
-        self.chosen = PANELS[index]
-        self.words.display = bool(self.words.value) and self.chosen is SourcesPanel
-        self.draw()
-        self.set_focus(self.panels[self.chosen], scroll_visible=False)
-
-    def action_turn(self, by: int) -> None:
-        kinds = self.kinds
-        self.action_panel(PANELS.index(kinds[(kinds.index(self.front) + by) % len(kinds)]))
-
-    def action_zoom(self) -> None:
-        self.zoomed = not self.zoomed
-        self.draw()
 
     def action_replay(self, by: int) -> None:
         self.seen.step(by)
         self.draw()
 
-    def action_filter(self) -> None:
-        self.action_panel(PANELS.index(SourcesPanel))
-        self.words.display = True
-        self.set_focus(self.words)
-
-    def on_input_changed(self, message: Input.Changed) -> None:
-        self.query_one(SourcesPanel).keep(message.value)
-
-    def on_input_submitted(self) -> None:
-        self.action_panel(PANELS.index(SourcesPanel))
-
     def action_back(self) -> None:
-        if self.words.display:
-            self.words.value = ""
-            self.on_input_submitted()
-        elif self.seen.replay is not None:
+        if self.seen.replay is not None:
             self.action_replay(len(replay_stops(self.seen.history)))
         else:
             self.dismiss()

@@ -3,12 +3,12 @@ from datetime import date
 import pytest
 
 from store.records.brief import Brief
-from tui.screens.brief import FIELDS, brief_fields, read_brief
+from tui.screens.brief import FIELDS, brief_texts, read_brief
 from tui.screens.form import FieldError
 
 
 def typed(brief=Brief("Why?"), **texts):  # noqa: B008
-    return read_brief(brief, {field.name: field.value for field in brief_fields(brief)} | texts)
+    return read_brief(brief, brief_texts(brief) | texts)
 
 
 def test_the_form_has_every_field_that_is_the_users_to_set():

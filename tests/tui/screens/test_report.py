@@ -61,5 +61,6 @@ async def test_a_long_page_is_read_on_beyond_the_part_first_laid_out(db):
 
         await user.press("home")
         await user.sees("# Alder ferry handbook")
+        laid_out_to = page.spans[-1][1]
         page.jump(len(page.spans))
-        await user.until(lambda: page.spans[0][0] > 0 and page.top < page.max_scroll_y)
+        await user.until(lambda: page.spans[-1][1] > laid_out_to)

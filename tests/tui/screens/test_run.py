@@ -107,9 +107,10 @@ async def test_a_wider_scope_asks_first(db, orders):
     update_run(db, run.id, brief=replace(run.brief, primary_only=True))
     async with using(db, run.id) as user:
         await user.sees("s steer")
-        await user.press("L", *"ja")
-        user.app.screen.query_one("#primary_only").focus()
-        await user.press("left", "enter")
+        await user.press("L")
+        await user.sees("Correct the brief")
+        await user.press(*"ja")
+        await user.press(*["down"] * 9, "left", "enter")
         await user.sees("Widen the scope?")
         assert orders == []
         await user.press("y")

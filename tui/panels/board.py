@@ -1,0 +1,150 @@
+"""The panels of a run: side by side where there is room, and as tabs where there is not."""
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+from textual.widgets import Input
+
+from tui.bindings import hidden
+from tui.panels.base import Panel
+from tui.panels.calls import CallsPanel
+from tui.panels.draft import DraftPanel
+from tui.panels.gates import GatesPanel
+from tui.panels.log import LogPanel
+from tui.panels.matrix import MatrixPanel
+from tui.panels.plan import PlanPanel
+from tui.panels.queries import QueriesPanel
+from tui.panels.sources import SourcesPanel
+from tui.panels.state import StatePanel
+from tui.screens.base import WIDE, Tiles
+from tui.watch import Watch
+from tui.widgets.bars import Bar, clickable
+from tui.widgets.fields import LineField
+from tui.words import ACCENT, MUTED
+
+Kind = type[Panel]
+LEFT: tuple[Kind, ...] = (PlanPanel, GatesPanel, LogPanel)
+RIGHT: tuple[Kind, ...] = (QueriesPanel, SourcesPanel)
+# In the order of their keys. On a wide screen, one in neither column takes the place of the right one.
+PANELS: tuple[Kind, ...] = (
+    PlanPanel, QueriesPanel, SourcesPanel, GatesPanel, LogPanel, DraftPanel, CallsPanel, StatePanel, MatrixPanel,
+)  # fmt: skip
+
+
+class Tabs(Bar):
+    def action_pick(self, index: int) -> None:
+        self.query_ancestor(Board).action_panel(index)
+
+
+class Board(Tiles):
+    BINDINGS = [
+        hidden("view.filter", "slash", "filter", "filter sources", "Filter the sources by words"),
+        hidden("view.zoom", "z", "zoom", "zoom", "Fill the screen with one panel, or undo that"),
+        Binding("tab", "turn(1)", show=False),
+        Binding("shift+tab", "turn(-1)", show=False),
+        Binding("escape", "unfilter", "show all"),
+        *(
+            hidden(f"view.{name.lower()}", str(n + 1), f"panel({n})", name.lower(), f"Go to the {name} panel")
+            for n, name in enumerate(panel.NAME for panel in PANELS)
+        ),
+    ]
+
+    def __init__(self, watch: Watch) -> None:
+        super().__init__()
+        self.seen = watch
+        self.panels = {kind: kind() for kind in PANELS}
+        self.left = Tiles(*(self.panels[kind] for kind in LEFT), id="left")
+        self.right = Tiles(*(panel for kind, panel in self.panels.items() if kind not in LEFT), id="right")
+        self.tabs = Tabs()
+        self.words = LineField(placeholder="Filter by title, site, tier or reason", compact=True, id="filter")
+        self.words.display = False
+        self.chosen: Kind | None = None  # Until the user picks a panel, the board follows the work.
+        self.front: Kind = PlanPanel
+        self.zoomed = False
+
+    def compose(self) -> ComposeResult:
+        for number, panel in enumerate(self.panels.values(), 1):
+            panel.border_title = Content.assemble((f"{number} ", MUTED), panel.NAME)
+        yield self.tabs
+        yield Tiles(self.left, self.right, id="panels")
+        yield self.words
+
+    @property
+    def kinds(self) -> list[Kind]:
+        return [kind for kind in PANELS if kind.applies(self.seen)]
+
+    def busiest(self) -> Kind:
+        run, progress = self.seen.run, self.seen.shown
+        if run.kind != "research":
+            return SourcesPanel if progress.sources else LogPanel
+        if self.seen.live and progress.draft:
+            return DraftPanel
+        return QueriesPanel if run.status == "running" and progress.open_round else PlanPanel
+
+    def draw(self) -> None:
+        kinds, narrow = self.kinds, self.app.size.width < WIDE
+        front = self.front = self.chosen if self.chosen and self.chosen in kinds else self.busiest()
+        alone = self.zoomed or narrow
+        wanted = (front,) if alone else (*LEFT, *(RIGHT if front in LEFT + RIGHT else (front,)))
+        visible = [kind for kind in wanted if kind in kinds]
+        self.set_class(alone, "-alone")
+        self.left.display = any(kind in LEFT for kind in visible)
+        self.right.display = any(kind not in LEFT for kind in visible)
+        for kind, panel in self.panels.items():
+            panel.display = kind in visible
+            if panel.display:
+                panel.show(self.seen)
+        if self.screen.focused is not self.words:
+            self.screen.set_focus(self.panels[front], scroll_visible=False)
+        self.tabs.show(Content(" " if narrow and kinds == list(PANELS) else "  ").join(map(self.tab, kinds)))
+
+    def tab(self, kind: Kind) -> Content:
+        index = PANELS.index(kind)
+        style = f"bold underline {ACCENT}" if kind is self.front else MUTED
+        return clickable(Content.assemble((f"{index + 1} ", MUTED), (kind.NAME, style)), f"pick({index})")
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if isinstance(event.widget, Panel):
+            self.action_panel(PANELS.index(type(event.widget)))
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in ("up", "down", "pageup", "pagedown", "j", "k"):
+            self.chosen = self.front
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        match action, parameters:
+            case "panel", (int(index),):
+                return PANELS[index].applies(self.seen)
+            case "unfilter", _:
+                return self.words.display
+        return True
+
+    def action_panel(self, index: int) -> None:
+        self.chosen = PANELS[index]
+        self.words.display = bool(self.words.value) and self.chosen is SourcesPanel
+        self.draw()
+        self.screen.set_focus(self.panels[self.chosen], scroll_visible=False)
+
+    def action_turn(self, by: int) -> None:
+        kinds = self.kinds
+        self.action_panel(PANELS.index(kinds[(kinds.index(self.front) + by) % len(kinds)]))
+
+    def action_zoom(self) -> None:
+        self.zoomed = not self.zoomed
+        self.draw()
+
+    def action_filter(self) -> None:
+        self.action_panel(PANELS.index(SourcesPanel))
+        self.words.display = True
+        self.screen.set_focus(self.words)
+
+    def action_unfilter(self) -> None:
+        self.words.value = ""
+        self.on_input_submitted()
+
+    def on_input_changed(self, message: Input.Changed) -> None:
+        self.query_one(SourcesPanel).keep(message.value)
+
+    def on_input_submitted(self) -> None:
+        self.action_panel(PANELS.index(SourcesPanel))
