@@ -39,7 +39,8 @@ def new_angles(dossier: Dossier, section: Section, scorer: Scorer, findings: Seq
         ]
         wordings += [[*core, *learnt[:1], facet.query] if facet else [], rare[:1] if focus.options else []]
     thinnest = sorted(focus.options, key=lambda option: sum(f.weight**3 for f in findings if f.option == option))
-    names = thinnest or [" ".join(focus.names[:2])]
+    anchor = [topic for topic in dossier.plan.topics[:1] if not topic.isascii()]  # Unspaced scripts have no capitals.
+    names = thinnest or [" ".join(focus.names[:2] or anchor)]
     # The best-served option can wait a turn.
     order = sorted((n + 1.5 * (name == names[-1]), n, name) for n in range(len(wordings)) for name in names)
     return unique([query_of(name, *wordings[n]) for _, n, name in order if wordings[n]])

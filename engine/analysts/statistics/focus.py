@@ -61,6 +61,9 @@ def focus_of(plan: Plan, section: Section, pages: Sequence[Page]) -> Focus:
         spoken = " ".join(query.text for query in plan.queries if query.section == asked.id and query.text.isascii())
         weights |= dict.fromkeys(roots(without(spoken, plan.options))[:8], 1.0)
     weights |= _weights(text)
+    if asked is not plan.sections[0] and asked.question.lower().rstrip(".?").endswith(asked.heading.lower()):
+        aspect = set(roots(asked.heading))  # Of "subject: aspect", the aspect is what sets this section apart.
+        weights = {word: weight * (1 if word in aspect else 0.45) for word, weight in weights.items()}
     names = tuple(name for name in plan.constraints if not name.isdigit() and name not in plan.options)
     if plan.one_fact:
         names = _with_titles(names, plan, pages)

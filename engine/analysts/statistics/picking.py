@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.analysts.base import Pick, Reading
-from engine.analysts.statistics.facets import claims_for, facet_of, sharing_with
+from engine.analysts.statistics.facets import claims_for, facet_of, sharing_with, shows
 from engine.analysts.statistics.focus import Focus, focus_of
 from engine.analysts.statistics.labels import block_of, kind_of, polarity_of
 from engine.analysts.statistics.leads import Finding, Lead, findings_in, lead_to, leads_in
@@ -25,7 +25,7 @@ LEAST_WEIGHT = 0.17
 SHARE_OF_BEST = 0.4
 LEAST_LINK = 0.4
 PICKS_A_PAGE, FACT_PICKS_A_PAGE = 6, 5
-STRONG = 0.3  # A page with many quotes this good may give three times as many.
+STRONG = 0.25  # A page with many quotes this good may give three times as many.
 PICKS_A_FACET = 2
 MOST_LEADS = 6
 
@@ -170,8 +170,8 @@ class Reader:
             ):
                 joined = Span(min(s.first for s in (span, *clashing)), last, clashing[0].score)
                 kept = [joined if other is clashing[0] else other for other in kept if other not in clashing[1:]]
-        strong = sum(span.score >= max(STRONG, 0.5 * kept[0].score) for span in kept)
+        strong = sum(span.score >= max(STRONG, 0.45 * kept[0].score) for span in kept)
         most = FACT_PICKS_A_PAGE if one_fact else min(max(PICKS_A_PAGE, strong), 3 * PICKS_A_PAGE)
         texts = {span: " ".join(p.text for p in index.passages[span.first : span.last + 1]) for span in kept[most:]}
-        sides = ([span for span in texts if has(facet, texts[span])][:PICKS_A_FACET] for facet in self.focus.facets)
+        sides = ([span for span in texts if shows(facet, texts[span])][:PICKS_A_FACET] for facet in self.focus.facets)
         return list(dict.fromkeys([*kept[:most], *(span for side in sides for span in side)]))

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import pairwise
 
 from engine.analysts.statistics.classifying import category_of, is_one_fact, profile_of
-from engine.analysts.statistics.facets import facets_for
+from engine.analysts.statistics.facets import FACET_WEIGHT, facets_for
 from engine.analysts.statistics.headings import BRACKETS, capitalised, heading_of, stripped
 from engine.analysts.statistics.keywords import keywords, query_of, unique, with_implied
 from engine.analysts.statistics.language import language_of, wording, written_in
@@ -20,7 +20,7 @@ from store.records.brief import Brief
 from store.records.plan import Plan, Query, Section
 
 PERIOD = re.compile(r"(?<![\d.])(?:19|20)\d\d(?![\d.]\d)")
-FACET_WEIGHT = 0.5
+JAPANESE_TOPIC = re.compile(r"^([ァ-ヺー・\u4e00-\u9fff]{2,12})(?:について|に関して|とは|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,7 @@ def make_plan(brief: Brief, today: date) -> Plan:
             shared = keywords(without(stripped(main), several))[:SUBJECT_WORDS]
             drafts += (Draft(name, f"{name}: {' '.join(shared)}", [name, *shared]) for name in several[: MOST_ASKS - 1])
         else:
-            for n, facet in enumerate(facets_for(category, profile, language)):
+            for n, facet in enumerate(facets_for(main, category, profile, language)):
                 # Options seldom share their terms, so one search leaves a word out.
                 common = [word for word in subject if not any(mentions(name, word) for name in names)]
                 spared = min(common, key=len) if len(common) > 1 and options and n == 0 else ""
@@ -123,6 +123,7 @@ def _names(text: str, options: tuple[str, ...]) -> list[str]:
     # A lone capital at the very start is only the start of a sentence.
     found = [text[start:end] for start, end in spans if start or not text[:end].istitle() or " " in text[:end]]
     found += [(match[1] or match[2]).strip() for match in QUOTED.finditer(text)]
+    found += JAPANESE_TOPIC.findall(text)
     return unique([name for name in found if not any(key(name) in key(option) for option in options)])
 
 

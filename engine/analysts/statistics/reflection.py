@@ -7,7 +7,7 @@ from engine.analysts.statistics.angles import new_angles
 from engine.analysts.statistics.facets import sharing_with
 from engine.analysts.statistics.focus import Focus, focus_of
 from engine.analysts.statistics.keywords import query_of
-from engine.analysts.statistics.language import wording, written_in
+from engine.analysts.statistics.language import wording
 from engine.analysts.statistics.leads import PROMISING, Finding, Lead, findings_in, lead_to, leads_in
 from engine.analysts.statistics.links import links_to_follow
 from engine.analysts.statistics.names import mentions
@@ -42,7 +42,7 @@ def reflect(dossier: Dossier) -> Reflection:
             scorers[subject] = Scorer(focus, pages)
         wanted = _next_queries(dossier, section, scorers[subject], findings, leads, made)
         if not refuted and section is dossier.plan.sections[0]:
-            doubt = wording(written_in(section.question), "refute")
+            doubt = wording("en" if section.question.isascii() else dossier.plan.language, "refute")
             against = query_of(*focus.options, *focus.names[:2], *focus.words[:4], most=20) or section.heading
             wanted.insert(min(len(wanted), QUERIES_A_SECTION - 1), Query(section.id, f"{against} {doubt}", "refute"))
         fresh: dict[frozenset[str], Query] = {}

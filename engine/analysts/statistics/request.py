@@ -20,6 +20,9 @@ SECOND_ASK = re.compile(
     r"|，(?=并且?[为请给分预]|再就是|同时|特别|以及各)"
 )
 ITEM_BORDER = re.compile(r",\s*(?:and |or |as well as )?|[、，]|以及")
+JAPANESE_LIST = re.compile(
+    r"^(.+?)(?:について|に関して|の)、?((?:[^、]{1,12}、){2,}[^、]{1,12}?)(?:など)?(?:を含め|の観点|について|を)"
+)
 ENUMERATION = re.compile(r"(?:[^、，：的]{2,12}、){2,}[^、，：等]{2,14}(?=等(?:方面|维度|角度))")
 
 
@@ -93,13 +96,15 @@ def _is_title(sentence: str) -> bool:
 def _split_list(clause: str) -> tuple[str, list[str]]:
     """A clause that ends in three or more short items, as what leads into them and the items."""
     bare = BRACKETS.sub("", clause)
+    if found := JAPANESE_LIST.search(bare):
+        return found[1], [stripped(item) for item in found[2].split("、")]
     if found := ENUMERATION.search(bare):
         return bare[: found.start()].rpartition("，")[0] or bare, [stripped(item) for item in found[0].split("、")]
     for opener in re.finditer(rf"{cue_source('listing')}|[:：]", bare, re.IGNORECASE):
         tail = re.split(r"，|等", bare[opener.end() :])[0] if "、" in bare else bare[opener.end() :]
         items = [stripped(item) for item in ITEM_BORDER.split(tail.strip(EDGES))]
-        if len(items) == 2 and " and " in items[1]:
-            items[1:] = items[1].split(" and ", 1)
+        if len(items) > 1 and ", and " not in tail:
+            items[-1:] = items[-1].split(" and ", 1)
         short = all(word_count(item) <= ITEM_WORDS for item in items)
         clauses = opener[0] == "：" and "、" not in tail
         if len(items) >= 3 and short and not clauses and not cue("listing").search(items[0]):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.analysts.statistics.focus import Focus
-from engine.reading.cues import has
+from engine.reading.cues import has, opens_with
 from engine.reading.page_index import PageIndex
 from engine.reading.passages import Passage
 from engine.reading.standalone import continues, first_needed, is_prose, leans_back
@@ -68,7 +68,7 @@ def code_after(found: Sequence[Passage], n: int) -> str | None:
 def term_above(passage: Passage) -> str:
     """The heading of a definition in a reference manual, without which it says little."""
     heading = SECTION_NUMBER.sub("", "".join(passage.headings[-1:]))
-    return heading if heading[:1].islower() or CODE_WORD.search(heading) else ""
+    return heading if word_count(heading) <= 6 and (heading[:1].islower() or re.search(r"\w[_(]", heading)) else ""
 
 
 def _end_of_what_it_opens(found: Sequence[Passage], n: int) -> int:
@@ -101,12 +101,15 @@ def _goes_on(found: Sequence[Passage], span: Span, scores: Sequence[float], focu
     if following == len(found) or found[following].block != found[span.last].block:
         return False
     text = found[following].text
-    if sum(word_count(passage.text) for passage in found[span.first : following + 1]) > COMFORTABLE_WORDS:
+    most = COMFORTABLE_WORDS + 30 * has("back_reference", text)
+    if sum(word_count(passage.text) for passage in found[span.first : following + 1]) > most:
         return False
     if continues(found[span.last].text, text):
         return True
     if not is_prose(text):
         return False
+    if focus.broad and opens_with("consequence", text):
+        return True
     if focus.one_fact:
         return following - span.first < 3 and scores[following] > (0.7 if leans_back(text) else 0.8) * span.score
     return scores[following] > (0.45 if leans_back(text) else 0.7) * span.score
@@ -120,6 +123,5 @@ def _plainness(text: str, passage: Passage, shows: bool) -> float:
     factor *= 0.8 if term_above(passage) else 1
     factor *= 0.8 if has("bygone", text) else 1
     factor *= 0.88 if has("particular", text) else 1
-    factor *= 0.8 if has("back_reference", text) else 1
     factor *= 0.7 if has("example", text) else 1
     return factor * (0.6 if has("change_log", " ".join(passage.headings)) else 1)

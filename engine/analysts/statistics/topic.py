@@ -17,7 +17,7 @@ def subject_words(main: str, names: list[str], request: str) -> list[str]:
     """The best runs of keywords in the opening sentence and the main ask: early, long, repeated or named."""
     said = Counter(roots(request))
     asked = keywords(main)
-    opening = [stripped(sentence) for sentence in sentences_of(request)[:1]]
+    opening = [stripped(sentence) for sentence in sentences_of(request)[:1] if main not in sentence]
     names = [*names, *(name for text in opening for name in names_in(text) if not text.startswith(name + " "))]
     phrases = [phrase for text in (*opening, main) for phrase in _phrases(BRACKETS.sub("", text))]
 

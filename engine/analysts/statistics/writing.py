@@ -1,5 +1,6 @@
 """The parts of a report, made of quotes."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -13,6 +14,7 @@ from engine.reading.standalone import leans_back
 from engine.report.tree import Block, Sentence, heading, table
 from store.records.plan import Plan
 
+MANY = 6
 FEW = 4  # So few quotes need no headings for their sources.
 
 
@@ -26,8 +28,14 @@ def write(plan: Plan, layout: Layout, part: Part) -> list[Block]:
 
 def _by_source(items: Sequence[Item]) -> list[list[Item]]:
     """The best source first, and each one's quotes in the order that its author gave them."""
-    places = dict.fromkeys((item.source, item.term) for item in items)
-    return [sorted((i for i in items if (i.source, i.term) == place), key=lambda item: item.start) for place in places]
+    groups: list[list[Item]] = []
+    for source in dict.fromkeys(item.source for item in items):
+        own = sorted((item for item in items if item.source == source), key=lambda item: item.start)
+        parts: dict[object, list[Item]] = {}
+        for item in own:  # Many quotes from one page keep that page's own headings.
+            parts.setdefault(item.frame if len(own) > MANY else item.term, []).append(item)
+        groups += parts.values()
+    return groups
 
 
 def _by_option(plan: Plan, items: Sequence[Item]) -> dict[str, list[Item]]:
@@ -78,15 +86,17 @@ def _overview(plan: Plan, overview: BySection) -> list[Block]:
 def _section(plan: Plan, items: Sequence[Item]) -> list[Block]:
     blocks: list[Block] = []
     for option, own in _by_option(plan, items).items():
-        groups = _by_source(own)
+        groups, counts = _by_source(own), Counter(item.source for item in own)
         titled = [
             group
             for group in groups
             if source_name(group)
-            and ((len(group) > 1 and len(own) > FEW) or group[0].term or leans_back(group[0].text))
+            and ((counts[group[0].source] > 1 and len(own) > FEW) or group[0].term or leans_back(group[0].text))
         ]
         for group in titled:
-            blocks += [heading(3, _under(plan, option, source_name(group))), *as_list(group)]
+            name = source_name(group) if len(counts) > 1 else source_name(group).rpartition(" › ")[2]
+            alone = len(groups) == 1 and not option and name == plan.title
+            blocks += as_list(group) if alone else [heading(3, _under(plan, option, name)), *as_list(group)]
         if loose := [item for group in groups if group not in titled for item in group]:
             title = _under(plan, option, wording(plan.language, "others")) if titled else option
             blocks += [heading(3, title), *as_list(loose)] if title else as_list(loose)

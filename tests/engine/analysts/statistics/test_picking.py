@@ -107,3 +107,12 @@ def test_a_title_with_small_words_in_it_is_known_by_its_page():
     reflection = reflect(after_reading(planned("Why did the director of Kites and Crows leave Denmark?"), kites))
 
     assert reflection.queries[0].text == "Ole Brandt director"
+
+
+def test_an_aspect_asked_for_by_name_is_matched_by_its_own_words():
+    dossier = planned("Explain tidal power, including turbines, cables and costs.")
+    text = "Tidal power is drawn from the sea.\n\nBuried cables bring the current ashore."
+
+    found = pick_evidence(dossier, dossier.plan.sections[2], [page("Tidal power", text)]).picks
+
+    assert max(found, key=lambda pick: pick.weight).text == "Buried cables bring the current ashore."

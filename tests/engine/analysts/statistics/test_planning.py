@@ -138,3 +138,10 @@ def test_any_text_gets_a_usable_plan(question):
     assert all(section.heading for section in plan.sections)
     assert plan.slug
     assert plan.slug.isascii()
+
+
+def test_a_japanese_request_keeps_its_topic_in_each_listed_aspect():
+    plan = planned("台風について、発生、進路、被害を含めて説明してください。").plan
+
+    assert [query.text for query in plan.queries] == ["台風", "台風 発生", "台風 進路", "台風 被害"]
+    assert plan.constraints == ("台風",)
