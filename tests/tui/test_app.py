@@ -67,7 +67,9 @@ async def test_a_vague_question_is_clarified_planned_steered_and_goes_on_while_t
 
 async def test_with_no_model_a_question_becomes_a_report_that_is_mended_in_the_lens(db):
     async with using(db) as user:
-        await user.type(QUESTION)
+        await user.type("Larkbase")
+        await user.press("enter")
+        await user.sees("Recommended:")
         await user.press("enter")
         await user.sees("Worst case")
         await user.press("enter")

@@ -67,7 +67,7 @@ class CallsPanel(Table[Call], Panel):
             "?" if item.cost is None else money(item.cost),
         )
         return [
-            line(item.step, MUTED),
+            line(item.step.removeprefix("1: "), MUTED),
             line(item.label),
             *(line(n, "" if item.settled else MUTED) for n in figures),
             time,

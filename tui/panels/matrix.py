@@ -53,7 +53,7 @@ class MatrixPanel(Table[Row], DossierPanel):
         numbers = range(1, len(self.hypotheses) + 1)
         self.COLUMNS = (*MatrixPanel.COLUMNS[:2], *(Column(f" H{n}", CELL) for n in numbers))  # type: ignore[assignment]
         self.fill([*numbers, *(self.matrix.rows if self.matrix else ())])
-        self.set_footing(line("++ expected  + compatible  - tension  -- contradicts" if self.matrix else self.empty))
+        self.set_footing(line("++ expected, + compatible, - tension, -- contradicts" if self.matrix else self.empty))
 
     def key(self, item: Row) -> Hashable:
         return -item if isinstance(item, int) else item.row

@@ -22,6 +22,7 @@ from tui.watch import Watch
 from tui.widgets.bars import KeyBar, TitleBar
 
 POLL_SECONDS = 0.2
+MANY_SOURCES = 10
 
 
 class RunScreen(PageOfReport[None]):
@@ -49,6 +50,7 @@ class RunScreen(PageOfReport[None]):
         self.answers: list[str] = []
         self.edited: Plan | None = None
         self.report_shown = False  # It opens by itself once, when the run has finished.
+        self.watched_work = False
         self.keys_for: object = None
 
     def compose(self) -> ComposeResult:
@@ -76,7 +78,7 @@ class RunScreen(PageOfReport[None]):
         if self.run.waiting != self.asked or self.run.status != "waiting_on_user":
             self.asked, self.answers, self.edited = None, [], None
         if self.run.status not in FINISHED:
-            self.report_shown = False
+            self.report_shown, self.watched_work = False, True
         if not self.is_active:
             return
         if changed:
@@ -87,6 +89,8 @@ class RunScreen(PageOfReport[None]):
             self.report_shown = True
             if self.seen.replay is None and not self.board.words.has_focus:
                 self.action_report()
+            if self.watched_work and self.run.kind == "research" and self.seen.stats.reads >= MANY_SOURCES:
+                self.app.notify("Press A to ask these sources more, or E to export them as an Obsidian vault.")
 
     def draw(self) -> None:
         watch = self.seen

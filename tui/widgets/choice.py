@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from textual.binding import Binding
 from textual.content import Content
+from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
 
@@ -28,13 +29,27 @@ class ChoiceField(Widget, can_focus=True):
     def on_mount(self) -> None:
         self.auto_links = False
 
-    def render(self) -> Content:
-        def label(choice: str) -> Content:
-            if choice == self.value:
-                return Content.assemble(("● ", ACCENT), line(choice or self.empty, "bold"))
-            return line(f"○ {choice or self.empty}", MUTED)
+    def label(self, choice: str) -> Content:
+        if choice == self.value:
+            return Content.assemble(("● ", ACCENT), line(choice or self.empty, "bold"))
+        return line(f"○ {choice or self.empty}", MUTED)
 
-        return Content("  ").join(clickable(label(choice), f"pick({n})") for n, choice in enumerate(self.choices))
+    def rows(self, width: int) -> list[Content]:
+        """No choice is parted from its sign."""
+        rows: list[Content] = []
+        for index, choice in enumerate(self.choices):
+            label = clickable(self.label(choice), f"pick({index})")
+            if rows and rows[-1].cell_length + 2 + label.cell_length <= width:
+                rows[-1] = Content.assemble(rows[-1], "  ", label)
+            else:
+                rows.append(label)
+        return rows
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self.rows(width))
+
+    def render(self) -> Content:
+        return Content("\n").join(self.rows(self.size.width))
 
     def action_pick(self, index: int) -> None:
         self.value = self.choices[index % len(self.choices)]
