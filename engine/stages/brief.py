@@ -89,16 +89,14 @@ def interview_questions(brief: Brief) -> tuple[Question, ...]:
     return tuple(Question(q["text"], q["recommended"], field) for field, q in questions if not getattr(brief, field))
 
 
-def with_answers(brief: Brief, questions: Sequence[Question], texts: Sequence[str]) -> Brief:
+def with_answers(
+    brief: Brief, questions: Sequence[Question], texts: Sequence[str], *, interview: bool = False
+) -> Brief:
     for n, question in enumerate(questions):
         text = texts[n].strip() if n < len(texts) else ""
         changes = field_from(question.field, text) if text and text != question.recommended else {}
-        # The interview's recommended answers are the defaults, and change nothing.
-        if (
-            question.field in ("", "allow_paid")
-            or not (text or changes)
-            or (text != question.recommended and not changes)
-        ):
+        # An interview's answer needs no record if it fills its field, or is the default.
+        if not (interview and (changes or text == question.recommended)):
             answered = Clarification(question.text, text or question.recommended, assumed=not text)
             changes["clarifications"] = (*brief.clarifications, answered)
         brief = replace(brief, **changes)

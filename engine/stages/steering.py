@@ -25,7 +25,7 @@ def apply_order(order: Order, dossier: Dossier, db: Database, search: Usage) -> 
     match order:
         case Answer(texts) if run.waiting:
             options = replace(run.options, interview=False)
-            brief = with_answers(run.brief, run.waiting.questions, texts)
+            brief = with_answers(run.brief, run.waiting.questions, texts, interview=run.waiting.kind == "interview")
             return replace(
                 dossier,
                 run=replace(run, brief=brief, options=options, waiting=None),

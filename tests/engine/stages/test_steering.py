@@ -37,6 +37,14 @@ def test_a_vague_question_waits_and_is_asked_only_once(web, model):
     assert "We assumed" not in text_of(done)
 
 
+def test_the_recommended_answer_settles_a_question_too(web):
+    waiting = web.research(question="Larkbase")
+
+    answered = footnote("answer", "last", *(question["recommended"] for question in waiting.json["questions"]))
+
+    assert (waiting.code, answered.code) == (4, 0)
+
+
 def test_with_yes_the_assumptions_go_into_the_report(web, model):
     model.replaced = {"plan": vague}
 
