@@ -44,12 +44,17 @@
 #let tag(t) = text(font: sans, size: 0.58em, tracking: 0.04em, fill: colour(t.colour),
   weight: if t.colour in ("muted", "accent") { "regular" } else { "bold" }, upper(t.text))
 
-#let said(stretches) = stretches.map(s => {
+// `space` keeps a marker with its sentence, which a narrow column cannot afford.
+#let said(stretches, space: sym.space.nobreak) = stretches.map(s => {
   let words = s.spans.map(span).join()
   if s.doubted { highlight(fill: colour(s.tags.first().colour).lighten(88%), words) } else { words }
-  if s.cites.len() > 0 { sym.space.nobreak + s.cites.map(cite).join(sym.wj) }
-  for t in s.tags { sym.space.nobreak + tag(t) }
+  if s.cites.len() > 0 { space + s.cites.map(cite).join() }
+  for t in s.tags { space + tag(t) }
 }).join(" ")
+
+#let bullet(mark) = if mark in ("☐", "☑") {
+  box(width: 0.65em, height: 0.65em, stroke: 0.6pt + colour("accent"), fill: if mark == "☑" { colour("accent") })
+} else { text(fill: colour("accent"), mark) }
 
 #let flow(lines, gap: 0.8em) = for line in lines {
   let content = if line.code != none {
@@ -57,16 +62,17 @@
   } else { said(line.cells.flatten()) }
   if line.depth == 0 { block(width: 100%, content) } else {
     block(spacing: gap, grid(columns: (line.depth * 1.4em, 1fr), column-gutter: 0.5em,
-      align(end, text(fill: colour("accent"), line.bullet)), content))
+      align(end, bullet(line.bullet)), content))
   }
 }
 
 #let grid-of(part) = {
   set text(font: sans, size: size * if part.widths.len() > 5 { 0.72 } else { 0.82 })
-  set table.cell(breakable: part.lines.any(line => line.cells.any(cell => cell.len() > 2)))
+  let length(cell) = cell.map(s => s.spans).flatten().map(s => s.text.len()).sum(default: 0)
+  set table.cell(breakable: part.lines.any(line => line.cells.any(cell => length(cell) * part.widths.len() > 2000)))
   let cells(line) = line.cells.enumerate().map(((n, cell)) => {
     if n == 0 and line.anchor != 0 [#metadata(none)#label("source-" + str(line.anchor))]
-    if n == 0 and part.kind == "table" { strong(said(cell)) } else { said(cell) }
+    if n == 0 and part.kind == "table" { strong(said(cell, space: " ")) } else { said(cell, space: " ") }
   })
   block(below: 1.6em, table(columns: part.widths.map(width => width * 1fr), inset: (x: 5pt, y: 6pt),
     stroke: (_, y) => (bottom: if y == 0 { 1pt + colour("accent") } else { 0.5pt + colour("rule") }, top: if y == 1 { 1pt + colour("accent") }),
@@ -98,7 +104,7 @@
   if part.kind == "heading" {
     heading(level: calc.max(1, part.level - 1), said(part.lines.first().cells.flatten()))
   } else if part.kind in ("table", "sources") {
-    grid-of(part)
+    if part.widths.len() > 8 { page(flipped: true, grid-of(part)) } else { grid-of(part) }
   } else if part.kind == "quote" {
     block(stroke: (left: 2pt + colour("rule")), inset: (left: 10pt, y: 2pt), flow(part.lines))
   } else if part.kind == "alert" {

@@ -31,6 +31,7 @@ class Writer:
     def __init__(self, document: Document, style: Style) -> None:
         self.document, self.style = document, style
         self.file = styled_file(style, document.title, document.language)
+        self.ids = {each.name: each.style_id for each in self.file.styles}  # python-docx searches for each use.
 
     def written(self) -> bytes:
         standing = self.document.standing
@@ -53,7 +54,8 @@ class Writer:
     def flow(self, lines: Sequence[Line], style: str) -> None:
         lists: dict[tuple[int, str], int] = {}
         for line in lines:
-            paragraph = self.file.add_paragraph(line.code, style if line.code is None else "Code")
+            paragraph = self.file.add_paragraph(line.code)
+            paragraph._p.style = self.ids[style if line.code is None else "Code"]
             lists = {key: number for key, number in lists.items() if key[0] <= line.depth}
             if line.bullet:
                 key = (line.depth, line.bullet[-1])
@@ -75,7 +77,7 @@ class Writer:
             row = table.add_row()
             row._tr.get_or_add_trPr().extend([element("cantSplit"), *([] if r else [element("tblHeader")])])
             for cell, stretches in zip(row.cells, line.cells, strict=True):
-                cell.paragraphs[0].style = "Table Text" if r else "Table Heading"
+                cell.paragraphs[0]._p.style = self.ids["Table Text" if r else "Table Heading"]
                 self.text(cell.paragraphs[0], stretches)
             if line.anchor:
                 start = element("bookmarkStart", id=line.anchor, name=f"source_{line.anchor}")
@@ -93,12 +95,14 @@ class Writer:
             for cite in stretch.cites:
                 self.cite(paragraph, cite)
             for tag in stretch.tags:
-                self.span(paragraph, Span(f" {tag.text.upper()}", colour=tag.colour)).style = "Basis"
+                self.span(paragraph, Span(f" {tag.text.upper()}", colour=tag.colour))._r.style = self.ids["Basis"]
             if n < len(stretches):
                 paragraph.add_run(" " if stretch.tags else gap_after(stretch.text))
 
     def span(self, paragraph: Any, span: Span) -> Any:
-        run = paragraph.add_run(span.text, "Code Text" if span.code else "Hyperlink" if span.link else None)
+        run = paragraph.add_run(span.text)
+        if span.code or span.link:
+            run._r.style = self.ids["Code Text" if span.code else "Hyperlink"]
         run.bold, run.italic = span.bold or None, span.italic or None
         if span.small:
             run.font.size = Pt(round(self.style.size * 0.72))
@@ -111,7 +115,8 @@ class Writer:
         return run
 
     def cite(self, paragraph: Any, cite: Cite) -> None:
-        run = paragraph.add_run(f"[{cite.text}]", "Citation")
+        run = paragraph.add_run(f"[{cite.text}]")
+        run._r.style = self.ids["Citation"]
         if reference := self.document.references.get(cite.source):
             tip = " ".join(f"“{excerpt.text}”" for excerpt in cite.excerpts) or reference.title
             tip = tip if len(tip) <= LONGEST_TIP else tip[: LONGEST_TIP - 1] + "…"

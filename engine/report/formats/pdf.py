@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from dataclasses import asdict
 
 import msgspec
@@ -21,6 +22,8 @@ from store.records.dossier import Dossier
 from store.records.report import Report
 
 MISSING = re.compile(r'the text `"(.+?)"` could not be displayed')
+ESCAPED = re.compile(r"\\u\{(\w+)\}")
+INVISIBLE = ("Cf", "Zs", "Zl", "Zp")
 MOST_MISSING = 0.05  # Of the report's characters. Beyond it, a PDF of code points would be no report.
 SCALES = (1, 0.93, 0.86)  # Of the type, tried in turn to meet a number of pages.
 
@@ -69,11 +72,11 @@ def typeset(template: str, fonts: typst.Fonts, *, archival: bool = False, **inpu
 
 def unprintable(text: str, fonts: typst.Fonts) -> list[str]:
     """Typst prints a box for a missing glyph in silence, except in PDF/A, where it names each."""
-    characters = [character for character in dict.fromkeys(text) if not character.isascii() and character.isprintable()]
+    characters = [c for c in dict.fromkeys(text) if not c.isascii() and unicodedata.category(c) not in INVISIBLE]
     try:
         typeset("glyphs.typ", fonts, archival=True, characters=json.dumps(characters))
     except typst.TypstError as error:
-        named = set("".join(MISSING.findall(error.diagnostic)))
+        named = set(ESCAPED.sub(lambda code: chr(int(code[1], 16)), "".join(MISSING.findall(error.diagnostic))))
         return [character for character in characters if character in named]
     return []
 

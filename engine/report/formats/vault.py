@@ -26,7 +26,7 @@ def export(dossier: Dossier, report: Report) -> Output:
     opening = phrases_of(dossier, report)["export_open"]
     files = {name: report_note(dossier, report)}
     for source in dossier.sources.values():
-        own = sorted((quote for quote in quotes if quote.source == source.number), key=lambda q: (q.start, -q.end))
+        own = [quote for quote in quotes if quote.source == source.number]
         back = f"[{escape(dossier.plan.title)}](../{quote_url(name)})"
         files[f"sources/{note_name(source)}"] = source_note(source, own, back, opening)
     return Output({path: text.encode() for path, text in files.items()})
@@ -62,10 +62,20 @@ def source_note(source: Source, quotes: Sequence[Quote], back: str, opening: str
         accessed=source.accessed,
     )
     text += f"# {source.number}. {escape(page.title)}\n\n{back}\n"
-    for n, quote in enumerate(quotes):
-        if all(quote.end > earlier.end for earlier in quotes[:n]):
-            lines = "\\\n> ".join(escape(line) for line in visible(quote.text).splitlines() if line.strip())
-            link = excerpt_of(quote, source).link
-            marks = (f"p. {quote.page}" if quote.page else "", f"[{escape(opening)}](<{link}>)" if link else "")
-            text += f"\n> {lines}\n" + (f"\n{' · '.join(filter(None, marks))}\n" if any(marks) else "")
+    for quote in joined(quotes, source):
+        lines = "\\\n> ".join(escape(line) for line in visible(quote.text).splitlines() if line.strip())
+        link = excerpt_of(quote, source).link
+        marks = (f"p. {quote.page}" if quote.page else "", f"[{escape(opening)}](<{link}>)" if link else "")
+        text += f"\n> {lines}\n" + (f"\n{' · '.join(filter(None, marks))}\n" if any(marks) else "")
     return text
+
+
+def joined(quotes: Sequence[Quote], source: Source) -> list[Quote]:
+    """Quotes that overlap, or follow one another in a line, are one excerpt."""
+    excerpts: list[Quote] = []
+    for quote in sorted(quotes, key=lambda quote: quote.start):
+        if excerpts and source.page.text[excerpts[-1].end : quote.start] in ("", " "):
+            excerpts[-1] = Quote.cut(source, excerpts[-1].start, max(excerpts[-1].end, quote.end))
+        else:
+            excerpts.append(quote)
+    return excerpts

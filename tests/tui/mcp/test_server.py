@@ -36,7 +36,7 @@ async def test_a_client_drives_a_whole_run(web):
 
         run = await settled(client, await call(client, "answer_questions", run="last", answers=[QUESTION]))
         report = await call(client, "read_report", run=run["id"], quotes=True)
-        found = await call(client, "search_library", query="busy timeout")
+        found = await call(client, "search_library", query="queue milliseconds")
         as_saved = await call(client, "check_report", run=run["id"])
         false = report["markdown"].replace("## Gaps", "Larkbase has 77 locks. [1] [SOURCED]\n\n## Gaps")
         edited = await call(client, "check_report", run=run["id"], markdown=false)

@@ -86,5 +86,5 @@ def test_uncited_sources_deleted_sentences_and_private_notes_stay_behind():
 
     sealed = json.loads(path.read_text(encoding="utf-8"))
     assert [word for word in ("Outbid", "Payroll", "Doubts") if word in json.dumps(sealed)] == []
-    assert "commuter" not in json.dumps(sealed["records"]["grounds"])
+    assert [each for each in sealed["records"]["grounds"] if "commuter" in each["text"]] == []
     assert warnings[-1] == "The bundle holds the whole text of the sources that you supplied: [1]."

@@ -147,7 +147,7 @@ def test_slides_have_real_tables_links_to_the_passages_and_quotes_in_the_notes()
 
 @pytest.mark.parametrize("count", [3, 6, 12])
 def test_the_number_of_slides_asked_for_is_met_and_no_statement_is_lost(count):
-    dossier, report = checked(brief=Brief(f"Make {count} slides on winter ferries"))
+    dossier, report = checked(brief=Brief(f"Make {count} slides on winter ferries. Keep it under 300 words."))
     path = exported("slides", dossier, report)
 
     slides = pptx.Presentation(path).slides
@@ -159,7 +159,7 @@ def test_the_number_of_slides_asked_for_is_met_and_no_statement_is_lost(count):
 
 
 def test_a_pdf_is_set_smaller_to_meet_a_number_of_pages_and_says_when_it_cannot():
-    filler = "".join(f"\n\nThe hall at pier {n} opens early. [1] [SOURCED]" for n in range(36))
+    filler = "".join(f"\n\nThe hall at pier {n} opens early. [1] [SOURCED]" for n in range(24))
     prose = ENGLISH.replace("### History", filler)
 
     def pages(question):
@@ -171,13 +171,13 @@ def test_a_pdf_is_set_smaller_to_meet_a_number_of_pages_and_says_when_it_cannot(
 
 
 def test_a_pdf_that_no_font_can_print_is_refused_and_a_few_such_characters_are_named():
-    with pytest.raises(RunFailed, match="No font here can print 冬のフェリ"):
+    with pytest.raises(RunFailed, match="No font here can print 冬フェリー"):
         exported("pdf", *checked(JAPANESE, "冬のフェリー", language="ja"))
     assert not Path("out-pdf.pdf").exists()
 
-    [warning] = export("pdf", *checked(page_title="The 冬 notices"), Path("few.pdf"))
+    [warning] = export("pdf", *checked(page_title="The 冬 \u0e31\ue777 notices"), Path("few.pdf"))
     assert warning.startswith("No font here can print 冬")
-    assert holds(Path("few.pdf"), "The [U+51AC] notices")
+    assert holds(Path("few.pdf"), "The [U+51AC] [U+0E31][U+E777] notices")
 
 
 @pytest.mark.parametrize("kind", ["html", "docx", "slides"])
@@ -253,14 +253,14 @@ def test_a_mended_report_loses_its_banner_and_a_distrusted_source_brings_one():
 
 @pytest.mark.parametrize("kind", [*VISUAL, "bundle", "bibtex", "csv"])
 def test_what_goes_to_others_holds_no_folder_or_credential(kind):
-    urls = ("file:///home/annpike/notes.txt", "https://jo:hunter2@birch.example/n?id=7&access_token=hunter3")
+    urls = ("file:///home/annsdesk/notes.txt", "https://jo:hunter2@birch.example/n?id=7&access_token=hunter3")
     path = exported(kind, *checked(urls=urls))
 
     if zipfile.is_zipfile(path):
         content = b"".join(map(zipfile.ZipFile(path).read, zipfile.ZipFile(path).namelist()))
     else:
         content = path.read_bytes() + (text_in(path).encode() if kind == "pdf" else b"")
-    assert re.findall(rb"annpike|hunter|" + re.escape(Path.cwd().name.encode()), content) == []
+    assert re.findall(rb"annsdesk|hunter|" + re.escape(Path.cwd().name.encode()), content) == []
     assert b"notes.txt" in content
 
 

@@ -7,6 +7,7 @@ from web import QUESTION
 
 from engine.errors import BadInput
 from engine.report.formats.wishes import export_beside, with_wishes
+from engine.report.formats.wording import without_wishes
 from store.records.brief import Brief
 
 
@@ -15,6 +16,11 @@ from store.records.brief import Brief
     [
         ("Make me a slide deck on heat pumps.", "slides", None),
         ("Prepare a 10-slide deck comparing SQLite and PostgreSQL", "slides", 800),
+        ("Compare SQLite and PostgreSQL for storage as a PDF", "pdf", None),
+        ("Explain how SQLite and DuckDB lock files in 500 words", "", 500),
+        ("How does WAL mode work in 200 words?", "", 200),
+        ("A three-page PDF on tariffs", "pdf", 1050),
+        ("Write a report on tariffs in PDF format", "pdf", None),
         ("Compare the two ferries in 8 slides", "slides", 640),
         ("How do heat pumps work? Give it to me as a PDF.", "pdf", None),
         ("How do heat pumps work? Deliver the report as a PDF, about three pages.", "pdf", 1050),
@@ -44,6 +50,8 @@ def test_a_request_for_a_format_or_a_length_fills_the_brief(question, kind, word
     "question",
     [
         "How do I fill in a form and save it as a PDF?",
+        "Slides on playgrounds are too hot: what helps?",
+        "Compare formats: HTML, EPUB, PDF",
         "Best tools to make slides",
         "Compare PDF and HTML for archiving",
         "Create a PDF parser in Rust: which crates help?",
@@ -64,6 +72,24 @@ def test_a_request_for_a_format_or_a_length_fills_the_brief(question, kind, word
 )
 def test_a_format_or_a_length_that_is_the_subject_is_no_wish(question):
     assert with_wishes(Brief(question)) == Brief(question)
+
+
+@pytest.mark.parametrize(
+    ("question", "subject"),
+    [
+        ("Make a 6-slide deck on how SQLite locks. Keep it under 300 words.", "how SQLite locks."),
+        ("Compare SQLite and PostgreSQL as a PDF", "Compare SQLite and PostgreSQL"),
+        ("Prepare slides comparing SQLite and PostgreSQL", "comparing SQLite and PostgreSQL"),
+        ("What is WAL mode, in 500 words?", "What is WAL mode?"),
+        ("Why do bridges fail? (three pages)", "Why do bridges fail?"),
+        ("梅雨の仕組みを2000字程度でまとめてください。", "梅雨の仕組み。"),
+        ("调研固态电池的现状，并做成PPT。", "调研固态电池的现状。"),
+        ("如何把网页导出为PDF？", "如何把网页导出为PDF？"),
+        ("Make slides", "Make slides"),
+    ],
+)
+def test_the_wish_is_no_part_of_the_subject(question, subject):
+    assert without_wishes(question) == subject
 
 
 def test_flags_beat_the_question_and_an_unknown_format_is_refused():
