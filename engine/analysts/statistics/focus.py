@@ -17,6 +17,7 @@ from store.records.evidence import Page
 from store.records.plan import Plan, Section
 
 HIRAGANA = re.compile("[ぁ-ゖ]")
+FAVOURED = {"how-to": "procedure", "product": "advice"}
 LIGHT = 0.05
 BACKGROUND = 0.6
 
@@ -80,7 +81,7 @@ def focus_of(plan: Plan, section: Section, pages: Sequence[Page]) -> Focus:
         thesis=plan.category == "fact-check",
         facets=tuple(facet.cue for other in group if (facet := facet_of(other))),
         answer=next((f"gives_{kind}" for kind in ("version", "amount", "time") if has(f"asks_{kind}", bare)), ""),
-        favoured="procedure" if plan.category == "how-to" else "defines",
+        favoured=FAVOURED.get(plan.category, "defines"),
         words=tuple(keywords(bare)),
     )
 

@@ -18,7 +18,7 @@ def keywords(text: str) -> list[str]:
     found: list[str] = []
     for piece in PIECE.findall(text):
         if UNSPACED_RUN.match(piece):
-            found += _japanese(piece) if language == "ja" else [w for w in cue("particle").split(piece) if len(w) > 1]
+            found += _japanese(piece) if language == "ja" else _chinese(piece)
         elif (word := re.sub(r"['’]s$", "", piece)).lower() not in skipped or (word.isupper() and len(word) > 1):
             found.append(word)
     return unique([word for word in found if not cue("light").fullmatch(word)])
@@ -27,6 +27,12 @@ def keywords(text: str) -> list[str]:
 def with_implied(text: str) -> str:
     """To ask how large a thing can be is to ask for its maximum, and how to back it up is to ask about backup."""
     return cue("phrasal_verb").sub(lambda verb: verb[0].replace(" ", ""), cue("asks_limit").sub("maximum", text))
+
+
+def _chinese(run: str) -> list[str]:
+    """Two characters are one word, whatever they are."""
+    particle = cue("particle")
+    return [run] if len(run) == 2 and not particle.fullmatch(run) else [w for w in particle.split(run) if len(w) > 1]
 
 
 def _japanese(run: str) -> list[str]:

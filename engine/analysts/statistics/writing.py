@@ -1,18 +1,22 @@
 """The parts of a report, made of quotes."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
 from engine.analysts.base import Part
+from engine.analysts.statistics.highlights import BySection
 from engine.analysts.statistics.language import wording
-from engine.analysts.statistics.layout import BySection, Layout
+from engine.analysts.statistics.layout import Layout
 from engine.analysts.statistics.names import mentions
 from engine.analysts.statistics.quoting import as_block_quote, as_cell, as_list, source_name
 from engine.analysts.statistics.ranking import Item
 from engine.reading.standalone import leans_back
+from engine.reading.words import word_count
+from engine.report.citing import LONGEST_LABEL
 from engine.report.tree import Block, Sentence, heading, table
-from store.records.plan import Plan
+from store.records.plan import Plan, Section
 
 MANY = 6
 FEW = 4  # So few quotes need no headings for their sources.
@@ -51,8 +55,8 @@ def _summary(plan: Plan, items: Sequence[Item]) -> list[Block]:
     for option in (*plan.options, ""):
         own = groups.get(option, [])
         if plan.one_fact:  # Each answer stands under the name of what it is about.
-            places = dict.fromkeys((item.source, item.term) for item in own)
-            for group in ([item for item in own if (item.source, item.term) == place] for place in places):
+            places = dict.fromkeys((item.source, item.frame) for item in own)
+            for group in ([item for item in own if (item.source, item.frame) == place] for place in places):
                 blocks += [heading(3, name)] if (name := source_name(group)) else []
                 blocks += (block for item in group for block in as_block_quote(item))
         else:
@@ -69,7 +73,7 @@ def _overview(plan: Plan, overview: BySection) -> list[Block]:
     if plan.category == "comparison" and any(item.claim.option in plan.options for item in items):
         rows = [
             [
-                [Sentence.of(section.heading)],
+                [Sentence.of(_row_label(plan, section))],
                 *([as_cell(item) for item in own if item.claim.option == option] for option in plan.options),
             ]
             for section in plan.written
@@ -81,6 +85,16 @@ def _overview(plan: Plan, overview: BySection) -> list[Block]:
         rows = [[[cell] if cell else [] for cell in pair] for pair in zip_longest(*sides)]
         return [table([plan.phrases["evidence_for"], plan.phrases["evidence_against"]], rows)]
     return as_list(items, numbered=True)
+
+
+def _row_label(plan: Plan, section: Section) -> str:
+    """A longer one would be a statement, and need a quote."""
+    if word_count(section.heading) <= LONGEST_LABEL:
+        return section.heading
+    if section is plan.written[0]:
+        return wording(plan.language, "findings")
+    starts = (section.heading[: border.start()] for border in re.finditer(r" |(?<=[^ -~])", section.heading))
+    return [start for start in starts if word_count(start) <= LONGEST_LABEL][-1] + "…"
 
 
 def _section(plan: Plan, items: Sequence[Item]) -> list[Block]:

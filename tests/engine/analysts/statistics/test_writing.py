@@ -144,3 +144,11 @@ def test_the_result_does_not_depend_on_the_order_of_sets():
         return json.loads(subprocess.run([sys.executable, "-c", script], env=env, capture_output=True).stdout)
 
     assert run("1") == run("2")
+
+
+async def test_a_long_heading_gets_a_short_row_label():
+    question = "Which of these two ferries sails more often in the winter, Alder or Birch?"
+
+    _, (overview,), *_ = await parts(after_reading(planned(question), ALDER, BIRCH))
+
+    assert overview.rows[1].cells[0][0].text == "Findings"
