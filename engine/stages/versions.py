@@ -152,7 +152,8 @@ def save_version(
 ) -> Report:
     """`blocks` still have their frame. With `in_place`, the old file is replaced if the user has not edited it."""
     frame, run = frame or old.report.frame, dossier.run
-    imprint = Imprint(report_versions(db, run.id) + 1, run_stats(db, run))
+    counts = {"rounds": len(dossier.rounds), "queries": len(dossier.searches), "reads": len(dossier.sources)}
+    imprint = Imprint(report_versions(db, run.id) + 1, replace(run_stats(db, run), **counts))
     # The text states its own gate results, so it is checked once to learn them and once as it is saved.
     draft, trial = reframe(blocks, frame, dossier, imprint)
     markdown, new = reframe(blocks, frame, dossier, changed(imprint, check=run_gates(draft, dossier, trial)))

@@ -1,36 +1,26 @@
 """Revising and answering with no model: by shared words, and in the sources' own sentences."""
 
 import asyncio
-import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
-from msgspec.structs import replace
-
+from engine.analysts.editor.answering import answering_quotes
 from engine.analysts.editor.base import Answer, Direction, Edit, Line, Redraft, Restated, Scope, Turn, Wording
 from engine.analysts.statistics.keywords import keywords, query_of
 from engine.analysts.statistics.names import mentions
-from engine.analysts.statistics.picking import pick_evidence
-from engine.analysts.statistics.planning import make_plan
 from engine.analysts.statistics.synonyms import related
 from engine.assets import asset_table
 from engine.errors import BadInput
 from engine.gates.verdicts import evidence_of
-from engine.reading.page_index import page_index
 from engine.reading.passages import passages_in
-from engine.reading.ranking import closest_passages
-from engine.reading.standalone import first_needed
 from engine.reading.words import roots
 from engine.report.inline import escape
-from store.records.brief import Brief
 from store.records.dossier import Dossier
-from store.records.evidence import Quote, Source
+from store.records.evidence import Quote
 
-MOST_ADDED, MOST_QUOTED = 5, 3
+MOST_ADDED = 5
 ON_TOPIC = 0.6  # The share of an instruction's words that a quote must have.
-ANSWERS = 0.7  # The same for a question, with rare words counting for more.
-IN_CONTEXT = 0.8  # What a word counts for if only the title, a heading or the sentence before has it.
 
 
 @cache
@@ -123,48 +113,6 @@ class TextEditor:
         return Restated(question, " ".join(keywords(cue("asking").sub(" ", question))))
 
     async def answer(self, dossier: Dossier, words: str) -> Answer:
-        quotes = await asyncio.to_thread(answering_quotes, dossier, words)
+        wants_figure = bool(cue("asks_figure").search(dossier.plan.question))
+        quotes = await asyncio.to_thread(answering_quotes, list(dossier.sources.values()), words, wants_figure)
         return Answer(tuple(as_quotation(quote, dossier) for quote in quotes), quoted=True)
-
-
-def answering_quotes(dossier: Dossier, words: str) -> list[Quote]:
-    """Those that a run would pick, and the closest sentences, if they have nearly all of the question's words."""
-    sources = list(dossier.sources.values())
-    plan = replace(make_plan(Brief(dossier.plan.question), dossier.plan.today), phrases=dossier.plan.phrases)
-    picks = pick_evidence(replace(dossier, plan=plan), plan.sections[0], [source.page for source in sources]).picks
-    weights = {quote: 0.0 for source in sources for quote in closest_quotes(source, words)}
-    weights |= {Quote.cut(sources[pick.excerpt], pick.start, pick.end): pick.weight for pick in picks}
-    covered = coverage(dossier, words)
-    scores = {q: share + weights[q] / 2 for q in weights if (share := covered(q)) >= ANSWERS and is_prose(q, dossier)}
-    kept: list[Quote] = []
-    for quote in sorted(scores, key=lambda quote: -scores[quote]):
-        repeats = any(share_of(quote.text, other.text) > 0.8 or share_of(other.text, quote.text) == 1 for other in kept)
-        if not repeats and scores[quote] >= 0.8 * max(scores.values()):
-            kept.append(quote)
-    return kept[:MOST_QUOTED]
-
-
-def closest_quotes(source: Source, words: str) -> list[Quote]:
-    """Each with the sentences that it leans on."""
-    found = page_index(source.page.text).passages
-    ends = [found.index(passage) for passage in closest_passages(source.page, words, MOST_QUOTED)]
-    spans = ((first_needed(found, n), n) for n in ends)
-    return [Quote.cut(source, found[first].start, found[n].end) for first, n in spans if first is not None]
-
-
-def coverage(dossier: Dossier, words: str) -> Callable[[Quote], float]:
-    indexes = [page_index(source.page.text) for source in dossier.sources.values()]
-    total = sum(len(index.passages) for index in indexes)
-    rarity = {
-        word: math.log(2 + total / (1 + sum(index.frequency[kin] for index in indexes for kin in related(word))))
-        for word in roots(words)
-    }
-
-    def covered(quote: Quote) -> float:
-        own, around = set(roots(evidence_of(quote, dossier).quote)), set(roots(in_context(quote, dossier)))
-        held = (1 if related(word) & own else IN_CONTEXT * bool(related(word) & around) for word in rarity)
-        return math.fsum(part * weight for part, weight in zip(held, rarity.values(), strict=True)) / (
-            sum(rarity.values()) or 1
-        )
-
-    return covered

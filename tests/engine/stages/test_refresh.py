@@ -2,8 +2,9 @@
 
 import re
 
+import editing
 import pytest
-from editing import ONE_WRITER, TIMEOUT, change_page, number_of, statements_of, text_of
+from editing import ONE_WRITER, change_page, number_of, statements_of, text_of
 from shell import footnote
 
 from engine.stages.refresh import drifts_of
@@ -93,8 +94,6 @@ def test_distrust_lists_what_rests_on_the_source_and_can_be_undone(web):
 
 
 def test_distrust_leads_to_a_revision_that_no_longer_cites_the_source(web, model, monkeypatch):
-    import editing
-
     editing.teach(monkeypatch)
     number = number_of(web.research(), "/locking")
 
@@ -107,7 +106,7 @@ def test_distrust_leads_to_a_revision_that_no_longer_cites_the_source(web, model
 def test_a_verified_statement_keeps_its_other_source_and_loses_its_label(web):
     web.pages = {url: page for url, page in web.pages.items() if url.endswith("/locking")}
     first = web.research(question="How does Larkbase handle concurrent writers?")
-    review = "We tried Larkbase for a month with several writers. After a busy timeout of 5000 milliseconds, a Larkbase writer gives up."
+    review = "We tried Larkbase for a month with several writers. For each database file, Larkbase permits only one writer at a time."
     web.pages[web.server.url.replace("127.0.0.1", "localhost") + "/review"] = (
         "Reviews",
         "Larkbase writers reviewed",
@@ -120,5 +119,5 @@ def test_a_verified_statement_keeps_its_other_source_and_loses_its_label(web):
 
     assert {
         (s["text"].strip("“”"), s["verdict"], "loses [VERIFIED]" in s["reason"]) for s in result.json["statements"]
-    } == {(TIMEOUT, "supported", True)}
+    } == {(ONE_WRITER, "supported", True)}
     assert [s for s in statements_of(result) if s["citations"]] == [s for s in statements_of(first) if s["citations"]]

@@ -75,10 +75,11 @@ def test_an_instruction_adds_what_a_new_source_says_under_the_next_number(web):
     assert {s["text"] for s in statements_of(first) if s["citations"]} < {s["text"] for s in statements_of(result)}
 
 
-def test_a_second_publisher_verifies_a_statement_or_contradicts_it(web):
+def test_a_new_source_that_disagrees_is_set_beside_the_old_under_contradictions(web):
+    change_page(web, "/locking", TIMEOUT, "The Larkbase busy timeout for writers is 5000 milliseconds.")
     web.pages = {url: page for url, page in web.pages.items() if url.endswith("/locking")}
     first = web.research(question="How does Larkbase handle concurrent writers?")
-    review = "A Larkbase writer gives up after a busy timeout of 900 milliseconds. For each database file, Larkbase allows only one writer at a time."
+    review = "The Larkbase busy timeout for writers is 900 milliseconds."
     web.pages[web.server.url.replace("127.0.0.1", "localhost") + "/review"] = (
         "Reviews",
         "Larkbase writers reviewed",
@@ -209,7 +210,8 @@ def test_a_correction_by_the_model_reaches_the_statements_that_share_its_quote(w
 def test_no_round_researches_more_than_two_directions(web, model, db):
     first = web.research()
     directions = [
-        {"question": f"What of {word}?", "queries": [f"Larkbase {word}"]} for word in ["abc", "def", "ghi", "jkl", "mno"]
+        {"question": f"What of {word}?", "queries": [f"Larkbase {word}"]}
+        for word in ["abc", "def", "ghi", "jkl", "mno"]
     ]
     model.replaced["scope"] = lambda user: {"blocks": numbers(user, "")[:1], "directions": directions}
 

@@ -1,0 +1,79 @@
+"""Markdown to the tree and back."""
+
+from dataclasses import replace
+
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from engine.report.markdown import render
+from engine.report.markers import split_sentences
+from engine.report.parse import parse
+from engine.report.tree import Citation, Sentence, edit, item_list, paragraph, table, walk
+
+PIECES = [
+    "# T",
+    "## H",
+    "One. Two. [1] [SOURCED]",
+    "- a [2]",
+    "  - b",
+    "1. c",
+    "> q",
+    "```",
+    "| a | b |",
+    "|---|---|",
+    "---",
+]
+PIECES += ["k: v", "", "", " ", "\tcode", "日本語。[3]", "<b>", "[x]: y"]
+texts = st.builds(
+    lambda bom, lines, newline: bom + newline.join(lines),
+    st.sampled_from(["", "\ufeff"]),
+    st.lists(st.sampled_from(PIECES), max_size=12).map(lambda lines: [*lines, "End."]),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+)
+
+
+@given(texts)
+@example("- a\n\n\n# T\n> q\n---\nEnd.")
+def test_an_unedited_text_is_written_back_byte_for_byte(text):
+    assert render(parse(text)) == text
+
+
+def test_only_an_edited_block_is_written_anew_and_it_takes_the_files_line_ending():
+    blocks = parse("#  T\r\n\r\n\r\n* a  [1]\r\n* b [2]\r\n\r\nOne.\r\nTwo.   [3]")
+
+    edited = edit(blocks, lambda _, sentence: [] if sentence.text == "a" else [sentence])
+
+    assert render(edited) == "#  T\r\n\r\n\r\n* b [2]\r\n\r\nOne.\r\nTwo.   [3]"
+
+
+@given(st.text(min_size=1).filter(lambda text: any(map(str.isalnum, text))))
+@example("[1] `a` | <b> # x [SOURCED] ~~~")
+def test_plain_text_stays_text_in_any_block(text):
+    sentence = replace(Sentence.of(text), citations=(Citation(7),))
+
+    for block in (paragraph([sentence]), item_list([[sentence]]), table(["A"], [[[sentence]]])):
+        (parsed,) = parse(render([block]))
+        own = parsed.sentences[block.kind == "table" :]
+        assert (parsed.kind, {each.sources for each in own}) == (block.kind, {(7,)})
+        assert "".join("".join(each.text for each in own).split()) == "".join(sentence.text.split())
+
+
+def test_a_sentence_borrows_the_next_marker_but_not_its_verdict():
+    sentences = split_sentences(
+        "One is `a[1]`. Two is so. [2, p. 5] [SOURCED] [UNCHECKED] Three is so. [UNCITED] Four is so."
+    )
+
+    assert [(s.text, s.citations, s.unchecked, s.mark, s.borrows) for s in sentences] == [
+        ("One is a[1].", (Citation(2, 5),), False, "", True),
+        ("Two is so.", (Citation(2, 5),), True, "", False),
+        ("Three is so.", (), False, "UNCITED", False),
+        ("Four is so.", (), False, "", True),
+    ]
+
+
+def test_sentences_know_their_lines():
+    text = "---\ndate: 1\n---\n# T\n\nOne is\nso. Two is so.\nThree is so.\n\n| A |\n|---|\n| b |\n"
+
+    assert [(s.text, s.line) for _, s in walk(parse(text))] == [
+        *(("T", 4), ("One is so.", 6), ("Two is so.", 7), ("Three is so.", 8), ("A", 10), ("b", 12))
+    ]
