@@ -59,7 +59,8 @@ def parse_reports(folder):
             for ours, true in ((found, listed), (cited, marked))
         ]
         print(
-            f"| {report['id']} | {' | '.join(counts)} | {len(statements)} | {sum(bool(s.citations) for s in statements)} |"
+            f"| {report['id']} | {' | '.join(counts)} "
+            f"| {len(statements)} | {sum(bool(s.citations) for s in statements)} |"
         )
 
 
@@ -105,7 +106,8 @@ def plant_errors(folders):
         return Response(files[int(name)].read_bytes()) if name.isdigit() else Response(status=404)
 
     print(
-        "| Style | Statements found | True: supported | Errors: unsupported | Errors: supported | Dead link, no citation |"
+        "| Style | Statements found | True: supported | Errors: unsupported "
+        "| Errors: supported | Dead link, no citation |"
     )
     print("|---|---|---|---|---|---|")
     total, started = Counter(), time.monotonic()

@@ -24,7 +24,8 @@ TRANSLATED_AT_ONCE = 20
 SAMPLE = 2_000  # Characters that tell a page's language.
 REPORTED = re.compile(
     r"(?:According to|As \w+ (?:by|in)) (?P<a>[^,]{1,80}), *"
-    r"|(?P<b>[^,]{1,80}?) (?:says?|said|states?d?|notes?d?|reports?|reported|finds?|found|shows?|showed|explains?|writes?) that "
+    r"|(?P<b>[^,]{1,80}?) "
+    r"(?:says?|said|(?:state|note|write)[sd]?|(?:report|show|explain)(?:s|ed)?|finds?|found) that "
 )
 POINTING = frozenset(roots("et al documentation docs manual page article paper study report guide official"))
 

@@ -106,7 +106,10 @@ def test_distrust_leads_to_a_revision_that_no_longer_cites_the_source(web, model
 def test_a_verified_statement_keeps_its_other_source_and_loses_its_label(web):
     web.pages = {url: page for url, page in web.pages.items() if url.endswith("/locking")}
     first = web.research(question="How does Larkbase handle concurrent writers?")
-    review = "We tried Larkbase for a month with several writers. For each database file, Larkbase permits only one writer at a time."
+    review = (
+        "We tried Larkbase for a month with several writers. "
+        "For each database file, Larkbase permits only one writer at a time."
+    )
     web.pages[web.server.url.replace("127.0.0.1", "localhost") + "/review"] = (
         "Reviews",
         "Larkbase writers reviewed",

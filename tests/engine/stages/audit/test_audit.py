@@ -49,7 +49,10 @@ def test_planted_errors_are_found_in_each_citation_style(web, style):
 
 
 def test_an_audit_is_a_run_whose_statements_have_their_lines_quotes_and_places(web, db):
-    text = f"\ufeff---\r\ntitle: x\r\n---\r\n# T\r\n\r\nWe compared them.\r\n\r\n- {ONE_WRITER[:20]}\r\n  {ONE_WRITER[21:]} [7]\r\n"
+    text = (
+        f"\ufeff---\r\ntitle: x\r\n---\r\n# T\r\n\r\nWe compared them.\r\n\r\n"
+        f"- {ONE_WRITER[:20]}\r\n  {ONE_WRITER[21:]} [7]\r\n"
+    )
 
     result = audit(web, f"{text}\r\n[7] {url(web, '/locking')}\r\n")
 
@@ -65,7 +68,10 @@ def test_an_audit_is_a_run_whose_statements_have_their_lines_quotes_and_places(w
 
 def test_the_lines_of_a_web_page_are_those_of_its_file(web):
     link = f'<a\nhref="{url(web, "/locking")}">1</a>'
-    page = f"<html><!-- a\ncomment -->\n<body><p>Both are caf&eacute; favourites.\n{ONE_WRITER}{link}\nWe like that a lot.</p>"
+    page = (
+        f"<html><!-- a\ncomment -->\n<body><p>Both are caf&eacute; favourites.\n"
+        f"{ONE_WRITER}{link}\nWe like that a lot.</p>"
+    )
 
     assert [s["line"] for s in audit(web, page, name="report.html").json["statements"]] == [3, 4, 6]
 
@@ -95,7 +101,10 @@ def test_a_link_in_the_report_reaches_neither_a_private_address_nor_the_disk(web
 
 
 def test_a_sentence_that_joins_two_pages_is_checked_against_both(web):
-    joined = "Larkbase allows only one writer at a time [1], and Heronstore accepts {} concurrent connections by default [2]."
+    joined = (
+        "Larkbase allows only one writer at a time [1], "
+        "and Heronstore accepts {} concurrent connections by default [2]."
+    )
     listing = f"[1] {url(web, '/locking')}\n[2] {url(web, '/connections')}"
 
     result = audit(web, f"{joined.format(100)}\n\n{joined.format(200)}\n\n{listing}")

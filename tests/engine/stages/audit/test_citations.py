@@ -51,7 +51,10 @@ def test_of_two_lists_in_a_row_the_one_with_links_is_meant():
 
 
 def test_an_entry_may_wrap_name_a_doi_or_repeat_the_one_before():
-    text = "A.[^1] B.[^2] C.[^3]\n\n[^1]: A title,\n    https://example.com/a.\n[^2]: Ibid., 4.\n[^3]: Abe. doi:10.1000/x.1."
+    text = (
+        "A.[^1] B.[^2] C.[^3]\n\n[^1]: A title,\n    https://example.com/a.\n"
+        "[^2]: Ibid., 4.\n[^3]: Abe. doi:10.1000/x.1."
+    )
 
     assert cited(text)[1] == {1: "https://example.com/a", 2: "https://example.com/a", 3: "https://doi.org/10.1000/x.1"}
 
