@@ -80,7 +80,9 @@ def dropped(cue: Token, ours: list[Token], match: Match) -> Support | None:
         )
     firmer = next((other for other in ours if other.key in ("all", "always", "sure")), None)
     head = scope(cue, match.sentence)[:1]
-    direct = bool(head) and head[0] in match.used and not match.foreign
+    # A hedge in the line that opens a list may be about something else.
+    inherited = match.sentence is match.source.quote.sentences[0] and 0 < match.source.lead_in >= cue.at
+    direct = bool(head) and head[0] in match.used and not match.foreign and not inherited
     if firmer and cue.key in (*SHARES, *FREQUENCIES, *DOUBTS, "almost"):
         hedged = any(other.kind != "stress" for other in match.part.cues)
         return disagreement(f"the quote says “{cue.text}”, not “{firmer.text}”", certain=direct and not hedged)

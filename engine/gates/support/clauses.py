@@ -168,10 +168,11 @@ def range_end(token: Token) -> str:
     return token.value.end if isinstance(token.value, Figure) else ""
 
 
-def reread(tokens: list[Token], at: int, text: str) -> None:
+def reread(tokens: list[Token], at: int) -> None:
     """Small words that, in this place, deny or doubt."""
     token = tokens[at]
-    if token.key in CROSSES or (token.key == "not only" and "but" not in text):
+    unpaired = token.key == "not only" and not any(t.key.startswith("but") for t in tokens[at : at + 2 * LOOKAHEAD])
+    if token.key in CROSSES or unpaired:
         token.kind, token.key = "negation", "plain"
     elif token.key == "but" and any(t.key == "all" or t.text.startswith("every") for t in tokens[at - 2 : at]):
         token.kind, token.key = "negation", "implied"  # "Every year but 2020".
@@ -182,7 +183,7 @@ def reread(tokens: list[Token], at: int, text: str) -> None:
 def arrange(text: str, language: Language, *, row: bool) -> Sentence:
     tokens, walk = scan(text, language), Walk(language)
     for at, token in enumerate(tokens):
-        reread(tokens, at, text)
+        reread(tokens, at)
         token.at, token.clause, token.segment = len(walk.words), walk.clause, walk.segment
         if token.kind in CONTENT:
             walk.word(token)

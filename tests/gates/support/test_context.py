@@ -55,6 +55,12 @@ def test_the_context_carries_no_statement_and_overrules_no_quote(statement, evid
     assert verdict(statement, evidence) != "supported"
 
 
+def test_a_hedge_in_the_line_before_a_list_strikes_nothing():
+    item = Evidence("The choice is a matter of style.", "You could write it so, perhaps:")
+
+    assert verdict("The choice is a matter of style indeed.", item) == "unclear"
+
+
 def test_each_part_may_rest_on_another_quote():
     quotes = Evidence("SQLite allows 2000 columns."), Evidence("PostgreSQL allows 1600 columns.")
 
