@@ -92,17 +92,16 @@ def sentences_of(stocks: Sequence[Stock]) -> list[Sentence]:
     return [sentence for found in stocks for sentence in found.sentences[:MOST_SENTENCES] if not sentence.too_long]
 
 
+def opens_list(line: Sentence, item: Sentence) -> bool:
+    """An item means little without such a line: "SQLite does not support:". "Or perhaps:" says nothing of it."""
+    telling = bool(line.words) or any(cue.kind == "negation" for cue in line.cues)
+    return telling and line.text.endswith(":") and not item.row and line.language == item.language
+
+
 @lru_cache(maxsize=1024)
 def quoted(evidence: Evidence) -> Quoted:
     before, sentences, lead_in = read(evidence.before), read(evidence.quote), 0
-    # An item means little without the line that opens its list: "SQLite does not support:".
-    if (
-        before
-        and sentences
-        and before[-1].text.endswith(":")
-        and not sentences[0].row
-        and before[-1].language == sentences[0].language
-    ):
+    if before and sentences and opens_list(before[-1], sentences[0]):
         joined = read(f"{before[-1].text} {evidence.quote}")
         if joined[0].text.startswith(before[-1].text) and len(joined[0].words) > len(before[-1].words):
             sentences, lead_in = joined, len(before[-1].words)

@@ -23,6 +23,7 @@ def verdict(statement, *evidence, headers=()):
         ("SQLite stores a database in one file.", Evidence("The library stores a database in one file.", frame=WAL)),
         ("PostgreSQL 15 supports MERGE.", Evidence("PostgreSQL supports MERGE.", frame=("PostgreSQL 15 manual",))),
         ("SQLite supports partial indexes.", Evidence("Partial indexes", "SQLite supports:")),
+        ("The choice is a matter of style.", Evidence("So the choice is a matter of style.", "or perhaps even:")),
         ("The Mini weighs 4 kg.", Evidence("Model: Mini | Weight: 4", "Weights are in kg.")),
     ],
 )
