@@ -13,7 +13,6 @@ from engine.gates.check import run_gates
 from engine.gates.evidence import Case
 from engine.report.files import read_report_file
 from engine.report.formats.bundle import is_bundle, read_bundle
-from engine.report.formats.current import is_edited
 from engine.report.parse import parse
 from engine.settings import load_options
 from engine.stages.gate import judge_open_cases
@@ -21,7 +20,7 @@ from engine.stages.versions import origin_of
 from store.database import Database
 from store.dossiers import save_dossier
 from store.records.dossier import Dossier
-from store.records.report import Check, Finding, Judgment, Report
+from store.records.report import Check, Finding, Judgment
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,15 +63,7 @@ def check_file(
     dossier, report = origin_of(db, path, markdown, run_name)
     if (judged := judging.judged(markdown, dossier)) is not dossier:
         save_dossier(db, judged, dossier)
-    return check_text(markdown, judged, report)
-
-
-def check_text(markdown: str, dossier: Dossier, report: Report) -> Check:
-    if dossier.run.kind != "audit":
-        return run_gates(markdown, dossier, report.frame)
-    if is_edited(markdown, report):
-        raise BadInput(f"Run {dossier.run.id} is an audit, and this is not its text. Use `footnote audit` on a file.")
-    return report.check
+    return run_gates(markdown, judged, report.frame)
 
 
 def check_bundle(path: Path, most_bytes: int, judging: Judging) -> Check:

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from engine.errors import BadInput
+from engine.gates.check import run_gates
 from engine.gates.evidence import Case, Evidence
 from engine.gates.support import check_support
 from engine.report.formats.current import as_it_stands
 from engine.search.snippets import snippet_of
 from engine.settings import load_options
 from engine.stages.brief import checked_text
-from engine.stages.recheck import check_text
-from engine.stages.versions import finished_work
+from engine.stages.versions import finished_work, refuse_audit
 from store.database import Database
 from store.library import load_page, search_pages
 from store.records.report import Check
@@ -78,7 +78,8 @@ def check_report(
     if markdown is None:
         return check_json(as_it_stands(dossier, report)[0].check)
     refuse_too_much(len(markdown.encode(errors="replace")))
-    return check_json(check_text(markdown, dossier, report))
+    refuse_audit(dossier.run)
+    return check_json(run_gates(markdown, dossier, report.frame))
 
 
 def refuse_too_much(size: int) -> None:

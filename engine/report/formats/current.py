@@ -18,7 +18,7 @@ from store.records.report import Check, Report, Stats
 
 def as_it_stands(dossier: Dossier, report: Report) -> tuple[Report, list[str]]:
     text, warnings = saved_text(dossier, report), []
-    edited = is_edited(text, report)
+    edited = text.removeprefix("\ufeff").splitlines() != report.markdown.removeprefix("\ufeff").splitlines()
     if dossier.run.kind == "audit":  # Its verdicts are on someone else's text, which only another audit can check.
         return report, [f"{report.path} was edited; the audit is exported as it was made."] if edited else []
     if edited:
@@ -28,10 +28,6 @@ def as_it_stands(dossier: Dossier, report: Report) -> tuple[Report, list[str]]:
     if report.check.red:
         warnings.append(f"The report fails its gates. See why with `footnote check {report.path}`.")
     return report, warnings
-
-
-def is_edited(text: str, report: Report) -> bool:
-    return text.removeprefix("\ufeff").splitlines() != report.markdown.splitlines()
 
 
 def saved_text(dossier: Dossier, report: Report) -> str:

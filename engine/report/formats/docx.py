@@ -8,7 +8,7 @@ from docx.shared import Pt, RGBColor
 
 from engine.report.formats import Output
 from engine.report.formats.compose import compose
-from engine.report.formats.document import Cite, Document, Line, Part, Stretch, gap_after
+from engine.report.formats.document import Cite, Document, Line, Part, Stretch, gap_after, text_of
 from engine.report.formats.references import with_quotes
 from engine.report.formats.spans import Span
 from engine.report.formats.style import Style, load_style
@@ -18,6 +18,7 @@ from store.records.report import Report
 
 HYPERLINK = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/hyperlink"
 LONGEST_TIP = 255  # Word's limit.
+LONGEST_WHOLE_ROW = 1_000  # Characters. Word cuts off a row that may not break and is taller than the page.
 PARAGRAPH_STYLES = {"text": "Normal", "quote": "Quote", "note": "Small Print", "alert": "Alert"}
 
 
@@ -75,7 +76,9 @@ class Writer:
             column.width = int(room * share)
         for r, line in enumerate(part.lines):
             row = table.add_row()
-            row._tr.get_or_add_trPr().extend([element("cantSplit"), *([] if r else [element("tblHeader")])])
+            whole = len(text_of(line.stretches)) <= LONGEST_WHOLE_ROW
+            flags = [name for name, wanted in (("cantSplit", whole), ("tblHeader", r == 0)) if wanted]
+            row._tr.get_or_add_trPr().extend(map(element, flags))
             for cell, stretches in zip(row.cells, line.cells, strict=True):
                 cell.paragraphs[0]._p.style = self.ids["Table Text" if r else "Table Heading"]
                 self.text(cell.paragraphs[0], stretches)

@@ -39,7 +39,7 @@ def export(dossier: Dossier, report: Report) -> Output:
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    return Output(page.encode())
+    return Output(page.lstrip().encode())
 
 
 def variables(style: Style, language: str) -> str:

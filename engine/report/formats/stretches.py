@@ -1,5 +1,6 @@
 """Sentences, with their verdicts and quotes, as the stretches of a document."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,12 +12,15 @@ from store.records.evidence import Quote, Source
 from store.records.report import GREEN, Statement
 
 LONGEST_STRETCH = 420  # Characters. A slide breaks only between stretches.
+LONGEST_LINK = 2_000  # Office opens no longer one.
 Checked = tuple[Sentence, Statement | None]
 
 
 def excerpt_of(quote: Quote, source: Source) -> Excerpt:
     url = web_link(source.page.url)
-    return Excerpt(flat(quote.text), url and quote_link(url, quote.text, quote.page), quote.page)
+    # Japanese has no spaces at which to shorten a link, so failing the whole quote, it leads to the first clause.
+    links = (quote_link(url, text, quote.page) for text in (quote.text, re.split("[、。，]", quote.text)[0]) if url)
+    return Excerpt(flat(quote.text), next((link for link in links if len(link) <= LONGEST_LINK), url), quote.page)
 
 
 @dataclass(frozen=True, slots=True)

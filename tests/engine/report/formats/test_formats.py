@@ -77,6 +77,7 @@ def test_markup_in_a_title_or_quote_stays_text(kind):
 
     assert text_in(path).count("".join(TRAP.split()).lower()) >= 7
     if kind == "html":
+        assert {each.text for each in page_of(path).cssselect("h1, q")} == {TRAP}
         assert [script.get("type") for script in page_of(path).iter("script")] == ["module"]
 
 
@@ -118,6 +119,13 @@ def test_a_citation_on_the_web_page_holds_its_quote_and_links_to_the_passage():
     assert {link[1:] for link in page.xpath("//@href") if link[0] == "#"} <= set(page.xpath("//@id"))
     assert [figure.get("class") for figure in page.iter("figure")] == ["chart bars", "chart bars", "chart timeline"]
     assert page.cssselect("ol > li > ul em")[0].text == "Tern"
+
+
+def test_a_long_japanese_quote_links_to_its_first_clause():
+    prose = JAPANESE.replace("冬の通勤には", "冬は、" + "とても" * 80)
+    page = page_of(exported("html", *checked(prose, language="ja")))
+
+    assert page.cssselect(".cite > a")[-1].get("href") == "https://alder.example/handbook#:~:text=%E5%86%AC%E3%81%AF"
 
 
 def test_only_web_addresses_become_links():
