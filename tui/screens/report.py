@@ -93,10 +93,12 @@ class ReportScreen(PageOfReport[None]):
         if dossier := await self.dossier():
             self.evidence, self.lens.sources = dossier, dossier.sources
             self.on_report_view_moved()
+            warnings = [one.text for gate in self.report.check.gates for one in gate.findings if not one.line]
             if gaps := [gap.topic for gap in dossier.analysis.gaps if gap.hurts_purpose]:
-                banner = self.query_one("#banner", Static)
-                banner.update(line(f"! Gaps that matter for your purpose: {'; '.join(gaps)}", WARN))
-                banner.display = True
+                warnings.append(f"Gaps that matter for your purpose: {'; '.join(gaps)}")
+            banner = self.query_one("#banner", Static)
+            banner.update(Content("\n").join(line(f"! {text}", WARN) for text in warnings))
+            banner.display = bool(warnings)
 
     def on_report_view_moved(self) -> None:
         if statement := self.view.current:

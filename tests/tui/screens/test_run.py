@@ -142,3 +142,11 @@ async def test_a_run_deleted_elsewhere_closes_its_screens(db):
         await user.sees("Lens")
         remove_run(db, run.id)
         await user.sees("What do you want to find out?")
+
+
+async def test_a_click_on_the_key_bar_opens_the_help_for_the_focused_panel(db):
+    async with using(db, store_run(db, status="paused").id, WIDE) as user:
+        await user.sees("p resume", "Birch line")
+        await user.click("Birch line")
+        await user.click("f1 help")
+        await user.sees("The Sources panel", "Sort by the next column", "sources.sort")
