@@ -1,5 +1,6 @@
 """A brief that asks for a format or a length gets it."""
 
+from datetime import datetime
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -27,7 +28,7 @@ def with_wishes(brief: Brief) -> Brief:
 
 
 def export_beside(dossier: Dossier, report: Report) -> Path | None:
-    """The wished format, named as the saved report is. A file of that name that is newer than the report is it."""
+    """The wished format, named as the saved report is. A file of that name made since the run began is it."""
     kind, saved = dossier.run.brief.format, Path(report.path)
     if kind in ("", "markdown"):
         return None
@@ -36,7 +37,7 @@ def export_beside(dossier: Dossier, report: Report) -> Path | None:
         if not path.exists():
             export(kind, dossier, report, path)
             return path
-        if path != saved and path.stat().st_mtime_ns >= saved.stat().st_mtime_ns:
+        if path != saved and path.stat().st_mtime >= datetime.fromisoformat(dossier.run.created).timestamp():
             return path
     raise AssertionError("the names never end")
 

@@ -68,6 +68,9 @@ def number_of(text: str) -> int:
 
 
 def wish_clauses(text: str) -> Iterator[re.Match[str]]:
+    terms = asset_table("words/wishes.toml")
+    if not re.search("|".join((*terms["formats"].values(), *terms["units"].values())), text.lower()):
+        return  # As for most questions, which then need not wait for the patterns to compile.
     asking, alone, requests = patterns()
     for sentence in map(str.strip, SENTENCE_END.split(text)):
         clauses = list(filter(None, map(str.strip, CLAUSE_END.split(sentence))))

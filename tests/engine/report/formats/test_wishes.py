@@ -105,7 +105,10 @@ def test_the_wished_file_is_written_once_and_never_over_an_older_one():
     os.utime("report.html", (0, 0))
     dossier, report = checked(brief=Brief("Ferries", format="html"))
 
-    assert [export_beside(dossier, report).name for _ in range(2)] == ["report-2.html"] * 2
+    first = export_beside(dossier, report)
+    Path(report.path).touch()  # A resumed worker saves the report again.
+
+    assert [first.name, export_beside(dossier, report).name] == ["report-2.html"] * 2
     assert sorted(path.name for path in Path().glob("*.html")) == ["report-2.html", "report.html"]
     assert Path("report.html").read_text() == "mine"
 
