@@ -4,13 +4,15 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from engine.analysts.base import Pick
+from engine.analysts.base import Excerpt, Pick
+from engine.analysts.statistics import TextAnalyst
 from engine.errors import RunFailed
 from engine.playbooks.conclusions import with_playbooks
 from engine.reading.passages import passages
-from engine.reading.ranking import closest_passages
+from engine.reading.ranking import best_passages, closest_passages
 from engine.stages.bench import Bench
 from engine.stages.merge import add_claims
+from engine.stages.researcher import EXCERPT_CHARS
 from store.records.dossier import Dossier
 from store.records.events import Notice
 from store.records.evidence import Note
@@ -22,7 +24,7 @@ async def analyse(dossier: Dossier, bench: Bench) -> Dossier:
     if not any(cover.sufficient or cover.answered for cover in dossier.coverage.values()):
         bench.emit(Notice("No sub-question is fully answered. Try a narrower question, or add a source.", "warning"))
     if not dossier.claims:
-        dossier = with_closest_passages(dossier)
+        dossier = await with_nearest_evidence(dossier)
     notes = [note for note in dossier.notes if note.kind != "struck" and not (note.kind == "missing" and note.section)]
     dossier = replace(dossier, notes=(*notes, *unsupplied_sections(dossier)))
     return replace(dossier, analysis=with_playbooks(await bench.analyst.analyse(dossier), dossier))
@@ -43,9 +45,17 @@ def why_nothing_was_read(dossier: Dossier) -> str:
     return "The searches found nothing on the subject. Reword the question, or use --search or --source."
 
 
-def with_closest_passages(dossier: Dossier) -> Dossier:
-    """With a source read, the report is never empty: it shows the nearest that the sources come."""
-    for source in list(dossier.sources.values())[:3]:
+async def with_nearest_evidence(dossier: Dossier) -> Dossier:
+    """With a source read, the report is never empty: it has what text statistics find, or else the nearest passages."""
+    sources, analyst = (
+        [s for s in dossier.sources.values() if not s.distrusted],
+        TextAnalyst(dossier.run.options.method),
+    )
+    for section in dossier.plan.sections:
+        excerpts = [Excerpt(s.page, best_passages(s.page, section.question, EXCERPT_CHARS)) for s in sources]
+        reading = await analyst.pick_evidence(dossier, section, excerpts)
+        dossier = add_claims(dossier, section.id, ((sources[pick.excerpt], pick) for pick in reading.picks))
+    for source in sources[:3] if not dossier.claims else ():
         nearest = closest_passages(source.page, dossier.plan.question, 1) or passages(source.page.text)[:1]
         picks = ((source, Pick(0, p.start, p.end, p.text, polarity="neutral", weight=0.1)) for p in nearest)
         dossier = add_claims(dossier, dossier.plan.sections[0].id, picks)

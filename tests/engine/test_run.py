@@ -1,6 +1,7 @@
 """Whole runs, through the command line, on the loopback web."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -79,6 +80,34 @@ def test_a_model_that_returns_nonsense_still_leads_to_a_gated_report_of_the_find
     assert "Larkbase allows only one writer at a time" in report_of(result)
 
 
+def well_formed(schema):
+    """Nonsense that fits the schema."""
+    if "enum" in schema:
+        return schema["enum"][0]
+    if schema["type"] == "object":
+        return {name: well_formed(field) for name, field in schema["properties"].items()}
+    if schema["type"] == "array":
+        return [well_formed(schema["items"])]
+    return {"string": "banana telescope", "boolean": True}.get(schema["type"], 1)
+
+
+def test_well_formed_nonsense_is_not_researched_or_reported(web, monkeypatch):
+    def answer(system, user, schema):
+        return json.dumps(well_formed(schema)) if schema else "Bananas are telescopes. [c1]"
+
+    with scripted.serve(answer, monkeypatch):
+        result = web.research("--depth", "quick")
+
+    assert (result.code, "banana" in report_of(result).lower()) == (0, False)
+    assert "Larkbase allows only one writer at a time" in report_of(result)
+
+
+def test_a_reader_that_picks_nothing_does_not_leave_the_report_empty(web, model):
+    model.replaced = {"read": lambda user: {"claims": []}}
+
+    assert "Heronstore lets concurrent writers change different rows" in report_of(web.research("--depth", "quick"))
+
+
 def test_a_search_that_finds_nothing_gives_no_report(web, model):
     web.pages.clear()
 
@@ -155,6 +184,16 @@ def test_a_paraphrase_that_the_judge_rejects_does_not_reach_the_report(web, mode
     assert "stand in line" not in report_of(result)
 
 
+def test_a_judge_that_passes_everything_is_not_heard(web, model):
+    model.replaced = {
+        "write": paraphrasing,
+        "read": lambda user: scripted.read(user, most=30),
+        "judge": lambda user: {"verdicts": [{"number": n, "reason": "", "verdict": "supported"} for n in range(1, 9)]},
+    }
+
+    assert "for the write lock. [1] [SOURCED] [UNCHECKED]" in re.sub(r"\[\d\]", "[1]", report_of(web.research()))
+
+
 def test_a_writer_cannot_award_itself_a_label_or_a_citation(web, model):
     model.replaced = {"write": lambda user: scripted.write(user).replace("]", "] [77] [VERIFIED]", 1)}
 
@@ -205,11 +244,11 @@ def test_a_model_translates_the_headings_of_any_other_language(web, model):
 def test_a_money_cap_ends_the_rounds_and_not_the_report(web, model):
     model.replaced = {"reflect": lambda user: scripted.reflect(user, answered=False)}
 
-    result = web.research("--depth", "deep", "--max-tokens", "75000")
+    result = web.research("--depth", "deep", "--max-tokens", "24000")
 
     stats = result.json["stats"]
     assert (result.json["status"], result.json["stop_reason"]) == ("done", "tokens")
-    assert stats["input_tokens"] + stats["output_tokens"] <= 75000
+    assert stats["input_tokens"] + stats["output_tokens"] <= 24000
     assert "Not synthesised" not in report_of(result)
 
 

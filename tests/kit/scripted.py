@@ -78,8 +78,10 @@ def write(user):
 
 
 def judge(user, verdict="supported"):
-    numbers = re.findall(r"^(\d+)\. ", between(user, "statements"), re.MULTILINE)
-    return {"verdicts": [{"number": int(n), "reason": "as the quote has it", "verdict": verdict} for n in numbers]}
+    """It catches the planted first statement."""
+    numbers = map(int, re.findall(r"^(\d+)\. ", between(user, "statements"), re.MULTILINE))
+    verdicts = {n: verdict if n > 1 else "unsupported" for n in numbers}
+    return {"verdicts": [{"number": n, "reason": "as the quote has it", "verdict": v} for n, v in verdicts.items()]}
 
 
 def audit(user):

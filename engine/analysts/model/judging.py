@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from engine.analysts.model.showing import instructions, show_evidence, tagged
-from engine.gates.evidence import Case
+from engine.gates.evidence import Case, Evidence
 from engine.jobs.journal import CallFailed
 from engine.models.budget import model_for
 from engine.models.calls import Caller, schema_of, tokens_in
@@ -14,6 +14,11 @@ from store.records.base import Record
 from store.records.report import Judgment
 
 BATCH = 20
+# Opens every batch. A weak model passes whatever it is shown, and its word must not turn a statement green.
+CONTROL = Case(
+    "The ferry to Holm sails twice a day and is free for children.",
+    (Evidence("In summer the ferry to Holm sails twice a day.", frame=("Timetable",)),),
+)
 
 
 class Ruled(Record, frozen=True):
@@ -32,9 +37,13 @@ async def judge(
     system, name = instructions("judge"), model_for("judge", caller.options)
     room, _ = await caller.room("judge", system, schema_of(Rulings))
 
+    def check(reply: Rulings) -> str:
+        caught = {ruled.verdict for ruled in reply.verdicts if ruled.number == 1} == {"unsupported"}
+        return "" if caught else "it did not reject a planted false statement"
+
     async def judge_batch(batch: list[Case]) -> dict[Case, Judgment]:
         try:
-            reply = await caller.value("judge", system, lambda _: show_cases(batch), Rulings)
+            reply = await caller.value("judge", system, lambda _: show_cases(batch), Rulings, check)
         except CallFailed as failure:
             on_failure(failure)
             return {}
@@ -51,10 +60,10 @@ def batches(cases: Sequence[Case], room: int) -> list[list[Case]]:
     """Statements on the same quotes go together. One that cannot be shown whole is not judged."""
     made: list[list[Case]] = []
     for case in sorted(dict.fromkeys(cases), key=lambda case: [(e.frame, e.quote) for e in case.evidence]):
-        if made and len(made[-1]) < BATCH and tokens_in(show_cases([*made[-1], case])) <= room:
+        if made and len(made[-1]) <= BATCH and tokens_in(show_cases([*made[-1], case])) <= room:
             made[-1].append(case)
-        elif tokens_in(show_cases([case])) <= room:
-            made.append([case])
+        elif tokens_in(show_cases([CONTROL, case])) <= room:
+            made.append([CONTROL, case])
     return made
 
 

@@ -5,9 +5,10 @@ from datetime import date
 
 import msgspec
 
-from engine.analysts.model.showing import instructions, show_brief, tagged
+from engine.analysts.model.showing import instructions, is_about, show_brief, tagged
 from engine.models.calls import Caller, Few, Several, as_many_as_fit, clip, tokens_in
 from engine.playbooks.library import MOST_CHOSEN, library
+from engine.reading.words import UNSPACED_RUN, terms
 from engine.report.inline import one_line
 from engine.search.base import Hit
 from store.records.base import Record, to_json
@@ -15,6 +16,7 @@ from store.records.brief import Brief, Question
 from store.records.plan import Category, Complexity, Plan, Profile, Query, Section
 
 MOST_QUESTIONS = 3
+FEWEST_TERMS = 4
 
 
 class Clarifying(Record, frozen=True):
@@ -61,8 +63,13 @@ async def plan(caller: Caller, brief: Brief, today: date, scouted: Sequence[Hit]
         return "\n\n".join(filter(None, (shown, depth, tagged("results", results_shown))))
 
     def check(proposal: Proposal) -> str:
-        usable = any(section.question.strip() and any(map(str.strip, section.queries)) for section in proposal.sections)
-        return "" if usable else "it needs at least one section with a question and a query"
+        if not any(section.question.strip() and any(map(str.strip, section.queries)) for section in proposal.sections):
+            return "it needs at least one section with a question and a query"
+        asked = " ".join(f"{section.question} {' '.join(section.queries)}" for section in proposal.sections)
+        # A plan in another language than the question's need share no word with it.
+        translated = brief.language or bool(UNSPACED_RUN.search(brief.question)) != bool(UNSPACED_RUN.search(asked))
+        on_topic = is_about(asked, brief.question, 0) or (translated and len(set(terms(asked))) > FEWEST_TERMS)
+        return "" if on_topic else "its sections and queries are not about the question"
 
     proposal = await caller.value("plan", instructions("plan"), compose, Proposal, check)
     numbered = {f"s{n}": section for n, section in enumerate(proposal.sections, 1)}

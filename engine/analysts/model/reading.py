@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from engine.analysts.base import Excerpt, Pick, Reading
-from engine.analysts.model.showing import instructions, labelled, origin, tagged
+from engine.analysts.model.showing import instructions, is_about, labelled, origin, tagged
 from engine.models.calls import Caller, Few, Several, clip, tokens_in
 from engine.reading.passages import Passage
 from engine.reading.ranking import best_passages
@@ -63,8 +63,10 @@ async def pick_evidence(caller: Caller, dossier: Dossier, section: Section, exce
         return "\n\n".join([head, *shown])
 
     def check(notes: Notes) -> str:
-        pointed = any(number in numbered for claim in notes.claims for number in claim.passages)
-        return "" if pointed or not notes.claims else "no claim points at a numbered passage"
+        quoted = " ".join(numbered[n][1].text for claim in notes.claims for n in claim.passages if n in numbered)
+        claimed = " ".join(claim.claim for claim in notes.claims)
+        sound = not notes.claims or (quoted and is_about(claimed, f"{quoted} {section.question}", 0.1))
+        return "" if sound else "the claims do not say what their numbered passages say"
 
     notes = await caller.value("read", instructions("read"), compose, Notes, check)
     picks = (picks_of(pointed, numbered, excerpts, plan.options) for pointed in notes.claims[:MOST_CLAIMS])

@@ -11,6 +11,7 @@ from engine.models.calls import as_many_as_fit, clip
 from engine.reading.addresses import publisher
 from engine.reading.passages import evidence_at
 from engine.reading.standalone import leans_back
+from engine.reading.words import terms
 from engine.report.inline import one_line
 from store.records.brief import Brief
 from store.records.dossier import Dossier
@@ -52,6 +53,12 @@ def show_brief(brief: Brief, today: date, room: int, language: str = "") -> str:
 
 def brief_of(dossier: Dossier, room: int) -> str:
     return show_brief(dossier.run.brief, dossier.plan.today, room, dossier.plan.language)
+
+
+def is_about(text: str, subject: str, share: float) -> bool:
+    """Whether this share of its terms is in `subject`. Nonsense can be well formed, but it is about nothing."""
+    own = set(terms(text))
+    return len(own.intersection(terms(subject))) >= max(1, share * len(own))
 
 
 def origin(page: Page) -> str:

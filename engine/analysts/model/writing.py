@@ -7,6 +7,7 @@ from engine.analysts.base import Part
 from engine.analysts.model.showing import (
     brief_of,
     instructions,
+    is_about,
     labelled,
     quote_line,
     show_evidence,
@@ -99,7 +100,8 @@ def conclusion_line(conclusion: Conclusion) -> str:
 
 def read_draft(text: str, dossier: Dossier, part: Part) -> list[Block]:
     """The report's own headings are code's to set, and code that no source has is dropped."""
-    known = {*dossier.claims, *(conclusion.id for conclusion in dossier.analysis.conclusions)}
+    known = {claim.id: f"{claim.text} {claim.quotes[0].text}" for claim in dossier.claims.values()}
+    known |= {conclusion.id: conclusion.text for conclusion in dossier.analysis.conclusions}
     blocks = []
     for block in parse(text):
         if block.kind in ("rule", "front matter") or (block.level and block.text == part.heading):
@@ -109,8 +111,14 @@ def read_draft(text: str, dossier: Dossier, part: Part) -> list[Block]:
             rows = (replace(rows[0], prefix="### "),)
         if rows:
             blocks.append(Block(block.kind, rows))
-    if not any(known.intersection(sentence.refs) for _, sentence in walk(blocks)):
+    cited = [sentence for _, sentence in walk(blocks) if known.keys() & sentence.refs]
+    if not cited:
         raise ValueError("no sentence ends with the id of a quote or conclusion, such as [c1]")
+    # Prose in another language than its quotes still shares words with the plan.
+    planned = (f"{section.heading} {section.question}" for section in dossier.plan.sections)
+    subject = [dossier.plan.question, *planned, *(known.get(ref, "") for sentence in cited for ref in sentence.refs)]
+    if not is_about(" ".join(sentence.text for sentence in cited), " ".join(subject), 0.03):
+        raise ValueError("the sentences do not say what their quotes say")
     return blocks
 
 
