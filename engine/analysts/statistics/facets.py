@@ -11,6 +11,7 @@ from store.records.evidence import Claim
 from store.records.plan import Category, Plan, Profile, Section
 
 FACET_WEIGHT = 0.45
+LOOSE_CUES = ("warning", "mechanism", "outlook")
 WORDS_A_CUE = 38
 BY_CATEGORY: dict[Category, tuple[str, ...]] = {
     "comparison": ("warning", "advice"),
@@ -54,8 +55,9 @@ def facet_of(section: Section) -> Facet | None:
 
 
 def shows(facet_cue: str, quote: str) -> bool:
-    """One such word in a long quote is chance."""
-    return len(cue(facet_cue).findall(quote)) * WORDS_A_CUE >= max(1, word_count(quote))
+    """Of the loose cues, one word in a long quote is chance."""
+    found = len(cue(facet_cue).findall(quote))
+    return found * WORDS_A_CUE >= max(1, word_count(quote)) if facet_cue in LOOSE_CUES else found > 0
 
 
 def sharing_with(plan: Plan, section: Section) -> list[Section]:

@@ -41,6 +41,7 @@ def general_first(items: Sequence[Item], plan: Plan) -> list[Item]:
     def faults(item: Item) -> float:
         unnamed = bool(item.claim.option) and not mentions(item.text, item.claim.option)
         aside = has("particular", item.text) or has("example", item.text) or has("first_person", item.text)
+        aside |= has("bygone", item.text) or ": " in item.text[:30]
         aside |= item.text.startswith("To ") and plan.category != "how-to"
         return (
             (item.start > OPENING_CHARS) / 2

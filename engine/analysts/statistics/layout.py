@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from engine.analysts.statistics.facets import claims_for, facet_of
 from engine.analysts.statistics.highlights import CLOSE, BySection, best_answers, general_first, highlights, in_turns
+from engine.analysts.statistics.names import likeness, names_in
 from engine.analysts.statistics.ranking import Item, item_of, ranked_items
 from engine.reading.words import word_count
 from store.records.dossier import Dossier
@@ -37,9 +38,12 @@ def lay_out(dossier: Dossier, least_words: int) -> Layout:
     wanted = best_answers(ranked) if plan.one_fact else highlights(plan, candidates)
     summary = _within(wanted, min(SUMMARY_CHARS, 3 * asked_words) if asked_words else SUMMARY_CHARS) or wanted[:1]
     waiting = _dealt(plan, candidates, summary)
-    if plan.one_fact and ranked:  # A weak match to one fact is about something else.
+    if plan.one_fact and ranked:  # A weak match to one fact is about something else, unless an answer led to it.
         least = CLOSE * ranked[0].claim.weight
-        waiting = {id: [item for item in items if item.claim.weight >= least] for id, items in waiting.items()}
+        named = [name for item in summary for name in names_in(item.text)]
+        entries = {item.source for item in ranked if any(likeness(item.page.title, name) > 0.7 for name in named)}
+        led_to = [item for item in ranked if item.source in entries - {answer.source for answer in summary}]
+        waiting = {id: [i for i in items if i.claim.weight >= least or i in led_to] for id, items in waiting.items()}
     overview = {section.id: _glance(plan, waiting[section.id]) for section in plan.written}
     if plan.category == "how-to" and not plan.options:
         overview = {plan.written[0].id: _steps([item for items in waiting.values() for item in items], ranked)}
