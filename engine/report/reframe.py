@@ -36,7 +36,9 @@ def reframe(blocks: Sequence[Block], frame: Frame, dossier: Dossier, imprint: Im
     at = 0
     for role, block in zip(new_roles, fresh, strict=True):
         if role and role not in anchors and role[0] in RESTORED:
-            after.setdefault(at, []).append(own_part(block, current))
+            part = own_part(block, current)
+            new = tuple(row for row in part.rows if role[0] != "gaps" or not known.issuperset(texts(row)))
+            after.setdefault(at, []).append(changed(part, rows=new))
         elif role or block.level in (1, 2):
             at = anchors.get(role or block.text, at)
 
@@ -98,9 +100,8 @@ def updated(old: Block, new: Block | None, known: set[str], current: set[str]) -
         rows = new_rows
     elif old.kind == "list":
         kept = [row for row in old.rows if current.issuperset(texts(row)) or not known.issuperset(texts(row))]
-        present = {texts(row)[:1] for row in kept}
         bullet = old.rows[0].prefix
-        rows = (*kept, *(changed(row, prefix=bullet) for row in new_rows if texts(row)[:1] not in present))
+        rows = (*kept, *(changed(row, prefix=bullet) for row in new_rows if not known.issuperset(texts(row))))
     else:
         sentences = old.sentences
         first = next(n for n, sentence in enumerate(sentences) if is_context(sentence, known))

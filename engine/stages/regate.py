@@ -1,11 +1,11 @@
-"""The gate pass of a later version. It judges, marks and repairs only the statements that are new in it."""
+"""The gate pass of a later version. It marks and repairs only the statements that are new in it."""
 
 from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
 from engine.analysts.judges import Judge
-from engine.gates.verdicts import Ruling, rule_on
+from engine.gates.verdicts import rule_on
 from engine.report.tree import Block
 from engine.stages.bench import Bench
 from engine.stages.gate import marked
@@ -27,14 +27,16 @@ async def judge_and_mark(
 ) -> tuple[list[Block], Dossier, list[Statement]]:
     """Also gives the new statements that are unsupported."""
 
-    def rulings() -> list[Ruling]:
-        every = rule_on(blocks, dossier, frame)
-        return [r for r in every if identity(r.statement) not in settled and r.statement.verdict != "context"]
+    def is_new(statement: Statement) -> bool:
+        return identity(statement) not in settled and statement.verdict != "context"
 
-    cases = {key: case for r in rulings() for case in r.cases if (key := digest(case)) not in dossier.judgments}
+    # An old statement that is unclear and does not say so, as after the user's edit, is judged but not touched.
+    every = rule_on(blocks, dossier, frame)
+    asked = (r for r in every if is_new(s := r.statement) or (s.verdict == "unclear" and not s.unchecked))
+    cases = {key: case for r in asked for case in r.cases if (key := digest(case)) not in dossier.judgments}
     judged = zip(cases, await judge(list(cases.values())) if cases else [], strict=True)
     dossier = replace(dossier, judgments=dossier.judgments | {key: judgment for key, judgment in judged if judgment})
-    new = rulings()
+    new = [ruling for ruling in rule_on(blocks, dossier, frame) if is_new(ruling.statement)]
     return marked(blocks, new), dossier, [r.statement for r in new if r.statement.verdict == "unsupported"]
 
 

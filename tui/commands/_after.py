@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from store.database import Database
+from store.records.events import Event, Notice, PageRead, PageSkipped
 from store.records.options import Options
 from store.records.report import Report, Statement
 from store.records.run import Run
@@ -58,8 +59,12 @@ def work_to_statements(
     from engine.jobs.worker import work
     from tui.commands._outcome import show_progress
 
+    def watch(event: Event) -> None:
+        if isinstance(event, PageRead | PageSkipped | Notice):
+            show_progress(event)
+
     try:
-        error = asyncio.run(work(db, run.id, show_progress))
+        error = asyncio.run(work(db, run.id, watch))
     except KeyboardInterrupt:
         note(f"Interrupted. The work is saved; go on with `footnote resume {run.id}`.")
         return INTERRUPTED

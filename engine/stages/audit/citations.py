@@ -4,36 +4,23 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 
-from engine.assets import asset_table
 from engine.reading import layout
 from engine.report.inline import markdown_parser
 from engine.report.parse import FRONT_MATTER
+from engine.stages.audit.authors import IN_BRACKETS, IN_SENTENCE, AuthorsAndYears
+from engine.stages.audit.notation import CITED, END, PAGES, START, cited, pointer
 from engine.stages.audit.numbering import Numbering, Reference
-from engine.stages.audit.references import BARE_URL, LINK, YEAR, label_of, take_references, unescaped
+from engine.stages.audit.references import BARE_URL, LINK, label_of, take_references, unescaped
 
-# Until the end a citation is written between these, so that no later pattern takes it for one of the report's.
-START, END = "\ue0e0", "\ue0e1"
-CITED = rf"(?:{START}[\d ]+{END})"
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)[^\n]{1,2000}?(?<!`)\1(?!`)")
 RANGE = r"\d{1,4}(?: ?[-–—~] ?\d{1,4})?"
 NUMBERS = rf"{RANGE}(?:\s?[,;，、]\s?{RANGE}){{0,50}}"
-PAGES = r"(?:[,:]\s?(?:pp?\.|pages?|§|sec\.|ch\.)\s?[\d.–-]+)?"
-NAME = r"(?:[A-ZÀ-ÞĀ-Ž][\w'’.-]*|[\u3040-\u30ff\u3400-\u9fff]{2,8})"
 DOMAIN = re.compile(r"(?:https?://\S+|[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:/\S*)?)(?: ?\+\d+)*")
 LONGEST_RANGE = 50
-LEFT_OUT = re.compile(r"<!--.*?-->|<think>.*?</think>|<span style=\"display: ?none\">.*?</span>", re.DOTALL)
+UNSEEN = (("<!--", "-->"), ("<think>", "</think>"), ('<span style="display: ?none">', "</span>"))
+LEFT_OUT = re.compile("|".join(f"{start}(?:(?!{start}).)*?{end}" for start, end in UNSEEN), re.DOTALL)
 TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|div|p|br|su[pb]|small|mark|cite|img|details|summary)\b[^<>\n]*>")
-
-
-@cache
-def pointer() -> str:
-    return "(?i:" + "|".join(asset_table("words/references.toml")["pointers"]) + ")"
-
-
-def cited(numbers: Sequence[int]) -> str:
-    return f"{START}{' '.join(map(str, numbers))}{END}"
 
 
 def labels_in(numbers: str) -> Iterator[str]:
@@ -79,8 +66,8 @@ class Rewriting:
 
     def run(self) -> str:
         tool = r"(?:cite|citation|web|source|src|ref|doc|S|R)s?[:_ -]{0,2}"
-        self.sub(r"!\[[^\[\]\n]*\]\([^\n)]*\)|\[cite_start\]|:contentReference\[[^\]\n]*\]\{[^}\n]*\}", lambda _: "")
-        self.sub(r"<a\s[^<>]*?href=[\"']([^\"']+)[\"'][^<>]*>(.{0,600}?)</a>", lambda m: self.link(m[2], m[1]))
+        self.sub(r"!\[[^\[\]\n]*\]\([^\n()]*\)|\[cite_start\]|:contentReference\[[^\]\n]*\]\{[^}\n]*\}", lambda _: "")
+        self.sub(r"<a\s[^<>]{0,300}?href=[\"']([^\"'<>]+)[\"'][^<>]*>(.{0,600}?)</a>", lambda m: self.link(m[2], m[1]))
         self.sub(LINK, lambda m: self.link(m["text"], m["url"]))
         self.sub(r"\[(?![\d^])([^\[\]]{1,300})\](?:\[([^\[\]\n]{0,80})\])?", self.defined_link)
         self.sub(r"【(\d{1,4})(?::\d+)?†[^】\n]*】", lambda m: self.labelled([m[1]]))
@@ -100,7 +87,9 @@ class Rewriting:
         self.sub(rf"<({BARE_URL}[^\s<>]*)>|({BARE_URL})", lambda m: self.link("", m[1] or m[2]))
         self.sub(r"\bdoi: ?(10\.\d{4,9}/[^\s<>\"]*[^\s<>\".,;)])", lambda m: self.link("", f"https://doi.org/{m[1]}"))
         if self.numbering.by_author:
-            self.by_author()
+            authors = AuthorsAndYears(self.numbering)
+            self.sub(IN_BRACKETS, authors.in_brackets)
+            self.sub(IN_SENTENCE, authors.in_sentence)
         # These look like figures, so they are citations only in a report that has a list and shows no others.
         for bare in (
             rf" ?\(({NUMBERS})\)",
@@ -171,37 +160,6 @@ class Rewriting:
         labels = list(labels_in(numbers))
         likely = all(0 < int(label) < 1000 for label in labels) and (not indexes or self.numbering.by_label)
         return self.listed(numbers) or (self.labelled(labels) if likely else f"\\[{numbers}\\]")
-
-    def by_author(self) -> None:
-        authors = rf"{NAME}(?:,?\s(?:(?:and|&|of|for|van|von|de)\s)?{NAME}){{0,6}}(?:\s?(?:et\sal\.?|等人?|ほか))?"
-        one = re.compile(
-            rf"(?:{pointer()},?\s)?({authors})[,，、]?\s?((?:{YEAR})(?:,\s?(?:{YEAR}))*){PAGES}(?::\s?[\d–-]+)?"
-        )
-
-        def numbers(names: str, years: str) -> list[int]:
-            named = re.findall(NAME, re.sub(r"(?:等人?|ほか|['’]s)$", "", names))
-            return [n for year in re.findall(YEAR, years) for n in self.numbering.of_author(named, year)]
-
-        def in_brackets(found: re.Match[str]) -> str:
-            parts = [one.fullmatch(part.strip()) for part in re.split("[;；]", found[1])]
-            if not all(parts) or not any(numbers(p[1], p[2]) or re.search(r"[,，]|et al", p[0]) for p in parts if p):
-                return found[0]
-            each = (numbers(p[1], p[2]) or self.numbering.unlisted(" ".join(p[0].split())) for p in parts if p)
-            return cited([number for own in each for number in own])
-
-        def in_sentence(found: re.Match[str]) -> str:
-            names = found[1].split()
-            own = next(
-                filter(
-                    None,
-                    (numbers(" ".join(names[n:]), found[2]) for n in range(len(names)) if re.match(NAME, names[n])),
-                ),
-                None,
-            )
-            return found[1] + cited(own) if own else found[0]
-
-        self.sub(r"[(（\[]([^()（）\[\]]{6,300})[)）\]]", in_brackets)
-        self.sub(rf"(?<!\w)({authors})\s?[(（]({YEAR}){PAGES}[)）]", in_sentence)
 
     def tidied(self) -> str:
         """Brackets that hold only citations go, with the words in them that only point."""

@@ -76,7 +76,7 @@ class Numbering:
     def of_author(self, names: Sequence[str], year: str) -> list[int]:
         """The entry of that year whose opening has the first name earliest, and most of the others."""
         fits = []
-        for entry in self.by_author:
+        for entry in (entry for entry in self.by_author if year in entry.text):
             opening = fold(entry.title[:AUTHORS_REACH])
             found = [re.search(rf"(?<![a-z]){re.escape(fold(name))}(?![a-z])", opening) for name in names]
             if found[0] and re.search(rf"(?<!\d){re.escape(year)}(?![\da-z])", entry.title):

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate
 
 from engine.assets import asset_table
@@ -31,20 +31,20 @@ NUMBERED = re.compile(
 )
 BULLET = re.compile(r"\s*[-*+•] +")
 HEADING = re.compile(r" {0,3}(#{1,6}) ")
-TABLE_RULE = re.compile(r"\s*\|?[\s:|-]*-[\s:|-]*")
+TABLE_RULE = re.compile(r"[\s:|]*+-[\s:|-]*+")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Entry:
     label: str  # What the text calls it by: "3", "^note", a link's label; empty in a list by author.
     text: str
     line: int
 
-    @property
+    @cached_property
     def urls(self) -> list[str]:
         return list(dict.fromkeys(addresses_in(self.text)))
 
-    @property
+    @cached_property
     def title(self) -> str:
         named = ADDRESS.sub(lambda found: found["text"] or "", self.text)
         return one_line(plain(re.sub(rf"{BARE_URL}|</?\w*[^<>]*>|\|", " ", named))).strip(" -–—:,.")[:300]

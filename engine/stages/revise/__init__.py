@@ -9,23 +9,22 @@ from msgspec.structs import replace
 
 from engine.analysts.editor import editor_for
 from engine.analysts.editor.base import Edit, Editor, Line
-from engine.analysts.editor.by_statistics import as_quotation, topic_of
+from engine.analysts.editor.by_statistics import topic_of
 from engine.errors import BadInput, RunFailed
 from engine.gates.claims import shorten
-from engine.report.frame import texts_of
 from engine.report.inline import one_line
 from engine.report.parse import parse
-from engine.report.phrases import phrase
-from engine.report.tree import Block, Place, Row, section_span, table
+from engine.report.tree import Place, section_span
 from engine.stages.bench import Bench, Emit
 from engine.stages.brief import checked_sources, checked_text
+from engine.stages.deliver import write_wished_format
 from engine.stages.plan import blank_plan
 from engine.stages.regate import gate_changes, identity
 from engine.stages.repair import as_saved
+from engine.stages.revise.assembling import edited, with_context
 from engine.stages.revise.defaults import Defaults
-from engine.stages.revise.editing import Editing
 from engine.stages.revise.evidence import as_of_today, found_for, offered, research
-from engine.stages.revise.remarks import Change, changes_between, corrections, nothing_better
+from engine.stages.revise.remarks import Change, changes_between, nothing_better
 from engine.stages.revise.targets import citing, dependents, lines_of, numbers_in
 from engine.stages.rounds import announce_round
 from engine.stages.steering import without_forbidden_sources
@@ -33,9 +32,8 @@ from engine.stages.versions import Standing, difference, reopened_bench, researc
 from store.database import Database
 from store.records.dossier import Dossier
 from store.records.events import StepStarted
-from store.records.evidence import Quote
 from store.records.options import Options
-from store.records.report import Frame, Report, Statement
+from store.records.report import Report, Statement
 from store.records.run import Run
 
 
@@ -76,6 +74,7 @@ async def revise(
             blocks, frame = as_saved([*blocks[:end], remark, *blocks[end:]]), with_context(frame, [remark])
             outcome = "Nothing better was found, so the text stands."
         report = save_version(db, blocks, dossier, old, f"revised: {shorten(what)}", bench.emit, frame=frame)
+        write_wished_format(report, dossier, bench.emit)
         if len(dossier.rounds) > len(old.dossier.rounds):
             announce_round(dossier, bench)
     text, names = report.markdown.removeprefix(old.bom), (Path(old.report.path).name, Path(report.path).name)
@@ -145,42 +144,6 @@ async def redraft(
     edits += filter(None, (defaults.edit_for(line) for line in own if line.statement.place not in done))
     gaps = tuple(gap for gap in dossier.analysis.gaps if not (drafted.edits and gap.topic in drafted.closed_gaps))
     return edits, replace(dossier, analysis=replace(dossier.analysis, gaps=gaps))
-
-
-def edited(
-    edits: Sequence[Edit], lines: Sequence[Line], chosen: set[Place], old: Standing, dossier: Dossier
-) -> tuple[list[Block], Dossier, Frame]:
-    frame, by_place = old.report.frame, {line.statement.place: line for line in lines}
-    editing = Editing(old.blocks, frame)
-    for edit in edits:
-        editing.apply(edit)
-    remarks = list(corrections(edits, by_place, dossier))
-    for block, remark in remarks:
-        editing.after.setdefault(
-            block if block >= 0 else section_span(old.blocks, frame.headings[-3]).stop - 1, []
-        ).append(remark)
-    changed = {edit.place for edit in edits if edit.action == "correct"}
-    standing = [by_place[place] for place in sorted(chosen - changed)]
-    clashes = Defaults(old.blocks, dossier, found_for(standing, dossier, old.dossier)).clashes(standing)
-    add_contradictions(clashes, editing, dossier)
-    blocks, dossier = editing.finished(dossier, section_span(old.blocks, phrase(dossier.plan, "contradictions")))
-    return as_saved(blocks), dossier, with_context(frame, [remark for _, remark in remarks])
-
-
-def add_contradictions(clashes: Sequence[tuple[Quote, Quote]], editing: Editing, dossier: Dossier) -> None:
-    plan = dossier.plan
-    rows = [[editing.sentences(as_quotation(quote, dossier)) for quote in pair] for pair in clashes]
-    title = phrase(plan, "contradictions")
-    listing = next((b for b in section_span(editing.blocks, title) if editing.blocks[b].kind == "table"), None)
-    if listing is not None:
-        last = len(editing.blocks[listing].rows) - 1
-        editing.rows.setdefault((listing, last), []).extend(Row(tuple(map(tuple, row))) for row in rows)
-    elif rows:
-        editing.add_at_end(title, table([phrase(plan, "one_side"), phrase(plan, "other_side")], rows))
-
-
-def with_context(frame: Frame, remarks: Sequence[Block]) -> Frame:
-    return replace(frame, context=(*frame.context, *(text for remark in remarks for text in texts_of(remark))))
 
 
 def refuse_blind(dossier: Dossier, before: Dossier) -> None:

@@ -64,7 +64,7 @@ class Editing:
         self.after.setdefault(section_span(self.blocks, title).stop - 1, []).append(block)
 
     def finished(self, dossier: Dossier, paired: range) -> tuple[list[Block], Dossier]:
-        """In the blocks `paired`, a row goes as soon as one of its sides does."""
+        """A table's row goes with its first cell and, in the blocks `paired`, with either of its sides."""
         context = set(self.frame.context)
 
         def change(place: Place, sentence: Sentence) -> list[Sentence]:
@@ -74,8 +74,10 @@ class Editing:
         result: list[Block] = []
         for b, block in enumerate(edit(self.blocks, change)):
             rows = [new for r, row in enumerate(block.rows) for new in (row, *self.rows.get((b, r), ()))]
-            if b in paired and block.kind == "table" and not block.raw:
-                rows = [row for row in rows if all(row.cells)]
+            if block.kind == "table" and not block.raw:
+                both = zip(self.blocks[b].rows[1:], block.rows[1:], strict=True)
+                gone = [row for was, row in both if was.cells[0] and not row.cells[0]]
+                rows = [row for row in rows if (all(row.cells) if b in paired else row not in gone)]
             if not block.raw or tuple(rows) != block.rows:
                 block = Block(block.kind, counted(rows))
             result += [block, *self.after.get(b, ())]

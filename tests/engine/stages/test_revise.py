@@ -280,3 +280,13 @@ def test_what_cannot_be_revised_is_refused_with_its_cause(web):
     }
 
     assert [((r := revised(text)).code, cause in r.err) for text, cause in causes.items()] == [(2, True)] * 4
+
+
+def test_the_users_paraphrase_elsewhere_is_judged_and_keeps_its_bytes(web, model):
+    first = web.research()
+    mine = f"Larkbase  takes its writers singly. [{number_of(first, '/locking')}] [SOURCED]\n\n"
+    Path(first.json["report"]).write_bytes(text_of(first).replace("## Contra", mine + "## Contra").encode())
+
+    result = revised("look again at the summary")
+
+    assert (result.code, mine in text_of(result)) == (0, True)

@@ -1,0 +1,20 @@
+"""What the readers of each citation style share."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from engine.assets import asset_table
+
+# Until the end a citation is written between these, so that no later pattern takes it for one of the report's.
+START, END = "\ue0e0", "\ue0e1"
+CITED = rf"(?:{START}[\d ]+{END})"
+PAGES = r"(?:[,:]\s?(?:pp?\.|pages?|§|sec\.|ch\.)\s?[\d.–-]+)?"
+
+
+@cache
+def pointer() -> str:
+    return "(?i:" + "|".join(asset_table("words/references.toml")["pointers"]) + ")"
+
+
+def cited(numbers: Sequence[int]) -> str:
+    return f"{START}{' '.join(map(str, numbers))}{END}"

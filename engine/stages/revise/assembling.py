@@ -1,0 +1,56 @@
+"""The revised text: the edits, the corrections that they call for, and any new contradictions."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from engine.analysts.editor.base import Edit, Line
+from engine.analysts.editor.by_statistics import as_quotation
+from engine.report.frame import texts_of
+from engine.report.phrases import phrase
+from engine.report.tree import Block, Place, Row, section_span, table
+from engine.stages.repair import as_saved
+from engine.stages.revise.defaults import Defaults
+from engine.stages.revise.editing import Editing
+from engine.stages.revise.evidence import found_for
+from engine.stages.revise.remarks import corrections
+from engine.stages.versions import Standing
+from store.records.dossier import Dossier
+from store.records.evidence import Quote
+from store.records.report import Frame
+
+
+def edited(
+    edits: Sequence[Edit], lines: Sequence[Line], chosen: set[Place], old: Standing, dossier: Dossier
+) -> tuple[list[Block], Dossier, Frame]:
+    frame, by_place = old.report.frame, {line.statement.place: line for line in lines}
+    editing = Editing(old.blocks, frame)
+    for edit in edits:
+        editing.apply(edit)
+    remarks = list(corrections(edits, by_place, dossier))
+    for block, remark in remarks:
+        editing.after.setdefault(
+            block if block >= 0 else section_span(old.blocks, frame.headings[-3]).stop - 1, []
+        ).append(remark)
+    changed = {edit.place for edit in edits if edit.action == "correct"}
+    standing = [by_place[place] for place in sorted(chosen - changed)]
+    clashes = Defaults(old.blocks, dossier, found_for(standing, dossier, old.dossier)).clashes(standing)
+    add_contradictions(clashes, editing, dossier)
+    blocks, dossier = editing.finished(dossier, section_span(old.blocks, phrase(dossier.plan, "contradictions")))
+    return as_saved(blocks), dossier, with_context(frame, [remark for _, remark in remarks])
+
+
+def add_contradictions(clashes: Sequence[tuple[Quote, Quote]], editing: Editing, dossier: Dossier) -> None:
+    plan = dossier.plan
+    rows = [[editing.sentences(as_quotation(quote, dossier)) for quote in pair] for pair in clashes]
+    title = phrase(plan, "contradictions")
+    listing = next((b for b in section_span(editing.blocks, title) if editing.blocks[b].kind == "table"), None)
+    if listing is not None:
+        last = len(editing.blocks[listing].rows) - 1
+        editing.rows.setdefault((listing, last), []).extend(Row(tuple(map(tuple, row))) for row in rows)
+    elif rows:
+        editing.add_at_end(title, table([phrase(plan, "one_side"), phrase(plan, "other_side")], rows))
+
+
+def with_context(frame: Frame, remarks: Sequence[Block]) -> Frame:
+    return replace(frame, context=(*frame.context, *(text for remark in remarks for text in texts_of(remark))))
