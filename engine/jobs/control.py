@@ -11,9 +11,11 @@ from msgspec.structs import replace
 
 from engine.errors import BadInput
 from engine.jobs.lease import expect_worker, is_expected, lease, lease_file, notice_dead_workers, stop_expecting
+from engine.models.budget import refuse_small_budget
 from engine.stages.brief import checked_brief, checked_sources, checked_text, steering_from, widens_scope
 from store.database import Database, database_file, now, transaction
 from store.inbox import post_order
+from store.journal import spent
 from store.records.brief import Brief
 from store.records.options import Options
 from store.records.orders import (
@@ -103,12 +105,33 @@ def post(db: Database, run: Run, order: Order) -> None:
     if isinstance(order, Pause | Cancel) and run.status != "running":
         update_run(db, run.id, status="paused" if isinstance(order, Pause) else "cancelled", message="", waiting=None)
         return
-    post_order(db, run.id, checked_order(order, run))
+    order = checked_order(order, run)
+    if run.status in ("done", "needs_review"):
+        refuse_spent_caps(db, run, order.brief if isinstance(order, CorrectBrief) else run.brief)
+    post_order(db, run.id, order)
     # Steering does not wake a run that is paused or waiting.
     sleeps = isinstance(order, Steer | CorrectBrief | Reframe) and run.status in UNFINISHED
     if run.status != "running" and not sleeps:
         expect_worker(db, run.id)
         update_run(db, run.id, status="queued", message="")
+
+
+def refuse_spent_caps(db: Database, run: Run, brief: Brief) -> None:
+    """Caps cover a run's whole life. With too little left, the new version would be worse than the old."""
+    used = spent(db, run.id)
+    left = replace(
+        brief,
+        max_cost=brief.max_cost and brief.max_cost - (used.cost or 0),
+        max_tokens=brief.max_tokens and brief.max_tokens - used.tokens,
+        deadline=brief.deadline and brief.deadline - run.seconds,
+    )
+    try:
+        refuse_small_budget(left, run.options)
+    except BadInput:
+        raise BadInput(
+            f"Run {run.id} has too little of its caps left for another version. "
+            f"Raise them: `footnote steer {run.id}` with --max-cost, --max-tokens or --deadline."
+        ) from None
 
 
 def advice(run: Run) -> str:

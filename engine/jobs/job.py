@@ -134,6 +134,7 @@ class Job:
     async def _attempt(self, name: str, started: StepStarted, work: Stage) -> Dossier:
         run, in_rounds = self.dossier.run, bool(started.round)
         self.journal.begin(name, ceiling_for(self.dossier.plan, run.brief, run.options, rounds=in_rounds))
+        self.bench.fell_back.clear()
         self.emit(started)
         deadline = seconds_for(run.brief, run.options, rounds=in_rounds or started.stage == "plan")
         self._interrupt(deadline, in_rounds)

@@ -25,9 +25,15 @@ async def analyse(dossier: Dossier, bench: Bench) -> Dossier:
         bench.emit(Notice("No sub-question is fully answered. Try a narrower question, or add a source.", "warning"))
     if not dossier.claims:
         dossier = await with_nearest_evidence(dossier)
-    notes = [note for note in dossier.notes if note.kind != "struck" and not (note.kind == "missing" and note.section)]
+    notes = [note for note in dossier.notes if not is_about_an_earlier_draft(note)]
     dossier = replace(dossier, notes=(*notes, *unsupplied_sections(dossier)))
     return replace(dossier, analysis=with_playbooks(await bench.analyst.analyse(dossier), dossier))
+
+
+def is_about_an_earlier_draft(note: Note) -> bool:
+    unsupplied = note.kind == "missing" and bool(note.section)
+    fell_back = note.kind == "fallback" and note.text in ("analyse", "write")
+    return unsupplied or fell_back or note.kind in ("struck", "kept")
 
 
 def why_nothing_was_read(dossier: Dossier) -> str:

@@ -26,26 +26,14 @@ def apply_order(order: Order, dossier: Dossier, db: Database, search: Usage) -> 
         case Answer(texts) if run.waiting:
             options = replace(run.options, interview=False)
             brief = with_answers(run.brief, run.waiting.questions, texts, interview=run.waiting.kind == "interview")
-            return replace(
-                dossier,
-                run=replace(run, brief=brief, options=options, waiting=None),
-                agenda=replace(agenda, approved=run.waiting.kind == "plan"),
-            )
+            agenda = replace(agenda, approved=agenda.approved or run.waiting.kind == "plan")
+            return replace(dossier, run=replace(run, brief=brief, options=options, waiting=None), agenda=agenda)
         case ApprovePlan(edited):
             run = replace(run, brief=replace(run.brief, depth=edited.depth), waiting=None)
             edited = settled(without_stale_queries(edited, plan), run.brief, run.options, search)
             return replace(dossier, run=run, plan=edited, agenda=replace(agenda, approved=True))
         case Steer(note, sources):
-            notes, named = (
-                (*run.brief.notes, *filter(None, [note])),
-                tuple(dict.fromkeys((*run.brief.sources, *sources))),
-            )
-            steered = replace(dossier, run=replace(run, brief=replace(run.brief, notes=notes, sources=named)))
-            return (
-                one_more_round(steered, [query_for(note or run.brief.question, dossier)], db, search)
-                if plan.sections
-                else steered
-            )
+            return steered(dossier, note, sources, db, search)
         case CorrectBrief(brief):
             return corrected(dossier, brief, db, search)
         case Continue(text) | Reframe(text):
@@ -58,6 +46,15 @@ def apply_order(order: Order, dossier: Dossier, db: Database, search: Usage) -> 
         case WriteNow() if dossier.rounds:
             return replace(dossier, run=replace(run, stop_reason=run.stop_reason or "user"))
     return dossier
+
+
+def steered(dossier: Dossier, note: str, sources: tuple[str, ...], db: Database, search: Usage) -> Dossier:
+    brief = dossier.run.brief
+    notes, named = (*brief.notes, *filter(None, [note])), tuple(dict.fromkeys((*brief.sources, *sources)))
+    dossier = replace(dossier, run=replace(dossier.run, brief=replace(brief, notes=notes, sources=named)))
+    if not dossier.plan.sections:
+        return dossier
+    return one_more_round(dossier, [query_for(note or brief.question, dossier)], db, search)
 
 
 def without_stale_queries(edited: Plan, old: Plan) -> Plan:
@@ -128,11 +125,10 @@ def corrected(dossier: Dossier, brief: Brief, db: Database, search: Usage) -> Do
     deeper = plan.depth != dossier.plan.depth
     rounds, queries = left_of(replace(dossier, plan=replace(plan, budget=whole)) if deeper else dossier)
     dossier = without_forbidden_sources(replace(dossier, plan=plan))
-    dossier = (
-        with_budget(dossier, rounds, queries, db, search)
-        if dossier.rounds
-        else replace(dossier, plan=replace(plan, budget=whole))
-    )
+    if dossier.rounds:
+        dossier = with_budget(dossier, rounds, queries, db, search)
+    else:
+        dossier = replace(dossier, plan=replace(plan, budget=whole))
     if brief.question != old.question:
         return apply_order(Reframe(brief.question), dossier, db, search)
     if set(brief.sources) - set(old.sources):
@@ -156,10 +152,7 @@ def resumed(dossier: Dossier, model: str, reader_model: str, db: Database, searc
     run = dossier.run
     if model:
         options = replace(run.options, model=model, reader_model=reader_model or model)
-        notes = tuple(
-            note for note in dossier.notes if note.kind != "fallback" or note.text not in ("analyse", "write")
-        )
-        dossier = replace(dossier, run=replace(run, options=options), notes=notes)
+        dossier = replace(dossier, run=replace(run, options=options))
         if dossier.plan.sections:
             dossier = with_budget(dossier, *left_of(dossier), db, search)
         dossier = anew(dossier) if run.stop_reason else dossier

@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 from pathlib import Path
 
 import pytest
@@ -313,3 +314,13 @@ def test_the_demo_needs_no_network_and_cites_several_topics():
 
     assert (result.code, result.json["gates"]) == (0, dict.fromkeys(GATES, "pass"))
     assert sum(source["cited"] for source in evidence()["sources"]) >= 3
+
+
+def test_a_deadline_cuts_a_slow_model_off_and_still_gives_a_report(web, model):
+    release = threading.Event()
+    model.replaced = {"reflect": lambda user: release.wait(60) and scripted.reflect(user)}
+
+    result = web.research("--deadline", "15s")
+    release.set()
+
+    assert (result.json["status"], result.json["stop_reason"]) == ("done", "deadline")

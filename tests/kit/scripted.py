@@ -111,7 +111,10 @@ TASKS = {
 
 
 class Script:
-    """`Script(write=lambda user: "...")` replaces one task, or a step such as "ach/matrix". `asked` holds each task's name and message."""
+    """`Script(write=lambda user: "...")` replaces one task, or a step such as "ach/matrix".
+
+    `asked` holds each task's name and message.
+    """
 
     def __init__(self, **replaced):
         self.replaced, self.asked = replaced, []

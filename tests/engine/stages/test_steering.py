@@ -115,11 +115,12 @@ def test_continuing_adds_sections_and_keeps_the_source_numbers(web, db):
 
 def test_a_raised_budget_takes_a_capped_run_further(web, model):
     model.replaced = {"reflect": lambda user: scripted.reflect(user, answered=False)}
-    capped = web.research("--depth", "deep", "--max-tokens", "75000").json
+    capped = web.research("--depth", "deep", "--max-tokens", "24000").json
 
+    refused = footnote("continue", "last", "And what of deadlocks?")
     raised = footnote("steer", "last", "--max-tokens", "900000", "--json").json
 
-    assert (capped["stop_reason"], raised["status"]) == ("tokens", "done")
+    assert (capped["stop_reason"], refused.code, raised["status"]) == ("tokens", 2, "done")
     assert raised["stats"]["rounds"] > capped["stats"]["rounds"]
 
 
