@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from textual import events
 from textual.app import App
 from textual.css.query import NoMatches
+from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen, Screen
 
@@ -71,6 +72,10 @@ class Footnote(App[None]):
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return {"cursor-background": "#808080 30%", "mark-background": "#e0b040 35%"}
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """Nothing here is in ANSI colours, and converting them costs a tenth of each frame."""
+        return super().get_line_filters() if self.no_color else ()
 
     def on_mount(self) -> None:
         self.run_worker(self.type_ahead.feed())

@@ -55,7 +55,6 @@ async def main(db):
         await user.pilot.resize_terminal(*LARGE)
         await user.press("enter")
         await user.sees("Lens")
-        await user.press("down")
         await shoot(user, "lens")
         await user.press("escape", "2")
         await shoot(user, "run")

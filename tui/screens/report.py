@@ -58,6 +58,7 @@ class ReportScreen(PageOfReport[None]):
         self.first = next((n for n, one in enumerate(statements) if one.quotes), 0) if statement is None else statement
         self.opened_as = self.run.status
         self.mending = False
+        self.keys_for: object = None
 
     def compose(self) -> ComposeResult:
         yield TitleBar()
@@ -85,6 +86,7 @@ class ReportScreen(PageOfReport[None]):
         gates = (line(f"{GATES[status][0]} {gate}", GATES[status][1]) for gate, status in report.check.statuses.items())
         self.query_one(TitleBar).name_screen(self.run.brief.question[:400], Content("  ").join(gates))
         self.view.border_title = line(Path(report.path).name or "Report")
+        self.keys_for = None
         self.view.show(report, cursor)
         self.load_evidence()
 
@@ -106,7 +108,15 @@ class ReportScreen(PageOfReport[None]):
             doubts, version = len(self.doubts), self.report.version > 1 and f"version {self.report.version}"
             place = f"{self.view.cursor + 1} of {len(self.view.statements)}"
             self.view.set_footing(line(dotted(version, place, f"{doubts} not green" if doubts else "all green")))
-        self.refresh_bindings()
+        keys_for = (
+            statement and statement.verdict,
+            self.lens.can("turn"),
+            self.lens.can("browse"),
+            self.evidence is None,
+        )
+        if keys_for != self.keys_for:
+            self.keys_for = keys_for
+            self.refresh_bindings()
 
     @property
     def statement(self) -> Statement | None:
