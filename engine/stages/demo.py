@@ -8,7 +8,10 @@ from engine.settings import load_options
 from store.records.brief import Brief
 from store.records.options import Options
 
-QUESTION = "How does Python handle exceptions with the try, raise and with statements?"
+QUESTION = (
+    "How does Python handle exceptions? "
+    "Cover the try statement, the raise statement, the finally clause and context managers."
+)
 
 
 def demo_request() -> tuple[Brief, Options]:
