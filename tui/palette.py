@@ -13,7 +13,7 @@ from textual.screen import Screen
 def commands(screen: Screen[Any]) -> dict[str, ActiveBinding]:
     """By id, the bindings that have one. The screen's own come first."""
     found: dict[str, ActiveBinding] = {}
-    for active in screen.active_bindings.values():
+    for active in sorted(screen.active_bindings.values(), key=lambda one: one.node is not screen):
         if active.binding.id and active.enabled:
             found.setdefault(active.binding.id, active)
     return found

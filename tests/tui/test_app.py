@@ -23,7 +23,7 @@ async def test_a_vague_question_is_clarified_planned_steered_and_goes_on_while_t
     reopened = threading.Event()
 
     def plan(user):
-        asked = [] if "Heronstore" in user else [{"question": "Which ones?", "recommended": "Larkbase"}]
+        asked = [] if "Larkbase and Heronstore" in user else [{"question": "Which ones?", "recommended": "Larkbase"}]
         return scripted.plan(f"Question: {QUESTION}") | {"clarify": asked}
 
     def read(user):
@@ -32,7 +32,7 @@ async def test_a_vague_question_is_clarified_planned_steered_and_goes_on_while_t
 
     model.replaced |= {"plan": plan, "read": read}
     async with using(db, size=WIDE) as user:
-        await user.type("databases")
+        await user.type("concurrent writers")
         await user.press("enter")
         await user.sees("Which ones?", "Recommended: Larkbase")
         await user.type("Larkbase and Heronstore")
@@ -56,7 +56,7 @@ async def test_a_vague_question_is_clarified_planned_steered_and_goes_on_while_t
         reopened.set()
         await user.sees("Lens", "✓ supported", "all green", "2025-03-05")
         await user.press("h", *"laptop")
-        await user.sees("1 run", "databases")
+        await user.sees("1 run", "concurrent writers")
 
     run = find_run(db, "last")
     assert (run.status, run.brief.notes) == ("done", ("Mind the network file system.",))
