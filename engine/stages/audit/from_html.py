@@ -25,6 +25,8 @@ def html_markdown(markup: str) -> str:
     root = parse(markup)
     base = next((element.get("href") for element in find(root, "//base[@href]")), "")
     etree.strip_elements(root, *NEVER_TEXT, with_tail=False)
+    for card in find(root, "//span[@role='note']|//*[@role='tooltip']"):  # What a citation shows on hover.
+        remove(card)
     mark_notes(root)
     for element in list(root.iterdescendants()):
         if len(element.attrib) and is_hidden(element):

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from engine.errors import BadInput
 from engine.reading.errors import Unreadable
-from engine.reading.files import as_declared, decode, is_html, read_bytes
+from engine.reading.files import COLOUR_CODE, as_declared, decode, is_html, read_bytes
 from store.records.options import Limits
 
 
@@ -53,6 +53,7 @@ def manuscript_of(data: bytes, url: str, limits: Limits) -> Manuscript:
 
         return Manuscript(word_markdown(data) if b"word/document" in data else page.text)
     text = re.sub(r"\r\n?", "\n", as_declared(data, None) or decode(data)).removeprefix("\ufeff")
+    text = COLOUR_CODE.sub("", text).replace("\xa0", " ")
     if is_html(text[:5_000], url, "text/html" if url.lower().endswith((".html", ".htm")) else ""):
         from engine.stages.audit.from_html import html_markdown
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from engine.gates.statements import WORD, Found, find_statements
 from engine.reading.words import word_count
-from engine.report.markers import SENTENCE_END, take_markers
+from engine.report.markers import LABELS, SENTENCE_END, take_markers
 from engine.report.tree import Block, Citation, Place, Row
 from store.records.dossier import Dossier
 from store.records.report import Frame
@@ -24,8 +24,15 @@ def statements_of(blocks: Sequence[Block], dossier: Dossier, listed: Sequence[in
     """A report that lists its sources and cites none in the text is held to them all."""
     by_paragraph = cites_by_paragraph(blocks)
     cites = any(sentence.citations for block in blocks for sentence in block.sentences) or any(map(lone_marker, blocks))
+    names = {*LABELS, *(source.page.title for source in dossier.sources.values())}
     for found in find_statements(blocks, dossier, Frame()):
         sentence, block = found.sentence, blocks[found.place[0]]
+        if (
+            sentence.text in names
+            and not SENTENCE_END.search(sentence.text)
+            and word_count(sentence.text) <= LONGEST_TITLE
+        ):
+            continue
         if sentence.citations and not sentence.borrows:
             if not is_title(found, block) or block.kind != "paragraph":
                 yield Asserted(found, True)

@@ -12,6 +12,8 @@ from engine.report.tree import walk
 from store.dossiers import load_dossier
 from store.reports import load_report
 from store.runs import find_run
+from tui.panels.report import ReportView
+from tui.panels.typeset import Typesetter
 
 ONE_WRITER = "Larkbase allows only one writer at a time for each database file."
 PARAPHRASE = "Heronstore breaks a deadlock by killing a writer."
@@ -197,3 +199,26 @@ def test_a_file_that_cannot_be_audited_is_refused_before_a_run_is_made(web, data
     result = audit(web, data)
 
     assert (result.code, cause in result.err, footnote("runs", "--json").json) == (2, True, [])
+
+
+def test_a_label_before_an_item_is_passed_over_unless_it_says_something_of_its_own(web):
+    items = "".join(f"- **{label}:** {ONE_WRITER} [1]\n" for label in ("Locking", "Heronstore"))
+
+    assert [v == "supported" for v in verdicts(audit(web, f"{items}\n[1] {url(web, '/locking')}"))] == [True, False]
+
+
+def test_a_statement_on_which_the_whole_page_is_silent_is_unsupported(web):
+    result = audit(web, f"Larkbase is coded in Rust and is popular with cooks. [1]\n\n[1] {url(web, '/locking')}")
+
+    assert verdicts(result) == ["unsupported"]
+
+
+def test_an_audit_has_each_statement_on_a_line_of_the_lens(web, db):
+    audit(web, f"We compared them. {ONE_WRITER} [1] It is so.\n\n[1] {url(web, '/locking')}")
+    view = ReportView()
+    report = load_report(db, find_run(db, "last").id)
+    view.typesetter = Typesetter(parse(report.markdown), report.check.statements)
+
+    view.lay_out(100)
+
+    assert sorted(view.rows_of) == [0, 1, 2]
