@@ -13,6 +13,7 @@ from lxml.html import HtmlElement
 from engine.reading import layout
 from engine.reading.html.blocks import BLOCK_TAGS, blocks_of
 from engine.reading.html.tree import HEADINGS, NEVER_TEXT, find, is_hidden, parse, remove, text_of
+from engine.report.markers import LABELS
 from engine.stages.audit.manuscript import linked, raised
 
 NOTE_CALL = re.compile(r"[\[(]?(?:\d{1,4}|[a-z*†‡]|note \d+)[\])]?")
@@ -27,6 +28,9 @@ def html_markdown(markup: str) -> str:
     etree.strip_elements(root, *NEVER_TEXT, with_tail=False)
     for card in find(root, "//span[@role='note']|//*[@role='tooltip']"):  # What a citation shows on hover.
         remove(card)
+    for label in find(root, "//span[not(*)]"):
+        if label.text in (*LABELS, "UNCHECKED"):  # As Footnote's own web pages show them.
+            spell(label, f" [{label.text}] ")
     mark_notes(root)
     for element in list(root.iterdescendants()):
         if len(element.attrib) and is_hidden(element):

@@ -7,12 +7,9 @@ from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
-from engine.analysts.statistics.keywords import keywords
 from engine.analysts.statistics.language import written_in
-from engine.analysts.statistics.synonyms import related
 from engine.gates.statements import Found
 from engine.gates.verdicts import decide, ruling
-from engine.reading.page_index import page_index
 from engine.reading.words import roots
 from engine.stages.audit.matching import Match, best_match
 from engine.stages.audit.statements import Asserted
@@ -23,7 +20,6 @@ from store.records.evidence import Source
 from store.records.report import Statement
 
 SAME_MATTER = 0.6  # The share of its words that a passage must have to be about what a statement says.
-FEWEST_FOREIGN, FOREIGN_SHARE = 3, 0.7
 TRANSLATED_AT_ONCE = 20
 SAMPLE = 2_000  # Characters that tell a page's language.
 REPORTED = re.compile(
@@ -110,20 +106,5 @@ def verdict_on(
         return ruling(bare, "uncited", "it has no citation of its own, and the nearest does not cover it").statement
     if not support:
         return ruling(found, "unsupported", "nothing in the cited source is about this").statement
-    if support.verdict == "unclear" and not judged and (absent := foreign_words(found, dossier)):
-        return ruling(found, "unsupported", f"the cited source nowhere speaks of {', '.join(absent)}").statement
     cell = f" (in the cell under {' / '.join(found.headers)})" if found.headers else ""
     return ruling(found, support.verdict, support.reason + cell, quotes, judged).statement
-
-
-def foreign_words(found: Found, dossier: Dossier) -> list[str]:
-    """The rules see one passage, but an audit has the whole page: a paraphrase keeps some of its words."""
-    pages = [dossier.sources[number].page for number in found.sentence.sources]
-    if any(written_in(page.text[:SAMPLE]) != "en" for page in pages) or dossier.plan.language != "en":
-        return []
-    named = set(roots(" ".join(f"{page.site} {page.title}" for page in pages)))
-    words = {root: word for word in keywords(found.sentence.text) for root in roots(word) if root not in named}
-    held = [page_index(page.text).frequency for page in pages]
-    absent = [word for root, word in words.items() if not any(each[kin] for each in held for kin in related(root))]
-    is_foreign = len(absent) >= FEWEST_FOREIGN and len(absent) >= FOREIGN_SHARE * len(words)
-    return [f"“{word}”" for word in list(dict.fromkeys(absent))[:4]] if is_foreign else []

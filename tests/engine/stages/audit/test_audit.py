@@ -207,14 +207,8 @@ def test_a_label_before_an_item_is_passed_over_unless_it_says_something_of_its_o
     assert [v == "supported" for v in verdicts(audit(web, f"{items}\n[1] {url(web, '/locking')}"))] == [True, False]
 
 
-def test_a_statement_on_which_the_whole_page_is_silent_is_unsupported(web):
-    result = audit(web, f"Larkbase is coded in Rust and is popular with cooks. [1]\n\n[1] {url(web, '/locking')}")
-
-    assert verdicts(result) == ["unsupported"]
-
-
 def test_an_audit_has_each_statement_on_a_line_of_the_lens(web, db):
-    audit(web, f"We compared them. {ONE_WRITER} [1] It is so.\n\n[1] {url(web, '/locking')}")
+    audit(web, f"We compared them. {ONE_WRITER} [1] We like that.\n\n[1] {url(web, '/locking')}")
     view = ReportView()
     report = load_report(db, find_run(db, "last").id)
     view.typesetter = Typesetter(parse(report.markdown), report.check.statements)
