@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl, quote, unquote, unquote_to_bytes, urlencode, urlsplit
 
@@ -51,6 +51,7 @@ def file_name(url: str) -> str:
     return unquote(parts.path.rstrip("/").rpartition("/")[2]) or parts.hostname or ""
 
 
+@lru_cache(maxsize=4096)
 def canonical(url: str) -> str:
     """One spelling for each document. It is a key, and may not be fetchable."""
     if not (parts := web_parts(url)):
@@ -81,6 +82,7 @@ def suffix_list() -> Any:
     return PublicSuffixList()
 
 
+@lru_cache(maxsize=4096)
 def publisher(url: str) -> str | None:
     """The registrable domain, or the host where there is none. Files have no publisher."""
     if not (parts := web_parts(url)):

@@ -32,7 +32,7 @@ def excerpts_of(
         root: math.sqrt(count) * _rarity(sum(index.frequency[root] for index in indexes), size)
         for root, count in Counter(roots(query)).items()
     }
-    ranked = []
+    ranked, taken = [], "\0".join(quoted)
     for p, (page, index) in enumerate(zip(pages, indexes, strict=True)):
         titled = set(roots(page.title))
         own = {root: weight * (TITLE_WORD if root in titled else 1) for root, weight in weights.items()}
@@ -40,7 +40,7 @@ def excerpts_of(
         ranked += [
             (-score * (0.3 if _is_stub(passage) else 1), n, p)
             for n, (passage, score) in enumerate(zip(index.passages, scores, strict=True))
-            if not any(passage.text in quote for quote in quoted)
+            if passage.text not in taken
         ]
     ranked.sort()
     kept: list[set[int]] = [set() for _ in pages]
@@ -48,14 +48,14 @@ def excerpts_of(
     for most_of_one in (LEAST_SHARE * most_chars / max(1, len(pages)), most_chars):
         for _, n, p in ranked:
             index = indexes[p]
+            if n in kept[p] or len(index.passages[n].text) > min(most_of_one - used[p], most_chars - sum(used)):
+                continue
             first, label = first_needed(index.passages, n), index.labels[n]
             wanted = {n if label is None else label, *range(n if first is None else first, n + 1)} - kept[p]
             chars = sum(len(index.passages[m].text) for m in wanted)
             if used[p] + chars <= most_of_one and sum(used) + chars <= most_chars:
                 kept[p] |= wanted
                 used[p] += chars
-            if most_chars - sum(used) < 20:
-                break
     return [tuple(index.passages[n] for n in sorted(own)) for index, own in zip(indexes, kept, strict=True)]
 
 

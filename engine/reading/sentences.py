@@ -15,6 +15,7 @@ OPENING_QUOTE = re.compile(r'(?<![\w.])"\S')
 INCHES = re.compile(r'(?<=\d)"')
 # A whole sentence in brackets, which the splitter leaves joined to the next.
 ASIDE = re.compile(r"(?:^|(?<=[.!?] )|(?<=[.!?]\) ))\([A-Z][^()]{10,600}[.!?]\) (?=[A-Z])")
+INNER_STOP = re.compile(r"[.!?]\W*\w|[\r\n]")  # Most lines of a manual have none, and need no splitter.
 QUOTED_ON = re.compile("[」』](?:と|って|など|の|を|が|は)")
 
 
@@ -48,6 +49,9 @@ def runs_on(text: str, start: int, end: int, following: int) -> bool:
 
 
 def boundaries(text: str) -> Iterator[tuple[int, int]]:
+    if text.isascii() and not INNER_STOP.search(text):
+        yield 0, len(text)
+        return
     offset, size = 0, WINDOW
     while offset < len(text):
         window = text[offset : offset + size].encode(errors="replace").decode()

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import chain
 
 import Stemmer
 
@@ -51,10 +52,17 @@ def root(term: str) -> str:
 
 
 def roots(text: str) -> list[str]:
-    return [root(term) for term in terms(text)]
+    return list(chain.from_iterable(map(_roots_of, TOKEN.findall(fold(text)))))
+
+
+@lru_cache(maxsize=50_000)
+def _roots_of(token: str) -> tuple[str, ...]:
+    return tuple(map(root, _terms_of(token)))
 
 
 def word_count(text: str) -> int:
     """Two characters of an unspaced script count as a word."""
+    if text.isascii():
+        return len(text.split())
     unspaced = sum(map(len, UNSPACED_RUN.findall(text)))
     return len(UNSPACED_RUN.sub(" ", text).split()) + unspaced // 2

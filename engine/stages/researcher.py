@@ -23,7 +23,7 @@ from store.records.evidence import Source
 from store.records.plan import Query, Section
 from store.records.rounds import Outcome, Search, Skip
 
-EXCERPT_CHARS = 3_200  # For each page that a section reads in a round; the better pages take more of it.
+EXCERPT_CHARS = 3_000  # For each page that a section reads in a round; the better pages take more of it.
 OWN_EXCERPTS = 8  # Of the files that the user named, a round.
 ATTEMPTS_A_PAGE = 3
 PAGES_AGAIN = 2

@@ -16,7 +16,8 @@ MANUAL = re.compile(r"\b(?:the|official|documentation|manual|language|reference|
 
 
 def listed(url: str, kind: str) -> bool:
-    return any(on_site(url, site) for site in asset_table("words/research/sites.toml")[kind].split())
+    sites, address = asset_table("words/research/sites.toml")[kind].split(), url.lower()
+    return any(on_site(url, site) for site in sites if site.lstrip("*.").partition("/")[0] in address)
 
 
 def tier_of(page: Page, plan: Plan, *, own: bool, paper: bool) -> tuple[Tier, str]:
