@@ -41,7 +41,7 @@ class Drift:
 class Revisited:
     number: int
     url: str
-    state: Literal["unchanged", "changed", "unreachable"]
+    state: Literal["unchanged", "changed", "unreachable", "skipped"]
     reason: str = ""
 
 
@@ -57,15 +57,17 @@ async def refresh(db: Database, run: Run, options: Options | None = None) -> Ref
     sources = old.dossier.sources
     cited = {number for statement in old.statements for number in statement.citations if number in sources}
     pages = await read_again([sources[number] for number in sorted(cited)], options or run.options, run.brief.sources)
-    revisited = [
-        Revisited(number, sources[number].page.url, "unreachable", page)
-        if isinstance(page, str)
-        else Revisited(
-            number, sources[number].page.url, "unchanged" if page.text == sources[number].page.text else "changed"
-        )
-        for number, page in pages.items()
-    ]
+    revisited = [state_of(sources[number], pages.get(number)) for number in sorted(cited)]
     return Refreshed([now for each in old.statements if (now := as_of_today(each, sources, pages))], revisited)
+
+
+def state_of(source: Source, page: Page | str | None) -> Revisited:
+    number, url = source.number, source.page.url
+    if page is None:
+        return Revisited(number, url, "skipped", "a provider gave its text, and it has no address to read")
+    if isinstance(page, str):
+        return Revisited(number, url, "unreachable", page)
+    return Revisited(number, url, "unchanged" if page.text == source.page.text else "changed")
 
 
 async def read_again(sources: Sequence[Source], options: Options, named: Sequence[str]) -> dict[int, Page | str]:
@@ -77,6 +79,7 @@ async def read_again(sources: Sequence[Source], options: Options, named: Sequenc
         except Unreadable as reason:
             return str(reason)
 
+    sources = [source for source in sources if source.page.url.startswith(("http://", "https://", "file:"))]
     urls = list(dict.fromkeys(source.page.url for source in sources))
     async with aclosing(Reader(replace(options, archive=False), named)) as reader:
         pages = dict(zip(urls, await asyncio.gather(*map(read, urls)), strict=True))

@@ -14,6 +14,13 @@ from engine.stages.revise.evidence import SAME_MATTER
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
 
+MAINLY_ABOUT = 0.3
+
+
+def is_close(statement: str, quote: str) -> bool:
+    """A long quote may have a statement's words and yet be about something else."""
+    return share_of(statement, quote) >= SAME_MATTER and share_of(quote, statement) >= MAINLY_ABOUT
+
 
 class Defaults:
     def __init__(self, blocks: Sequence[Block], dossier: Dossier, found: Sequence[Quote]) -> None:
@@ -34,7 +41,7 @@ class Defaults:
             return self.recited(line, line.quotes)
         if confirming:
             return self.recited(line, confirming[:2])
-        close = (quote for quote in (*line.quotes, *self.found) if share_of(statement.text, quote.text) >= SAME_MATTER)
+        close = (quote for quote in (*line.quotes, *self.found) if is_close(statement.text, quote.text))
         instead = next((quote for quote in (*line.successors, *close) if is_prose(quote, self.dossier)), None)
         return Edit(place, "correct", as_quotation(instead, self.dossier) if instead else None)
 

@@ -4,7 +4,7 @@ import re
 
 import editing
 import pytest
-from editing import ONE_WRITER, change_page, number_of, statements_of, text_of
+from editing import ONE_WRITER, TIMEOUT, change_page, number_of, statements_of, text_of
 from shell import footnote
 
 from engine.stages.refresh import drifts_of
@@ -124,3 +124,16 @@ def test_a_verified_statement_keeps_its_other_source_and_loses_its_label(web):
         (s["text"].strip("“”"), s["verdict"], "loses [VERIFIED]" in s["reason"]) for s in result.json["statements"]
     } == {(ONE_WRITER, "supported", True)}
     assert [s for s in statements_of(result) if s["citations"]] == [s for s in statements_of(first) if s["citations"]]
+
+
+def test_a_file_that_the_user_named_is_read_again_from_the_disk(tmp_path):
+    (notes := tmp_path / "notes.md").write_text(f"# Larkbase writers\n\n{TIMEOUT}\n\n{ONE_WRITER}\n")
+    footnote(
+        "research", "What is the busy timeout of a Larkbase writer?", "--search", "none", "--source", notes, "--json"
+    )
+    notes.write_text(notes.read_text().replace("5000", "8000"))
+
+    result = footnote("refresh", "last", "--json", "--revise")
+
+    assert {s["text"].strip("“”") for s in result.json["statements"]} == {TIMEOUT}
+    assert (result.code, "8000" in text_of(result)) == (0, True)
