@@ -105,7 +105,7 @@ def column_widths(lines: Sequence[Line]) -> tuple[float, ...]:
     def weight(texts: Sequence[str]) -> float:
         word = max((len(word) for text in texts for word in text.split() if word.isascii()), default=0)
         mean = sum(len(text.encode()) for text in texts) / len(texts)
-        return max(min(word, 16) + 4, 3 * float(mean**0.5))
+        return max(min(word, 16) + 4, 1.4 * float(mean**0.72))
 
     columns = zip(*(line.cells for line in lines), strict=True)
     weights = [weight([" ".join(stretch.marked_text for stretch in cell) for cell in column]) for column in columns]
