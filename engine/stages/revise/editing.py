@@ -64,7 +64,7 @@ class Editing:
         self.after.setdefault(section_span(self.blocks, title).stop - 1, []).append(block)
 
     def finished(self, dossier: Dossier, paired: range) -> tuple[list[Block], Dossier]:
-        """A table's row goes with its first cell and, in the blocks `paired`, with either of its sides."""
+        """In the blocks `paired`, a row goes as soon as one of its sides does."""
         context = set(self.frame.context)
 
         def change(place: Place, sentence: Sentence) -> list[Sentence]:
@@ -76,12 +76,19 @@ class Editing:
             rows = [new for r, row in enumerate(block.rows) for new in (row, *self.rows.get((b, r), ()))]
             if block.kind == "table" and not block.raw:
                 both = zip(self.blocks[b].rows[1:], block.rows[1:], strict=True)
-                gone = [row for was, row in both if was.cells[0] and not row.cells[0]]
+                gone = [row for was, row in both if has_lost_its_ground(was, row)]
                 rows = [row for row in rows if (all(row.cells) if b in paired else row not in gone)]
             if not block.raw or tuple(rows) != block.rows:
                 block = Block(block.kind, counted(rows))
             result += [block, *self.after.get(b, ())]
         return without_bare_subheadings(result), with_grounds(dossier, self.grounds)
+
+
+def has_lost_its_ground(was: Row, now: Row) -> bool:
+    """Its label has gone or, as with a matrix's ratings, all of the evidence that the rest is about."""
+    had_evidence = any(s.label in ("SOURCED", "VERIFIED") for cell in was.cells for s in cell)
+    cites = any(sentence.citations for cell in now.cells for sentence in cell)
+    return bool(was.cells[0] and not now.cells[0]) or (had_evidence and not cites)
 
 
 def counted(rows: Sequence[Row]) -> tuple[Row, ...]:

@@ -137,3 +137,16 @@ def test_a_file_that_the_user_named_is_read_again_from_the_disk(tmp_path):
 
     assert {s["text"].strip("“”") for s in result.json["statements"]} == {TIMEOUT}
     assert (result.code, "8000" in text_of(result)) == (0, True)
+
+
+def test_a_playbooks_matrix_loses_the_rows_that_rested_on_a_distrusted_source(web, model, monkeypatch):
+    editing.teach(monkeypatch)
+    first = web.research("--playbook", "ach", "--yes")
+    rated = [line for line in text_of(first).splitlines() if re.search(r"\| (?:expected|compatible|tension)", line)]
+    number = next(found[1] for line in rated if (found := re.search(r"\[(\d+)\]", line)))
+
+    result = footnote("distrust", "last", number, "--json", "--revise")
+
+    assert (result.code, f"[{number}]" in text_of(result)) == (0, False)
+    assert [line in text_of(result) for line in rated] == [f"[{number}]" not in line for line in rated]
+    assert "| — | observation" not in text_of(result)
