@@ -8,7 +8,7 @@ from contextlib import suppress
 from engine.derived.formula import BadFormula, as_series, constants_in, evaluate, names_in
 from engine.derived.inputs import value_of
 from engine.report.inline import one_line
-from engine.report.remarks import known_to, remark
+from engine.report.remarks import known_to, label
 from store.records.analysis import Conclusion
 from store.records.base import Record
 from store.records.derived import Derived, Input
@@ -52,9 +52,8 @@ def as_conclusion(id: str, derived: Derived, dossier: Dossier) -> Conclusion:
 def calculate(calculation: Calculation, dossier: Dossier) -> Derived:
     refuse_loose_figures(calculation.formula)
     inputs = [located(operand, dossier) for operand in calculation.inputs]
-    known = known_to(dossier)
-    unit = remark(re.sub(r"\d", "", calculation.unit), known)[:30].replace("…", "")
-    derived = derive(remark(calculation.name, known).rstrip(".") or "…", calculation.formula, inputs, unit, dossier)
+    unit = one_line(re.sub(r"[^\w%/ $€£¥]|[\d_]", "", calculation.unit))[:20]
+    derived = derive(label(calculation.name, known_to(dossier)), calculation.formula, inputs, unit, dossier)
     if not derived.inputs or not derived.shown or ";" in derived.shown:
         raise BadFormula("it must give one value from its inputs")
     return derived

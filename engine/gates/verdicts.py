@@ -12,6 +12,8 @@ from engine.gates.independence import independent
 from engine.gates.statements import Found, find_statements, is_usable, matched_afresh, written_from
 from engine.gates.support import check_support
 from engine.reading.passages import evidence_at
+from engine.reading.sentences import sentence_spans
+from engine.reading.words import terms
 from engine.report.kept import calculations_for
 from engine.report.tree import Block
 from store.records.base import digest
@@ -20,6 +22,7 @@ from store.records.dossier import Dossier
 from store.records.evidence import Quote
 from store.records.report import GREEN, Frame, Statement, Verdict
 
+MOST_TOLD = 3  # Sentences.
 NO_VALUE = "there is none"
 # A report is checked again after each repair, and most of it has not changed.
 by_rules = lru_cache(maxsize=4096)(check_support)
@@ -132,6 +135,7 @@ def weigh_inference(found: Found, premises: Sequence[Quote], dossier: Dossier) -
     case = case_of(found, premises, dossier)
     case = replace(case, evidence=(*case.evidence, *workings(calculated)), inference=True)
     support = by_rules(replace(case, evidence=(*case.evidence, *givens(dossier))))
+    case = replace(case, evidence=(*case.evidence, *told_by_user(case, dossier)))
     if support.verdict == "unsupported":
         return ruling(found, "unsupported", support.reason, premises)
     if judgment := dossier.judgments.get(digest(case)):
@@ -156,3 +160,11 @@ def givens(dossier: Dossier) -> tuple[Evidence, ...]:
     """An inference may use the names and figures of the brief. They are frame, so it cannot contradict them."""
     labels = " ".join(f"H{number}" for number, _ in enumerate(dossier.plan.hypotheses, 1))
     return (Evidence("", frame=tuple(filter(None, (*users_words(dossier.run.brief), labels)))),)
+
+
+def told_by_user(case: Case, dossier: Dossier) -> list[Evidence]:
+    """A diagnosis rests on what the user reports, too, so its judge must see that. A question reports nothing."""
+    unquoted = set(terms(case.statement)).difference(*(terms(each.quote) for each in case.evidence))
+    told = (text[start:end] for text in users_words(dossier.run.brief) for start, end in sentence_spans(text))
+    reports = [text for text in told if not text.endswith(("?", "？")) and len(unquoted.intersection(terms(text))) > 1]
+    return [Evidence(text[:500], frame=("The user's own account",)) for text in reports[:MOST_TOLD]]

@@ -35,6 +35,7 @@ class Pen:
     def __init__(self, dossier: Dossier) -> None:
         self.dossier, self.plan, self.known = dossier, dossier.plan, known_to(dossier)
         self.figures: list[Derived] = []
+        self.has_remarked = False
 
     def words(self, key: str, **values: object) -> str:
         return phrase(self.plan, key, **values)
@@ -47,6 +48,7 @@ class Pen:
         return self.fixed(self.words(key, **values))
 
     def remark(self, text: str) -> str:
+        self.has_remarked |= bool(text.strip())
         return remark(text, self.known)
 
     def note(self, text: str) -> Cell:

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import msgspec
-import yaml
 
 from engine.playbooks.checkers import CHECKERS
 from engine.playbooks.playbook import VIEWS, FrontMatter, Playbook, Step
 from engine.playbooks.shapes import Misspelt, shape_of
 from engine.report.phrases import english_phrases
+
+if TYPE_CHECKING:
+    from yaml import Node
 
 Path = tuple[str | int, ...]
 FRONT = re.compile(r"\s*?---[ \t]*\n(?P<yaml>.*?)^---[ \t]*$(?P<body>.*)", re.DOTALL | re.MULTILINE)
@@ -29,6 +32,8 @@ class Broken(ValueError):
 
 @lru_cache(maxsize=64)
 def read_playbook(text: str) -> Playbook:
+    import yaml
+
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not (parts := FRONT.fullmatch(text)):
         raise Broken(1, "it must open with front matter, between two lines of ---")
@@ -54,8 +59,10 @@ def read_playbook(text: str) -> Playbook:
     return playbook
 
 
-def plain(node: yaml.Node | None, path: Path, lines: dict[Path, int], above: int, met: set[int]) -> object:
+def plain(node: "Node | None", path: Path, lines: dict[Path, int], above: int, met: set[int]) -> object:
     """Also notes the line of each part."""
+    import yaml
+
     if node is None:
         return {}
     lines.setdefault(path, above + node.start_mark.line + 1)

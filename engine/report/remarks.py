@@ -6,8 +6,11 @@ from engine.gates.support import new_facts
 from engine.report.inline import one_line
 from store.records.dossier import Dossier
 
+MOST_CUTS = 2
 LONGEST = 600  # Characters.
 OWN_LABEL = re.compile(r"(?<![A-Za-z0-9])[EH]\d{1,2}(?![A-Za-z0-9])")  # A hypothesis, or a row of its matrix.
+# Before a name, as in "Recompiling SQLite", its capital would make it part of that name.
+OPENING_VERB = re.compile(r"(?:^|(?<=[.!?] ))[A-Z][a-z]{2,}(?:ing|ed)(?= [A-Z])")
 
 
 def known_to(dossier: Dossier) -> str:
@@ -23,11 +26,25 @@ def known_to(dossier: Dossier) -> str:
 
 
 def remark(text: str, known: str) -> str:
-    """With an ellipsis for each name and figure that `known` lacks; empty if that does not rid it of them."""
+    """With an ellipsis for each name and figure that `known` lacks; empty if too little would be left."""
     text = one_line(text)[:LONGEST]
     if not text:
         return ""
     known += "\n" + " ".join(OWN_LABEL.findall(text))
-    for fact in sorted(new_facts(text, known), key=len, reverse=True):
+    if not (facts := unknown(text, known)):
+        return text if any(map(str.isalnum, text)) else ""
+    for fact in sorted(facts, key=len, reverse=True):
         text = re.sub(rf"(?<![A-Za-z0-9]){re.escape(fact)}(?![A-Za-z0-9])", "…", text)
-    return "" if new_facts(text, known) else text
+    readable = any(map(str.isalpha, text)) and len(facts) <= MOST_CUTS
+    return text if readable and not unknown(text, known) else ""
+
+
+def label(text: str, known: str) -> str:
+    """A model may give a label's common words capitals, which make them look like names."""
+    for name in unknown(text := one_line(text)[:120], known):
+        text = text.replace(name, name.lower())
+    return remark(text[:1].upper() + text[1:], known).rstrip(".") or remark(text, known) or "…"
+
+
+def unknown(text: str, known: str) -> list[str]:
+    return new_facts(OPENING_VERB.sub(lambda verb: verb[0].lower(), text), known)

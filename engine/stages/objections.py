@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.analysts.model.reviewing import Answered, Edit, Raised, numbered
-from engine.gates.claims import shorten
 from engine.report.citing import cite
 from engine.report.inline import one_line
 from engine.report.kept import calculations_for
+from engine.report.phrases import phrase
 from engine.report.remarks import known_to, remark
 from engine.report.tree import Block, Place, Sentence, edit, paragraph, walk
 from engine.stages.gate import rulings_on
@@ -16,6 +16,8 @@ from engine.stages.repair import as_saved
 from store.records.analysis import Conclusion
 from store.records.dossier import Dossier
 from store.records.review import Objection
+
+QUOTED = 90  # Characters of the sentence that is objected to.
 
 
 def carry_out(
@@ -37,10 +39,10 @@ def carry_out(
         about = next((sentences[number][1].text for number in each.sentences if number in sentences), "")
         objections.append(
             Objection(
-                remark(each.text, known) or "…",
+                remark(each.text, known) or phrase(dossier.plan, "objection_unsourced"),
                 "changed" if before != after else "stands",
                 remark(answered.response, known) if before != after or not answered.edits else "",
-                shorten(about),
+                about if len(about) <= QUOTED else about[:QUOTED].rsplit(" ", 1)[0] + " …",
                 tuple(sorted(before - after)),
                 tuple(sorted(after - before)),
             )

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from engine.assets import asset_text
 from engine.models.budget import SCOUTING_SEARCHES, budget_for
 from engine.playbooks.choosing import adopt
-from engine.playbooks.library import library
+from engine.playbooks.library import Library, library
 from engine.reading.words import UNSPACED_RUN, fold, terms, word_count
 from engine.report.inline import one_line
 from engine.report.outline import OWN_WORDS
@@ -44,7 +44,7 @@ async def make_plan(dossier: Dossier, bench: Bench) -> Dossier:
     ask_before_planning(run, bench.web.searcher.paid)
     for warning in bench.web.searcher.warnings:
         bench.emit(Notice(warning, "warning"))
-    known, scouted = library(), await scout(run.brief, today, bench)
+    known, scouted = library() if bench.caller else Library({}, {}), await scout(run.brief, today, bench)
     for fault in known.broken.values():
         bench.emit(Notice(f"A playbook was passed over. {fault}", "warning"))
     plan, questions = await bench.analyst.plan(run.brief, today, scouted)
@@ -57,7 +57,7 @@ async def make_plan(dossier: Dossier, bench: Bench) -> Dossier:
     names = (run.brief.playbook,) if run.brief.playbook else plan.playbooks
     if plan.playbooks:  # Only now that it has chosen can the planner be told their methods.
         plan, _ = await bench.analyst.plan(replace(run.brief, playbook=",".join(names)), today, scouted)
-    dossier = adopt(replace(dossier, run=run, plan=plan), names if bench.caller else (), known)
+    dossier = adopt(replace(dossier, run=run, plan=plan), names, known)
     plan = replace(dossier.plan, one_fact=plan.one_fact and not dossier.plan.playbooks)
     plan = replace(plan, depth=depth_of(plan, run.brief))
     plan = await with_phrases(settled(plan, run.brief, run.options, bench.web.searcher.most_per_search), bench)

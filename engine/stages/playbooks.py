@@ -19,6 +19,7 @@ from engine.playbooks.conclusions import concluded
 from engine.playbooks.shapes import Fact, Hypothesis, Inference, Inquiry, Verdict, found_in
 from engine.playbooks.workings import Task, handed_to, result_at, stored_playbooks, with_workings, workings_of
 from engine.report.inline import one_line
+from engine.report.phrases import phrase
 from engine.report.remarks import known_to, remark
 from engine.stages.bench import Bench
 from engine.stages.inquiries import with_inquiries
@@ -166,7 +167,8 @@ async def hear_objections(caller: Caller, review: Task, dossier: Dossier) -> Dos
 
     def settled(text: str, answer: stepping.Response) -> Objection:
         response = remark(answer.response, known) if differs or not answer.changed else ""
-        return Objection(remark(text, known) or "…", "changed" if answer.changed and differs else "stands", response)
+        text = remark(text, known) or phrase(dossier.plan, "objection_unsourced")
+        return Objection(text, "changed" if answer.changed and differs else "stands", response)
 
     objections = (settled(text, responses.get(n, stepping.Response(n, False, ""))) for n, text in enumerate(raised))
     workings = workings_of(dossier)

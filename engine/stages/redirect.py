@@ -85,6 +85,14 @@ async def replace_question(dossier: Dossier, text: str, bench: Bench) -> Dossier
 async def reframe(dossier: Dossier, question: str, note: str, bench: Bench, within: Budget | None = None) -> Dossier:
     """The sources stay, to be read for the new sections. The claims and analysis rested on the old frame."""
     plan, workings = await plan_for(question, dossier, bench, note), workings_of(dossier)
+    # Under the old ids, the new sections would inherit the old ones' coverage.
+    last = max(int(section.id[1:]) for section in dossier.plan.sections)
+    ids = {section.id: f"s{last + n}" for n, section in enumerate(plan.sections, 1)}
+    plan = replace(
+        plan,
+        sections=tuple(replace(section, id=ids[section.id]) for section in plan.sections),
+        queries=tuple(replace(query, section=ids[query.section]) for query in plan.queries),
+    )
     dossier = with_state(dossier, replace(kept_state(dossier), criteria=(), candidates=()))
     dossier = replace(
         with_workings(dossier, Workings(workings.files, workings.named)),

@@ -9,6 +9,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from engine.assets import asset_table
 from engine.report.inline import one_line
 from engine.stages.bench import Bench
 from engine.stages.brief import YES, NeedsUser
@@ -62,7 +63,7 @@ async def reconsider_frame(dossier: Dossier, bench: Bench) -> Dossier:
             others = tuple(each for each in run.brief.clarifications if each.question != question)
             dossier = replace(dossier, run=replace(run, brief=replace(run.brief, clarifications=others)))
             return settled(dossier, wrong, "declined")
-    note = f"The first plan proved wrong. {wrong.reason} Read the question as: {wrong.frame}"
+    note = asset_table("prompts/step.toml")["reframed"].format(reason=wrong.reason, frame=wrong.frame)
     dossier = await reframe(settled(dossier, wrong, "taken"), run.brief.question, note, bench, dossier.plan.budget)
     bench.emit(Notice(f"New frame: {wrong.frame}"))
     bench.emit(PlanMade(dossier.plan))

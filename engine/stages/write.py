@@ -16,6 +16,7 @@ from engine.report.phrases import phrase
 from engine.report.tree import Block, Sentence, heading, table
 from engine.stages.bench import Bench
 from engine.stages.exhibits import assignment_for, with_drawn_on, with_exhibits
+from engine.stages.premises import with_needed_premises
 from store.records.dossier import Dossier
 from store.records.events import TextWritten
 
@@ -33,13 +34,12 @@ def with_draft(dossier: Dossier, body: list[Block]) -> Dossier:
 
 async def write_draft(dossier: Dossier, bench: Bench) -> Dossier:
     plan, parts = dossier.plan, parts_of(dossier.plan)
-    # To the writers, what a playbook researched for its own steps is evidence but no section.
-    seen = replace(dossier, plan=replace(plan, sections=plan.written or plan.sections))
+    analysed = dossier = with_needed_premises(dossier)
     dossier = with_drawn_on(dossier) if plan.exhibits else dossier
 
     async def write(index: int, part: Part) -> list[Block]:
         show = streamer(index, part, bench)
-        assigned = assignment_for(part.heading, dossier) if part.kind == "exhibit" else (seen, part)
+        assigned = assignment_for(part.heading, dossier) if part.kind == "exhibit" else (seen_by(part, analysed), part)
         blocks = await bench.analyst.write(*assigned, lambda text: show(text, False)) if assigned else []
         show(render(blocks), True)
         return [heading(2, part.heading), *blocks]
@@ -58,6 +58,14 @@ async def write_draft(dossier: Dossier, bench: Bench) -> Dossier:
     if plan.exhibits:
         body, cited = with_exhibits(body, cited)
     return with_draft(cited, body)
+
+
+def seen_by(part: Part, dossier: Dossier) -> Dossier:
+    """What a playbook researched for its steps is evidence but no section, and its judgments have their own."""
+    plan, analysis = dossier.plan, dossier.analysis
+    if part.section and plan.exhibits and "analysis" in plan.replaced:
+        dossier = replace(dossier, analysis=replace(analysis, conclusions=()))
+    return replace(dossier, plan=replace(plan, sections=plan.written or plan.sections))
 
 
 def streamer(index: int, part: Part, bench: Bench) -> Callable[[str, bool], None]:

@@ -1,6 +1,6 @@
 """The model as verifier, as auditor of the success criteria, and as the author who answers objections."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 
 from engine.analysts.model.showing import brief_of, instructions, labelled, origin, quote_line, tagged
 from engine.models.calls import Caller, Few, Several, as_many_as_fit, tokens_in
@@ -61,8 +61,8 @@ def numbered(body: Sequence[Block]) -> dict[int, tuple[Place, Sentence]]:
     return dict(enumerate(own, 1))
 
 
-def report_lines(body: Sequence[Block], only: Collection[int] | None = None) -> list[str]:
-    """A line for each heading, paragraph, item and table row; with `only`, for those that hold these sentences."""
+def report_lines(body: Sequence[Block], wants: Callable[[int | None], bool] = lambda _: True) -> list[str]:
+    """A line for each heading, and for each paragraph, item and table row that holds a wanted sentence."""
     numbers = {place: number for number, (place, _) in numbered(body).items()}
     rows: dict[tuple[int, int], list[str]] = {}
     wanted = set()
@@ -70,7 +70,7 @@ def report_lines(body: Sequence[Block], only: Collection[int] | None = None) -> 
         text = f"({numbers[place]}) {sentence.text} {marker_of(sentence)}" if place in numbers else sentence.text
         bar = "| " if body[place[0]].kind == "table" and not place[3] else ""
         rows.setdefault(place[:2], []).append(bar + text.removesuffix(" [SOURCED]"))
-        if only is None or numbers.get(place) in only or body[place[0]].kind == "heading":
+        if wants(numbers.get(place)) or body[place[0]].kind == "heading":
             wanted |= {place[:2], (place[0], 0)}
     return [body[b].rows[r].prefix + " ".join(texts) for (b, r), texts in rows.items() if (b, r) in wanted]
 
@@ -87,20 +87,22 @@ async def verify(caller: Caller, show: Callable[[int], str], task: str = "") -> 
     """It is given text and no dossier, so it sees only what its caller chose to show."""
     system = "\n\n".join(filter(None, (instructions("verify"), task)))
     critique = await caller.value("review", system, show, Critique)
-    objections, slips = ([each for each in said if each.text.strip()] for said in (critique.objections, critique.slips))
+    objections, slips = (
+        [each for each in said if len(terms(each.text)) > 1] for said in (critique.objections, critique.slips)
+    )
     return Critique(tuple(objections[:MOST_OBJECTIONS]), tuple(slips[:MOST_OBJECTIONS]))
 
 
 async def audit(caller: Caller, body: Sequence[Block], dossier: Dossier) -> dict[str, Audited]:
     """By criterion."""
     criteria = dict(enumerate(dossier.plan.criteria, 1))
-    first = {sentence.text: number for number, (_, sentence) in reversed(numbered(body).items())}
+    unrepeated = {None, *{s.text: number for number, (_, s) in reversed(numbered(body).items())}.values()}
 
     def compose(room: int) -> str:
         made = as_many_as_fit((search.query.text for search in reversed(dossier.searches)), min(300, room // 10))
         asked = tagged("statements", [f"{number}. {text}" for number, text in criteria.items()])
         head = "\n".join([brief_of(dossier, room // 4), *labelled(queries_made=made), asked])
-        lines = as_many_as_fit(report_lines(body, set(first.values())), room - tokens_in(head) - 50)
+        lines = as_many_as_fit(report_lines(body, unrepeated.__contains__), room - tokens_in(head) - 50)
         return f"{head}\n\n{tagged('report', lines)}"
 
     def check(reply: Audit) -> str:
@@ -126,7 +128,7 @@ async def answer(
     def compose(room: int) -> str:
         objections = [f"{n}. On {list(each.sentences)}: {one_line(each.text)}" for n, each in enumerate(raised, 1)]
         everything = not all(named.intersection(each.sentences) for each in raised)
-        lines = as_many_as_fit(report_lines(body, None if everything else named), room // 2)
+        lines = as_many_as_fit(report_lines(body, lambda number: everything or number in named), room // 2)
         head = "\n\n".join([brief_of(dossier, room // 6), tagged("statements", objections), tagged("report", lines)])
         quotes = (quote_line(claim, dossier) for claim in sorted(dossier.claims.values(), key=bearing))
         return f"{head}\n\n{tagged('quotes', as_many_as_fit(quotes, min(QUOTES_TOKENS, room - tokens_in(head) - 50)))}"

@@ -23,6 +23,7 @@ from engine.playbooks.conclusions import concluded
 from engine.playbooks.shapes import has_type
 from engine.playbooks.workings import Task, handed_to
 from engine.reading.ranking import excerpts_of
+from engine.reading.words import terms
 from engine.report.inline import one_line
 from engine.report.tree import Block
 from store.records.base import Record, to_json
@@ -143,7 +144,7 @@ async def take_again(caller: Caller, task: Task, dossier: Dossier, earlier: obje
 
 async def object_to(caller: Caller, task: Task, dossier: Dossier) -> list[str]:
     reply = await caller.value("playbook", system_for(task), lambda room: show(task, dossier, room), Objections)
-    return [text for text in map(one_line, reply.objections) if text][:MOST_OBJECTIONS]
+    return [text for text in map(one_line, reply.objections) if len(terms(text)) > 1][:MOST_OBJECTIONS]
 
 
 async def reconsider(

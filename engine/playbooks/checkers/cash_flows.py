@@ -14,7 +14,7 @@ from engine.derived.inputs import value_of
 from engine.derived.values import Operand, as_conclusion, derive, located, refuse_loose_figures
 from engine.report.inline import one_line
 from engine.report.phrases import phrase
-from engine.report.remarks import known_to, remark
+from engine.report.remarks import known_to, label
 from store.records.analysis import Conclusion
 from store.records.base import Record
 from store.records.derived import Derived, Input
@@ -124,7 +124,7 @@ class Model:
         return self.deal.currency if re.fullmatch("[A-Z]{3}", self.deal.currency) else ""
 
     def name(self, text: str) -> str:
-        return remark(text, self.known).rstrip(".") or "…"
+        return label(text, self.known)
 
     def flows(self, option: Option) -> str:
         """Outside its years a line is worked out for the nearest of them, and counts as nothing."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from engine.derived.values import derive
-from engine.gates.verdicts import evidence_of
 from engine.playbooks.checkers.cash_flows import Deal, Model, faults
 from engine.playbooks.pen import Cell, Pen
 from engine.report.tree import Block, heading, paragraph, table
@@ -32,7 +31,7 @@ def terms(model: Model, pen: Pen) -> list[Block]:
         if given.quote is None:
             return pen.said(f"basis_{given.origin}")
         claim = next(claim for claim in pen.dossier.claims.values() if given.quote in claim.quotes)
-        return pen.fact(f"“{evidence_of(given.quote, pen.dossier).quote}”", [claim.id])
+        return pen.fact(claim.text, [claim.id])
 
     rows = [
         [

@@ -8,16 +8,18 @@ from urllib.parse import unquote, urlsplit
 
 from msgspec.structs import replace
 
+from engine.derived.inputs import users_words
 from engine.playbooks.checkers.base import are_copies, is_tally, quotes_of
 from engine.playbooks.checkers.transfers import Transfers
 from engine.playbooks.shapes import found_in
-from engine.reading.words import fold
+from engine.reading.words import fold, terms
 from store.records.analysis import Conclusion
 from store.records.dossier import Dossier
 from store.records.matrix import Matrix, MatrixRow
 
 QUOTED = ("observation", "reported claim", "base rate", "analogy")
-FOR, AGAINST = ("expected", "compatible"), ("tension", "contradicts")
+TOLD_SHARE = 0.7
+FOR = ("expected", "compatible")
 TALLIES = (FOR, FOR[:1], (*FOR, "unknown", "not applicable"))  # The ways to count the rows that a hypothesis survives.
 
 
@@ -70,7 +72,8 @@ def row_faults(row: MatrixRow, dossier: Dossier) -> Iterator[str]:
             yield f"needs one cell for H{number}"
         elif not cells[0].reason.strip():
             yield f"has no reason for H{number}"
-    if any(id not in dossier.claims for id in row.claims) or (row.kind in QUOTED and not row.claims):
+    unsourced = row.kind in QUOTED and not row.claims and not is_told(row, dossier)
+    if unsourced or any(id not in dossier.claims for id in row.claims):
         yield "has no source: it needs the ids of claims that were shown"
     if row.claims and not row.origin.strip():
         yield "names no origin"
@@ -83,6 +86,12 @@ def row_faults(row: MatrixRow, dossier: Dossier) -> Iterator[str]:
         yield "counts an absence, but names no search that was made and could have found the signal"
     if not is_transferred(row, dossier):
         yield "brings in a historical case: that takes the kind analogy, and the claims of a transfer claim's mechanism"
+
+
+def is_told(row: MatrixRow, dossier: Dossier) -> bool:
+    """What the user reports has the brief as its source."""
+    said, told = set(terms(row.proposition)), terms(" ".join(users_words(dossier.run.brief)))
+    return row.kind == "reported claim" and not row.claims and len(said.intersection(told)) >= TOLD_SHARE * len(said)
 
 
 def is_safe(url: str, named: Sequence[str]) -> bool:
@@ -126,8 +135,7 @@ def origins(matrix: Matrix, dossier: Dossier) -> set[str]:
 
 
 def separates(row: MatrixRow) -> bool:
-    ratings = {cell.rating for cell in row.cells}
-    return bool(ratings.intersection(FOR) and ratings.intersection(AGAINST)) or ratings >= set(FOR)
+    return len({cell.rating for cell in row.cells} - {"unknown"}) > 1
 
 
 def is_counted(matrix: Matrix) -> bool:

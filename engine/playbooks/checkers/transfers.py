@@ -9,6 +9,7 @@ from engine.playbooks.checkers.base import are_copies, is_tally, quotes_of
 from engine.playbooks.pen import Pen
 from engine.playbooks.shapes import Fact, Hypothesis, Inference, Verdict
 from engine.reading.words import fold
+from engine.report.remarks import label
 from engine.report.tree import Block, heading, paragraph, table
 from store.records.analysis import Conclusion
 from store.records.base import Record
@@ -101,7 +102,7 @@ def conclusions(transfers: Transfers, dossier: Dossier) -> list[Conclusion]:
 def claims_shown(transfers: Transfers, pen: Pen) -> list[Block]:
     blocks = []
     for claim in transfers.claims:
-        case = pen.remark(claim.case) or "…"
+        case = label(claim.case, pen.known)
         parts = [
             (pen.words("mechanism"), pen.cell(claim.mechanism)),
             (pen.words("rival_causes"), pen.note(claim.rival_causes)),
@@ -120,7 +121,10 @@ def dependence_shown(transfers: Transfers, pen: Pen) -> list[Block]:
 
 
 def dropped_shown(transfers: Transfers, pen: Pen) -> list[Block]:
-    rows = [[pen.note(each.case), pen.note(each.reason) or pen.said("incomplete")] for each in transfers.dropped]
+    rows = [
+        [pen.fixed(label(each.case, pen.known)), pen.note(each.reason) or pen.said("incomplete")]
+        for each in transfers.dropped
+    ]
     return [table([pen.words("dropped_case"), pen.words("why")], rows)]
 
 

@@ -1,0 +1,116 @@
+from pathlib import Path
+
+import pytest
+import scripted
+from evidence_by_hand import dossier_of
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+from shell import footnote
+
+from engine.derived.formula import BadFormula, evaluate
+from engine.derived.values import Calculation, Operand, calculate, fault_in
+
+SALES = """Revenue was $1.2 million in 2023 and $1.5 million in 2025, at a margin of 12%.
+
+| Region | Units | Price |
+|---|---|---|
+| North | 1,200 | $5 |
+| South | (200) | $4 |
+| North | — | $9 |
+| Total | 1,000 | $18 |
+"""
+DOSSIER = dossier_of({"https://example.org/sales": SALES}, "What is left after our rent of $40,000?")
+OLD, NEW = Operand("old", "c1", "$1.2 million"), Operand("new", "c1", "$1.5 million")
+UNITS, PRICE = Operand("units", "c2", column="units"), Operand("price", "c2", column="Price")
+
+
+@pytest.mark.parametrize(
+    ("inputs", "formula", "unit", "shown"),
+    [
+        ((OLD, NEW), "growth(old, new)", "%", "25%"),
+        ((OLD, NEW), "cagr(old, new, 2)", "%", "11.8%"),
+        ((NEW, Operand("m", "c1", "12%"), Operand("rent", "", "$40,000")), "new * m - rent", "", "140,000"),
+        ((UNITS,), "sum(units)", "units", "1,000 units"),
+        ((UNITS, PRICE), "sum(units * price)", "", "5,200"),
+        ((replace(PRICE, where="north"),), "mean(price)", "", "7"),
+    ],
+)
+def test_values_are_computed_from_quotes_columns_and_the_brief(inputs, formula, unit, shown):
+    assert calculate(Calculation("Result", inputs, formula, unit), DOSSIER).shown == shown
+
+
+@pytest.mark.parametrize(
+    ("inputs", "formula", "why"),
+    [
+        ((replace(OLD, figure="$1.3 million"),), "old", "is not written there"),
+        ((replace(OLD, figure="1.2"),), "old", "is not written there"),
+        ((replace(OLD, claim=""),), "old", "is not written there"),
+        ((replace(OLD, claim="c99"),), "old", "there is no claim"),
+        ((OLD,), "old * 1.37", "1.37 must be an input"),
+        ((), "2 + 2", "from its inputs"),
+        ((UNITS,), "units", "no finite value"),
+        ((replace(UNITS, column="Region"),), "sum(units)", "is not one figure"),
+        ((OLD,), "old / (old - old)", "divides by zero"),
+    ],
+)
+def test_a_figure_with_no_source_is_refused(inputs, formula, why):
+    with pytest.raises(BadFormula, match=why):
+        calculate(Calculation("Result", inputs, formula), DOSSIER)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        *("__import__('pathlib').Path('made').touch()", "open('made', 'w')", "a.real", "[a][0]", "(lambda: 1)()"),
+        *("9 ** 9 ** 9", "'x' * 9", "(-8) ** 0.5", "sum(x for x in a)", "a if a else a", "-" * 5000 + "a", "a\x00"),
+    ],
+    ids=lambda formula: repr(formula[:20]),
+)
+def test_anything_but_arithmetic_is_refused_and_never_run(formula):
+    with pytest.raises(BadFormula):
+        evaluate(formula, {"a": 2.0})
+    assert not Path("made").exists()
+
+
+PIECES = ["a", "b", "0", "2", "+", "-", "*", "/", "**", "(", ")", ",", "sum(", "npv(", "irr(", "at(", "years(", "min("]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join))
+def test_a_formula_gives_a_value_or_says_why_not(formula):
+    try:
+        assert isinstance(evaluate(formula, {"a": -2.0, "b": (1.0, 0.0)}), float | tuple)
+    except BadFormula as fault:
+        assert str(fault)
+
+
+def test_the_gate_computes_a_value_again():
+    derived = calculate(Calculation("Growth", (OLD, NEW), "growth(old, new)", "%"), DOSSIER)
+    distrusted = replace(DOSSIER, sources={1: replace(DOSSIER.sources[1], distrusted=True)})
+
+    assert fault_in(derived, DOSSIER) == ""
+    assert fault_in(replace(derived, shown="30%"), DOSSIER) == "“Growth” comes to 25%, not 30%"
+    assert "cannot be computed" in fault_in(derived, distrusted)
+
+
+def test_any_run_can_state_a_derived_value_and_an_edited_one_is_red(web, model):
+    def analyse(user):
+        claim = next(line.split()[0] for line in user.splitlines() if "5000 milliseconds" in line)
+        inputs = [{"name": "timeout", "claim": claim, "figure": "5000"}]
+        calculation = {"name": "Timeouts in a minute", "inputs": inputs, "formula": "60 * 1000 * 7 / timeout"}
+        return scripted.analyse(user) | {"calculations": [calculation]}
+
+    model.replaced = {
+        "read": lambda user: scripted.read(user, most=30),
+        "analyse": analyse,
+        "write": lambda user: scripted.write(user) + "\n\nThat makes 84 timeouts. [d1]",
+    }
+
+    report = Path(web.research("--depth", "quick").json["report"])
+    text = report.read_text(encoding="utf-8")
+    report.write_text(text.replace("84 timeouts", "85 timeouts"), encoding="utf-8")
+
+    assert "That makes 84 timeouts. [" in text
+    assert text.split("84 timeouts")[1].split("\n")[0].endswith("[ESTIMATED]")
+    assert r"as 60 \* 1000 \* 7 / timeout, where timeout is 5000 (source" in text
+    assert footnote("check", report).code == 1

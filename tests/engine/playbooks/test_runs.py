@@ -1,0 +1,276 @@
+"""Whole runs that follow a playbook."""
+
+import re
+import threading
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import scripted
+import scripted_steps
+import yaml
+from evidence_by_hand import last_dossier
+from msgspec.structs import replace
+from processes import start
+from python_calamine import CalamineWorkbook
+from shell import footnote
+from web import QUESTION
+
+from engine.jobs.control import create_run, send
+from engine.jobs.worker import work
+from engine.playbooks.checkers.matrix import matrix_of
+from engine.settings import load_options
+from store.records.brief import Brief
+from store.records.orders import ApprovePlan
+
+MANUAL = Path(__file__).parents[3] / "docs" / "playbooks.md"
+
+
+def follow(web, name, *flags, **question):
+    result = web.research("--playbook", name, "--yes", *flags, **question)
+    assert (result.code, result.json["status"]) == (0, "done"), result.err
+    return Path(result.json["report"])
+
+
+def headings_of(report):
+    return re.findall(r"^## (.*)", report.read_text(encoding="utf-8"), re.MULTILINE)[1:-4]
+
+
+def steps_asked(model):
+    return [name for name, _ in model.asked if "/" in name]
+
+
+def test_each_pass_and_step_sees_only_what_its_file_lists(web, model):
+    model.replaced = {"read": lambda user: scripted.read(user) | {"context": ["The manuals look PRIVATE."]}}
+
+    report = follow(web, "analogical-foresight")
+
+    asked = dict(model.asked)
+    proposer, a, b, c = (asked[name] for name in ("analogical-foresight/proposer", "ach/A", "ach/B", "verify"))
+    frame = scripted.between(asked["analogical-foresight/candidates"], "results")
+    assert proposer == f"Today: {last(report)}\nReport language: en\n\n<results>\n{frame}\n</results>"
+    assert (frame.count("\n"), frame[:7]) == (0, "frame: ")
+    assert set(re.findall(r"^<(\w+)>", a, re.MULTILINE)) == {"brief", "source"}
+    assert not any(text in a for text in (*scripted_steps.RIVALS, "it would show", "two designs"))
+    assert ("My own reading" in b, "it would show" in b, "<report>" in b) == (True, True, False)
+    assert ("it would show" in c, "<report>" in c) == (True, True)
+    assert ("PRIVATE" in asked["analyse"], "PRIVATE" in a + b + c) == (True, False)
+    assert [name.split("/")[1] for name in steps_asked(model)] == [
+        *("frame", "candidates", "proposer", "transfer", "rivals", "channels", "matrix", "A", "B")
+    ]
+
+
+def last(report):
+    return re.search(r"Date: (\S+)", report.read_text(encoding="utf-8"))[1]
+
+
+def test_nothing_dated_after_the_cut_off_reaches_any_step(web, model):
+    respond = web.server.respond
+
+    def dated(request):
+        response = respond(request)
+        if request.path in ("/deadlocks", "/connections"):
+            response.body = response.body.replace("2025-03-05", "2025-09-09")
+        return response
+
+    web.server.respond = dated
+
+    follow(web, "analogical-foresight", "--before", "2025-06-01")
+
+    sent = "\n".join(user for _, user in model.asked)
+    assert {"/deadlocks", "/connections"} <= set(web.downloads())
+    assert "ach/A" in steps_asked(model)
+    assert not any(text in sent for text in ("aborts one of the writers", "100 concurrent connections", "2025-09"))
+    assert set(re.findall(r"Today: (.*)", sent)) == {"2025-06-01"}
+
+
+def test_unclustered_cases_need_no_proposer_and_no_analogy_is_a_result(web, model):
+    model.replaced = {
+        "analogical-foresight/candidates": lambda user: {"cases": [], "clustered": False},
+        "analogical-foresight/transfer": lambda user: {"claims": []},
+    }
+
+    report = follow(web, "analogical-foresight")
+
+    assert [name.split("/")[1] for name in steps_asked(model)] == ["frame", "candidates", "transfer"]
+    assert headings_of(report)[:4] == ["The Target", "Historical Cases", "Weighing the Cases", "Concurrent writers"]
+    assert "We found no defensible analogy." in report.read_text(encoding="utf-8")
+
+
+def test_the_matrix_is_saved_beside_the_report_and_an_edited_cell_is_red(web, model):
+    Path("competing-hypotheses.yaml").write_text("mine")
+
+    report = follow(web, "ach", "--depth", "quick")
+    saved = yaml.safe_load(Path("competing-hypotheses-2.yaml").read_text(encoding="utf-8"))
+    green = footnote("check", report).code
+    text = report.read_text(encoding="utf-8")
+    report.write_text(text.replace("| expected | contradicts |", "| contradicts | expected |"), encoding="utf-8")
+
+    assert Path("competing-hypotheses.yaml").read_text() == "mine"
+    assert [each["text"] for each in saved["hypotheses"]] == scripted_steps.RIVALS
+    assert saved["rows"][2]["cells"]["H2"] == {"rating": "contradicts", "reason": "it would show"}
+    assert all(row["sources"][0]["quote"] in web.pages[row["sources"][0]["path"]][2] for row in saved["rows"])
+    assert (green, footnote("check", report).code) == (0, 1)
+
+
+async def test_hypotheses_are_edited_with_the_plan_before_any_search(web, model, db):
+    options = replace(load_options(), search=(web.search,), allow_net=web.allow_net, edit_plan=True, folder=".")
+    run = create_run(db, Brief(QUESTION, playbook="ach", depth="quick"), options)
+    await work(db, run.id)
+    plan, searched = last_dossier(db).plan, list(web.server.requests)
+
+    send(db, run.id, ApprovePlan(replace(plan, hypotheses=(*plan.hypotheses, "The disk is slow"))))
+    await work(db, run.id)
+
+    assert (list(plan.hypotheses), searched) == (scripted_steps.RIVALS, [])
+    assert "H3: The disk is slow" in model.messages("ach/matrix")[0]
+    assert [len(row.cells) for row in matrix_of(last_dossier(db)).rows] == [3, 3, 3]
+
+
+def test_a_faulty_matrix_is_sent_back_once_and_then_loses_the_faulty_row(web, model, db):
+    def matrix(user):
+        made = scripted_steps.matrix(user)
+        made["rows"][2]["cells"].pop()
+        return made
+
+    model.replaced = {"ach/matrix": matrix}
+
+    report = follow(web, "ach", "--depth", "quick")
+
+    assert ["E3 needs one cell for H2" in user for user in model.messages("ach/matrix")] == [False, True]
+    assert [row.row for row in matrix_of(last_dossier(db)).rows] == [1, 2]
+    assert "ach/matrix kept faults (1)" in report.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("confidence", "outcome"), [("low", "changed"), ("moderate", "stands")])
+def test_an_objection_counts_as_met_only_if_the_matrix_really_changed(web, model, db, confidence, outcome):
+    def matrix(user):
+        if "A verifier objects" not in user:
+            return scripted_steps.matrix(user)
+        responses = [{"number": 1, "changed": True, "response": "Lowered."}]
+        return {"responses": responses, "result": scripted_steps.matrix(user) | {"confidence": confidence}}
+
+    model.replaced = {"ach/matrix": matrix, "ach/B": lambda user: {"objections": ["The confidence is too high."]}}
+
+    text = follow(web, "ach").read_text(encoding="utf-8")
+
+    assert [each.outcome for each in last_dossier(db).analysis.review.objections] == [outcome]
+    assert ("The confidence is too high." in text) == (outcome == "stands")
+
+
+def test_a_pro_forma_is_computed_checked_and_exported(web, model):
+    report = follow(web, "pro-forma", "--depth", "quick", question=scripted_steps.DEAL)
+    text = report.read_text(encoding="utf-8")
+    results = CalamineWorkbook.from_path("pro-forma.xlsx").get_sheet_by_name("Results").to_python()
+    report.write_text(text.replace("| 5,109 USD", "| 6,109 USD"), encoding="utf-8")
+
+    assert "| Buying | \\-15,993 USD [ESTIMATED] | 5,109 USD [ESTIMATED] | 22.6% [ESTIMATED] | 2.89 years [" in text
+    assert "| Price | $12,000 [ESTIMATED] | Your assumption |" in text
+    assert "| Rent | 2,999 USD [ESTIMATED] | 7,219 USD [ESTIMATED] |" in text
+    assert results[2][1:] == pytest.approx([-15992.71, 5109.14, 0.2262, 2.894], rel=1e-3)
+    assert footnote("check", report).code == 1
+
+
+def test_a_playbook_written_from_the_manual_changes_the_steps_and_sections(web, model, home):
+    (home / "playbooks").mkdir(parents=True)
+    example = re.search(r"```markdown\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)[1]
+    (home / "playbooks" / "pre-mortem.md").write_text(example, encoding="utf-8")
+
+    def ranking(user):
+        cause = {"cause": "Writers queue at Zorblax", "evidence": scripted_steps.fact(user), "likelihood": "high"}
+        cause["consequence"] = scripted_steps.inference(user, "Writers would wait.")
+        return {"causes": [cause], "conclusions": [scripted_steps.inference(user)]}
+
+    model.replaced = {
+        "plan": lambda user: scripted.plan(user) | {"playbooks": ["pre-mortem"] * ("Playbook pre-mortem: " in user)},
+        "pre-mortem/stories": lambda user: {"failures": [scripted_steps.inquiry("Deadlock", "Heronstore deadlock")]},
+        "pre-mortem/ranking": ranking,
+        "pre-mortem/sceptic": lambda user: {"objections": []},
+    }
+
+    report = Path(web.research().json["report"])
+
+    text = report.read_text(encoding="utf-8")
+    assert steps_asked(model) == ["pre-mortem/stories", "pre-mortem/ranking", "pre-mortem/sceptic"]
+    assert "Heronstore deadlock" in [request.query.get("q") for request in web.server.requests]
+    assert headings_of(report) == ["How It Fails", "What to Do Now", "Concurrent writers", "Write locks"]
+    assert re.search(r"\| Writers queue at … \| .*\[SOURCED\] \| Writers would wait\. .*\[REASONED\] \| high \|", text)
+    assert "[SOURCED]" in text.split("## What to Do Now")[1].split("##")[0]
+    assert "Answered only when: each risk" in model.messages("reflect")[0]
+    assert footnote("check", report).code == 0
+
+
+def test_a_file_of_prose_alone_draws_the_conclusions(web, model, home, db):
+    (home / "playbooks").mkdir(parents=True)
+    (home / "playbooks" / "a.md").write_text("---\nname: wary\ndescription: Always.\n---\nAssume the worst.\n")
+    model.replaced = {"wary/method": lambda user: {"conclusions": [scripted_steps.inference(user, "Expect waits.")]}}
+
+    follow(web, "wary", "--depth", "quick")
+
+    assert [each.text for each in last_dossier(db).analysis.conclusions] == ["Expect waits."]
+
+
+def test_a_playbooks_headings_follow_the_reports_language(web, model):
+    report = follow(web, "look-back", "--depth", "quick", "--language", "ja")
+
+    assert headings_of(report)[0] == "Forecast and Outcome (traduit)"
+    assert "| Result (traduit) | partly right (traduit) |" in report.read_text(encoding="utf-8")
+
+
+def test_steps_that_fail_leave_a_gated_report_that_says_so(web, model):
+    model.replaced = dict.fromkeys(scripted_steps.STEPS, lambda user: "nonsense")
+
+    text = follow(web, "ach").read_text(encoding="utf-8")
+
+    assert "The playbook's step ach/matrix could not be done" in text
+    assert list(Path().glob("*.yaml")) == []
+
+
+def test_a_run_with_a_hand_over_stays_inside_its_estimate(web, model):
+    most = footnote("estimate", QUESTION, "--json", "--depth", "quick", *web.flags).json
+
+    stats = web.research("--playbook", "analogical-foresight", "--yes", "--depth", "quick").json["stats"]
+
+    assert (stats["rounds"], most["rounds"] >= 4) == (4, True)
+    assert stats["queries"] <= most["queries"] + most["allowance"]
+
+
+@pytest.mark.parametrize("task", ["analogical-foresight/proposer", "ach/B", "answer"])
+def test_a_run_killed_in_a_step_or_a_review_repeats_no_finished_call(web, model, task):
+    reached, opened = threading.Event(), threading.Event()
+    answer = scripted_steps.STEPS.get(task, lambda user: {"answers": []})
+
+    def held(user):
+        reached.set()
+        opened.wait(90)
+        return answer(user)
+
+    objection = {"sentences": [1], "text": "The verdict is too wide."}
+    model.replaced = {task: held, "verify": lambda user: {"objections": [objection]}}
+
+    with start("research", QUESTION, "--playbook", "analogical-foresight", "--yes", *web.flags) as worker:
+        assert reached.wait(90)
+        worker.kill()
+    opened.set()
+    resumed = footnote("resume", "last", "--json")
+
+    # Two steps may be shown the same text, so the name counts too.
+    assert [name for (name, _), times in Counter(model.asked).items() if times > 1] == [task]
+    assert (resumed.json["status"], len(list(Path().glob("*.yaml")))) == ("done", 1)
+
+
+def test_a_side_file_left_by_a_worker_that_died_is_not_written_twice(web, model, monkeypatch):
+    from engine.stages import exhibits
+
+    def save_and_fail(*arguments):
+        save(*arguments)
+        raise RuntimeError
+
+    save = exhibits.save_under_free_name
+    with monkeypatch.context() as patch:
+        patch.setattr(exhibits, "save_under_free_name", save_and_fail)
+        failed = web.research("--playbook", "pro-forma", "--yes", "--depth", "quick", question=scripted_steps.DEAL)
+    resumed = footnote("resume", "last", "--json")
+
+    assert (failed.json["status"], resumed.json["status"]) == ("failed", "done")
+    assert sorted(path.suffix for path in Path().iterdir() if path.is_file()) == [".md", ".xlsx"]
