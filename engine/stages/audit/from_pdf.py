@@ -18,7 +18,8 @@ from engine.stages.audit.manuscript import linked, raised
 
 OPEN, CLOSE, NOTE = "\ue0f0", "\ue0f1", "\ue0f2"
 LINKS = 0xF0000  # The token of the first link.
-LINKED = re.compile(f"{OPEN}([^{OPEN}\n]*?)([\U000f0000-\U000ffffd])")
+# A link that a page's end has cut from its words still cites.
+LINKED = re.compile(f"(?:{OPEN}([^{OPEN}\n]*?))?([\U000f0000-\U000ffffd])")
 LEFT_OVER = re.compile(f"[{OPEN}\U000f0000-\U000ffffd]")
 ADDRESS_AT_END = re.compile(r"https?:\S*$")
 ENTRY = re.compile(r"\[(\d{1,4})\](?: |$)")
@@ -71,8 +72,8 @@ def pdf_markdown(data: bytes) -> str:
             notes += own_notes
     text = "\n\n".join([Prose(pages).text(pages).replace("\f", "") if any(pages) else "", *notes])
     # A sentence that runs over a page's end is moved up without the mark that follows it.
-    text = re.sub(rf"\s*\n((?:{CLOSE}[^{CLOSE}]*{CLOSE})+) ?", r"\1 ", text)
-    text = LINKED.sub(lambda link: spelled_link(link[1], urls[ord(link[2]) - LINKS]), text)
+    text = re.sub(rf"\s*\n((?:{CLOSE}[^{CLOSE}]*{CLOSE}|[\U000f0000-\U000ffffd])+) ?", r"\1 ", text)
+    text = LINKED.sub(lambda link: spelled_link(link[1] or "", urls[ord(link[2]) - LINKS]), text)
     text = re.sub(f"{CLOSE}([^{CLOSE}]*){CLOSE}", lambda mark: raised(mark[1]) or mark[1], text)
     return re.sub(f" ?{NOTE}", "\n\n", LEFT_OVER.sub("", text))
 
