@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
+from engine.errors import how_to_install
 from engine.home import database_path
 from engine.keys import VARIABLES, how_to_set, key_source
 from engine.models.names import SERVERS, parse_model
@@ -112,7 +113,7 @@ def extras(options: Options) -> list[Diagnosis]:
     return [
         Diagnosis("extra", "ok", f"{extra} is installed.")
         if find_spec(module)
-        else Diagnosis("extra", "fail", f"The settings need the {extra} extra. Install footnote-research[{extra}].")
+        else Diagnosis("extra", "fail", f"The settings need the {extra} extra. {how_to_install(extra)}")
         for extra, (module, needed) in wanted.items()
         if needed
     ]

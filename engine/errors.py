@@ -17,3 +17,7 @@ class RunPaused(FootnoteError):
     """The run can go on once the user has mended the cause, such as a refused key."""
 
     exit_code = 4
+
+
+def how_to_install(extra: str) -> str:
+    return f"In Footnote's folder, run `.venv/bin/pip install -e '.[{extra}]'`, or `pipx install --force '.[{extra}]'`."

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.errors import BadInput, FootnoteError
+from engine.errors import BadInput, FootnoteError, how_to_install
 from engine.gates.evidence import Case, Evidence
 from engine.gates.support import adds_no_word
 from engine.gates.support.lexicon import language_of
@@ -29,7 +29,7 @@ class LocalJudge:
     def __init__(self, name: str = "") -> None:
         """`name` is a folder or a model on the Hugging Face hub. Without one, the language of each case chooses."""
         if not all(map(find_spec, PACKAGES)):
-            raise BadInput("The local judge is not installed. Install it with: pip install 'footnote-research[judge]'")
+            raise BadInput(f"The local judge needs the judge extra. {how_to_install('judge')}")
         self.name = name
         self.models: dict[str, Classifier] = {}
 

@@ -42,6 +42,8 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
 def runs_on(text: str, start: int, end: int, following: int) -> bool:
     if "\n" in text[end:following]:
         return False
+    if following == end and text[end - 1] in ".!?" and text[following].isascii() and not text[following].isupper():
+        return True  # As in ../x or a?b.
     last_word = text[max(start, end - 12) : end].split()[-1].lstrip("([")
     return last_word in abbreviations() or bool(
         NUMBER_ALONE.fullmatch(text, start, end) or QUOTED_ON.match(text, end - 1)

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from engine.errors import how_to_install
 from engine.keys import without_key
 from engine.search.provider import SearchFailed, Unavailable
 from store.records.options import McpServer
@@ -24,7 +25,7 @@ logging.getLogger("mcp.client").addHandler(logging.NullHandler())
 class Session:
     def __init__(self, server: McpServer, seconds: float) -> None:
         if not find_spec("mcp"):
-            raise Unavailable(f"mcp:{server.name} needs the mcp extra. Install footnote-research[mcp].")
+            raise Unavailable(f"mcp:{server.name} needs the mcp extra. {how_to_install('mcp')}")
         self.server, self.seconds = server, seconds
         self.variables = {name: os.environ[name] for name in server.env if name in os.environ}
         self.task: asyncio.Task[None] | None = None

@@ -102,5 +102,5 @@ def test_a_folder_without_the_files_names_the_first(tmp_path):
 def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(local_judge, "find_spec", lambda name: None)
 
-    with pytest.raises(BadInput, match=r"footnote-research\[judge\]"):
+    with pytest.raises(BadInput, match=r"\.\[judge\]"):
         LocalJudge()

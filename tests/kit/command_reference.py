@@ -19,7 +19,10 @@ def reference():
         for name, group in commands.items()
         for sub, each in getattr(group, "commands", {}).items()
     }
-    options = {name: list(filter(None, (p.get_help_record(root) for p in c.params))) for name, c in commands.items()}
+    options = {
+        name: list(filter(None, (p.get_help_record(root) for p in c.params if isinstance(p, click.Option))))
+        for name, c in commands.items()
+    }
     shared = [record for record, uses in Counter(r for each in options.values() for r in each).items() if uses > 1]
     lines = ["", "### Options that several commands share", "", *table(shared)]
     for name, command in sorted(commands.items()):

@@ -23,6 +23,12 @@ def duration(context: click.Context, parameter: click.Parameter, text: str | Non
     return float(match[1]) * SECONDS[match[2]]
 
 
+def money(context: click.Context, parameter: click.Parameter, dollars: float | None) -> float | None:
+    if dollars is not None and not 0 <= dollars < float("inf"):
+        raise click.BadParameter(f"{dollars} is no amount of money. Write it in dollars, as 0.50.")
+    return dollars
+
+
 def day(context: click.Context, parameter: click.Parameter, text: str | None) -> date | None:
     try:
         return None if text is None else date.fromisoformat(text.strip())
@@ -61,7 +67,7 @@ out_option = click.option("--out", metavar="FILE", help="Where to save the repor
 steerable_options = together(
     click.option("--depth", type=click.Choice(get_args(Depth)), help="How far to go."),
     click.option("--language", metavar="TAG", help="The report's language, such as ja."),
-    click.option("--max-cost", metavar="DOLLARS", type=click.FloatRange(0, 1e9), help="The most money to spend."),
+    click.option("--max-cost", metavar="DOLLARS", type=float, callback=money, help="The most money to spend."),
     click.option("--max-tokens", metavar="N", type=click.IntRange(0), help="The most tokens to use."),
     click.option("--deadline", metavar="TIME", callback=duration, help="The most time to work: 90s, 10m, 1h."),
 )

@@ -16,6 +16,7 @@ from engine.analysts.statistics.request import MOST_ASKS, Ask, asks_in, sentence
 from engine.analysts.statistics.topic import SUBJECT_WORDS, subject_words
 from engine.reading.cues import LANGUAGES, cue, has
 from engine.reading.words import fold, word_count
+from engine.report.formats.wording import without_wishes
 from store.records.brief import Brief
 from store.records.plan import Plan, Query, Section
 
@@ -34,7 +35,7 @@ class Draft:
 
 
 def make_plan(brief: Brief, today: date) -> Plan:
-    question = brief.question.strip()
+    question = without_wishes(brief.question).strip()
     language = brief.language or language_of(question)
     asks = asks_in(question)
     options = options_in(asks[0].text) or next(filter(None, map(options_in, sentences_of(question)[:1])), ())

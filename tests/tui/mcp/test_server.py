@@ -80,4 +80,4 @@ def test_without_the_extra_the_command_says_what_to_install(monkeypatch):
     monkeypatch.setattr(mcp_command, "find_spec", lambda name: None)
     result = footnote("mcp")
 
-    assert (result.code, result.out, "Install footnote-research[mcp]" in result.err) == (2, "", True)
+    assert (result.code, result.out, "'.[mcp]'" in result.err) == (2, "", True)
