@@ -22,6 +22,7 @@ from store.records.dossier import Dossier
 from store.records.events import Event, PageRead, PlanMade, StepStarted, Stopped
 from store.records.evidence import Note
 from store.records.orders import Cancel, Order, Pause, WriteNow
+from store.records.report import Report
 from store.records.rounds import StopReason
 from store.records.run import Run
 from store.reports import save_report
@@ -84,12 +85,15 @@ class Job:
             self.emit(Stopped(reason))
 
     def deliver(self, body: Sequence[Block]) -> None:
+        self.save(lambda: next_version(self.db, body, self.dossier))
+
+    def save(self, make: Callable[[], Report]) -> None:
         self.obey()
         name = f"{self.dossier.run.edition}: deliver"
         if step_is_done(self.db, self.dossier.run.id, name):
             return
         self.commit(self.dossier)
-        report = write_file(next_version(self.db, body, self.dossier), self.dossier, self.emit)
+        report = write_file(make(), self.dossier, self.emit)
         write_wished_format(report, self.dossier, self.emit)
         with transaction(self.db):
             save_report(self.db, self.dossier.run.id, report)

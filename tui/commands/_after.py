@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from store.database import Database
-from store.records.events import Event, Notice, PageRead, PageSkipped
 from store.records.options import Options
 from store.records.report import Report, Statement
 from store.records.run import Run
@@ -22,8 +21,8 @@ from tui.commands._options import (
     together,
 )
 from tui.commands._output import json_option, note, print_json, say
-from tui.commands._runs import check_lines, exit_code, run_json, statements_json
-from tui.commands._working import INTERRUPTED, Mode, print_outcome
+from tui.commands._runs import check_lines, exit_code, full_run_json, run_json, statements_json
+from tui.commands._working import INTERRUPTED, Mode, work_here
 
 if TYPE_CHECKING:
     from engine.stages.revise import Request
@@ -54,30 +53,16 @@ def work_to_statements(
     more: Callable[[Report], dict[str, Any]] = lambda _: {},
 ) -> int:
     """Sees an audit or an answer through in this process. Its JSON is the run's, with `statements`."""
-    import asyncio
 
-    from engine.jobs.worker import work
-    from tui.commands._outcome import show_progress
+    def show(run: Run) -> None:
+        report = load_report(db, run.id)
+        assert report is not None
+        if mode.as_json:
+            print_json(full_run_json(db, run) | more(report))
+        else:
+            say("\n".join(lines(report)))
 
-    def watch(event: Event) -> None:
-        if isinstance(event, PageRead | PageSkipped | Notice):
-            show_progress(event)
-
-    try:
-        error = asyncio.run(work(db, run.id, watch))
-    except KeyboardInterrupt:
-        note(f"Interrupted. The work is saved; go on with `footnote resume {run.id}`.")
-        return INTERRUPTED
-    run = find_run(db, run.id)
-    if (report := load_report(db, run.id)) is None:
-        print_outcome(db, run, mode)
-    elif mode.as_json:
-        print_json(run_json(db, run) | {"statements": statements_json(report.check.statements)} | more(report))
-    else:
-        say("\n".join(lines(report)))
-    if error:
-        note(f"footnote: {' '.join(str(error).split())}")
-    return error.exit_code if error else exit_code(run)
+    return work_here(db, run, mode, show)
 
 
 def statement_lines(statements: Sequence[Statement]) -> list[str]:

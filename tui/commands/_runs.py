@@ -12,7 +12,7 @@ from store.database import Database, open_database
 from store.journal import run_stats
 from store.records.report import Check, Statement
 from store.records.run import Run
-from store.reports import gate_statuses
+from store.reports import gate_statuses, load_report
 
 EXIT_CODES = {"done": 0, "queued": 0, "running": 0, "needs_review": 1, "failed": 3, "cancelled": 3}
 WAITING = 4
@@ -47,6 +47,12 @@ def run_json(db: Database, run: Run) -> dict[str, Any]:
         "message": run.message,
         "questions": [{"text": question.text, "recommended": question.recommended} for question in questions],
     }
+
+
+def full_run_json(db: Database, run: Run) -> dict[str, Any]:
+    """An audit or an answer is its statements."""
+    report = load_report(db, run.id) if run.kind != "research" else None
+    return run_json(db, run) | ({"statements": statements_json(report.check.statements)} if report else {})
 
 
 def statements_json(statements: Sequence[Statement]) -> list[dict[str, Any]]:

@@ -14,7 +14,7 @@ from store.records.orders import Answer, Cancel, Order, Pause
 from store.records.run import Run
 from store.runs import find_run
 from tui.commands._output import json_option, note, print_json, say
-from tui.commands._runs import exit_code, run_json
+from tui.commands._runs import exit_code, full_run_json
 from tui.text import printable
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -59,7 +59,8 @@ def see_through(db: Database, run: Run, mode: Mode) -> int:
     return work_here(db, run, mode)
 
 
-def work_here(db: Database, run: Run, mode: Mode) -> int:
+def work_here(db: Database, run: Run, mode: Mode, show: Callable[[Run], None] | None = None) -> int:
+    """`show` prints the run once it has a report, in place of the usual summary."""
     import asyncio
 
     from engine.jobs.control import send
@@ -79,7 +80,10 @@ def work_here(db: Database, run: Run, mode: Mode) -> int:
             break
         texts = [click.prompt(printable(q.text), printable(q.recommended), err=True) for q in run.waiting.questions]
         send(db, run.id, Answer(tuple(texts)))
-    print_outcome(db, run, mode)
+    if show and run.report:
+        show(run)
+    else:
+        print_outcome(db, run, mode)
     if error:
         note(f"footnote: {' '.join(str(error).split())}")
     return error.exit_code if error else exit_code(run)
@@ -87,7 +91,7 @@ def work_here(db: Database, run: Run, mode: Mode) -> int:
 
 def print_outcome(db: Database, run: Run, mode: Mode) -> None:
     if mode.as_json:
-        print_json(run_json(db, run))
+        print_json(full_run_json(db, run))
     else:
         from tui.commands._outcome import outcome_lines
 

@@ -3,7 +3,7 @@ import click
 from store.reports import load_report
 from store.runs import find_run
 from tui.commands._output import json_option, print_json, say
-from tui.commands._runs import database, run_argument, run_json
+from tui.commands._runs import database, full_run_json, run_argument
 
 
 @click.command("show")
@@ -14,7 +14,7 @@ def command(name: str, as_json: bool) -> None:
     db = database()
     run = find_run(db, name)
     if as_json:
-        print_json(run_json(db, run))
+        print_json(full_run_json(db, run))
     elif run.status in ("done", "needs_review") and (report := load_report(db, run.id)):
         say(report.markdown.rstrip())
     else:

@@ -89,7 +89,7 @@ def start_audit(db: Database, path: Path, options: Options) -> Run:
 async def audit(job: Job) -> None:
     await job.step("read", read_references)
     await job.step("gates", check_statements)
-    deliver(job)
+    job.save(lambda: marked_up_report(job.dossier, report_versions(job.db, job.dossier.run.id) + 1))
 
 
 def asserted_in(dossier: Dossier) -> list[Asserted]:
@@ -144,12 +144,8 @@ async def check_statements(dossier: Dossier, bench: Bench) -> Dossier:
     return with_audited(replace(dossier, claims=claims), replace(state, statements=tuple(statements)))
 
 
-def deliver(job: Job) -> None:
-    job.obey()
-    dossier, state = job.dossier, audited(job.dossier)
-    step, version = f"{dossier.run.edition}: deliver", report_versions(job.db, dossier.run.id) + 1
-    if step_is_done(job.db, dossier.run.id, step):
-        return
+def marked_up_report(dossier: Dossier, version: int) -> Report:
+    state = audited(dossier)
     markdown, statements = marked_up(
         parse(state.text),
         state.statements,
@@ -159,9 +155,4 @@ def deliver(job: Job) -> None:
         version=version,
         has_lines=state.has_lines or bool(state.html),
     )
-    report = Report(version, "", markdown, audit_check(statements, state.unread), Frame(phrases=dossier.plan.phrases))
-    report = write_file(report, dossier, job.emit)
-    with transaction(job.db):
-        save_report(job.db, dossier.run.id, report)
-        job.commit(replace(dossier, run=replace(dossier.run, report=report.path)), step)
-        announce(report, dossier, job.emit)
+    return Report(version, "", markdown, audit_check(statements, state.unread), Frame(phrases=dossier.plan.phrases))
