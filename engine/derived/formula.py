@@ -11,7 +11,7 @@ from engine.derived import finance
 
 Series = tuple[float, ...]  # A table's column, in which NaN is an empty cell, or a value for each year.
 Value = float | Series
-LONGEST = 20_000  # Characters.
+LONGEST = 40_000  # Characters.
 MOST_YEARS = 60
 OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add,
@@ -76,8 +76,13 @@ def constants_in(formula: str) -> list[object]:
 
 
 def evaluate(formula: str, inputs: Mapping[str, Value]) -> Value:
+    return evaluated(formula, tuple(inputs.items()))
+
+
+@lru_cache(maxsize=1024)  # The gates run several times over a report's figures.
+def evaluated(formula: str, inputs: tuple[tuple[str, Value], ...]) -> Value:
     try:
-        result = value_of(parsed(formula), inputs)
+        result = value_of(parsed(formula), dict(inputs))
     except BadFormula:
         raise
     except ZeroDivisionError:

@@ -15,6 +15,7 @@ from store.records.derived import Input
 from store.records.dossier import Dossier
 
 TOTAL = re.compile(r"(?:grand |sub-?)?totals?|sum|合計|小計|総計|合计|小计|总计", re.IGNORECASE)
+DECIMAL_COMMA = re.compile(r"\d,\d{1,2}(?![\d,])")
 EMPTY = ("", "-", "–", "—", "n/a", "na")
 
 
@@ -41,8 +42,8 @@ def number_of(figure: Figure) -> float:
     return float((figure.value or 0) / (100 if figure.unit == "percent" else 1))
 
 
-def only_figure(text: str) -> Figure:
-    found = [figure for _, _, figure in find_figures(plain(text)) if figure.value is not None]
+def only_figure(text: str, *, decimal_comma: bool = False) -> Figure:
+    found = [each for _, _, each in find_figures(plain(text), decimal_comma=decimal_comma) if each.value is not None]
     if len(found) != 1:
         raise BadFormula(f"“{text[:40]}” is not one figure")
     return found[0]
@@ -75,9 +76,11 @@ def column(text: str, inside: int, header: str, where: str) -> Series:
     values = [row[at] if at < len(row) else "" for row in rows if not where or fold(where) in map(fold, row)]
     if all(fold(value) in EMPTY for value in values):
         raise BadFormula(f"no row has a value under “{header[:40]}”")
-    return tuple(math.nan if fold(value) in EMPTY else cell_value(value) for value in values)
+    comma = any(map(DECIMAL_COMMA.search, values))
+    return tuple(math.nan if fold(value) in EMPTY else cell_value(value, decimal_comma=comma) for value in values)
 
 
-def cell_value(cell: str) -> float:
+def cell_value(cell: str, *, decimal_comma: bool) -> float:
     """Accountants put a loss in brackets."""
-    return number_of(only_figure(cell)) * (-1 if cell.startswith("(") and cell.endswith(")") else 1)
+    number = number_of(only_figure(cell, decimal_comma=decimal_comma))
+    return -number if cell.startswith("(") and cell.endswith(")") else number

@@ -23,6 +23,7 @@ from store.records.dossier import Dossier
 SPREADSHEET_FUNCTIONS = {"min", "max", "abs", "pmt"}
 TAKEN_NAMES = {"year", "years", "between", "npv", "irr", "payback", "at", *SPREADSHEET_FUNCTIONS}
 MOST_TERMS, MOST_OPTIONS, MOST_LINES = 30, 4, 15
+LONGEST_LINE = 200  # Characters of its formula.
 SWING = 0.1  # By how much the sensitivity table moves each term.
 
 
@@ -88,6 +89,8 @@ def faults(deal: Deal, dossier: Dossier) -> Iterator[str]:
             yield "discount_rate must name a term that is a percentage"
         for line in (line for option in options for line in option.lines):
             try:
+                if len(line.formula) > LONGEST_LINE or line.formula.count("year") > 4:
+                    raise BadFormula("its formula is too long; make several lines of it")
                 refuse_loose_figures(line.formula)
                 if not 0 <= line.first_year <= line.last_year <= deal.years:
                     raise BadFormula(f"its years must lie from 0 to {deal.years}")

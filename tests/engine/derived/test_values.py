@@ -84,6 +84,17 @@ def test_a_formula_gives_a_value_or_says_why_not(formula):
         assert str(fault)
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [("1,200", "-2.5"), ("1.200", "-2,5"), ("1 200,00 €", "−2,50 €"), ("$1,200.00", "($2.50)"), ("1.2E3", "-2.5")],
+)
+def test_a_column_is_read_however_its_numbers_are_spelled(cells):
+    table = "| Item | Cost |\n|---|---|\n" + "".join(f"| a | {cell} |\n" for cell in cells)
+    total = Calculation("Total", (Operand("cost", "c1", column="Cost"),), "sum(cost) * 10")
+
+    assert calculate(total, dossier_of({"https://example.org/": table})).shown == "11,975"
+
+
 def test_the_gate_computes_a_value_again():
     derived = calculate(Calculation("Growth", (OLD, NEW), "growth(old, new)", "%"), DOSSIER)
     distrusted = replace(DOSSIER, sources={1: replace(DOSSIER.sources[1], distrusted=True)})

@@ -1,5 +1,10 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from shell import footnote
+
+from engine.assets import asset_text
+from engine.playbooks.reading import Broken, read_playbook
 
 BUILT_IN = ["ach", "analogical-foresight", "look-back", "pro-forma"]
 SOUND = """---
@@ -90,3 +95,17 @@ def test_a_playbook_that_cannot_be_followed_is_refused_at_the_start(web, folder,
     result = web.research("--playbook", name)
 
     assert (result.code, why in result.err, web.server.requests) == (2, True, [])
+
+
+JUNK = ["", "[]", "{}", "[[a]]", "{a: b}", "? [a]", "report", "-1", "'", "!!python/object:os.system x", "a.b.c", "\x07"]
+
+
+@given(st.sampled_from(BUILT_IN), st.integers(1, 45), st.sampled_from(JUNK), st.booleans())
+def test_a_damaged_file_is_read_or_has_its_line_named(name, at, junk, keeps_key):
+    lines = asset_text(f"playbooks/{name}.md").splitlines()
+    lines[at] = f"{lines[at].partition(':')[0]}: {junk}" if keeps_key else junk
+
+    try:
+        assert read_playbook("\n".join(lines)).steps
+    except Broken as fault:
+        assert 1 <= fault.line <= len(lines)
