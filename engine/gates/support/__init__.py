@@ -8,6 +8,7 @@ from engine.gates.support.identity import is_verbatim
 from engine.gates.support.inference import inference_fault
 from engine.gates.support.quotes import quoted
 from engine.gates.support.statement import statement_fault
+from engine.gates.support.topic import is_off_topic
 from engine.gates.support.verdicts import unsupported
 
 __all__ = ["adds_no_word", "check_support", "clash", "new_facts"]
@@ -37,4 +38,6 @@ def check_support(case: Case) -> Support:
     fault = (
         cell_fault(case.statement, case.headers, sources) if case.headers else statement_fault(case.statement, sources)
     )
+    if fault and fault.verdict == "unclear" and is_off_topic(case.statement, case.headers, sources):
+        return unsupported("the quote is about something else")
     return fault or Support("supported", "the quote has its words, figures and names")

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from engine.gates.support.amounts import Fit, fit
-from engine.gates.support.clauses import Sentence
+from engine.gates.support.clauses import Sentence, continues
+from engine.gates.support.kinship import kin_of
 from engine.gates.support.lexicon import Lexicon, lexicon
 from engine.gates.support.parts import Part
 from engine.gates.support.quotes import Quoted, same_word
@@ -102,16 +103,21 @@ def align(part: Part, sentence: Sentence, source: Quoted) -> Match:
         # A statement may say twice what its quote says once, but not in the place of another word.
         slots = [chosen[at + side] - side for side in (-1, 1) if at + side in chosen]
         free = any(slot not in taken and 0 <= slot < len(sentence.words) for slot in slots)
-        if not free and not (spare_name and sentence.words[place].name):
+        gloss = part.sentence.openers[part.words[at].segment] == "("  # "Dreamer (2005 film) is a sports film".
+        twice = gloss or any(part.sentence.openers[part.words[o].segment] == "(" for o in chosen if chosen[o] == place)
+        if (twice or not free) and not (spare_name and sentence.words[place].name):
             chosen.setdefault(at, place)
     pairs = {part.words[at]: sentence.words[chosen[at]] for at in sorted(chosen)}
-    return Match(
-        part,
-        sentence,
-        source,
-        pairs,
-        frozenset(pairs.values()),
-        tuple(word for word in part.words if word not in pairs),
+    missing = tuple(word for word in part.words if word not in pairs)
+    return Match(part, sentence, source, pairs, with_classifiers(set(pairs.values()), sentence), missing)
+
+
+def with_classifiers(used: set[Token], sentence: Sentence) -> frozenset[Token]:
+    """ "A deadlock situation" is a deadlock, and "the VACUUM command" is VACUUM."""
+    classifiers = lexicon(sentence.language).groups["classifiers"]
+    following = ((word, other) for word in used for other in sentence.words[word.at + 1 : word.at + 2])
+    return frozenset(used).union(
+        other for word, other in following if other.key in classifiers and not other.name and continues(word, other)
     )
 
 
@@ -123,6 +129,7 @@ def choices_for(part: Part, sentence: Sentence) -> list[list[Token]]:
         [other for other in by_key[""] if other.value and fit(word.value, other.value)][:MOST_CHOICES]
         if word.value
         else [other for other in by_key.get(word.key, ())[:MOST_CHOICES] if same_word(word, other)]
+        or kin_of(word, part.sentence, sentence)[:MOST_CHOICES]
         for word in part.words
     ]
 

@@ -1,5 +1,6 @@
 """Whether figures and names belong to the same things in statement and quote."""
 
+import re
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -12,12 +13,15 @@ from engine.gates.support.verdicts import disagreement, unclear
 
 Pair = tuple[Token, Token]
 POINTED_ROLES = {"from", "to", "by"}
+PASSIVE = re.compile("[さらかがまわた]れ[てたるま]")
+UNDERGOING = re.compile(f"{PASSIVE.pattern}|てあ[るりっ]|が(?:あ[るり]|い[るま])")
 MOST_PIECES = 24  # Every two are compared. A statement in more pieces than this is no near copy.
 
 
 def binding_faults(match: Match) -> Iterator[Support]:
     yield from exchanges(match)
     yield from changed_roles(match)
+    yield from other_objects(match) if match.sentence.language == "ja" else ()
     yield from misplaced(match)
     yield from figures_of_other_things(match)
 
@@ -92,6 +96,8 @@ def changed_roles(match: Match) -> Iterator[Support]:
     japanese = match.sentence.language == "ja"
     for word, other in match.pairs.items():
         roles = {word.role, other.role}
+        if word.means and not other.means:
+            yield unclear(f"the quote does not say “by {word.text}”")
         if len(roles) == 1:
             continue
         if roles <= {*POINTED_ROLES, "for"} and not japanese:
@@ -99,10 +105,31 @@ def changed_roles(match: Match) -> Iterator[Support]:
             yield disagreement(reason, certain=bool(word.value) and "for" not in roles and not match.foreign)
         elif (
             "than" in roles
-            or roles == {"subject", "object"}
+            or (roles == {"subject", "object"} and not undergoes(word, other, match))
             or (word.value and roles & POINTED_ROLES and roles & {"in", ""} and roles != {"by", ""})
         ):
             yield unclear(f"“{spelled_out(word, match.part.sentence)}” has another role in the quote")
+
+
+def undergoes(word: Token, other: Token, match: Match) -> bool:
+    """「ケーキが切られた」 is 「ケーキを切った」, with nobody named who did it."""
+    sentence = match.part.sentence if word.role == "subject" else match.sentence
+    subjects = [each for each in sentence.words if each.role == "subject" and not each.glued]
+    alone = len(subjects) == 1 and all(each.role != "object" for each in sentence.words)
+    return alone and bool(UNDERGOING.search(sentence.text)) and not (word.role == "object" and match.missing)
+
+
+def other_objects(match: Match) -> Iterator[Support]:
+    """「東和が買収された」 and 「東和を買収した」 are not 「東和が北斗を買収した」."""
+    words = match.part.words
+    passive = PASSIVE.search(match.part.sentence.text) and all(word.role != "object" for word in words)
+    undergoing = [word for word in words if word.role == ("subject" if passive else "object") and word in match.pairs]
+    if undergoing and words[-1] in match.pairs and all(match.pairs[word].role != "object" for word in undergoing[:1]):
+        verb = match.pairs[words[-1]]
+        before = [other for other in match.sentence.words[: verb.at] if other.clause == verb.clause]
+        objects = [other for other in before if other.role == "object"]
+        if any(other not in match.used for other in objects):
+            yield unclear(f"the quote says that of “{spelled_out(objects[-1], match.sentence)}”")
 
 
 def misplaced(match: Match) -> Iterator[Support]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match
@@ -15,6 +16,7 @@ FREQUENCIES = ("usually", "often", "sometimes")
 REPORTS = ("said", "alleged")
 BARE_CONDITIONS = ("default", "average", "trial")  # No clause follows these.
 PAST = re.compile(r"\b(?:was|were|had|did)\b")
+TIMED = re.compile(r"\b(?:was|were|had|did|will|would|shall)\b|(?<!\bis )(?<!\bare )(?<!\bbe )\b[a-z]{2,}ed\b")
 CLOSE = (*SHARES, "almost", "once")  # These bear on the next few words only.
 
 
@@ -26,6 +28,9 @@ def reach(cue: Token, match: Match) -> list[Token]:
         return [word for word in sentence.words[cue.at : cue.at + 4] if word.segment == cue.segment] or scope(
             cue, sentence
         )
+    if cue.key == "about to":
+        words = scope(cue, sentence)
+        return list(takewhile(lambda word: not word.role and word.segment == cue.segment, words)) or words[:1]
     if cue.key == "only":
         return [word for word in sentence.words if word.clause == cue.clause]
     if cue.kind == "condition" or cue.key in REPORTS:
@@ -46,7 +51,7 @@ def certainty_faults(match: Match) -> Iterator[Support]:
     theirs = [
         cue for cue in match.sentence.cues if cue.kind != "negation" and not match.used.isdisjoint(reach(cue, match))
     ]
-    quoted = {cue.key for cue in theirs}
+    quoted = {sense(cue, match) for cue in theirs}
     elsewhere = {cue.key for cue in match.part.sentence.cues if cue.kind == "condition" or cue.key in REPORTS}
     if match.sentence.text.rstrip("\"'”」)").endswith("?") and "?" not in match.part.sentence.text:
         yield unclear("the quote only asks it")
@@ -57,10 +62,17 @@ def certainty_faults(match: Match) -> Iterator[Support]:
         elif kept and cue.kind == "condition" and (lost := lost_term(cue, match)):
             yield unclear(f"the quote's condition has “{lost.text}”")
     for cue in ours:
-        if cue.key not in quoted:
+        if sense(cue, match) not in quoted:
             yield unclear(f"“{cue.text}” is not in the quote")
         elif not any(bears_alike(cue, other, match) for other in theirs):
             yield unclear(f"“{cue.text}” bears on something else in the quote")
+
+
+def sense(cue: Token, match: Match) -> str:
+    """In a general rule, which has no past or future, "when" is "if"."""
+    sentences = (match.sentence, match.part.sentence)
+    timeless = cue.key == "when" and not any(TIMED.search(sentence.text) for sentence in sentences)
+    return "if" if timeless and cue.text.lower() != "once" else cue.key
 
 
 def dropped(cue: Token, ours: list[Token], match: Match) -> Support | None:
@@ -114,7 +126,7 @@ def lost_term(cue: Token, match: Match) -> Token | None:
 
 def bears_alike(cue: Token, other: Token, match: Match) -> bool:
     """ "Only admins can delete logs" is not "Admins can delete only logs", nor "all plans" "all paid plans"."""
-    if cue.key != other.key:
+    if sense(cue, match) != sense(other, match):
         return False
     ours, theirs = scope(cue, match.part.sentence), scope(other, match.sentence)
     if not ours or not theirs or cue.key in (*REPORTS, *BARE_CONDITIONS):
@@ -122,6 +134,8 @@ def bears_alike(cue: Token, other: Token, match: Match) -> bool:
     partners = [match.pairs.get(word) for word in ours]
     if cue.kind == "condition":
         return partners[0] in [word for word in theirs if word.segment == other.segment]
+    if cue.key == "only" and ours[0].value and other.at and len(theirs) > 1 and not theirs[1].role:
+        return (partners[0] in theirs[:2] and not theirs[0].value) or partners[0] is theirs[0]  # "Only allows one".
     if cue.key in ("only", "all", *CLOSE):
         return partners[0] is theirs[0]
     # An adverb may stand anywhere in its clause, but not in the next.

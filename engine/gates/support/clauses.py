@@ -13,11 +13,14 @@ from engine.reading.sentences import sentence_spans
 CONTENT = ("word", "figure")
 CUES = ("negation", "hedge", "condition", "stress")
 MODALS = ("can", "may", "will", "would", "must", "should")
+BEING = ("is", "are", "am", "was", "were")
+SUPERLATIVE = re.compile(r"[a-z]{2,}[^rtu]est|(?:fast|great|lat|near|short|light|hott|smart)est")
 JOINERS = ("mark", "and", "or", "break", "relative")
 JAPANESE_CLAUSE_END = re.compile("(?:[るたすいだん]が|あり|[しりてずくれ]|ため|ので)$")
 POINTERS = ("this", "these", "its", "his", "her", "their")
 PASSIVE, AGENT_PARTICLES = "され", ("に", "によって")
 CROSSES = ("✗", "✘", "❌")
+AMBIGUOUS = frozenset(("not only", "but", "that", *CROSSES))
 LONGEST_CELL = 20  # In words. A row with more in a cell is read as prose.
 LOOKAHEAD = 12
 LONGEST_SENTENCE = 200  # In words. Past it a judge decides, so that no text makes the rules slow.
@@ -64,6 +67,42 @@ def is_adverb(word: Token) -> bool:
     return word.text.endswith("ly") or word.text.lower() in lexicon("en").groups["adverbs"]
 
 
+def is_participle(word: Token) -> bool:
+    text = word.text
+    return text.islower() and (text.endswith(("ed", "ing")) or text in lexicon("en").groups["participles"])
+
+
+def is_superlative(word: Token, sentence: Sentence) -> bool:
+    adverb = word.lead == "auxiliary"  # "Was first given".
+    ranks = word.key in lexicon(sentence.language).groups["superlatives"] or bool(SUPERLATIVE.fullmatch(word.text))
+    return ranks and not word.name and not adverb
+
+
+def continues(word: Token, following: Token) -> bool:
+    """No function word or punctuation stands between them."""
+    return not following.lead and following.role == word.role and following.segment == word.segment
+
+
+def phrase_of(word: Token, sentence: Sentence) -> list[Token]:
+    """The noun phrase around a word. A participle ends it, unless a noun follows that."""
+    words, first, last = sentence.words, word.at, word.at + 1
+
+    def joined(at: int) -> bool:
+        if not continues(words[at - 1], words[at]):
+            return False
+        following = words[at + 1 : at + 2]
+        describes = any(continues(words[at], noun) and noun.text.islower() for noun in following)
+        if words[at - 1].name != words[at].name and is_verb(words[at] if words[at - 1].name else words[at - 1]):
+            return False
+        return (describes or not is_participle(words[at])) and not (is_participle(words[at - 1]) and words[at].name)
+
+    while first > 0 and joined(first):
+        first -= 1
+    while last < len(words) and joined(last):
+        last += 1
+    return list(words[first:last])
+
+
 def opens_clause(tokens: list[Token], at: int, language: Language, *, has_verb: bool) -> bool:
     joiner = tokens[at]
     if joiner.kind == "break" or joiner.key in (";", "|"):
@@ -108,9 +147,17 @@ class Walk:
         self.agent = slice(0, 0)  # The words before the last に, if nothing but a verb has come since.
 
     def word(self, token: Token) -> None:
-        if self.role != "of" and self.words and self.words[-1].name and token.text.endswith("ed") and is_verb(token):
+        if (
+            self.role not in ("", "of")
+            and self.words
+            and self.words[-1].name
+            and token.text.endswith("ed")
+            and is_verb(token)
+        ):
             self.role = ""  # "In 2020 Acme opened".
-        token.role, token.lead = range_end(token) or self.role, self.lead
+        if self.role == "by" and self.lead == "role" and token.text.endswith("ing") and not self.auxiliary:
+            self.role, token.means = "", True
+        token.role, token.lead = (range_end(token) if token.value else "") or self.role, self.lead
         token.auxiliary, token.under = self.auxiliary, self.under
         self.words.append(token)
         self.lead = ""
@@ -151,14 +198,17 @@ class Walk:
             self.role = token.key
         elif token.kind in ("auxiliary", "pronoun") or token.key in ("that", ":"):
             self.role = ""
+        if token.key == "that" and self.words:
+            # "The advantage of locks is that" hangs on "advantage".
+            heads = [word for word in self.words[-LOOKAHEAD * 2 :] if word.clause == self.clause]
+            heads = list(takewhile(lambda word: not word.role, heads)) if self.lead == "auxiliary" else []
+            self.under = (heads or self.words)[-1]
         if token.key in ("that", ":"):
             self.lead = token.key
         elif token.kind != "filler":
             self.lead = token.kind
         if token.kind == "auxiliary":
             self.auxiliary = token.key
-        elif token.key == "that" and self.words:
-            self.under = self.words[-1]
         elif token.key == PASSIVE:
             self.make_active()
         self.phrase = len(self.words)
@@ -183,7 +233,8 @@ def reread(tokens: list[Token], at: int) -> None:
 def arrange(text: str, language: Language, *, row: bool) -> Sentence:
     tokens, walk = scan(text, language), Walk(language)
     for at, token in enumerate(tokens):
-        reread(tokens, at)
+        if token.key in AMBIGUOUS:
+            reread(tokens, at)
         token.at, token.clause, token.segment = len(walk.words), walk.clause, walk.segment
         if token.kind in CONTENT:
             walk.word(token)

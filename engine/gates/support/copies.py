@@ -11,6 +11,8 @@ MOST_ORIGINALS = 3
 
 
 def originals(sentence: Sentence, source: Quoted) -> list[Sentence]:
+    if sentence.words and sentence.words[-1] not in source.quote:
+        return []
     closest = source.quote.closest(sentence.words, MOST_ORIGINALS) if sentence.words else []
     return [other for other in closest if not other.too_long and words(other) == words(sentence)]
 

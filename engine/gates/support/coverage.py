@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, spelled_out
-from engine.gates.support.clauses import is_verb
+from engine.gates.support.clauses import BEING, continues, is_verb, phrase_of
 from engine.gates.support.parts import opening_phrase
+from engine.gates.support.quotes import stocks_of
 from engine.gates.support.tokens import Token
 from engine.gates.support.verdicts import unclear
 
@@ -14,7 +15,7 @@ def coverage_faults(match: Match) -> Iterator[Support]:
     source, sentence = match.source, match.sentence
     first_own = source.lead_in if sentence is source.quote.sentences[0] else 0
     for word in match.missing:
-        if not (is_idle(word, match) or context_supplies(word, match)):
+        if not (is_idle(word, match) or completes_a_name(word, match) or context_supplies(word, match)):
             yield unclear(f"“{spelled_out(word, match.part.sentence)}” is not in the quote")
     if not any(
         other.at >= first_own
@@ -29,11 +30,45 @@ def coverage_faults(match: Match) -> Iterator[Support]:
 def is_idle(word: Token, match: Match) -> bool:
     if match.sentence.row and word.key in match.words.groups["having"]:
         return True
+    if dates_a_work(word, match):
+        return True
+    beside = (other for side in (-1, 1) if (other := match.neighbour(word, side)) in match.pairs)
+    if any(f"{word.text} {other.text}" in match.words.groups["understood"] for other in beside):
+        return True
     if word.key not in match.words.groups["light"] or word.name:
+        return False
+    if match.sentence.language == "ja" and not stands_idle(word, match):
         return False
     return word.key not in match.words.opposed or not any(
         other.key in match.words.opposed[word.key] for other in match.sentence.words
     )
+
+
+def stands_idle(word: Token, match: Match) -> bool:
+    """A light Japanese word is no piece of a longer one, no object, and in the place of no other position."""
+    groups, after = match.words.groups, match.neighbour(word, 1)
+    piece = (word.glued and word.key not in groups["suffixes"]) or (after in match.missing and after and after.glued)
+    moved = word.key in groups["positions"] and any(o.key in groups["positions"] for o in match.in_place_of(word))
+    return not (piece or moved or word.role == "object")
+
+
+def dates_a_work(word: Token, match: Match) -> bool:
+    """ "A 2011 film" was released in 2011."""
+    said = match.neighbour(word, 1) if word.key == "releas" else None
+    year = match.pairs.get(said) if said and said.role == "in" else None
+    if not year or not year.value or year.role or year.lead != "article" or year.auxiliary not in BEING:
+        return False
+    return phrase_of(year, match.sentence)[-1].key in match.words.groups["works"]
+
+
+def completes_a_name(word: Token, match: Match) -> bool:
+    """The quote says "Rice", and its context "Anne Rice" and no other Rice."""
+    surname = match.neighbour(word, 1)
+    if not (word.name and surname and surname.name and surname in match.pairs and continues(word, surname)):
+        return False
+    places = (place for found in stocks_of([match.source]) for place in found.places.get(surname.key, ()))
+    names = [spelled_out(other, sentence) for sentence, other in places]
+    return {name.partition(" ")[0] for name in names} == {word.text, surname.text}
 
 
 def context_supplies(word: Token, match: Match) -> bool:

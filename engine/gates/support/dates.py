@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from engine.gates.support.lexicon import figure_table, listed
+from engine.gates.support.lexicon import compiled, figure_table, listed
 from engine.gates.support.numerals import from_han
 
 MONTH_NAMES = [listed(row) for row in figure_table("dates")["months"]]
@@ -12,29 +12,27 @@ MONTHS = {name.lower(): number for number, names in enumerate(MONTH_NAMES, 1) fo
 ERAS: dict[str, int] = figure_table("dates")["eras"]
 
 MONTH = rf"(?P<month>(?i:{'|'.join(sorted(MONTHS, key=len, reverse=True))}))\b"
-INITIALS = "".join(sorted({name[0] + name[0].upper() for name in MONTHS}))  # To pass over other words quickly.
 LONE_MONTHS = "|".join(names[0] for names in MONTH_NAMES if names[0] != "May")
 DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|er)?(?![\d%]|[.,]\d)"
 YEAR = r"(?P<year>[12]\d{3})(?!\d)"
 START = r"(?<![\dA-Za-z.,])"
 HAN = r"[\d〇零一二三四五六七八九十]"
 HAN_MONTH = rf"(?P<month>{HAN}{{1,2}}) ?[月월](?: ?(?P<day>{HAN}{{1,3}}) ?[日号일])?"
+BEFORE_A_DIGIT = r"\b(?=\w{3,12}\.?,? (?:the |of |de )?\d)"  # To pass over other words quickly.
 # With a sign that must be in the text for the pattern to be worth trying.
-NUMERIC, NAMED, EASTERN = re.compile(r"\d[-/.]\d"), re.compile(rf"\b(?=[{INITIALS}]){MONTH}"), re.compile("[年月년월]")
-PATTERNS = [
-    (sign, re.compile(pattern))
-    for sign, pattern in (
-        (NUMERIC, rf"{START}{YEAR}(?P<mark>[-/.])(?P<month>1[0-2]|0?[1-9])(?P=mark){DAY}(?:T[\d:.+Z-]+)?"),
-        (NUMERIC, rf"{START}(?P<day>[0-3]?\d)(?P<either>[-/.])(?P<month>[0-3]?\d)(?P=either){YEAR}"),
-        (NAMED, rf"{START}{DAY}\.? (?:of |de )?{MONTH}(?:\.?,? (?:de )?{YEAR})?"),
-        (NAMED, rf"\b(?=[{INITIALS}]){MONTH}\.? (?:the )?{DAY}\b(?: ?,? ?{YEAR})?"),
-        (NAMED, rf"\b(?=[{INITIALS}]){MONTH}\.?,? (?:of |de )?{YEAR}"),
-        (NAMED, rf"\b(?P<month>{LONE_MONTHS}|(?<=[a-z] )May)\b(?! [A-Z])"),
-        (EASTERN, rf"(?P<era>{'|'.join(ERAS)}) ?(?P<year>元|{HAN}{{1,3}}) ?年(?:度| ?{HAN_MONTH})?"),
-        (EASTERN, rf"(?<![\d,.])(?P<year>[12一二]{HAN}{{3}}) ?[年년](?![間间代])(?:度| ?{HAN_MONTH})?"),
-        (EASTERN, rf"(?<!{HAN}){HAN_MONTH}"),
-    )
-]  # fmt: skip
+NUMERIC, NAMED, EASTERN = "numeric", "named", "eastern"
+PATTERNS = (
+    (NUMERIC, rf"{START}{YEAR}(?P<mark>[-/.])(?P<month>1[0-2]|0?[1-9])(?P=mark){DAY}(?:T[\d:.+Z-]+)?"),
+    (NUMERIC, rf"{START}(?P<day>[0-3]?\d)(?P<either>[-/.])(?P<month>[0-3]?\d)(?P=either){YEAR}"),
+    (NAMED, rf"(?=\d){START}{DAY}\.? (?:of |de )?{MONTH}(?:\.?,? (?:de )?{YEAR})?"),
+    (NAMED, rf"{BEFORE_A_DIGIT}{MONTH}\.? (?:the )?{DAY}\b(?: ?,? ?{YEAR})?"),
+    (NAMED, rf"{BEFORE_A_DIGIT}{MONTH}\.?,? (?:of |de )?{YEAR}"),
+    (NAMED, rf"\b(?P<month>{LONE_MONTHS}|(?<=[a-z] )May)\b(?! [A-Z])"),
+    (EASTERN, rf"(?P<era>{'|'.join(ERAS)}) ?(?P<year>元|{HAN}{{1,3}}) ?年(?:度| ?{HAN_MONTH})?"),
+    (EASTERN, rf"(?<![\d,.])(?P<year>[12一二]{HAN}{{3}}) ?[年년](?![間间代])(?:度| ?{HAN_MONTH})?"),
+    (EASTERN, rf"(?<!{HAN}){HAN_MONTH}"),
+)  # fmt: skip
+DIGITS_APART, WORD, EASTERN_UNIT = re.compile(r"\d[-/.]\d+[-/.]\d"), re.compile(r"[^\W\d]+"), re.compile("[年月년월]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +59,13 @@ class Date:
 def find_dates(text: str) -> Iterator[tuple[int, int, Date]]:
     """Earlier patterns win, so the results are not in the order of the text."""
     taken: set[int] = set()
-    present = {sign: bool(sign.search(text)) for sign in (NUMERIC, NAMED, EASTERN)}
+    present = {
+        NUMERIC: DIGITS_APART.search(text),
+        NAMED: not MONTHS.keys().isdisjoint(WORD.findall(text.lower())),
+        EASTERN: not text.isascii() and EASTERN_UNIT.search(text),
+    }
     for sign, pattern in PATTERNS:
-        for match in pattern.finditer(text) if present[sign] else ():
+        for match in compiled(pattern).finditer(text) if present[sign] else ():
             if taken.isdisjoint(span := range(*match.span())) and (date := read_date(match.groupdict())):
                 taken.update(span)
                 yield match.start(), match.end(), date

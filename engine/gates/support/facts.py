@@ -1,6 +1,8 @@
 """The figures and names that a text brings in."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from engine.gates.support.alignment import spelled_out
 from engine.gates.support.amounts import Fit
@@ -10,11 +12,19 @@ from engine.gates.support.quantities import is_casual, is_implied
 from engine.gates.support.quotes import Stock, stock
 from engine.gates.support.tokens import Token
 
+SENTENCE_AT_LINE_END = re.compile(r"(?<=[.!?。])\r?\n")
+
 
 def new_facts(text: str, known: str) -> list[str]:
     """The figures and names in `text` that `known` lacks."""
-    lines = (sentence for line in dict.fromkeys((known, *known.splitlines())) for sentence in read(line))
-    return unknown_facts(read(text), [stock(tuple(lines))])
+    return unknown_facts(read(text), [known_stock(known)])
+
+
+@lru_cache(maxsize=8)
+def known_stock(known: str) -> Stock:
+    """In short pieces, whose readings are cached too. A line may be a title, or wrapped in the middle of a figure."""
+    pieces = dict.fromkeys((*known.splitlines(), *SENTENCE_AT_LINE_END.split(known)))
+    return stock(tuple(sentence for piece in pieces for sentence in read(piece)))
 
 
 def unknown_facts(sentences: Sequence[Sentence], stocks: Sequence[Stock]) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, Literal
 
 from engine.assets import asset_table
@@ -13,7 +13,7 @@ from engine.reading.words import fold, stem
 Language = Literal["en", "ja", "zh", "other"]
 KANA = "\u3041-\u3096\u30a1-\u30fa\u30fc"
 HAN = "\u3005\u3400-\u9fff\uf900-\ufaff"
-CJK = re.compile(f"[{KANA}{HAN}]")
+CJK = f"[{KANA}{HAN}]"
 SIGNS = re.compile(r"/|[^\s/]+")
 SMALL_WORD = re.compile(r"[^\W\d_]+")
 
@@ -31,15 +31,18 @@ class Lexicon:
     exact: dict[tuple[str, ...], Entry] = field(default_factory=dict)
     stemmed: dict[tuple[str, ...], Entry] = field(default_factory=dict)
     longest: dict[str, int] = field(default_factory=dict)  # By a phrase's first word.
+    openings: set[tuple[str, ...]] = field(default_factory=set)  # The first two words of each phrase.
     opposed: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    kin: dict[str, dict[str, str]] = field(default_factory=dict)  # How a statement's word is akin to a quote's.
     groups: dict[str, frozenset[str]] = field(default_factory=lambda: defaultdict(frozenset))
 
     def add(self, phrase: str, entry: Entry, *, inflects: bool = False) -> None:
         words = pieces(phrase)
-        if inflects and not CJK.search(phrase):
+        if inflects and not is_unspaced(phrase):
             self.stemmed.setdefault(words := tuple(map(stem, words)), entry)
         else:
             self.exact.setdefault(words, entry)
+        self.openings.add(words[:2])
         self.longest[words[0]] = max(len(words), self.longest.get(words[0], 0))
 
     def key(self, phrase: str) -> str:
@@ -61,6 +64,18 @@ class Lexicon:
             self.opposed[key] |= keys - {key}
         return keys
 
+    def add_kin(self, relation: str, rows: dict[str, str]) -> frozenset[str]:
+        """Returns the keys of the rows. A broader word also covers the earlier rows of its narrower ones."""
+        for phrase, others in rows.items():
+            key = self.add_meaning([phrase])
+            for other in (self.add_meaning([other]) for other in listed(others)):
+                self.kin.setdefault(key, {})[other] = relation
+                if relation == "broader":
+                    self.kin[key] |= {each: kind for each, kind in self.kin.get(other, {}).items() if kind == relation}
+                else:
+                    self.kin.setdefault(other, {})[key] = relation
+        return frozenset(map(self.key, rows))
+
 
 # Their stems belong to other words: "founded" is not "found", nor "lowered" "lower".
 UNINFLECTED = frozenset(
@@ -72,14 +87,29 @@ def listed(text: str) -> list[str]:
     return [" ".join(item.split()) for item in text.split(",") if item.strip()]
 
 
+def is_unspaced(phrase: str) -> bool:
+    return not phrase.isascii() and bool(compiled(CJK).search(phrase))
+
+
 def pieces(phrase: str) -> tuple[str, ...]:
-    return tuple(phrase) if CJK.search(phrase) else tuple(SIGNS.findall(fold(phrase)))
+    return tuple(phrase) if is_unspaced(phrase) else tuple(SIGNS.findall(fold(phrase)))
 
 
 def any_of(phrases: Iterable[str]) -> str:
     """A pattern for the longest of these that fits. Short ones keep their case, as "MB" and "Mb" must."""
     ordered = sorted(phrases, key=len, reverse=True)
-    return "|".join(re.escape(phrase) if len(phrase) <= 3 else f"(?i:{re.escape(phrase)})" for phrase in ordered)
+    return "|".join(re.escape(phrase) if len(phrase) <= 3 else in_any_case(phrase) for phrase in ordered)
+
+
+def in_any_case(phrase: str) -> str:
+    """Among alternatives, one that opens with a plain letter or class is passed over at once."""
+    return f"[{re.escape(phrase[0].lower() + phrase[0].upper())}](?i:{re.escape(phrase[1:])})"
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """For patterns of long lists or whole scripts, which would make the import slow."""
+    return re.compile(pattern)
 
 
 def figure_table(name: str) -> dict[str, Any]:
@@ -94,6 +124,7 @@ def lexicon(language: Language) -> Lexicon:
         for phrase in listed(phrases):
             found.add(phrase, Entry(kind, phrase))
     sections = {
+        "auxiliaries": "auxiliary",
         "roles": "role",
         "negation": "negation",
         "hedges": "hedge",
@@ -113,6 +144,9 @@ def lexicon(language: Language) -> Lexicon:
         found.add_opposites(row)
     for group, phrases in table.get("groups", {}).items():
         found.groups[group] = frozenset(found.add_meaning([phrase]) for phrase in listed(phrases))
+    found.add_kin("broader", table.get("broader", {}))
+    found.groups["peoples"] = found.add_kin("origin", table.get("peoples", {}))
+    found.groups["doers"] = found.add_kin("doer", table.get("doers", {}))
     for group, forms in table.get("forms", {}).items():
         found.groups[group] = frozenset(listed(forms))
     return found
@@ -125,11 +159,13 @@ def small_words(language: Language) -> frozenset[str]:
 
 def language_of(text: str) -> Language:
     """Which word list reads `text`. A few names in another script do not decide it."""
-    if not text.isascii() and (unspaced := len(CJK.findall(text))) and unspaced >= len(re.findall("[a-z]{2,} ", text)):
+    if (
+        not text.isascii()
+        and (unspaced := len(compiled(CJK).findall(text)))
+        and unspaced >= len(re.findall("[a-z]{2,} ", text))
+    ):
         return "ja" if re.search(f"[{KANA}]", text) else "zh"
-    return "other" if sum(map(foreignness, SMALL_WORD.findall(text.lower()))) > 0 else "en"
-
-
-@lru_cache(maxsize=50_000)
-def foreignness(word: str) -> int:
-    return (fold(word) in small_words("other") or not fold(word).isascii()) - (word in small_words("en"))
+    words = SMALL_WORD.findall(text.lower())
+    forms = words if text.isascii() else [word if word.isascii() else fold(word) for word in words]
+    foreign = sum(map(small_words("other").__contains__, forms)) + len(forms) - sum(map(str.isascii, forms))
+    return "other" if foreign and foreign > sum(map(small_words("en").__contains__, words)) else "en"

@@ -1,15 +1,15 @@
 """Words that a statement may not leave out, since what remains would say something else."""
 
-import re
 from collections.abc import Iterator
 
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, spelled_out
+from engine.gates.support.clauses import BEING, is_superlative, phrase_of
 from engine.gates.support.figures import Figure
+from engine.gates.support.kinship import is_measure
 from engine.gates.support.tokens import Token
 from engine.gates.support.verdicts import unclear
 
-SUPERLATIVE = re.compile(r"[a-z]{2,}[^rtu]est|(?:fast|great|lat|near|short|light|hott|smart)est")
 WIDEST_PHRASE = 4
 
 
@@ -38,8 +38,20 @@ def limits(other: Token, quoted: Token, match: Match) -> bool:
         return not other.glued and bool(following and following.glued and following in match.used)
     if other is second or quoted.lead or quoted.role != other.role or match.sentence.language != "en":
         return False
-    ranked = isinstance(other.value, Figure) and other.value.ordinal and is_superlative(quoted, match)
-    return ranked or other.key in groups["limiting"] or (quoted.name and other.key in groups["limiting_names"])
+    ranked = isinstance(other.value, Figure) and other.value.ordinal and is_superlative(quoted, match.sentence)
+    within = quoted.key in groups["continents"] and quoted.role in ("in", "of") and only_locates(match)
+    renamed = quoted.name and other.key in groups["limiting_names"] and not within
+    return ranked or renamed or other.key in groups["limiting"]
+
+
+def only_locates(match: Match) -> bool:
+    """A town in West Africa is in Africa. But prices that rose in West Africa need not have risen in Africa."""
+    said, placing = match.part, match.words.groups["placing"]
+    if said.cues or any(is_measure(word) or is_superlative(word, said.sentence) for word in said.words):
+        return False
+    rest = [word for word in said.words if word not in said.subject and not word.name and not word.value]
+    nouns = [word for word in rest if word.auxiliary in BEING and phrase_of(word, said.sentence)[0].lead == "article"]
+    return all(word in nouns or word.key in placing for word in rest)
 
 
 def limits_figure(other: Token, quoted: Token, match: Match) -> bool:
@@ -62,11 +74,15 @@ def governor(word: Token, match: Match) -> Token | None:
         return None
     following = match.beside(quoted, 1)
     if match.sentence.language in ("ja", "zh") or f"{quoted.text}'s" in match.sentence.text:
-        dependent = quoted.role == "of" or word is match.part.words[-1]
-        own_phrase = following and following.role == quoted.role
+        dependent = quoted.role == "of" or (word is match.part.words[-1] and word.role != "subject")
+        if following and following.key in match.words.groups["areas"] and word.role == "in" and not match.part.cues:
+            return None  # 「箱の中に」 is 「箱に」.
+        own_phrase = following and following.role == quoted.role and f"{quoted.text}の" not in match.sentence.text
         return following if dependent and not own_phrase and following not in match.used else None
     earlier = reversed(match.sentence.words[max(0, quoted.at - WIDEST_PHRASE) : quoted.at])
     head = next((other for other in earlier if other.role != quoted.role or other in match.used), None)
+    if head and head.key in match.words.groups["areas"] and word.role == "in" and only_locates(match):
+        return None
     same_segment = head and head.segment == quoted.segment
     return head if same_segment and head not in match.used and quoted.role != "by" else None
 
@@ -74,7 +90,7 @@ def governor(word: Token, match: Match) -> Token | None:
 def narrower_field(word: Token, match: Match) -> Token | None:
     """A rank or share holds only of its field: "largest in its region", "30% of new users"."""
     quoted = match.pairs[word]
-    if is_superlative(quoted, match):
+    if is_superlative(quoted, match.sentence):
         field = [other for other in match.sentence.words[quoted.at :] if other.auxiliary == quoted.auxiliary]
     elif isinstance(quoted.value, Figure) and quoted.value.unit == "percent" and match.sentence.language == "en":
         whole = match.neighbour(word, 1)
@@ -83,9 +99,3 @@ def narrower_field(word: Token, match: Match) -> Token | None:
     else:
         return None
     return next((o for o in field if o.segment == quoted.segment and o not in match.used and not o.value), None)
-
-
-def is_superlative(word: Token, match: Match) -> bool:
-    adverb = word.lead == "auxiliary"  # "Was first given".
-    ranks = word.key in match.words.groups["superlatives"] or bool(SUPERLATIVE.fullmatch(word.text))
-    return ranks and not word.name and not adverb

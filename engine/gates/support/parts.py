@@ -67,13 +67,23 @@ def subject_of(words: list[Token], sentence: Sentence) -> list[Token]:
         after_name = subject[-1].name and not word.name and word.kind == "word" and subject[-1].role != "of"
         if (
             word.lead == "auxiliary"
-            or is_verb(word)
+            or word.auxiliary != words[0].auxiliary
+            or (is_verb(word) and not comes_before_verb(word, sentence))
             or word.segment != words[0].segment
             or (after_name and word is words[-1])
         ):
             break
         subject.append(word)
     return subject if len(subject) < len(words) else subject[:1]
+
+
+def comes_before_verb(word: Token, sentence: Sentence) -> bool:
+    """Then a word that ends in "s" is a plural: "database systems can"."""
+    following = sentence.words[word.at + 1 : word.at + 2]
+    modal = any(cue.at == word.at + 1 and cue.segment == word.segment and is_verb(cue) for cue in sentence.cues)
+    return word.text.endswith("s") and (
+        modal or any(o.lead == "auxiliary" and o.segment == word.segment for o in following)
+    )
 
 
 def has_subject(words: list[Token], sentence: Sentence) -> bool:

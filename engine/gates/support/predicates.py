@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, spelled_out
-from engine.gates.support.clauses import is_adverb, is_verb
+from engine.gates.support.clauses import BEING, is_adverb, is_participle, is_verb, phrase_of
 from engine.gates.support.tokens import Token
 from engine.gates.support.verdicts import unclear
+
+HAVING = ("has", "have", "had")
 
 
 def predicate_faults(match: Match) -> Iterator[Support]:
@@ -19,7 +21,22 @@ def predicate_faults(match: Match) -> Iterator[Support]:
     rest = [word for word in match.pairs if word not in match.part.subject and subject and word.at > subject[-1].at]
     if frame := embedding(match.pairs[subject[0] if subject else next(iter(match.pairs))], match):
         yield unclear(f"the quote has it under “{frame.text} that”")
-    if not rest or (verb := match.pairs[rest[0]]).at < (doer := match.pairs[subject[-1]]).at:
+    if not rest:
+        return
+    verb, doer = match.pairs[rest[0]], match.pairs[subject[-1]]
+    if lost := lost_head(rest, match):
+        yield unclear(f"the statement drops “{lost.text}”")
+    if rest[0].key in match.words.groups["doers"] and rest[0].key != verb.key:
+        return  # Its kinship was found by who does what.
+    if rest[0].text.endswith("ed") and rest[0].key == verb.key and not is_participle(verb) and is_noun(verb, match):
+        yield unclear(f"the quote says “{verb.text}”, not “{rest[0].text}”")
+    if verb.at < doer.at:
+        if not is_inverted(rest[0], verb, doer, match):
+            yield unclear(f"the quote does not say “{rest[0].text}” of “{spelled_out(doer, match.sentence)}”")
+        return
+    if rest[0].auxiliary in BEING and verb.auxiliary in HAVING and not is_participle(verb) and verb.role == "in":
+        yield unclear(f"the quote says “{verb.auxiliary}”, not “{rest[0].auxiliary}”")
+    if is_means(verb, doer, match):
         return
     between = [word for word in match.sentence.words[doer.at + 1 : verb.at] if is_left_out(word, match)]
     if other := head_of(doer, verb, match) or nearer_subject(doer, verb, rest[0], between):
@@ -32,6 +49,58 @@ def predicate_faults(match: Match) -> Iterator[Support]:
         yield unclear(f"the quote says “{verb.auxiliary}”, not “{rest[0].auxiliary}”")
 
 
+def is_inverted(said: Token, verb: Token, doer: Token, match: Match) -> bool:
+    """The quote has the predicate before the subject, and still says the one of the other."""
+    sentence = match.sentence
+    own, theirs = phrase_of(doer, sentence), phrase_of(verb, sentence)
+    if verb in own:  # "The singer Kay Dane", but not "Critics praise Kay Dane".
+        acting = any(map(is_verb, own[: own.index(doer)])) or verb.text.endswith("s")
+        return not (acting and doer.name and said.auxiliary in BEING and not is_participle(said))
+    between = [word for word in sentence.words[verb.at + 1 : own[0].at] if is_left_out(word, match)]
+    if verb.segment == 0 and is_participle(verb) and not verb.lead and verb.at == 0 and not doer.role:
+        return all(word.role or word.name or word.value for word in between)  # "Born in Lyon, Dane".
+    if said.auxiliary in BEING and not is_participle(said):
+        if said.role:  # "In Zandor, Norvale is".
+            return bool(verb.role) and not doer.role and not between
+        # "Her album, Tides" and "The capital is Norvale".
+        apposed = sentence.openers[doer.segment] in (",", "(") and doer.segment == verb.segment + 1
+        apposed = apposed and all(word in own for word in sentence.words if word.segment == doer.segment)
+        equated = doer.auxiliary in BEING and not verb.auxiliary and not verb.role
+        return not doer.role and (apposed or equated) and all(word in theirs or word.role == "of" for word in between)
+    # Other items of its list may come first, or a second verb: "written and directed by Lind and Berg".
+    twin = match.beside(verb, 1)
+    twin = twin if twin and twin.segment != verb.segment and is_participle(verb) and is_participle(twin) else None
+    return all(word.name or word.value or word is twin or word in theirs or word.role == "in" for word in between)
+
+
+def is_noun(word: Token, match: Match) -> bool:
+    """ "A 2011 film" was not "filmed in 2011"."""
+    return word.auxiliary in BEING and not word.role and phrase_of(word, match.sentence)[0].lead == "article"
+
+
+def lost_head(predicate: list[Token], match: Match) -> Token | None:
+    """ "A bank regulator" is no bank, though "a comedy film" is a comedy."""
+    said = phrase_of(predicate[0], match.part.sentence)
+    if said[0].lead != "article" or said[0].auxiliary not in BEING or said[0].role or said[-1] not in match.pairs:
+        return None
+    head = phrase_of(match.pairs[said[-1]], match.sentence)[-1]
+    plain = is_left_out(head, match) and not head.name and not head.value and not is_verb(head)
+    return head if plain and head.key not in match.words.groups["works"] else None
+
+
+def is_means(verb: Token, doer: Token, match: Match) -> bool:
+    """Who "isolates writers by locking the file", or "uses locks to serialize writes", does both."""
+    words = match.sentence.words[doer.at + 1 : verb.at]
+    if not words or verb.clause != doer.clause or verb.under is not doer.under or head_of(doer, verb, match):
+        return False
+    if any(word.role != "with" for word, other in match.pairs.items() if other in words):
+        return False
+    using = words[0].key == "use" and verb.role == "to" and verb.lead == "role"
+    direct = all(word.segment == doer.segment and not word.auxiliary for word in words)
+    # Any denial or hedge of the first verb reaches the second too.
+    return direct and is_verb(words[0]) and not any(map(is_verb, words[1:-1])) and (verb.means or using)
+
+
 def is_left_out(word: Token, match: Match) -> bool:
     return word not in match.used and not is_adverb(word) and word.key not in match.words.groups["light"]
 
@@ -39,6 +108,8 @@ def is_left_out(word: Token, match: Match) -> bool:
 def embedding(word: Token, match: Match) -> Token | None:
     """The word that a clause hangs on, unless it is one that vouches for the clause, as "showed that" does."""
     frame = word.under
+    if frame and word.role == "by" and (first := match.beside(frame, 1)) and first.lead == "auxiliary":
+        return None  # "A band that was formed by Moss".
     return frame if frame and frame not in match.used and frame.key not in match.words.groups["vouching"] else None
 
 

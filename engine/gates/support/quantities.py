@@ -88,7 +88,8 @@ def is_implied(word: Token, stocks: Sequence[Stock]) -> bool:
     forms = [f"{figure.digits}s"] if figure.year else IMPLIED.get(figure.value, [])
     # Words as small as "a" and "no" stand for a number only where the quote gives no other.
     forms = [form for form in forms if len(form) > 2 or not form.isascii() or not rivals_of(word, stocks)]
-    return any(re.search(rf"(?i)(?<![a-z]){form}(?![a-z])", sentence.text) for form in forms for sentence in sentences)
+    texts = [sentence.text.lower() for sentence in sentences]
+    return any(form in text and re.search(rf"(?<![a-z]){form}(?![a-z])", text) for form in forms for text in texts)
 
 
 def shares(sentence: Sentence) -> list[Decimal]:

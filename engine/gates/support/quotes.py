@@ -56,8 +56,8 @@ def stock(sentences: tuple[Sentence, ...]) -> Stock:
     places: dict[str, list[tuple[Sentence, Token]]] = defaultdict(list)
     for sentence in sentences:
         for word in sentence.words:
-            if len(places[word.key]) < MOST_PLACES:
-                places[word.key].append((sentence, word))
+            if len(found := places[word.key]) < MOST_PLACES:
+                found.append((sentence, word))
     return Stock(
         sentences, dict(places), tuple(word for sentence in sentences for word in sentence.words if word.value)
     )

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, spelled_out
-from engine.gates.support.clauses import is_adverb, is_verb
+from engine.gates.support.clauses import continues, is_adverb, is_verb
 from engine.gates.support.figures import Figure
 from engine.gates.support.tokens import Token
 from engine.gates.support.verdicts import unclear
@@ -78,11 +78,6 @@ def describes(word: Token, head: Token, match: Match) -> bool:
     return not (acts or is_verb(head) or is_adverb(word))
 
 
-def continues(word: Token, following: Token) -> bool:
-    """No function word or punctuation stands between them."""
-    return not following.lead and following.role == word.role and following.segment == word.segment
-
-
 def cell_faults(match: Match, touched: list[list[Token]]) -> Iterator[Support]:
     for words in touched:
         colon = next((at for at, word in enumerate(words) if word.lead == ":"), 0)
@@ -112,7 +107,8 @@ def other_subject(match: Match, words: list[Token], earliest: list[Token]) -> To
     if words[0] in match.used:
         subject = {match.pairs.get(word) for word in match.part.subject}
         borrowed = any(word in match.used and word not in subject for word in earliest) and not earliest[0].role
-        return earliest[0] if new_clause and words[0] in subject and borrowed else None
+        opens = not (before := match.beside(words[0], -1)) or before.clause != words[0].clause
+        return earliest[0] if new_clause and opens and words[0] in subject and borrowed else None
     counted = match.sentence.openers[words[0].segment] == "and" and any(word.value for word in words)
     return (
         words[0]

@@ -32,6 +32,8 @@ def scope(cue: Token, sentence: Sentence) -> list[Token]:
     ends = [
         at for at, word in enumerate(after) if at and (word.key == "becaus" or sentence.openers[word.segment] == ")")
     ]
+    if cue.text.lower() in OPENING_CONTRASTS:
+        ends += [at for at, word in enumerate(after) if at and word.lead == "that" and word.auxiliary]
     ends += [other.at - cue.at for other in sentence.cues if other.kind == "condition" and other.at > cue.at]
     return after[: min(ends, default=len(after))]
 
@@ -90,6 +92,9 @@ def narrowing(match: Match, denied: list[Token], cue: Token) -> Token | None:
     """A word whose loss widens a denial: "no nested transactions" is not "no transactions"."""
     segments = {word.segment for word in match.used}
     subject = [word for word in match.sentence.words[: cue.at] if word.segment == cue.segment and word.role]
+    subject = [word for word in subject if word.under is denied[0].under]
+    # "An update of a row does not remove the row" names it twice.
+    subject = [word for word in subject if not any(word.key == other.key for other in denied)]
     return next((word for word in (*denied, *subject) if word not in match.used and word.segment in segments), None)
 
 
@@ -117,7 +122,7 @@ def is_displaced(match: Match, word: Token) -> bool:
     quoted = match.pairs[word]
     before, after = (match.beside(quoted, side) for side in (-1, 1))
     listed = any(other and are_opposed(match, word, other) for other in (before, after))
-    own_clause = before and before.clause != quoted.clause and after in match.used
+    own_clause = before and before.segment != quoted.segment and after in match.used
     return not listed and not own_clause and any(are_opposed(match, word, other) for other in match.in_place_of(word))
 
 

@@ -1,32 +1,31 @@
 """The rules in their order: figures first, then each part against the sentence that is closest to it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from engine.gates.evidence import Support
-from engine.gates.support.alignment import Match, align
+from engine.gates.support.alignment import Match, align, spelled_out
 from engine.gates.support.binding import binding_faults
 from engine.gates.support.certainty import certainty_faults
 from engine.gates.support.clauses import LONGEST_SENTENCE, Sentence, read
 from engine.gates.support.copies import copy_fault, is_faithful, originals
 from engine.gates.support.coverage import coverage_faults
-from engine.gates.support.lexicon import lexicon
+from engine.gates.support.lexicon import compiled, language_of, lexicon
 from engine.gates.support.names import name_faults, translated_name_faults
 from engine.gates.support.omissions import omission_faults
 from engine.gates.support.parts import Part, parts_of
 from engine.gates.support.predicates import predicate_faults
 from engine.gates.support.quantities import figure_faults, paired_figure_faults
-from engine.gates.support.quotes import Quoted
+from engine.gates.support.quotes import Quoted, stocks_of
 from engine.gates.support.splices import splice_faults
 from engine.gates.support.stance import direction_faults, negation_faults
-from engine.gates.support.verdicts import unclear, unsupported, worst
+from engine.gates.support.tokens import Token
+from engine.gates.support.verdicts import unclear, worst
 
 ENCLOSING = '"“”「」'  # Sentences are not divided inside these.
 SENTENCES_TRIED = 2
 MOST_OWN_WORDS = 2
-FEWEST_WORDS_OFF_TOPIC = 5
-ATTRIBUTION = re.compile(
+ATTRIBUTION = (
     r"(?i)(?:according to|per) (?P<a>[^,]{1,80}), *"
     r"|(?P<b>[^,]{1,80}?) (?:says|states|notes|explains|reports|warns|adds) that "
     r"|(?P<c>[^、,]{1,40}?)(?:によると|によれば)[、,]?|根?据(?P<d>[^，,]{1,40})[，,]"
@@ -42,9 +41,9 @@ def statement_fault(statement: str, sources: Sequence[Quoted]) -> Support | None
 
 def without_attribution(statement: str, sources: Sequence[Quoted]) -> str:
     """ "According to the SQLite manual," only names the page that is cited."""
-    if not (found := ATTRIBUTION.match(statement)):
+    if not (found := compiled(ATTRIBUTION).match(statement)):
         return statement
-    generic = lexicon("en").groups["sources"] | lexicon("ja").groups["sources"] | lexicon("zh").groups["sources"]
+    generic = lexicon("en").groups["sources"] | lexicon(language_of(statement)).groups["sources"]
     named = [
         word for sentence in read(found[found.lastgroup or 0]) for word in sentence.words if word.key not in generic
     ]
@@ -68,14 +67,6 @@ def sentence_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[S
     if not alike:
         yield unclear("the statement and the quote are in different languages")
         return
-    known = any(word in source for word in sentence.words for source in sources)
-    if (
-        not known
-        and len(sentence.words) >= FEWEST_WORDS_OFF_TOPIC
-        and len(alike) == len(sources)
-        and is_english(sentence, alike)
-    ):
-        yield unsupported("the quote is about something else")
     for part in parts_of(sentence):
         if fault := part_fault(part, alike):
             # It may be the translation of a quote that was not compared.
@@ -85,12 +76,6 @@ def sentence_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[S
 def is_wordless(source: Quoted, sentence: Sentence) -> bool:
     """Names and figures alone show no language, nor do kanji alone tell Japanese from Chinese."""
     return {source.language, sentence.language} == {"en", "other"} and all(word in source for word in sentence.words)
-
-
-def is_english(sentence: Sentence, sources: Sequence[Quoted]) -> bool:
-    """Only then does a lack of shared words rule out a translation."""
-    sentences = (sentence, *(source.quote.sentences[0] for source in sources))
-    return all(each.language == "en" and any(word.lead for word in each.words) for each in sentences)
 
 
 def matches(part: Part, sources: Sequence[Quoted]) -> list[Match]:
@@ -118,7 +103,18 @@ def disagreements(match: Match) -> Iterator[Support]:
     )
 
 
+def own_words(part: Part, sources: Sequence[Quoted]) -> list[Token]:
+    """Ordinary English words of substance for which the quotes can have no partner."""
+    known, stocks = lexicon("en"), stocks_of(sources)
+    idle = known.groups["light"] | known.groups["having"]
+    words = (word for word in part.words if not word.name and not word.value and part.sentence.language == "en")
+    absent = (word for word in words if word.key not in idle and word.key not in known.kin)
+    return [word for word in absent if not any(word.key in found.places for found in stocks)]
+
+
 def part_fault(part: Part, sources: Sequence[Quoted]) -> Support | None:
+    if len(own := own_words(part, sources)) > MOST_OWN_WORDS:
+        return unclear(f"“{spelled_out(own[0], part.sentence)}” is not in the quote")  # No sentence need be tried.
     failures = []
     for match in matches(part, sources):
         gap = next(coverage_faults(match), None)

@@ -10,7 +10,7 @@ from itertools import pairwise
 from engine.gates.support.dates import Date, find_dates
 from engine.gates.support.figures import Figure, find_figures
 from engine.gates.support.identity import INVISIBLE
-from engine.gates.support.lexicon import HAN, KANA, Entry, Language, Lexicon, lexicon
+from engine.gates.support.lexicon import HAN, KANA, Entry, Language, Lexicon, compiled, lexicon
 from engine.gates.support.numerals import with_halves
 from engine.reading.words import fold, stem
 
@@ -18,7 +18,7 @@ RAISED = re.compile("[⁰¹²³⁴-⁹⁻]+")
 VULGAR = re.compile(r"(\d{0,9})([¼-¾⅐-⅞])")
 SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "‑": "-", "—": ";", "’": "'", "‘": "'"})
 BROKEN_WORD = re.compile(r"(?<=[a-z])-[ \t]*\r?\n\s*(?=[a-z])")
-CONTRACTION = re.compile(r"(?i)\b(?:can't|cannot|won't|(?:it|that|there|he|she)'s)\b|n't\b|'(?:re|ve|ll)\b")
+CONTRACTION = r"(?i)\b(?:can't|cannot|won't|(?:it|that|there|he|she)'s)\b|n't\b|'(?:re|ve|ll)\b"
 IN_FULL = {
     "can't": "can not",
     "cannot": "can not",
@@ -29,15 +29,19 @@ IN_FULL = {
     "'ll": " will",
 }
 DECADE = re.compile(r"(?<=\d{3}0)'s\b")
+FULL_DATE = r"(?:\d\d? [A-Z][a-z]+|[A-Z][a-z]+ \d\d?,) \d{4}"
+LIFESPAN = rf"\(({FULL_DATE}) ?--? ?({FULL_DATE})\) was(?= an? (?:[\w-]+ ){{0,4}}[a-z]{{2,20}}(?:er|or|ist|ian|ess)\b)"
 REFERENCE = re.compile(r"\[\d{1,3}\]")
 LETTER = rf"(?:[^\W{KANA}{HAN}]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e00-\u0eff])"
-PIECE = re.compile(
+PIECE = (
     rf"(?P<unspaced>/?[{KANA}{HAN}]+)|(?P<word>(?:[A-Za-z]\.){{1,3}}[A-Za-z]\b|{LETTER}+(?:\.\d+)*(?:\+\+|#)?|[<>!]=|[<>=/&])"
     r"(?P<owner>'s\b|(?<=s)'(?= [a-z]))?(?:(?<=\.[A-Za-z])\.)?|(?P<mark>[,;:|()\[\]、✗✘❌]| - | -- )"
 )
+ASCII_PIECE = PIECE.replace(LETTER, r"\w").replace(f"/?[{KANA}{HAN}]+", "(?!)")  # The same, but quicker.
 KATAKANA_WORD = re.compile("[\u30a1-\u30fa][\u30a1-\u30fa\u30fc]*")
 HIRAGANA = re.compile("[\u3041-\u3096\u30fc]")
 LONGEST_WORD = 40
+LONGEST_PHRASE = 6  # In the lists of spaced scripts.
 SHAPED = re.compile(r"^\S+[A-ZÀ-Þ]\S*$|[A-Za-z][\d_]|_\w")  # As SQLite, x402 and max_size.
 INFLECTION = 2  # The most hiragana after a kanji that are taken for its ending.
 
@@ -57,6 +61,7 @@ class Token:
     role: str = ""  # The preposition or particle that governs it.
     lead: str = ""  # The kind of the function word before it.
     auxiliary: str = ""  # The last "is", "has" or the like before it in its clause.
+    means: bool = False  # It is the verb of "by locking".
     under: "Token | None" = None  # The word before the "that" of the clause that it is in.
 
 
@@ -66,9 +71,13 @@ def plain(text: str) -> str:
         text = RAISED.sub(r"^\g<0>", INVISIBLE.sub("", text))
         text = VULGAR.sub(lambda found: f"{int(found[1] or 0) + unicodedata.numeric(found[2]):g}", text)
         text = unicodedata.normalize("NFKC", text).translate(SIGNS)
-    text = with_halves(DECADE.sub("s", text))
-    text = " ".join(BROKEN_WORD.sub("", REFERENCE.sub("", text)).split())
-    return CONTRACTION.sub(lambda found: IN_FULL.get(found[0].lower(), f"{found[0][:-2]} is"), text)
+    text = compiled(LIFESPAN).sub(r"(born \1, died \2) was", text) if ") was" in text else text
+    text = REFERENCE.sub("", with_halves(text))
+    text = " ".join((BROKEN_WORD.sub("", text) if "\n" in text else text).split())
+    if "'" not in text and "annot" not in text.lower():
+        return text
+    text = DECADE.sub("s", text)
+    return compiled(CONTRACTION).sub(lambda found: IN_FULL.get(found[0].lower(), f"{found[0][:-2]} is"), text)
 
 
 def scan(text: str, language: Language) -> list[Token]:
@@ -83,33 +92,34 @@ def scan(text: str, language: Language) -> list[Token]:
     return tokens
 
 
-def undated(text: str, language: Language) -> Iterator[Token]:
+def undated(text: str, language: Language) -> list[Token]:
+    found: list[Token] = []
     position = 0
     for start, end, figure in find_figures(text, decimal_comma=language == "other"):
         if figure.end != "to":
-            yield from words(text[position:start], language)
-        yield Token(
-            "figure", f"{figure.amount.normalize() or figure.digits} {figure.unit}", text[start:end].strip(), figure
-        )
+            found += words(text[position:start], language)
+        key = f"{figure.amount.normalize() or figure.digits} {figure.unit}"
+        found.append(Token("figure", key, text[start:end].strip(), figure))
         position = end
-    yield from words(text[position:], language)
+    return found + words(text[position:], language)
 
 
-def words(text: str, language: Language) -> Iterator[Token]:
-    spaced = lexicon("other" if language == "other" else "en")
+def words(text: str, language: Language) -> list[Token]:
+    spaced: Language = "other" if language == "other" else "en"
+    found: list[Token] = []
     run: list[str] = []
-    for piece in PIECE.finditer(text):
-        if piece["word"]:
-            run.append(piece["word"])
-            if not piece["owner"]:
+    for unspaced, word, owner, mark in compiled(ASCII_PIECE if text.isascii() else PIECE).findall(text):
+        if word:
+            run.append(word)
+            if not owner:
                 continue
-        yield from spaced_words(run, spaced)
+        found += spaced_words(run, spaced)
         run = []
-        if piece["unspaced"]:
-            yield from unspaced_words(piece[0], "zh" if language == "zh" else "ja")
+        if unspaced:
+            found += unspaced_words(unspaced, "zh" if language == "zh" else "ja")
         else:
-            yield Token("owner", "", "'s") if piece["owner"] else Token("mark", piece[0].strip(), piece[0])
-    yield from spaced_words(run, spaced)
+            found.append(Token("owner", "", "'s") if owner else Token("mark", mark.strip(), mark))
+    return found + spaced_words(run, spaced)
 
 
 def longest_phrase(known: Lexicon, forms: tuple[str, ...], stems: tuple[str, ...], at: int) -> tuple[int, Entry | None]:
@@ -128,19 +138,36 @@ def form_and_stem(word: str) -> tuple[str, str]:
     return form, stem(form) if len(form) < LONGEST_WORD else form
 
 
-def spaced_words(run: list[str], known: Lexicon) -> Iterator[Token]:
-    forms, stems = zip(*map(form_and_stem, run), strict=True) if run else ((), ())
-    at = 0
+@lru_cache(maxsize=50_000)
+def reading(phrase: tuple[str, ...], language: Language, first: bool) -> tuple[int, str, str, str]:
+    """How many of these words the next token takes, and its kind, key and text."""
+    known = lexicon(language)
+    forms, stems = zip(*map(form_and_stem, phrase), strict=True)
+    length, entry = longest_phrase(known, forms, stems, 0)
+    text = " ".join(phrase[:length])
+    if text == "US":
+        return length, "word", known.key("usa"), text
+    if entry and (text.islower() or not is_named(text, entry, first=first)):
+        return length, entry.kind, entry.key, text
+    return length, "" if text in ("/", "&") else "word", " ".join(stems[:length]), text
+
+
+def spaced_words(run: list[str], language: Language) -> list[Token]:
+    known, found, at = lexicon(language), [], 0
+    spellings = [*map(form_and_stem, run), ("", "")]
     while at < len(run):
-        length, entry = longest_phrase(known, forms, stems, at)
-        text = run[at] if length == 1 else " ".join(run[at : at + length])
-        if text == "US":
-            yield Token("word", known.key("usa"), text)
-        elif entry and (text.islower() or not is_named(text, entry, first=at == 0)):
-            yield Token(entry.kind, entry.key, text)
-        elif text not in ("/", "&"):
-            yield Token("word", " ".join(stems[at : at + length]), text)
+        (form, root), (next_form, next_root) = spellings[at], spellings[at + 1]
+        if form not in known.longest and root not in known.longest and len(form) > 2:
+            found.append(Token("word", root, run[at]))
+            at += 1
+            continue
+        opens = (form, next_form) in known.openings or (root, next_root) in known.openings
+        phrase = tuple(run[at : at + LONGEST_PHRASE]) if opens else (run[at],)
+        length, kind, key, text = reading(phrase, language, at == 0)
+        if kind:
+            found.append(Token(kind, key, text))
         at += length
+    return found
 
 
 def is_named(text: str, entry: Entry, *, first: bool) -> bool:
@@ -183,7 +210,9 @@ def mark_names(tokens: list[Token], language: Language) -> None:
     for token in tokens:
         if token.kind == "word" and not (token.text.isalpha() and token.text.islower()):
             telling = language in ("ja", "zh") or (language == "en" and not opening)
-            token.name = (telling and token.text[0].isupper()) or bool(SHAPED.search(token.text))
+            token.name = (telling and token.text[0].isupper()) or (
+                not (token.text.isalpha() and token.text.istitle()) and bool(SHAPED.search(token.text))
+            )
         opening = token.kind == "mark" and token.key == "|"
     for token, following in pairwise(tokens[:2]):
         if token.kind == "word" and token.text.istitle() and (following.name or following.kind == "owner"):
