@@ -94,7 +94,7 @@ class Caller:
         """A reply that `read` rejects with `ValueError` gets one more attempt, which is told why."""
         room, most_out = await self.room(task, system, schema)
         user = clip(compose(room), room)
-        effort = "medium" if task in ("analyse", "review") else "low"
+        effort = "medium" if task in ("analyse", "review", "playbook") else "low"
         for last in (False, True):
             prompt = Prompt(system, user, most_out, schema, effort)  # type: ignore[arg-type]
             try:

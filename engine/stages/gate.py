@@ -1,7 +1,7 @@
 """Judging, marking and repairing a draft until the gates pass, or the cycles run out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace as changed
 
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from engine.gates.verdicts import Ruling, rule_on
 from engine.report.frame import Imprint, add_frame
 from engine.report.tree import Block, Place, Sentence, edit
 from engine.stages.bench import Bench
-from engine.stages.repair import quote_or_strike, reword
+from engine.stages.repair import repair
 from engine.stages.screen import screen
 from engine.stages.write import draft_of, with_draft
 from store.records.base import digest
@@ -38,11 +38,7 @@ async def pass_gates(body: list[Block], dossier: Dossier, bench: Bench) -> tuple
         faults = [ruling.statement for ruling in rulings if ruling.statement.verdict == "unsupported"]
         if not faults or cycle == cycles:
             break
-        mendable = [fault for fault in faults if fault.quotes] if cycle < cycles - 1 else []
-        if wordings := await bench.analyst.rewrite(dossier, mendable) if mendable else {}:
-            body, dossier = reword(body, faults, wordings, dossier)
-        else:
-            body, dossier = quote_or_strike(body, faults, dossier)
+        body, dossier = await repair(body, faults, dossier, bench.analyst, may_reword=cycle < cycles - 1)
     return body, dossier
 
 
@@ -52,7 +48,11 @@ def rulings_on(body: Sequence[Block], dossier: Dossier) -> list[Ruling]:
 
 
 async def judge_open_cases(blocks: Sequence[Block], dossier: Dossier, judge: Judge, *, again: bool = False) -> Dossier:
-    cases = {digest(case): case for ruling in rulings_on(blocks, dossier) for case in ruling.cases}
+    return await judge_rulings(rulings_on(blocks, dossier), dossier, judge, again=again)
+
+
+async def judge_rulings(rulings: Iterable[Ruling], dossier: Dossier, judge: Judge, *, again: bool = False) -> Dossier:
+    cases = {digest(case): case for ruling in rulings for case in ruling.cases}
     cases = {key: case for key, case in cases.items() if again or key not in dossier.judgments}
     judged = zip(cases, await judge(list(cases.values())) if cases else [], strict=True)
     return replace(dossier, judgments=dossier.judgments | {key: judgment for key, judgment in judged if judgment})

@@ -8,8 +8,8 @@ from engine.analysts.judges import Judge
 from engine.gates.verdicts import rule_on
 from engine.report.tree import Block
 from engine.stages.bench import Bench
-from engine.stages.gate import marked
-from engine.stages.repair import quote_or_strike, reword
+from engine.stages.gate import judge_rulings, marked
+from engine.stages.repair import repair
 from store.records.base import digest
 from store.records.dossier import Dossier
 from store.records.report import Frame, Statement
@@ -33,9 +33,7 @@ async def judge_and_mark(
     # An old statement that is unclear and does not say so, as after the user's edit, is judged but not touched.
     every = rule_on(blocks, dossier, frame)
     asked = (r for r in every if is_new(s := r.statement) or (s.verdict == "unclear" and not s.unchecked))
-    cases = {key: case for r in asked for case in r.cases if (key := digest(case)) not in dossier.judgments}
-    judged = zip(cases, await judge(list(cases.values())) if cases else [], strict=True)
-    dossier = replace(dossier, judgments=dossier.judgments | {key: judgment for key, judgment in judged if judgment})
+    dossier = await judge_rulings(asked, dossier, judge)
     new = [ruling for ruling in rule_on(blocks, dossier, frame) if is_new(ruling.statement)]
     return marked(blocks, new), dossier, [r.statement for r in new if r.statement.verdict == "unsupported"]
 
@@ -48,9 +46,5 @@ async def gate_changes(
         blocks, dossier, faults = await judge_and_mark(blocks, dossier, frame, settled, bench.judge)
         if not faults or cycle == cycles:
             break
-        mendable = [fault for fault in faults if fault.quotes] if cycle < cycles - 2 else []
-        if wordings := await bench.analyst.rewrite(dossier, mendable) if mendable else {}:
-            blocks, dossier = reword(blocks, faults, wordings, dossier)
-        else:
-            blocks, dossier = quote_or_strike(blocks, faults, dossier)
+        blocks, dossier = await repair(blocks, faults, dossier, bench.analyst, may_reword=cycle < cycles - 2)
     return list(blocks), dossier

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from engine.analysts.base import Analyst
 from engine.gates.verdicts import evidence_of
 from engine.reading.passages import passages_in
 from engine.report.citing import rest_on, with_grounds
@@ -14,6 +15,15 @@ from engine.report.tree import Block, Place, Sentence, block_quote, edit, walk
 from store.records.dossier import Dossier
 from store.records.evidence import Note, Quote
 from store.records.report import Grounds, Statement
+
+
+async def repair(
+    body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier, analyst: Analyst, *, may_reword: bool
+) -> tuple[list[Block], Dossier]:
+    mendable = [fault for fault in faults if fault.quotes and may_reword]
+    if mendable and (wordings := await analyst.rewrite(dossier, mendable)):
+        return reword(body, faults, wordings, dossier)
+    return quote_or_strike(body, faults, dossier)
 
 
 def as_saved(body: Sequence[Block]) -> list[Block]:

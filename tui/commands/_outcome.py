@@ -25,7 +25,7 @@ def show_progress(event: events.Event) -> None:
 def progress_line(event: events.Event) -> str:
     match event:
         case events.StepStarted(stage, round):
-            return f"Round {round}" if round else stage.capitalize()
+            return f"Round {round}" if round else stage[0].upper() + stage[1:]
         case events.FolderIndexed(folder, done, total):
             filled = 20 * done // max(total, 1)
             return f"  indexing [{'#' * filled:<20}] {done:,} of {total:,} files in {folder}"

@@ -23,7 +23,6 @@ from engine.stages.audit.numbering import Reference
 from engine.stages.audit.statements import Asserted, statements_of
 from engine.stages.audit.verdicts import judge_statements
 from engine.stages.bench import Bench
-from engine.stages.deliver import announce, write_file
 from engine.stages.plan import blank_plan
 from engine.stages.researcher import admit
 from store.database import Database, transaction
@@ -38,8 +37,7 @@ from store.records.plan import Section
 from store.records.report import Frame, Report, Statement
 from store.records.rounds import Round, Skip
 from store.records.run import Run
-from store.reports import report_versions, save_report
-from store.runs import step_is_done
+from store.reports import report_versions
 
 AUDIT = "audit"  # The artifact.
 SECTION = "s1"
