@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 # An underscore inside a word, and a lone ampersand, mean nothing to Markdown. The rest are markup
 # here or in Obsidian.
-SPECIAL = re.compile(r"[\\`*\[\]<~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#|=(?==)|%(?=%)|^[>+-]")
+SPECIAL = re.compile(r"[\\`*\[\]<~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#(?!$)|(?<=\s)#$|=(?==)|%(?=%)|^[>+-]")
 LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069]")
 MARKUP = re.compile(r"[\\`*_\[<&]")

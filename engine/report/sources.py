@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from engine.report.markers import LABELS
 from engine.report.phrases import phrase, said
-from engine.report.tree import Block, Cell, Row, Sentence, item_list, paragraph
+from engine.report.tree import Block, Cell, Sentence, item_list, paragraph, table
 from store.records.dossier import Dossier
 from store.records.evidence import Source
 from store.records.plan import Plan
@@ -31,9 +31,8 @@ def source_row(plan: Plan, source: Source) -> list[Cell]:
 
 
 def source_table(plan: Plan, sources: Sequence[Source]) -> Block:
-    headers = [phrase(plan, "title"), "URL", phrase(plan, "quality"), phrase(plan, "accessed")]
-    head = Row(((Sentence("#"),), *((Sentence.of(header),) for header in headers)))
-    return Block("table", (head, *(Row(tuple(source_row(plan, source))) for source in sources)))
+    headers = ["#", phrase(plan, "title"), "URL", phrase(plan, "quality"), phrase(plan, "accessed")]
+    return table(headers, [source_row(plan, source) for source in sources])
 
 
 def label_key(plan: Plan, *, unchecked: bool) -> Block:

@@ -77,7 +77,8 @@ class Block:
 
 
 def heading(level: int, text: str) -> Block:
-    return Block("heading", (Row(((Sentence.of(text),),), "#" * level + " "),))
+    title = Sentence("\\#") if plain(escape(text)) == "#" else Sentence.of(text)  # A lone # would close it.
+    return Block("heading", (Row(((title,),), "#" * level + " "),))
 
 
 def paragraph(sentences: Sequence[Sentence]) -> Block:

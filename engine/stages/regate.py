@@ -2,15 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
-from msgspec.structs import replace
-
 from engine.analysts.judges import Judge
 from engine.gates.verdicts import rule_on
 from engine.report.tree import Block
 from engine.stages.bench import Bench
 from engine.stages.gate import judge_rulings, marked
 from engine.stages.repair import repair
-from store.records.base import digest
 from store.records.dossier import Dossier
 from store.records.report import Frame, Statement
 
