@@ -16,11 +16,12 @@ MARKUP = re.compile(r"[\\`*_\[<&]")
 
 
 @cache
-def markdown_parser() -> "MarkdownIt":
+def markdown_parser(*, blocks_only: bool = False) -> "MarkdownIt":
     """HTML and link definitions stay text, so that no sentence can hide from the gates in them."""
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark", {"html": False}).enable("table").disable("reference")
+    skipped = ["reference", *(["inline", "text_join"] if blocks_only else [])]
+    return MarkdownIt("commonmark", {"html": False}).enable("table").disable(skipped)
 
 
 def one_line(text: str) -> str:

@@ -27,7 +27,7 @@ def parse(markdown: str) -> list[Block]:
         height = len(LINE.findall(front[0]))
         blocks.append(Block("front matter", (Row((), code=front[0]),), (0, height)))
         text = "\n" * height + text[front.end() :]
-    blocks += map(block_of, SyntaxTreeNode(markdown_parser().parse(text)).children)
+    blocks += map(block_of, SyntaxTreeNode(markdown_parser(blocks_only=True).parse(text)).children)
     lines = LINE.findall(markdown)
     starts = [0, *(block.lines[0] for block in blocks[1:]), len(lines)]
     return [replace(block, raw="".join(lines[starts[b] : starts[b + 1]])) for b, block in enumerate(blocks)]

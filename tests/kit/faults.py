@@ -11,6 +11,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from urllib.parse import urlencode
 
 import scripted
 from model_servers import anthropic_error, anthropic_events, anthropic_server, event_stream
@@ -56,7 +57,7 @@ MODEL_FAULTS = {
 PAGE_FAULTS = {
     "drip": lambda request: Response(dripping()),
     "hang": hanging,
-    "loop": lambda request: Response(status=302, headers={"Location": request.path}),
+    "loop": lambda request: Response(status=302, headers={"Location": f"{request.path}?{urlencode(request.query)}"}),
     "inflate": lambda request: Response(bomb(), headers={"Content-Encoding": "gzip"}),
     "429 from a site": lambda request: Response(status=429, headers={"Retry-After": "1"}),
 }

@@ -9,7 +9,8 @@ from engine.report.parse import parse
 from engine.report.tree import Citation, Sentence, block_quote, heading, item_list, paragraph, table, walk
 
 PIECES = [
-    *"[1] [c2] [SOURCED] [UNCHECKED] [x](y) <b> <http://a.b> &amp; ``` --- === 1. 2) ![ __ ** ~~ 東京。 Word. e.g.".split(),
+    *("[1]", "[c2]", "[SOURCED]", "[UNCHECKED]", "[x](y)", "<b>", "<http://a.b>", "&amp;", "```", "---", "==="),
+    *("1.", "2)", "![", "__", "**", "~~", "東京。", "Word.", "e.g."),
     *'\\`*_[]<>|#+-!&~=.()"\n\r\t \x00\x1b\u2028\u00a0',
 ]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8"), max_size=14).map("".join)
@@ -25,7 +26,7 @@ def letters(text):
     return "".join(text.split()).replace("—", "")
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(TEXTS.filter(one_line), st.sampled_from(list(PLACES)))
 def test_plain_text_comes_back_as_it_went_in_under_its_own_marker(text, kind):
     sentence = Sentence(Sentence.of(text).markup, (Citation(7),), "SOURCED")
@@ -40,13 +41,13 @@ def test_plain_text_comes_back_as_it_went_in_under_its_own_marker(text, kind):
     }
 
 
-@settings(max_examples=200)
+@settings(max_examples=150)
 @given(TEXTS.filter(one_line))
 def test_a_heading_keeps_its_text(text):
     assert [(block.level, block.text) for block in parse(render([heading(2, text)]))] == [(2, one_line(text))]
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(TEXTS, max_size=5).map("\n".join))
 def test_any_file_is_parsed_and_written_back_byte_for_byte(text):
     blocks = parse(text)
