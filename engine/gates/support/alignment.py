@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from engine.gates.support.amounts import Fit, fit
-from engine.gates.support.clauses import Sentence, continues
+from engine.gates.support.clauses import Sentence
 from engine.gates.support.kinship import kin_of
 from engine.gates.support.lexicon import Lexicon, lexicon
 from engine.gates.support.parts import Part
+from engine.gates.support.phrases import continues
 from engine.gates.support.quotes import Quoted, same_word
 from engine.gates.support.tokens import Token
 

@@ -49,7 +49,8 @@ def exchanges(match: Match) -> Iterator[Support]:
                 "subject",
                 "object",
             }
-            certain = not match.foreign and (plain or are_alike(one, other))
+            mutual = any(word.key in match.words.groups["mutual"] for word in match.pairs)
+            certain = not match.foreign and not mutual and (plain or are_alike(one, other))
             yield disagreement("“{}” and “{}” are the other way round in the quote".format(*names), certain=certain)
         elif pivot and len(voices) == 1 and is_transposed(one, other, match):
             yield unclear(f"“{one[0].text}” and “{other[0].text}” have changed places")
@@ -128,7 +129,9 @@ def other_objects(match: Match) -> Iterator[Support]:
         verb = match.pairs[words[-1]]
         before = [other for other in match.sentence.words[: verb.at] if other.clause == verb.clause]
         objects = [other for other in before if other.role == "object"]
-        if any(other not in match.used for other in objects):
+        if any(other not in match.used for other in objects) and (
+            objects[-1].glued or objects[-1].key != undergoing[-1].key
+        ):
             yield unclear(f"the quote says that of “{spelled_out(objects[-1], match.sentence)}”")
 
 

@@ -13,8 +13,6 @@ from engine.reading.sentences import sentence_spans
 CONTENT = ("word", "figure")
 CUES = ("negation", "hedge", "condition", "stress")
 MODALS = ("can", "may", "will", "would", "must", "should")
-BEING = ("is", "are", "am", "was", "were")
-SUPERLATIVE = re.compile(r"[a-z]{2,}[^rtu]est|(?:fast|great|lat|near|short|light|hott|smart)est")
 JOINERS = ("mark", "and", "or", "break", "relative")
 JAPANESE_CLAUSE_END = re.compile("(?:[るたすいだん]が|あり|[しりてずくれ]|ため|ので)$")
 POINTERS = ("this", "these", "its", "his", "her", "their")
@@ -61,46 +59,6 @@ def is_verb(token: Token) -> bool:
 @lru_cache(maxsize=50_000)
 def looks_inflected(word: str) -> bool:
     return word.islower() and (bool(re.search("..ed$|[^sui]s$", word)) or word in lexicon("en").groups["past"])
-
-
-def is_adverb(word: Token) -> bool:
-    return word.text.endswith("ly") or word.text.lower() in lexicon("en").groups["adverbs"]
-
-
-def is_participle(word: Token) -> bool:
-    text = word.text
-    return text.islower() and (text.endswith(("ed", "ing")) or text in lexicon("en").groups["participles"])
-
-
-def is_superlative(word: Token, sentence: Sentence) -> bool:
-    adverb = word.lead == "auxiliary"  # "Was first given".
-    ranks = word.key in lexicon(sentence.language).groups["superlatives"] or bool(SUPERLATIVE.fullmatch(word.text))
-    return ranks and not word.name and not adverb
-
-
-def continues(word: Token, following: Token) -> bool:
-    """No function word or punctuation stands between them."""
-    return not following.lead and following.role == word.role and following.segment == word.segment
-
-
-def phrase_of(word: Token, sentence: Sentence) -> list[Token]:
-    """The noun phrase around a word. A participle ends it, unless a noun follows that."""
-    words, first, last = sentence.words, word.at, word.at + 1
-
-    def joined(at: int) -> bool:
-        if not continues(words[at - 1], words[at]):
-            return False
-        following = words[at + 1 : at + 2]
-        describes = any(continues(words[at], noun) and noun.text.islower() for noun in following)
-        if words[at - 1].name != words[at].name and is_verb(words[at] if words[at - 1].name else words[at - 1]):
-            return False
-        return (describes or not is_participle(words[at])) and not (is_participle(words[at - 1]) and words[at].name)
-
-    while first > 0 and joined(first):
-        first -= 1
-    while last < len(words) and joined(last):
-        last += 1
-    return list(words[first:last])
 
 
 def opens_clause(tokens: list[Token], at: int, language: Language, *, has_verb: bool) -> bool:
@@ -155,6 +113,8 @@ class Walk:
             and is_verb(token)
         ):
             self.role = ""  # "In 2020 Acme opened".
+        if self.role == "by" and self.words[-1:] and self.words[-1].name and self.words[-1].segment != self.segment:
+            self.role = "" if token.text.islower() and token.text.endswith(("ed", "ing")) else "by"  # "And starring".
         if self.role == "by" and self.lead == "role" and token.text.endswith("ing") and not self.auxiliary:
             self.role, token.means = "", True
         token.role, token.lead = (range_end(token) if token.value else "") or self.role, self.lead

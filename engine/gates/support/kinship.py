@@ -1,8 +1,9 @@
 """Words that may stand for a different word of the quote, in one direction or in one construction only."""
 
-from engine.gates.support.clauses import BEING, Sentence, continues, is_superlative, phrase_of
-from engine.gates.support.figures import Figure
+from engine.gates.support.clauses import Sentence
+from engine.gates.support.figures import CURRENCIES, Figure
 from engine.gates.support.lexicon import lexicon
+from engine.gates.support.phrases import BEING, continues, is_superlative, phrase_of
 from engine.gates.support.tokens import Token
 
 
@@ -96,4 +97,8 @@ def is_doer(word: Token, said: Sentence, other: Token, quoted: Sentence) -> bool
     return any(each.key == holder.key for each in doers) and any(each.key == thing.key for each in things)
 
 
-HOLDS = {"broader": is_broader, "origin": is_origin, "doer": is_doer}
+def is_sum(word: Token, said: Sentence, other: Token, quoted: Sentence) -> bool:
+    return any(isinstance(each.value, Figure) and each.value.unit in CURRENCIES.values() for each in said.words)
+
+
+HOLDS = {"sum": is_sum, "broader": is_broader, "origin": is_origin, "doer": is_doer}

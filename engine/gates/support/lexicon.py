@@ -145,6 +145,7 @@ def lexicon(language: Language) -> Lexicon:
     for group, phrases in table.get("groups", {}).items():
         found.groups[group] = frozenset(found.add_meaning([phrase]) for phrase in listed(phrases))
     found.add_kin("broader", table.get("broader", {}))
+    found.add_kin("sum", table.get("sums", {}))
     found.groups["peoples"] = found.add_kin("origin", table.get("peoples", {}))
     found.groups["doers"] = found.add_kin("doer", table.get("doers", {}))
     for group, forms in table.get("forms", {}).items():

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, spelled_out
-from engine.gates.support.clauses import BEING, is_superlative, phrase_of
 from engine.gates.support.figures import Figure
 from engine.gates.support.kinship import is_measure
+from engine.gates.support.phrases import BEING, is_superlative, phrase_of
 from engine.gates.support.tokens import Token
 from engine.gates.support.verdicts import unclear
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, spelled_out
-from engine.gates.support.clauses import BEING, is_adverb, is_participle, is_verb, phrase_of
+from engine.gates.support.arguments import argument_faults
+from engine.gates.support.clauses import is_verb
+from engine.gates.support.phrases import BEING, is_adverb, is_participle, phrase_of
 from engine.gates.support.tokens import Token
 from engine.gates.support.verdicts import unclear
 
@@ -30,6 +32,9 @@ def predicate_faults(match: Match) -> Iterator[Support]:
         return  # Its kinship was found by who does what.
     if rest[0].text.endswith("ed") and rest[0].key == verb.key and not is_participle(verb) and is_noun(verb, match):
         yield unclear(f"the quote says “{verb.text}”, not “{rest[0].text}”")
+    yield from argument_faults(rest, doer, match)
+    if is_aside(doer, verb, match):
+        yield unclear(f"the quote has “{spelled_out(doer, match.sentence)}” only in brackets")
     if verb.at < doer.at:
         if not is_inverted(rest[0], verb, doer, match):
             yield unclear(f"the quote does not say “{rest[0].text}” of “{spelled_out(doer, match.sentence)}”")
@@ -67,10 +72,26 @@ def is_inverted(said: Token, verb: Token, doer: Token, match: Match) -> bool:
         apposed = apposed and all(word in own for word in sentence.words if word.segment == doer.segment)
         equated = doer.auxiliary in BEING and not verb.auxiliary and not verb.role
         return not doer.role and (apposed or equated) and all(word in theirs or word.role == "of" for word in between)
+    if doer.auxiliary not in ("", verb.auxiliary) or (
+        said.auxiliary in BEING and own[0].at != verb.at + 1 and doer.segment != verb.segment
+    ):
+        return False
     # Other items of its list may come first, or a second verb: "written and directed by Lind and Berg".
     twin = match.beside(verb, 1)
     twin = twin if twin and twin.segment != verb.segment and is_participle(verb) and is_participle(twin) else None
     return all(word.name or word.value or word is twin or word in theirs or word.role == "in" for word in between)
+
+
+def is_aside(doer: Token, verb: Token, match: Match) -> bool:
+    """Lyon is no writer in "Lind (born in 1954, Lyon) is a writer". What opens the bracket may be another name."""
+    openers = match.sentence.openers
+    closed = ")" in (openers[segment] for segment in range(doer.segment + 1, verb.segment + 1))
+    opened = "(" in (openers[segment] for segment in range(doer.segment + 1, verb.segment + 1))
+    first = phrase_of(doer, match.sentence)[0]
+    opens = openers[doer.segment] == "(" and not (
+        first.at and match.sentence.words[first.at - 1].segment == doer.segment
+    )
+    return closed and not opened and not opens
 
 
 def is_noun(word: Token, match: Match) -> bool:

@@ -67,6 +67,8 @@ def same_word(one: Token, other: Token) -> bool:
     """Names are not inflected: "Universal" is not "University", though they have one stem."""
     if one.key != other.key:
         return False
+    if one.name != other.name and (one if one.name else other).text.istitle():
+        return one.text[:3].lower() == other.text[:3].lower() or not one.text.isascii()  # "Death Valley" did not die.
     if not (one.name and other.name) or " " in one.key:
         return True
     return fold(one.text).removesuffix("s") == fold(other.text).removesuffix("s")

@@ -5,8 +5,9 @@ from itertools import groupby, pairwise
 
 from engine.gates.evidence import Support
 from engine.gates.support.alignment import Match, spelled_out
-from engine.gates.support.clauses import continues, is_adverb, is_verb
+from engine.gates.support.clauses import is_verb
 from engine.gates.support.figures import Figure
+from engine.gates.support.phrases import continues, is_adverb
 from engine.gates.support.tokens import Token
 from engine.gates.support.verdicts import unclear
 

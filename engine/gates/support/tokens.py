@@ -43,6 +43,7 @@ HIRAGANA = re.compile("[\u3041-\u3096\u30fc]")
 LONGEST_WORD = 40
 LONGEST_PHRASE = 6  # In the lists of spaced scripts.
 SHAPED = re.compile(r"^\S+[A-ZÀ-Þ]\S*$|[A-Za-z][\d_]|_\w")  # As SQLite, x402 and max_size.
+PARTICLES = "でにはともの"
 INFLECTION = 2  # The most hiragana after a kanji that are taken for its ending.
 
 
@@ -183,6 +184,11 @@ def unspaced_words(run: str, language: Language) -> Iterator[Token]:
     at, ending, glued = 0, 0, False
     while at < len(run):
         length, entry = longest_phrase(known, characters, characters, at)
+        if length > 1 and run[at] in PARTICLES:
+            # 「ですべて」 and 「できれい」 begin with the particle で, and not with です and でき.
+            longer, word_after = longest_phrase(known, characters, characters, at + 1)
+            if word_after and word_after.kind != "filler" and longer >= length:
+                length, entry = 1, known.exact[(run[at],)]
         loan = KATAKANA_WORD.match(run, at)
         if loan and len(loan[0]) > (length if entry else 0):
             length, entry = len(loan[0]), Entry("word", loan[0].replace("ー", "").replace("ッ", ""))

@@ -33,4 +33,6 @@ def shows_its_language(sentences: Sequence[Sentence]) -> bool:
     words = [word for sentence in sentences for word in sentence.words]
     if not words or sentences[0].language != "en":
         return bool(words) and sentences[0].language != "other"
+    if any(word.text.islower() and not word.text.isascii() for word in words):
+        return False
     return len(words) <= LONGEST_PHRASE or any(word.lead or word.role for word in words)

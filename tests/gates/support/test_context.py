@@ -133,3 +133,25 @@ def test_a_summary_of_several_sentences_is_left_to_a_judge():
 )
 def test_words_gathered_from_a_passage_support_nothing(statement):
     assert verdict(statement, PASSAGE) != "supported"
+
+
+@pytest.mark.parametrize(
+    ("evidence", "headers", "expected"),
+    [
+        (Evidence("It is easy to find the largest tables."), (), "unsupported"),
+        (Evidence("It is easy to find the largest tables.", "Writers take turns."), (), "unclear"),
+        (Evidence("It is easy to find the largest tables.", frame=("Writers",)), (), "unclear"),
+        (Evidence("It is easy to find the largest tables."), ("Tables",), "unclear"),
+    ],
+)
+def test_a_quote_is_about_something_else_only_if_context_and_headers_share_no_word(evidence, headers, expected):
+    assert verdict("Writers wait in a queue.", evidence, headers=headers) == expected
+
+
+def test_a_surname_takes_its_first_name_from_the_title_alone():
+    quote = "In 1978 Holt moved to Texas with Paul Moss."
+    frames = [("Anne Holt",), ("Anne Holt and Stan Holt",), ()]
+
+    verdicts = [verdict("Anne Holt moved to Texas in 1978.", Evidence(quote, frame=frame)) for frame in frames]
+
+    assert verdicts == ["supported", "unclear", "unclear"]
