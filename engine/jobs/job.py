@@ -140,13 +140,12 @@ class Job:
         self.journal.begin(name, ceiling_for(self.dossier.plan, run.brief, run.options, rounds=in_rounds))
         self.bench.fell_back.clear()
         self.emit(started)
-        deadline = seconds_for(run.brief, run.options, rounds=in_rounds or started.stage == "plan")
-        self._interrupt(deadline, in_rounds)
+        self._interrupt(started)
         task = asyncio.ensure_future(work(self.dossier, self.bench))
         try:
             saved = self.seconds
             while not (await asyncio.wait([task], timeout=POLL_SECONDS))[0]:
-                self._interrupt(deadline, in_rounds)
+                self._interrupt(started)
                 if self.seconds - saved >= 1:
                     update_run(self.db, run.id, seconds=(saved := self.seconds))
         finally:
@@ -155,15 +154,18 @@ class Job:
         noted = (Note("fallback", kind) for kind in NOTED_FALLBACKS if kind in self.bench.fell_back)
         return replace(dossier, notes=tuple(dict.fromkeys((*dossier.notes, *noted))))
 
-    def _interrupt(self, deadline: float | None, in_rounds: bool) -> None:
+    def _interrupt(self, started: StepStarted) -> None:
         """A pause leaves the step to be resumed over its journal. The rest let a round keep what it has."""
-        for _, order in open_orders(self.db, self.dossier.run.id):
+        run, in_rounds = self.dossier.run, bool(started.round)
+        # Until something has been read, there would be nothing to write up.
+        can_write_up = in_rounds and self._has_read
+        for _, order in open_orders(self.db, run.id):
             if isinstance(order, Pause) or (isinstance(order, Cancel) and not in_rounds):
                 raise Halted(order)
             if isinstance(order, Cancel):
                 self.journal.cut_short("cancel")
-            # Until something has been read, there would be nothing to write up.
-            if isinstance(order, WriteNow) and in_rounds and self._has_read:
+            if isinstance(order, WriteNow) and can_write_up:
                 self.journal.cut_short("user")
+        deadline = seconds_for(run.brief, run.options, rounds=can_write_up or started.stage == "plan")
         if deadline is not None and self.seconds >= deadline:
             self.journal.cut_short("deadline")

@@ -15,7 +15,8 @@ AT_ONCE = 5  # Most of a run is spent waiting on its faults.
 def one(seed):
     with tempfile.TemporaryDirectory() as folder:
         outcome = fault_run(seed, folder)
-    for breach in outcome.breaches:
+    unfinished = [outcome.message] if outcome.passing and outcome.status != "done" else []
+    for breach in (*outcome.breaches, *unfinished):
         print(f"seed {seed} {outcome.faults}: {breach}", file=sys.stderr)
     return outcome
 

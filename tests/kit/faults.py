@@ -72,6 +72,7 @@ class Outcome:
     faults: tuple[str, ...]
     status: str
     breaches: list[str]
+    message: str = ""
 
     @property
     def passing(self):
@@ -142,7 +143,7 @@ def fault_run(seed, folder, faults=None):
             return Outcome(faults, "hung", ["it hung"])
         shown = start("show", "last", "--json", env=env).communicate()[0]
     run = json.loads(shown)
-    return Outcome(faults, run["status"], list(breaches(run, worker.returncode, err, faults, home)))
+    return Outcome(faults, run["status"], list(breaches(run, worker.returncode, err, faults, home)), run["message"])
 
 
 def breaches(run, code, said, faults, home):
