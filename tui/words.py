@@ -1,6 +1,7 @@
 """How states and figures are worded and coloured. A colour always comes with a word or a sign."""
 
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 
 from textual.content import Content
@@ -49,7 +50,12 @@ BLOCKS = "▁▂▃▄▅▆▇█"
 
 def line(text: object, style: str = "") -> Content:
     """Anyone's text on one line, with no markup and no escape codes."""
-    return Content.styled(" ".join(printable(str(text)).split()), style)
+    return one_line(str(text), style)
+
+
+@lru_cache(maxsize=2048)
+def one_line(text: str, style: str) -> Content:
+    return Content.styled(" ".join(printable(text).split()), style)
 
 
 def lines(text: str, style: str = "") -> Content:

@@ -47,7 +47,7 @@ def is_term(block: str, following: str) -> bool:
 
 
 def is_code(block: str, following: str) -> bool:
-    if block.lstrip().startswith(">>>"):
+    if block.lstrip().startswith((">>>", "Traceback (most recent call last):")):
         return True
     return bool(indent(block)) and not (is_prose(block) or is_term(block, following) or is_table(block))
 

@@ -49,14 +49,15 @@ class User:
         await self.pilot.click(offset=(cell_len(line[: line.index(text)]), y), times=times)
 
     async def until(self, condition):
-        deadline = time.monotonic() + DEADLINE
+        deadline, pause = time.monotonic() + DEADLINE, 0.02
         while not (result := condition()):
             assert time.monotonic() < deadline, f"Still waiting, with this on the screen:\n{self.screen}"
-            await asyncio.sleep(0.03)
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.5, 0.3)  # Reading the screen costs a whole frame.
         return result
 
     async def sees(self, *texts):
-        await self.until(lambda: all(text in self.screen for text in texts))
+        await self.until(lambda: all(map(self.screen.__contains__, texts)))
 
     async def no_longer_sees(self, text):
         await self.until(lambda: text not in self.screen)

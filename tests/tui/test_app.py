@@ -7,6 +7,7 @@ import pytest
 import scripted
 from piloting import WIDE, using
 from stored_runs import store_run
+from threaded_workers import threaded_workers
 from web import QUESTION
 
 from store.reports import load_report
@@ -17,6 +18,12 @@ from store.runs import find_run
 def searching(web, monkeypatch):
     monkeypatch.setenv("FOOTNOTE_SEARCH", web.search)
     monkeypatch.setenv("FOOTNOTE_ALLOW_NET", ",".join(web.allow_net))
+
+
+@pytest.fixture
+def threads():
+    with threaded_workers():
+        yield
 
 
 async def test_a_vague_question_is_clarified_planned_steered_and_goes_on_while_the_app_is_closed(db, model):
@@ -65,6 +72,7 @@ async def test_a_vague_question_is_clarified_planned_steered_and_goes_on_while_t
     assert headings[2:4] == ["## Concurrent writers", "## How are Heronstore deadlocks handled?"]
 
 
+@pytest.mark.usefixtures("threads")
 async def test_with_no_model_a_question_becomes_a_report_that_is_mended_in_the_lens(db):
     async with using(db) as user:
         await user.type("Larkbase")

@@ -20,6 +20,7 @@ def open_app(run_id: str | None = None) -> None:
     with closing(open_database(database_path())) as db:
         app = Footnote(db, run_id)
         gc.freeze()  # Or each full collection walks all the imported code, and drops a frame.
+        gc.set_threshold(10_000)  # A frame makes thousands of objects that are gone by its end.
         app.run()
         if going := [run.id for status in ACTIVE for run in runs_with_status(db, status)]:
             say(still_going(going))

@@ -1,5 +1,7 @@
 """The panels of a run: side by side where there is room, and as tabs where there is not."""
 
+from functools import cache
+
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -30,6 +32,12 @@ RIGHT: tuple[Kind, ...] = (QueriesPanel, SourcesPanel)
 PANELS: tuple[Kind, ...] = (
     PlanPanel, QueriesPanel, SourcesPanel, GatesPanel, LogPanel, DraftPanel, CallsPanel, StatePanel, MatrixPanel,
 )  # fmt: skip
+
+
+@cache
+def tab(kind: Kind, in_front: bool) -> Content:
+    index, style = PANELS.index(kind), f"bold underline {ACCENT}" if in_front else MUTED
+    return clickable(Content.assemble((f"{index + 1} ", MUTED), (kind.NAME, style)), f"pick({index})")
 
 
 class Tabs(Bar):
@@ -82,7 +90,8 @@ class Board(Tiles):
             return DraftPanel
         return QueriesPanel if run.status == "running" and progress.open_round else PlanPanel
 
-    def draw(self) -> None:
+    def draw(self, *, news: bool = True) -> None:
+        """Without news, the panels that are already in view are up to date."""
         kinds, narrow = self.kinds, self.app.size.width < WIDE
         front = self.front = self.chosen if self.chosen and self.chosen in kinds else self.busiest()
         alone = self.zoomed or narrow
@@ -92,17 +101,14 @@ class Board(Tiles):
         self.left.display = any(kind in LEFT for kind in visible)
         self.right.display = any(kind not in LEFT for kind in visible)
         for kind, panel in self.panels.items():
-            panel.display = kind in visible
-            if panel.display:
+            was_in_view, panel.display = panel.display, kind in visible
+            if panel.display and (news or not was_in_view):
                 panel.show(self.seen)
         if self.screen.focused is not self.words:
             self.screen.set_focus(self.panels[front], scroll_visible=False)
-        self.tabs.show(Content(" " if narrow and kinds == list(PANELS) else "  ").join(map(self.tab, kinds)))
-
-    def tab(self, kind: Kind) -> Content:
-        index = PANELS.index(kind)
-        style = f"bold underline {ACCENT}" if kind is self.front else MUTED
-        return clickable(Content.assemble((f"{index + 1} ", MUTED), (kind.NAME, style)), f"pick({index})")
+        self.tabs.show(
+            Content(" " if narrow and kinds == list(PANELS) else "  ").join(tab(kind, kind is front) for kind in kinds)
+        )
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if isinstance(event.widget, Panel):
@@ -123,7 +129,7 @@ class Board(Tiles):
     def action_panel(self, index: int) -> None:
         self.chosen = PANELS[index]
         self.words.display = bool(self.words.value) and self.chosen is SourcesPanel
-        self.draw()
+        self.draw(news=False)
         self.screen.set_focus(self.panels[self.chosen], scroll_visible=False)
 
     def action_turn(self, by: int) -> None:

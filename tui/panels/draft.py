@@ -30,10 +30,14 @@ class DraftPanel(Prose, Panel):
             self.reflow()
 
     def lay_out(self, width: int) -> list[Content]:
-        rows = [row for heading, text in self.parts for row in part_lines(heading, text, width)]
+        rows = []
+        for heading, text in self.parts:
+            rows += paragraph_lines(" ".join(heading.split()), f"bold {ACCENT}", width)
+            rows += [row for paragraph in text.strip().split("\n") for row in paragraph_lines(paragraph, "", width)]
+            rows.append(Content())
         return rows or [line("Nothing is written yet.", MUTED)]
 
 
-@lru_cache(maxsize=32)
-def part_lines(heading: str, text: str, width: int) -> list[Content]:
-    return [*wrap(line(heading, f"bold {ACCENT}"), width), *wrap(lines(text.strip()), width), Content()]
+@lru_cache(maxsize=1024)
+def paragraph_lines(text: str, style: str, width: int) -> list[Content]:
+    return wrap(lines(text, style), width)

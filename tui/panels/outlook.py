@@ -15,11 +15,11 @@ class Outlook(Prose):
         self.border_title = "Worst case"
         self.brief = brief
         self.plan: Plan | None = None
-        self.section: Section | None = None
+        self.chosen: Section | str | None = None  # A string is a criterion or a hypothesis.
         self.budget: Budget | None = None
 
-    def show(self, plan: Plan, section: Section | None) -> None:
-        self.plan, self.section = plan, section
+    def show(self, plan: Plan, chosen: Section | str | None) -> None:
+        self.plan, self.chosen = plan, chosen
         self.reflow()
 
     def lay_out(self, width: int) -> list[Content]:
@@ -33,11 +33,11 @@ class Outlook(Prose):
             "Queries": f"{budget.queries} + {budget.allowance} spare",
         }
         rows = [Content.assemble((f"{name:<9}", MUTED), (figure, "bold")) for name, figure in figures.items()]
+        section = self.chosen if isinstance(self.chosen, Section) else None
         parts = {
-            "Chosen sub-question": [self.section.question] if self.section else [],
-            "Its first queries": [
-                query.text for query in plan.queries if self.section and query.section == self.section.id
-            ],
+            "Chosen line": [self.chosen] if isinstance(self.chosen, str) else [],
+            "Chosen sub-question": [section.question] if section else [],
+            "Its first queries": [query.text for query in plan.queries if section and query.section == section.id],
             "Brief": [
                 dotted(plan.category, plan.language, *plan.playbooks),
                 brief.goal and f"Goal: {brief.goal}",

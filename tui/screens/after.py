@@ -85,7 +85,7 @@ class PageOfReport(PageOfRun[T]):
             self.app.push_screen(Reader("Revised", {"Outcome": revision.outcome, "Difference": revision.diff}))
 
     async def offer_revision(self, title: str, statements: Sequence[Statement]) -> None:
-        listed = [f"• {one.text[:140]}" for one in statements[:MOST_LISTED]]
+        listed = [f"• {line(one.text).truncate(120, ellipsis=True)}" for one in statements[:MOST_LISTED]]
         listed += [f"and {len(statements) - MOST_LISTED} more"] * (len(statements) > MOST_LISTED)
         if await self.app.push_screen_wait(Confirm(title, "\n".join([*listed, "", "Revise them now?"]))):
             await self.revise("", statements)
@@ -142,10 +142,9 @@ class PageOfReport(PageOfRun[T]):
     async def action_export(self) -> None:
         from engine.report.formats import SUFFIXES, default_name, export
 
-        if not (dossier := await self.dossier()):
-            return
-
         async def accept(values: Values) -> tuple[Path, list[str]]:
+            dossier = await self.dossier()
+            assert dossier is not None  # It has a report.
             kind, name = values["kind"], default_name(values["kind"], dossier)
             path = Path(values["path"] or name).expanduser()
             if path.is_dir() and values["path"]:

@@ -182,6 +182,6 @@ class AskScreen(Page[None]):
     async def action_brief(self) -> None:
         from tui.screens.brief import opening_form
 
-        if result := await self.app.push_screen_wait(await opening_form(self.brief, self.app.memory.interview)):
+        if result := await self.app.push_screen_wait(opening_form(self.brief, self.app.memory.interview)):
             brief, self.app.memory.interview = result
             self.set_brief(brief)

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from textual.containers import Container
 from textual.dom import DOMNode
+from textual.geometry import Region
 from textual.reactive import Reactive
 from textual.screen import ModalScreen, Screen
+from textual.strip import Strip
 from textual.widget import Widget
 
 from engine.errors import FootnoteError
@@ -37,7 +39,8 @@ class Page(Screen[T]):
 class Tiles(Container):
     """A container that its children cover, so that drawing it would be wasted."""
 
-    BLANK = True
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return []
 
 
 class Dialog(ModalScreen[T]):

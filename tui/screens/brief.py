@@ -1,6 +1,5 @@
 """Every field of the brief, as a form."""
 
-import asyncio
 import os
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -148,8 +147,9 @@ def installed() -> dict[str, tuple[str, ...]]:
     return {"playbook": ("", *library().playbooks), "format": ("", *(kind for kind in SUFFIXES if kind != "markdown"))}
 
 
-async def brief_fields(brief: Brief) -> list[Field]:
-    texts, choices = brief_texts(brief), await asyncio.to_thread(installed)
+def brief_fields(brief: Brief) -> list[Field]:
+    """Nothing is awaited, or the keys meant for the form would reach the screen beneath it."""
+    texts, choices = brief_texts(brief), installed()
     return [replace(one, value=texts[one.name], choices=choices.get(one.name, one.choices)) for one in FIELDS]
 
 
@@ -160,12 +160,12 @@ def read_brief(brief: Brief, values: Values) -> Brief:
     return msgspec.structs.replace(brief, **{field.name: from_text(field, values[field.name]) for field in changed})
 
 
-async def opening_form(brief: Brief, interview: bool) -> Form[tuple[Brief, bool]]:
+def opening_form(brief: Brief, interview: bool) -> Form[tuple[Brief, bool]]:
     async def accept(values: Values) -> tuple[Brief, bool]:
         return read_brief(brief, values), values["interview"] == "yes"
 
     hint = "Be asked about goal, criteria and scope first. Deep and playbook runs always ask."
-    question, *others = await brief_fields(brief)
+    question, *others = brief_fields(brief)
     return Form(
         "Brief", [question, Field("interview", "Interview", YES_NO[interview], hint, choices=YES_NO), *others], accept
     )

@@ -6,10 +6,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.widgets import Button, OptionList, Static
+from textual.widgets import Button, OptionList
 
 from tui.screens.base import Dialog
 from tui.widgets.bars import KeyBar
+from tui.widgets.wrapped import Wrapped
 from tui.words import line, lines
 
 
@@ -28,13 +29,19 @@ class Confirm(Dialog[bool]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
             box.border_title = line(self.heading)
-            yield Static(lines(self.text))
+            yield Wrapped(lines(self.text), 17)
             with Horizontal(classes="buttons"):
                 yield Button("Yes (y)", id="yes", compact=True)
                 yield Button("No (n)", id="no", compact=True)
 
     def on_button_pressed(self, message: Button.Pressed) -> None:
         self.dismiss(message.button.id == "yes")
+
+
+class Consent(Confirm):
+    """Esc gives no answer, so that the run goes on waiting."""
+
+    BINDINGS = [Binding("escape", "dismiss(None)", "later")]
 
 
 class Choose(Dialog[int | None]):
@@ -52,7 +59,7 @@ class Choose(Dialog[int | None]):
         with Vertical(classes="dialog") as box:
             box.border_title = line(self.heading)
             if self.about:
-                yield Static(line(self.about), classes="about")
+                yield Wrapped(line(self.about), 4, "about")
             yield self.choices
             yield KeyBar()
 

@@ -18,6 +18,7 @@ from tui.text import printable
 from tui.widgets.bars import KeyBar
 from tui.widgets.choice import ChoiceField
 from tui.widgets.fields import LineField, TextField
+from tui.widgets.wrapped import Wrapped
 from tui.words import BAD, MUTED, line
 
 T = TypeVar("T")
@@ -86,7 +87,7 @@ class Form(Dialog[T | None]):
     BINDINGS = [
         Binding("enter", "submit", "accept", priority=True),
         Binding("escape", "dismiss(None)", "cancel"),
-        Binding("tab", "app.focus_next", "next field"),
+        Binding("tab", "next_field", "next field"),
     ]
 
     def __init__(
@@ -108,7 +109,7 @@ class Form(Dialog[T | None]):
         with Vertical(classes="dialog") as box:
             box.border_title = line(self.heading)
             if self.about:
-                yield Static(line(self.about), classes="about")
+                yield Wrapped(line(self.about), 8, "about")
             yield self.fields
             with Vertical(classes="foot"):
                 yield Static(id="hint")
@@ -118,7 +119,12 @@ class Form(Dialog[T | None]):
         self.query_one(f"#{self.first}").focus()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "next_field":
+            return len(self.fields.fields) > 1
         return not (self.accepting and action in ("submit", "dismiss"))
+
+    def action_next_field(self) -> None:
+        self.focus_next()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self.tell(self.fields.hint(event.widget))

@@ -7,17 +7,19 @@ from textual.content import Content
 
 from engine.stages.mend import Change, JudgeAgain, KeepUnchecked, Reword, Strike, UsePassage, mend, other_passages
 from store.records.dossier import Dossier
-from store.records.report import Report, Statement
+from store.records.report import GREEN, Report, Statement
 from store.records.run import Run
 from tui.screens.dialogs import Choose
 from tui.screens.form import Field, FieldError, Form, Values
 from tui.screens.working import wait_for
 from tui.threads import in_own_loop
+from tui.widgets.wrap import wrap
 from tui.words import ACCENT, MUTED, line
 
 if TYPE_CHECKING:
     from tui.app import Footnote
 
+CHOICE_WIDTH = 70
 WAYS = {
     "Edit it": "it is checked again against its sources",
     "Strike it": "it leaves the report",
@@ -41,7 +43,8 @@ async def mend_statement(app: "Footnote", run: Run, dossier: Dossier, statement:
     async def keep(values: Values) -> Report:
         return await apply(KeepUnchecked(values["note"]))
 
-    ways = [Content.assemble(f"{way:<24}", (effect, MUTED)) for way, effect in WAYS.items()]
+    offered = list(WAYS.items())[: -1 if statement.verdict in GREEN else None]
+    ways = [Content.assemble(f"{way:<24}", (effect, MUTED)) for way, effect in offered]
     match await app.push_screen_wait(Choose("Mend this statement", ways, statement.text)):
         case 0:
             field = Field("text", "", statement.text, "Its citations stay.", "text")
@@ -50,8 +53,12 @@ async def mend_statement(app: "Footnote", run: Run, dossier: Dossier, statement:
         case 1:
             return await apply(Strike())
         case 2:
-            passages = await asyncio.to_thread(other_passages, dossier, statement)
-            choices = [Content.assemble((f"[{quote.source}] ", ACCENT), line(quote.text)) for quote in passages]
+            found = await asyncio.to_thread(other_passages, dossier, statement)
+            passages = list({(quote.source, quote.text): quote for quote in found}.values())
+            choices = [
+                Content("\n").join(wrap(line(quote.text), CHOICE_WIDTH, Content.styled(f"[{quote.source}] ", ACCENT)))
+                for quote in passages
+            ]
             if not passages:
                 app.notify("No other passage in this run's sources comes close.")
             elif (choice := await app.push_screen_wait(Choose("Pick a passage", choices, statement.text))) is not None:

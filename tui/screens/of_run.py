@@ -110,8 +110,7 @@ class PageOfRun(Page[T]):
     def action_change_model(self) -> None:
         self.app.push_screen(model_form(self.run, self.send))
 
-    @task
-    async def action_correct(self, field: str) -> None:
+    def action_correct(self, field: str) -> None:
         async def confirmed(order: CorrectBrief) -> None:
             text = "The run will read more than you first asked for, and may cost more."
             if not widens_scope(self.seen.brief, order.brief) or await self.app.push_screen_wait(
@@ -119,4 +118,4 @@ class PageOfRun(Page[T]):
             ):
                 await self.send(order, "The brief is corrected from the next step.")
 
-        self.app.push_screen(await brief_form(self.seen.brief, field, confirmed))
+        self.app.push_screen(brief_form(self.seen.brief, field, confirmed))

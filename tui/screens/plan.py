@@ -137,7 +137,10 @@ class PlanEditor(Page[tuple[Plan, bool]]):
             outlook.reflow()
 
     def on_table_moved(self) -> None:
-        self.query_one(Outlook).show(self.plan, self.sections.current)
+        self.query_one(Outlook).show(self.plan, self.table.current)
+
+    def on_descendant_focus(self) -> None:
+        self.on_table_moved()
 
     def on_table_chosen(self) -> None:
         self.action_reword()

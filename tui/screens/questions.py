@@ -4,16 +4,16 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
-from textual.widgets import Static
 
 from store.records.orders import Answer
 from store.records.run import Waiting
 from tui.screens.base import Dialog
 from tui.widgets.bars import KeyBar
 from tui.widgets.fields import TextField
+from tui.widgets.wrapped import Wrapped
 from tui.words import GOOD, MUTED, line, lines
 
-TITLES = {"interview": "Interview", "clarify": "Before the research starts", "consent": "Your consent"}
+TITLES = {"interview": "Interview", "clarify": "Before the research starts"}
 
 
 class Questions(Dialog[Answer | None]):
@@ -34,7 +34,7 @@ class Questions(Dialog[Answer | None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
             box.border_title = TITLES[self.waiting.kind]
-            yield Static(id="asked", classes="about")
+            yield Wrapped(Content(), 14, "about")
             yield self.field
             yield KeyBar()
 
@@ -51,7 +51,7 @@ class Questions(Dialog[Answer | None]):
         text = lines(question.text, "bold $foreground")
         if question.recommended:
             text += Content.assemble(("\n\nRecommended: ", MUTED), line(question.recommended, GOOD))
-        self.query_one("#asked", Static).update(text)
+        self.query_one(Wrapped).show(text)
         self.query_one(".dialog").border_subtitle = f"{len(self.answers) + 1} of {len(questions)}"
         self.field.placeholder = (
             "Enter accepts that, or type your own answer" if question.recommended else "Your answer"
@@ -60,7 +60,7 @@ class Questions(Dialog[Answer | None]):
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return {"back": bool(self.answers), "skip": self.waiting.kind != "consent"}.get(action, True)
+        return action != "back" or bool(self.answers)
 
     def action_answer(self) -> None:
         if len(self.answers) < len(self.waiting.questions):

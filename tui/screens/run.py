@@ -7,7 +7,7 @@ from textual.widgets import Static
 from store.database import Database
 from store.dossiers import load_plan
 from store.errors import NoSuchRun
-from store.records.orders import ApprovePlan, Order
+from store.records.orders import Answer, ApprovePlan, Order
 from store.records.plan import Plan
 from store.records.run import Run, Waiting
 from tui.bindings import shown
@@ -17,6 +17,7 @@ from tui.panels.standing import banner, vitals
 from tui.progress import SourceRow, replay_stops
 from tui.screens.after import AFTER_KEYS, PageOfReport
 from tui.screens.base import task
+from tui.screens.dialogs import Consent
 from tui.screens.of_run import FINISHED, RUN_KEYS
 from tui.watch import Watch
 from tui.widgets.bars import KeyBar, TitleBar
@@ -90,7 +91,7 @@ class RunScreen(PageOfReport[None]):
             if self.seen.replay is None and not self.board.words.has_focus:
                 self.action_report()
             if self.watched_work and self.run.kind == "research" and self.seen.stats.reads >= MANY_SOURCES:
-                self.app.notify("Press A to ask these sources more, or E to export them as an Obsidian vault.")
+                self.app.notify("Press A to put more questions to these sources, or E to export them.")
 
     def draw(self) -> None:
         watch = self.seen
@@ -143,7 +144,10 @@ class RunScreen(PageOfReport[None]):
         if not (waiting := self.asked):
             return
         order: Order | None = None
-        if waiting.kind != "plan":
+        if waiting.kind == "consent":
+            agreed = await self.app.push_screen_wait(Consent("Your consent", waiting.questions[0].text))
+            order = None if agreed is None else Answer(("yes" if agreed else "no",))
+        elif waiting.kind != "plan":
             order = await self.app.push_screen_wait(Questions(waiting, self.answers))
         elif plan := self.edited or load_plan(self.app.db, self.run_id):
             self.edited, accepted = await self.app.push_screen_wait(PlanEditor(self.run, plan))

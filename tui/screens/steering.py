@@ -52,9 +52,9 @@ def model_form(run: Run, send: Callable[[Resume], Sent]) -> Form[None]:
     return Form("Change the model", [field], accept, about=f"This run uses {now}. {effect}")
 
 
-async def brief_form(brief: Brief, focus: str, send: Callable[[CorrectBrief], Sent]) -> Form[None]:
+def brief_form(brief: Brief, focus: str, send: Callable[[CorrectBrief], Sent]) -> Form[None]:
     async def accept(values: Values) -> None:
         if (corrected := read_brief(brief, values)) != brief:
             await send(CorrectBrief(corrected))
 
-    return Form("Correct the brief", await brief_fields(brief), accept, focus=focus)
+    return Form("Correct the brief", brief_fields(brief), accept, focus=focus)

@@ -1,10 +1,15 @@
 """The line at the top of a screen, and the line of keys at its foot."""
 
+from functools import cache
+
 from textual.binding import ActiveBinding
 from textual.content import Content
+from textual.strip import Strip
 from textual.style import Style
 from textual.widget import Widget
 
+from tui.widgets.frames import Frames
+from tui.widgets.lines import painted
 from tui.widgets.wrap import spread
 from tui.words import ACCENT, MUTED, line
 
@@ -15,6 +20,11 @@ def clickable(content: Content, action: str) -> Content:
     return content.stylize(Style.from_meta({"@click": action}))
 
 
+@cache
+def labelled_key(key: str, written: str, label: str) -> Content:
+    return clickable(Content.assemble((written, f"bold {ACCENT}"), " ", (label, MUTED)), f"app.simulate_key({key!r})")
+
+
 class Bar(Widget):
     """One line, whose change costs no layout."""
 
@@ -23,6 +33,7 @@ class Bar(Widget):
 
     def on_mount(self) -> None:
         self.auto_links = False
+        self._styles_cache = Frames()
 
     def show(self, left: Content, right: Content | None = None) -> None:
         right = right or Content()
@@ -32,6 +43,10 @@ class Bar(Widget):
 
     def render(self) -> Content:
         return spread(self.left, self.right, self.size.width)
+
+    def render_line(self, y: int) -> Strip:
+        """Textual's own way would wrap and align it first."""
+        return painted(self.render(), self.visual_style, self.size.width, self._get_style)
 
 
 class TitleBar(Bar):
@@ -51,10 +66,7 @@ class KeyBar(Bar):
 
     def key_label(self, active: ActiveBinding) -> Content:
         binding = active.binding
-        label = Content.assemble(
-            (self.app.get_key_display(binding), f"bold {ACCENT}"), " ", (binding.description, MUTED)
-        )
-        return clickable(label, f"app.simulate_key({binding.key!r})")
+        return labelled_key(binding.key, self.app.get_key_display(binding), binding.description)
 
     def render(self) -> Content:
         shown: dict[str, ActiveBinding] = {}
@@ -63,8 +75,9 @@ class KeyBar(Bar):
                 shown.setdefault(active.binding.id or active.binding.action, active)
         always = [self.key_label(shown.pop(name)) for name in ("app.commands", "app.help") if name in shown]
         right = Content("  ").join(always if self.size.width >= 100 else always[-1:])
-        left = Content()
+        left, room = [], self.size.width - right.cell_length
         for label in map(self.key_label, shown.values()):
-            if left.cell_length + label.cell_length + right.cell_length + 2 <= self.size.width:
-                left = Content.assemble(left, label, "  ")
-        return spread(left.rstrip(), right, self.size.width)
+            if label.cell_length + 2 <= room:
+                left.append(label)
+                room -= label.cell_length + 2
+        return spread(Content("  ").join(left), right, self.size.width)

@@ -1,21 +1,31 @@
 """Scrolling text that repaints only the lines that changed, so that a busy run does not slow a key press."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from rich.segment import Segment
 from textual.cache import LRUCache
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
+from textual.scrollbar import ScrollBar
 from textual.strip import Strip
 from textual.style import Style
 
-KEPT_LINES = 300
+from tui.widgets.frames import KEPT_LINES, Frames
+from tui.widgets.scrollbar import QuickScrollBar
+
+FOCUS_RULES = ("border_top", "border_right", "border_bottom", "border_left", "border_title_color")
 
 
 def looks(line: Content) -> Hashable:
     """Two `Content`s are equal whatever their styles."""
     return line.plain, tuple(line.spans)
+
+
+def painted(line: Content, base: Style, width: int, style_named: Callable[[str | Style], Style]) -> Strip:
+    pieces = line.render(base, end="", parse_style=style_named)
+    strip = Strip([Segment(text, style.rich_style) for text, style in pieces])
+    return strip.adjust_cell_length(width, base.rich_style)
 
 
 class LineView(ScrollView, can_focus=True):
@@ -26,6 +36,10 @@ class LineView(ScrollView, can_focus=True):
     def __init__(self, *, id: str | None = None) -> None:
         self.strips: LRUCache[Hashable, Strip] = LRUCache(KEPT_LINES)
         super().__init__(id=id)
+        self._styles_cache = Frames()
+        self.base: tuple[str, Style] | None = None  # The theme and the style that `strips` were made in.
+        self.borders: dict[tuple[str, bool], dict[str, object]] = {}  # By theme and focus.
+        self.top = 0  # The first line in the window.
         self.drawn: dict[int, Hashable] = {}
         self.width = self.height = 0  # Of the window, less its scroll bar.
 
@@ -37,23 +51,51 @@ class LineView(ScrollView, can_focus=True):
         pass
 
     def on_resize(self) -> None:
-        """Textual sends this after any layout of the screen."""
         if (size := self.scrollable_content_region.size) != (self.width, self.height) and size.width:
             self.width, self.height = size
             self.strips.clear()
             self.resized()
             self.refresh()
 
-    def notify_style_update(self) -> None:
-        self.strips.clear()
-        super().notify_style_update()
+    def _size_updated(self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True) -> bool:
+        """Textual would take any layout of the screen for a change."""
+        return size != self.outer_size and super()._size_updated(size, virtual_size, container_size, layout)
 
     @property
-    def top(self) -> int:
-        return self.scroll_offset.y
+    def vertical_scrollbar(self) -> ScrollBar:
+        if self._vertical_scrollbar is None:
+            self._vertical_scrollbar = QuickScrollBar(name="vertical")
+            self._vertical_scrollbar.display = False
+            self.app._start_widget(self, self._vertical_scrollbar)
+        return self._vertical_scrollbar
+
+    def watch_has_focus(self, focused: bool) -> None:
+        """The focus changes only `FOCUS_RULES`. Applying the stylesheet again would cost a second layout."""
+        styles, key = self.styles.base, (self.app.theme, focused)
+        if key not in self.borders:
+            super().watch_has_focus(focused)
+            self.borders[key] = {rule: styles.get_rule(rule) for rule in FOCUS_RULES if styles.has_rule(rule)}
+        for rule, value in self.borders[key].items():
+            styles.set_rule(rule, value)
+        self.refresh()
+
+    def on_hide(self) -> None:
+        self.drawn.clear()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        self.top = round(new_value)
+        super().watch_scroll_y(old_value, new_value)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if (base := (self.app.theme, self.visual_style)) != self.base:
+            self.base = base
+            self.strips.clear()
+        return super().render_lines(crop)
 
     def redraw(self) -> None:
-        if changed := [y for y in range(self.height) if self.drawn.get(y) != looks(self.line(y))]:
+        if not self.drawn:
+            self.refresh()
+        elif changed := [y for y in range(self.height) if self.drawn.get(y) != looks(self.line(y))]:
             self.refresh(*(Region(0, y, self.width, 1) for y in changed))
 
     def set_length(self, lines: int) -> None:
@@ -63,7 +105,7 @@ class LineView(ScrollView, can_focus=True):
             self.virtual_size = Size(0, lines)
         else:  # An assignment would lay the whole screen out again.
             self.set_reactive(LineView.virtual_size, Size(0, lines))
-            self._scroll_update(self.virtual_size)
+        self._scroll_update(self.virtual_size)
 
     def set_footing(self, text: Content) -> None:
         """Sets `border_subtitle`, and repaints only the border that it is in."""
@@ -83,10 +125,7 @@ class LineView(ScrollView, can_focus=True):
         line = self.line(y) if self.width else Content()
         key = self.drawn[y] = looks(line)
         if (strip := self.strips.get(key)) is None:
-            base = self.visual_style
-            pieces = line.render(base, end="", parse_style=self.style_named)
-            strip = Strip([Segment(text, style.rich_style) for text, style in pieces])
-            strip = self.strips[key] = strip.adjust_cell_length(self.size.width, base.rich_style)
+            strip = self.strips[key] = painted(line, self.visual_style, self.size.width, self.style_named)
         return strip
 
 

@@ -10,7 +10,8 @@ from textual.cache import LRUCache
 from textual.content import Content
 from textual.message import Message
 
-from tui.widgets.lines import KEPT_LINES, LineView, looks
+from tui.widgets.frames import KEPT_LINES
+from tui.widgets.lines import LineView, looks
 from tui.widgets.wrap import fit, wrap
 from tui.words import MUTED, line
 

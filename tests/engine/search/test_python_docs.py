@@ -1,3 +1,4 @@
+import textwrap
 from pydoc_data.topics import topics
 
 from searching import search
@@ -46,6 +47,12 @@ def test_sphinx_text_becomes_a_stored_page():
         "It never blocks.",
         '| Form | Result |\n| --- | --- |\n| "a \\| b" | Either of the two |',
     ]
+
+
+def test_a_traceback_is_code_and_no_heading():
+    traceback = 'Traceback (most recent call last):\n  File "<stdin>", line 4, in <module>\nRuntimeError: It was bad'
+
+    assert stored_text("It prints:\n\n" + textwrap.indent(traceback, "   ")) == f"It prints:\n\n```\n{traceback}\n```"
 
 
 async def test_each_distinct_topic_is_stored_once_and_found(db):

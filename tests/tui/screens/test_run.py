@@ -102,6 +102,31 @@ async def test_keys_that_arrive_at_once_keep_their_order(db, orders):
     assert orders == [Steer("wipe it")]
 
 
+async def test_keys_typed_before_the_brief_is_drawn_go_into_it(db, orders):
+    async with using(db, store_run(db, status="running").id) as user:
+        await user.sees("p pause")
+        await user.press("L", *"pt", "enter")
+        await user.until(lambda: orders)
+
+    assert [order.brief.language for order in orders] == ["pt"]
+
+
+async def test_a_focused_panel_keeps_its_own_colours_through_a_change_of_theme(db):
+    def edge():
+        return next(segment.style.color.triplet.hex for segment in user.strips[-3] if segment.text.startswith("│"))
+
+    async with using(db, store_run(db, status="running").id, WIDE) as user:
+        await user.sees("5 Log")
+        await user.press("5", "1", "5")
+        await user.until(lambda: edge() == "#e8b04b")
+        user.app.theme = "footnote-light"
+        await user.until(lambda: edge() == "#b06a00")
+        await user.press("1")
+        await user.until(lambda: edge() not in ("#b06a00", "#e8b04b"))
+        await user.press("5")
+        await user.until(lambda: edge() == "#b06a00")
+
+
 async def test_a_wider_scope_asks_first(db, orders):
     run = store_run(db, status="running")
     update_run(db, run.id, brief=replace(run.brief, primary_only=True))

@@ -24,6 +24,20 @@ async def test_questions_come_one_at_a_time_and_outlast_a_look_at_the_run(db, or
     assert orders == [Answer(("This one", "学生", ""))]
 
 
+async def test_a_consent_can_be_left_for_later_and_enter_refuses_it(db, orders):
+    asked = Question("売店と「無料の Wi-Fi」の検索は有料です。" + "この調査で使いますか。" * 4, "no")
+    run = store_run(db, status="waiting_on_user", history=[], waiting=Waiting("consent", (asked,)))
+    async with using(db, run.id) as user:
+        await user.sees("Your consent", "「無料の Wi-Fi」の検索")
+        await user.press("escape")
+        await user.no_longer_sees("Your consent")
+        assert orders == []
+        await user.press("a", "enter")
+        await user.until(lambda: orders)
+
+    assert orders == [Answer(("no",))]
+
+
 async def test_the_plan_is_edited_and_a_reworded_section_loses_its_queries(db, orders):
     run = store_run(db, status="waiting_on_user", history=[], waiting=Waiting("plan"))
     plan = plan_of(ENGLISH)
@@ -34,7 +48,7 @@ async def test_the_plan_is_edited_and_a_reworded_section_loses_its_queries(db, o
         await user.press("a", *"Ice?", "enter")
         await user.sees("3  Ice?")
         await user.press("K", "K", "tab", "d", "a", *"Dated", "enter")
-        await user.sees("•  Dated")
+        await user.sees("•  Dated", "· Dated")
         await user.press("t")
         await user.sees("● deep", "Rounds   5")
         await user.press("enter")
