@@ -9,7 +9,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "kit"))
 from faults import fault_run
 
-AT_ONCE = 5  # Most of a run is spent waiting on its faults.
+AT_ONCE = 4  # Most of a run is spent waiting on its faults.
 
 
 def one(seed):

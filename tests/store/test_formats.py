@@ -34,7 +34,7 @@ def test_its_runs_open_whole(old_home, db):
     assert [dossier.sources[q.source].page.text[q.start : q.end] for q in quotes] == [q.text for q in quotes] != []
     assert type(events_after(db, research.id)[-1][1]).__name__ == "ReportSaved"
     assert model_calls(db, research.id)[0].label == "plan"
-    assert research in list_runs(db, "deadlock")
+    assert research in list_runs(db, "timeout")
 
 
 def test_each_version_of_its_report_still_passes(old_home, db, tmp_path):
