@@ -1,6 +1,7 @@
 """Real runs that ask the user, or are set going again from the app."""
 
 import asyncio
+from pydoc_data.topics import topics
 
 import pytest
 import scripted
@@ -26,7 +27,9 @@ def workers(web, monkeypatch):
         yield
 
 
-async def test_the_demo_runs_from_the_first_screen_into_the_lens(db):
+async def test_the_demo_runs_from_the_first_screen_into_the_lens(db, monkeypatch):
+    few = {name: topics[name] for name in ("exceptions", "raise", "with", "context-managers")}
+    monkeypatch.setattr("pydoc_data.topics.topics", few)
     async with using(db) as user:
         await user.sees("Try the demo")
         await user.press("f4")

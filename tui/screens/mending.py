@@ -35,6 +35,9 @@ async def mend_statement(app: "Footnote", run: Run, dossier: Dossier, statement:
     async def apply(change: Change) -> Report:
         return await in_own_loop(app.db_path, lambda db: mend(db, run, statement, change))
 
+    async def apply_in_view(title: str, change: Change) -> Report | None:
+        return await wait_for(app, title, lambda db: mend(db, run, statement, change))
+
     async def reword(values: Values) -> Report:
         if not values["text"]:
             raise FieldError("text", "Write the statement, or press Esc and strike it.")
@@ -51,7 +54,7 @@ async def mend_statement(app: "Footnote", run: Run, dossier: Dossier, statement:
             quotes = " ".join(f"“{quote.text}”" for quote in statement.quotes)
             return await app.push_screen_wait(Form("Edit the statement", [field], reword, about=quotes))
         case 1:
-            return await apply(Strike())
+            return await apply_in_view("Striking it", Strike())
         case 2:
             found = await asyncio.to_thread(other_passages, dossier, statement)
             passages = list({(quote.source, quote.text): quote for quote in found}.values())
@@ -62,9 +65,9 @@ async def mend_statement(app: "Footnote", run: Run, dossier: Dossier, statement:
             if not passages:
                 app.notify("No other passage in this run's sources comes close.")
             elif (choice := await app.push_screen_wait(Choose("Pick a passage", choices, statement.text))) is not None:
-                return await apply(UsePassage(passages[choice]))
+                return await apply_in_view("Checking it", UsePassage(passages[choice]))
         case 3:
-            return await wait_for(app, "Asking the judge", lambda db: mend(db, run, statement, JudgeAgain()))
+            return await apply_in_view("Asking the judge", JudgeAgain())
         case 4:
             field = Field("note", "", hint="Why it stays, for whoever reads the report.", kind="text")
             return await app.push_screen_wait(Form("Keep it as [UNCHECKED]", [field], keep, about=statement.text))

@@ -49,7 +49,7 @@ class Frames(StylesCache):
         self.crop, self.strips = crop, super().render_widget(widget, crop)
         return self.strips
 
-    def render_line(self, styles: StylesBase, y: int, size: Size, content_size: Size, *more: Any) -> Strip:  # type: ignore[override]
+    def render_line(self, styles: StylesBase, y: int, size: Size, content_size: Size, *more: Any) -> Strip:
         inside = 0 <= y - self.top < content_size.height
         if inside and self.frame:
             content_line: RenderLineCallback = more[3]

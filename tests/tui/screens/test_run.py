@@ -1,6 +1,7 @@
 from msgspec.structs import replace
 from piloting import WIDE, using
 from stored_runs import ENGLISH, events_of, store_run
+from textual.color import Color
 
 from store.events import append_event
 from store.records.orders import Cancel, CorrectBrief, Pause, Resume, Steer, WriteNow
@@ -112,19 +113,20 @@ async def test_keys_typed_before_the_brief_is_drawn_go_into_it(db, orders):
 
 
 async def test_a_focused_panel_keeps_its_own_colours_through_a_change_of_theme(db):
-    def edge():
-        return next(segment.style.color.triplet.hex for segment in user.strips[-3] if segment.text.startswith("│"))
+    def edge_is_accented():
+        edge = next(segment.style.color.triplet for segment in user.strips[-3] if segment.text.startswith("│"))
+        return edge == Color.parse(user.app.get_css_variables()["accent"]).rgb
 
     async with using(db, store_run(db, status="running").id, WIDE) as user:
         await user.sees("5 Log")
         await user.press("5", "1", "5")
-        await user.until(lambda: edge() == "#e8b04b")
-        user.app.theme = "footnote-light"
-        await user.until(lambda: edge() == "#b06a00")
+        await user.until(edge_is_accented)
+        await user.press("f8", "down", "enter")
+        await user.until(lambda: user.app.memory.theme == "footnote-light" and edge_is_accented())
         await user.press("1")
-        await user.until(lambda: edge() not in ("#b06a00", "#e8b04b"))
+        await user.until(lambda: not edge_is_accented())
         await user.press("5")
-        await user.until(lambda: edge() == "#b06a00")
+        await user.until(edge_is_accented)
 
 
 async def test_a_wider_scope_asks_first(db, orders):
