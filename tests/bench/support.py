@@ -76,7 +76,13 @@ def main():
     judge = None if arguments.judge is None else LocalJudge(arguments.judge)
     if judge and arguments.scores:
         remember(judge, arguments.scores)
-    for text in ("It is 1 m.", "高さは1mだ。", "高度为1米。", "Es ist nicht 1 m."):  # Loads the word lists.
+    # Loads the word lists and compiles the patterns.
+    for text in (
+        "On 3 May 2020 it's about $1m, 2020-05-03 é.",
+        "2020年の高さは1mだ。",
+        "高度为1米。",
+        "Es ist nicht 1 m.",
+    ):
         check_support(Case(f"{text} {text}", (Evidence(text),)))
     columns = ["Set", "False green %", "True green %", "True called unsupported %", "ms per pair"]
     columns += ["With the judge: balanced accuracy %", "With the judge: false green %"] if judge else []
