@@ -324,3 +324,14 @@ def test_a_deadline_cuts_a_slow_model_off_and_still_gives_a_report(web, model):
     release.set()
 
     assert (result.json["status"], result.json["stop_reason"]) == ("done", "deadline")
+
+
+def test_a_question_on_one_setting_is_not_answered_with_another(tmp_path):
+    settings = {"max_writers": 8, "max_readers": 64, "max_sweepers": 2}
+    text = "".join(f"## {name}\n\nThe default value is {n} for each server.\n\n" for name, n in settings.items())
+    (tmp_path / "manual.md").write_text(f"# Larkbase settings\n\n{text}")
+
+    question = "What is the default value of max_readers in Larkbase?"
+    report = report_of(footnote("research", question, "--json", "--source", "manual.md", "--search", "none"))
+
+    assert set(re.findall(r"default value is (\d+)", report)) == {"64"}

@@ -1,6 +1,7 @@
 """The claims of a run as quotes, best first and with no repeats."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ from engine.reading.words import roots
 from store.records.dossier import Dossier
 from store.records.evidence import Claim, Page
 
+IDENTIFIER = re.compile(r"[A-Za-z]\w*_\w+", re.ASCII)
+NEARBY = 400  # Characters.
 SAME_WORDS = 0.7
 WEAKEST = 0.42  # Of a good quote. Below that, a quote would only be padding.
 
@@ -73,7 +76,9 @@ def ranked_items(dossier: Dossier) -> list[Item]:
     """A quote loses rank for what it shares with those above it, and goes if it only repeats one."""
     plan, worth = dossier.plan, reweighed(dossier)
     waiting = [item_of(claim, dossier) for claim in dossier.claims.values() if claim.quotes]
-    if not plan.one_fact:
+    if plan.one_fact:
+        waiting = _on_the_identifier(waiting, plan.question)
+    else:
         rivals = {section.id: claims_for(dossier, sharing_with(plan, section)[0]) for section in plan.sections}
 
         def standard(claim: Claim) -> float:
@@ -95,6 +100,16 @@ def ranked_items(dossier: Dossier) -> list[Item]:
         for item in () if plan.one_fact else waiting:
             worth[item.claim.id] *= 1 - 0.4 * max(0, item.overlap(best) - 0.35) - 0.02 * (item.source == best.source)
     return ranked
+
+
+def _on_the_identifier(items: list[Item], question: str) -> list[Item]:
+    """A name such as max_connections is exact: a quote on max_workers is no runner-up, but a wrong answer."""
+    if len(names := set(IDENTIFIER.findall(question))) != 1:
+        return items
+    name = names.pop()
+    defining = [item for item in items if item.frame and mentions(item.frame[-1], name)]
+    near = (item.page.text[max(0, item.start - NEARBY) : item.claim.quotes[0].end + NEARBY] for item in items)
+    return defining or [item for item, around in zip(items, near, strict=True) if mentions(around, name)] or items
 
 
 def _centrality(items: Sequence[Item]) -> list[float]:
