@@ -63,7 +63,9 @@ class Progress:
 
     @property
     def open_round(self) -> RoundView | None:
-        return next((view for view in reversed(self.rounds.values()) if view.number and not view.ended), None)
+        """A revision's rounds end together, with one event for the last of them."""
+        last = next(reversed(self.rounds.values()), None)
+        return last if last and last.number and not last.ended else None
 
     @property
     def activity(self) -> str:

@@ -31,3 +31,10 @@ def test_a_replay_stops_at_the_plan_and_after_each_round():
     history = events_of(ENGLISH)
 
     assert [len(fold(history[:stop]).ended_rounds) for stop in replay_stops(history)] == [0, 1, 2]
+
+
+def test_a_round_that_a_later_one_closed_is_not_open():
+    *history, ended = events_of(ENGLISH)[: replay_stops(events_of(ENGLISH))[2]]
+    merged = [event for event in history if not isinstance(event, events.RoundEnded)]
+
+    assert (fold(merged).open_round.number, fold([*merged, ended]).open_round) == (2, None)

@@ -64,7 +64,8 @@ def gauges(watch: Watch, plan: Plan, width: int) -> list[tuple[Content, Content]
 
     progress, budget, stats, brief = watch.shown, plan.budget, watch.stats, watch.run.brief
     percents = [round.coverage for round in progress.ended_rounds]
-    trend = Content.assemble((sparkline(percents), BUSY), " ", count(len(percents), "round"))
+    last = max((round.number for round in progress.ended_rounds), default=0)
+    trend = Content.assemble((sparkline(percents), BUSY), " ", count(last, "round"))
     rows = [gauge("Coverage", trend if percents else "", percents[-1] / 100 if percents else 0)]
     if most := budget.queries + budget.allowance:
         queries = sum(len(view.searches) for view in progress.rounds.values())

@@ -74,7 +74,7 @@ class LineView(ScrollView, can_focus=True):
         styles, key = self.styles.base, (self.app.theme, focused)
         if key not in self.borders:
             super().watch_has_focus(focused)
-            self.borders[key] = {rule: styles.get_rule(rule) for rule in FOCUS_RULES if styles.has_rule(rule)}
+            self.borders[key] = {rule: styles.get_rule(rule, None) for rule in FOCUS_RULES if styles.has_rule(rule)}
         for rule, value in self.borders[key].items():
             styles.set_rule(rule, value)
         self.refresh()

@@ -17,7 +17,9 @@ class Wrapped(Widget):
         self.refresh(layout=True)
 
     def rows(self, width: int) -> list[Content]:
-        rows = wrap(self.text, width)
+        rows = []
+        for part in self.text.split(allow_blank=True):
+            rows += wrap(part[2:], width, "• ") if part.plain.startswith("• ") else wrap(part, width)
         if len(rows) > self.most_lines:
             rows[self.most_lines - 1 :] = [fit(rows[self.most_lines - 1] + "…", width)]
         return rows

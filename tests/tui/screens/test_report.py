@@ -3,8 +3,10 @@ import webbrowser
 import pytest
 from piloting import NARROW, WIDE, using
 from stored_runs import ENGLISH, JAPANESE, store_run
+from textual.content import Content
 
 from engine.reading.addresses import quote_link
+from tui.screens.dialogs import Choose
 
 
 def highlighted(user):
@@ -48,6 +50,15 @@ async def test_a_quote_is_copied_and_opened_with_a_link_to_its_place(db, monkeyp
         await user.until(lambda: opened)
 
         assert (opened, user.app.clipboard) == ([link], f"“{ENGLISH.facts[0]}”\n{link}")
+
+
+async def test_the_last_of_many_choices_can_be_seen_on_a_small_screen(db):
+    async with using(db) as user:
+        choices = [Content(f"Passage {n}") for n in range(40)]
+        await user.app.push_screen(Choose("Pick", choices, ENGLISH.filler * 9))
+        await user.sees("Passage 0", "…")
+        await user.press("end")
+        await user.sees("Passage 39")
 
 
 async def test_a_long_page_is_read_on_beyond_the_part_first_laid_out(db):
