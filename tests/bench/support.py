@@ -14,7 +14,7 @@ from engine.gates.evidence import Case, Evidence
 from engine.gates.local_judge import LocalJudge
 from engine.gates.support import check_support
 
-OWN = Path(__file__).parent.parent / "gates" / "support" / "cases.jsonl"
+OWN = Path(__file__).parent.parent / "engine" / "gates" / "support" / "cases.jsonl"
 
 
 def percent(verdicts, wanted):
