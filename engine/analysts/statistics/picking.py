@@ -23,6 +23,7 @@ from store.records.plan import Plan, Section
 
 LEAST_WEIGHT = 0.17
 SHARE_OF_BEST = 0.4
+MOST_OF_THE_WORDS = 0.7
 LEAST_LINK = 0.4
 PICKS_A_PAGE, FACT_PICKS_A_PAGE = 6, 5
 STRONG = 0.25  # A page with many quotes this good may give three times as many.
@@ -124,6 +125,10 @@ class Reader:
             if scores[n] >= LEAST_WEIGHT:
                 named = any(mentions(passage.text, name) for name in subjects.names)
                 scores[n] *= factor * (1 if fit > 0.7 else 0.85 if named else 0.3 + 0.8 * fit)
+        # A few short files give the scorer too little to go by. Beside better quotes, these are dropped anyway.
+        for n, own in enumerate(page_index(page.text).own if len(focus.weights) > 2 else ()):
+            if len(own.intersection(focus.weights)) >= MOST_OF_THE_WORDS * len(focus.weights):
+                scores[n] = max(scores[n], LEAST_WEIGHT + 0.03)
         return scores
 
     def _entry_scores(self, found: Sequence[Passage], scores: list[float], lead: Lead | None) -> list[float]:
