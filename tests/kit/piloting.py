@@ -1,6 +1,7 @@
 """Driving the app, and reading its screen as a user does."""
 
 import asyncio
+import gc
 import time
 from contextlib import asynccontextmanager
 
@@ -65,5 +66,10 @@ class User:
 
 @asynccontextmanager
 async def using(db, run_id=None, size=NARROW):
-    async with Footnote(db, run_id).run_test(size=size, notifications=True) as pilot:
-        yield User(pilot)
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000)  # Collecting would take a tenth of the time.
+    try:
+        async with Footnote(db, run_id).run_test(size=size, notifications=True) as pilot:
+            yield User(pilot)
+    finally:
+        gc.set_threshold(*usual)
