@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from engine.errors import how_to_install
-from engine.home import database_path
+from engine.home import database_path, expanded
 from engine.keys import VARIABLES, how_to_set, key_source
 from engine.models.names import SERVERS, parse_model
 from engine.search.names import default_chain, parse_provider
@@ -123,10 +123,10 @@ def folders(options: Options) -> list[Diagnosis]:
     settings = settings_path()
     found = [Diagnosis("settings", "ok", f"{settings}{'' if settings.exists() else ' (not written yet)'}")]
     found.append(writable("data", database_path().parent, "Set FOOTNOTE_HOME to another folder"))
-    if options.vault and not Path(options.vault).expanduser().is_dir():
+    if options.vault and not expanded(options.vault).is_dir():
         found.append(Diagnosis("vault", "fail", f"{options.vault} is not a folder. Mend the `vault` setting."))
     elif options.vault:
-        found.append(writable("vault", Path(options.vault).expanduser(), "Mend the `vault` setting"))
+        found.append(writable("vault", expanded(options.vault), "Mend the `vault` setting"))
     return found
 
 

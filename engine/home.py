@@ -6,12 +6,17 @@ from pathlib import Path
 import platformdirs
 
 
+def expanded(path: str | Path) -> Path:
+    """`Path.expanduser` raises for a name such as Word's ~$report.docx."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def data_folder() -> Path:
-    return Path(os.environ.get("FOOTNOTE_HOME") or platformdirs.user_data_dir("footnote")).expanduser().resolve()
+    return expanded(os.environ.get("FOOTNOTE_HOME") or platformdirs.user_data_dir("footnote")).resolve()
 
 
 def config_folder() -> Path:
-    return Path(os.environ.get("FOOTNOTE_HOME") or platformdirs.user_config_dir("footnote")).expanduser().resolve()
+    return expanded(os.environ.get("FOOTNOTE_HOME") or platformdirs.user_config_dir("footnote")).resolve()
 
 
 def database_path() -> Path:

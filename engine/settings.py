@@ -6,13 +6,13 @@ import os
 import re
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
 from engine.assets import asset_table
 from engine.errors import BadInput
+from engine.home import expanded
 from engine.keys import api_key
 from engine.models.names import parse_model
 from engine.search.names import parse_provider
@@ -67,7 +67,7 @@ def set_setting(key: str, text: str) -> None:
         raise BadInput(f"MCP servers are tables. Add one under [[mcp]] in {settings_path()}.")
     elif text.strip():
         if key == "vault":  # The same folder, wherever Footnote is started.
-            text = str(Path(os.path.expanduser(text.strip())).resolve())  # noqa: PTH111  It does not raise for ~name.
+            text = str(expanded(text.strip()).resolve())
         write_value(key, msgspec.to_builtins(checked(key, parsed(key, text), key)))
 
 

@@ -61,5 +61,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
         fail(str(error), error.exit_code)
     except (sqlite3.Error, OSError) as error:
         fail(f"{error}. Check the disk and Footnote's folder; `footnote doctor` shows where it is.", 3)
+    except UnicodeEncodeError:
+        fail("An argument, a path or this folder's name is not valid UTF-8. Rename it.", 2)
     except click.Abort:
         sys.exit(INTERRUPTED)

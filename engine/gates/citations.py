@@ -1,9 +1,10 @@
 """The citations gate: the citations, the source table and the stored sources agree."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from engine.report.frame import source_table_at
-from engine.report.sources import source_row
+from engine.report.sources import source_row, source_table
 from engine.report.tree import Block, Cell, Row, walk
 from store.records.dossier import Dossier
 from store.records.report import Finding, Frame, GateResult
@@ -20,11 +21,17 @@ def citations_gate(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> G
         for source in sentence.sources:
             cited.setdefault(str(source), sentence.line)
     findings = [Finding("fail", f"[{n}] has no row in the source table", cited[n]) for n in cited if n not in numbers]
+    if listing is not None and headers_of(blocks[listing]) != headers_of(source_table(dossier.plan, [])):
+        findings.append(Finding("fail", "The source table's headers were changed", blocks[listing].lines[0] + 1))
     for number, row in zip(numbers, rows, strict=True):
         line = next((sentence.line for cell in row.cells for sentence in cell), 0)
         faults = [*row_faults(number, row, dossier), *(["is cited nowhere"] if number not in cited else [])]
         findings += (Finding("fail", f"Row {number} of the source table {fault}", line) for fault in faults)
     return GateResult("citations", tuple(findings))
+
+
+def headers_of(table: Block) -> list[str]:
+    return [letters(cell) for cell in table.rows[0].cells]
 
 
 def letters(cell: Cell) -> str:
@@ -40,5 +47,6 @@ def row_faults(number: str, row: Row, dossier: Dossier) -> Iterator[str]:
         yield f"should have {len(COLUMNS)} columns"
     else:
         for column, shown, stored in zip(COLUMNS, row.cells, source_row(dossier.plan, source), strict=True):
-            if letters(shown) != letters(stored):
+            targets = re.findall(r"(?<!\\)\]\(<?([^\s)>]*)", "".join(sentence.markup for sentence in shown))
+            if letters(shown) != letters(stored) or any(target != source.page.url for target in targets):
                 yield f"has another {column} than the stored source"

@@ -41,6 +41,8 @@ def faults(ruling: Ruling) -> Iterator[Finding]:
         yield Finding("fail", f"{named} is labelled VERIFIED without two independent, dated sources", statement.line)
     elif statement.citations and not statement.label:
         yield Finding("warn", f"{named} has no basis label", statement.line)
+    elif statement.verdict == "supported" and (idle := set(statement.citations) - {q.source for q in statement.quotes}):
+        yield Finding("warn", f"{named} also cites [{min(idle)}], which was not found to say it", statement.line)
 
 
 def is_quoted_code(code: str, dossier: Dossier) -> bool:

@@ -9,6 +9,7 @@ from engine.errors import BadInput, FootnoteError, how_to_install
 from engine.gates.evidence import Case, Evidence
 from engine.gates.support import adds_no_word
 from engine.gates.support.lexicon import language_of
+from engine.home import expanded
 from store.records.report import Judgment
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def premise(evidence: Evidence) -> str:
 def load(name: str) -> "Classifier":
     from engine.gates.deberta import FILES, Classifier
 
-    folder = Path(name).expanduser()
+    folder = expanded(name)
     folder = folder if folder.is_dir() else download(name, FILES)
     if absent := [file for file in FILES if not (folder / file).is_file()]:
         raise BadInput(f"The judge {name} has no {absent[0]}. Name another in judge_model, or unset it.")

@@ -17,6 +17,7 @@ from store.records.evidence import Quote
 from store.records.report import Frame
 
 WORD = re.compile(r"[^\W_]+")
+NOTHING = "—–-−… .?"
 SHORT_LABEL = 3  # Words: too few to hold a claim, so a user may write their own.
 FRESH_PASSAGES = 3
 NOT_CONNECTIVE = frozenset({"no", "nor", "not", "all", "only", "t"})
@@ -38,11 +39,13 @@ def find_statements(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> 
     keys = {place: key for place, _, key in keyed(blocks) if key in rendered} if rendered else {}
     for place, sentence in walk(blocks):
         block, text = blocks[place[0]], sentence.text
-        if place[0] == listing or not WORD.search(text):
+        # In a cell, a tick or a cross is a statement too.
+        blank = not text.strip(NOTHING) if block.kind == "table" else not WORD.search(text)
+        if place[0] == listing or blank:
             continue
         if not sentence.citations:
-            label = is_label_place(blocks, place) and (text in fixed or is_label(text, dossier))
-            if label or block.kind == "heading" or is_connective(text):
+            label = is_label_place(blocks, place) and (text in fixed or is_label(text, block, place, dossier))
+            if label or block.kind == "heading" or (WORD.search(text) and is_connective(text)):
                 continue
         # In a playbook's table a cell is a whole statement, and the headers only name the method's parts.
         headed = block.kind == "table" and (place[0], 0, 0, 0) not in keys
@@ -61,9 +64,14 @@ def is_connective(text: str) -> bool:
     return all(word in connectives() for word in WORD.findall(text.lower()))
 
 
-def is_label(text: str, dossier: Dossier) -> bool:
-    written = dossier.grounds.get(text)
-    return (written is not None and not written.quotes) or word_count(text) <= SHORT_LABEL
+def is_label(text: str, table: Block, place: Place, dossier: Dossier) -> bool:
+    """One that the user wrote must be short, and label something that is checked."""
+    if (written := dossier.grounds.get(text)) is not None and not written.quotes:
+        return True
+    _, row, cell, _ = place
+    labelled = table.rows[row].cells if row else [each.cells[cell] for each in table.rows]
+    checked = not (row or cell) or any(sentence.citations for each in labelled for sentence in each)
+    return word_count(text) <= SHORT_LABEL and (checked or dossier.run.kind == "audit")
 
 
 def headers_of(table: Block, place: Place) -> list[str]:

@@ -14,7 +14,7 @@ PLACEHOLDER = re.compile(
 
 def structure_gate(blocks: Sequence[Block], statements: Sequence[Statement], frame: Frame) -> GateResult:
     findings = (*missing_sections(blocks, frame), *missing_parts(blocks, frame), *placeholders(blocks, statements))
-    return GateResult("structure", findings)
+    return GateResult("structure", (*findings, *changed_headings(blocks, frame)))
 
 
 def missing_sections(blocks: Sequence[Block], frame: Frame) -> Iterator[Finding]:
@@ -31,6 +31,17 @@ def missing_sections(blocks: Sequence[Block], frame: Frame) -> Iterator[Finding]
             position = present.index(title, position) + 1
             if not section_span(blocks, title):
                 yield Finding("fail", f"The section “{title}” is empty")
+
+
+def changed_headings(blocks: Sequence[Block], frame: Frame) -> Iterator[Finding]:
+    """A heading is no statement, but it can say whom the statements under it are about."""
+    position = 0
+    for block in (block for block in blocks if block.level and frame.titles):
+        if block.text in frame.titles[position:]:
+            position = frame.titles.index(block.text, position) + 1
+        elif block.text not in frame.headings:
+            text = f"The heading “{block.text[:70]}” is new or has moved, and no gate can check it"
+            yield Finding("warn", text, block.lines[0] + 1)
 
 
 def missing_parts(blocks: Sequence[Block], frame: Frame) -> Iterator[Finding]:

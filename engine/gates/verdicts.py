@@ -23,6 +23,7 @@ from store.records.evidence import Quote
 from store.records.report import GREEN, Frame, Statement, Verdict
 
 MOST_TOLD = 3  # Sentences.
+STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")  # Editors exchange the two kinds.
 NO_VALUE = "there is none"
 # A report is checked again after each repair, and most of it has not changed.
 by_rules = lru_cache(maxsize=4096)(check_support)
@@ -36,10 +37,10 @@ class Ruling:
 
 
 def rule_on(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> list[Ruling]:
-    context = set(frame.context)
+    context = {text.translate(STRAIGHT_QUOTES) for text in frame.context}
     return [
         ruling(found, "context", "rendered from the run's records")
-        if found.sentence.text in context and not found.sentence.citations
+        if found.sentence.text.translate(STRAIGHT_QUOTES) in context and not found.sentence.citations
         else weigh(found, dossier)
         for found in find_statements(blocks, dossier, frame)
     ]
@@ -67,7 +68,11 @@ def weigh(found: Found, dossier: Dossier) -> Ruling:
     if not sentence.citations and sentence.label == "ESTIMATED" and calculations_in(found, dossier):
         return weigh_inference(found, [], dossier)
     if not sentence.citations:
-        return ruling(found, "unclear" if sentence.unchecked else "unsupported", "it cites no source")
+        return ruling(
+            found,
+            "unclear" if sentence.unchecked else "unsupported",
+            "it cites no source, and is not in the run's records",
+        )
     if not any(is_usable(number, dossier) for number in sentence.sources):
         return ruling(found, "unsupported", "it cites only sources that were not read or are distrusted")
     quotes = written_from(sentence, dossier)

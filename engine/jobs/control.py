@@ -7,9 +7,10 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from engine.errors import BadInput
+from engine.home import expanded
 from engine.jobs.lease import expect_worker, is_expected, lease, lease_file, notice_dead_workers, stop_expecting
 from engine.models.budget import refuse_small_budget
 from engine.stages.brief import checked_brief, checked_sources, checked_text, steering_from, widens_scope
@@ -74,12 +75,12 @@ def create_run(
         raise BadInput("With --search none there is nothing to read. Name a file, folder or URL with --source.")
     if options.judge == "local":
         local_judge(options)
-    out = options.out and str(Path(options.out).expanduser().resolve())
+    out = options.out and str(expanded(options.out).resolve())
     options = replace(options, out=out, folder=str(Path(options.folder).resolve()))
     if out:
         require_writable(Path(out))
     else:
-        require_writable(Path(options.vault or options.folder).expanduser() / "report.md", overwrite=True)
+        require_writable(expanded(options.vault or options.folder) / "report.md", overwrite=True)
     run = Run(secrets.token_hex(6), kind, "queued", brief, options, now(), parent)
     expect_worker(db, run.id)
     insert_run(db, run)
@@ -144,8 +145,10 @@ def checked_order(order: Order, run: Run) -> Order:
         case Steer(note, sources):
             note = checked_text(note, "note", run.options) if note or not sources else ""
             return steering_from(note, checked_sources(sources))
-        case CorrectBrief(brief):
-            return CorrectBrief(checked_brief(brief, run.options))
+        case CorrectBrief(brief, changed):
+            brief = checked_brief(brief, run.options)
+            differing = (name for name, value in asdict(brief).items() if value != getattr(run.brief, name))
+            return CorrectBrief(brief, changed or tuple(differing))
         case Continue(text) | Reframe(text):
             return replace(order, text=checked_text(text, "question", run.options))
         case Resume(model="") if run.status in ("done", "needs_review"):

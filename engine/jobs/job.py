@@ -13,7 +13,7 @@ from engine.report.tree import Block
 from engine.stages.bench import Bench, Emit
 from engine.stages.deliver import announce, next_version, write_file, write_wished_format
 from engine.stages.plan import blank_plan
-from engine.stages.steering import apply_order
+from engine.stages.steering import apply_order, with_round_owed
 from store.database import Database, transaction
 from store.dossiers import load_dossier, save_dossier
 from store.events import append_event
@@ -21,7 +21,7 @@ from store.inbox import close_order, open_orders
 from store.records.dossier import Dossier
 from store.records.events import Event, PageRead, PlanMade, StepStarted, Stopped
 from store.records.evidence import Note
-from store.records.orders import Cancel, Order, Pause, WriteNow
+from store.records.orders import Cancel, Continue, Order, Pause, Reframe, WriteNow
 from store.records.report import Report
 from store.records.rounds import StopReason
 from store.records.run import Run
@@ -49,7 +49,7 @@ class Job:
         self.db, self.watcher = db, watcher
         self.dossier = load_dossier(db, run) or Dossier(run, blank_plan(run))
         self.journal = Journal(db, run.id)
-        self._has_read = bool(self.dossier.sources)
+        self._has_read = False
         self._clock_zero = time.monotonic() - run.seconds
 
     @property
@@ -74,9 +74,12 @@ class Job:
         number = len(self.dossier.rounds) + 1
         name = f"{self.dossier.run.edition}: round {number}"
         dossier = await self._attempt(name, StepStarted("round", number), work)
+        if self.journal.cut_by == "cancel":
+            self.commit(with_round_owed(dossier), name)
+            raise Halted(Cancel())
         with transaction(self.db):
             self.commit(dossier, name)
-            if (reason := self.journal.cut_by or self.journal.refused_for) and reason != "cancel":
+            if reason := self.journal.cut_by or self.journal.refused_for:
                 self.stop_rounds(cast(StopReason, reason))
 
     def stop_rounds(self, reason: StopReason) -> None:
@@ -112,9 +115,11 @@ class Job:
         self.dossier = replace(dossier, run=run)
 
     def orders(self) -> list[tuple[int, Order]]:
-        """Those that can be carried out now: a report needs at least one round behind it."""
-        orders = open_orders(self.db, self.dossier.run.id)
-        return [(n, order) for n, order in orders if self.dossier.rounds or not isinstance(order, WriteNow)]
+        """Those that can be carried out now: a report needs at least one round on its question behind it."""
+        orders, agenda = open_orders(self.db, self.dossier.run.id), self.dossier.agenda
+        redirected = agenda.directions or any(isinstance(order, Continue | Reframe) for _, order in orders)
+        researched = len(self.dossier.rounds) >= agenda.first_round and not redirected
+        return [(n, order) for n, order in orders if researched or not isinstance(order, WriteNow)]
 
     def obey(self) -> None:
         if not (orders := self.orders()):
@@ -139,6 +144,7 @@ class Job:
         run, in_rounds = self.dossier.run, bool(started.round)
         self.journal.begin(name, ceiling_for(self.dossier.plan, run.brief, run.options, rounds=in_rounds))
         self.bench.fell_back.clear()
+        self._has_read = bool(self.dossier.claims) and len(self.dossier.rounds) >= self.dossier.agenda.first_round
         self.emit(started)
         self._interrupt(started)
         task = asyncio.ensure_future(work(self.dossier, self.bench))

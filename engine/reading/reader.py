@@ -11,6 +11,7 @@ from urllib.request import url2pathname
 
 from msgspec.structs import replace
 
+from engine.home import expanded
 from engine.reading.addresses import web_parts
 from engine.reading.errors import Disallowed, Refused, Unreadable
 from engine.reading.files import read_bytes, read_copy, read_file
@@ -127,6 +128,6 @@ def local_path(name: str) -> Path | None:
         if name.lower().startswith("file:"):
             parts = urlsplit(name)
             return Path(url2pathname(parts.path)).resolve() if parts.netloc in ("", "localhost") else None
-        return None if "://" in name or not name else Path(name).expanduser().resolve()
+        return None if "://" in name or not name else expanded(name).resolve()
     except (OSError, ValueError, RuntimeError):
         return None

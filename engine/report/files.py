@@ -9,7 +9,7 @@ from datetime import date
 from pathlib import Path
 
 from engine.errors import BadInput
-from engine.home import data_folder
+from engine.home import data_folder, expanded
 from store.records.options import Options
 
 REVISION = re.compile(r"-rev\d*$")
@@ -45,7 +45,7 @@ def report_path(options: Options, slug: str, day: date) -> Path:
     if options.out:
         return Path(options.out)
     if options.vault:
-        return Path(options.vault).expanduser() / "note" / f"{day}-research-{slug}.md"
+        return expanded(options.vault) / "note" / f"{day}-research-{slug}.md"
     return Path(options.folder) / f"deep-research-{slug}-{day:%Y%m%d}.md"
 
 

@@ -105,7 +105,8 @@ def framed(
     blocks = [block for b in range(len(body) + 1) for block in (*before.get(b, ()), *body[b : b + 1])]
     added = [block for group in before.values() for block in group if block.kind != "table"]
     context = tuple(dict.fromkeys(text for block in added for text in texts_of(block)))
-    return render(blocks), Frame(headings, context, texts_of(bias)[0], texts_of(key)[:4], plan.phrases)
+    titles = tuple(block.text for block in blocks if block.level)
+    return render(blocks), Frame(headings, context, texts_of(bias)[0], texts_of(key)[:4], plan.phrases, titles)
 
 
 def remove_frame(blocks: Sequence[Block], frame: Frame) -> list[Block]:

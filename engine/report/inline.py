@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 SPECIAL = re.compile(r"[\\`*\[\]<~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#(?!$)|(?<=\s)#$|=(?==)|%(?=%)|^[>+-]")
 LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069]")
+STRUCK_OUT = re.compile(r"(?<![\\`])~~[^~`]{1,500}~~")
 MARKUP = re.compile(r"[\\`*_\[<&]")
 
 
@@ -34,6 +35,7 @@ def escape(text: str) -> str:
 
 @lru_cache(maxsize=8192)
 def plain(markup: str) -> str:
+    markup = STRUCK_OUT.sub("", markup)
     if not MARKUP.search(markup):
         return one_line(markup)
     tokens = markdown_parser().parseInline(markup)[0].children or []

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from engine.assets import asset_table
 from engine.errors import BadInput
+from engine.home import expanded
 from engine.models.budget import refuse_small_budget
 from store.records.brief import Brief, Clarification, Question
 from store.records.options import Options
@@ -41,7 +41,7 @@ def checked_sources(names: Sequence[str]) -> tuple[str, ...]:
     def absolute(name: str) -> str:
         if WEB_ADDRESS.match(name):
             return name
-        if not name or not (path := Path(name).expanduser()).exists():
+        if not name or not (path := expanded(name)).exists():
             raise BadInput(f"There is no file or folder '{name}'. Check the path, or give a URL that starts with http.")
         return str(path.resolve())
 

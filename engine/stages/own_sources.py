@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from engine.jobs.journal import CallFailed
+from engine.jobs.journal import CallFailed, CutShort
 from engine.search.base import Hit
 from engine.stages.bench import Bench
 from engine.stages.brief import WEB_ADDRESS
@@ -25,10 +25,12 @@ async def take_in_own_sources(dossier: Dossier, bench: Bench) -> Dossier:
     def progress(folder: str, done: int, total: int) -> None:
         bench.emit(FolderIndexed(folder, done, total))
 
-    async def read(name: str) -> Source | Note:
+    async def read(name: str) -> Source | Note | str:
         hit = Hit(name, name, own=True)
         try:
             return admit(await bench.web.read(hit), hit, dossier, bench)
+        except CutShort:
+            return name  # To be tried again.
         except CallFailed as reason:
             bench.emit(PageSkipped(round, Skip(name, Path(name).name, str(reason))))
             bench.emit(Notice(f"{name} could not be used: {reason}", "warning"))
@@ -41,4 +43,5 @@ async def take_in_own_sources(dossier: Dossier, bench: Bench) -> Dossier:
     )
     dossier, _ = add_sources(dossier, (result for result in results if isinstance(result, Source)))
     notes = (*dossier.notes, *(result for result in results if isinstance(result, Note)))
-    return replace(dossier, notes=notes, agenda=replace(dossier.agenda, named=dossier.run.brief.sources))
+    named = tuple(name for name in dossier.run.brief.sources if name not in results)
+    return replace(dossier, notes=notes, agenda=replace(dossier.agenda, named=named))

@@ -48,9 +48,10 @@ def queries_for_round(dossier: Dossier) -> list[Query]:
     ordered += (query for turn in turns for query in turn if query)
 
     made = sum(search.query.purpose != "retry" for search in dossier.searches)
-    room = max(0, min(queries_a_round(plan, options), plan.budget.queries - made))
+    most = max(queries_a_round(plan, options), len(agenda.queries) + 1)  # None of the user's is dropped.
+    room = max(0, min(most, plan.budget.queries - made))
     last = len(dossier.rounds) + 1 >= plan.budget.rounds
-    sought = any(query.purpose == "refute" for query in (*ordered[:room], *(s.query for s in dossier.searches)))
+    sought = dossier.challenged or any(query.purpose == "refute" for query in ordered[:room])
     if room and not sought and (last or not opening):
         counter = refuting[0] if refuting else counter_query(plan)
         ordered = [*ordered[: room - 1], counter]

@@ -53,8 +53,11 @@ def reason_to_stop(dossier: Dossier) -> StopReason | None:
     if not rounds or dossier.agenda.queries:
         return None
     last = rounds[-1]
-    challenged = any(search.query.purpose == "refute" for search in dossier.searches)
-    if challenged and last.coverage >= method.coverage_target and all(cover.sufficient for cover in last.sections):
+    if (
+        dossier.challenged
+        and last.coverage >= method.coverage_target
+        and all(cover.sufficient for cover in last.sections)
+    ):
         return "covered"
     if not dossier.sources and all(search.outcome == "error" for search in last.searches):
         return "exhausted"

@@ -34,8 +34,10 @@ def apply_order(order: Order, dossier: Dossier, db: Database, search: Usage) -> 
             return replace(dossier, run=run, plan=edited, agenda=replace(agenda, approved=True))
         case Steer(note, sources):
             return steered(dossier, note, sources, db, search)
-        case CorrectBrief(brief):
-            return corrected(dossier, brief, db, search)
+        case CorrectBrief(brief, changed):
+            return corrected(
+                dossier, replace(run.brief, **{name: getattr(brief, name) for name in changed}), db, search
+            )
         case Continue(text) | Reframe(text):
             if not plan.sections:
                 question = text if isinstance(order, Reframe) else f"{run.brief.question}\n{text}"
@@ -113,6 +115,14 @@ def one_more_round(dossier: Dossier, queries: list[Query], db: Database, search:
     if dossier.run.stop_reason or not rounds or left < len(wanted):
         dossier = with_budget(dossier, 1, len(wanted) + 1, db, search)
     return reopened(dossier)
+
+
+def with_round_owed(dossier: Dossier) -> Dossier:
+    """A cancelled round keeps what it found, and is done again if the run is resumed."""
+    queries = tuple(search.query for search in dossier.rounds[-1].searches if search.query.purpose != "retry")
+    old = dossier.plan.budget
+    plan = replace(dossier.plan, budget=replace(old, rounds=old.rounds + 1, queries=old.queries + len(queries)))
+    return replace(dossier, plan=plan, agenda=replace(dossier.agenda, queries=queries))
 
 
 def corrected(dossier: Dossier, brief: Brief, db: Database, search: Usage) -> Dossier:

@@ -45,8 +45,17 @@ class Dossier(Record, frozen=True):
         return {cover.section: cover for round in self.rounds[-1:] for cover in round.sections}
 
     @property
+    def challenged(self) -> bool:
+        """Whether the present line of work has looked for evidence against its findings."""
+        rounds = self.rounds[self.agenda.first_round - 1 :]
+        return any(search.query.purpose == "refute" for round in rounds for search in round.searches)
+
+    @property
     def refuting_searches(self) -> list[Search]:
-        return [search for search in self.searches if search.query.purpose == "refute" and search.outcome != "error"]
+        """Those that worked, and were not for a frame since discarded."""
+        sections = {section.id for section in self.plan.sections}
+        refuting = (search for search in self.searches if search.query.purpose == "refute")
+        return [search for search in refuting if search.outcome != "error" and search.query.section in sections]
 
     @property
     def refuting_claims(self) -> list[Claim]:

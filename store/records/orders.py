@@ -26,6 +26,7 @@ class CorrectBrief(Record, frozen=True, tag=True):
     """Also how the language is switched and the budget raised."""
 
     brief: Brief
+    changed: tuple[str, ...] = ()  # Only these fields apply, so that earlier orders in the inbox are not undone.
 
 
 class Continue(Record, frozen=True, tag=True):

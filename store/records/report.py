@@ -86,6 +86,7 @@ class Frame(Record, frozen=True):
     bias: str = ""
     key: tuple[str, ...] = ()
     phrases: dict[str, str] = {}  # A later version may be in another language.
+    titles: tuple[str, ...] = ()  # Every heading as it was saved, in order.
 
 
 class Report(Record, frozen=True):

@@ -55,6 +55,8 @@ class Handler(BaseHTTPRequestHandler):
         target = urlsplit(self.path)
         headers = {name.lower(): value for name, value in self.headers.items()}
         sent = self.rfile.read(int(headers.get("content-length", 0)))
+        if len(sent) < int(headers.get("content-length", 0)):
+            return  # The client was killed.
         request = Request(self.command, target.path, dict(parse_qsl(target.query)), headers, sent)
         self.server.requests.append(request)
         response = self.server.respond(request)

@@ -1,5 +1,8 @@
 """What commands print."""
 
+import os
+import sys
+
 import click
 
 from store.records.base import to_json
@@ -9,13 +12,20 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON a
 
 
 def print_json(value: object) -> None:
-    click.echo(to_json(value))
+    echo(to_json(value))
 
 
 def say(text: str) -> None:
-    click.echo(printable(text))
+    echo(printable(text))
 
 
 def note(text: str) -> None:
     """Progress and warnings stay off standard output."""
-    click.echo(printable(text), err=True)
+    echo(printable(text), err=True)
+
+
+def echo(text: str, *, err: bool = False) -> None:
+    try:
+        click.echo(text, err=err)
+    except BrokenPipeError:  # As under `| head`. The work goes on, and its exit code stays true.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), (sys.stderr if err else sys.stdout).fileno())

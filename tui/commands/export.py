@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from engine.errors import BadInput
+from engine.home import expanded
 from engine.report.formats import SUFFIXES, default_name, export
 from store.dossiers import load_dossier
 from store.reports import load_report
@@ -25,7 +26,7 @@ def command(name: str, kind: str | None, out: Path | None, force: bool) -> None:
     if (dossier := load_dossier(db, run)) is None:
         raise BadInput(f"Run {run.id} has no plan yet, so there is nothing to export.")
     kind = kind or kind_named(out.name.lower() if out else "")
-    path = out.expanduser() if out else Path(default_name(kind, dossier))
+    path = expanded(out) if out else Path(default_name(kind, dossier))
     if kind == "vault" and (path / ".obsidian").is_dir():
         path /= default_name(kind, dossier)
     for warning in export(kind, dossier, load_report(db, run.id), path, overwrite=force):

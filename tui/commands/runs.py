@@ -9,7 +9,7 @@ from tui.commands._runs import database, run_json
 
 @click.command("runs")
 @click.argument("words", nargs=-1)
-@click.option("--limit", type=click.IntRange(1), default=100, show_default=True, help="The most runs to list.")
+@click.option("--limit", type=click.IntRange(1, 10**9), default=100, show_default=True, help="The most runs to list.")
 @json_option
 def command(words: tuple[str, ...], limit: int, as_json: bool) -> None:
     """List past runs, newest first, or those with WORDS in their question, report or sources."""

@@ -35,7 +35,8 @@ def command(
 
     db = database()
     run = find_run(db, name)
-    orders: list[Order] = [CorrectBrief(replace(run.brief, **given(fields)))] if given(fields) else []
+    fields = given(fields)
+    orders: list[Order] = [CorrectBrief(replace(run.brief, **fields), tuple(fields))] if fields else []
     if reframe:
         orders += [Reframe(text), *([Steer("", sources)] if sources else [])]
     elif text or sources or not (orders or write_now):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from engine.home import expanded
 from store.database import Database
 from store.records.evidence import Source
 from store.records.report import Statement
@@ -146,7 +147,7 @@ class PageOfReport(PageOfRun[T]):
             dossier = await self.dossier()
             assert dossier is not None  # It has a report.
             kind, name = values["kind"], default_name(values["kind"], dossier)
-            path = Path(values["path"] or name).expanduser()
+            path = expanded(values["path"] or name)
             if path.is_dir() and values["path"]:
                 path /= name
 

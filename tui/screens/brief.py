@@ -9,6 +9,7 @@ from typing import Any, get_args, get_origin
 import msgspec
 from textual.suggester import Suggester
 
+from engine.home import expanded
 from store.records.brief import Brief, Depth
 from store.records.run import Run
 from tui.screens.form import Field, FieldError, Form, Values
@@ -75,7 +76,7 @@ class PathSuggester(Suggester):
     async def get_suggestion(self, value: str) -> str | None:
         folder, start = os.path.split(value)
         try:
-            with os.scandir(Path(folder).expanduser()) as entries:
+            with os.scandir(expanded(folder)) as entries:
                 names = [entry.name + os.sep * entry.is_dir() for entry in entries if entry.name.startswith(start)]
         except (OSError, ValueError, RuntimeError):
             return None

@@ -28,7 +28,7 @@ def reflect(dossier: Dossier) -> Reflection:
     pages = [source.page for source in dossier.sources.values()]
     scorers: dict[str, Scorer] = {}
     made = {frozenset(roots(search.query.text)) for search in dossier.searches}
-    refuted = any(search.query.purpose == "refute" for search in dossier.searches)
+    refuted = dossier.challenged
     for section in dossier.plan.sections:
         focus, findings = focus_of(dossier.plan, section, pages), findings_in(dossier, section)
         own = [option for option in focus.options if mentions(section.question, option)] or focus.options

@@ -92,7 +92,8 @@ def with_terms(blocks: list[Block], title: str) -> Iterator[Block]:
             ended = True
         following = blocks[number + 1 : number + 3]
         if block.element in terms and following:
-            term = f"{term.rstrip(';')}; {block.text}" if term else block.text
+            name = block.text.removeprefix("- ") if block.kind == "item" else block.text
+            term = f"{term.rstrip(';')}; {name}" if term else name
             if (following[0].element in terms and len(term) < LONGEST_TERM) or is_short_definition(following):
                 continue
             depth = level(path[-1]) + 1 if path else 2

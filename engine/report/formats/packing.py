@@ -17,7 +17,7 @@ from store.records.brief import Brief
 from store.records.dossier import Dossier
 from store.records.evidence import Claim, Quote, Source
 from store.records.options import Method, Options
-from store.records.plan import Plan
+from store.records.plan import Plan, Section
 from store.records.report import Check, Finding, Frame, Grounds, Judgment, Report
 from store.records.rounds import Round, Search, StopReason
 from store.records.run import Run, RunKind
@@ -91,7 +91,8 @@ def packed(dossier: Dossier, report: Report, brief: Brief) -> Bundle:
     shown = {each for _, sentence, key in keyed(blocks) for each in (sentence.text, key)}
     calculated = {key: value for key, value in dossier.artifacts.get(CALCULATED, {}).items() if key in shown}
     estimated = [each for each in dossier.analysis.conclusions if each.derived]
-    outline = Plan(brief.question, plan.today, plan.language, plan.title, plan.slug, (), ())
+    sections = tuple(Section(section.id, "", "") for section in plan.sections)
+    outline = Plan(brief.question, plan.today, plan.language, plan.title, plan.slug, sections, ())
     records = Records(
         dossier.run.kind,
         brief,

@@ -47,6 +47,14 @@ EDITS = {
     "an invented gap": ("claims", lambda text: text.replace("## Conclusion", f"- {INVENTED}\n\n## Conclusion")),
     "an invented sentence after the sources": ("claims", lambda text: f"{text}\n{INVENTED}\n"),
     "a sentence hidden in HTML": ("claims", lambda text: added(text, f"<div>{INVENTED}</div>")),
+    "a table of ticks": ("claims", lambda text: added(text, "| Base | Encrypted |\n|---|---|\n| Larkbase | ✅ |")),
+    "a table of labels": (
+        "claims",
+        lambda text: added(text, "| Base | Note |\n|---|---|\n| Larkbase loses data | — |"),
+    ),
+    "a negation struck out": ("claims", lambda text: text.replace("do not block the", "do ~~not~~ block the")),
+    "a sentence in the source table's header": ("citations", lambda text: text.replace("| Title |", f"| {INVENTED} |")),
+    "a row that links elsewhere": ("citations", lambda text: re.sub(r"<(http\S+)>", r"[\1](http://a.example/)", text)),
     "a label that was not earned": ("claims", lambda text: text.replace("] [SOURCED]", "] [VERIFIED]", 1)),
     "a citation with no row": ("citations", lambda text: text.replace("] [SOURCED]", "][99] [SOURCED]", 1)),
     "a row that is never cited": (
@@ -76,6 +84,7 @@ def test_harmless_edits_pass(saved):
     harmless = {
         "a BOM and CRLF": b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode(),
         "rewrapped": text.replace(FIGURE, FIGURE.replace(" after ", "\nafter ")),
+        "straight quotation marks": text.replace("“", '"').replace("”", '"'),
         "emphasis": text.replace("5000 milliseconds", "**5,000** milliseconds"),
         "a connective": added(text, "The details follow."),
         "a citation inside code": added(text, "```\nrows[99]\n```"),
@@ -84,6 +93,16 @@ def test_harmless_edits_pass(saved):
     }
 
     assert {name: check(saved, edited).code for name, edited in harmless.items()} == dict.fromkeys(harmless, 0)
+
+
+def test_a_new_heading_and_a_citation_that_adds_nothing_are_warned_of(saved):
+    text = saved.read_text(encoding="utf-8")
+    cited = f"[{number_of(text, '/locking')}][{number_of(text, '/versions')}]"
+
+    result = check(saved, added(text, f"### Larkbase loses data daily\n\n{FIGURE} {cited} [SOURCED]"))
+
+    warnings = " ".join(finding["text"] for finding in result.json["findings"])
+    assert (result.code, "is new or has moved" in warnings, "was not found to say it" in warnings) == (0, True, True)
 
 
 def number_of(text, path):

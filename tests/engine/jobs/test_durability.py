@@ -96,6 +96,7 @@ def test_a_detached_run_can_be_paused_resumed_and_cancelled_with_its_evidence_ke
 
     assert (paused, cancelled["status"], cancelled["report"]) == ("paused", "cancelled", None)
     assert len(evidence(tmp_path)["claims"]) > 5
+    assert (cancelled["stop_reason"], footnote("resume", "last", "--json").json["status"]) == (None, "done")
 
 
 def test_write_now_cuts_a_round_short_and_reports_what_there_is(web, model):

@@ -10,7 +10,7 @@ from engine.settings import load_options
 from engine.stages.brief import widens_scope
 from store.dossiers import load_dossier, load_plan
 from store.records.brief import Brief
-from store.records.orders import ApprovePlan, CorrectBrief
+from store.records.orders import ApprovePlan, CorrectBrief, Steer
 from store.records.plan import Section
 from store.runs import find_run
 
@@ -87,6 +87,39 @@ def test_a_file_added_to_a_finished_run_gives_a_new_version(web, tmp_path):
     assert Path(second.json["report"]).stem == Path(first.json["report"]).stem + "-rev"
     assert "37 concurrent writers" in text_of(second)
     assert [footnote("check", result.json["report"]).code for result in (first, second)] == [0, 0]
+
+
+def test_orders_that_wait_together_do_not_undo_each_other(web, db, tmp_path):
+    run = create_run(db, Brief(QUESTION), load_options(search=(web.search,), allow_net=web.allow_net))
+    (tmp_path / "a.txt").write_text("Larkbase served 37 writers.")
+    footnote("pause", run.id)
+
+    for change in (("a note", "--source", "a.txt"), ("--language", "ja"), ("--depth", "quick")):
+        footnote("steer", run.id, *change)
+    footnote("resume", run.id)
+
+    brief = find_run(db, run.id).brief
+    assert (brief.notes, len(brief.sources), brief.language, brief.depth) == (("a note",), 1, "ja", "quick")
+
+
+def test_every_note_of_the_users_is_searched(web, db):
+    notes = ["journal pages", "background sweep", "server process", "busy timeout", "network file", "hot row", "LARK"]
+    web.research("--depth", "quick")
+
+    send(db, find_run(db, "last").id, *map(Steer, notes))
+    footnote("resume", "last")
+
+    assert set(notes) <= {search.query.text for search in load_dossier(db, find_run(db, "last")).searches}
+
+
+def test_a_new_frame_is_researched_and_challenged_before_it_is_written_up(web, db):
+    web.research("--depth", "quick")
+
+    result = footnote("steer", "last", "How does Heronstore end a deadlock?", "--reframe", "--write-now", "--json")
+
+    dossier = load_dossier(db, find_run(db, "last"))
+    assert (result.json["stats"]["rounds"], "aborts one of the writers" in text_of(result)) == (2, True)
+    assert all("deadlock" in search.query.text for search in dossier.refuting_searches)
 
 
 def test_switching_language_writes_the_report_anew_without_new_research(web):

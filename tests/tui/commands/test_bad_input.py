@@ -28,6 +28,8 @@ ASK = ("research", "What is a kiln?", "--search", "none")
         ((*ASK, "--depth", "bottomless"), "standard"),
         ((*ASK, "--allow-net", "everything"), "everything"),
         (("show", "last"), "footnote runs"),
+        (("show", "\udcff"), "UTF-8"),
+        ((*ASK, "--source", "~nobody-here/a.md"), "no file or folder"),
         (("check", "missing.md"), "missing.md"),
         (("frobnicate",), "frobnicate"),
     ],
