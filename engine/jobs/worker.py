@@ -1,6 +1,7 @@
 """Takes a queued run as far as it can go, and records how it ended."""
 
 import asyncio
+import gc
 import sqlite3
 import sys
 import traceback
@@ -26,6 +27,7 @@ from store.runs import claim_run, find_run, update_run
 
 async def work(db: Database, run_id: str, watcher: Emit | None = None, *, queue: bool = False) -> FootnoteError | None:
     """Gives the error that ended the run, if one did. With `queue`, the run starts only if there is room."""
+    gc.set_threshold(50_000, 20, 100)  # Parsing pages makes millions of objects and few cycles.
     with lease(db, run_id):
         most = find_run(db, run_id).options.limits.parallel_runs if queue else None
         claimed = claim_run(db, run_id, most)
