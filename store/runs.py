@@ -10,7 +10,6 @@ from store.records.run import Run, Status
 from store.rows import column, fields, from_row, put
 
 NESTED = ("brief", "options", "waiting")
-NEWEST_PAGES = 2_000  # A common word is in most pages, and the newest of them fill a list.
 
 
 def insert_run(db: Database, run: Run) -> None:
@@ -49,10 +48,13 @@ def list_runs(db: Database, words: str = "", limit: int = 100) -> list[Run]:
         return []
     clause = """where number in (
         select * from (select rowid from runs_index where runs_index match ? order by rowid desc limit ?)
-        union select runs.number from sources join runs on runs.id = run_id where page_id in
-            (select rowid from pages_index where pages_index match ? order by rowid desc limit ?)
+        union select * from (
+            select distinct runs.number from pages_index
+            cross join sources on page_id = pages_index.rowid cross join runs on runs.id = run_id
+            where pages_index match ? order by pages_index.rowid desc limit ?
+        )
     ) order by number desc limit ?"""
-    return select_runs(db, clause, [query, limit, query, NEWEST_PAGES, limit])
+    return select_runs(db, clause, [query, limit, query, limit, limit])
 
 
 def runs_with_status(db: Database, status: Status) -> list[Run]:
