@@ -54,7 +54,11 @@ def list_runs(db: Database, words: str = "", limit: int = 100) -> list[Run]:
             where pages_index match ? order by pages_index.rowid desc limit ?
         )
     ) order by number desc limit ?"""
-    return select_runs(db, clause, [query, limit, query, limit, limit])
+    # A prefix costs a pass over every page that has it, so the word as typed is tried first.
+    for attempt in dict.fromkeys((query.removesuffix("*"), query)):
+        if len(found := select_runs(db, clause, [attempt, limit, attempt, limit, limit])) == limit:
+            break
+    return found
 
 
 def runs_with_status(db: Database, status: Status) -> list[Run]:
