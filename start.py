@@ -29,7 +29,7 @@ def install(extras: str) -> None:
     print("Setting up Footnote in .venv; this takes a minute, once.", file=sys.stderr)
     if not (PROGRAMS / ("pip.exe" if os.name == "nt" else "pip")).exists():
         venv.create(ENVIRONMENT, with_pip=True)
-    pip = [str(PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
+    pip = [str(PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "--no-compile", "--editable", f".{extras}"]
     if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
         sys.exit("Set-up failed: pip could not install Footnote's packages. Check the network and try again.")
     stamp.touch()
@@ -40,7 +40,8 @@ def main(arguments: list[str]) -> int:
         sys.exit("Footnote needs Python 3.11 to 3.14.")
     if arguments == ["--test"]:
         install("[test]")
-        return max(subprocess.call([str(PROGRAMS / name), *rest], cwd=ROOT) != 0 for name, *rest in CHECKS)
+        running = [subprocess.Popen([str(PROGRAMS / name), *rest], cwd=ROOT) for name, *rest in CHECKS]
+        return max(int(check.wait() != 0) for check in running)
     install("")
     # Ctrl-C reaches Footnote too, which needs a moment to leave its run resumable.
     signal.signal(signal.SIGINT, lambda *_: None)
