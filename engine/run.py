@@ -4,17 +4,17 @@ from functools import partial
 
 from engine.jobs.job import Job
 from engine.models.budget import has_review
-from engine.stages.analyse import analyse
-from engine.stages.exhibits import has_side_files, save_side_files
-from engine.stages.inquiries import has_inquiries, inquire
-from engine.stages.plan import await_approval, make_plan
-from engine.stages.playbooks import is_due, take_step, tasks_after_research
-from engine.stages.redirect import needs_redirecting, redirect
-from engine.stages.reflect import reason_to_stop
-from engine.stages.reframing import doubted_frame, reconsider_frame
-from engine.stages.review import gate_reviewed_draft, review
-from engine.stages.rounds import run_round
-from engine.stages.write import draft_of, write_draft
+from engine.stages.analyse.analyse import analyse
+from engine.stages.analyse.inquiries import has_inquiries, inquire
+from engine.stages.analyse.playbooks import is_due, take_step, tasks_after_research
+from engine.stages.plan.plan import await_approval, make_plan
+from engine.stages.plan.redirect import needs_redirecting, redirect
+from engine.stages.reflect.reflect import reason_to_stop
+from engine.stages.reflect.reframing import doubted_frame, reconsider_frame
+from engine.stages.review.review import gate_reviewed_draft, review
+from engine.stages.rounds.rounds import run_round
+from engine.stages.write.exhibits import has_side_files, save_side_files
+from engine.stages.write.write import draft_of, write_draft
 
 
 async def research(job: Job) -> None:

@@ -19,7 +19,7 @@ def start_research(db: Database, brief: Brief, interview: bool) -> Run:
 
 
 def start_demo(db: Database) -> Run:
-    from engine.stages.demo import demo_request
+    from engine.stages.brief.demo import demo_request
 
     return start(db, *demo_request())
 
@@ -27,7 +27,7 @@ def start_demo(db: Database) -> Run:
 def start_audit(db: Database, path: Path) -> Run:
     from engine.jobs.control import launch
     from engine.settings import load_options
-    from engine.stages import audit
+    from engine.stages.audit import audit
 
     run = audit.start_audit(db, path, replace(load_options(), folder=str(Path.cwd())))
     launch(db, run.id)

@@ -13,7 +13,7 @@ from engine.errors import BadInput
 from engine.home import expanded
 from engine.jobs.lease import expect_worker, is_expected, lease, lease_file, notice_dead_workers, stop_expecting
 from engine.models.budget import refuse_small_budget
-from engine.stages.brief import checked_brief, checked_sources, checked_text, steering_from, widens_scope
+from engine.stages.brief.brief import checked_brief, checked_sources, checked_text, steering_from, widens_scope
 from store.database import Database, database_file, now, transaction
 from store.inbox import post_order
 from store.journal import spent

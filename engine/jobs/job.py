@@ -11,9 +11,9 @@ from engine.jobs.journal import Journal
 from engine.models.budget import ceiling_for, seconds_for
 from engine.report.tree import Block
 from engine.stages.bench import Bench, Emit
-from engine.stages.deliver import announce, next_version, write_file, write_wished_format
-from engine.stages.plan import blank_plan
-from engine.stages.steering import apply_order, with_round_owed
+from engine.stages.brief.steering import apply_order, with_round_owed
+from engine.stages.plan.plan import blank_plan
+from engine.stages.write.deliver import announce, next_version, write_file, write_wished_format
 from store.database import Database, transaction
 from store.dossiers import load_dossier, save_dossier
 from store.events import append_event

@@ -15,8 +15,8 @@ from engine.jobs.job import Halted, Job, Steered
 from engine.jobs.lease import Busy, lease, stop_expecting
 from engine.run import research
 from engine.stages.bench import Emit, open_bench
-from engine.stages.brief import NeedsUser
-from engine.stages.deliver import status_after
+from engine.stages.brief.brief import NeedsUser
+from engine.stages.write.deliver import status_after
 from store.database import Database, database_file, open_database, transaction
 from store.inbox import close_order, open_orders
 from store.records.orders import Cancel, Pause
@@ -75,7 +75,7 @@ async def carry_on(job: Job) -> bool:
 
 def method_for(kind: RunKind) -> Callable[[Job], Awaitable[None]]:
     if kind == "audit":
-        from engine.stages.audit import audit
+        from engine.stages.audit.audit import audit
 
         return audit
     if kind == "ask":

@@ -22,11 +22,11 @@ from engine.report.phrases import built_in_phrases, with_translations
 from engine.report.tree import Block, heading, item_list, paragraph
 from engine.settings import load_options
 from engine.stages.bench import Bench
-from engine.stages.gate import gate_draft
-from engine.stages.repair import as_saved, resting_on
-from engine.stages.tiers import tier_of
-from engine.stages.versions import researched
-from engine.stages.write import draft_of, with_draft
+from engine.stages.review.gate import gate_draft
+from engine.stages.review.repair import as_saved, resting_on
+from engine.stages.revise.versions import researched
+from engine.stages.rounds.tiers import tier_of
+from engine.stages.write.write import draft_of, with_draft
 from store.database import Database
 from store.dossiers import load_dossier, load_plan
 from store.library import fetched_at, load_page, search_pages

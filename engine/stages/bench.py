@@ -11,7 +11,7 @@ from engine.analysts.statistics import TextAnalyst
 from engine.jobs.journal import CallFailed, CutShort, Journal
 from engine.models.budget import Task
 from engine.models.calls import Caller
-from engine.stages.web import Web
+from engine.stages.rounds.web import Web
 from store.records.events import Event, Notice
 from store.records.run import Run
 

@@ -24,7 +24,7 @@ from engine.report.frame import Imprint, add_frame
 from engine.report.outline import required_headings
 from engine.report.phrases import english_phrases
 from engine.report.tree import Sentence, heading, paragraph
-from engine.stages.merge import add_claims, add_sources
+from engine.stages.rounds.merge import add_claims, add_sources
 from store.database import now, open_database, transaction
 from store.dossiers import load_dossier, save_dossier
 from store.library import save_page

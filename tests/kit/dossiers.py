@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.analysts.statistics.picking import pick_evidence
 from engine.analysts.statistics.planning import make_plan
-from engine.stages.merge import add_claims, add_sources
+from engine.stages.rounds.merge import add_claims, add_sources
 from store.records.brief import Brief
 from store.records.dossier import Dossier
 from store.records.evidence import Page, Source

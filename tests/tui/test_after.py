@@ -7,7 +7,7 @@ import pytest
 from piloting import WIDE, using
 from threaded_workers import threaded_workers
 
-from engine.stages import revise
+from engine.stages.revise import revise
 from store.reports import load_report
 from store.runs import find_run
 

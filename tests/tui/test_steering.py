@@ -10,8 +10,8 @@ from piloting import WIDE, using
 from threaded_workers import threaded_workers
 from web import QUESTION
 
-from engine.stages import demo
-from engine.stages.state import research_state
+from engine.stages.brief import demo
+from engine.stages.reflect.state import research_state
 from store.dossiers import load_dossier
 from store.reports import load_report
 from store.runs import find_run

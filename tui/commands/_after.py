@@ -25,7 +25,7 @@ from tui.commands._runs import check_lines, exit_code, full_run_json, run_json, 
 from tui.commands._working import INTERRUPTED, Mode, work_here
 
 if TYPE_CHECKING:
-    from engine.stages.revise import Request
+    from engine.stages.revise.revise import Request
 
 revision_options = together(model_options, judge_option, search_option, allow_net_option, json_option)
 revise_option = click.option("--revise", is_flag=True, help="Go straight on to revise the affected statements.")
@@ -73,7 +73,7 @@ def revised(db: Database, run: Run, request: "Request", flags: dict[str, Any], m
     """Revises in this process, and prints the difference or the run's JSON with `more`."""
     import asyncio
 
-    from engine.stages.revise import revise
+    from engine.stages.revise.revise import revise
     from tui.commands._outcome import show_progress
 
     try:
@@ -100,7 +100,7 @@ def list_or_revise(
     **more: Any,
 ) -> int:
     """Exits 1 while statements are affected."""
-    from engine.stages.revise import Request
+    from engine.stages.revise.revise import Request
 
     more |= {"statements": statements_json(statements)}
     if not flags["as_json"]:

@@ -19,7 +19,7 @@ from tui.commands._working import Mode, mode_options, see_through
 @mode_options
 def command(file: Path, as_json: bool, plain: bool, detach: bool, **flags: Any) -> int:
     """Check anyone's report against the pages that it cites. Exits 1 if a statement is unsupported."""
-    from engine.stages.audit import start_audit
+    from engine.stages.audit.audit import start_audit
 
     mode, db = Mode(as_json, plain, detach), database()
     run = start_audit(db, file, request_from("", flags)[1])

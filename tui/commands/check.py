@@ -26,7 +26,7 @@ def command(
     file: Path, name: str | None, judge: str, model: str | None, reader_model: str | None, as_json: bool
 ) -> int:
     """Run the three gates on a report or a bundle. Exits 1 if one fails."""
-    from engine.stages.recheck import check_file
+    from engine.stages.review.recheck import check_file
 
     check = check_file(database(), file, name, judge=judge, model=model, reader_model=reader_model)
     if as_json:

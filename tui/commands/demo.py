@@ -13,7 +13,7 @@ def command(out: str | None, as_json: bool, plain: bool, detach: bool) -> int:
     from msgspec.structs import replace
 
     from engine.jobs.control import create_run
-    from engine.stages.demo import demo_request
+    from engine.stages.brief.demo import demo_request
 
     brief, options = demo_request()
     db = database()

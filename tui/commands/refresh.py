@@ -16,8 +16,8 @@ def command(name: str, **flags: Any) -> int:
     """Read the cited sources again, and list the statements whose quotes have changed or gone. Exits 1 if any have."""
     import asyncio
 
-    from engine.stages.refresh import refresh
-    from engine.stages.versions import researched
+    from engine.stages.revise.refresh import refresh
+    from engine.stages.revise.versions import researched
 
     db = database()
     run = researched(db, find_run(db, name))

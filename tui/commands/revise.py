@@ -17,8 +17,8 @@ from tui.commands._runs import database, run_argument
 @revision_options
 def command(name: str, text: str, sources: tuple[str, ...], before: date | None, **flags: Any) -> int:
     """Revise part of a report, as in "update the pricing section" or "check [4]", and save it as NAME-rev.md."""
-    from engine.stages.revise import Request
-    from engine.stages.versions import researched
+    from engine.stages.revise.revise import Request
+    from engine.stages.revise.versions import researched
 
     db = database()
     return revised(db, researched(db, find_run(db, name)), Request(text, (), sources, before), flags, {})

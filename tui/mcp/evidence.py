@@ -11,8 +11,8 @@ from engine.gates.support import check_support
 from engine.report.formats.current import as_it_stands
 from engine.search.snippets import snippet_of
 from engine.settings import load_options
-from engine.stages.brief import checked_text
-from engine.stages.versions import finished_work, refuse_audit
+from engine.stages.brief.brief import checked_text
+from engine.stages.revise.versions import finished_work, refuse_audit
 from store.database import Database
 from store.library import load_page, search_pages
 from store.records.report import Check

@@ -19,7 +19,7 @@ from msgspec.structs import replace
 
 from engine.errors import FootnoteError
 from engine.home import data_folder, database_path
-from engine.stages.brief import checked_sources
+from engine.stages.brief.brief import checked_sources
 from store.database import open_database
 from store.errors import StoreError
 from store.records.brief import Brief

@@ -23,7 +23,7 @@ class StatePanel(Prose, DossierPanel):
         return watch.run.kind == "research" and bool(watch.latest.ended_rounds)
 
     def show_dossier(self, dossier: Dossier) -> None:
-        from engine.stages.state import research_state
+        from engine.stages.reflect.state import research_state
 
         self.state = research_state(dossier)
         self.reflow()

@@ -75,7 +75,7 @@ class PageOfReport(PageOfRun[T]):
             await self.revise(*request)
 
     async def revise(self, instruction: str, statements: Sequence[Statement]) -> None:
-        from engine.stages.revise import Request, revise
+        from engine.stages.revise.revise import Request, revise
 
         request, told = Request(instruction, tuple(statements)), len(self.seen.latest.log)
 
@@ -93,7 +93,7 @@ class PageOfReport(PageOfRun[T]):
 
     @task
     async def action_refresh_sources(self) -> None:
-        from engine.stages.refresh import refresh
+        from engine.stages.revise.refresh import refresh
 
         if not (found := await wait_for(self.app, "Reading the sources again", lambda db: refresh(db, self.run))):
             return
@@ -111,7 +111,7 @@ class PageOfReport(PageOfRun[T]):
             await self.offer_revision(f"Changed quotes: {count(len(changed), 'statement')}", changed)
 
     async def toggle_trust(self, source: Source) -> None:
-        from engine.stages.distrust import distrust
+        from engine.stages.revise.distrust import distrust
 
         affected = await self.app.in_thread(lambda db: distrust(db, self.run, source.number, undo=source.distrusted))
         if source.distrusted:
@@ -123,7 +123,7 @@ class PageOfReport(PageOfRun[T]):
 
     @task
     async def action_versions(self) -> None:
-        from engine.stages.versions import difference
+        from engine.stages.revise.versions import difference
 
         numbers = range(self.seen.version, 0, -1)
         reports = await self.app.in_thread(

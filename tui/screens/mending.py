@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from engine.stages.mend import Change, JudgeAgain, KeepUnchecked, Reword, Strike, UsePassage, mend, other_passages
+from engine.stages.revise.mend import (
+    Change,
+    JudgeAgain,
+    KeepUnchecked,
+    Reword,
+    Strike,
+    UsePassage,
+    mend,
+    other_passages,
+)
 from store.records.dossier import Dossier
 from store.records.report import GREEN, Report, Statement
 from store.records.run import Run

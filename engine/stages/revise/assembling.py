@@ -9,12 +9,12 @@ from engine.analysts.editor.by_statistics import as_quotation
 from engine.report.frame import texts_of
 from engine.report.phrases import phrase
 from engine.report.tree import Block, Place, Row, section_span, table
-from engine.stages.repair import as_saved
+from engine.stages.review.repair import as_saved
 from engine.stages.revise.defaults import Defaults
 from engine.stages.revise.editing import Editing
 from engine.stages.revise.evidence import found_for
 from engine.stages.revise.remarks import corrections
-from engine.stages.versions import Standing
+from engine.stages.revise.versions import Standing
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
 from store.records.report import Frame

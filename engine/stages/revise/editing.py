@@ -8,7 +8,7 @@ from engine.analysts.editor.base import Edit, Wording
 from engine.report.citing import with_grounds
 from engine.report.markdown import render
 from engine.report.tree import Block, Cell, Place, Row, Sentence, edit, section_span
-from engine.stages.repair import resting_on
+from engine.stages.review.repair import resting_on
 from store.records.dossier import Dossier
 from store.records.report import Frame, Grounds
 

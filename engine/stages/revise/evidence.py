@@ -12,11 +12,11 @@ from engine.analysts.editor.by_statistics import share_of
 from engine.gates.verdicts import evidence_of
 from engine.reading.ranking import closest_passages
 from engine.stages.bench import Bench
-from engine.stages.distrust import with_sound_analysis
-from engine.stages.merge import add_claims, add_sources, with_basis
-from engine.stages.refresh import drifts_of, read_again
+from engine.stages.revise.distrust import with_sound_analysis
+from engine.stages.revise.refresh import drifts_of, read_again
 from engine.stages.revise.targets import overlaps
-from engine.stages.rounds import gather_evidence
+from engine.stages.rounds.merge import add_claims, add_sources, with_basis
+from engine.stages.rounds.rounds import gather_evidence
 from store.records.dossier import Dossier
 from store.records.events import Notice, StepStarted
 from store.records.evidence import Page, Quote

@@ -8,7 +8,7 @@ from engine.analysts.editor.base import Line
 from engine.errors import BadInput
 from engine.gates.statements import headers_of
 from engine.report.tree import Block, Place
-from engine.stages.versions import Standing
+from engine.stages.revise.versions import Standing
 from store.records.evidence import Quote
 
 CITATION = re.compile(

@@ -260,7 +260,7 @@ def test_a_run_killed_in_a_step_or_a_review_repeats_no_finished_call(web, model,
 
 
 def test_a_side_file_left_by_a_worker_that_died_is_not_written_twice(web, model, monkeypatch):
-    from engine.stages import exhibits
+    from engine.stages.write import exhibits
 
     def save_and_fail(*arguments):
         save(*arguments)

@@ -1,0 +1,1 @@
+"""After the last round: a playbook's steps, and the conclusions."""

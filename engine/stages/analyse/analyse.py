@@ -1,0 +1,76 @@
+"""After the last round: is there anything to report, and what does it show?"""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from engine.analysts.base import Excerpt, Pick
+from engine.analysts.statistics import TextAnalyst
+from engine.errors import RunFailed
+from engine.playbooks.conclusions import with_playbooks
+from engine.reading.passages import passages
+from engine.reading.ranking import best_passages, closest_passages
+from engine.stages.bench import Bench
+from engine.stages.rounds.merge import add_claims
+from engine.stages.rounds.researcher import EXCERPT_CHARS
+from store.records.dossier import Dossier
+from store.records.events import Notice
+from store.records.evidence import Note
+
+
+async def analyse(dossier: Dossier, bench: Bench) -> Dossier:
+    if not dossier.sources:
+        raise RunFailed(f"No source could be read, so there is no report. {why_nothing_was_read(dossier)}")
+    if not any(cover.sufficient or cover.answered for cover in dossier.coverage.values()):
+        bench.emit(Notice("No sub-question is fully answered. Try a narrower question, or add a source.", "warning"))
+    if not dossier.claims:
+        dossier = await with_nearest_evidence(dossier)
+    notes = [note for note in dossier.notes if not is_about_an_earlier_draft(note)]
+    dossier = replace(dossier, notes=(*notes, *unsupplied_sections(dossier)))
+    return replace(dossier, analysis=with_playbooks(await bench.analyst.analyse(dossier), dossier))
+
+
+def is_about_an_earlier_draft(note: Note) -> bool:
+    unsupplied = note.kind == "missing" and bool(note.section)
+    fell_back = note.kind == "fallback" and note.text in ("analyse", "write")
+    return unsupplied or fell_back or note.kind in ("struck", "kept")
+
+
+def why_nothing_was_read(dossier: Dossier) -> str:
+    unread = [note.text for note in dossier.notes if note.kind == "missing"]
+    skips = Counter(skip.reason for round in dossier.rounds for skip in round.skipped)
+    errors = dict.fromkeys(error.rstrip(".") for search in dossier.searches for error in search.errors)
+    if dossier.run.stop_reason in ("user", "deadline", "tokens", "cost"):
+        return f"The research was stopped first ({dossier.run.stop_reason}); resume it, or allow it more."
+    if unread:
+        return f"These could not be used: {'; '.join(unread[:3])}."
+    if skips:
+        return f"The pages were skipped: {'; '.join(f'{why} ({count})' for why, count in skips.most_common(3))}."
+    if errors and not any(search.providers for search in dossier.searches):
+        return f"Every search failed ({'; '.join(list(errors)[:3])}). Check the network, or use --search or --source."
+    return "The searches found nothing on the subject. Reword the question, or use --search or --source."
+
+
+async def with_nearest_evidence(dossier: Dossier) -> Dossier:
+    """With a source read, the report is never empty: it has what text statistics find, or else the nearest passages."""
+    sources, analyst = (
+        [s for s in dossier.sources.values() if not s.distrusted],
+        TextAnalyst(dossier.run.options.method),
+    )
+    for section in dossier.plan.sections:
+        excerpts = [Excerpt(s.page, best_passages(s.page, section.question, EXCERPT_CHARS)) for s in sources]
+        reading = await analyst.pick_evidence(dossier, section, excerpts)
+        dossier = add_claims(dossier, section.id, ((sources[pick.excerpt], pick) for pick in reading.picks))
+    for source in sources[:3] if not dossier.claims else ():
+        nearest = closest_passages(source.page, dossier.plan.question, 1) or passages(source.page.text)[:1]
+        picks = ((source, Pick(0, p.start, p.end, p.text, polarity="neutral", weight=0.1)) for p in nearest)
+        dossier = add_claims(dossier, dossier.plan.sections[0].id, picks)
+    return dossier
+
+
+def unsupplied_sections(dossier: Dossier) -> list[Note]:
+    def supplied(section_id: str) -> bool:
+        return any(dossier.sources[q.source].own for claim in dossier.claims_in(section_id) for q in claim.quotes)
+
+    sections = dossier.plan.written if dossier.run.brief.sources else ()
+    return [Note("missing", section.heading, section.id) for section in sections if not supplied(section.id)]

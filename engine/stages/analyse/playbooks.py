@@ -1,0 +1,175 @@
+"""Taking a playbook's steps, and the review passes that come before the report."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from engine.analysts.model import stepping
+from engine.derived.formula import BadFormula
+from engine.derived.values import Calculation, calculate
+from engine.jobs.journal import CallFailed, CutShort
+from engine.models.budget import ceiling_for, has_review, seconds_for
+from engine.models.calls import Caller
+from engine.playbooks.checkers import CHECKERS
+from engine.playbooks.choosing import following
+from engine.playbooks.conclusions import concluded
+from engine.playbooks.shapes import Fact, Hypothesis, Inference, Inquiry, Verdict, found_in
+from engine.playbooks.workings import Task, handed_to, result_at, stored_playbooks, with_workings, workings_of
+from engine.report.inline import one_line
+from engine.report.phrases import phrase
+from engine.report.remarks import known_to, remark
+from engine.stages.analyse.inquiries import with_inquiries
+from engine.stages.bench import Bench
+from engine.stages.rounds.queries import gist
+from store.records.dossier import Dossier
+from store.records.events import Notice, PlanMade
+from store.records.plan import Extra
+from store.records.review import Objection
+from store.records.workings import NOT_DONE
+
+MOST_HYPOTHESES = 8
+
+
+def tasks_after_research(dossier: Dossier) -> list[Task]:
+    """All that may be due, in order. A playbook that is handed over to takes even its first steps now."""
+    reviewed = has_review(dossier.plan, dossier.run.options)
+    named = workings_of(dossier).named
+    return [
+        Task(playbook, step)
+        for playbook in stored_playbooks(dossier)
+        for step in (*playbook.steps, *(playbook.review if reviewed else ()))
+        if step.objects_to != "report" and (step.when != "plan" or playbook.name not in named)
+    ]
+
+
+def is_due(task: Task, dossier: Dossier) -> bool:
+    dossier = in_this_edition(dossier)
+    playbook, step = task.playbook, task.step
+    if not dossier.sources:  # The run is about to fail.
+        return False
+    if playbook.name not in dossier.plan.playbooks and not handed_to(playbook, dossier):
+        return False
+    if step.objects_to not in ("", "report") and result_at(step.objects_to, playbook, dossier) is None:
+        return False
+    return not step.only_if or bool(result_at(step.only_if, playbook, dossier))
+
+
+def in_this_edition(dossier: Dossier) -> Dossier:
+    """Work that is taken up again keeps only what was done with the plan."""
+    workings = workings_of(dossier)
+    if workings.edition == dossier.run.edition or not workings.files:
+        return dossier
+    named = [playbook for playbook in stored_playbooks(dossier) if playbook.name in workings.named]
+    kept = {Task(playbook, step).key for playbook in named for step in playbook.steps if step.when == "plan"}
+    workings = replace(
+        workings,
+        edition=dossier.run.edition,
+        results={key: result for key, result in workings.results.items() if key in kept},
+        faults={key: count for key, count in workings.faults.items() if key in kept},
+        objections=(),
+    )
+    return replace(with_workings(dossier, workings), plan=following(dossier.plan, named))
+
+
+async def take_steps_with_the_plan(dossier: Dossier, bench: Bench) -> Dossier:
+    for playbook in stored_playbooks(dossier):
+        for step in playbook.steps if playbook.name in dossier.plan.playbooks else ():
+            if step.when == "plan":
+                dossier = await attempt(Task(playbook, step), dossier, bench)
+    return dossier
+
+
+async def take_step(task: Task, dossier: Dossier, bench: Bench) -> Dossier:
+    before, dossier = dossier.plan, in_this_edition(dossier)
+    run, plan = dossier.run, dossier.plan
+    if task.playbook.name not in plan.playbooks:
+        followed = [p for p in stored_playbooks(dossier) if p.name in (*plan.playbooks, task.playbook.name)]
+        dossier = replace(dossier, plan=following(plan, followed))
+    # What is kept for writing stays kept.
+    bench.journal.ceiling = ceiling_for(replace(plan, extra=Extra()), run.brief, run.options, rounds=True)
+    ends = [seconds_for(run.brief, run.options, rounds=rounds) or float("inf") for rounds in (True, False)]
+    if 2 * run.seconds > sum(ends):
+        bench.journal.cut_short("deadline")
+    dossier = await attempt(task, dossier, bench)
+    if dossier.plan != before:
+        bench.emit(PlanMade(dossier.plan))
+    return dossier
+
+
+async def attempt(task: Task, dossier: Dossier, bench: Bench) -> Dossier:
+    try:
+        if bench.caller is None:
+            raise CutShort("it needs a model")
+        if task.step.objects_to:
+            return await hear_objections(bench.caller, task, dossier)
+        result = await stepping.take(bench.caller, task, dossier)
+        return with_result(task, *await checked(bench.caller, task, result, dossier), dossier)
+    except CallFailed as failure:
+        bench.emit(Notice(f"The step {task.key} could not be done ({failure}).", "warning"))
+        workings = workings_of(dossier)
+        return with_workings(dossier, replace(workings, faults=workings.faults | {task.key: NOT_DONE}))
+
+
+async def checked(caller: Caller, task: Task, result: Any, dossier: Dossier) -> tuple[Any, int]:
+    """A faulty result is sent back once. What is still faulty then is left out, and counted."""
+    if faults := list(faults_in(task, result, dossier)):
+        with suppress(CallFailed):
+            result = await stepping.take_again(caller, task, dossier, result, faults[:20])
+            faults = list(faults_in(task, result, dossier))
+    if faults and task.step.checker and (result := CHECKERS[task.step.checker].salvage(result, dossier)) is None:
+        raise CallFailed(f"its checker rejected it: {faults[0]}")
+    return result, len(faults)
+
+
+def faults_in(task: Task, result: Any, dossier: Dossier) -> Iterator[str]:
+    if task.step.checker:
+        yield from CHECKERS[task.step.checker].faults(result, dossier)
+    computed = {each.id for step in concluded(dossier).values() for each in step if each.id[0] == "d"}
+    cited = [(fact.text, fact.claims, set(dossier.claims)) for fact in found_in(result, Fact)]
+    drawn: list[Inference | Verdict] = [*found_in(result, Inference), *found_in(result, Verdict)]
+    cited += [(each.text, each.premises, computed | dossier.claims.keys()) for each in drawn]
+    for text, ids, known in cited if task.step not in task.playbook.review else ():
+        if text.strip() and known.isdisjoint(ids):
+            yield f"“{one_line(text)[:80]}” needs the ids of claims that were shown"
+    for calculation in found_in(result, Calculation):
+        try:
+            calculate(calculation, dossier)
+        except BadFormula as fault:
+            yield f"the calculation “{one_line(calculation.name)[:80]}”: {fault}"
+
+
+def with_result(task: Task, result: Any, faults: int, dossier: Dossier) -> Dossier:
+    workings = workings_of(dossier)
+    results = workings.results | {task.key: msgspec.to_builtins(result)}
+    dossier = with_workings(dossier, replace(workings, results=results, faults=workings.faults | {task.key: faults}))
+    if task.step in task.playbook.review:
+        return dossier
+    proposed = (one_line(each.hypothesis)[:300] for each in found_in(result, Hypothesis))
+    by_gist = {gist(text): text for text in reversed((*dossier.plan.hypotheses, *proposed)) if gist(text)}
+    hypotheses = tuple(reversed(by_gist.values()))[: max(MOST_HYPOTHESES, len(dossier.plan.hypotheses))]
+    dossier = replace(dossier, plan=replace(dossier.plan, hypotheses=hypotheses))
+    return with_inquiries(list(found_in(result, Inquiry)), task.playbook.name, dossier)
+
+
+async def hear_objections(caller: Caller, review: Task, dossier: Dossier) -> Dossier:
+    """The step that is objected to answers. Only a result that really differs counts as changed."""
+    task = Task(review.playbook, review.playbook.step(review.step.objects_to))
+    raised, before = await stepping.object_to(caller, review, dossier), task.result(dossier)
+    responses: dict[int, stepping.Response] = {}
+    with suppress(CallFailed):
+        if raised:
+            result, answers = await stepping.reconsider(caller, task, dossier, raised)
+            dossier, responses = with_result(task, *await checked(caller, task, result, dossier), dossier), answers
+    known, differs = known_to(dossier), task.result(dossier) != before
+
+    def settled(text: str, answer: stepping.Response) -> Objection:
+        response = remark(answer.response, known) if differs or not answer.changed else ""
+        text = remark(text, known) or phrase(dossier.plan, "objection_unsourced")
+        return Objection(text, "changed" if answer.changed and differs else "stands", response)
+
+    objections = (settled(text, responses.get(n, stepping.Response(n, False, ""))) for n, text in enumerate(raised))
+    workings = workings_of(dossier)
+    return with_workings(dossier, replace(workings, objections=(*workings.objections, *objections)))

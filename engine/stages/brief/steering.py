@@ -1,0 +1,173 @@
+"""What the user's orders do to a run. They apply between steps."""
+
+from msgspec.structs import replace
+
+from engine.models.budget import budget_for
+from engine.stages.brief.brief import with_answers
+from engine.stages.plan.plan import blank_plan, settled
+from engine.stages.rounds.merge import without_sources
+from engine.stages.rounds.queries import gist, keywords
+from engine.stages.rounds.web import forbids
+from store.database import Database
+from store.journal import spent
+from store.records.brief import Brief
+from store.records.dossier import Dossier
+from store.records.orders import Answer, ApprovePlan, Continue, CorrectBrief, Order, Reframe, Resume, Steer, WriteNow
+from store.records.plan import Budget, Plan, Query
+from store.records.usage import Usage
+
+CAPS = ("cost", "tokens", "deadline")
+
+
+def apply_order(order: Order, dossier: Dossier, db: Database, search: Usage) -> Dossier:
+    """`search` is the most that one search costs."""
+    run, plan, agenda = dossier.run, dossier.plan, dossier.agenda
+    match order:
+        case Answer(texts) if run.waiting:
+            options = replace(run.options, interview=False)
+            brief = with_answers(run.brief, run.waiting.questions, texts, interview=run.waiting.kind == "interview")
+            agenda = replace(agenda, approved=agenda.approved or run.waiting.kind == "plan")
+            return replace(dossier, run=replace(run, brief=brief, options=options, waiting=None), agenda=agenda)
+        case ApprovePlan(edited):
+            run = replace(run, brief=replace(run.brief, depth=edited.depth), waiting=None)
+            edited = settled(without_stale_queries(edited, plan), run.brief, run.options, search)
+            return replace(dossier, run=run, plan=edited, agenda=replace(agenda, approved=True))
+        case Steer(note, sources):
+            return steered(dossier, note, sources, db, search)
+        case CorrectBrief(brief, changed):
+            return corrected(
+                dossier, replace(run.brief, **{name: getattr(brief, name) for name in changed}), db, search
+            )
+        case Continue(text) | Reframe(text):
+            if not plan.sections:
+                question = text if isinstance(order, Reframe) else f"{run.brief.question}\n{text}"
+                return replace(dossier, run=replace(run, brief=replace(run.brief, question=question)))
+            return reopened(replace(dossier, agenda=replace(agenda, directions=(*agenda.directions, order))))
+        case Resume(model, reader_model):
+            return resumed(dossier, model, reader_model, db, search)
+        case WriteNow() if dossier.rounds:
+            return replace(dossier, run=replace(run, stop_reason=run.stop_reason or "user"))
+    return dossier
+
+
+def steered(dossier: Dossier, note: str, sources: tuple[str, ...], db: Database, search: Usage) -> Dossier:
+    brief = dossier.run.brief
+    notes, named = (*brief.notes, *filter(None, [note])), tuple(dict.fromkeys((*brief.sources, *sources)))
+    dossier = replace(dossier, run=replace(dossier.run, brief=replace(brief, notes=notes, sources=named)))
+    if not dossier.plan.sections:
+        return dossier
+    return one_more_round(dossier, [query_for(note or brief.question, dossier)], db, search)
+
+
+def without_stale_queries(edited: Plan, old: Plan) -> Plan:
+    """A reworded section needs queries of its own."""
+    asked = {section.id: section.question for section in old.sections}
+    reworded = {section.id for section in edited.sections if asked.get(section.id) != section.question}
+    return replace(
+        edited, queries=tuple(q for q in edited.queries if q.section not in reworded or q not in old.queries)
+    )
+
+
+def query_for(text: str, dossier: Dossier) -> Query:
+    nearest = max(dossier.plan.sections, key=lambda section: len(gist(section.question) & gist(text)))
+    return Query(nearest.id, keywords(text), "lead")
+
+
+def anew(dossier: Dossier) -> Dossier:
+    """The steps after the rounds run again."""
+    return replace(dossier, run=replace(dossier.run, edition=dossier.run.edition + 1))
+
+
+def reopened(dossier: Dossier) -> Dossier:
+    if dossier.run.stop_reason is None:
+        return dossier
+    return anew(replace(dossier, run=replace(dossier.run, stop_reason=None)))
+
+
+def on_top_of_past_work(more: Budget, dossier: Dossier, db: Database) -> Budget:
+    brief, used = dossier.run.brief, spent(db, dossier.run.id)
+    total = used + Usage(more.tokens, 0, more.cost)
+    return Budget(
+        rounds=len(dossier.rounds) + more.rounds,
+        queries=len(dossier.searches) + more.queries,
+        allowance=more.allowance,
+        tokens=min(total.tokens, brief.max_tokens or total.tokens),
+        cost=total.cost and min(total.cost, brief.max_cost or total.cost),
+    )
+
+
+def with_budget(dossier: Dossier, rounds: int, queries: int, db: Database, search: Usage) -> Dossier:
+    """Room for this many further rounds and queries, and for a report."""
+    whole = budget_for(dossier.plan, dossier.run.brief, dossier.run.options, search)
+    budget = on_top_of_past_work(replace(whole, rounds=rounds, queries=queries), dossier, db)
+    return replace(dossier, plan=replace(dossier.plan, budget=budget))
+
+
+def left_of(dossier: Dossier) -> tuple[int, int]:
+    budget = dossier.plan.budget
+    return max(0, budget.rounds - len(dossier.rounds)), max(0, budget.queries - len(dossier.searches))
+
+
+def one_more_round(dossier: Dossier, queries: list[Query], db: Database, search: Usage) -> Dossier:
+    wanted = (*dossier.agenda.queries, *queries)
+    dossier = replace(dossier, agenda=replace(dossier.agenda, queries=wanted))
+    rounds, left = left_of(dossier)
+    if dossier.run.stop_reason or not rounds or left < len(wanted):
+        dossier = with_budget(dossier, 1, len(wanted) + 1, db, search)
+    return reopened(dossier)
+
+
+def with_round_owed(dossier: Dossier) -> Dossier:
+    """A cancelled round keeps what it found, and is done again if the run is resumed."""
+    queries = tuple(search.query for search in dossier.rounds[-1].searches if search.query.purpose != "retry")
+    old = dossier.plan.budget
+    plan = replace(dossier.plan, budget=replace(old, rounds=old.rounds + 1, queries=old.queries + len(queries)))
+    return replace(dossier, plan=plan, agenda=replace(dossier.agenda, queries=queries))
+
+
+def corrected(dossier: Dossier, brief: Brief, db: Database, search: Usage) -> Dossier:
+    run, old = dossier.run, dossier.run.brief
+    dossier = replace(dossier, run=replace(run, brief=brief))
+    if not dossier.plan.sections:
+        return replace(dossier, plan=blank_plan(dossier.run))
+    plan = replace(dossier.plan, depth=brief.depth or dossier.plan.depth, today=blank_plan(dossier.run).today)
+    whole = budget_for(plan, brief, run.options, search)
+    deeper = plan.depth != dossier.plan.depth
+    rounds, queries = left_of(replace(dossier, plan=replace(plan, budget=whole)) if deeper else dossier)
+    dossier = without_forbidden_sources(replace(dossier, plan=plan))
+    if dossier.rounds:
+        dossier = with_budget(dossier, rounds, queries, db, search)
+    else:
+        dossier = replace(dossier, plan=replace(plan, budget=whole))
+    if brief.question != old.question:
+        return apply_order(Reframe(brief.question), dossier, db, search)
+    if set(brief.sources) - set(old.sources):
+        return one_more_round(dossier, [query_for(brief.question, dossier)], db, search)
+    if deeper or run.stop_reason in CAPS:
+        return reopened(dossier)
+    return anew(dossier) if run.stop_reason else dossier
+
+
+def without_forbidden_sources(dossier: Dossier) -> Dossier:
+    """A stricter brief applies to what has been read, too."""
+    barred = {
+        n
+        for n, source in dossier.sources.items()
+        if forbids(dossier.run.brief, source.page, own=source.own, tier=source.tier)
+    }
+    return without_sources(dossier, barred)
+
+
+def resumed(dossier: Dossier, model: str, reader_model: str, db: Database, search: Usage) -> Dossier:
+    run = dossier.run
+    if model:
+        options = replace(run.options, model=model, reader_model=reader_model or model)
+        dossier = replace(dossier, run=replace(run, options=options))
+        if dossier.plan.sections:
+            dossier = with_budget(dossier, *left_of(dossier), db, search)
+        dossier = anew(dossier) if run.stop_reason else dossier
+    if run.stop_reason and not dossier.sources:  # It failed for want of sources: try again from the start.
+        whole = budget_for(dossier.plan, run.brief, dossier.run.options, search)
+        agenda = replace(dossier.agenda, first_round=len(dossier.rounds) + 1, named=())
+        return reopened(with_budget(replace(dossier, agenda=agenda, notes=()), whole.rounds, whole.queries, db, search))
+    return dossier

@@ -1,0 +1,1 @@
+"""Scouting, the plan and its worst case, and planning again."""

@@ -1,0 +1,71 @@
+"""How far each section has come, and when to stop."""
+
+from msgspec.structs import replace
+
+from engine.analysts.base import Analyst, Reflection
+from engine.analysts.statistics.facets import claims_for
+from engine.models.budget import effort_for
+from engine.reading.words import fold
+from engine.stages.reflect.state import with_thoughts
+from engine.stages.rounds.queries import queries_for_round
+from store.records.dossier import Dossier
+from store.records.plan import Section
+from store.records.rounds import Coverage, StopReason
+
+
+async def reflect(dossier: Dossier, analyst: Analyst) -> Dossier:
+    reflection = await analyst.reflect(dossier)
+    sections = dossier.plan.sections
+    covers = tuple(coverage_of(section, reflection, dossier) for section in sections)
+    weighted = sum(cover.percent * section.weight for cover, section in zip(covers, sections, strict=True))
+    coverage = round(weighted / (sum(section.weight for section in sections) or 1))
+    last = replace(dossier.rounds[-1], coverage=coverage, sections=covers, next_queries=reflection.queries)
+    return with_thoughts(replace(dossier, rounds=(*dossier.rounds[:-1], last)), reflection)
+
+
+def coverage_of(section: Section, reflection: Reflection, dossier: Dossier) -> Coverage:
+    plan = dossier.plan
+    effort = effort_for(plan, dossier.run.options)
+    claims = claims_for(dossier, section)
+    sources = {quote.source for claim in claims for quote in claim.quotes}
+    leading = sum(claim.block in (*plan.leading_blocks, "fact") for claim in claims)
+    named = [option for option in plan.options if fold(option) in fold(section.question)] or plan.options
+    empty_cells = [
+        option for option in named if plan.category == "comparison" and all(c.option != option for c in claims)
+    ]
+    answered = bool(claims) and section.id in reflection.answered and not empty_cells
+    if plan.one_fact:
+        settled = len(sources) > 1 or any(dossier.sources[number].tier == "primary" for number in sources)
+        depth, breadth = float(bool(claims)), 1.0 if settled else len(sources) / 2
+    else:
+        depth, breadth = min(1, leading / effort.claims), min(1, len(sources) / effort.sources)
+    percent = round(35 * depth + 30 * breadth + 35 * answered)
+    missing = reflection.missing.get(section.id) or tuple(empty_cells)
+    return Coverage(
+        section.id, percent, answered and depth == breadth == 1, len(claims), len(sources), missing, answered
+    )
+
+
+def reason_to_stop(dossier: Dossier) -> StopReason | None:
+    """Those that the evidence and the search budget give. Time, money and the user cut a round short instead."""
+    plan, method = dossier.plan, dossier.run.options.method
+    rounds = dossier.rounds[dossier.agenda.first_round - 1 :]
+    if not rounds or dossier.agenda.queries:
+        return None
+    last = rounds[-1]
+    if (
+        dossier.challenged
+        and last.coverage >= method.coverage_target
+        and all(cover.sufficient for cover in last.sections)
+    ):
+        return "covered"
+    if not dossier.sources and all(search.outcome == "error" for search in last.searches):
+        return "exhausted"
+    if len(dossier.rounds) >= plan.budget.rounds:
+        return "rounds"
+    if sum(search.query.purpose != "retry" for search in dossier.searches) >= plan.budget.queries:
+        return "queries"
+    levels = [0, *(round.coverage for round in rounds)]
+    if len(levels) > 2 and max(levels[-1] - levels[-2], levels[-2] - levels[-3]) < method.least_gain:
+        return "saturated"
+    return None if queries_for_round(dossier) else "exhausted"

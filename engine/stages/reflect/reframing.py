@@ -1,0 +1,81 @@
+"""When reflection finds that the frame is wrong.
+
+The new frame is a model's words, written after it has read pages. So it never takes the place of the user's
+brief, whose sources, rules and budget stay as they are; it only tells the planner how to read that brief.
+"""
+
+import re
+from typing import Literal
+
+from msgspec.structs import replace
+
+from engine.assets import asset_table
+from engine.report.inline import one_line
+from engine.stages.bench import Bench
+from engine.stages.brief.brief import YES, NeedsUser
+from engine.stages.brief.steering import left_of
+from engine.stages.plan.redirect import reframe
+from engine.stages.reflect.state import kept_state, with_state
+from engine.stages.rounds.queries import gist
+from store.records.brief import Question
+from store.records.dossier import Dossier
+from store.records.events import Notice, PlanMade
+from store.records.run import Waiting
+from store.records.state import Reframed, Reframing, Rejected
+
+ADDRESS = re.compile(r"\S*(?:://|www\.|@|\bsite:)\S*|(?<!\S)[~.]*[/\\]\S+|\S+\.[a-z]{2,}/\S*", re.IGNORECASE)
+KEPT_SHARE = 0.5  # Of the question's terms. A frame that keeps fewer is another question.
+
+
+def doubted_frame(dossier: Dossier) -> Reframing | None:
+    wrong = next((each.reframing for each in kept_state(dossier).frames if each.outcome == "proposed"), None)
+    if wrong is None:
+        return None
+    reason, frame = (one_line(ADDRESS.sub("", text))[:400] for text in (wrong.reason, wrong.frame))
+    return Reframing(reason, frame, wrong.widens or strays(frame, dossier))
+
+
+def strays(frame: str, dossier: Dossier) -> bool:
+    """The model's word that it stays in scope is not enough."""
+    brief, terms = dossier.run.brief, gist(frame)
+    asked = gist(brief.question)
+    shared = len(asked & terms)
+    return (
+        shared < KEPT_SHARE * min(len(asked), 12)
+        or shared < len(terms - asked) / 2
+        or not all(gist(fixed) <= terms for fixed in (*dossier.plan.constraints, brief.scope_in))
+        or bool(terms & (gist(brief.scope_out) - asked))
+    )
+
+
+async def reconsider_frame(dossier: Dossier, bench: Bench) -> Dossier:
+    wrong, run = doubted_frame(dossier), dossier.run
+    assert wrong is not None
+    if run.stop_reason or not all(left_of(dossier)):
+        bench.emit(Notice(f"The frame may be wrong, but no research is left to change it: {wrong.reason}", "warning"))
+        return settled(dossier, wrong, "too late")
+    if wrong.widens:
+        question = f"{wrong.reason} Widen the research to: {wrong.frame}"
+        answer = next((each.answer for each in run.brief.clarifications if each.question == question), None)
+        if answer is None and not run.options.yes:
+            raise NeedsUser(Waiting("consent", (Question(question, "no"),)))
+        if (answer or "").lower().rstrip(".") not in YES:
+            others = tuple(each for each in run.brief.clarifications if each.question != question)
+            dossier = replace(dossier, run=replace(run, brief=replace(run.brief, clarifications=others)))
+            return settled(dossier, wrong, "declined")
+    note = asset_table("prompts/step.toml")["reframed"].format(reason=wrong.reason, frame=wrong.frame)
+    dossier = await reframe(settled(dossier, wrong, "taken"), run.brief.question, note, bench, dossier.plan.budget)
+    bench.emit(Notice(f"New frame: {wrong.frame}"))
+    bench.emit(PlanMade(dossier.plan))
+    return dossier
+
+
+def settled(dossier: Dossier, wrong: Reframing, outcome: Literal["taken", "declined", "too late"]) -> Dossier:
+    state = kept_state(dossier)
+    frames = tuple(Reframed(wrong, outcome) if each.outcome == "proposed" else each for each in state.frames)
+    dropped = {
+        "taken": Rejected(dossier.plan.title, wrong.reason),
+        "declined": Rejected(wrong.frame, "it would widen the scope, and the user has not said yes"),
+        "too late": Rejected(wrong.frame, "no research was left for it"),
+    }
+    return with_state(dossier, replace(state, frames=frames, rejected=(*state.rejected, dropped[outcome])))

@@ -1,0 +1,1 @@
+"""Holding a draft to account: the gates and their repairs, the verifier and the audit of the criteria."""

@@ -1,0 +1,90 @@
+"""What becomes of an objection: it changes the report, or it stays visible there."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from engine.analysts.model.reviewing import Answered, Edit, Raised, numbered
+from engine.report.citing import cite
+from engine.report.inline import one_line
+from engine.report.kept import calculations_for
+from engine.report.phrases import phrase
+from engine.report.remarks import known_to, remark
+from engine.report.tree import Block, Place, Sentence, edit, paragraph, walk
+from engine.stages.review.gate import rulings_on
+from engine.stages.review.repair import as_saved
+from store.records.analysis import Conclusion
+from store.records.dossier import Dossier
+from store.records.review import Objection
+
+QUOTED = 90  # Characters of the sentence that is objected to.
+
+
+def carry_out(
+    raised: Sequence[Raised], answers: dict[int, Answered], body: Sequence[Block], dossier: Dossier
+) -> tuple[list[Block], Dossier, list[Objection]]:
+    """An answer is taken whole or not at all, so that a refused edit leaves its objection standing."""
+    sentences, known = numbered(body), known_to(dossier)
+    changes: dict[Place, list[Sentence]] = {}
+    objections = []
+    for index, each in enumerate(raised):
+        answered = answers.get(index, Answered(0, (), ""))
+        edits = [change for change in answered.edits if change.sentence in sentences]
+        made, trial = replacements(edits, sentences, dossier)
+        sound = len(edits) == len(answered.edits) and all(holds(new, trial) for new in made.values())
+        before = {sentence.text for place, sentence in sentences.values() if place in made and sound}
+        after = {sentence.text for new in made.values() for sentence in new if sound}
+        if sound:
+            changes, dossier = made | changes, trial
+        about = next((sentences[number][1].text for number in each.sentences if number in sentences), "")
+        objections.append(
+            Objection(
+                remark(each.text, known) or phrase(dossier.plan, "objection_unsourced"),
+                "changed" if before != after else "stands",
+                remark(answered.response, known) if before != after or not answered.edits else "",
+                about if len(about) <= QUOTED else about[:QUOTED].rsplit(" ", 1)[0] + " …",
+                tuple(sorted(before - after)),
+                tuple(sorted(after - before)),
+            )
+        )
+    return as_saved(edit(body, lambda place, sentence: changes.get(place, [sentence]))), dossier, objections
+
+
+def replacements(
+    edits: Sequence[Edit], sentences: dict[int, tuple[Place, Sentence]], dossier: Dossier
+) -> tuple[dict[Place, list[Sentence]], Dossier]:
+    made: dict[Place, list[Sentence]] = {}
+    for change in edits:
+        place, old = sentences[change.sentence]
+        new, text = made.setdefault(place, []), one_line(change.text)
+        if text == old.text:
+            new.append(old)
+        elif text:
+            refs = tuple(ref for ref in change.quotes if ref in dossier.claims)
+            if change.inference:
+                dossier, refs = with_conclusion(dossier, text, refs, old)
+            blocks, dossier = cite([paragraph([Sentence.of(text, *refs)])], dossier)
+            new += blocks[0].sentences
+    return made, dossier
+
+
+def with_conclusion(
+    dossier: Dossier, text: str, premises: tuple[str, ...], old: Sentence
+) -> tuple[Dossier, tuple[str, ...]]:
+    """A reworded judgment joins the analysis, and keeps the calculations of the one that it replaces."""
+    analysis = dossier.analysis
+    drawn = Conclusion(analysis.next_id, text, premises, derived=calculations_for(old.text, dossier))
+    return replace(dossier, analysis=replace(analysis, conclusions=(*analysis.conclusions, drawn))), (drawn.id,)
+
+
+def holds(sentences: Sequence[Sentence], dossier: Dossier) -> bool:
+    return all(ruling.statement.verdict != "unsupported" for ruling in rulings_on([paragraph(sentences)], dossier))
+
+
+def as_it_ended(objection: Objection, body: Sequence[Block]) -> Objection:
+    """The gates may have struck the very sentence that answered it."""
+    texts = {sentence.text for _, sentence in walk(body)}
+    undone = set(objection.removed) <= texts and texts.isdisjoint(objection.added)
+    if (objection.removed or objection.added) and undone:
+        return replace(objection, outcome="stands", response="")
+    return objection

@@ -1,0 +1,80 @@
+"""The gates, on a file that the user may have edited, or on someone's bundle."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from engine.analysts.judges import judge_alone
+from engine.errors import BadInput
+from engine.gates.check import run_gates
+from engine.gates.evidence import Case
+from engine.report.files import read_report_file
+from engine.report.formats.bundle import is_bundle, read_bundle
+from engine.report.parse import parse
+from engine.settings import load_options
+from engine.stages.review.gate import judge_open_cases
+from engine.stages.revise.versions import origin_of
+from store.database import Database
+from store.dossiers import save_dossier
+from store.records.dossier import Dossier
+from store.records.report import Check, Finding, Judgment
+
+
+@dataclass(frozen=True, slots=True)
+class Judging:
+    """Who decides the unclear statements again. With no model named, the run's own."""
+
+    judge: str = "none"
+    model: str | None = None
+    reader_model: str | None = None
+
+    def judged(self, markdown: str, dossier: Dossier) -> Dossier:
+        if self.judge == "none" or dossier.run.kind == "audit":
+            return dossier
+        used, model, reader_model = dossier.run.options, self.model, self.reader_model
+        if model is None and used.model != "none":
+            model, reader_model = used.model, reader_model or used.reader_model
+        options = load_options(model=model, reader_model=reader_model, judge=self.judge)
+
+        async def decide(cases: Sequence[Case]) -> list[Judgment | None]:
+            return await judge_alone(cases, options)
+
+        return asyncio.run(judge_open_cases(parse(markdown), dossier, decide, again=True))
+
+
+def check_file(
+    db: Database,
+    path: Path,
+    run_name: str | None,
+    *,
+    judge: str = "none",
+    model: str | None = None,
+    reader_model: str | None = None,
+) -> Check:
+    limits, judging = load_options(model="none").limits, Judging(judge, model, reader_model)
+    if is_bundle(path):
+        if run_name:
+            raise BadInput(f"{path} is a bundle, which brings its own evidence. Leave out --run.")
+        return check_bundle(path, limits.file_bytes, judging)
+    markdown = read_report_file(path, limits.report_bytes)
+    dossier, report = origin_of(db, path, markdown, run_name)
+    if (judged := judging.judged(markdown, dossier)) is not dossier:
+        save_dossier(db, judged, dossier)
+    return run_gates(markdown, judged, report.frame)
+
+
+def check_bundle(path: Path, most_bytes: int, judging: Judging) -> Check:
+    bundle, changed = read_bundle(path, most_bytes)
+    dossier = bundle.dossier
+    if judging.judge != "none":  # Whoever brings a judge does not take the author's on trust.
+        dossier = judging.judged(bundle.report, replace(dossier, judgments={}))
+    try:
+        check = bundle.checked(dossier)
+    except (LookupError, ValueError) as error:
+        raise BadInput(f"{path} is a damaged bundle: its records do not fit together. Ask for it again.") from error
+    broken = tuple(Finding("fail", f"The bundle was changed after it was made, in its {part}") for part in changed)
+    gates = (replace(r, findings=broken + r.findings) if r.gate == "claims" else r for r in check.gates)
+    return replace(check, gates=tuple(gates))

@@ -1,0 +1,140 @@
+"""Changing one statement of a finished report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from dataclasses import replace as changed
+
+from msgspec.structs import replace
+
+from engine.errors import BadInput
+from engine.gates.claims import shorten
+from engine.gates.verdicts import Ruling, rule_on
+from engine.reading.ranking import closest_passages
+from engine.report.citing import rest_on
+from engine.report.inline import escape, one_line
+from engine.report.tree import Sentence, edit, walk
+from engine.stages.bench import Bench
+from engine.stages.review.regate import identity, judge_and_mark
+from engine.stages.review.repair import as_saved, resting_on
+from engine.stages.revise.versions import reopened_bench, save_version, standing_work
+from store.database import Database
+from store.records.base import digest
+from store.records.dossier import Dossier
+from store.records.evidence import Note, Quote
+from store.records.report import GREEN, Grounds, Judgment, Report, Statement
+from store.records.run import Run
+from store.runs import find_run
+
+PASSAGES_OFFERED = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Reword:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Strike:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class UsePassage:
+    quote: Quote
+
+
+@dataclass(frozen=True, slots=True)
+class JudgeAgain:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class KeepUnchecked:
+    note: str
+
+
+Change = Reword | Strike | UsePassage | JudgeAgain | KeepUnchecked
+VERBS = {
+    Reword: "reworded",
+    Strike: "struck",
+    UsePassage: "new passage for",
+    JudgeAgain: "judged",
+    KeepUnchecked: "kept",
+}
+
+
+def other_passages(dossier: Dossier, statement: Statement) -> list[Quote]:
+    """From the sources that it cites, then the best of each other source."""
+    cited = [dossier.sources[number] for number in statement.citations if number in dossier.sources]
+    others = [source for source in dossier.sources.values() if source not in cited]
+    wanted = " ".join([statement.text, *(quote.text for quote in statement.quotes[:1])])
+    found = (
+        Quote.cut(source, passage.start, passage.end)
+        for source in (*cited, *others)
+        if not source.distrusted
+        for passage in closest_passages(source.page, wanted, 4 if source in cited else 1)
+    )
+    return [quote for quote in found if quote not in statement.quotes][:PASSAGES_OFFERED]
+
+
+async def mend(db: Database, run: Run, statement: Statement, change: Change) -> Report:
+    run = find_run(db, run.id)
+    async with reopened_bench(db, run, "mend") as bench:
+        old = standing_work(db, run)
+        place, frame = old.locate(statement).place, old.report.frame
+        ruling = next(r for r in rule_on(old.blocks, old.dossier, frame) if r.statement.place == place)
+        if ruling.statement.verdict == "context":
+            raise BadInput("That sentence is rendered from the run's records, so it cannot be changed.")
+        sentences, dossier = await carry_out(change, dict(walk(old.blocks))[place], ruling, old.dossier, bench)
+        blocks = as_saved(edit(old.blocks, lambda at, sentence: sentences if at == place else [sentence]))
+        settled = {identity(each) for each in old.statements} - {identity(ruling.statement)}
+        blocks, dossier, _ = await judge_and_mark(blocks, dossier, frame, settled, bench.judge)
+        what = f"{VERBS[type(change)]}: {shorten(statement.text)}"
+        return save_version(db, blocks, dossier, old, what, bench.emit, in_place=True)
+
+
+async def carry_out(
+    change: Change, sentence: Sentence, ruling: Ruling, dossier: Dossier, bench: Bench
+) -> tuple[Sequence[Sentence], Dossier]:
+    statement = ruling.statement
+    inference = statement.label in ("REASONED", "ESTIMATED")
+    match change:
+        case Strike():
+            return [], dossier
+        case Reword(text):
+            if not one_line(text):
+                raise BadInput("The new wording is empty. Strike the statement instead.")
+            if not statement.quotes:
+                return [changed(sentence, markup=escape(text))], dossier
+            # The user's wording of a conclusion is not the analysis's, so it is stored as none.
+            sentences, grounds = resting_on(escape(text), statement.quotes)
+            return [changed(s, label=statement.label) for s in sentences], with_own(dossier, grounds)
+        case UsePassage(quote):
+            return [rest_on(sentence, [quote], inference=inference)], with_own(
+                dossier, [Grounds(statement.text, (quote,))]
+            )
+        case JudgeAgain():
+            if not ruling.cases:
+                raise BadInput("The rules decide this statement, and no judge can overrule them.")
+            judged = {digest(c): j for c, j in zip(ruling.cases, await bench.judge(ruling.cases), strict=True) if j}
+            if not judged:
+                raise BadInput("No judge answered. This run needs a model, or the local judge.")
+            return [sentence], replace(dossier, judgments=dossier.judgments | judged)
+        case KeepUnchecked(note):
+            if statement.verdict in GREEN:
+                raise BadInput("That statement is green already.")
+            return keep_unchecked(sentence, ruling, one_line(note) or "—", dossier)
+
+
+def with_own(dossier: Dossier, grounds: Sequence[Grounds]) -> Dossier:
+    """The user's choice of quotes replaces the old one."""
+    return replace(dossier, grounds=dossier.grounds | {each.text: each for each in grounds})
+
+
+def keep_unchecked(sentence: Sentence, ruling: Ruling, note: str, dossier: Dossier) -> tuple[list[Sentence], Dossier]:
+    """What the rules reject loses its citation: the report must not say that the source says it."""
+    dossier = replace(dossier, notes=(*dossier.notes, Note("kept", f"{note} (“{shorten(sentence.text)}”)")))
+    if not ruling.cases:
+        return [Sentence(sentence.markup, unchecked=True)], dossier
+    kept = {digest(ruling.cases[0]): Judgment("unclear", note, "kept by the user")}
+    return [changed(sentence, unchecked=True)], replace(dossier, judgments=dossier.judgments | kept)

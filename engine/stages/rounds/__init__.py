@@ -1,0 +1,1 @@
+"""Gathering evidence: queries, search, triage, reading, and merging what was found."""

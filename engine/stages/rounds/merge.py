@@ -1,0 +1,128 @@
+"""Adds what researchers found to the dossier, in plan order: numbers for sources, ids and bases for claims."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from engine.analysts.base import Pick
+from engine.analysts.statistics.facets import home_of, sharing_with
+from engine.gates.evidence import Case
+from engine.gates.independence import independent
+from engine.gates.verdicts import by_rules, evidence_of
+from engine.reading.addresses import canonical
+from engine.stages.rounds.queries import gist
+from store.records.dossier import Dossier
+from store.records.evidence import Claim, Quote, Source
+
+ALIKE = 0.5  # The share of terms that two claims must have in common before the rules compare them.
+MOST_QUOTES = 4
+
+
+def add_sources(dossier: Dossier, sources: Iterable[Source]) -> tuple[Dossier, list[Source]]:
+    """Also gives each source as the dossier now has it. One document keeps one number, however it was reached."""
+    known = dict(dossier.sources)
+    by_address = {canonical(source.page.url): source for source in known.values()}
+    by_text = {source.page.text: source for source in known.values()}
+    numbered = []
+    for source in sources:
+        same = by_text.get(source.page.text) or by_address.get(canonical(source.page.url))
+        if same is None or same.page.text != source.page.text:
+            same = replace(source, number=max(known, default=0) + 1)
+            known[same.number] = by_address[canonical(same.page.url)] = by_text[same.page.text] = same
+        numbered.append(same)
+    return replace(dossier, sources=known), numbered
+
+
+class Held:
+    """The claims of some sections, found by where they quote and by their wording without a scan of them all."""
+
+    def __init__(self, claims: Sequence[Claim], coming: Iterable[str]) -> None:
+        self._usual = Counter(word for text in (*(claim.text for claim in claims), *coming) for word in gist(text))
+        self._quotes: dict[int, list[Quote]] = {}
+        self._by_word: dict[str, list[tuple[int, str, frozenset[str]]]] = {}
+        self._count = 0
+        for claim in claims:
+            self.add(claim)
+
+    def add(self, claim: Claim) -> None:
+        self._count += 1
+        for quote in claim.quotes:
+            self.add_quote(quote)
+        for word in self._rarest(words := gist(claim.text)):
+            self._by_word.setdefault(word, []).append((self._count, claim.id, words))
+
+    def add_quote(self, quote: Quote) -> None:
+        self._quotes.setdefault(quote.source, []).append(quote)
+
+    def covers(self, quote: Quote, share: float) -> bool:
+        overlaps = (
+            min(quote.end, held.end) - max(quote.start, held.start) for held in self._quotes.get(quote.source, ())
+        )
+        return max(overlaps, default=0) >= share * (quote.end - quote.start)
+
+    def alike(self, text: str) -> list[str]:
+        """Claim ids, oldest first."""
+        words = gist(text)
+        near = {entry for word in self._rarest(words) for entry in self._by_word.get(word, ())}
+        return [id for _, id, held in sorted(near) if len(words & held) >= ALIKE * len(words | held)]
+
+    def _rarest(self, words: frozenset[str]) -> list[str]:
+        """Two texts that are alike must share one of these."""
+        return sorted(words, key=lambda word: (self._usual[word], word))[: int(len(words) * (1 - ALIKE)) + 1]
+
+
+def add_claims(dossier: Dossier, section: str, picks: Iterable[tuple[Source, Pick]]) -> Dossier:
+    claims, picks = dict(dossier.claims), list(picks)
+    last_id = max((int(id[1:]) for id in claims), default=0)
+    sharing = next((sharing_with(dossier.plan, other) for other in dossier.plan.sections if other.id == section), [])
+    group = {section, *(other.id for other in sharing)}
+    held = Held([claim for claim in claims.values() if claim.section in group], (pick.text for _, pick in picks))
+    for source, pick in picks:
+        quote = Quote.cut(source, pick.start, pick.end)
+        evidence = evidence_of(quote, dossier)
+        verbatim = pick.text == evidence.quote
+        # A claim in other words may say something new about part of a known quote; a bare quote must be mostly new.
+        if not quote.text.strip() or held.covers(quote, 0.5 if verbatim else 1):
+            continue
+        # A claim is never stronger than its quote.
+        overstates = not verbatim and by_rules(Case(pick.text, (evidence,))).verdict == "unsupported"
+        text = evidence.quote if overstates else pick.text
+        alike = (claims[id] for id in held.alike(text))
+        same = next((claim for claim in alike if claim.option == pick.option and says(quote, claim, dossier)), None)
+        if same is None:
+            last_id += 1
+            home = home_of(text, sharing) if verbatim and len(sharing) > 1 else section
+            claim = Claim(f"c{last_id}", home, text, (quote,), pick.block, pick.kind, pick.polarity)
+            claims[claim.id] = replace(claim, option=pick.option, round=len(dossier.rounds) + 1, weight=pick.weight)
+            held.add(claim)
+        elif len(same.quotes) < MOST_QUOTES and all(other.source != quote.source for other in same.quotes):
+            claims[same.id] = with_basis(replace(same, quotes=(*same.quotes, quote)), dossier)
+            held.add_quote(quote)
+    return replace(dossier, claims=claims)
+
+
+def says(quote: Quote, claim: Claim, dossier: Dossier) -> bool:
+    return by_rules(Case(claim.text, (evidence_of(quote, dossier),))).verdict == "supported"
+
+
+def with_basis(claim: Claim, dossier: Dossier) -> Claim:
+    sources = dossier.sources
+    sound = [q for q in claim.quotes if sources[q.source].page.published and not sources[q.source].distrusted]
+    verified = any(
+        independent(sources[a.source], sources[b.source], (a.text, b.text))
+        for a, b in combinations([quote for quote in sound if says(quote, claim, dossier)], 2)
+    )
+    return replace(claim, basis="VERIFIED" if verified else "SOURCED")
+
+
+def without_sources(dossier: Dossier, numbers: set[int]) -> Dossier:
+    """They keep their numbers and their text, but nothing rests on them any more."""
+    sources = {n: replace(source, distrusted=True) if n in numbers else source for n, source in dossier.sources.items()}
+    dossier = replace(dossier, sources=sources)
+    claims = {}
+    for claim in dossier.claims.values():
+        if quotes := tuple(quote for quote in claim.quotes if quote.source not in numbers):
+            claims[claim.id] = claim if quotes == claim.quotes else with_basis(replace(claim, quotes=quotes), dossier)
+    return replace(dossier, claims=claims)

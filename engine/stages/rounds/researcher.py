@@ -1,0 +1,169 @@
+"""One section's part of a round: search, triage, read, pick evidence."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from engine.analysts.base import Excerpt, Reading
+from engine.analysts.statistics.facets import claims_for
+from engine.jobs.journal import CallFailed, CutShort
+from engine.models.budget import effort_for
+from engine.reading.addresses import canonical, on_site
+from engine.reading.ranking import excerpts_of
+from engine.search.base import Hit
+from engine.stages.bench import Bench
+from engine.stages.brief.brief import WEB_ADDRESS
+from engine.stages.rounds.queries import gist, reworded
+from engine.stages.rounds.tiers import tier_of
+from engine.stages.rounds.triage import choose, triage
+from engine.stages.rounds.web import Document, forbids
+from store.records.dossier import Dossier
+from store.records.events import ClaimsFound, PageRead, PageSkipped, SearchEnded, SearchStarted
+from store.records.evidence import Source
+from store.records.plan import Query, Section
+from store.records.rounds import Outcome, Search, Skip
+
+EXCERPT_CHARS = 3_000  # For each page that a section reads in a round; the better pages take more of it.
+OWN_EXCERPTS = 8  # Of the files that the user named, a round.
+ATTEMPTS_A_PAGE = 3
+PAGES_AGAIN = 2
+
+
+@dataclass(slots=True)
+class Findings:
+    section: Section
+    searches: list[Search] = field(default_factory=list)
+    skipped: list[Skip] = field(default_factory=list)
+    read: list[Source] = field(default_factory=list)  # A new one has the number 0 until the round is merged.
+    reading: Reading = field(default_factory=Reading)
+
+
+class Researcher:
+    """Sees only the state at the round's start, so that timing cannot change what it finds."""
+
+    def __init__(self, dossier: Dossier, section: Section, bench: Bench) -> None:
+        self.dossier, self.plan, self.bench = dossier, dossier.plan, bench
+        self.round = len(dossier.rounds) + 1
+        self.findings = Findings(section)
+        self.stored = {canonical(source.page.url): source for source in dossier.sources.values()}
+        recent = dossier.rounds[dossier.agenda.first_round - 1 :]
+        numbers = {number for past in recent for number in past.read_for.get(section.id, ())}
+        self.seen = {address for address, source in self.stored.items() if source.number in numbers}
+        self.found_again: dict[Query, list[Source | None]] = {}  # A query's best result, if the section has read it.
+        self.seen |= {canonical(skip.url) for past in recent for skip in past.skipped}
+
+    async def research(self, queries: Sequence[Query]) -> Findings:
+        findings = self.findings
+        candidates = await self.search_all(queries)
+        self.take_named_files(queries, again=not any(hits for _, hits in candidates))
+        await self.read_all(choose(candidates, self.plan))
+        self.read_again(queries)
+        if findings.read:
+            excerpts = await asyncio.to_thread(self.excerpts)
+            findings.reading = await self.bench.analyst.pick_evidence(self.dossier, findings.section, excerpts)
+        for index, source in enumerate(findings.read):
+            count = sum(pick.excerpt == index for pick in findings.reading.picks)
+            self.bench.emit(ClaimsFound(self.round, findings.section.id, source.page.url, count))
+        return findings
+
+    def excerpts(self) -> list[Excerpt]:
+        section, pages = self.findings.section, [source.page for source in self.findings.read]
+        searched = (search.query.text for search in self.findings.searches if not WEB_ADDRESS.match(search.query.text))
+        words = " ".join([section.question, section.question, self.plan.title, *searched])
+        quoted = [quote.text for claim in claims_for(self.dossier, section) for quote in claim.quotes]
+        chosen = excerpts_of(pages, words, EXCERPT_CHARS * max(3, len(pages)), quoted)
+        return [Excerpt(page, passages) for page, passages in zip(pages, chosen, strict=True)]
+
+    async def search_all(self, queries: Sequence[Query]) -> list[tuple[Query, Sequence[Hit]]]:
+        """If none is of use, one is reworded by its cause and tried again."""
+        done = list(await asyncio.gather(*map(self.search, queries)))
+        if done and not any(hits for _, hits in done):
+            made = {gist(search.query.text) for search in (*self.dossier.searches, *(search for search, _ in done))}
+            retries = (reworded(s.query, s.outcome, self.findings.section, self.plan) for s, _ in done)
+            if retry := next((query for query in retries if query and gist(query.text) not in made), None):
+                done.append(await self.search(retry))
+        self.findings.searches += (search for search, _ in done)
+        return [(search.query, hits) for search, hits in done]
+
+    async def search(self, query: Query) -> tuple[Search, list[Hit]]:
+        self.bench.emit(SearchStarted(self.round, query))
+        if self.is_link(query.text):
+            search, hits = Search(query, "useful", 1), [Hit(query.text, query.text)]
+        else:
+            results = await self.bench.web.search(query.text, self.plan.language)
+            relevant = triage(results.hits, query, self.plan)
+            hits = [hit for hit in relevant if canonical(hit.url) not in self.seen]
+            self.found_again[query] = [self.stored.get(canonical(hit.url)) for hit in relevant[:1] if hit not in hits]
+            outcome: Outcome = "known" if relevant else "off topic" if results.hits else "no results"
+            if hits:
+                outcome = "useful" if any(hit.snippet for hit in hits) else "thin"
+            elif results.errors and not results.answered:
+                outcome = "error"
+            search = Search(query, outcome, len(hits), results.answered, results.errors)
+        self.bench.emit(SearchEnded(self.round, search))
+        return search, hits
+
+    def is_link(self, text: str) -> bool:
+        """Only a link that a page really has is followed: a model could be talked into adding data to one."""
+        links = (link.url for source in self.dossier.sources.values() for link in source.page.links)
+        return bool(WEB_ADDRESS.match(text)) and text in links
+
+    def take_named_files(self, queries: Sequence[Query], *, again: bool) -> None:
+        """With nothing else to read, the new queries may find other passages in them."""
+        own = [s for a, s in self.stored.items() if s.own and not s.distrusted and (a not in self.seen or again)]
+        wanted = gist(" ".join([self.findings.section.question, *(query.text for query in queries)]))
+        if len(own) > OWN_EXCERPTS:
+            own.sort(key=lambda source: -len(wanted & gist(source.page.text[:100_000])))
+        self.findings.read += own[:OWN_EXCERPTS]
+        self.seen |= {canonical(source.page.url) for source in self.findings.read}
+
+    def read_again(self, queries: Sequence[Query]) -> None:
+        """A long page that a new query finds first holds its answer more often than a weaker new page does."""
+        again = {s.number: s for query in queries for s in self.found_again.get(query, ()) if s and not s.distrusted}
+        long = [s for s in again.values() if len(s.page.text) > EXCERPT_CHARS and s not in self.findings.read]
+        self.findings.read += long[:PAGES_AGAIN]
+
+    async def read_all(self, hits: Sequence[Hit]) -> None:
+        """Stored pages cost no download, so they have an allowance of their own."""
+        most = max(effort_for(self.plan, self.dossier.run.options).pages, len(self.plan.options))
+        preferred = self.dossier.run.brief.prefer_sites
+        unread = {canonical(hit.url): hit for hit in hits if canonical(hit.url) not in self.seen}
+        ranked = sorted(unread.values(), key=lambda h: (not h.own, not any(on_site(h.url, s) for s in preferred)))
+        free = [hit for hit in ranked[: 2 * most] if hit.page_id or canonical(hit.url) in self.stored][:most]
+        waiting = [hit for hit in ranked if not hit.page_id and canonical(hit.url) not in self.stored]
+        waiting = waiting[: most * ATTEMPTS_A_PAGE]
+        await self.read_together(free)
+        while waiting and most:
+            wave, waiting = waiting[:most], waiting[most:]
+            most -= await self.read_together(wave)
+
+    async def read_together(self, hits: Sequence[Hit]) -> int:
+        """How many could be read."""
+        results = await asyncio.gather(*map(self.read, hits))
+        self.findings.skipped += (result for result in results if isinstance(result, Skip))
+        sources = [result for result in results if isinstance(result, Source)]
+        for source in sources:
+            if all(source.page.text != other.page.text for other in self.findings.read):
+                self.findings.read.append(source)
+        return len(sources)
+
+    async def read(self, hit: Hit) -> Source | Skip | None:
+        if stored := self.stored.get(canonical(hit.url)):
+            return None if stored.distrusted else stored
+        try:
+            return admit(await self.bench.web.read(hit), hit, self.dossier, self.bench)
+        except CutShort:
+            return None
+        except CallFailed as reason:
+            skip = Skip(hit.url, hit.title, str(reason))
+            self.bench.emit(PageSkipped(self.round, skip))
+            return skip
+
+
+def admit(document: Document, hit: Hit, dossier: Dossier, bench: Bench) -> Source:
+    page = document.page
+    tier, note = tier_of(page, dossier.plan, own=hit.own, paper=hit.paper)
+    if reason := forbids(dossier.run.brief, page, own=hit.own, tier=tier):
+        raise CallFailed(reason)
+    bench.emit(PageRead(len(dossier.rounds) + 1, page.url, page.title, tier, page.published))
+    return Source(0, page, tier, document.accessed, note, hit.own)

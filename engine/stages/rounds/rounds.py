@@ -1,0 +1,71 @@
+"""A round: one researcher for each open section, all at once, then reflection."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from engine.stages.bench import Bench
+from engine.stages.reflect.reflect import reflect
+from engine.stages.rounds.merge import add_claims, add_sources
+from engine.stages.rounds.own_sources import take_in_own_sources
+from engine.stages.rounds.queries import queries_for_round
+from engine.stages.rounds.researcher import Findings, Researcher
+from store.records.dossier import Dossier
+from store.records.events import Notice, RoundEnded
+from store.records.evidence import Note
+from store.records.plan import Query
+from store.records.rounds import Round
+
+
+async def run_round(dossier: Dossier, bench: Bench) -> Dossier:
+    dossier = await gather_evidence(dossier, queries_for_round(dossier), bench)
+    dossier = await reflect(dossier, bench.analyst)
+    announce_round(dossier, bench)
+    return dossier
+
+
+async def gather_evidence(dossier: Dossier, queries: Sequence[Query], bench: Bench) -> Dossier:
+    known = len(dossier.sources)
+    dossier = await take_in_own_sources(dossier, bench)
+    supplied = len(dossier.sources) > known
+    asked = {section: [query for query in queries if query.section == section.id] for section in dossier.plan.sections}
+    work = (Researcher(dossier, section, bench).research(own) for section, own in asked.items() if own or supplied)
+    everything = await asyncio.gather(*work)
+    read_for = {}
+    for findings in everything:
+        dossier, read_for[findings.section.id] = add_findings(dossier, findings)
+    round = Round(
+        number=len(dossier.rounds) + 1,
+        searches=tuple(search for findings in everything for search in findings.searches),
+        skipped=tuple(dict.fromkeys(skip for findings in everything for skip in findings.skipped)),
+        reads=len(dossier.sources) - known,
+        read_for=read_for,
+        leads=tuple(Query(f.section.id, lead, "lead") for f in everything for lead in f.reading.leads if lead),
+    )
+    return replace(dossier, rounds=(*dossier.rounds, round), agenda=replace(dossier.agenda, queries=()))
+
+
+def add_findings(dossier: Dossier, findings: Findings) -> tuple[Dossier, tuple[int, ...]]:
+    reading, section = findings.reading, findings.section.id
+    rated = (
+        replace(source, tier=reading.tiers[n][0], note=reading.tiers[n][1]) if n in reading.tiers else source
+        for n, source in enumerate(findings.read)
+    )
+    dossier, sources = add_sources(dossier, rated)
+    dossier = add_claims(dossier, section, ((sources[pick.excerpt], pick) for pick in reading.picks))
+    notes = tuple(dict.fromkeys((*dossier.notes, *(Note("context", text, section) for text in reading.context))))
+    return replace(dossier, notes=notes), tuple(source.number for source in sources)
+
+
+def announce_round(dossier: Dossier, bench: Bench) -> None:
+    round = dossier.rounds[-1]
+    numbers = {source.page.url: source.number for source in dossier.sources.values()}
+    claims = Counter(quote.source for claim in dossier.claims.values() for quote in claim.quotes)
+    bench.emit(RoundEnded(round, numbers, dict(claims)))
+    answered = {provider for search in round.searches for provider in search.providers}
+    if round.number == 1 and answered == {"wikipedia"} and dossier.run.options.search != ("wikipedia",):
+        bench.emit(
+            Notice("Only Wikipedia answered. Add a provider with --search, such as searxng:URL or brave.", "warning")
+        )

@@ -1,0 +1,1 @@
+"""The draft, its exhibits, and saving the report."""

@@ -1,0 +1,91 @@
+"""The draft: all of its parts are written at once, and code adds the citations."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from engine.analysts.base import Part
+from engine.gates.verdicts import evidence_of
+from engine.report.citing import cite
+from engine.report.markdown import render
+from engine.report.outline import parts_of
+from engine.report.parse import parse
+from engine.report.phrases import phrase
+from engine.report.tree import Block, Sentence, heading, table
+from engine.stages.analyse.premises import with_needed_premises
+from engine.stages.bench import Bench
+from engine.stages.write.exhibits import assignment_for, with_drawn_on, with_exhibits
+from store.records.dossier import Dossier
+from store.records.events import TextWritten
+
+DRAFT = "draft"  # The artifact that holds the report's prose, without its frame.
+STREAM_SECONDS = 0.25
+
+
+def draft_of(dossier: Dossier) -> list[Block]:
+    return parse(dossier.artifacts[DRAFT])
+
+
+def with_draft(dossier: Dossier, body: list[Block]) -> Dossier:
+    return replace(dossier, artifacts=dossier.artifacts | {DRAFT: render(body)})
+
+
+async def write_draft(dossier: Dossier, bench: Bench) -> Dossier:
+    plan, parts = dossier.plan, parts_of(dossier.plan)
+    analysed = dossier = with_needed_premises(dossier)
+    dossier = with_drawn_on(dossier) if plan.exhibits else dossier
+
+    async def write(index: int, part: Part) -> list[Block]:
+        show = streamer(index, part, bench)
+        assigned = assignment_for(part.heading, dossier) if part.kind == "exhibit" else (seen_by(part, analysed), part)
+        blocks = await bench.analyst.write(*assigned, lambda text: show(text, False)) if assigned else []
+        show(render(blocks), True)
+        return [heading(2, part.heading), *blocks]
+
+    *written, conclusion = await asyncio.gather(*(write(index, part) for index, part in enumerate(parts)))
+    body = [
+        heading(1, plan.title),
+        *(block for blocks in written for block in blocks),
+        heading(2, phrase(plan, "contradictions")),
+        contradictions(dossier),
+        heading(2, phrase(plan, "gaps")),
+        *conclusion,
+        heading(2, phrase(plan, "sources")),
+    ]
+    body, cited = cite(body, dossier)
+    if plan.exhibits:
+        body, cited = with_exhibits(body, cited)
+    return with_draft(cited, body)
+
+
+def seen_by(part: Part, dossier: Dossier) -> Dossier:
+    """What a playbook researched for its steps is evidence but no section, and its judgments have their own."""
+    plan, analysis = dossier.plan, dossier.analysis
+    if part.section and plan.exhibits and "analysis" in plan.replaced:
+        dossier = replace(dossier, analysis=replace(analysis, conclusions=()))
+    return replace(dossier, plan=replace(plan, sections=plan.written or plan.sections))
+
+
+def streamer(index: int, part: Part, bench: Bench) -> Callable[[str, bool], None]:
+    shown, due = "", 0.0
+
+    def show(text: str, final: bool) -> None:
+        nonlocal shown, due
+        if final or time.monotonic() >= due:
+            offset = len(shown) if text.startswith(shown) and not final else 0
+            bench.emit(TextWritten(index, part.heading, offset, text[offset:]))
+            shown, due = text, time.monotonic() + STREAM_SECONDS
+
+    return show
+
+
+def contradictions(dossier: Dossier) -> Block:
+    """Both sides in their own words."""
+
+    def side(claim_id: str) -> list[Sentence]:
+        return [Sentence.of(f"“{evidence_of(dossier.claims[claim_id].quotes[0], dossier).quote}”", claim_id)]
+
+    headers = [phrase(dossier.plan, "one_side"), phrase(dossier.plan, "other_side")]
+    return table(headers, [[side(pair.one), side(pair.other)] for pair in dossier.analysis.contradictions])
