@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from engine.analysts.editor import editor_for
 from engine.analysts.editor.base import Answer, Turn
-from engine.analysts.statistics.keywords import keywords
-from engine.analysts.statistics.language import language_of
+from engine.analysts.statistics.text.keywords import keywords
+from engine.analysts.statistics.text.language import language_of
 from engine.errors import BadInput
 from engine.home import data_folder
 from engine.jobs.control import create_run

@@ -4,8 +4,8 @@ from datetime import date
 
 from msgspec.structs import replace
 
-from engine.analysts.statistics.picking import pick_evidence
-from engine.analysts.statistics.planning import make_plan
+from engine.analysts.statistics.pick.picking import pick_evidence
+from engine.analysts.statistics.plan.planning import make_plan
 from engine.stages.rounds.merge import add_claims, add_sources
 from store.records.brief import Brief
 from store.records.dossier import Dossier

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from engine.analysts.statistics.synonyms import related
+from engine.analysts.statistics.text.synonyms import related
 from engine.reading.page_index import page_index
 from engine.reading.standalone import first_needed
 from engine.reading.words import UNSPACED_RUN, roots, word_count

@@ -7,9 +7,9 @@ from functools import cache
 
 from engine.analysts.editor.answering import answering_quotes
 from engine.analysts.editor.base import Answer, Direction, Edit, Line, Redraft, Restated, Scope, Turn, Wording
-from engine.analysts.statistics.keywords import keywords, query_of
-from engine.analysts.statistics.names import mentions
-from engine.analysts.statistics.synonyms import related
+from engine.analysts.statistics.text.keywords import keywords, query_of
+from engine.analysts.statistics.text.names import mentions
+from engine.analysts.statistics.text.synonyms import related
 from engine.assets import asset_table
 from engine.errors import BadInput
 from engine.gates.verdicts import evidence_of

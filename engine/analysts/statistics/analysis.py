@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from engine.analysts.statistics.facets import claims_for, facet_of
-from engine.analysts.statistics.language import wording
+from engine.analysts.statistics.text.language import wording
 from engine.gates.support import clash
 from engine.reading.passages import evidence_at
 from engine.reading.words import roots

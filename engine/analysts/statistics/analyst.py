@@ -6,12 +6,12 @@ from datetime import date
 
 from engine.analysts.base import Excerpt, Part, Reading, Reflection
 from engine.analysts.statistics.analysis import analyse
-from engine.analysts.statistics.clarifying import questions_for
-from engine.analysts.statistics.layout import Layout, lay_out
-from engine.analysts.statistics.picking import pick_evidence
-from engine.analysts.statistics.planning import make_plan
-from engine.analysts.statistics.reflection import reflect
-from engine.analysts.statistics.writing import write
+from engine.analysts.statistics.pick.picking import pick_evidence
+from engine.analysts.statistics.plan.clarifying import questions_for
+from engine.analysts.statistics.plan.planning import make_plan
+from engine.analysts.statistics.reflect.reflection import reflect
+from engine.analysts.statistics.write.layout import Layout, lay_out
+from engine.analysts.statistics.write.writing import write
 from engine.gates.evidence import Case
 from engine.report.tree import Block
 from engine.search.base import Hit

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.analysts.statistics.language import built_in
+from engine.analysts.statistics.text.language import built_in
 from engine.reading.cues import LANGUAGES, cue, word_lists
 from engine.reading.words import word_count
 from store.records.dossier import Dossier

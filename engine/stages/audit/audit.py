@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from engine.analysts.statistics.language import written_in
+from engine.analysts.statistics.text.language import written_in
 from engine.errors import BadInput
 from engine.jobs.control import create_run
 from engine.jobs.job import Job

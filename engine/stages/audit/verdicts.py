@@ -7,7 +7,7 @@ from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
-from engine.analysts.statistics.language import written_in
+from engine.analysts.statistics.text.language import written_in
 from engine.gates.statements import Found
 from engine.gates.verdicts import decide, ruling
 from engine.reading.words import roots

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from engine.analysts.statistics.names import key
+from engine.analysts.statistics.text.names import key
 from engine.assets import asset_table
 from engine.reading.addresses import on_site, publisher
 from store.records.evidence import Page, Tier

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from urllib.parse import unquote, urlsplit
 
 from engine.analysts.statistics.facets import sharing_with
-from engine.analysts.statistics.keywords import keywords
-from engine.analysts.statistics.names import likeness, mentions, names_in, subject_of
-from engine.analysts.statistics.synonyms import related
+from engine.analysts.statistics.text.keywords import keywords
+from engine.analysts.statistics.text.names import likeness, mentions, names_in, subject_of
+from engine.analysts.statistics.text.synonyms import related
 from engine.reading.addresses import canonical, publisher
 from engine.reading.cues import has
 from engine.reading.words import UNSPACED_RUN, roots

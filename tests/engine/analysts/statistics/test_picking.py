@@ -1,7 +1,7 @@
 from dossiers import after_reading, page, planned
 
-from engine.analysts.statistics.picking import pick_evidence
-from engine.analysts.statistics.reflection import reflect
+from engine.analysts.statistics.pick.picking import pick_evidence
+from engine.analysts.statistics.reflect.reflection import reflect
 
 KITE = page("The Paper Kite", "The Paper Kite is a 1961 Danish film directed by Ole Brandt and starring Mia Holm.")
 BRANDT = page("Ole Brandt", "Ole Brandt was a maker of comedies. He was born in Aarhus. He kept bees.")

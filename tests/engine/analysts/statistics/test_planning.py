@@ -3,8 +3,8 @@ from dossiers import TODAY, planned
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.analysts.statistics.clarifying import questions_for
-from engine.analysts.statistics.planning import make_plan
+from engine.analysts.statistics.plan.clarifying import questions_for
+from engine.analysts.statistics.plan.planning import make_plan
 from store.records.brief import Brief, Clarification
 
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.analysts.statistics.facets import claims_for, sharing_with
-from engine.analysts.statistics.names import mentions
-from engine.analysts.statistics.picking import reweighed
-from engine.analysts.statistics.spans import code_after, term_above
-from engine.analysts.statistics.vocabulary import commonplace
+from engine.analysts.statistics.pick.picking import reweighed
+from engine.analysts.statistics.pick.spans import code_after, term_above
+from engine.analysts.statistics.pick.vocabulary import commonplace
+from engine.analysts.statistics.text.names import mentions
 from engine.reading.passages import evidence_at, passages, passages_in
 from engine.reading.standalone import leans_back
 from engine.reading.words import roots

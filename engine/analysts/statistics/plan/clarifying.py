@@ -1,7 +1,7 @@
 """What to ask when a question is too vague to plan well."""
 
-from engine.analysts.statistics.keywords import keywords
-from engine.analysts.statistics.language import wording
+from engine.analysts.statistics.text.keywords import keywords
+from engine.analysts.statistics.text.language import wording
 from engine.reading.cues import cue, has
 from engine.reading.words import word_count
 from store.records.brief import Brief, Question

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from engine.analysts.statistics.focus import Focus
-from engine.analysts.statistics.matching import Matcher
-from engine.analysts.statistics.names import subject_of
-from engine.analysts.statistics.synonyms import related
-from engine.analysts.statistics.vocabulary import Sample, vocabulary_of
+from engine.analysts.statistics.pick.focus import Focus
+from engine.analysts.statistics.pick.matching import Matcher
+from engine.analysts.statistics.pick.vocabulary import Sample, vocabulary_of
+from engine.analysts.statistics.text.names import subject_of
+from engine.analysts.statistics.text.synonyms import related
 from engine.reading.addresses import publisher
 from engine.reading.cues import cue
 from engine.reading.page_index import PageIndex, page_index

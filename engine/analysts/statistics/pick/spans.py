@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.analysts.statistics.focus import Focus
+from engine.analysts.statistics.pick.focus import Focus
 from engine.reading.cues import has, opens_with
 from engine.reading.page_index import PageIndex
 from engine.reading.passages import Passage

@@ -1,6 +1,6 @@
 """What kind of claim a quote makes."""
 
-from engine.analysts.statistics.synonyms import related
+from engine.analysts.statistics.text.synonyms import related
 from engine.reading.cues import cue, has
 from engine.reading.words import roots
 from store.records.evidence import BlockType, ClaimKind, Polarity

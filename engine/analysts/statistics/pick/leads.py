@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.analysts.statistics.facets import claims_for
-from engine.analysts.statistics.focus import Focus
-from engine.analysts.statistics.keywords import query_of
-from engine.analysts.statistics.names import key, mentions, name_spans, names_in, subject_of
-from engine.analysts.statistics.subjects import SAME_THING, entry_for
-from engine.analysts.statistics.synonyms import related
+from engine.analysts.statistics.pick.focus import Focus
+from engine.analysts.statistics.pick.subjects import SAME_THING, entry_for
+from engine.analysts.statistics.text.keywords import query_of
+from engine.analysts.statistics.text.names import key, mentions, name_spans, names_in, subject_of
+from engine.analysts.statistics.text.synonyms import related
 from engine.reading.cues import has
 from engine.reading.words import roots
 from store.records.dossier import Dossier

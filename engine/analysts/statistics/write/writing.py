@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from engine.analysts.base import Part
-from engine.analysts.statistics.highlights import BySection
-from engine.analysts.statistics.language import wording
-from engine.analysts.statistics.layout import Layout
-from engine.analysts.statistics.names import mentions
-from engine.analysts.statistics.quoting import as_block_quote, as_cell, as_list, source_name
-from engine.analysts.statistics.ranking import Item
+from engine.analysts.statistics.text.language import wording
+from engine.analysts.statistics.text.names import mentions
+from engine.analysts.statistics.write.highlights import BySection
+from engine.analysts.statistics.write.layout import Layout
+from engine.analysts.statistics.write.quoting import as_block_quote, as_cell, as_list, source_name
+from engine.analysts.statistics.write.ranking import Item
 from engine.reading.standalone import leans_back
 from engine.reading.words import word_count
 from engine.report.citing import LONGEST_LABEL

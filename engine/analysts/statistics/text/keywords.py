@@ -3,8 +3,8 @@
 import re
 from itertools import accumulate
 
-from engine.analysts.statistics.language import function_words, written_in
-from engine.analysts.statistics.names import WORD
+from engine.analysts.statistics.text.language import function_words, written_in
+from engine.analysts.statistics.text.names import WORD
 from engine.reading.cues import cue
 from engine.reading.words import UNSPACED, UNSPACED_RUN, fold, stop_words, word_count
 

@@ -5,9 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.analysts.statistics.facets import claims_for, facet_of
-from engine.analysts.statistics.highlights import CLOSE, BySection, best_answers, general_first, highlights, in_turns
-from engine.analysts.statistics.names import likeness, names_in
-from engine.analysts.statistics.ranking import Item, item_of, ranked_items
+from engine.analysts.statistics.text.names import likeness, names_in
+from engine.analysts.statistics.write.highlights import (
+    CLOSE,
+    BySection,
+    best_answers,
+    general_first,
+    highlights,
+    in_turns,
+)
+from engine.analysts.statistics.write.ranking import Item, item_of, ranked_items
 from engine.reading.words import word_count
 from store.records.dossier import Dossier
 from store.records.evidence import Claim

@@ -2,8 +2,8 @@
 
 import re
 
-from engine.analysts.statistics.names import without
-from engine.analysts.statistics.request import sentences_of
+from engine.analysts.statistics.plan.request import sentences_of
+from engine.analysts.statistics.text.names import without
 from engine.reading.cues import cue, has
 from engine.reading.words import word_count
 from store.records.plan import Category, Profile

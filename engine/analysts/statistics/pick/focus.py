@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine.analysts.statistics.facets import facet_of, sharing_with
-from engine.analysts.statistics.headings import stripped
-from engine.analysts.statistics.keywords import keywords, with_implied
-from engine.analysts.statistics.language import written_in
-from engine.analysts.statistics.names import QUALIFIER, mentions, subject_of, without
-from engine.analysts.statistics.synonyms import related
+from engine.analysts.statistics.plan.headings import stripped
+from engine.analysts.statistics.text.keywords import keywords, with_implied
+from engine.analysts.statistics.text.language import written_in
+from engine.analysts.statistics.text.names import QUALIFIER, mentions, subject_of, without
+from engine.analysts.statistics.text.synonyms import related
 from engine.reading.cues import cue, has
 from engine.reading.words import root, roots, terms
 from store.records.evidence import Page

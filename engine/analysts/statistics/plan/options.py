@@ -2,7 +2,7 @@
 
 import re
 
-from engine.analysts.statistics.names import QUALIFIER, name_spans
+from engine.analysts.statistics.text.names import QUALIFIER, name_spans
 from engine.reading.cues import has
 
 BETWEEN_NAMES = re.compile(r"\s*(?:,? ?(?:and|or|vs\.?|versus|with|to|than)(?: the)?|[,、/と和与或や跟]|还是)\s*", re.I)

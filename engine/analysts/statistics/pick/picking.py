@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 from engine.analysts.base import Pick, Reading
 from engine.analysts.statistics.facets import claims_for, facet_of, sharing_with, shows
-from engine.analysts.statistics.focus import Focus, focus_of
-from engine.analysts.statistics.labels import block_of, kind_of, polarity_of
-from engine.analysts.statistics.leads import Finding, Lead, findings_in, lead_to, leads_in
-from engine.analysts.statistics.names import mentions, subject_of
-from engine.analysts.statistics.scoring import Scorer
-from engine.analysts.statistics.spans import Span, span_around
-from engine.analysts.statistics.subjects import Subjects
-from engine.analysts.statistics.synonyms import related
+from engine.analysts.statistics.pick.focus import Focus, focus_of
+from engine.analysts.statistics.pick.labels import block_of, kind_of, polarity_of
+from engine.analysts.statistics.pick.leads import Finding, Lead, findings_in, lead_to, leads_in
+from engine.analysts.statistics.pick.scoring import Scorer
+from engine.analysts.statistics.pick.spans import Span, span_around
+from engine.analysts.statistics.pick.subjects import Subjects
+from engine.analysts.statistics.text.names import mentions, subject_of
+from engine.analysts.statistics.text.synonyms import related
 from engine.reading.cues import has
 from engine.reading.page_index import PageIndex, page_index
 from engine.reading.passages import Passage, evidence_at, passages

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
 
-from engine.analysts.statistics.focus import Focus
-from engine.analysts.statistics.names import subject_of
-from engine.analysts.statistics.synonyms import phrases_for, related
-from engine.analysts.statistics.vocabulary import commonplace
+from engine.analysts.statistics.pick.focus import Focus
+from engine.analysts.statistics.pick.vocabulary import commonplace
+from engine.analysts.statistics.text.names import subject_of
+from engine.analysts.statistics.text.synonyms import phrases_for, related
 from engine.reading.page_index import PageIndex, page_index
 from engine.reading.words import roots
 from store.records.evidence import Page

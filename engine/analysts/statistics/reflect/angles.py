@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from engine.analysts.statistics.facets import facet_of
-from engine.analysts.statistics.keywords import keywords, query_of, unique
-from engine.analysts.statistics.leads import Finding
-from engine.analysts.statistics.names import WORD
-from engine.analysts.statistics.scoring import Scorer
-from engine.analysts.statistics.synonyms import synonyms
-from engine.analysts.statistics.vocabulary import commonplace
+from engine.analysts.statistics.pick.leads import Finding
+from engine.analysts.statistics.pick.scoring import Scorer
+from engine.analysts.statistics.pick.vocabulary import commonplace
+from engine.analysts.statistics.text.keywords import keywords, query_of, unique
+from engine.analysts.statistics.text.names import WORD
+from engine.analysts.statistics.text.synonyms import synonyms
 from engine.reading.cues import has
 from engine.reading.page_index import page_index
 from engine.reading.words import roots

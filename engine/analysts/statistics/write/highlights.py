@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from engine.analysts.statistics.facets import facet_of
-from engine.analysts.statistics.names import mentions
-from engine.analysts.statistics.ranking import Item
+from engine.analysts.statistics.text.names import mentions
+from engine.analysts.statistics.write.ranking import Item
 from engine.reading.cues import has
 from store.records.plan import Plan
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from engine.analysts.statistics.headings import BRACKETS, EDGES, stripped
-from engine.analysts.statistics.keywords import keywords
+from engine.analysts.statistics.plan.headings import BRACKETS, EDGES, stripped
+from engine.analysts.statistics.text.keywords import keywords
 from engine.reading.cues import cue, cue_source, has, opens_with
 from engine.reading.sentences import sentence_spans
 from engine.reading.words import roots, word_count

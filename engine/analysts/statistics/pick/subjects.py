@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from engine.analysts.statistics.names import key, likeness, mentions
+from engine.analysts.statistics.text.names import key, likeness, mentions
 from engine.reading.addresses import publisher
 from engine.reading.passages import passages
 from store.records.evidence import Page

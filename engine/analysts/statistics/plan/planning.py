@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
-from engine.analysts.statistics.classifying import category_of, is_one_fact, profile_of
 from engine.analysts.statistics.facets import FACET_WEIGHT, facets_for
-from engine.analysts.statistics.headings import BRACKETS, capitalised, heading_of, stripped
-from engine.analysts.statistics.keywords import keywords, query_of, unique, with_implied
-from engine.analysts.statistics.language import language_of, wording, written_in
-from engine.analysts.statistics.names import QUOTED, key, mentions, without
-from engine.analysts.statistics.options import listed_names, options_in, qualified_spans
-from engine.analysts.statistics.request import MOST_ASKS, Ask, asks_in, sentences_of
-from engine.analysts.statistics.topic import SUBJECT_WORDS, subject_words
+from engine.analysts.statistics.plan.classifying import category_of, is_one_fact, profile_of
+from engine.analysts.statistics.plan.headings import BRACKETS, capitalised, heading_of, stripped
+from engine.analysts.statistics.plan.options import listed_names, options_in, qualified_spans
+from engine.analysts.statistics.plan.request import MOST_ASKS, Ask, asks_in, sentences_of
+from engine.analysts.statistics.plan.topic import SUBJECT_WORDS, subject_words
+from engine.analysts.statistics.text.keywords import keywords, query_of, unique, with_implied
+from engine.analysts.statistics.text.language import language_of, wording, written_in
+from engine.analysts.statistics.text.names import QUOTED, key, mentions, without
 from engine.reading.cues import LANGUAGES, cue, has
 from engine.reading.words import fold, word_count
 from engine.report.formats.wording import without_wishes

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.analysts.statistics.keywords import keywords
+from engine.analysts.statistics.text.keywords import keywords
 from engine.reading.cues import cue, cue_source, has, opens_with
 from engine.reading.words import UNSPACED_RUN, stop_words, word_count
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from urllib.parse import unquote, urlsplit
 
-from engine.analysts.statistics.leads import Finding
-from engine.analysts.statistics.scoring import Scorer
+from engine.analysts.statistics.pick.leads import Finding
+from engine.analysts.statistics.pick.scoring import Scorer
 from engine.reading.addresses import canonical
 from engine.reading.words import roots
 from store.records.evidence import Page

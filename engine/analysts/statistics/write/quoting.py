@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from engine.analysts.statistics.names import TITLE_BORDER
-from engine.analysts.statistics.ranking import Item
-from engine.analysts.statistics.spans import SECTION_NUMBER
+from engine.analysts.statistics.pick.spans import SECTION_NUMBER
+from engine.analysts.statistics.text.names import TITLE_BORDER
+from engine.analysts.statistics.write.ranking import Item
 from engine.gates.support.identity import is_verbatim
 from engine.reading.passages import passages_in
 from engine.reading.standalone import LABEL

@@ -1,0 +1,1 @@
+"""From a request to sections and first queries. Start at planning.py."""

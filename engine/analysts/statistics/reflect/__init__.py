@@ -1,0 +1,1 @@
+"""From the evidence so far to the next queries. Start at reflection.py."""
