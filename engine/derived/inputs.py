@@ -5,9 +5,10 @@ import re
 from functools import lru_cache
 
 from engine.derived.formula import BadFormula, Series, Value
-from engine.gates.support.clauses import read
-from engine.gates.support.figures import Figure, find_figures
-from engine.gates.support.tokens import plain
+from engine.gates.support.figures.figure import Figure
+from engine.gates.support.figures.finding import find_figures
+from engine.gates.support.grammar.sentences import read
+from engine.gates.support.grammar.typography import plain
 from engine.reading.passages import BLOCK, cells
 from engine.reading.words import fold
 from store.records.brief import Brief

@@ -4,12 +4,12 @@ from engine.gates.evidence import Case, Support
 from engine.gates.support.cells import cell_fault, header_fault, words_of
 from engine.gates.support.contradiction import clash
 from engine.gates.support.facts import new_facts
-from engine.gates.support.identity import is_verbatim
+from engine.gates.support.faults import unsupported
 from engine.gates.support.inference import inference_fault
-from engine.gates.support.quotes import quoted
+from engine.gates.support.matching.quotes import quoted
+from engine.gates.support.rules.topic import is_off_topic
 from engine.gates.support.statement import statement_fault
-from engine.gates.support.topic import is_off_topic
-from engine.gates.support.verdicts import unsupported
+from engine.gates.support.verbatim import is_verbatim
 
 __all__ = ["adds_no_word", "check_support", "clash", "new_facts"]
 

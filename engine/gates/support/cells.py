@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from engine.gates.evidence import Support
-from engine.gates.support.alignment import spelled_out
-from engine.gates.support.clauses import read
+from engine.gates.support.faults import unclear, worst
+from engine.gates.support.grammar.phrases import spelled_out
+from engine.gates.support.grammar.sentences import read
+from engine.gates.support.grammar.tokens import Token
 from engine.gates.support.lexicon import lexicon
-from engine.gates.support.names import may_be_name
-from engine.gates.support.quantities import figure_faults
-from engine.gates.support.quotes import Quoted
+from engine.gates.support.matching.quotes import Quoted
+from engine.gates.support.rules.names import may_be_name
+from engine.gates.support.rules.quantities import figure_faults
 from engine.gates.support.statement import statement_fault
-from engine.gates.support.tokens import Token
-from engine.gates.support.verdicts import unclear, worst
 
 SHORTEST_SENTENCE = 3  # A cell of fewer words means nothing without its headers.
 

@@ -1,15 +1,17 @@
 """Two quotes that say the same but for one figure, a negation or a direction."""
 
 from engine.gates.evidence import Evidence
-from engine.gates.support.alignment import Match, align
-from engine.gates.support.amounts import ABOVE, ROUGH, ROUNDING, Fit, fit
-from engine.gates.support.dates import Date
-from engine.gates.support.figures import Figure
+from engine.gates.support.figures.dates import Date
+from engine.gates.support.figures.figure import Figure
+from engine.gates.support.figures.fit import ABOVE, ROUGH, ROUNDING, Fit, fit
+from engine.gates.support.grammar.parts import parts_of
+from engine.gates.support.grammar.scope import negations, scope
+from engine.gates.support.grammar.tokens import Token
 from engine.gates.support.lexicon import lexicon
-from engine.gates.support.parts import parts_of
-from engine.gates.support.quotes import Quoted, quoted
-from engine.gates.support.stance import negations, opposites, quoted_negations, scope
-from engine.gates.support.tokens import Token
+from engine.gates.support.matching.alignment import align
+from engine.gates.support.matching.match import Match
+from engine.gates.support.matching.quotes import Quoted, quoted
+from engine.gates.support.matching.stance import opposites, quoted_negations
 
 MOST_SENTENCES = 5
 FEWEST_SHARED = 2

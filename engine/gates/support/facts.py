@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.gates.support.alignment import spelled_out
-from engine.gates.support.amounts import Fit
-from engine.gates.support.clauses import Sentence, read
+from engine.gates.support.figures.fit import Fit
+from engine.gates.support.grammar.phrases import spelled_out
+from engine.gates.support.grammar.sentences import Sentence, read
+from engine.gates.support.grammar.tokens import Token
 from engine.gates.support.lexicon import lexicon
-from engine.gates.support.quantities import is_casual, is_implied
-from engine.gates.support.quotes import Stock, stock
-from engine.gates.support.tokens import Token
+from engine.gates.support.matching.quotes import Stock, stock
+from engine.gates.support.rules.quantities import is_casual, is_implied
 
 SENTENCE_AT_LINE_END = re.compile(r"(?<=[.!?。])\r?\n")
 

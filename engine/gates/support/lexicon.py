@@ -14,7 +14,7 @@ Language = Literal["en", "ja", "zh", "other"]
 KANA = "\u3041-\u3096\u30a1-\u30fa\u30fc"
 HAN = "\u3005\u3400-\u9fff\uf900-\ufaff"
 CJK = f"[{KANA}{HAN}]"
-SIGNS = re.compile(r"/|[^\s/]+")
+PIECE_OF_PHRASE = re.compile(r"/|[^\s/]+")
 SMALL_WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -92,7 +92,7 @@ def is_unspaced(phrase: str) -> bool:
 
 
 def pieces(phrase: str) -> tuple[str, ...]:
-    return tuple(phrase) if is_unspaced(phrase) else tuple(SIGNS.findall(fold(phrase)))
+    return tuple(phrase) if is_unspaced(phrase) else tuple(PIECE_OF_PHRASE.findall(fold(phrase)))
 
 
 def any_of(phrases: Iterable[str]) -> str:

@@ -4,23 +4,27 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from engine.gates.evidence import Support
-from engine.gates.support.alignment import Match, align, spelled_out
-from engine.gates.support.binding import binding_faults
-from engine.gates.support.certainty import certainty_faults
-from engine.gates.support.clauses import LONGEST_SENTENCE, Sentence, read
-from engine.gates.support.copies import copy_fault, is_faithful, originals
-from engine.gates.support.coverage import coverage_faults
+from engine.gates.support.faults import unclear, worst
+from engine.gates.support.grammar.clauses import LONGEST_SENTENCE
+from engine.gates.support.grammar.parts import Part, parts_of
+from engine.gates.support.grammar.phrases import spelled_out
+from engine.gates.support.grammar.sentences import Sentence, read
+from engine.gates.support.grammar.tokens import Token
 from engine.gates.support.lexicon import compiled, language_of, lexicon
-from engine.gates.support.names import name_faults, translated_name_faults
-from engine.gates.support.omissions import omission_faults
-from engine.gates.support.parts import Part, parts_of
-from engine.gates.support.predicates import predicate_faults
-from engine.gates.support.quantities import figure_faults, paired_figure_faults
-from engine.gates.support.quotes import Quoted, stocks_of
-from engine.gates.support.splices import splice_faults
-from engine.gates.support.stance import direction_faults, negation_faults
-from engine.gates.support.tokens import Token
-from engine.gates.support.verdicts import unclear, worst
+from engine.gates.support.matching.alignment import align
+from engine.gates.support.matching.match import Match
+from engine.gates.support.matching.quotes import Quoted, stocks_of
+from engine.gates.support.rules.binding import binding_faults
+from engine.gates.support.rules.certainty import certainty_faults
+from engine.gates.support.rules.copies import copy_fault, is_faithful, originals
+from engine.gates.support.rules.coverage import coverage_faults
+from engine.gates.support.rules.direction import direction_faults
+from engine.gates.support.rules.names import name_faults, translated_name_faults
+from engine.gates.support.rules.negation import negation_faults
+from engine.gates.support.rules.omissions import omission_faults
+from engine.gates.support.rules.predicates import predicate_faults
+from engine.gates.support.rules.quantities import figure_faults, paired_figure_faults
+from engine.gates.support.rules.splices import splice_faults
 
 ENCLOSING = '"“”「」'  # Sentences are not divided inside these.
 SENTENCES_TRIED = 2

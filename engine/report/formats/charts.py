@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.gates.support.dates import find_dates
-from engine.gates.support.figures import Figure, find_figures
+from engine.gates.support.figures.dates import find_dates
+from engine.gates.support.figures.figure import Figure
+from engine.gates.support.figures.finding import find_figures
 from engine.reading.words import terms, word_count
 from engine.report.formats.document import Cite, Part, Stretch, text_of
 

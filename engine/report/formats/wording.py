@@ -60,7 +60,7 @@ def subject_in(match: re.Match[str]) -> str:
 
 
 def number_of(text: str) -> int:
-    from engine.gates.support.numerals import from_han, from_words
+    from engine.gates.support.figures.numerals import from_han, from_words
 
     if digits := re.match(r"[\d,]+", text):
         return int(digits[0].replace(",", "")) * {"千": 1000, "万": 10_000}.get(text[-1], 1)

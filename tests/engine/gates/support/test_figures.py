@@ -2,9 +2,9 @@ from decimal import Decimal
 
 import pytest
 
-from engine.gates.support.dates import Date, find_dates
-from engine.gates.support.figures import find_figures
-from engine.gates.support.tokens import plain
+from engine.gates.support.figures.dates import Date, find_dates
+from engine.gates.support.figures.finding import find_figures
+from engine.gates.support.grammar.typography import plain
 
 
 def figures(text, **options):

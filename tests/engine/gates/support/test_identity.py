@@ -1,6 +1,6 @@
 import pytest
 
-from engine.gates.support.identity import is_verbatim
+from engine.gates.support.verbatim import is_verbatim
 
 
 @pytest.mark.parametrize(

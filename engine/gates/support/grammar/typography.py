@@ -1,0 +1,44 @@
+"""Text with the typography taken out, so that the rules meet one spelling of each thing."""
+
+import re
+import unicodedata
+
+from engine.gates.support.figures.numerals import with_halves
+from engine.gates.support.lexicon import compiled
+
+RAISED = re.compile("[⁰¹²³⁴-⁹⁻]+")
+VULGAR = re.compile(r"(\d{0,9})([¼-¾⅐-⅞])")
+SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "‑": "-", "—": ";", "’": "'", "‘": "'"})
+BROKEN_WORD = re.compile(r"(?<=[a-z])-[ \t]*\r?\n\s*(?=[a-z])")
+CONTRACTION = r"(?i)\b(?:can't|cannot|won't|(?:it|that|there|he|she)'s)\b|n't\b|'(?:re|ve|ll)\b"
+IN_FULL = {
+    "can't": "can not",
+    "cannot": "can not",
+    "won't": "will not",
+    "n't": " not",
+    "'re": " are",
+    "'ve": " have",
+    "'ll": " will",
+}
+DECADE = re.compile(r"(?<=\d{3}0)'s\b")
+FULL_DATE = r"(?:\d\d? [A-Z][a-z]+|[A-Z][a-z]+ \d\d?,) \d{4}"
+LIFESPAN = rf"\(({FULL_DATE}) ?--? ?({FULL_DATE})\) was(?= an? (?:[\w-]+ ){{0,4}}[a-z]{{2,20}}(?:er|or|ist|ian|ess)\b)"
+REFERENCE = re.compile(r"\[\d{1,3}\]")
+
+
+def plain(text: str) -> str:
+    """With the typography taken out."""
+    if not text.isascii():
+        text = RAISED.sub(r"^\g<0>", INVISIBLE.sub("", text))
+        text = VULGAR.sub(lambda found: f"{int(found[1] or 0) + unicodedata.numeric(found[2]):g}", text)
+        text = unicodedata.normalize("NFKC", text).translate(SIGNS)
+    text = compiled(LIFESPAN).sub(r"(born \1, died \2) was", text) if ") was" in text else text
+    text = REFERENCE.sub("", with_halves(text))
+    text = " ".join((BROKEN_WORD.sub("", text) if "\n" in text else text).split())
+    if "'" not in text and "annot" not in text.lower():
+        return text
+    text = DECADE.sub("s", text)
+    return compiled(CONTRACTION).sub(lambda found: IN_FULL.get(found[0].lower(), f"{found[0][:-2]} is"), text)
+
+
+INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")

@@ -1,0 +1,103 @@
+"""Runs of letters as the words and phrases of the lexicon, in spaced and unspaced scripts."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from engine.gates.support.grammar.tokens import Token
+from engine.gates.support.lexicon import Entry, Language, Lexicon, lexicon
+from engine.reading.words import fold, stem
+
+KATAKANA_WORD = re.compile("[\u30a1-\u30fa][\u30a1-\u30fa\u30fc]*")
+HIRAGANA = re.compile("[\u3041-\u3096\u30fc]")
+LONGEST_WORD = 40
+LONGEST_PHRASE = 6  # In the lists of spaced scripts.
+PARTICLES = "でにはともの"
+INFLECTION = 2  # The most hiragana after a kanji that are taken for its ending.
+
+
+def longest_phrase(known: Lexicon, forms: tuple[str, ...], stems: tuple[str, ...], at: int) -> tuple[int, Entry | None]:
+    if forms[at] not in known.longest and stems[at] not in known.longest:
+        return 1, None
+    longest = max(known.longest.get(forms[at], 0), known.longest.get(stems[at], 0))
+    for length in range(min(longest, len(forms) - at), 0, -1):
+        if entry := known.exact.get(forms[at : at + length]) or known.stemmed.get(stems[at : at + length]):
+            return length, entry
+    return 1, None
+
+
+@lru_cache(maxsize=50_000)
+def form_and_stem(word: str) -> tuple[str, str]:
+    form = fold(word)
+    return form, stem(form) if len(form) < LONGEST_WORD else form
+
+
+@lru_cache(maxsize=50_000)
+def reading(phrase: tuple[str, ...], language: Language, first: bool) -> tuple[int, str, str, str]:
+    """How many of these words the next token takes, and its kind, key and text."""
+    known = lexicon(language)
+    forms, stems = zip(*map(form_and_stem, phrase), strict=True)
+    length, entry = longest_phrase(known, forms, stems, 0)
+    text = " ".join(phrase[:length])
+    if text == "US":
+        return length, "word", known.key("usa"), text
+    if entry and (text.islower() or not is_named(text, entry, first=first)):
+        return length, entry.kind, entry.key, text
+    return length, "" if text in ("/", "&") else "word", " ".join(stems[:length]), text
+
+
+def spaced_words(run: list[str], language: Language) -> list[Token]:
+    known, found, at = lexicon(language), [], 0
+    spellings = [*map(form_and_stem, run), ("", "")]
+    while at < len(run):
+        (form, root), (next_form, next_root) = spellings[at], spellings[at + 1]
+        if form not in known.longest and root not in known.longest and len(form) > 2:
+            found.append(Token("word", root, run[at]))
+            at += 1
+            continue
+        opens = (form, next_form) in known.openings or (root, next_root) in known.openings
+        phrase = tuple(run[at : at + LONGEST_PHRASE]) if opens else (run[at],)
+        length, kind, key, text = reading(phrase, language, at == 0)
+        if kind:
+            found.append(Token(kind, key, text))
+        at += length
+    return found
+
+
+def is_named(text: str, entry: Entry, *, first: bool) -> bool:
+    """Capitals make a name of a listed word: WHO, INTO, "Plan A", "with Will Smith"."""
+    if len(text) > 1 and text.isupper():
+        return entry.kind in ("role", "filler", "pronoun", "relative")
+    return not first and text.istitle() and entry.kind in ("hedge", "article") and text != "The"
+
+
+def unspaced_words(run: str, language: Language) -> Iterator[Token]:
+    """With no dictionary, what the lists do not know is taken a character at a time."""
+    known, characters = lexicon(language), tuple(run)
+    at, ending, glued = 0, 0, False
+    while at < len(run):
+        length, entry = longest_phrase(known, characters, characters, at)
+        if length > 1 and run[at] in PARTICLES:
+            # 「ですべて」 and 「できれい」 begin with the particle で, and not with です and でき.
+            longer, word_after = longest_phrase(known, characters, characters, at + 1)
+            if word_after and word_after.kind != "filler" and longer >= length:
+                length, entry = 1, known.exact[(run[at],)]
+        loan = KATAKANA_WORD.match(run, at)
+        if loan and len(loan[0]) > (length if entry else 0):
+            length, entry = len(loan[0]), Entry("word", loan[0].replace("ー", "").replace("ッ", ""))
+        text = run[at : at + length]
+        at += length
+        if not entry and (text == "/" or (ending and HIRAGANA.match(text))):
+            ending, glued = max(0, ending - 1), False
+            continue
+        word = not entry or entry.kind == "word"
+        piece = word and length == 1
+        yield Token(entry.kind if entry else "word", entry.key if entry else text, text, glued=glued and piece)
+        glued = piece
+        ending = (
+            INFLECTION
+            if word and not HIRAGANA.match(text) and not loan
+            else 0
+            if word or (entry and entry.kind != "filler")
+            else ending
+        )

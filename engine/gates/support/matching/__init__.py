@@ -1,0 +1,1 @@
+"""Pairs the words of a statement with those of a quoted sentence."""

@@ -1,0 +1,97 @@
+"""Which word of a quoted sentence each word of a statement stands for."""
+
+from collections import Counter, defaultdict
+
+from engine.gates.support.figures.fit import Fit, fit
+from engine.gates.support.grammar.parts import Part
+from engine.gates.support.grammar.phrases import continues
+from engine.gates.support.grammar.sentences import Sentence
+from engine.gates.support.grammar.tokens import Token
+from engine.gates.support.lexicon import lexicon
+from engine.gates.support.matching.kinship import kin_of
+from engine.gates.support.matching.match import Match
+from engine.gates.support.matching.quotes import Quoted, same_word
+
+MOST_CHOICES = 8
+
+
+def align(part: Part, sentence: Sentence, source: Quoted) -> Match:
+    """Longest runs first; of equal ones, those in the clause and segment that share most with the statement."""
+    choices = choices_for(part, sentence)
+    runs: dict[tuple[int, int], int] = {}
+    for at, others in enumerate(choices):
+        for other in others:
+            runs[at, other.at] = runs.get((at - 1, other.at - 1), 0) + 1
+    for at, place in reversed(runs):
+        runs[at, place] = runs.get((at + 1, place + 1), runs[at, place])
+    clauses = Counter(clause for others in choices for clause in {other.clause for other in others})
+    segments = Counter(segment for others in choices for segment in {other.segment for other in others})
+
+    denied = [{cue.at for cue in cues if cue.kind == "negation"} for cues in (part.cues, sentence.cues)]
+
+    def merit(pair: tuple[int, int]) -> tuple[int, ...]:
+        word, other = part.words[pair[0]], sentence.words[pair[1]]
+        exact = fit(word.value, other.value) if word.value and other.value else Fit.SAME
+        return (
+            exact,
+            (word.at in denied[0]) == (other.at in denied[1]),
+            runs[pair],
+            clauses[other.clause],
+            segments[other.segment],
+            word.role == other.role,
+        )
+
+    ranked = [
+        pair
+        for pair in sorted(runs, key=merit, reverse=True)
+        if runs[pair] > 1 or not is_fragment(part, sentence, pair)
+    ]
+    chosen: dict[int, int] = {}
+    taken: set[int] = set()
+    for at, place in ranked:
+        if at not in chosen and place not in taken:
+            chosen[at] = place
+            taken.add(place)
+    spare_name = any(other.name and other.at not in taken for other in sentence.words)
+    for at, place in ranked:
+        # A statement may say twice what its quote says once, but not in the place of another word.
+        slots = [chosen[at + side] - side for side in (-1, 1) if at + side in chosen]
+        free = any(slot not in taken and 0 <= slot < len(sentence.words) for slot in slots)
+        gloss = part.sentence.openers[part.words[at].segment] == "("  # "Dreamer (2005 film) is a sports film".
+        twice = gloss or any(part.sentence.openers[part.words[o].segment] == "(" for o in chosen if chosen[o] == place)
+        if (twice or not free) and not (spare_name and sentence.words[place].name):
+            chosen.setdefault(at, place)
+    pairs = {part.words[at]: sentence.words[chosen[at]] for at in sorted(chosen)}
+    missing = tuple(word for word in part.words if word not in pairs)
+    return Match(part, sentence, source, pairs, with_classifiers(set(pairs.values()), sentence), missing)
+
+
+def with_classifiers(used: set[Token], sentence: Sentence) -> frozenset[Token]:
+    """ "A deadlock situation" is a deadlock, and "the VACUUM command" is VACUUM."""
+    classifiers = lexicon(sentence.language).groups["classifiers"]
+    following = ((word, other) for word in used for other in sentence.words[word.at + 1 : word.at + 2])
+    return frozenset(used).union(
+        other for word, other in following if other.key in classifiers and not other.name and continues(word, other)
+    )
+
+
+def choices_for(part: Part, sentence: Sentence) -> list[list[Token]]:
+    by_key: dict[str, list[Token]] = defaultdict(list)
+    for other in sentence.words:
+        by_key["" if other.value else other.key].append(other)
+    return [
+        [other for other in by_key[""] if other.value and fit(word.value, other.value)][:MOST_CHOICES]
+        if word.value
+        else [other for other in by_key.get(word.key, ())[:MOST_CHOICES] if same_word(word, other)]
+        or kin_of(word, part.sentence, sentence)[:MOST_CHOICES]
+        for word in part.words
+    ]
+
+
+def is_fragment(part: Part, sentence: Sentence, pair: tuple[int, int]) -> bool:
+    """One character of a longer word on both sides: the 京 of 東京 is not that of 京都."""
+    word, other = part.words[pair[0]], sentence.words[pair[1]]
+    return len(word.text) == 1 and all(
+        token.glued or any(following.glued for following in words[at + 1 : at + 2])
+        for token, words, at in ((word, part.words, pair[0]), (other, sentence.words, pair[1]))
+    )

@@ -1,0 +1,56 @@
+"""A part of a statement beside one quoted sentence, word against word."""
+
+from dataclasses import dataclass
+
+from engine.gates.support.grammar.parts import Part
+from engine.gates.support.grammar.sentences import Sentence
+from engine.gates.support.grammar.tokens import Token
+from engine.gates.support.lexicon import Lexicon, lexicon
+from engine.gates.support.matching.quotes import Quoted
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    part: Part
+    sentence: Sentence
+    source: Quoted
+    pairs: dict[Token, Token]  # From the statement's word to the quote's, in the statement's order.
+    used: frozenset[Token]  # The quote's words that have a partner.
+    missing: tuple[Token, ...]  # The statement's words that have none.
+
+    @property
+    def words(self) -> Lexicon:
+        return lexicon(self.sentence.language)
+
+    @property
+    def foreign(self) -> list[Token]:
+        """The statement's words that the sentence lacks, but for a subject or name that its context has."""
+        lacking = [word for word in self.missing if word.key not in self.words.groups["light"]]
+        return [word for word in lacking if not ((word.name or word in self.part.subject) and word in self.source)]
+
+    def beside(self, quoted: Token, side: int) -> Token | None:
+        at = quoted.at + side
+        return self.sentence.words[at] if 0 <= at < len(self.sentence.words) else None
+
+    def neighbour(self, word: Token, side: int) -> Token | None:
+        at = self.part.words.index(word) + side
+        return self.part.words[at] if 0 <= at < len(self.part.words) else None
+
+    def in_place_of(self, word: Token) -> list[Token]:
+        """The quote's unused words that stand where the statement has `word`."""
+        found = []
+        for side in (-1, 1):
+            neighbour = self.neighbour(word, side)
+            while (
+                neighbour
+                and neighbour not in self.pairs
+                and ((word.name and neighbour.name) or word.glued or neighbour.glued)
+            ):
+                neighbour = self.neighbour(neighbour, side)
+            if (
+                neighbour in self.pairs
+                and (other := self.beside(self.pairs[neighbour], -side))
+                and other not in self.used
+            ):
+                found.append(other)
+        return found
