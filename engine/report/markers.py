@@ -7,6 +7,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import get_args
 
 from engine.reading.sentences import sentence_spans
@@ -29,27 +30,36 @@ GOES_ON = re.compile(r"[.,;:!?。、，；：！？)）]")
 def split_sentences(markup: str, line: int = 0) -> tuple[Sentence, ...]:
     """Sentences with their markers. One that has none shares the next marker, but for `[UNCHECKED]`."""
     text, masked, markers = take_markers(markup)
+    if not (spans := spans_in(text, masked, markers)):
+        return ()
+    ends = [end for _, end in spans]
+    owned: list[list[str]] = [[] for _ in spans]
+    for at, marker in markers:
+        owned[min(bisect_left(ends, at), len(ends) - 1)].append(marker)
+
+    sentences, marked = [], Sentence("")
+    line, after = line + text.count("\n"), len(text)
+    for (start, end), own in zip(reversed(spans), reversed(owned), strict=True):
+        marked = read_markers(tuple(own)) if own else replace(marked, unchecked=False, mark="", borrows=True)
+        line, after = line - text.count("\n", start, after), start
+        sentences.append(replace(marked, markup=" ".join(text[start:end].split()), line=line))
+    return tuple(reversed(sentences))
+
+
+def spans_in(text: str, masked: str, markers: Sequence[tuple[int, str]]) -> list[tuple[int, int]]:
+    """A marker ends a sentence too, where it follows a full stop or gives a label or a verdict."""
     ends = {end for _, end in sentence_spans(masked.replace("\n", " "))} | {len(text)}
     for at, marker in markers:
-        closed = SENTENCE_END.search(masked, max(0, at - 6), at) or marker.strip("[]") in LABELS
-        if (closed and not GOES_ON.match(text, at)) or marker.strip("[]") in MARKS:
+        word = marker.strip("[]")
+        closed = word in LABELS or SENTENCE_END.search(masked, max(0, at - 6), at)
+        if word in MARKS or (closed and not GOES_ON.match(text, at)):
             ends.add(at)
     spans, start = [], 0
     for end in sorted(ends):
-        if text[start:end].strip():
-            spans.append((end - len(text[start:end].lstrip()), end))
+        if sentence := text[start:end].lstrip():
+            spans.append((end - len(sentence), end))
             start = end
-    found: list[list[str]] = [[] for _ in spans]
-    for at, marker in markers if spans else ():
-        found[min(bisect_left(spans, at, key=lambda span: span[1]), len(spans) - 1)].append(marker)
-    sentences, shared = [], Sentence("")
-    line += text.count("\n")
-    after = len(text)
-    for (start, end), own in reversed(list(zip(spans, found, strict=True))):
-        shared = read_markers(own) if own else replace(shared, unchecked=False, mark="", borrows=True)
-        line, after = line - text.count("\n", start, after), start
-        sentences.append(replace(shared, markup=" ".join(text[start:end].split()), line=line))
-    return tuple(reversed(sentences))
+    return spans
 
 
 def take_markers(markup: str) -> tuple[str, str, list[tuple[int, str]]]:
@@ -67,7 +77,8 @@ def take_markers(markup: str) -> tuple[str, str, list[tuple[int, str]]]:
     return "".join(markup[piece] for piece in kept), "".join(masked[piece] for piece in kept), markers
 
 
-def read_markers(markers: Sequence[str]) -> Sentence:
+@lru_cache(maxsize=1024)
+def read_markers(markers: tuple[str, ...]) -> Sentence:
     numbered = "".join(marker for marker in markers if marker[1].isdigit())
     citations = (Citation(int(number), int(page or 0)) for number, page in re.findall(CITATION, numbered))
     return Sentence(

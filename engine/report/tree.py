@@ -7,6 +7,7 @@ from typing import Literal, Self
 from engine.report.inline import escape, plain
 from store.records.evidence import Basis
 
+BlockKind = Literal["heading", "paragraph", "list", "quote", "table", "code", "rule", "front matter"]
 Place = tuple[int, int, int, int]  # Block, row, cell, sentence.
 
 
@@ -58,7 +59,7 @@ class Row:
 class Block:
     """A top-level block. A table's first row holds its headers."""
 
-    kind: Literal["heading", "paragraph", "list", "quote", "table", "code", "rule", "front matter"]
+    kind: BlockKind
     rows: tuple[Row, ...]
     lines: tuple[int, int] = (0, 0)  # In the parsed text: the first, and the one after the last, from 0.
     raw: str = ""  # As parsed, with the blank lines after it. An unedited block is written back as this.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from engine.reading.addresses import web_parts
-from engine.report.inline import markdown_parser
+from engine.report.inline import inline_tokens
 
 # XML allows none of these, and the direction marks could make a sentence read as another.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -37,7 +37,7 @@ def web_link(url: str) -> str:
 
 def spans_of(markup: str) -> tuple[Span, ...]:
     spans, strong, stressed, link = [], 0, 0, ""
-    for token in markdown_parser().parseInline(markup)[0].children or []:
+    for token in inline_tokens(markup):
         if token.tag == "strong":
             strong += token.nesting
         elif token.tag == "em":

@@ -1,9 +1,10 @@
 """No text from a page, a model or an edit can break the report's parser, or slip out of being plain text."""
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from engine.report.inline import one_line
+from engine.report.formats.spans import spans_of
+from engine.report.inline import one_line, plain
 from engine.report.markdown import render
 from engine.report.parse import parse
 from engine.report.tree import Citation, Sentence, block_quote, heading, item_list, paragraph, table, walk
@@ -53,3 +54,18 @@ def test_any_file_is_parsed_and_written_back_byte_for_byte(text):
     blocks = parse(text)
 
     assert render(blocks) == (text if blocks else "")
+
+
+@settings(max_examples=150)
+@given(TEXTS.map(one_line))
+@example("It is ~~never~~ cheap.")
+def test_an_export_shows_the_very_words_that_the_gates_check(markup):
+    assert letters(one_line("".join(span.text for span in spans_of(markup)))) == letters(plain(markup))
+
+
+@given(st.lists(st.sampled_from(["> ", "- ", "1. ", "  ", "| ", "|-|\n", "# ", "---\n", "\n", "Word "]), max_size=70))
+def test_every_word_of_a_file_is_in_a_sentence_or_in_code(pieces):
+    blocks = parse("\n" + "".join(pieces))
+
+    kept = "".join(block.text + "".join(row.code or "" for row in block.rows) for block in blocks)
+    assert kept.count("Word") == pieces.count("Word ")

@@ -1,14 +1,13 @@
 """Markdown to the tree and back."""
 
-from dataclasses import replace
-
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from engine.report.markdown import render
 from engine.report.markers import split_sentences
 from engine.report.parse import parse
-from engine.report.tree import Citation, Sentence, edit, item_list, paragraph, table, walk
+from engine.report.tree import Citation, edit, walk
 
 PIECES = [
     "# T",
@@ -46,18 +45,6 @@ def test_only_an_edited_block_is_written_anew_and_it_takes_the_files_line_ending
     assert render(edited) == "#  T\r\n\r\n\r\n* b [2]\r\n\r\nOne.\r\nTwo.   [3]"
 
 
-@given(st.text(min_size=1).filter(lambda text: any(map(str.isalnum, text))))
-@example("[1] `a` | <b> # x [SOURCED] ~~~")
-def test_plain_text_stays_text_in_any_block(text):
-    sentence = replace(Sentence.of(text), citations=(Citation(7),))
-
-    for block in (paragraph([sentence]), item_list([[sentence]]), table(["A"], [[[sentence]]])):
-        (parsed,) = parse(render([block]))
-        own = parsed.sentences[block.kind == "table" :]
-        assert (parsed.kind, {each.sources for each in own}) == (block.kind, {(7,)})
-        assert "".join("".join(each.text for each in own).split()) == "".join(sentence.text.split())
-
-
 def test_a_sentence_borrows_the_next_marker_but_not_its_verdict():
     sentences = split_sentences(
         "One is `a[1]`. Two is so. [2, p. 5] [SOURCED] [UNCHECKED] Three is so. [UNCITED] Four is so."
@@ -77,3 +64,26 @@ def test_sentences_know_their_lines():
     assert [(s.text, s.line) for _, s in walk(parse(text))] == [
         *(("T", 4), ("One is so.", 6), ("Two is so.", 7), ("Three is so.", 8), ("A", 10), ("b", 12))
     ]
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        ">" * 90 + " Hidden.",
+        "".join("  " * depth + "- a\n" for depth in range(45)) + "\nHidden.",
+        "| a | b |\n|---|---|\n| c | d | Hidden. |",
+        "> | a |\n> |---|\n> | c | | Hidden. |",
+        "|a" * 70 + "|\n" + "|-" * 70 + "|\n\nHidden.",
+        "---\n" + "  - a\n" * 200 + "Hidden.",
+    ],
+    ids=["deep quotation", "deep list", "surplus cell", "quoted table", "wide table", "open front matter"],
+)
+def test_no_text_is_left_out_of_the_tree(markdown):
+    assert any(sentence.text.endswith("Hidden.") for _, sentence in walk(parse(markdown)))
+
+
+def test_each_row_of_a_table_is_as_wide_as_its_head():
+    [block] = parse("a | b\n-|-\n| c |\nd \\| e | f | g\n||h")
+
+    cells = [[[sentence.text for sentence in cell] for cell in row.cells] for row in block.rows]
+    assert cells == [[["a"], ["b"]], [["c"], []], [["d | e"], ["f", "g"]], [[], ["h"]]]
