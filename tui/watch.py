@@ -13,7 +13,7 @@ from store.records.brief import Brief
 from store.records.events import Event
 from store.records.orders import CorrectBrief, Order, Steer
 from store.records.report import GateResult, Report, Verdict
-from store.records.run import Run
+from store.records.run import FINISHED, Run
 from store.reports import load_report, report_versions
 from store.runs import find_run
 from tui.progress import Progress, fold, replay_stops
@@ -70,7 +70,7 @@ class Watch:
     @property
     def check(self) -> tuple[tuple[GateResult, ...], Mapping[Verdict, int]] | None:
         """The gates and the count of each verdict. A finished report may have been mended since its events."""
-        if self.report and self.replay is None and self.run.status in ("done", "needs_review"):
+        if self.report and self.replay is None and self.run.status in FINISHED:
             return self.report.check.gates, Counter(statement.verdict for statement in self.report.check.statements)
         return (self.shown.gates.gates, self.shown.gates.verdicts) if self.shown.gates else None
 

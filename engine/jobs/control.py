@@ -13,7 +13,7 @@ from engine.errors import BadInput
 from engine.home import expanded
 from engine.jobs.lease import expect_worker, is_expected, lease, lease_file, notice_dead_workers, stop_expecting
 from engine.models.budget import refuse_small_budget
-from engine.stages.brief.brief import checked_brief, checked_sources, checked_text, steering_from, widens_scope
+from engine.stages.brief.brief import checked_brief, checked_sources, checked_text, steering_from
 from store.database import Database, database_file, now, transaction
 from store.inbox import post_order
 from store.journal import spent
@@ -32,13 +32,11 @@ from store.records.orders import (
     Steer,
     WriteNow,
 )
-from store.records.run import ACTIVE, Run, RunKind, Status
+from store.records.run import ACTIVE, FINISHED, Run, RunKind, Status
 from store.runs import find_run, insert_run, remove_run, runs_with_status, update_run
 
-__all__ = ["allows", "create_run", "delete", "launch", "send", "tend", "widens_scope"]
-
 UNFINISHED: tuple[Status, ...] = ("queued", "running", "waiting_on_user", "paused")
-ENDED: tuple[Status, ...] = ("done", "needs_review", "failed", "cancelled")
+ENDED: tuple[Status, ...] = (*FINISHED, "failed", "cancelled")
 APPLIES: dict[type, tuple[Status, ...]] = {
     Answer: ("waiting_on_user",),
     ApprovePlan: ("waiting_on_user",),
@@ -107,7 +105,7 @@ def post(db: Database, run: Run, order: Order) -> None:
         update_run(db, run.id, status="paused" if isinstance(order, Pause) else "cancelled", message="", waiting=None)
         return
     order = checked_order(order, run)
-    if run.status in ("done", "needs_review"):
+    if run.status in FINISHED:
         refuse_spent_caps(db, run, order.brief if isinstance(order, CorrectBrief) else run.brief)
     post_order(db, run.id, order)
     # Steering does not wake a run that is paused or waiting.
@@ -151,7 +149,7 @@ def checked_order(order: Order, run: Run) -> Order:
             return CorrectBrief(brief, changed or tuple(differing))
         case Continue(text) | Reframe(text):
             return replace(order, text=checked_text(text, "question", run.options))
-        case Resume(model="") if run.status in ("done", "needs_review"):
+        case Resume(model="") if run.status in FINISHED:
             raise BadInput(f"Run {run.id} has its report. Name a --model to write it anew, or use `footnote continue`.")
     return order
 

@@ -12,6 +12,7 @@ BlockType = Literal[
     "architecture", "comparison", "fact", "warning", "procedure", "example",
     "data", "timeline", "framework", "checklist", "taxonomy",
 ]  # fmt: skip
+INFERRED: tuple[Basis, ...] = ("REASONED", "ESTIMATED")  # These rest on premises, with no quote of their own.
 
 
 class Link(Record, frozen=True):

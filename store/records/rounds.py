@@ -7,6 +7,8 @@ from store.records.plan import Query
 
 Outcome = Literal["useful", "no results", "off topic", "thin", "known", "error"]
 StopReason = Literal["covered", "rounds", "queries", "tokens", "cost", "deadline", "saturated", "exhausted", "user"]
+CAPS: tuple[StopReason, ...] = ("cost", "tokens", "deadline")  # The user can raise these.
+CUT_SHORT: tuple[StopReason, ...] = ("user", *CAPS)
 
 
 class Search(Record, frozen=True):

@@ -10,6 +10,7 @@ from store.records.rounds import StopReason
 Status = Literal["queued", "running", "waiting_on_user", "paused", "done", "needs_review", "failed", "cancelled"]
 RunKind = Literal["research", "audit", "ask"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
+FINISHED: tuple[Status, ...] = ("done", "needs_review")  # It has its report.
 NEEDS_USER: tuple[Status, ...] = ("waiting_on_user", "paused", "needs_review")
 
 

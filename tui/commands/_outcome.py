@@ -9,7 +9,7 @@ from store.database import Database
 from store.dossiers import load_dossier
 from store.records import events
 from store.records.report import Report
-from store.records.run import Run
+from store.records.run import FINISHED, Run
 from store.reports import load_report
 from tui.commands._output import note
 from tui.commands._runs import check_lines
@@ -52,7 +52,7 @@ def progress_line(event: events.Event) -> str:
 
 def outcome_lines(db: Database, run: Run) -> Iterator[str]:
     report = load_report(db, run.id)
-    if report and run.status in ("done", "needs_review"):
+    if report and run.status in FINISHED:
         yield from report_lines(db, run, report)
     yield f"Run {run.id}: {run.status.replace('_', ' ')}"
     if run.status == "waiting_on_user" and run.waiting:

@@ -1,5 +1,6 @@
 import click
 
+from store.records.run import FINISHED
 from store.reports import load_report
 from store.runs import find_run
 from tui.commands._output import json_option, print_json, say
@@ -15,7 +16,7 @@ def command(name: str, as_json: bool) -> None:
     run = find_run(db, name)
     if as_json:
         print_json(full_run_json(db, run))
-    elif run.status in ("done", "needs_review") and (report := load_report(db, run.id)):
+    elif run.status in FINISHED and (report := load_report(db, run.id)):
         say(report.markdown.rstrip())
     else:
         from tui.commands._outcome import outcome_lines

@@ -9,12 +9,13 @@ from engine.home import expanded
 from store.database import Database
 from store.records.evidence import Source
 from store.records.report import Statement
+from store.records.run import FINISHED
 from store.reports import load_report
 from tui.bindings import hidden, shown
 from tui.screens.base import task
 from tui.screens.dialogs import Choose, Confirm
 from tui.screens.form import Field, FieldError, Form, Values
-from tui.screens.of_run import FINISHED, PageOfRun
+from tui.screens.of_run import PageOfRun
 from tui.screens.reader import Reader
 from tui.screens.working import wait_for
 from tui.words import count, line, short_path

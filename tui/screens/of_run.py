@@ -6,11 +6,12 @@ the palette and the help follow from the binding.
 
 from typing import TypeVar
 
-from engine.jobs.control import allows, widens_scope
+from engine.jobs.control import allows
+from engine.stages.brief.brief import widens_scope
 from store.dossiers import load_dossier
 from store.records.dossier import Dossier
 from store.records.orders import Cancel, Continue, CorrectBrief, Order, Pause, Reframe, Resume, Steer, WriteNow
-from store.records.run import Run
+from store.records.run import FINISHED, Run
 from tui.bindings import hidden, shown
 from tui.screens.base import Page, task
 from tui.screens.deleting import delete_run
@@ -31,7 +32,6 @@ ORDERS: dict[str, type[Order]] = {
     "reframe": Reframe,
     "cancel": Cancel,
 }
-FINISHED = ("done", "needs_review")
 RUN_KEYS = [
     shown("run.steer", "s", "steer", "steer", "Add a note, a URL or a file"),
     shown("run.write", "w", "write_now", "write now", "Stop researching and write the report"),

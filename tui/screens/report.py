@@ -8,6 +8,7 @@ from textual.widgets import Static
 
 from store.records.dossier import Dossier
 from store.records.report import GREEN, Report, Statement
+from store.records.run import FINISHED
 from tui.bindings import hidden, shown
 from tui.outside import copy, edit_file
 from tui.panels.lens import LENS_KEYS, Lens
@@ -15,7 +16,7 @@ from tui.panels.report import ReportView, same_place
 from tui.screens.after import AFTER_KEYS, PageOfReport
 from tui.screens.base import Tiles, task
 from tui.screens.dialogs import Choose
-from tui.screens.of_run import FINISHED, RUN_KEYS
+from tui.screens.of_run import RUN_KEYS
 from tui.screens.reader import Reader
 from tui.text import printable
 from tui.watch import Watch

@@ -9,7 +9,7 @@ from store.dossiers import load_plan
 from store.errors import NoSuchRun
 from store.records.orders import Answer, ApprovePlan, Order
 from store.records.plan import Plan
-from store.records.run import Run, Waiting
+from store.records.run import FINISHED, Run, Waiting
 from tui.bindings import shown
 from tui.panels.board import Board
 from tui.panels.sources import SourcesPanel
@@ -18,7 +18,7 @@ from tui.progress import SourceRow, replay_stops
 from tui.screens.after import AFTER_KEYS, PageOfReport
 from tui.screens.base import task
 from tui.screens.dialogs import Consent
-from tui.screens.of_run import FINISHED, RUN_KEYS
+from tui.screens.of_run import RUN_KEYS
 from tui.watch import Watch
 from tui.widgets.bars import KeyBar, TitleBar
 
