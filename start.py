@@ -38,6 +38,8 @@ def install(extras: str) -> None:
 def main(arguments: list[str]) -> int:
     if not (3, 11) <= sys.version_info[:2] <= (3, 14):
         sys.exit("Footnote needs Python 3.11 to 3.14.")
+    # Packages are compiled as they are first imported. Without the cache, every start would do that again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if arguments == ["--test"]:
         install("[test]")
         running = [subprocess.Popen([str(PROGRAMS / name), *rest], cwd=ROOT) for name, *rest in CHECKS]
