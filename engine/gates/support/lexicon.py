@@ -15,6 +15,8 @@ KANA = "\u3041-\u3096\u30a1-\u30fa\u30fc"
 HAN = "\u3005\u3400-\u9fff\uf900-\ufaff"
 CJK = f"[{KANA}{HAN}]"
 PIECE_OF_PHRASE = re.compile(r"/|[^\s/]+")
+LETTERS_ONLY = bytes(byte if chr(byte).isalpha() else ord(" ") for byte in bytes(range(256)).lower())
+OTHER_LETTER = re.compile(r"[^\x00-\x7f\W]")
 SMALL_WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -31,7 +33,7 @@ class Lexicon:
     exact: dict[tuple[str, ...], Entry] = field(default_factory=dict)
     stemmed: dict[tuple[str, ...], Entry] = field(default_factory=dict)
     longest: dict[str, int] = field(default_factory=dict)  # By a phrase's first word.
-    openings: set[tuple[str, ...]] = field(default_factory=set)  # The first two words of each phrase.
+    sequels: dict[str, set[str]] = field(default_factory=dict)  # The second words of phrases, by their first.
     opposed: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     kin: dict[str, dict[str, str]] = field(default_factory=dict)  # How a statement's word is akin to a quote's.
     groups: dict[str, frozenset[str]] = field(default_factory=lambda: defaultdict(frozenset))
@@ -42,7 +44,7 @@ class Lexicon:
             self.stemmed.setdefault(words := tuple(map(stem, words)), entry)
         else:
             self.exact.setdefault(words, entry)
-        self.openings.add(words[:2])
+        self.sequels.setdefault(words[0], set()).update(words[1:2])
         self.longest[words[0]] = max(len(words), self.longest.get(words[0], 0))
 
     def key(self, phrase: str) -> str:
@@ -112,6 +114,16 @@ def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern)
 
 
+def is_plain_latin(text: str) -> bool:
+    """It has no letter or digit outside ASCII, though it may have curly quotation marks and dashes."""
+    return text.isascii() or not OTHER_LETTER.search(text)
+
+
+def ascii_words(text: str) -> list[str]:
+    """In lower case. Many times quicker than a pattern, for asking whether one is worth trying."""
+    return text.encode("ascii", "replace").translate(LETTERS_ONLY).decode().split()
+
+
 def figure_table(name: str) -> dict[str, Any]:
     table: dict[str, Any] = asset_table("words/support/figures.toml")[name]
     return table
@@ -166,7 +178,10 @@ def language_of(text: str) -> Language:
         and unspaced >= len(re.findall("[a-z]{2,} ", text))
     ):
         return "ja" if re.search(f"[{KANA}]", text) else "zh"
-    words = SMALL_WORD.findall(text.lower())
-    forms = words if text.isascii() else [word if word.isascii() else fold(word) for word in words]
+    if is_plain_latin(text):
+        words = forms = ascii_words(text)
+    else:
+        words = SMALL_WORD.findall(text.lower())
+        forms = [word if word.isascii() else fold(word) for word in words]
     foreign = sum(map(small_words("other").__contains__, forms)) + len(forms) - sum(map(str.isascii, forms))
     return "other" if foreign and foreign > sum(map(small_words("en").__contains__, words)) else "en"

@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from engine.gates.support.grammar.typography import INVISIBLE
+from engine.gates.support.lexicon import ascii_words
 from engine.reading.sentences import sentence_spans
 
 QUOTATION_MARK = re.compile("['‘’‚‛“”„‟«»‹›「」『』]")
@@ -35,14 +36,20 @@ def sentence_wordings(text: str) -> str:
 
 def is_verbatim(statement: str, quote: str) -> bool:
     """The statement is the quote, or a run of its whole sentences."""
+    if latin_letters(statement) not in latin_letters(quote):  # Most are not, and this is quick.
+        return False
     # A hyphen at the end of a line may or may not belong to its word.
     broken = LINE_END_HYPHEN.search(quote)
     readings = (quote, *(LINE_END_HYPHEN.sub(hyphen, quote) for hyphen in ("", "-") if broken))
     return statement.strip() == quote.strip() or any(is_run_of(statement, reading) for reading in readings)
 
 
+def latin_letters(text: str) -> str:
+    return "".join(ascii_words(unicodedata.normalize("NFKD", text)))
+
+
 def is_run_of(statement: str, quote: str) -> bool:
     said, whole = wording(statement), wording(quote)
-    if said == whole or said[1:20] not in whole:
-        return said == whole != ""
-    return bool(said) and f"\n{sentence_wordings(statement)}\n" in f"\n{sentence_wordings(quote)}\n"
+    if not said or said == whole:
+        return bool(said)
+    return f"\n{sentence_wordings(statement)}\n" in f"\n{sentence_wordings(quote)}\n"

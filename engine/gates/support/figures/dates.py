@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine.gates.support.figures.numerals import from_han
-from engine.gates.support.lexicon import compiled, figure_table, listed
+from engine.gates.support.lexicon import ascii_words, compiled, figure_table, listed
 
 MONTH_NAMES = [listed(row) for row in figure_table("dates")["months"]]
 MONTHS = {name.lower(): number for number, names in enumerate(MONTH_NAMES, 1) for name in names}
@@ -61,7 +61,7 @@ def find_dates(text: str) -> Iterator[tuple[int, int, Date]]:
     taken: set[int] = set()
     present = {
         NUMERIC: DIGITS_APART.search(text),
-        NAMED: not MONTHS.keys().isdisjoint(WORD.findall(text.lower())),
+        NAMED: not MONTHS.keys().isdisjoint(ascii_words(text) if text.isascii() else WORD.findall(text.lower())),
         EASTERN: not text.isascii() and EASTERN_UNIT.search(text),
     }
     for sign, pattern in PATTERNS:

@@ -1,16 +1,19 @@
 """Figures as they stand in a text: a number with its sign, scale, unit and bound."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
 from engine.gates.support.figures.figure import Figure
 from engine.gates.support.figures.numerals import (
+    DIGIT,
     DIGITS,
     HAN_LARGE,
     HAN_NUMERAL,
     HAN_SCALE,
+    NUMBER_WORDS,
     ORDINALS,
     SHARE,
     SPELLED,
@@ -21,20 +24,22 @@ from engine.gates.support.figures.numerals import (
     from_words,
 )
 from engine.gates.support.figures.units import AFTER, BEFORE, CURRENCIES, MONEY_SCALES, SCALES, UNITS, spelling
-from engine.gates.support.lexicon import any_of, compiled, figure_table, listed, small_words
+from engine.gates.support.lexicon import any_of, ascii_words, compiled, figure_table, listed, small_words
 
 COUNTERS = any_of(listed(figure_table("counters")["all"]))
 
-END = r"(?:(?<![A-Za-zÀ-ӿ])|(?![A-Za-zÀ-ӿ\d]))"
+END = r"(?:(?<![A-Za-zÀ-ӿ])|(?![A-Za-zÀ-ӿ\d]))"  # Not in the middle of a word of a spaced script.
 POWER = r"[eE][-+]?\d{1,2}|\^-?\d{1,3}(?: ?- ?1\b)?| ?[x×*] ?10\^-?\d{1,2}"
-NUMBER = (
-    r"(?<![A-Za-z_\d])(?<![A-Za-z\d]\.)(?P<v>v(?=\d))?(?=[\d.])"
-    rf"(?:(?P<mixed>(?:{DIGITS} ?{HAN_SCALE}{{1,3}}){{1,4}}(?:\d[\d,]{{0,4}}(?<!,))?)"
+IN_DIGITS = (
+    r"(?=[v\d.])(?<![A-Za-z_\d])(?<![A-Za-z\d]\.)(?P<v>v(?=\d))?(?=[\d.])"  # Not inside a name, as in x402.
+    rf"(?:(?P<mixed>(?:{DIGITS} ?{HAN_SCALE}{{1,3}}){{1,4}}(?:\d[\d,]{{0,4}}(?<!,))?)"  # 1兆2000億
     rf"|(?P<digits>{DIGITS}|(?<![\w.])\.\d{{1,20}})(?:(?P<power>{POWER})(?!\d)|(?P<ordinal>st|nd|rd|th)\b)?)"
-    rf"|\b(?i:(?=[aefhnostz])(?:(?P<share>{SHARE})|(?P<spelled>{SPELLED})"
-    rf"|(?P<nth>{'|'.join(ORDINALS)})(?![ -]quarter|[ -]party)))\b"
-    rf"|(?P<percent>百分之)?(?P<han>{HAN_NUMERAL})|(?P<half>半分|半数|一半)"
 )
+IN_WORDS = (
+    rf"\b(?i:(?=[aefhnostz])(?:(?P<share>{SHARE})|(?P<spelled>{SPELLED})"
+    rf"|(?P<nth>{'|'.join(ORDINALS)})(?![ -]quarter|[ -]party)))\b"
+)
+IN_HAN = rf"(?P<percent>百分之)?(?P<han>{HAN_NUMERAL})|(?P<half>半分|半数|一半)"
 MINUS = ("minus", "マイナス", "零下", "▲")
 PREFIX = (
     rf"(?<![A-Za-z])(?:(?P<bound>{any_of(BEFORE)}|Up to) ?)?(?P<minus>(?<![\w)%])-|(?:{'|'.join(MINUS)}) ?)?"
@@ -90,9 +95,20 @@ def as_range(low: Figure, high: Figure, *, dashed: bool) -> tuple[Figure, Figure
     return replace(low, end="from", casual=False, label=False), replace(high, end="to", casual=False)
 
 
+def numbers_in(text: str) -> list[re.Match[str]]:
+    """Only the spellings that the text may have are tried."""
+    signs = {
+        IN_DIGITS: DIGIT.search(text),
+        IN_WORDS: not NUMBER_WORDS.isdisjoint(ascii_words(text)),
+        IN_HAN: not text.isascii(),
+    }
+    found = [match for pattern, sign in signs.items() if sign for match in compiled(pattern).finditer(text)]
+    return sorted(found, key=re.Match.start)
+
+
 def single_figures(text: str, decimal_comma: bool) -> Iterator[Found]:
     position = 0
-    for match in compiled(NUMBER).finditer(text):
+    for match in numbers_in(text):
         if match.start() >= position and (found := figure_at(text, match, position, decimal_comma)):
             position = found[1]
             yield found
@@ -139,31 +155,37 @@ def with_unit(figure: Figure, text: str, end: int, currency: str) -> tuple[Figur
     return replace(figure, value=value, scale=scale, unit=unit, size=size, casual=casual, bound=bound), end
 
 
+def groups_of(match: re.Match[str]) -> dict[str, str]:
+    """Empty for those of the other spellings."""
+    return defaultdict(str, match.groupdict(""))
+
+
 def is_part_of_a_word(match: re.Match[str], end: int) -> bool:
     """As in 5G, 1980s, "no one" and 一般."""
-    text, start = match.string, match.start()
-    if numeral := match["han"]:
+    text, start, groups = match.string, match.start(), groups_of(match)
+    if numeral := groups["han"]:
         if len(numeral) == 1 and compiled(NOT_A_NUMERAL).search(text, max(0, start - 1), start + 3):
             return True
-        return end == match.end() and not match["percent"] and (len(numeral) == 1 or numeral == "千万")
-    if match["spelled"]:
+        return end == match.end() and not groups["percent"] and (len(numeral) == 1 or numeral == "千万")
+    if groups["spelled"]:
         return any(compiled(NOT_A_COUNT).match(text, at) for at in range(max(0, start - len("every ")), start + 1))
     return text[end - 1].isdigit() and bool(re.match("[A-Za-z_]", text[end : end + 1]))
 
 
 def bare_figure(match: re.Match[str], decimal_comma: bool) -> Figure:
-    if digits := match["digits"]:
+    groups = groups_of(match)
+    if digits := groups["digits"]:
         value = from_digits("0" * digits.startswith(".") + digits, decimal_comma=decimal_comma)
-        if value is not None and match["power"]:
-            return Figure(from_power(value, match["power"]))
-        return Figure(value, digits, label=bool(match["v"]) or value is None, ordinal=bool(match["ordinal"]))
-    if match["share"] or match["half"]:
-        return Figure(from_share(match["share"] or "half"), unit="percent")
-    if match["nth"]:
-        return Figure(Decimal(ORDINALS.get(match["nth"].lower(), 0)), ordinal=True, casual=True)
-    if match["spelled"]:
-        value = from_words(match["spelled"])
+        if value is not None and groups["power"]:
+            return Figure(from_power(value, groups["power"]))
+        return Figure(value, digits, label=bool(groups["v"]) or value is None, ordinal=bool(groups["ordinal"]))
+    if groups["share"] or groups["half"]:
+        return Figure(from_share(groups["share"] or "half"), unit="percent")
+    if groups["nth"]:
+        return Figure(Decimal(ORDINALS.get(groups["nth"].lower(), 0)), ordinal=True, casual=True)
+    if groups["spelled"]:
+        value = from_words(groups["spelled"])
         return Figure(value, casual=value <= 10)
-    numeral = match["mixed"] or match["han"]
+    numeral = groups["mixed"] or groups["han"]
     value, scale = from_han(numeral), Decimal(HAN_LARGE.get(numeral[-1], 1))
-    return Figure(value, unit="percent" if match["percent"] else "", scale=scale, casual=value <= 10)
+    return Figure(value, unit="percent" if groups["percent"] else "", scale=scale, casual=value <= 10)

@@ -17,6 +17,7 @@ HAN_LARGE = {"万": 10**4, "萬": 10**4, "億": 10**8, "亿": 10**8, "兆": 10**
 HAN_SCALE = f"[{''.join(HAN_SMALL | HAN_LARGE)}]"
 HAN_NUMERAL = f"[{''.join(HAN_DIGITS | HAN_SMALL)}][{''.join(HAN_DIGITS | HAN_SMALL | HAN_LARGE)}]{{0,15}}"
 
+DIGIT = re.compile(r"\d")
 DIGITS = r"(?:\d{1,3}(?:[ '’]\d{3}(?!\d)){1,8}(?:[.,]\d{1,20})?|\d{1,40}(?:[.,]\d{1,20}){0,8})"
 SMALL = "|".join(sorted(WORDS, key=len, reverse=True))
 LARGE = "|".join(WORD_SCALES)
@@ -25,6 +26,7 @@ SPELLED = (
     rf"(?:(?:[ -](?:{LARGE})(?: and(?= (?:{SMALL})\b))?|(?<=ty)[ -](?:{SMALL})|(?<=[dn]) (?:{SMALL}))\b){{0,10}}"
 )
 FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
+NUMBER_WORDS = {*WORDS, *ORDINALS, *WORD_SCALES, *FRACTIONS, *(f"{name}s" for name in FRACTIONS)}
 SHARE = (
     rf"(?:an?|one|two|three|four|nine)[ -](?:{'|'.join(FRACTIONS)})s?(?= of\b)"
     r"|(?<=by )a (?:third|quarter|fifth|tenth)"

@@ -9,12 +9,22 @@ from engine.gates.support.grammar.tokens import Token
 from engine.gates.support.grammar.words import spaced_words, unspaced_words
 from engine.gates.support.lexicon import HAN, KANA, Language, compiled
 
-LETTER = rf"(?:[^\W{KANA}{HAN}]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e00-\u0eff])"
+# Accents, and the vowel signs of Arabic, Indic scripts and Thai, which are no letters to a pattern.
+COMBINING = r"[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e00-\u0eff]"
+UNSPACED = f"/?[{KANA}{HAN}]+"
+LETTERS = rf"(?:[^\W{KANA}{HAN}]+|{COMBINING})+"
+PLAIN_WORDS = "[A-Za-z]+(?: [A-Za-z]+)*(?= )"  # Most of any English text, which is quicker taken in runs.
+INITIALS = r"(?:[A-Za-z]\.){1,3}[A-Za-z]\b"
+TAIL = r"(?:\.\d+)*(?:\+\+|#)?"  # As in GPT4.1, C++ and C#.
+OPERATOR = "[<>!]=|[<>=/&]"
+OWNER = r"'s\b|(?<=s)'(?= [a-z])"
+STOP_OF_INITIALS = r"(?:(?<=\.[A-Za-z])\.)?"
+MARK = r"[,;:|()\[\]、✗✘❌]| - | -- "
+# Its groups: a run of an unspaced script, words, their possessive ending, a mark.
 PIECE = (
-    rf"(?P<unspaced>/?[{KANA}{HAN}]+)|(?P<word>(?:[A-Za-z]\.){{1,3}}[A-Za-z]\b|{LETTER}+(?:\.\d+)*(?:\+\+|#)?|[<>!]=|[<>=/&])"
-    r"(?P<owner>'s\b|(?<=s)'(?= [a-z]))?(?:(?<=\.[A-Za-z])\.)?|(?P<mark>[,;:|()\[\]、✗✘❌]| - | -- )"
+    rf" ?(?:({UNSPACED})|({PLAIN_WORDS}|{INITIALS}|{LETTERS}{TAIL}|{OPERATOR})({OWNER})?{STOP_OF_INITIALS})|({MARK})"
 )
-ASCII_PIECE = PIECE.replace(LETTER, r"\w").replace(f"/?[{KANA}{HAN}]+", "(?!)")  # The same, but quicker.
+ASCII_PIECE = PIECE.replace(LETTERS, r"\w+").replace(UNSPACED, "(?!)")  # The same, but quicker.
 SHAPED = re.compile(r"^\S+[A-ZÀ-Þ]\S*$|[A-Za-z][\d_]|_\w")  # As SQLite, x402 and max_size.
 
 
@@ -48,11 +58,12 @@ def words(text: str, language: Language) -> list[Token]:
     run: list[str] = []
     for unspaced, word, owner, mark in compiled(ASCII_PIECE if text.isascii() else PIECE).findall(text):
         if word:
-            run.append(word)
+            run += word.split()
             if not owner:
                 continue
-        found += spaced_words(run, spaced)
-        run = []
+        if run:
+            found += spaced_words(run, spaced)
+            run = []
         if unspaced:
             found += unspaced_words(unspaced, "zh" if language == "zh" else "ja")
         else:
@@ -62,14 +73,14 @@ def words(text: str, language: Language) -> list[Token]:
 
 def mark_names(tokens: list[Token], language: Language) -> None:
     """A capital at the start of a sentence or cell shows nothing, nor does any in German."""
-    opening = True
-    for token in tokens:
-        if token.kind == "word" and not (token.text.isalpha() and token.text.islower()):
-            telling = language in ("ja", "zh") or (language == "en" and not opening)
-            token.name = (telling and token.text[0].isupper()) or (
-                not (token.text.isalpha() and token.text.istitle()) and bool(SHAPED.search(token.text))
-            )
-        opening = token.kind == "mark" and token.key == "|"
-    for token, following in pairwise(tokens[:2]):
-        if token.kind == "word" and token.text.istitle() and (following.name or following.kind == "owner"):
-            token.name = language == "en"
+    for at, token in enumerate(tokens):
+        text = token.text
+        if token.kind != "word" or (text.islower() and text.isalpha()):
+            continue
+        opening = at == 0 or (tokens[at - 1].kind == "mark" and tokens[at - 1].key == "|")
+        telling = language in ("ja", "zh") or (language == "en" and not opening)
+        ordinary = text.isalpha() and text.istitle()
+        token.name = (telling and text[0].isupper()) or (not ordinary and bool(SHAPED.search(text)))
+    for first, second in pairwise(tokens[:2]):
+        if first.kind == "word" and first.text.istitle() and (second.name or second.kind == "owner"):
+            first.name = language == "en"

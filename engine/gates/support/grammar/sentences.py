@@ -15,6 +15,7 @@ from engine.reading.sentences import sentence_spans
 CONTENT = ("word", "figure")
 CUES = ("negation", "hedge", "condition", "stress")
 POINTERS = ("this", "these", "its", "his", "her", "their")
+PEOPLE = frozenset(("he", "she"))
 CROSSES = ("✗", "✘", "❌")
 AMBIGUOUS = frozenset(("not only", "but", "that", *CROSSES))
 LONGEST_CELL = 20  # In words. A row with more in a cell is read as prose.
@@ -74,7 +75,8 @@ def arrange(text: str, language: Language, *, row: bool) -> Sentence:
             walk.joiner(token, opens=opens)
         else:
             walk.function_word(token)
-        walk.has_verb = walk.has_verb or (bool(walk.words) and at > 0 and is_verb(token))
+        if not walk.has_verb and at > 0 and walk.words:
+            walk.has_verb = is_verb(token)
     refers_back = any(token.kind == "pronoun" or token.key in POINTERS for token in tokens[:LOOKAHEAD])
-    people = frozenset(token.key for token in tokens if token.kind == "pronoun" and token.key in ("he", "she"))
+    people = PEOPLE.intersection([token.key for token in tokens if token.kind == "pronoun"])
     return Sentence(tuple(walk.words), tuple(walk.cues), walk.openers, language, row, text, refers_back, people)

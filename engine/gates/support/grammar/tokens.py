@@ -1,13 +1,14 @@
 """The smallest thing that the rules compare."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from engine.gates.support.figures.dates import Date
 from engine.gates.support.figures.figure import Figure
 
 
-@dataclass(slots=True, eq=False)
-class Token:
+class Token(Struct, eq=False, gc=False):
+    """There is one for every word of every quote. A Struct is quick to make, and the collector passes it by."""
+
     kind: str  # word, figure, mark (punctuation), or a kind of lexicon entry.
     key: str  # What two tokens must share to mean the same.
     text: str

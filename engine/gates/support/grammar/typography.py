@@ -8,7 +8,8 @@ from engine.gates.support.lexicon import compiled
 
 RAISED = re.compile("[⁰¹²³⁴-⁹⁻]+")
 VULGAR = re.compile(r"(\d{0,9})([¼-¾⅐-⅞])")
-SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "‑": "-", "—": ";", "’": "'", "‘": "'"})
+SIGNS = {"−": "-", "–": "-", "‐": "-", "‑": "-", "—": ";", "’": "'", "‘": "'"}
+SIGN = re.compile(f"[{''.join(SIGNS)}]")
 BROKEN_WORD = re.compile(r"(?<=[a-z])-[ \t]*\r?\n\s*(?=[a-z])")
 CONTRACTION = r"(?i)\b(?:can't|cannot|won't|(?:it|that|there|he|she)'s)\b|n't\b|'(?:re|ve|ll)\b"
 IN_FULL = {
@@ -31,7 +32,7 @@ def plain(text: str) -> str:
     if not text.isascii():
         text = RAISED.sub(r"^\g<0>", INVISIBLE.sub("", text))
         text = VULGAR.sub(lambda found: f"{int(found[1] or 0) + unicodedata.numeric(found[2]):g}", text)
-        text = unicodedata.normalize("NFKC", text).translate(SIGNS)
+        text = SIGN.sub(lambda found: SIGNS[found[0]], unicodedata.normalize("NFKC", text))
     text = compiled(LIFESPAN).sub(r"(born \1, died \2) was", text) if ") was" in text else text
     text = REFERENCE.sub("", with_halves(text))
     text = " ".join((BROKEN_WORD.sub("", text) if "\n" in text else text).split())

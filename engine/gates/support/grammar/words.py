@@ -1,7 +1,7 @@
 """Runs of letters as the words and phrases of the lexicon, in spaced and unspaced scripts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import lru_cache
 
 from engine.gates.support.grammar.tokens import Token
@@ -12,6 +12,7 @@ KATAKANA_WORD = re.compile("[\u30a1-\u30fa][\u30a1-\u30fa\u30fc]*")
 HIRAGANA = re.compile("[\u3041-\u3096\u30fc]")
 LONGEST_WORD = 40
 LONGEST_PHRASE = 6  # In the lists of spaced scripts.
+NO_SEQUELS: frozenset[str] = frozenset()
 PARTICLES = "でにはともの"
 INFLECTION = 2  # The most hiragana after a kanji that are taken for its ending.
 
@@ -46,21 +47,29 @@ def reading(phrase: tuple[str, ...], language: Language, first: bool) -> tuple[i
     return length, "" if text in ("/", "&") else "word", " ".join(stems[:length]), text
 
 
+@lru_cache(maxsize=50_000)
+def looked_up(word: str, language: Language) -> tuple[str, str, Set[str]]:
+    """The kind and key of a word alone, and the words that follow it in some listed phrase."""
+    known, (form, root) = lexicon(language), form_and_stem(word)
+    if form not in known.longest and root not in known.longest and len(form) > 2:
+        return "word", root, NO_SEQUELS
+    _, kind, key, _ = reading((word,), language, first=False)
+    return kind, key, known.sequels.get(form, NO_SEQUELS) | known.sequels.get(root, NO_SEQUELS)
+
+
 def spaced_words(run: list[str], language: Language) -> list[Token]:
-    known, found, at = lexicon(language), [], 0
-    spellings = [*map(form_and_stem, run), ("", "")]
-    while at < len(run):
-        (form, root), (next_form, next_root) = spellings[at], spellings[at + 1]
-        if form not in known.longest and root not in known.longest and len(form) > 2:
-            found.append(Token("word", root, run[at]))
-            at += 1
+    found, following = [], 0
+    for at, text in enumerate(run):
+        if at < following:
             continue
-        opens = (form, next_form) in known.openings or (root, next_root) in known.openings
-        phrase = tuple(run[at : at + LONGEST_PHRASE]) if opens else (run[at],)
-        length, kind, key, text = reading(phrase, language, at == 0)
+        kind, key, sequels = looked_up(text, language)
+        if sequels and at + 1 < len(run) and not sequels.isdisjoint(form_and_stem(run[at + 1])):
+            length, kind, key, text = reading(tuple(run[at : at + LONGEST_PHRASE]), language, at == 0)
+            following = at + length
+        elif at == 0 and text[0].isupper():
+            _, kind, key, _ = reading((text,), language, first=True)
         if kind:
             found.append(Token(kind, key, text))
-        at += length
     return found
 
 

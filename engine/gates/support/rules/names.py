@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.gates.evidence import Support
 from engine.gates.support.faults import disagreement, unclear, unsupported
+from engine.gates.support.figures.numerals import DIGIT
 from engine.gates.support.grammar.phrases import spelled_out
 from engine.gates.support.grammar.sentences import Sentence
 from engine.gates.support.grammar.tokens import Token
@@ -15,7 +16,6 @@ from engine.reading.words import fold
 
 LONGEST_ACRONYM = 4  # A translator may bring these in: DB, OS, API.
 LONGEST_ENDING = 4  # That makes an adjective of a name.
-DIGIT = re.compile(r"\d")
 
 
 def may_be_name(word: Token) -> bool:
