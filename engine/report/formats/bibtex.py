@@ -6,8 +6,8 @@ from urllib.parse import quote, unquote
 from engine.reading.addresses import publisher
 from engine.reading.words import fold, stop_words
 from engine.report.formats import Output
-from engine.report.formats.references import cited_in
-from engine.report.formats.spans import flat, web_link
+from engine.report.formats.document.references import cited_in
+from engine.report.formats.document.spans import flat, web_link
 from store.records.dossier import Dossier
 from store.records.evidence import Source
 from store.records.report import Report

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from engine.errors import BadInput
 from engine.report.formats import Output
-from engine.report.formats.packing import Bundle, packed
+from engine.report.formats.bundle_contents import Bundle, packed
 from store.records.brief import Brief
 from store.records.dossier import Dossier
 from store.records.report import Check, Report

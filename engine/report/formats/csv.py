@@ -4,8 +4,8 @@ import csv
 import io
 
 from engine.report.formats import Output
-from engine.report.formats.spans import flat, visible
-from engine.report.formats.stretches import excerpt_of
+from engine.report.formats.document.spans import flat, visible
+from engine.report.formats.document.stretches import excerpt_of
 from engine.report.parse import parse
 from store.records.dossier import Dossier
 from store.records.evidence import Quote

@@ -11,10 +11,10 @@ from msgspec.structs import asdict
 
 from engine.assets import asset_text
 from engine.report.formats import Output
-from engine.report.formats.charts import charts_of
-from engine.report.formats.compose import compose
-from engine.report.formats.document import Line, gap_after
-from engine.report.formats.style import Style, load_style
+from engine.report.formats.document.charts import charts_of
+from engine.report.formats.document.compose import compose
+from engine.report.formats.document.parts import Line, gap_after
+from engine.report.formats.document.style import Style, load_style
 from store.records.dossier import Dossier
 from store.records.report import Report
 

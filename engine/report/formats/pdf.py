@@ -12,11 +12,11 @@ from engine.assets import asset_text
 from engine.errors import RunFailed
 from engine.home import config_folder
 from engine.report.formats import Output
-from engine.report.formats.charts import charts_of
-from engine.report.formats.compose import compose
-from engine.report.formats.document import Document
-from engine.report.formats.references import with_quotes
-from engine.report.formats.style import load_style
+from engine.report.formats.document.charts import charts_of
+from engine.report.formats.document.compose import compose
+from engine.report.formats.document.parts import Document
+from engine.report.formats.document.references import with_quotes
+from engine.report.formats.document.style import load_style
 from engine.report.formats.wishes import wished_count
 from store.records.dossier import Dossier
 from store.records.report import Report

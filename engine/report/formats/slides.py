@@ -7,14 +7,15 @@ from typing import Any
 from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.util import Pt
 
-from engine.report.formats import Output, deck
-from engine.report.formats.compose import compose
-from engine.report.formats.deck import Item, Slide
-from engine.report.formats.document import Document, Line, Part, Stretch
-from engine.report.formats.slide_chart import add_chart
-from engine.report.formats.slide_master import BODY, HEADING, THEME, TITLE, add_footers, element, styled_deck
-from engine.report.formats.spans import Span
-from engine.report.formats.style import Style, load_style
+from engine.report.formats import Output
+from engine.report.formats.deck import layout
+from engine.report.formats.deck.chart import add_chart
+from engine.report.formats.deck.layout import Item, Slide
+from engine.report.formats.deck.master import BODY, HEADING, THEME, TITLE, add_footers, element, styled_deck
+from engine.report.formats.document.compose import compose
+from engine.report.formats.document.parts import Document, Line, Part, Stretch
+from engine.report.formats.document.spans import Span
+from engine.report.formats.document.style import Style, load_style
 from engine.report.formats.wishes import wished_count
 from store.records.dossier import Dossier
 from store.records.report import Report
@@ -25,7 +26,7 @@ SCALES = tuple(1.2 - step / 20 for step in range(18))  # Of the type: the larges
 
 def export(dossier: Dossier, report: Report) -> Output:
     document, wished = compose(dossier, report), wished_count(dossier.run.brief, "slides", "slides")
-    return Output(Writer(document, load_style()).written(deck.slides_of(document, wished and max(1, wished - 1))))
+    return Output(Writer(document, load_style()).written(layout.slides_of(document, wished and max(1, wished - 1))))
 
 
 class Writer:
@@ -36,7 +37,7 @@ class Writer:
     def written(self, slides: Sequence[Slide]) -> bytes:
         self.title_slide()
         for slide in slides:
-            pieces = deck.pieces_of(slide.items)
+            pieces = layout.pieces_of(slide.items)
             has_text = any(not piece[0].table for piece in pieces)
             page = self.file.slides.add_slide(self.file.slide_layouts[TEXT_LAYOUT if has_text else BARE_LAYOUT])
             subheading = slide.items[0].under if pieces and slide.items[0].table else None
@@ -61,33 +62,33 @@ class Writer:
         self.span(frame.paragraphs[0], Span(document.byline, colour="muted"), 14)
         self.span(frame.add_paragraph(), Span(document.standing.text, bold=True, colour=document.standing.colour), 14)
         page.notes_slide.notes_text_frame.text = "\n".join(
-            deck.marked(tuple(line.stretches))
+            layout.marked(tuple(line.stretches))
             for part in document.parts
             for line in (part.lines if part.kind in ("alert", "note") else ())
         )
 
     def heading(self, page: Any, text: str, largest: int, box: tuple[int, int, int, int]) -> None:
         size = next(
-            (size for size in range(largest, 10, -2) if deck.text_height(text, 1.1 * size, box[2]) <= box[3]), 10
+            (size for size in range(largest, 10, -2) if layout.text_height(text, 1.1 * size, box[2]) <= box[3]), 10
         )
         self.span(page.shapes.title.text_frame.paragraphs[0], Span(text), size if size < largest else 0)
 
     def body(self, page: Any, items: Sequence[Item]) -> None:
-        scale = next((each for each in SCALES if deck.height_of(items, each) <= deck.HEIGHT), SCALES[-1])
+        scale = next((each for each in SCALES if layout.height_of(items, each) <= layout.HEIGHT), SCALES[-1])
         top: float = BODY[1]
-        for piece in deck.pieces_of(items):
-            height = deck.piece_height(piece, scale)
+        for piece in layout.pieces_of(items):
+            height = layout.piece_height(piece, scale)
             if table := piece[0].table:
                 self.table(page, table, [item.line for item in piece], scale, top)
             else:
                 place = page.placeholders[1]
                 if len(piece) < len(items):
-                    place.left, place.top, place.width, place.height = map(Pt, (BODY[0], top, deck.WIDTH, height))
+                    place.left, place.top, place.width, place.height = map(Pt, (BODY[0], top, layout.WIDTH, height))
                 self.bullets(place.text_frame, piece, scale)
-            top += height + 2 * deck.GAP
+            top += height + 2 * layout.GAP
 
     def bullets(self, frame: Any, items: Sequence[Item], scale: float) -> None:
-        under, size = None, deck.TEXT_SIZE * scale
+        under, size = None, layout.TEXT_SIZE * scale
         for item in items:
             if item.under is not under and item.under:
                 paragraph = self.paragraph(frame, item.under.lines[0])
@@ -97,7 +98,7 @@ class Writer:
             under, line = item.under, item.line
             paragraph = self.paragraph(frame, line)
             if line.code is not None:
-                self.span(paragraph, Span(line.code, code=True), deck.CODE_SIZE * scale)
+                self.span(paragraph, Span(line.code, code=True), layout.CODE_SIZE * scale)
             self.text(paragraph, line.stretches, size)
         frame._txBody.remove(frame.paragraphs[0]._p)
 
@@ -126,16 +127,16 @@ class Writer:
         lines = [part.lines[0], *lines]
         table = page.shapes.add_table(len(lines), len(part.widths), *map(Pt, (BODY[0], top, *BODY[2:]))).table
         for column, share in zip(table.columns, part.widths, strict=True):
-            column.width = Pt(deck.WIDTH * share)
+            column.width = Pt(layout.WIDTH * share)
         table.first_row = True
         for row, line in zip(table.rows, lines, strict=True):
-            row.height = Pt(deck.row_height(line, part, scale))
+            row.height = Pt(layout.row_height(line, part, scale))
             for cell, stretches in zip(row.cells, line.cells, strict=True):
-                cell.margin_left = cell.margin_right = cell.margin_top = cell.margin_bottom = Pt(deck.PADDING)
+                cell.margin_left = cell.margin_right = cell.margin_top = cell.margin_bottom = Pt(layout.PADDING)
                 cell.fill.solid()
                 cell.fill.fore_color.theme_color = MSO_THEME_COLOR.ACCENT_1 if line is lines[0] else THEME["tint"]
-                cell.text_frame.paragraphs[0].font.size = Pt(deck.table_size(part))
-                self.text(cell.text_frame.paragraphs[0], stretches, deck.table_size(part) * scale)
+                cell.text_frame.paragraphs[0].font.size = Pt(layout.table_size(part))
+                self.text(cell.text_frame.paragraphs[0], stretches, layout.table_size(part) * scale)
 
     def text(self, paragraph: Any, stretches: Sequence[Stretch], size: float) -> None:
         for n, stretch in enumerate(stretches):
@@ -166,7 +167,7 @@ class Writer:
 
     def notes(self, slide: Slide) -> Iterator[str]:
         for item in slide.left_out:
-            yield item.line.code or " | ".join(map(deck.marked, item.line.cells))
+            yield item.line.code or " | ".join(map(layout.marked, item.line.cells))
         cites = (c for item in (*slide.items, *slide.left_out) for s in item.line.stretches for c in s.cites)
         for number, excerpt in dict.fromkeys((cite.source, each) for cite in cites for each in cite.excerpts):
             reference = self.document.references[number]

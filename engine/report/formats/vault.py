@@ -7,11 +7,11 @@ from urllib.parse import quote as quote_url
 import yaml
 
 from engine.report.formats import Output
-from engine.report.formats.compose import phrases_of
+from engine.report.formats.document.compose import phrases_of
+from engine.report.formats.document.references import cited_in
+from engine.report.formats.document.spans import flat, visible
+from engine.report.formats.document.stretches import excerpt_of
 from engine.report.formats.folders import file_stem
-from engine.report.formats.references import cited_in
-from engine.report.formats.spans import flat, visible
-from engine.report.formats.stretches import excerpt_of
 from engine.report.inline import escape
 from engine.report.parse import FRONT_MATTER
 from store.records.dossier import Dossier

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine.errors import BadInput
 from engine.report.files import numbered_names
 from engine.report.formats import SUFFIXES, export
-from engine.report.formats.wording import wish_in
+from engine.report.formats.wish_finding import wish_in
 from store.records.brief import Brief
 from store.records.dossier import Dossier
 from store.records.report import Report

@@ -1,8 +1,8 @@
 import pytest
 from exported import checked
 
-from engine.report.formats.charts import charts_of
-from engine.report.formats.compose import compose
+from engine.report.formats.document.charts import charts_of
+from engine.report.formats.document.compose import compose
 
 
 def charts(markdown):

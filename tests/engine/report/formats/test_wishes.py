@@ -6,8 +6,8 @@ from exported import checked
 from web import QUESTION
 
 from engine.errors import BadInput
+from engine.report.formats.wish_finding import without_wishes
 from engine.report.formats.wishes import export_beside, with_wishes
-from engine.report.formats.wording import without_wishes
 from store.records.brief import Brief
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.reading.addresses import quote_link
-from engine.report.formats.document import TONES, Cite, Excerpt, Stretch, Tag, Text, gap_after
-from engine.report.formats.spans import flat, spans_of, web_link
+from engine.report.formats.document.parts import TONES, Cite, Excerpt, Stretch, Tag, Text, gap_after
+from engine.report.formats.document.spans import flat, spans_of, web_link
 from engine.report.tree import Citation, Sentence
 from store.records.evidence import Quote, Source
 from store.records.report import GREEN, Statement

@@ -9,7 +9,7 @@ from engine.gates.support.figures.dates import find_dates
 from engine.gates.support.figures.figure import Figure
 from engine.gates.support.figures.finding import find_figures
 from engine.reading.words import terms, word_count
-from engine.report.formats.document import Cite, Part, Stretch, text_of
+from engine.report.formats.document.parts import Cite, Part, Stretch, text_of
 
 FEWEST_POINTS, MOST_POINTS = 3, 24
 MOST_CHARTS = 4  # For one table.

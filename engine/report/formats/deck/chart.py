@@ -6,8 +6,8 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE, XL_LABEL_POSITION, XL_TICK_LABEL_POSITION, XL_TICK_MARK
 from pptx.util import Pt
 
-from engine.report.formats.charts import Chart
-from engine.report.formats.slide_master import BODY
+from engine.report.formats.deck.master import BODY
+from engine.report.formats.document.charts import Chart
 
 
 def add_chart(page: Any, chart: Chart) -> None:

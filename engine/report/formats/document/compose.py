@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.report.formats.document import Document, Line, Part, Stretch, Tag, heading_part
-from engine.report.formats.references import cited_in, is_source_table, reference_of, sources_part
-from engine.report.formats.spans import Span, flat, visible
-from engine.report.formats.stretches import Joiner
+from engine.report.formats.document.parts import Document, Line, Part, Stretch, Tag, heading_part
+from engine.report.formats.document.references import cited_in, is_source_table, reference_of, sources_part
+from engine.report.formats.document.spans import Span, flat, visible
+from engine.report.formats.document.stretches import Joiner
 from engine.report.markdown import BULLET
 from engine.report.parse import parse
 from engine.report.phrases import SLOT, built_in_phrases, english_phrases

@@ -5,8 +5,17 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from engine.reading.addresses import publisher
-from engine.report.formats.document import Document, Line, Part, Reference, Stretch, heading_part, plain_line, text_of
-from engine.report.formats.spans import Span, flat, web_link
+from engine.report.formats.document.parts import (
+    Document,
+    Line,
+    Part,
+    Reference,
+    Stretch,
+    heading_part,
+    plain_line,
+    text_of,
+)
+from engine.report.formats.document.spans import Span, flat, web_link
 from engine.report.parse import parse
 from engine.report.tree import Block, cited_sources
 from store.records.dossier import Dossier

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from engine.report.formats.charts import Chart, charts_of
-from engine.report.formats.compose import filled
-from engine.report.formats.document import Document, Line, Part, Text, text_of
+from engine.report.formats.document.charts import Chart, charts_of
+from engine.report.formats.document.compose import filled
+from engine.report.formats.document.parts import Document, Line, Part, Text, text_of
 
 # In points.
 WIDTH, HEIGHT = 848, 384

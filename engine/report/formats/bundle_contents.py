@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.gates.check import run_gates
 from engine.gates.claims import misquotes
 from engine.gates.verdicts import Ruling, rule_on
-from engine.report.formats.references import cited_in
+from engine.report.formats.document.references import cited_in
 from engine.report.kept import CALCULATED, RENDERED, keyed, rendered_keys
 from engine.report.parse import parse
 from engine.report.tree import walk

@@ -13,8 +13,8 @@ from pptx.oxml import parse_xml
 from pptx.oxml.xmlchemy import OxmlElement
 from pptx.util import Pt
 
-from engine.report.formats.deck import GAP, HEIGHT, INDENT, TEXT_SIZE, WIDTH
-from engine.report.formats.style import Style
+from engine.report.formats.deck.layout import GAP, HEIGHT, INDENT, TEXT_SIZE, WIDTH
+from engine.report.formats.document.style import Style
 
 # Left, top, width and height, in points.
 HEADING, BODY = (56, 20, WIDTH, 66), (56, 104, WIDTH, HEIGHT)

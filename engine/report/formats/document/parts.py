@@ -1,10 +1,10 @@
-"""A checked report as a reader sees it. The web page, the PDF, the Word file and the slides each draw this."""
+"""The parts of a document."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.report.formats.spans import Span
+from engine.report.formats.document.spans import Span
 
 TONES = {"VERIFIED": "good", "SOURCED": "muted", "REASONED": "accent", "ESTIMATED": "accent"}
 
