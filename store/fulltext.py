@@ -2,9 +2,16 @@
 
 import re
 
-UNSPACED_RUN = re.compile("[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af\u0e00-\u0e7f]+")
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af\u0e00-\u0e7f"  # Kana, Han, Hangul and Thai.
+UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 WORD = re.compile(r"[^\W_]+")
 SHORTEST_PREFIX = 3  # A shorter one matches most of the index.
+# What the stemmer takes off a word. The index has "concurr", which does not begin with "concurren".
+ENDINGS = (
+    "able", "al", "ally", "ance", "ant", "ate", "ating", "ation", "ative", "ator", "ed", "ement", "ence", "ency", "ent",
+    "er", "ful", "ible", "ic", "ical", "ication", "ility", "ing", "ion", "ism", "ity", "ive", "ization", "ize", "ly",
+    "ment", "ness", "ous",
+)  # fmt: skip
 
 
 def indexed(text: str) -> str:
@@ -21,9 +28,20 @@ def any_word(text: str) -> str:
     return " OR ".join(f'"{word}"' for word in dict.fromkeys(WORD.findall(indexed(text))))
 
 
-def every_word(text: str) -> str:
-    """A query for all of the words, the last of which may still be being typed."""
+def every_word(text: str, *, typing: bool) -> str:
+    """A query for all of the words; empty if there are none. With `typing`, the last may be unfinished."""
     phrases = [" ".join(WORD.findall(indexed(word))) for word in text.split()]
-    phrases = [phrase for phrase in phrases if phrase]
-    unfinished = phrases and (len(phrases[-1]) >= SHORTEST_PREFIX or UNSPACED_RUN.match(phrases[-1]))
-    return " ".join(f'"{phrase}"' for phrase in phrases) + ("*" if unfinished else "")
+    if not (phrases := [phrase for phrase in phrases if phrase]):
+        return ""
+    *finished, last = phrases
+    readings = [f'"{last}"']
+    if typing and (len(last) >= SHORTEST_PREFIX or UNSPACED_RUN.match(last)):
+        readings = [f'"{last}"*', *(f'"{word}"' for word in completions(last.lower()))]
+    return " AND ".join([*(f'"{phrase}"' for phrase in finished), f"({' OR '.join(readings)})"])
+
+
+def completions(start: str) -> list[str]:
+    """The words that it may become, if it stops within an ending or on a letter that an ending doubles."""
+    rests = [ending[n:] for ending in ENDINGS for n in range(1, len(ending)) if start.endswith(ending[:n])]
+    doubled = start[-2:] == start[-1] * 2
+    return [start + rest for rest in ([*rests, "ed"] if doubled else rests)]

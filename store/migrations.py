@@ -12,6 +12,7 @@ create table runs (
     seconds real not null, report text, brief text not null, options text not null, waiting text
 );
 create index runs_by_status on runs (status);
+create index runs_by_parent on runs (kind, parent);
 create virtual table runs_index using fts5 (question, report, tokenize = 'porter unicode61');
 
 create table pages (

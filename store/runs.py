@@ -44,7 +44,7 @@ def list_runs(db: Database, words: str = "", limit: int = 100) -> list[Run]:
     """Newest first; with `words`, those that have them all in the question and report, or in one source."""
     if not words.strip():
         return select_runs(db, "order by number desc limit ?", [limit])
-    if not (query := every_word(words)):
+    if not (typed := every_word(words, typing=True)):
         return []
     clause = """where number in (
         select * from (select rowid from runs_index where runs_index match ? order by rowid desc limit ?)
@@ -54,11 +54,16 @@ def list_runs(db: Database, words: str = "", limit: int = 100) -> list[Run]:
             where pages_index match ? order by pages_index.rowid desc limit ?
         )
     ) order by number desc limit ?"""
-    # A prefix costs a pass over every page that has it, so the word as typed is tried first.
-    for attempt in dict.fromkeys((query.removesuffix("*"), query)):
-        if len(found := select_runs(db, clause, [attempt, limit, attempt, limit, limit])) == limit:
+    # A prefix costs a pass over every page that has it, so pages are searched that way only if the list has room.
+    for in_pages in (every_word(words, typing=False), typed):
+        if len(found := select_runs(db, clause, [typed, limit, in_pages, limit, limit])) == limit:
             break
     return found
+
+
+def answers_about(db: Database, run_id: str | None) -> list[Run]:
+    """The answered questions to a run's sources, or with None to all sources. Oldest first."""
+    return select_runs(db, "where kind = 'ask' and parent is ? and report is not null order by number", [run_id])
 
 
 def runs_with_status(db: Database, status: Status) -> list[Run]:
@@ -78,11 +83,12 @@ def change_status(db: Database, run_id: str, old: Status, new: Status, message: 
 
 
 def remove_run(db: Database, run_id: str) -> None:
-    """Its pages go too, unless another run or an indexed folder has them."""
+    """Its pages go too, unless another run or an indexed folder has them. Its answers stay, as ones about all runs."""
     with transaction(db):
         page_ids = {row[0] for row in db.execute("select page_id from sources where run_id = ?", [run_id])}
         page_ids |= journalled_pages(db, run_id)
         db.execute("delete from runs_index where rowid = (select number from runs where id = ?)", [run_id])
+        db.execute("update runs set parent = null where kind = 'ask' and parent = ?", [run_id])
         db.execute("delete from runs where id = ?", [run_id])
         drop_unused_pages(db, page_ids)
 

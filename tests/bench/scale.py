@@ -33,7 +33,9 @@ from store.records.dossier import Dossier
 from store.records.evidence import Page, Source
 from store.records.options import Options
 from store.records.plan import Plan, Section
+from store.records.report import Check, Report
 from store.records.run import Run
+from store.reports import save_report
 from store.rows import put
 from store.runs import insert_run, list_runs
 
@@ -70,6 +72,7 @@ def add_history(db, runs):
     with transaction(db):
         for _ in range(runs):
             insert_run(db, run := new_run(sentences(1)[0]))
+            save_report(db, run.id, Report(1, "", " ".join(sentences(60)), Check((), ())))
             for number in range(10):
                 stored = page(12)
                 row = {"run_id": run.id, "number": number, "page_id": save_page(db, stored, stored.url)}
@@ -77,8 +80,9 @@ def add_history(db, runs):
 
 
 def history_seconds(db):
-    """The slowest of: the list, a common word, a middling one, a rare one, two words, a word being typed."""
-    typed = ["", WORDS[3], WORDS[300], WORDS[20_000], f"{WORDS[30]} {WORDS[500]}", WORDS[40][:3]]
+    """The slowest of: the list; a common word, a middling one and a rare one, at each letter typed; two words."""
+    starts = [word[:end] for word in (WORDS[3], WORDS[300], WORDS[20_000]) for end in range(3, len(word) + 1)]
+    typed = ["", *starts, f"{WORDS[30]} {WORDS[500]}"]
     times = [quickest(lambda words=words: list_runs(db, words)) for words in typed]
     print([round(seconds * 1000, 1) for seconds in times], file=sys.stderr)
     return max(times)

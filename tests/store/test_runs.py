@@ -10,7 +10,7 @@ from store.errors import NoSuchRun
 from store.records.brief import Brief
 from store.records.options import Options
 from store.records.run import Run
-from store.runs import find_run, insert_run, list_runs
+from store.runs import answers_about, find_run, insert_run, list_runs, remove_run
 
 
 def add(db, run_id, question):
@@ -38,6 +38,19 @@ def test_history_is_searched_as_one_types(db, words, found):
     assert [run.id for run in list_runs(db, words)] == found
 
 
+@pytest.mark.parametrize(
+    "word", ["concurrency", "Locking", "transactions", "replication", "administrator", "serialization", "committed"]
+)
+def test_a_run_stays_found_at_every_letter_of_a_word(db, word):
+    add(db, "a", f"What about {word}?")
+    add(db, "b", "What about nothing?")
+
+    starts = [word[:end] for end in range(3, len(word) + 1)]
+    assert {start: [run.id for run in list_runs(db, f"about {start}")] for start in starts} == {
+        s: ["a"] for s in starts
+    }
+
+
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.text(st.sampled_from('"*^:()- ANDOR東\x00x') | st.characters(codec="utf-8")))
 def test_no_search_text_is_taken_as_a_query(db, words):
@@ -47,7 +60,7 @@ def test_no_search_text_is_taken_as_a_query(db, words):
 def test_a_run_is_found_by_a_word_in_one_of_its_sources(web, db):
     web.research()
 
-    assert [run.id for run in list_runs(db, "administrator")] == [find_run(db, "last").id]
+    assert list_runs(db, "administrator") == list_runs(db, "admin") == [find_run(db, "last")]
 
 
 def test_a_dossier_comes_back_as_it_was_saved(web, model, db):
@@ -73,3 +86,15 @@ def test_deleting_a_run_removes_the_pages_that_only_it_has(web, db):
 
     assert (shared, pages()) == ((6, 1), (0, 0))
     assert db.execute("select count(*) from pages_index where pages_index match 'writers'").fetchone() == (0,)
+
+
+def test_an_answer_outlives_the_run_that_it_was_about(db):
+    add(db, "a", "Why?")
+    answer = Run("b", "ask", "done", Brief("And then?"), Options(), now(), parent="a", report="answer.md")
+    insert_run(db, answer)
+    before = answers_about(db, "a"), answers_about(db, None)
+
+    remove_run(db, "a")
+
+    assert before == ([answer], [])
+    assert answers_about(db, None) == [replace(answer, parent=None)]
