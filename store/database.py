@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from store.errors import StoreError
 from store.migrations import migrations
 
-__all__ = ["Database", "database_file", "now", "open_database", "transaction"]
+__all__ = ["Database", "damaged", "database_file", "is_damage", "now", "open_database", "transaction"]
 
 BUSY_SECONDS = 30
 
@@ -26,10 +26,19 @@ def open_database(path: Path) -> Database:
     except (sqlite3.OperationalError, OSError) as error:
         raise StoreError(f"Cannot open {path}: {error}. Mend that, or set FOOTNOTE_HOME to another folder.") from error
     except sqlite3.DatabaseError as error:
-        raise StoreError(f"{path} is damaged ({error}) and was left as it is. Restore it or move it away.") from error
+        raise damaged(path, error) from error
     db.execute("pragma foreign_keys = on")
     db.execute("pragma synchronous = normal")
     return db
+
+
+def is_damage(error: BaseException) -> bool:
+    """Damage deep in the file shows only when that part is read."""
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+
+
+def damaged(path: Path, cause: object) -> StoreError:
+    return StoreError(f"{path} is damaged ({cause}) and was left as it is. Restore it or move it away.")
 
 
 def needs_migration(db: Database, path: Path) -> bool:
@@ -45,7 +54,11 @@ def migrate(db: Database, path: Path) -> None:
 
     with FileLock(f"{path}.lock"):  # Several processes may meet a new database at once.
         pending = migrations.pending(db)
+        if not migrations.applied(db) and set(db.table_names()) - {migrations.migrations_table}:
+            raise StoreError(f"{path} is another program's database and was left as it is. Move it away.")
         if pending and migrations.applied(db):
+            if (finding := db.execute("pragma quick_check(1)").fetchone()[0]) != "ok":
+                raise damaged(path, finding)
             with closing(sqlite3.connect(f"{path}.before-{pending[0].name}")) as backup:
                 db.conn.backup(backup)
         db.enable_wal()

@@ -15,9 +15,9 @@ from engine.jobs.job import Halted, Job, Steered
 from engine.jobs.lease import Busy, lease, stop_expecting
 from engine.run import research
 from engine.stages.bench import Emit, open_bench
-from engine.stages.brief.brief import NeedsUser
+from engine.stages.brief.asking import NeedsUser
 from engine.stages.write.deliver import status_after
-from store.database import Database, database_file, open_database, transaction
+from store.database import Database, damaged, database_file, is_damage, open_database, transaction
 from store.inbox import close_order, open_orders
 from store.records.orders import Cancel, Pause
 from store.records.run import RunKind, Status, Waiting
@@ -97,6 +97,8 @@ def end(job: Job, status: Status, message: str = "", waiting: Waiting | None = N
 def explained(fault: Exception, db: Database) -> FootnoteError:
     if isinstance(fault, FootnoteError):
         return fault
+    if is_damage(fault):
+        return FootnoteError(str(damaged(database_file(db), fault)))
     if isinstance(fault, sqlite3.OperationalError | OSError):
         return RunPaused(f"Footnote could not store its work: {fault}. Mend that, then resume the run.")
     log = database_file(db).with_name("errors.log")
