@@ -38,11 +38,6 @@ class User:
 
     async def type(self, text):
         """As a paste."""
-        for _ in range(40):  # A new screen is drawn before its field has the focus.
-            await self.pilot.pause(0)
-            if self.app.focused:
-                break
-            await asyncio.sleep(0.05)
         await self.send(Paste(text))
 
     async def send(self, *events):

@@ -10,6 +10,7 @@ from threaded_workers import threaded_workers
 from engine.stages.revise import revise
 from store.reports import load_report
 from store.runs import find_run
+from tui.screens import conversation
 
 
 @pytest.fixture(autouse=True)
@@ -102,7 +103,9 @@ async def test_a_revision_that_is_called_off_saves_nothing_and_the_next_one_does
     assert "every 60 seconds" in load_report(db, run.id, 2).markdown
 
 
-async def test_an_answer_comes_in_the_conversation_and_opens_in_the_lens(db, run):
+async def test_an_answer_comes_in_the_conversation_and_opens_in_the_lens(db, run, monkeypatch):
+    # What a reading of the database sees if it began just before the answer was saved.
+    monkeypatch.setattr(conversation, "conversation", lambda db, about: [])
     async with using(db, run.id) as user:
         await user.sees("m mend")
         await user.press("A")
@@ -111,6 +114,10 @@ async def test_an_answer_comes_in_the_conversation_and_opens_in_the_lens(db, run
         await user.sees("5000 milliseconds")
         await user.press("enter")
         await user.sees("Lens", "✓ supported", "Locking in Larkbase")
+        await user.press("escape", "escape")
+        await user.sees("Ask the sources")
+        await user.until(lambda: "load" not in [one.name for one in user.app.workers])
+        assert "5000 milliseconds" in user.screen
         await user.press("f9")
         await user.sees("Ask all runs")
         await user.type("How many connections does Heronstore accept?")

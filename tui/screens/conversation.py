@@ -7,7 +7,6 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from engine.jobs.control import launch
-from engine.report.parse import parse
 from engine.stages.ask import conversation, start_ask
 from store.database import Database
 from store.records.report import Report
@@ -17,6 +16,7 @@ from store.runs import find_run
 from tui.bindings import shown
 from tui.panels.typeset import Typesetter
 from tui.screens.base import Page, task
+from tui.summary import first_section
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.fields import TextField
 from tui.widgets.lines import Prose
@@ -24,14 +24,6 @@ from tui.widgets.wrap import wrap
 from tui.words import ACCENT, MUTED, line, status_word
 
 Turn = tuple[Run, Report | None]
-
-
-def answer_lines(report: Report, width: int) -> list[Content]:
-    """Its first section. The lens has the gaps, the scope and the sources."""
-    blocks = parse(report.markdown)
-    headings = [b for b, block in enumerate(blocks) if block.level == 2]
-    start, end = (headings[0] + 1, headings[1]) if len(headings) > 1 else (0, len(blocks))
-    return Typesetter(blocks[start:end], ()).lines(width)
 
 
 class Turns(Prose, can_focus=False):
@@ -48,7 +40,7 @@ class Turns(Prose, can_focus=False):
             mark = Content.styled("▌ " if number == self.cursor else "  ", ACCENT)
             rows += wrap(line(run.brief.question, f"bold {ACCENT}"), width, mark, mark)
             state = Content.assemble(status_word(run.status), "  ", line(run.message, MUTED))
-            answer = answer_lines(report, width - 3) if report else wrap(state, width - 3)
+            answer = Typesetter(first_section(report), ()).lines(width - 3) if report else wrap(state, width - 3)
             rows += [*(Content.assemble("  ", row) for row in answer), Content()]
         return rows or wrap(line("Answers come from the stored sources alone, cited and checked.", MUTED), width, "  ")
 
@@ -76,17 +68,22 @@ class Conversation(Page[None]):
         self.about = about
         self.view, self.field = Turns(), TextField(placeholder="Ask the sources")
         self.asking = False
-        self.asked: list[str] = []  # The runs that have no answer yet.
+        self.asked: list[str] = []  # Runs begun here, which `conversation` lists only once they have an answer.
 
     def compose(self) -> ComposeResult:
         self.view.border_title = "Answers"
-        yield TitleBar(f"Ask: {self.about.brief.question[:400]}" if self.about else "Ask all runs")
+        yield TitleBar(f"Ask: {self.about.brief.question}" if self.about else "Ask all runs")
         yield self.view
         yield Vertical(self.field, id="asking")
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.set_interval(0.5, lambda: self.load() if self.is_active and self.asked else None)
+        self.set_interval(0.5, lambda: self.load() if self.is_active and self.waiting else None)
+
+    @property
+    def waiting(self) -> bool:
+        ended = {run.id for run, report in self.view.turns if report or run.status in ("failed", "cancelled")}
+        return not ended.issuperset(self.asked)
 
     def on_screen_resume(self) -> None:
         self.load()
@@ -98,7 +95,6 @@ class Conversation(Page[None]):
             return [(run, load_report(db, run.id)) for run in sorted(runs.values(), key=lambda run: run.created)]
 
         turns = await self.app.in_thread(read)
-        self.asked = [id for id in self.asked if not any(run.id == id and report for run, report in turns)]
         if turns != self.view.turns:
             if len(turns) != len(self.view.turns):
                 self.view.cursor, self.view.at_end = len(turns) - 1, True
