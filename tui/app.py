@@ -20,8 +20,8 @@ from store.database import Database, database_file
 from store.records.run import Run
 from store.runs import find_run
 from tui.attention import Attention
-from tui.bindings import hidden, shown
-from tui.memory import load_keymap, load_memory, save_memory
+from tui.bindings import hidden, load_keymap, shown
+from tui.memory import load_memory, save_memory
 from tui.palette import ScreenCommands, help_parts
 from tui.screens.ask import AskScreen
 from tui.screens.base import EXPECTED, task
@@ -184,7 +184,7 @@ class Footnote(App[None]):
 
     @task
     async def action_audit(self) -> None:
-        from tui.screens.brief import audit_form
+        from tui.screens.paths import audit_form
         from tui.starting import start_audit
 
         if run := await self.push_screen_wait(

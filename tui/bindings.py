@@ -1,8 +1,13 @@
 """Commands: bindings that the palette, the help and keymap.toml know by an id such as `run.pause`."""
 
+import tomllib
 from typing import Any
 
+import msgspec
 from textual.binding import Binding
+
+from engine.errors import BadInput
+from engine.home import config_folder
 
 
 def shown(id: str, keys: str, action: str, label: str, tip: str, **more: Any) -> Binding:
@@ -12,3 +17,15 @@ def shown(id: str, keys: str, action: str, label: str, tip: str, **more: Any) ->
 
 def hidden(id: str, keys: str, action: str, label: str, tip: str, **more: Any) -> Binding:
     return shown(id, keys, action, label, tip, show=False, **more)
+
+
+def load_keymap() -> dict[str, str]:
+    """By command id, the keys that the user has chosen: `run.pause = "space"`."""
+    path = config_folder() / "keymap.toml"
+    if not path.exists():
+        return {}
+    try:
+        groups = msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), dict[str, dict[str, str]])
+    except (ValueError, msgspec.ValidationError) as error:
+        raise BadInput(f'{path} was ignored: {error}. Write each line like run.pause = "space".') from error
+    return {f"{group}.{name}": keys for group, names in groups.items() for name, keys in names.items()}

@@ -12,9 +12,8 @@ import click
 import tui.commands
 from engine.errors import FootnoteError
 from store.errors import StoreError
+from tui.commands._output import INTERRUPTED
 from tui.text import printable
-
-INTERRUPTED = 130
 
 
 class Commands(click.Group):
@@ -60,6 +59,11 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     except (FootnoteError, StoreError) as error:
         fail(str(error), error.exit_code)
     except (sqlite3.Error, OSError) as error:
+        from engine.home import database_path
+        from store.database import damaged, is_damage
+
+        if is_damage(error):
+            fail(str(damaged(database_path(), error)), 3)
         fail(f"{error}. Check the disk and Footnote's folder; `footnote doctor` shows where it is.", 3)
     except UnicodeEncodeError:
         fail("An argument, a path or this folder's name is not valid UTF-8. Rename it.", 2)

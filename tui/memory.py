@@ -1,12 +1,13 @@
 """What the app keeps from one start to the next."""
 
-import tomllib
 from contextlib import suppress
 
 import msgspec
 
 from engine.errors import BadInput
-from engine.home import config_folder, data_folder
+from engine.home import data_folder
+from engine.settings_file import replace_file
+from store.records.base import to_json
 from store.records.brief import Brief
 
 FILE = "app.json"
@@ -25,17 +26,5 @@ def load_memory() -> Memory:
 
 
 def save_memory(memory: Memory) -> None:
-    with suppress(OSError):
-        (data_folder() / FILE).write_bytes(msgspec.json.encode(memory))
-
-
-def load_keymap() -> dict[str, str]:
-    """By command id, the keys that the user has chosen: `run.pause = "space"`."""
-    path = config_folder() / "keymap.toml"
-    if not path.exists():
-        return {}
-    try:
-        groups = msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), dict[str, dict[str, str]])
-    except (ValueError, msgspec.ValidationError) as error:
-        raise BadInput(f'{path} was ignored: {error}. Write each line like run.pause = "space".') from error
-    return {f"{group}.{name}": keys for group, names in groups.items() for name, keys in names.items()}
+    with suppress(BadInput):  # A full disk must not close the app.
+        replace_file(data_folder() / FILE, to_json(memory))

@@ -3,11 +3,14 @@
 import inspect
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual.binding import ActiveBinding
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.screen import Screen
+
+if TYPE_CHECKING:
+    from tui.screens.reader import Keys, Parts
 
 
 def commands(screen: Screen[Any]) -> dict[str, ActiveBinding]:
@@ -38,15 +41,15 @@ class ScreenCommands(Provider):
                 yield Hit(score, matcher.highlight(title), perform, help=about)
 
 
-def help_parts(screen: Screen[Any]) -> dict[str, str | list[tuple[str, str, str]]]:
+def help_parts(screen: Screen[Any]) -> "Parts":
     def about(node: object) -> str:
         return " ".join(inspect.cleandoc(type(node).__doc__ or "").split())
 
-    parts: dict[str, str | list[tuple[str, str, str]]] = {"This screen": about(screen)}
+    parts: dict[str, str | Keys] = {"This screen": about(screen)}
     if name := getattr(screen.focused, "NAME", ""):
         parts[f"The {name} panel"] = about(screen.focused)
-    here: list[tuple[str, str, str]] = []
-    everywhere: list[tuple[str, str, str]] = []
+    here: Keys = []
+    everywhere: Keys = []
     for name, active in commands(screen).items():
         key = screen.app.get_key_display(active.binding)
         (everywhere if active.node is screen.app else here).append((key, active.tooltip, name))

@@ -11,11 +11,16 @@ from store.records.orders import Order
 from store.records.run import Run
 
 
+def with_user_present(brief: Brief, options: Options) -> Options:
+    """In the app the plan is shown first, and a long run opens with the interview."""
+    interview = options.interview or brief.depth == "deep" or bool(brief.playbook)
+    return replace(options, edit_plan=True, interview=interview)
+
+
 def start_research(db: Database, brief: Brief, interview: bool) -> Run:
     from engine.settings import load_options
 
-    interview = interview or brief.depth == "deep" or bool(brief.playbook)
-    return start(db, brief, replace(load_options(), edit_plan=True, interview=interview))
+    return start(db, brief, with_user_present(brief, replace(load_options(), interview=interview)))
 
 
 def start_demo(db: Database) -> Run:

@@ -53,7 +53,7 @@ class Watch:
         brief = self.run.brief
         for order in self.orders:
             if isinstance(order, CorrectBrief):
-                brief = order.brief
+                brief = replace(brief, **{name: getattr(order.brief, name) for name in order.changed})
             elif isinstance(order, Steer):
                 notes = (*brief.notes, order.note) if order.note else brief.notes
                 brief = replace(brief, notes=notes, sources=(*brief.sources, *order.sources))

@@ -7,7 +7,6 @@ from pathlib import Path
 from textual.content import Content
 
 from store.records.report import GateStatus, Statement, Verdict
-from store.records.rounds import StopReason
 from store.records.run import Status
 from tui.text import printable
 
@@ -34,17 +33,7 @@ VERDICTS: dict[Verdict, tuple[str, str]] = {
     "uncited": ("!", WARN),
     "unsupported": ("✗", BAD),
 }
-STOPS: dict[StopReason, str] = {
-    "covered": "every section is covered",
-    "rounds": "the last round was reached",
-    "queries": "the queries are used up",
-    "tokens": "the token budget is used up",
-    "cost": "the money budget is used up",
-    "deadline": "the deadline came",
-    "saturated": "coverage stopped growing",
-    "exhausted": "nothing is left to search for",
-    "user": "you asked for the report",
-}
+LONGEST_LINE = 400  # Characters. A question may have 20,000, and cutting it first spares laying them out.
 BLOCKS = "▁▂▃▄▅▆▇█"
 
 

@@ -20,9 +20,9 @@ from tui.commands._options import (
     search_option,
     together,
 )
-from tui.commands._output import json_option, note, print_json, say
+from tui.commands._output import INTERRUPTED, json_option, note, print_json, say
 from tui.commands._runs import check_lines, exit_code, full_run_json, run_json, statements_json
-from tui.commands._working import INTERRUPTED, Mode, work_here
+from tui.commands._working import Mode, work_here
 
 if TYPE_CHECKING:
     from engine.stages.revise.revise import Request
@@ -74,10 +74,10 @@ def revised(db: Database, run: Run, request: "Request", flags: dict[str, Any], m
     import asyncio
 
     from engine.stages.revise.revise import revise
-    from tui.commands._outcome import show_progress
+    from tui.commands._progress import progress_printer
 
     try:
-        revision = asyncio.run(revise(db, run, request, show_progress, options_for(run, flags)))
+        revision = asyncio.run(revise(db, run, request, progress_printer(), options_for(run, flags)))
     except KeyboardInterrupt:
         note("Interrupted. Nothing was saved.")
         return INTERRUPTED

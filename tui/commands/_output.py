@@ -8,6 +8,8 @@ import click
 from store.records.base import to_json
 from tui.text import printable
 
+INTERRUPTED = 130  # The exit code.
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on standard output.")
 
 

@@ -14,8 +14,7 @@ from store.records.report import Check, Statement
 from store.records.run import Run
 from store.reports import gate_statuses, load_report
 
-EXIT_CODES = {"done": 0, "queued": 0, "running": 0, "needs_review": 1, "failed": 3, "cancelled": 3}
-WAITING = 4
+EXIT_CODES = {"needs_review": 1, "failed": 3, "cancelled": 3, "paused": 4, "waiting_on_user": 4}
 
 run_argument = click.argument("name", metavar="RUN")
 
@@ -29,7 +28,7 @@ def database() -> Database:
 
 
 def exit_code(run: Run) -> int:
-    return EXIT_CODES.get(run.status, WAITING)
+    return EXIT_CODES.get(run.status, 0)
 
 
 def run_json(db: Database, run: Run) -> dict[str, Any]:

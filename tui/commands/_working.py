@@ -13,12 +13,11 @@ from store.database import Database
 from store.records.orders import Answer, Cancel, Order, Pause
 from store.records.run import Run
 from store.runs import find_run
-from tui.commands._output import json_option, note, print_json, say
+from tui.commands._output import INTERRUPTED, json_option, note, print_json, say
 from tui.commands._runs import exit_code, full_run_json
 from tui.text import printable
 
 F = TypeVar("F", bound=Callable[..., Any])
-INTERRUPTED = 130
 HALT_SECONDS = 15
 
 
@@ -65,11 +64,11 @@ def work_here(db: Database, run: Run, mode: Mode, show: Callable[[Run], None] | 
 
     from engine.jobs.control import send
     from engine.jobs.worker import work
-    from tui.commands._outcome import show_progress
+    from tui.commands._progress import progress_printer
 
     while True:
         try:
-            error = asyncio.run(work(db, run.id, show_progress))
+            error = asyncio.run(work(db, run.id, progress_printer()))
         except KeyboardInterrupt:
             note(f"Interrupted. The work is saved; go on with `footnote resume {run.id}`.")
             return INTERRUPTED

@@ -23,10 +23,9 @@ def command(name: str, text: str, as_json: bool, **flags: Any) -> int:
     from msgspec.structs import replace
 
     from engine.report.markdown import render
-    from engine.report.parse import parse
-    from engine.report.tree import section_span
     from engine.stages.ask import start_ask
     from store.dossiers import load_dossier
+    from tui.summary import first_section
 
     db = database()
     about = None if name == "all" else find_run(db, name)
@@ -34,8 +33,7 @@ def command(name: str, text: str, as_json: bool, **flags: Any) -> int:
     run = start_ask(db, text, about, replace(options, out=flags["out"] or ""))
 
     def answer(report: Report) -> str:
-        blocks = parse(report.markdown)
-        return render([blocks[b] for b in section_span(blocks, report.frame.headings[0])]).strip()
+        return render(first_section(report)).strip()
 
     def lines(report: Report) -> list[str]:
         dossier = load_dossier(db, run)

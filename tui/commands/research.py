@@ -5,6 +5,7 @@ import click
 from tui.commands._options import out_option, request_from, research_options
 from tui.commands._runs import database
 from tui.commands._working import Mode, mode_options, see_through
+from tui.starting import with_user_present
 
 
 @click.command("research")
@@ -18,14 +19,11 @@ from tui.commands._working import Mode, mode_options, see_through
 @mode_options
 def command(question: str, as_json: bool, plain: bool, detach: bool, **flags: Any) -> int:
     """Research QUESTION and write a cited, gated report."""
-    from msgspec.structs import replace
-
     from engine.jobs.control import create_run
 
     mode = Mode(as_json, plain, detach)
     brief, options = request_from(question, flags)
     if mode.in_app and not options.yes:
-        interview = options.interview or brief.depth == "deep" or bool(brief.playbook)
-        options = replace(options, edit_plan=True, interview=interview)
+        options = with_user_present(brief, options)
     db = database()
     return see_through(db, create_run(db, brief, options), mode)

@@ -17,8 +17,9 @@ def command(words: tuple[str, ...], limit: int, as_json: bool) -> None:
     runs = list_runs(db, " ".join(words), limit)
     if as_json:
         print_json([run_json(db, run) for run in runs])
-    elif not runs:
+        return
+    if not runs:
         note("No run has those words." if words else "There are no runs yet. Try `footnote demo`.")
-    for run in () if as_json else runs:
+    for run in runs:
         created = datetime.fromisoformat(run.created).astimezone()
         say(f"{run.id}  {created:%Y-%m-%d %H:%M}  {run.status:<15}  {' '.join(run.brief.question.split())[:100]}")

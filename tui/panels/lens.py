@@ -97,9 +97,7 @@ class Lens(Vertical):
             self.border_subtitle = place
 
     def can(self, what: object) -> bool:
-        return (
-            len(self.quotes) > 1 if what == "turn" else self.quote is not None if what == "copy" else bool(self.source)
-        )
+        return bool({"turn": len(self.quotes) > 1, "copy": self.quote, "browse": self.source}[str(what)])
 
     @property
     def link(self) -> str:

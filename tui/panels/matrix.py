@@ -60,11 +60,8 @@ class MatrixPanel(Table[Row], DossierPanel):
 
     def cells(self, item: Row) -> list[Content]:
         if isinstance(item, int):
-            standing = (
-                next((one.standing for one in self.matrix.standings if one.hypothesis == item), "")
-                if self.matrix
-                else ""
-            )
+            standings = self.matrix.standings if self.matrix else ()
+            standing = next((one.standing for one in standings if one.hypothesis == item), "")
             text = Content.assemble((standing and f"{standing}  ", MUTED), line(self.hypotheses[item - 1], "bold"))
             return [line(f"H{item}", f"bold {ACCENT}"), text]
         star = "*" * bool(self.matrix and any(pin.row == item.row for pin in self.matrix.linchpins))
@@ -81,10 +78,9 @@ class MatrixPanel(Table[Row], DossierPanel):
         self.redraw()
 
     def on_click(self, event: events.Click) -> None:
-        if (at := event.get_content_offset(self)) and (from_right := (self.width - at.x) // (CELL + GAP)) < len(
-            self.hypotheses
-        ):
-            self.column = len(self.hypotheses) - from_right
+        if at := event.get_content_offset(self):
+            column = len(self.hypotheses) - (self.width - at.x) // (CELL + GAP)
+            self.column = column if column >= 1 else self.column
 
     def on_table_chosen(self, message: Table.Chosen) -> None:
         message.stop()

@@ -6,9 +6,7 @@ from textual.content import Content
 
 from store.records.run import NEEDS_USER, Run
 from tui.widgets.table import Column, Table
-from tui.words import MUTED, ago, line, status_word
-
-MOST_SHOWN = 400  # Characters of a question, which is more than a line has room for.
+from tui.words import LONGEST_LINE, MUTED, ago, line, status_word
 
 
 class RunList(Table[Run]):
@@ -23,7 +21,7 @@ class RunList(Table[Run]):
         return item.id
 
     def cells(self, item: Run) -> list[Content]:
-        question = line(item.brief.question[:MOST_SHOWN], "bold" if item.status in NEEDS_USER else "")
+        question = line(item.brief.question[:LONGEST_LINE], "bold" if item.status in NEEDS_USER else "")
         if item.kind != "research":
             question = Content.assemble((f"{item.kind}: ", MUTED), question)
         model = item.options.model.partition(":")[2] or "no model"

@@ -3,8 +3,9 @@
 from textual.content import Content
 
 from store.records.orders import Cancel, Pause, WriteNow
+from tui.summary import STOPS
 from tui.watch import Watch
-from tui.words import ACCENT, BAD, GOOD, MUTED, STOPS, WARN, clock, count, line, money, short_path, status_word
+from tui.words import ACCENT, BAD, GOOD, MUTED, WARN, clock, count, line, money, short_path, status_word
 
 UNDER_WAY = {Pause: "Pausing…", Cancel: "Cancelling…", WriteNow: "Ending the research, to write the report…"}
 

@@ -64,12 +64,8 @@ class Typesetter:
                 index, statement = known
                 if statement.verdict not in GREEN:
                     text = text.stylize(f"underline {VERDICTS[statement.verdict][1]}")
-            if (
-                s + 1 == len(cell)
-                or sentence.mark
-                or sentence.unchecked
-                or not marker(cell[s + 1]).is_same(marker(sentence))
-            ):  # Neighbours share one.
+            shares_marker = s + 1 < len(cell) and marker(cell[s + 1]).is_same(marker(sentence))
+            if sentence.mark or sentence.unchecked or not shares_marker:
                 text += marker(sentence)
             parts += [text.stylize(f"@{index}") if known else text, "" if WIDE_END.search(text.plain) else " "]
         return Content.assemble(*parts).rstrip()

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from textual.content import Content
+
 from engine.home import expanded
 from store.database import Database
 from store.records.evidence import Source
@@ -16,9 +18,9 @@ from tui.screens.base import task
 from tui.screens.dialogs import Choose, Confirm
 from tui.screens.form import Field, FieldError, Form, Values
 from tui.screens.of_run import PageOfRun
-from tui.screens.reader import Reader
+from tui.screens.reader import Parts, Reader
 from tui.screens.working import wait_for
-from tui.words import count, line, short_path
+from tui.words import BAD, GOOD, MUTED, count, line, lines, short_path
 
 T = TypeVar("T")
 WHOLE, CHOSEN = "the report", "this statement"
@@ -30,6 +32,11 @@ AFTER_KEYS = [
     hidden("report.refresh", "U", "refresh_sources", "refresh", "Read the cited sources again, to see what changed"),
     hidden("report.versions", "v", "versions", "versions", "See what each version changed"),
 ]
+
+
+def coloured(difference: str) -> Content:
+    styles = {"+": GOOD, "-": BAD}
+    return Content("\n").join(lines(row, styles.get(row[:1], MUTED)) for row in difference.splitlines())
 
 
 class PageOfReport(PageOfRun[T]):
@@ -84,7 +91,9 @@ class PageOfReport(PageOfRun[T]):
             return "".join(text for _, text in self.seen.latest.log[told:][-1:])
 
         if revision := await wait_for(self.app, "Revising", lambda db: revise(db, self.run, request), doing):
-            self.app.push_screen(Reader("Revised", {"Outcome": revision.outcome, "Difference": revision.diff}))
+            self.app.push_screen(
+                Reader("Revised", {"Outcome": revision.outcome, "Difference": coloured(revision.diff)})
+            )
 
     async def offer_revision(self, title: str, statements: Sequence[Statement]) -> None:
         listed = [f"• {line(one.text).truncate(120, ellipsis=True)}" for one in statements[:MOST_LISTED]]
@@ -113,14 +122,18 @@ class PageOfReport(PageOfRun[T]):
 
     async def toggle_trust(self, source: Source) -> None:
         from engine.stages.revise.distrust import distrust
+        from engine.stages.revise.versions import standing_work
 
-        affected = await self.app.in_thread(lambda db: distrust(db, self.run, source.number, undo=source.distrusted))
+        number = source.number
+        await self.app.in_thread(lambda db: distrust(db, self.run, number, undo=source.distrusted))
         if source.distrusted:
-            self.app.notify(f"[{source.number}] is trusted again.")
-        elif affected:
-            await self.offer_revision(f"Resting on [{source.number}]: {count(len(affected), 'statement')}", affected)
+            self.app.notify(f"[{number}] is trusted again.")
+            return
+        standing = await self.app.in_thread(lambda db: standing_work(db, self.run).statements)
+        if citing := [one for one in standing if number in one.citations]:
+            await self.offer_revision(f"Resting on [{number}]: {count(len(citing), 'statement')}", citing)
         else:
-            self.app.notify(f"[{source.number}] is distrusted. No statement depends on it.")
+            self.app.notify(f"[{number}] is distrusted. No statement depends on it.")
 
     @task
     async def action_versions(self) -> None:
@@ -133,9 +146,9 @@ class PageOfReport(PageOfRun[T]):
         choices = [line(f"{one.version}. {one.change or 'as first written'}") for one in reports]
         if (choice := await self.app.push_screen_wait(Choose("Versions", choices))) is not None:
             report, earlier = reports[choice], reports[choice + 1 :]
-            parts = {
+            parts: Parts = {
                 "File": short_path(report.path),
-                "Difference": difference(earlier[0].markdown, report.markdown) if earlier else "",
+                "Difference": coloured(difference(earlier[0].markdown, report.markdown)) if earlier else "",
                 "Text": report.markdown,
             }
             self.app.push_screen(Reader(f"Version {report.version}", parts))

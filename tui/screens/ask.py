@@ -173,7 +173,7 @@ class AskScreen(Page[None]):
 
     @task
     async def action_attach(self) -> None:
-        from tui.screens.brief import attach_form
+        from tui.screens.paths import attach_form
 
         if source := await self.app.push_screen_wait(attach_form()):
             self.set_brief(replace(self.brief, sources=tuple(dict.fromkeys((*self.brief.sources, source)))))

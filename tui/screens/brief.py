@@ -1,18 +1,13 @@
 """Every field of the brief, as a form."""
 
-import os
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, get_args, get_origin
 
 import msgspec
-from textual.suggester import Suggester
 
-from engine.home import expanded
 from store.records.brief import Brief, Depth
-from store.records.run import Run
 from tui.screens.form import Field, FieldError, Form, Values
+from tui.screens.paths import read_sources
 from tui.text import printable
 
 YES_NO = ("no", "yes")
@@ -67,40 +62,6 @@ FIELDS = (
     Field("notes", "Notes", hint="Anything else to keep in mind, one a line (Ctrl+J).", kind="text"),
 )
 TYPES = {field.name: field.type for field in msgspec.structs.fields(Brief)}
-
-
-class PathSuggester(Suggester):
-    def __init__(self) -> None:
-        super().__init__(use_cache=False, case_sensitive=True)
-
-    async def get_suggestion(self, value: str) -> str | None:
-        folder, start = os.path.split(value)
-        try:
-            with os.scandir(expanded(folder)) as entries:
-                names = [entry.name + os.sep * entry.is_dir() for entry in entries if entry.name.startswith(start)]
-        except (OSError, ValueError, RuntimeError):
-            return None
-        return value + min(names)[len(start) :] if start and names and min(names).isprintable() else None
-
-
-def source_field(label: str) -> Field:
-    return Field(
-        "sources", label, hint="A file, a folder or a URL. The right arrow completes a path.", suggester=PathSuggester()
-    )
-
-
-def read_sources(text: str) -> tuple[str, ...]:
-    return tuple(read_source(name.strip()) for name in text.splitlines() if name.strip())
-
-
-def read_source(name: str) -> str:
-    if "://" in name:
-        return name
-    # A file dropped on a terminal comes in quotes, or with its spaces escaped.
-    for spelling in (name, name.strip("'\""), name.replace("\\ ", " ")):
-        if os.path.exists(path := os.path.expanduser(spelling)):  # noqa: PTH110, PTH111 (pathlib's raise)
-            return str(Path(path).resolve())
-    raise FieldError("sources", f"There is no file or folder {name}. A URL starts with https://.")
 
 
 def as_text(field: Field, value: Any) -> str:
@@ -170,18 +131,3 @@ def opening_form(brief: Brief, interview: bool) -> Form[tuple[Brief, bool]]:
     return Form(
         "Brief", [question, Field("interview", "Interview", YES_NO[interview], hint, choices=YES_NO), *others], accept
     )
-
-
-def attach_form() -> Form[str]:
-    async def accept(values: Values) -> str:
-        return values["sources"] and read_source(values["sources"])
-
-    return Form("Attach a source", [source_field("")], accept)
-
-
-def audit_form(start: Callable[[Path], Awaitable[Run]]) -> Form[Run]:
-    async def accept(values: Values) -> Run:
-        return await start(Path(read_source(values["sources"])))
-
-    hint = "A report in Markdown, HTML, Word or PDF. The pages that it cites will be read."
-    return Form("Audit a report", [Field("sources", "", hint=hint, suggester=PathSuggester())], accept)

@@ -61,7 +61,7 @@ class EvidenceScreen(Page[int | None]):
         self.lens.sources = dossier.sources
 
     def compose(self) -> ComposeResult:
-        yield TitleBar(self.dossier.run.brief.question[:400])
+        yield TitleBar(self.dossier.run.brief.question)
         yield Tiles(self.uses, self.lens, classes="halves")
         yield KeyBar()
 

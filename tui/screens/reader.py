@@ -13,16 +13,10 @@ from tui.text import printable
 from tui.widgets.bars import KeyBar
 from tui.widgets.lines import Prose
 from tui.widgets.wrap import spread, wrap
-from tui.words import ACCENT, BAD, GOOD, MUTED, line, lines
+from tui.words import ACCENT, MUTED, line, lines
 
-Parts = Mapping[
-    str, str | list[tuple[str, str, str]]
-]  # Under each heading, text; or keys, what they do, and their ids.
-
-
-def coloured(difference: str) -> Content:
-    styles = {"+": GOOD, "-": BAD}
-    return Content("\n").join(lines(row, styles.get(row[:1], MUTED)) for row in difference.splitlines())
+Keys = list[tuple[str, str, str]]  # Each key, what it does, and its command's id.
+Parts = Mapping[str, str | Content | Keys]  # By heading.
 
 
 class PartsView(Prose):
@@ -37,8 +31,8 @@ class PartsView(Prose):
         width -= 1  # Clear of the scroll bar.
         for heading, body in self.parts.items():
             rows += [Content(), line(heading, f"bold {ACCENT}")]
-            if isinstance(body, str):
-                rows += wrap(coloured(body) if heading == "Difference" else lines(body), width)
+            if not isinstance(body, list):
+                rows += wrap(lines(body) if isinstance(body, str) else body, width)
             else:
                 for key, meaning, name in body:
                     first, *rest = wrap(line(meaning), width - len(name) - 2, Content.styled(f"{key:<5} ", "bold"))
@@ -67,7 +61,9 @@ class Reader(Dialog[None]):
 
     @property
     def text(self) -> str:
-        bodies = (body if isinstance(body, str) else "\n".join(map("  ".join, body)) for body in self.parts.values())
+        bodies = (
+            "\n".join(map("  ".join, body)) if isinstance(body, list) else str(body) for body in self.parts.values()
+        )
         return printable("\n\n".join(f"## {heading}\n{body}" for heading, body in zip(self.parts, bodies, strict=True)))
 
     def action_copy(self) -> None:

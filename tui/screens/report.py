@@ -85,7 +85,7 @@ class ReportScreen(PageOfReport[None]):
     def draw(self, cursor: int) -> None:
         report = self.report
         gates = (line(f"{GATES[status][0]} {gate}", GATES[status][1]) for gate, status in report.check.statuses.items())
-        self.query_one(TitleBar).name_screen(self.run.brief.question[:400], Content("  ").join(gates))
+        self.query_one(TitleBar).name_screen(self.run.brief.question, Content("  ").join(gates))
         self.view.border_title = line(Path(report.path).name or "Report")
         self.keys_for = None
         self.view.show(report, cursor)

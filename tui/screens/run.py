@@ -19,11 +19,11 @@ from tui.screens.after import AFTER_KEYS, PageOfReport
 from tui.screens.base import task
 from tui.screens.dialogs import Consent
 from tui.screens.of_run import RUN_KEYS
+from tui.summary import MANY_SOURCES
 from tui.watch import Watch
 from tui.widgets.bars import KeyBar, TitleBar
 
 POLL_SECONDS = 0.2
-MANY_SOURCES = 10
 
 
 class RunScreen(PageOfReport[None]):
@@ -95,7 +95,7 @@ class RunScreen(PageOfReport[None]):
 
     def draw(self) -> None:
         watch = self.seen
-        self.query_one(TitleBar).name_screen(self.run.brief.question[:400], vitals(watch, self.size.width))
+        self.query_one(TitleBar).name_screen(self.run.brief.question, vitals(watch, self.size.width))
         said = banner(watch)
         if not said.is_same(self.said):
             self.said = said

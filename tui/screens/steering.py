@@ -6,8 +6,9 @@ from engine.settings import load_options
 from store.records.brief import Brief
 from store.records.orders import Continue, CorrectBrief, Reframe, Resume, Steer
 from store.records.run import Run
-from tui.screens.brief import brief_fields, read_brief, read_sources, source_field
+from tui.screens.brief import brief_fields, read_brief
 from tui.screens.form import Field, FieldError, Form, Values
+from tui.screens.paths import read_sources, source_field
 
 Sent = Awaitable[None]
 

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from tui.widgets.frames import Frames
 from tui.widgets.lines import painted
 from tui.widgets.wrap import spread
-from tui.words import ACCENT, MUTED, line
+from tui.words import ACCENT, LONGEST_LINE, MUTED, line
 
 LEADING = ("down", "enter")
 
@@ -55,7 +55,7 @@ class TitleBar(Bar):
         self.name_screen(title)
 
     def name_screen(self, title: str, right: Content | None = None) -> None:
-        self.show(Content.assemble(("Footnote", f"bold {ACCENT}"), "  ", line(title, "bold")), right)
+        self.show(Content.assemble(("Footnote", f"bold {ACCENT}"), "  ", line(title[:LONGEST_LINE], "bold")), right)
 
 
 class KeyBar(Bar):

@@ -13,9 +13,8 @@ class QuickScrollBar(ScrollBar):
         bar = self.render()
         if self.app.no_color or not isinstance(bar, ScrollBarRender):
             return super().render_lines(crop)
-        return cells(self.outer_size.height, bar.virtual_size, bar.window_size, bar.position, bar.style)[
-            crop.y : crop.bottom
-        ]
+        strips = cells(self.outer_size.height, bar.virtual_size, bar.window_size, bar.position, bar.style)
+        return strips[crop.y : crop.bottom]
 
 
 @lru_cache(maxsize=64)

@@ -1,0 +1,60 @@
+"""Asking for a file, a folder or a URL."""
+
+import os
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from textual.suggester import Suggester
+
+from engine.home import expanded
+from store.records.run import Run
+from tui.screens.form import Field, FieldError, Form, Values
+
+
+class PathSuggester(Suggester):
+    def __init__(self) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+
+    async def get_suggestion(self, value: str) -> str | None:
+        folder, start = os.path.split(value)
+        try:
+            with os.scandir(expanded(folder)) as entries:
+                names = [entry.name + os.sep * entry.is_dir() for entry in entries if entry.name.startswith(start)]
+        except (OSError, ValueError, RuntimeError):
+            return None
+        return value + min(names)[len(start) :] if start and names and min(names).isprintable() else None
+
+
+def source_field(label: str) -> Field:
+    return Field(
+        "sources", label, hint="A file, a folder or a URL. The right arrow completes a path.", suggester=PathSuggester()
+    )
+
+
+def read_sources(text: str) -> tuple[str, ...]:
+    return tuple(read_source(name.strip()) for name in text.splitlines() if name.strip())
+
+
+def read_source(name: str) -> str:
+    if "://" in name:
+        return name
+    # A file dropped on a terminal comes in quotes, or with its spaces escaped.
+    for spelling in (name, name.strip("'\""), name.replace("\\ ", " ")):
+        if os.path.exists(path := os.path.expanduser(spelling)):  # noqa: PTH110, PTH111 (pathlib's raise)
+            return str(Path(path).resolve())
+    raise FieldError("sources", f"There is no file or folder {name}. A URL starts with https://.")
+
+
+def attach_form() -> Form[str]:
+    async def accept(values: Values) -> str:
+        return values["sources"] and read_source(values["sources"])
+
+    return Form("Attach a source", [source_field("")], accept)
+
+
+def audit_form(start: Callable[[Path], Awaitable[Run]]) -> Form[Run]:
+    async def accept(values: Values) -> Run:
+        return await start(Path(read_source(values["sources"])))
+
+    hint = "A report in Markdown, HTML, Word or PDF. The pages that it cites will be read."
+    return Form("Audit a report", [Field("sources", "", hint=hint, suggester=PathSuggester())], accept)
