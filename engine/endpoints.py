@@ -1,6 +1,9 @@
-"""The addresses of the services that the user has chosen."""
+"""What all HTTP clients share: the addresses that the user has chosen, certificates and `Retry-After`."""
 
 import ipaddress
+import re
+import time
+from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -40,11 +43,13 @@ def is_local(url: str) -> bool:
 
 
 @cache
-def certificates() -> "SSLContext":
-    """Loading them takes longer than a local search does, so clients share them."""
+def certificates(*, needed: bool) -> "SSLContext":
+    """Loading them is slow, so clients share them. Plain HTTP gets a context that trusts nobody, and never uses it."""
+    import ssl
+
     import httpx
 
-    return httpx.create_ssl_context()
+    return httpx.create_ssl_context() if needed else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def http_client(url: str, **settings: Any) -> "httpx.AsyncClient":
@@ -53,9 +58,21 @@ def http_client(url: str, **settings: Any) -> "httpx.AsyncClient":
 
     try:
         # A proxy cannot reach a local server, and a transport of our own turns it off.
-        direct = httpx.AsyncHTTPTransport(verify=certificates()) if is_local(url) else None
-        return httpx.AsyncClient(
-            transport=direct, verify=certificates(), timeout=httpx.Timeout(None, connect=5), **settings
-        )
+        trusted = certificates(needed=True)
+        direct = httpx.AsyncHTTPTransport(verify=trusted) if is_local(url) else None
+        return httpx.AsyncClient(transport=direct, verify=trusted, timeout=httpx.Timeout(None, connect=5), **settings)
     except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:
         raise BadInput(BAD_PROXY) from error
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """The seconds that a server asks for, as a number or a date."""
+    from email.utils import parsedate_to_datetime
+
+    value = headers.get("retry-after", "").strip()
+    if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", value):
+        return float(value)
+    try:
+        return max(0, parsedate_to_datetime(value).timestamp() - time.time())
+    except (ValueError, OverflowError):
+        return None

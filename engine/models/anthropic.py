@@ -2,14 +2,14 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from engine.assets import asset_table
 from engine.endpoints import BAD_PROXY, is_local
-from engine.errors import BadInput, RunPaused
-from engine.keys import without_key
-from engine.models.attempts import Meter, Transient, Unreachable, persist, refusal
+from engine.errors import BadInput
+from engine.models.anthropic_errors import SchemaRefused, explain
+from engine.models.attempts import Meter, Transient, Unreachable, persist
 from engine.models.base import ModelFailed, Prompt, Reply
 from engine.models.names import ModelName
 from engine.models.prices import Price, billed, price_of, search_price
@@ -18,21 +18,11 @@ from store.records.options import Limits
 from store.records.usage import Usage
 
 if TYPE_CHECKING:
-    from anthropic import APIStatusError, AsyncAnthropic
+    from anthropic import AsyncAnthropic
     from anthropic.types import Message
 
 MOST_PAUSES = 3
 LOOK_UP_SECONDS = 10
-STATUS_IN_STREAM = {
-    "invalid_request_error": 400,
-    "authentication_error": 401,
-    "billing_error": 402,
-    "permission_error": 403,
-    "not_found_error": 404,
-    "rate_limit_error": 429,
-    "overloaded_error": 529,
-}
-SPENT = ("spend_limit", "on_hold", "credit balance", "usage limits")
 UNUSABLE = {
     "max_tokens": "the reply was cut short at its token limit",
     "model_context_window_exceeded": "the reply was cut short by the model's context window",
@@ -65,15 +55,10 @@ class AnthropicModel:
 
     async def complete(self, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> Reply:
         can = await self.abilities()
-        request: dict[str, Any] = {"max_tokens": min(prompt.max_tokens, can.output_tokens)}
-        if system := prompt.system if can.schema else system_with_schema(prompt):
-            request["system"] = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
-        output: dict[str, Any] = {"effort": prompt.effort} if can.effort else {}
-        if prompt.schema and can.schema is not False:
-            output["format"] = {"type": "json_schema", "schema": without_bounds(prompt.schema)}
-        turns, usage = await self.converse(
-            prompt.user, request | ({"output_config": output} if output else {}), on_text
-        )
+        try:
+            turns, usage = await self.converse(prompt.user, request_for(prompt, can), on_text)
+        except SchemaRefused:
+            turns, usage = await self.converse(prompt.user, request_for(prompt, replace(can, schema=False)), on_text)
         if reason := UNUSABLE.get(turns[-1].stop_reason or ""):
             category = getattr(turns[-1].stop_details, "category", None)
             raise ModelFailed(f"{reason} ({category})" if category else reason, usage)
@@ -116,18 +101,12 @@ class AnthropicModel:
                         if on_text:
                             on_text(text)
         except anthropic.APIStatusError as error:
-            raise self.explain(error) from error
+            raise explain(error, self.model, self.key) from error
         except (anthropic.APIConnectionError, httpx2.HTTPError) as error:
             if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
                 raise Unreachable(self.model) from error
             raise Transient("the connection was dropped") from error
-        except (
-            ValueError,
-            LookupError,
-            RuntimeError,
-            AttributeError,
-            TypeError,
-        ) as error:  # The SDK trusts each event.
+        except (ValueError, LookupError, RuntimeError, AttributeError, TypeError) as error:  # The SDK trusts events.
             raise Transient("the server's reply was not a Messages stream") from error
         finally:
             if message:
@@ -144,16 +123,6 @@ class AnthropicModel:
         searches = (counted.server_tool_use and counted.server_tool_use.web_search_requests) or 0
         tokens = billed(self.price, (counted.input_tokens or 0) + read + written, output, read=read, written=written)
         return tokens + Usage(cost=searches * search_price("anthropic"))
-
-    def explain(self, error: "APIStatusError") -> Exception:
-        status = STATUS_IN_STREAM.get(error.type or "", 500) if error.status_code == 200 else error.status_code
-        message = without_key(str(error.api_message or ""), self.key)
-        # A low balance and a workspace's own limit are told apart from other 400s by their wording alone.
-        if any(sign in f"{error.error_code} {message}" for sign in SPENT):
-            status = 402
-        elif status == 400 and "retention" in message:
-            return RunPaused(f"{self.name} is closed to this account ({message}). Choose another --model.")
-        return refusal(self.model, status, message, error.response.headers)
 
     async def abilities(self) -> Abilities:
         async with self._asking:
@@ -203,6 +172,16 @@ class AnthropicModel:
         if self._client:
             await self._client.close()
             self._client = None
+
+
+def request_for(prompt: Prompt, can: Abilities) -> dict[str, Any]:
+    request: dict[str, Any] = {"max_tokens": min(prompt.max_tokens, can.output_tokens)}
+    if system := prompt.system if can.schema else system_with_schema(prompt):
+        request["system"] = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
+    output: dict[str, Any] = {"effort": prompt.effort} if can.effort else {}
+    if prompt.schema and can.schema is not False:
+        output["format"] = {"type": "json_schema", "schema": without_bounds(prompt.schema)}
+    return request | ({"output_config": output} if output else {})
 
 
 def without_bounds(schema: Any) -> Any:

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from engine.endpoints import retry_after
 from engine.errors import BadInput, RunPaused
 from engine.keys import VARIABLES, how_to_set
 from engine.models.base import ModelFailed
@@ -14,6 +15,7 @@ from store.records.usage import Usage
 
 T = TypeVar("T")
 ATTEMPTS = 4
+BUSY_ATTEMPTS = 7  # About half a minute: a spell of overload lasts longer than a dropped connection.
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 60.0
 
@@ -21,9 +23,17 @@ LONGEST_WAIT = 60.0
 class Transient(ModelFailed):
     """Another attempt may work."""
 
+    attempts = ATTEMPTS
+
     def __init__(self, reason: str, wait: float | None = None) -> None:
         super().__init__(reason)
         self.wait = wait
+
+
+class Busy(Transient):
+    """The server is overloaded, or the account is rate-limited."""
+
+    attempts = BUSY_ATTEMPTS
 
 
 class Unreachable(Transient):
@@ -57,7 +67,7 @@ async def persist(attempt: Callable[[Meter], Awaitable[T]], seconds: float) -> t
                 except Transient as error:
                     backoff = FIRST_WAIT * 2 ** (len(meters) - 1) * random.uniform(0.75, 1.25)
                     wait = backoff if error.wait is None else error.wait
-                    if len(meters) == ATTEMPTS or wait > min(LONGEST_WAIT, seconds):
+                    if len(meters) >= error.attempts or wait > min(LONGEST_WAIT, seconds):
                         raise
                     await asyncio.sleep(wait)
     except TimeoutError as error:
@@ -65,7 +75,8 @@ async def persist(attempt: Callable[[Meter], Awaitable[T]], seconds: float) -> t
     except Unreachable as error:
         raise RunPaused(str(error)) from error
     except ModelFailed as error:
-        raise ModelFailed(str(error), used()) from error
+        error.usage = used()
+        raise
 
 
 def refusal(model: ModelName, status: int, message: str, headers: Mapping[str, str]) -> Exception:
@@ -80,7 +91,8 @@ def refusal(model: ModelName, status: int, message: str, headers: Mapping[str, s
         advice = f"Run `ollama pull {model.id}`" if model.provider == "ollama" else "Check the id and the URL"
         return BadInput(f"{model.url} has no model {model.id!r} ({said}). {advice}.")
     if status in (408, 409, 429) or status >= 500:
-        wait = headers.get("retry-after", "")
-        cause = {429: "rate-limited", 503: "overloaded", 529: "overloaded"}.get(status, "the server failed")
-        return Transient(f"{cause} ({said})", float(wait) if wait.replace(".", "", 1).isdecimal() else None)
+        wait = retry_after(headers)
+        if cause := {429: "rate-limited", 503: "overloaded", 529: "overloaded"}.get(status):
+            return Busy(f"{cause} ({said})", wait)
+        return Transient(f"the server failed ({said})", wait)
     return ModelFailed(f"the request was refused ({said})")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 
@@ -94,9 +94,9 @@ class Caller:
         """A reply that `read` rejects with `ValueError` gets one more attempt, which is told why."""
         room, most_out = await self.room(task, system, schema)
         user = clip(compose(room), room)
-        effort = "medium" if task in ("analyse", "review", "playbook") else "low"
+        effort: Literal["low", "medium"] = "medium" if task in ("analyse", "review", "playbook") else "low"
         for last in (False, True):
-            prompt = Prompt(system, user, most_out, schema, effort)  # type: ignore[arg-type]
+            prompt = Prompt(system, user, most_out, schema, effort)
             try:
                 return read(await self.complete(task, prompt, on_text))
             except CutShort:

@@ -169,6 +169,7 @@ def json_in(response: httpx.Response) -> Json:
         body = response.json()
     except ValueError:
         return {}
+    body = body[0] if isinstance(body, list) and body else body  # As Gemini wraps its errors.
     return body if isinstance(body, dict) else {}
 
 

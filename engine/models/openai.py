@@ -20,7 +20,8 @@ LOCAL = Capacity(8_192, slots=4)
 OPTIONAL = {
     "max_tokens": ("max_completion_tokens",),
     "reasoning_effort": ("reasoning_effort", "reasoning.effort", "support thinking"),
-    "stream_options": ("stream_options",),
+    "stream": ("verified to stream",),  # OpenAI streams some models only to organisations that it has verified.
+    "stream_options": ("stream_options", "verified to stream"),
     "response_format": ("response_format", "json_schema"),
 }
 
@@ -87,15 +88,22 @@ class OpenAIModel(ChatModel):
     def read(self, chunk: Json, draft: Draft) -> None:
         for choice in (chunk.get("choices") or [])[:1]:
             part = choice.get("delta") or choice.get("message") or {}
-            draft.text += part.get("content") or ""
+            draft.text += text_in(part.get("content") or "")
             draft.reasoning += part.get("reasoning") or part.get("reasoning_content") or ""
             if part.get("refusal"):
                 draft.finish = "content_filter"
             draft.finish = draft.finish or choice.get("finish_reason") or ("stop" if "message" in choice else "")
         if usage := chunk.get("usage"):
             draft.input_tokens = number(usage.get("prompt_tokens"))
-            draft.output_tokens = number(usage.get("completion_tokens"))
+            # Some servers bill for reasoning that they count only in the total.
+            beyond_prompt = number(usage.get("total_tokens")) - draft.input_tokens
+            draft.output_tokens = max(number(usage.get("completion_tokens")), beyond_prompt)
             draft.cached_tokens = number((usage.get("prompt_tokens_details") or {}).get("cached_tokens"))
+
+
+def text_in(content: str | list[Json]) -> str:
+    """Content may come as typed parts, among which is the reasoning."""
+    return content if isinstance(content, str) else "".join(part["text"] for part in content if part["type"] == "text")
 
 
 def number(value: Any) -> int:

@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from engine.assets import asset_table
 from engine.endpoints import is_local
@@ -62,9 +63,9 @@ def listed_price(model_id: str, **provider: Any) -> Price | None:
         return None
     rates: list[Any] = [plain, output, listed.cache_read_mtok or plain, listed.cache_write_mtok or plain]
     steps = [tier.start for rate in rates for tier in getattr(rate, "tiers", ())]
-    short = [float(getattr(rate, "base", rate)) for rate in rates]
-    long = [float(rate.tiers[-1].price if hasattr(rate, "tiers") else rate) for rate in rates]
-    return Price(*short, min(steps), Price(*long)) if steps else Price(*short)  # type: ignore[arg-type, call-arg]
+    short: list[Any] = [float(getattr(rate, "base", rate)) for rate in rates]
+    long: list[Any] = [float(rate.tiers[-1].price if hasattr(rate, "tiers") else rate) for rate in rates]
+    return replace(Price(*short), long_after=min(steps), long=Price(*long)) if steps else Price(*short)
 
 
 def billed(rate: Price | None, input_tokens: int, output_tokens: int, *, read: int = 0, written: int = 0) -> Usage:

@@ -91,10 +91,22 @@ def publisher(url: str) -> str | None:
     return host if is_ip_address(host) else suffix_list().privatesuffix(host) or host
 
 
-def on_site(url: str, site: str) -> bool:
+def site_rule(site: str) -> SplitResult | None:
     """`site` is as users write it: example.com, *.example.com, .gov, https://www.example.com/blog/."""
     site = site.strip().removeprefix("site:").lstrip("*.")
-    page, rule = web_parts(url), web_parts(site if "://" in site else f"https://{site}")
+    return web_parts(site if "://" in site else f"https://{site}")
+
+
+def whole_domain(site: str) -> str | None:
+    """The site as a bare domain, unless it is only a part of one, or a suffix such as .gov."""
+    if not (rule := site_rule(site)) or rule.path.strip("/*") or port_of(rule):
+        return None
+    host = host_of(rule).removeprefix("www.")
+    return host if not is_ip_address(host) and suffix_list().privatesuffix(host) else None
+
+
+def on_site(url: str, site: str) -> bool:
+    page, rule = web_parts(url), site_rule(site)
     if not page or not rule:
         return False
     folder = unquote(rule.path).rstrip("/*").lower()

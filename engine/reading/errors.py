@@ -7,6 +7,14 @@ class Unreadable(Exception):
     """The message is the short reason that the user sees."""
 
 
+class BadStatus(Unreadable):
+    """The server answered with an error, at this address after any redirects."""
+
+    def __init__(self, status: int, url: str) -> None:
+        super().__init__(str(status))
+        self.status, self.url = status, url
+
+
 class Refused(Unreadable):
     """Footnote's own rules forbid it, so no other route is tried."""
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -15,12 +16,17 @@ from engine.home import expanded
 from engine.reading.addresses import web_parts
 from engine.reading.errors import Disallowed, Refused, Unreadable
 from engine.reading.files import read_bytes, read_copy, read_file
-from engine.reading.web.archive import WAYBACK, archived_copy
+from engine.reading.web.archive import WAYBACK, Archive
 from engine.reading.web.fetcher import Fetcher
 from engine.reading.web.guard import Guard, Resolver, system_resolver
 from engine.reading.web.transfer import Reply
 from store.records.evidence import Page
-from store.records.options import McpServer, Options
+from store.records.options import Options
+
+if TYPE_CHECKING:
+    from engine.search.mcp import McpFetcher
+
+SUBSTITUTE_SECONDS = 12  # For the archive, unless a cut-off calls for it: the next search result may do as well.
 
 
 class Reader:
@@ -34,10 +40,12 @@ class Reader:
         archive_url: str = WAYBACK,
         resolve: Resolver = system_resolver,
     ) -> None:
-        self.options, self.archive_url = options, archive_url
+        self.options = options
         self.paths = [path for name in named if (path := local_path(name))]
         self.guard = Guard(options.allow_net, [*named, archive_url], resolve)
         self.fetcher = Fetcher(options, self.guard)
+        self.archive = Archive(self.fetcher, archive_url)
+        self.servers = fetch_servers(options) if options.mcp else []
         # Parsing holds the interpreter, so more threads would only cost memory. The second passes a long PDF.
         self.parsers = ThreadPoolExecutor(2, "parser")
 
@@ -58,7 +66,7 @@ class Reader:
         return page
 
     async def aclose(self) -> None:
-        await self.fetcher.aclose()
+        await asyncio.gather(self.fetcher.aclose(), *(server.aclose() for server in self.servers))
         self.parsers.shutdown(wait=False, cancel_futures=True)
 
     async def parse(self, job: Callable[[], Page]) -> Page:
@@ -88,32 +96,30 @@ class Reader:
                 return await self.from_text(url, copy, "the search provider's copy")
         if not may_fetch:
             return None
-        for server in self.options.mcp:
-            if server.role == "fetch" and (page := await self.from_server(url, server)):
-                return page
+        for fetcher in self.servers:
+            with contextlib.suppress(Unreadable):
+                return await self.from_text(url, await fetcher.text_of(url), f"the MCP server {fetcher.server.name}")
         return None if before else await self.from_archive(url, None)
 
     async def from_text(self, url: str, text: str, via: str) -> Page:
         return replace(await self.parse(lambda: read_copy(text, url, self.options.limits)), via=via)
 
-    async def from_server(self, url: str, server: McpServer) -> Page | None:
-        from engine.search.mcp import fetch_through
-
-        try:
-            text = await fetch_through(server, url, self.options.limits.fetch_seconds)
-            return await self.from_text(url, text, f"the MCP server {server.name}")
-        except Unreadable:
-            return None
-
     async def from_archive(self, url: str, before: date | None) -> Page | None:
         if not self.options.archive or "@" in urlsplit(url).netloc or not await self.guard.is_on_internet(url):
             return None
         try:
-            reply, day = await archived_copy(self.fetcher, self.archive_url, url, before)
+            async with asyncio.timeout(None if before else SUBSTITUTE_SECONDS):
+                reply, day = await self.archive.copy_of(url, before)
             page = await self.page_of(reply, url)
-        except Unreadable:
+        except (Unreadable, TimeoutError):
             return None
         return replace(page, modified=day, via=reply.url.replace("id_/", "/", 1))
+
+
+def fetch_servers(options: Options) -> list["McpFetcher"]:
+    from engine.search.mcp import McpFetcher
+
+    return [McpFetcher(server, options.limits.fetch_seconds) for server in options.mcp if server.role == "fetch"]
 
 
 def is_settled_by(page: Page, day: date) -> bool:

@@ -1,7 +1,6 @@
 """Anthropic's web search tool. Its results carry no readable text, and it has no date filter."""
 
 import math
-from collections import defaultdict
 from dataclasses import replace
 
 from engine.assets import asset_table
@@ -48,18 +47,12 @@ class AnthropicSearch(Provider):
             raise SearchFailed(str(error), usage=error.usage) from error
         except FootnoteError as error:
             raise SearchFailed(str(error).rstrip("."), rest=math.inf) from error
-        blocks = [block for turn in turns for block in turn.content]
-        cited: dict[str, str] = defaultdict(str)
-        for citation in (citation for block in blocks if block.type == "text" for citation in block.citations or ()):
-            cited[getattr(citation, "url", "")] += f" {citation.cited_text}"
-        outcomes = [block.content for block in blocks if block.type == "web_search_tool_result"]
+        outcomes = [block.content for turn in turns for block in turn.content if block.type == "web_search_tool_result"]
         if not outcomes:
             raise SearchFailed(f"the model did not search ({turns[-1].stop_reason})", usage=usage)
         if not isinstance(results := outcomes[0], list):
             raise SearchFailed(f"the search failed ({results.error_code})", usage=usage)
-        return Found(
-            [hit for row in results for hit in web_hit(row.url, row.title, cited[row.url], row.page_age)], usage
-        )
+        return Found([hit for row in results for hit in web_hit(row.url, row.title, "", row.page_age)], usage)
 
     async def aclose(self) -> None:
         await self.model.aclose()

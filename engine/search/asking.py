@@ -20,7 +20,7 @@ class Asker:
 
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
-        self.starts: deque[float] = deque(maxlen=provider.rate[0])
+        self.starts: deque[float] = deque()
         self.slots = asyncio.Semaphore(provider.at_once)
         self.queue, self.controlling = asyncio.Lock(), asyncio.Lock()
         self.rests_until = self.trusted_until = -math.inf
@@ -57,8 +57,9 @@ class Asker:
             async with self.queue:
                 if time.monotonic() < self.rests_until:
                     raise SearchFailed(self.rests_because)
-                if len(self.starts) == self.starts.maxlen:
-                    await asyncio.sleep(self.starts[0] + self.provider.rate[1] - time.monotonic())
+                most, seconds = self.provider.rate  # A reply may have lowered it.
+                while len(self.starts) >= most:
+                    await asyncio.sleep(self.starts.popleft() + seconds - time.monotonic())
                 self.starts.append(start := time.monotonic())
             try:
                 return await self.provider.find(request)

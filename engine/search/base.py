@@ -8,9 +8,9 @@ from store.records.usage import Usage
 
 class SearchRequest(Record, frozen=True):
     text: str
-    language: str = "en"
+    language: str = "en"  # Of the query.
     before: date | None = None
-    exclude_sites: tuple[str, ...] = ()
+    exclude_sites: tuple[str, ...] = ()  # Bare domains: a provider may refuse a search with any other spelling.
 
 
 class Hit(Record, frozen=True):

@@ -1,5 +1,6 @@
 """Brave's search API."""
 
+import html
 import json
 import math
 
@@ -12,10 +13,13 @@ from engine.search.provider import HITS, Found, SearchFailed, language_of, one_l
 from engine.search.web import WebProvider, records
 
 MOST_WORDS, MOST_CHARS = 50, 400
-# Any code that Brave does not list is an error, so only the common ones are sent.
-LANGUAGES = {"ja": "jp", "zh": "zh-hans", "pt": "pt-br"} | {
-    code: code for code in ("ar", "de", "en", "es", "fr", "it", "ko", "nl", "pl", "ru", "sv", "tr")
-}
+# Any code that Brave does not list is an error, and with none it looks for English.
+LISTED = (
+    "ar bg bn ca cs da de en es et eu fi fr gl gu he hi hr hu is it kn ko lt lv ml mr ms nb nl pa pl ro ru sk sl sr "
+    "sv ta te th tr uk vi"
+)
+LANGUAGES = {code: code for code in LISTED.split()} | {"ja": "jp", "no": "nb", "pt": "pt-br", "zh": "zh-hans"}
+REGIONAL = {"pt-pt": "pt-pt", "zh-hant": "zh-hant", "zh-hk": "zh-hant", "zh-tw": "zh-hant"}
 
 
 class Brave(WebProvider):
@@ -29,7 +33,7 @@ class Brave(WebProvider):
         while len(words) > 1 and len(" ".join(words)) > MOST_CHARS:
             words.pop()
         query = {"q": " ".join(words)[:MOST_CHARS], "count": str(HITS), "text_decorations": "false"}
-        if language := LANGUAGES.get(language_of(request)):
+        if language := REGIONAL.get(request.language.lower()) or LANGUAGES.get(language_of(request)):
             query["search_lang"] = language
         if request.before:
             query["freshness"] = f"1970-01-01to{request.before}"
@@ -39,13 +43,15 @@ class Brave(WebProvider):
     def read(self, body: bytes, request: SearchRequest) -> Found:
         hits = []
         for result in records((json.loads(body).get("web") or {}).get("results")):
-            snippet = words_found(request.text, one_line(result.get("description")))
-            hits += web_hit(result.get("url"), result.get("title"), snippet, result.get("page_age"))
+            title, description = (html.unescape(one_line(result.get(field))) for field in ("title", "description"))
+            hits += web_hit(result.get("url"), title, words_found(request.text, description), result.get("page_age"))
         return Found(hits)
 
     def failure(self, response: httpx.Response, message: str) -> SearchFailed:
         if response.status_code == httpx.codes.UNPROCESSABLE_ENTITY and "token" in message.lower():
             return SearchFailed(f"the key was refused (422: {message}). {how_to_set(self.name)}", rest=math.inf)
+        if (a_second := response.headers.get("x-ratelimit-limit", "").partition(",")[0].strip()).isdecimal():
+            self.rate = (int(a_second) or self.rate[0], 1)  # Older plans allow as few as one.
         return super().failure(response, message)
 
     def wait_after(self, response: httpx.Response) -> float:

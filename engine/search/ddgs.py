@@ -3,15 +3,7 @@
 import asyncio
 
 from engine.search.base import SearchRequest
-from engine.search.provider import (
-    HITS,
-    Found,
-    Provider,
-    Unreached,
-    language_of,
-    web_hit,
-    without_bangs,
-)
+from engine.search.provider import HITS, Found, Provider, Unreached, language_of, web_hit, without_bangs
 
 # Left to itself, ddgs asks two encyclopedias first.
 BACKENDS = "duckduckgo,brave,mojeek,startpage,yahoo"
@@ -33,15 +25,17 @@ class Ddgs(Provider):
 
     def scrape(self, request: SearchRequest) -> Found:
         from ddgs import DDGS
-        from ddgs.exceptions import DDGSException
+        from ddgs.results import TextResult
 
+        # Its tidying of addresses breaks them: a%20b.pdf becomes a+b.pdf, and %23 starts a fragment.
+        getattr(TextResult, "_normalizers", {}).pop("href", None)
         language = language_of(request)
         region = f"{COUNTRIES.get(language, language)}-{language}"
         try:
             results = DDGS(timeout=5).text(
                 without_bangs(request.text), region=region, max_results=HITS, backend=BACKENDS
             )
-        except DDGSException as error:
+        except Exception as error:  # Its HTTP client has errors of its own, as for an unusable proxy.
             if str(error) == "No results found.":
                 return Found([])
             raise Unreached("cannot reach any search engine. Check the network", retry=RETRY_SECONDS) from error

@@ -7,6 +7,7 @@ import stat
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import BadInput
@@ -28,6 +29,13 @@ BATCH_SECONDS = 0.5
 BATCH_CHARS = 2_000_000
 
 
+@dataclass(frozen=True, slots=True)
+class Indexed:
+    folder: Path
+    skipped: list[Skip]  # The files that are left out, with the reason.
+    unread: int  # New or changed files that the time did not reach.
+
+
 class Folder(Library):
     name = "files"
     own = True
@@ -38,12 +46,11 @@ class Folder(Library):
         self.path = path
         self.under = str(path).rstrip(os.sep) + os.sep
 
-    async def update(self, progress: Progress) -> list[Skip]:
-        """Returns the files that are left out, with the reason."""
+    async def update(self, progress: Progress, must_stop: Callable[[], bool]) -> Indexed:
+        """What is read before a stop is kept, and a later run goes on from there."""
         limits = self.setup.options.limits
         files, skipped = await asyncio.to_thread(walk, self.path, limits)
         known = await self.off_loop(lambda db: indexed_files(db, self.under))
-        await self.off_loop(lambda db: forget_files(db, known.keys() - files.keys()))
         changed: deque[str] = deque()
         for path, stamp in files.items():
             was, error = known.get(path, ("", ""))
@@ -52,10 +59,14 @@ class Folder(Library):
             elif error:
                 skipped.append(skip(path, error))
         progress(str(self.path), len(files) - len(changed), len(files))
-        while changed:
+        while changed and not must_stop():
             skipped += await self.off_loop(lambda db: index_batch(db, changed, files, limits))
             progress(str(self.path), len(files) - len(changed), len(files))
-        return sorted(skipped, key=lambda entry: entry.url)
+        # The old text of a changed file that was not reached must not be quoted.
+        await self.off_loop(lambda db: forget_files(db, known.keys() - (files.keys() - set(changed))))
+        if changed:
+            progress(str(self.path), len(files) - len(changed), len(files) - len(changed))
+        return Indexed(self.path, sorted(skipped, key=lambda entry: entry.url), len(changed))
 
 
 def walk(folder: Path, limits: Limits) -> tuple[dict[str, str], list[Skip]]:

@@ -18,7 +18,7 @@ from engine.search.snippets import snippet_of
 from engine.settings_file import settings_path
 from store.library import save_page
 from store.records.base import digest
-from store.records.options import Limits, McpServer
+from store.records.options import McpServer
 
 # Tools agree on no shape for a result, so each field is looked for under its common names.
 FIELDS = {
@@ -71,18 +71,24 @@ class McpSource(Provider):
         await self.session.aclose()
 
 
-async def fetch_through(server: McpServer, url: str, seconds: float = Limits().fetch_seconds) -> str:
-    """The text that the server's tool gives for a page. Raises `Unreadable`."""
-    try:
-        session = Session(server, seconds)
-    except Unavailable as error:
-        raise Unreadable(str(error)) from error
-    try:
-        return as_text(*await session.call(url))
-    except SearchFailed as error:
-        raise Unreadable(f"mcp:{server.name}: {error}") from error
-    finally:
-        await session.aclose()
+class McpFetcher:
+    """The server is started for the first page, and kept for the rest."""
+
+    def __init__(self, server: McpServer, seconds: float) -> None:
+        self.server, self.seconds = server, seconds
+        self.session: Session | None = None
+
+    async def text_of(self, url: str) -> str:
+        """Raises `Unreadable`."""
+        try:
+            self.session = self.session or Session(self.server, self.seconds)
+            return as_text(*await self.session.call(url))
+        except (Unavailable, SearchFailed) as error:
+            raise Unreadable(f"mcp:{self.server.name}: {error}") from error
+
+    async def aclose(self) -> None:
+        if self.session:
+            await self.session.aclose()
 
 
 def as_text(text: str, structured: Any) -> str:

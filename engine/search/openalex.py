@@ -1,7 +1,9 @@
 """OpenAlex. A hit is the open copy of a work if there is one, and says whether the work was retracted."""
 
+import html
 import json
 import logging
+import re
 from typing import Any
 
 import httpx
@@ -11,6 +13,8 @@ from engine.search.provider import HITS, Found, web_hit, without_operators
 from engine.search.web import WebProvider, records
 
 FIELDS = "id,doi,title,publication_date,is_retracted,best_oa_location,abstract_inverted_index"
+# Publishers deposit titles and abstracts with their markup.
+MARKUP = re.compile(r"</?(?:i|b|u|p|em|strong|su[bp]|scp?|italic|(?:jats|mml):[\w-]+)(?: [^<>]*)?>", re.IGNORECASE)
 
 logging.getLogger("httpx").setLevel(logging.WARNING)  # It logs each URL, and here the key is part of that.
 
@@ -34,11 +38,16 @@ class OpenAlex(WebProvider):
         for work in records(json.loads(body)["results"]):
             copy = work.get("best_oa_location") or {}
             url = copy.get("pdf_url") or copy.get("landing_page_url") or work.get("doi") or work.get("id")
-            abstract, retracted = in_order(work.get("abstract_inverted_index") or {}), bool(work.get("is_retracted"))
-            title, published = work.get("title"), work.get("publication_date")
+            title, abstract = plain(work.get("title") or ""), plain(in_order(work.get("abstract_inverted_index") or {}))
+            published, retracted = work.get("publication_date"), bool(work.get("is_retracted"))
             hits += web_hit(url, title, abstract, published, copy=abstract, paper=True, retracted=retracted)
         return Found(hits)
 
 
 def in_order(positions: dict[str, Any]) -> str:
     return " ".join(word for _, word in sorted((place, word) for word in positions for place in positions[word]))
+
+
+def plain(text: str) -> str:
+    """An exponent keeps its caret, or 10<sup>6</sup> would be quoted as 106."""
+    return MARKUP.sub("", re.sub(r"(?i)<(?:jats:)?sup>", "^", html.unescape(text)))

@@ -2,7 +2,7 @@
 
 import asyncio
 import importlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,13 +10,12 @@ from msgspec.structs import replace
 from engine.errors import BadInput
 from engine.search.asking import Asker
 from engine.search.base import Results, SearchRequest
-from engine.search.folder import Folder, Progress
+from engine.search.folder import Folder, Indexed, Progress
 from engine.search.fusion import fuse
 from engine.search.names import CLASSES, default_chain, parse_provider
 from engine.search.provider import Provider, Setup, Unavailable, one_line
 from store.database import Database
 from store.records.options import Options
-from store.records.rounds import Skip
 from store.records.usage import Usage
 
 
@@ -24,7 +23,7 @@ class Searcher:
     """Providers that the user named are all asked, and fused. With none named, each keyless one backs up the last."""
 
     def __init__(self, options: Options, db: Database, own: Sequence[str] = ()) -> None:
-        self.setup, self.own = Setup(options, db), own
+        self.setup = Setup(options, db)
         self.allow_paid = False
         self.warnings: tuple[str, ...] = ()
         data = [f"mcp:{server.name}" for server in options.mcp if server.role == "data"]
@@ -39,8 +38,9 @@ class Searcher:
             if server.paid and (server.role == "fetch" or f"mcp:{server.name}" in used)
         )
         self.most_per_search = sum((asker.provider.most for asker in self.named + self.chain), Usage())
-        self.folders: list[Asker] | None = None
-        self.preparing = asyncio.Lock()
+        paths = {Path(source).resolve() for source in own if "://" not in source and Path(source).is_dir()}
+        self.folders = [Folder(self.setup, path) for path in sorted(paths)]
+        self.indexed: list[Asker] = []
 
     def open(self, names: Sequence[str]) -> list[Asker]:
         askers = []
@@ -52,24 +52,19 @@ class Searcher:
                 self.warnings += (str(error),)
         return askers
 
-    async def prepare(self, progress: Progress) -> list[Skip]:
-        """Bring the index of the user's folders up to date. The first search does so, if nobody has."""
-        paths = {Path(source).resolve() for source in self.own if "://" not in source and Path(source).is_dir()}
-        folders = [Folder(self.setup, path) for path in sorted(paths)]
-        skipped = [entry for folder in folders for entry in await folder.update(progress)]
-        self.folders = [Asker(folder) for folder in folders]
-        return list(dict.fromkeys(skipped))
+    async def index_folders(self, progress: Progress, must_stop: Callable[[], bool]) -> list[Indexed]:
+        """Bring the index of the user's folders up to date. Until then they are not searched."""
+        done = [await folder.update(progress, must_stop) for folder in self.folders]
+        self.indexed = [Asker(folder) for folder in self.folders]
+        return done
 
     async def search(self, request: SearchRequest) -> Results:
         """A provider's failure is a line in `errors`, never an exception."""
         if not any(character.isalnum() for character in request.text):
             return Results()
         request = replace(request, text=one_line(request.text))
-        async with self.preparing:
-            if self.folders is None:
-                await self.prepare(lambda *_: None)
         allowed = (asker for asker in self.named if self.allow_paid or not asker.provider.paid)
-        askers = [*(self.folders or ()), *allowed]
+        askers = [*self.indexed, *allowed]
         if not (askers or self.chain):
             barred = (f"{asker.provider.name}: it is marked as paid, and was not allowed." for asker in self.named)
             return Results(errors=tuple(barred))

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 
 import httpx
 
-from engine.endpoints import http_client
+from engine.endpoints import http_client, retry_after
 from engine.errors import BadInput
 from engine.keys import VARIABLES, api_key, how_to_set, without_key
 from engine.models.prices import search_price
@@ -24,7 +24,6 @@ LONGEST_WAIT = 15
 class WebProvider(Provider):
     url: str
     keyed: ClassVar[Literal["never", "optional", "always"]] = "never"
-    key_refused: ClassVar[tuple[int, ...]] = (401, 403)
     quota_spent: ClassVar[tuple[int, ...]] = (402,)
 
     def __init__(self, setup: Setup) -> None:
@@ -61,7 +60,7 @@ class WebProvider(Provider):
             raise self.failure(response, without_key(message_in(body), self.key))
         try:
             return self.read(body, request)
-        except (ValueError, LookupError, TypeError, AttributeError, SyntaxError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError) as error:
             raise SearchFailed(f"{self.url} did not answer as {self.name} does", retry=RETRY_SECONDS) from error
 
     async def send(self, request: httpx.Request) -> tuple[httpx.Response, bytes]:
@@ -88,7 +87,7 @@ class WebProvider(Provider):
     def failure(self, response: httpx.Response, message: str) -> SearchFailed:
         status = response.status_code
         said = f"{status}: {message}" if message else str(status)
-        if status in self.key_refused and self.key:
+        if status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN) and self.key:
             return SearchFailed(f"the key was refused ({said}). {how_to_set(self.name)}", rest=math.inf)
         if status in self.quota_spent:
             return SearchFailed(f"the account is at its limit ({said}). Raise it, or use another", rest=math.inf)
@@ -108,8 +107,8 @@ class WebProvider(Provider):
         return self.keyed == "optional" and not self.key
 
     def wait_after(self, response: httpx.Response) -> float:
-        wait = response.headers.get("retry-after", "").strip()
-        return int(wait) if wait.isdecimal() else 2 * RETRY_SECONDS
+        wait = retry_after(response.headers)
+        return 2 * RETRY_SECONDS if wait is None else wait
 
     async def aclose(self) -> None:
         if self._http:
@@ -126,7 +125,7 @@ def message_in(body: bytes) -> str:
     """Each service nests its explanation in its own way."""
     try:
         said = json.loads(body)
-    except ValueError:
+    except (ValueError, RecursionError):
         return ""
     while isinstance(said, dict):
         said = said.get("message") or said.get("detail") or said.get("error") or said.get("info") or ""

@@ -8,16 +8,7 @@ from urllib.parse import quote
 import httpx
 
 from engine.search.base import SearchRequest
-from engine.search.provider import (
-    HITS,
-    Found,
-    SearchFailed,
-    Setup,
-    language_of,
-    one_line,
-    web_hit,
-    without_operators,
-)
+from engine.search.provider import HITS, Found, SearchFailed, Setup, language_of, one_line, web_hit, without_operators
 from engine.search.web import RETRY_SECONDS, WebProvider, records
 
 EDITIONS = {"nb": "no", "fil": "tl", "cmn": "zh", "yue": "zh-yue"}

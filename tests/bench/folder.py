@@ -56,15 +56,17 @@ async def one_pass(folder, queries):
     opened = set()
     sys.addaudithook(lambda event, args: event == "open" and str(args[0]).startswith(folder) and opened.add(args[0]))
     searcher = Searcher(Options(search=("none",)), open_database(database_path()), [folder])
-    start = time.perf_counter()
-    skipped = await searcher.prepare(lambda _, done, total: print(f"\r{done}/{total}", end="", file=sys.stderr))
-    seconds, times = time.perf_counter() - start, []
+    start = time.process_time()
+    (indexed,) = await searcher.index_folders(lambda *_: None, lambda: False)
+    seconds, times = time.process_time() - start, []
     for query in queries:
-        start = time.perf_counter()
+        start = time.process_time()
         assert (await searcher.search(SearchRequest(query))).hits, query
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
-    print(f"{len(opened):,} | {len(skipped)} | {seconds:.1f} | {peak:.0f} | {statistics.median(times) * 1000:.0f}")
+    print(
+        f"{len(opened):,} | {len(indexed.skipped)} | {seconds:.1f} | {peak:.0f} | {statistics.median(times) * 1000:.0f}"
+    )
 
 
 def main(data):
@@ -80,13 +82,14 @@ def main(data):
             write_file(stem, chance.sample(corpus, chance.randint(2, 40)), number)
         size = sum(path.stat().st_size for path in folder.rglob("*.*"))
         print(f"{FILES:,} files, {size / 1e6:.0f} MB\n")
-        print("| Pass | Files opened | Skipped | Seconds | Peak MB | Median search, ms |\n|---|---|---|---|---|---|")
+        print(
+            "| Pass | Files opened | Skipped | CPU seconds | Peak MB | Median search, ms |\n|---|---|---|---|---|---|"
+        )
         for name, changes in (("first", 0), ("second", 0), (f"after {CHANGED} change", CHANGED)):
             for number in range(changes):
                 write_file(stems[number], chance.sample(corpus, 5), number)
             command = [sys.executable, __file__, "--pass", str(folder), *queries]
             row = subprocess.check_output(command, env=os.environ | {"FOOTNOTE_HOME": scratch}, text=True)
-            print(file=sys.stderr)
             print(f"| {name} | {row.strip()} |", flush=True)
 
 

@@ -2,34 +2,66 @@
 
 import json
 import re
-from datetime import date
+import time
+from datetime import UTC, date, datetime
+from http import HTTPStatus
 from urllib.parse import urlencode
 
 from engine.reading.dates import date_in
-from engine.reading.errors import Unreadable
-from engine.reading.web.fetcher import Fetcher
+from engine.reading.errors import BadStatus, Unreadable
+from engine.reading.web.fetcher import Fetcher, Host
 from engine.reading.web.transfer import Reply
 
 WAYBACK = "https://web.archive.org"
 STAMP = re.compile(r"/web/(\d{14})")
+INDEX_SECONDS = 2.5  # Between questions to the index, which allows 30 a minute.
+REST_SECONDS = 60  # The archive blocks an address that goes on asking after a 429.
 
 
-async def archived_copy(fetcher: Fetcher, archive: str, url: str, before: date | None) -> tuple[Reply, str]:
-    """The last good copy up to the end of `before`, and its date.
+class Archive:
+    def __init__(self, fetcher: Fetcher, url: str) -> None:
+        self.fetcher, self.url = fetcher, url
+        self.index = Host(delay=INDEX_SECONDS)
+        self.rests_until = 0.0
 
-    The index is asked, not the availability API, whose closest copy may be a later one or an error page.
-    """
-    query = {"url": url, "output": "json", "fl": "timestamp", "filter": "statuscode:200", "limit": "-1"}
-    query |= {"to": f"{before:%Y%m%d}235959"} if before else {"fastLatest": "true"}
-    index = await fetcher.get(f"{archive}/cdx/search/cdx?{urlencode(query)}", obey_robots=False)
-    try:
-        stamp = json.loads(index.body)[1:][-1][0]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise Unreadable("not archived") from None
-    reply = await fetcher.get(f"{archive}/web/{stamp}id_/{url}", obey_robots=False)
-    # The archive may redirect to another day's copy.
-    served = STAMP.search(reply.url)
-    day = date_in(served[1]) if served else ""
-    if not day or (before and day > before.isoformat()):
+    async def copy_of(self, url: str, before: date | None) -> tuple[Reply, str]:
+        """The last good copy up to the end of `before`, and its date. Raises `Unreadable`.
+
+        Asked for any moment, the archive redirects to its closest copy. Only if that is a later one, or the copy of
+        an error, is the index asked, which is slow and rationed.
+        """
+        url, last = url.partition("#")[0], f"{before or datetime.now(UTC):%Y%m%d}235959"
+        try:
+            if copy := await self.closest(url, last, before):
+                return copy
+        except BadStatus as error:
+            if error.status == HTTPStatus.NOT_FOUND and f"/{last}id_/" in error.url:
+                raise  # It has no copy to redirect to.
+        if copy := await self.closest(url, await self.last_good(url, last), before):
+            return copy
         raise Unreadable("not archived")
-    return reply, day
+
+    async def closest(self, url: str, stamp: str, before: date | None) -> tuple[Reply, str] | None:
+        reply = await self.get(f"/web/{stamp}id_/{url}")  # With id_, the bytes are the site's own.
+        day = date_in(served[1]) if (served := STAMP.search(reply.url)) else ""
+        return (reply, day) if day and not (before and day > before.isoformat()) else None
+
+    async def last_good(self, url: str, last: str) -> str:
+        await self.index.take_turn(self.fetcher.limits.fetch_seconds)
+        query = {"url": url, "to": last, "filter": "statuscode:200", "limit": "-1", "fl": "timestamp", "output": "json"}
+        listing = await self.get(f"/cdx/search/cdx?{urlencode(query)}")
+        try:
+            _header, *rows = json.loads(listing.body)
+            return str(rows[-1][0])
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise Unreadable("not archived") from None
+
+    async def get(self, path: str) -> Reply:
+        if time.monotonic() < self.rests_until:
+            raise Unreadable("the archive has asked for a pause")
+        try:
+            return await self.fetcher.get(self.url + path, obey_robots=False)
+        except BadStatus as error:
+            if error.status == HTTPStatus.TOO_MANY_REQUESTS:
+                self.rests_until = time.monotonic() + REST_SECONDS
+            raise

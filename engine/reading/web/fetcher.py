@@ -7,14 +7,14 @@ import time
 import zlib
 from collections import defaultdict
 from dataclasses import dataclass, field
-from email.utils import parsedate_to_datetime
 from html import unescape
 from typing import Any
 
 import httpx
 
+from engine.endpoints import retry_after
 from engine.reading.addresses import user_agent, web_parts
-from engine.reading.errors import Disallowed, Refused, Unreadable, over_limit
+from engine.reading.errors import BadStatus, Disallowed, Refused, Unreadable, over_limit
 from engine.reading.web.guard import Guard
 from engine.reading.web.transfer import Reply, transfer
 from store.records.options import Options
@@ -31,9 +31,19 @@ REDIRECTS = (301, 302, 303, 307, 308)
 @dataclass
 class Host:
     slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(PER_HOST))
-    delay: float = 0
+    delay: float = 0  # Between requests, as its robots.txt asks.
     next_turn: float = 0
+    paused_until: float = 0  # It asked for a pause, which is waited for.
     closed_until: float = 0  # It asked for a longer pause than Footnote waits.
+
+    async def take_turn(self, patience: float) -> None:
+        """A long queue for one slow site would hold up a whole round, so a page at its end is given up."""
+        now = time.monotonic()
+        turn = max(now, self.next_turn)
+        if turn - now > patience:
+            raise Unreadable(f"the site allows one page in {self.delay:g} s, and too many are waiting")
+        self.next_turn = turn + self.delay
+        await asyncio.sleep(turn - now)
 
 
 @dataclass
@@ -73,7 +83,7 @@ class Fetcher:
                 elif httpx.codes.is_success(reply.status):
                     return reply
                 else:
-                    raise Unreadable(str(reply.status))
+                    raise BadStatus(reply.status, reply.url)
         except TimeoutError:
             raise Unreadable(str(over_limit("too slow", "fetch_seconds", self.limits.fetch_seconds))) from None
         except (httpx.InvalidURL, ValueError):
@@ -85,23 +95,22 @@ class Fetcher:
     async def patient_request(self, url: httpx.URL, trip: Trip) -> Reply:
         host = self.hosts[url.netloc]
         reply = await self.request(url, host, trip)
-        if reply.status in (429, 503) and (wait := retry_after(reply)) is not None:
+        if reply.status in (429, 503) and (wait := retry_after(reply.headers)) is not None:
             if wait > min(LONGEST_WAIT, trip.seconds):
                 host.closed_until = time.monotonic() + wait
                 raise Unreadable(f"{reply.status}; the site asks for a pause of {wait:.0f} s")
-            host.next_turn = max(host.next_turn, time.monotonic() + wait)
+            host.paused_until = max(host.paused_until, time.monotonic() + wait)
             trip.seconds -= wait
             return await self.request(url, host, trip)
         return reply
 
     async def request(self, url: httpx.URL, host: Host, trip: Trip) -> Reply:
+        await host.take_turn(self.limits.fetch_seconds)
         async with host.slots:
-            while (wait := host.next_turn - time.monotonic()) > 0:
-                await asyncio.sleep(wait)
+            await asyncio.sleep(host.paused_until - time.monotonic())
             started = time.monotonic()
             if started < host.closed_until:
                 raise Unreadable("the site has asked for a pause")
-            host.next_turn = started + host.delay
             async with asyncio.timeout(trip.seconds):
                 addresses = await self.guard.check(str(url))
                 request = httpx.Request("GET", url.copy_with(userinfo=b""), headers=self.headers, cookies=trip.cookies)
@@ -149,14 +158,6 @@ def refresh_target(reply: Reply) -> str:
         if "refresh" in tag.lower() and (target := REFRESH.search(tag)):
             return unescape(target[1])
     return ""
-
-
-def retry_after(reply: Reply) -> float | None:
-    value = reply.headers.get("retry-after", "").strip()
-    try:
-        return float(value) if value.isdecimal() else max(0, parsedate_to_datetime(value).timestamp() - time.time())
-    except (ValueError, OverflowError):
-        return None
 
 
 def failure(error: Exception) -> str:

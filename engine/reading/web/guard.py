@@ -13,6 +13,7 @@ from engine.reading.errors import Refused
 Address = IPv4Address | IPv6Address
 Resolver = Callable[[str], Awaitable[list[str]]]
 CARRY_IPV4 = (ip_network("64:ff9b::/96"), ip_network("::ffff:0:0/96"))
+STAND_INS = ip_network("198.18.0.0/15")  # Tunnels such as Clash and Surge give every site an address from here.
 
 
 async def system_resolver(host: str) -> list[str]:
@@ -58,7 +59,8 @@ class Guard:
         if (host, port_of(parts)) not in self.named:
             for address in map(destination, addresses):
                 if not is_public(address) and not any(address in network for network in self.networks):
-                    raise Refused(f"private address; allow it with --allow-net {ip_network(address.packed)}")
+                    network = STAND_INS if address in STAND_INS else ip_network(address.packed)
+                    raise Refused(f"private address; allow it with --allow-net {network}")
             # A proxy might know a name that this machine does not.
             if not addresses and not is_public_name(host):
                 raise Refused("no such host")

@@ -1,17 +1,17 @@
 """One HTTP request, to an address that was checked, with a body of bounded size."""
 
-import ssl
 import zlib
 from dataclasses import dataclass
-from functools import cache
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
+from engine.endpoints import certificates
 from engine.reading.errors import Unreadable, over_limit
 from store.records.options import Limits
 
 CONNECT_SECONDS = 4  # For each address but the last.
+ANY_HEADER, NO_HEADER = 32 + zlib.MAX_WBITS, -zlib.MAX_WBITS
 FILE_SIGNATURES = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -22,12 +22,6 @@ class Reply:
     headers: httpx.Headers
     body: bytes
     charset: str | None
-
-
-@cache
-def ssl_context(*, needed: bool) -> ssl.SSLContext:
-    """Loading the certificates is slow. Plain HTTP gets a context that trusts nobody, and never uses it."""
-    return httpx.create_ssl_context() if needed else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def proxy_for(url: httpx.URL) -> str | None:
@@ -41,7 +35,7 @@ def proxy_for(url: httpx.URL) -> str | None:
 async def transfer(request: httpx.Request, addresses: list[str], cookies: httpx.Cookies, limits: Limits) -> Reply:
     url, proxy = request.url, proxy_for(request.url)
     try:
-        transport = httpx.AsyncHTTPTransport(verify=ssl_context(needed=url.scheme == "https"), proxy=proxy)
+        transport = httpx.AsyncHTTPTransport(verify=certificates(needed=url.scheme == "https"), proxy=proxy)
     except (ValueError, ImportError, OSError, httpx.InvalidURL) as error:
         raise Unreadable(f"unusable proxy or certificate setting ({type(error).__name__})") from None
     # A connection serves one request, so one that was verified for a host never carries another's.
@@ -87,8 +81,8 @@ async def bounded_body(response: httpx.Response, limits: Limits) -> bytes:
     async for chunk in response.aiter_raw():
         received += len(chunk)
         if encoding in ("gzip", "x-gzip", "deflate") and not inflater:
-            # Some servers send deflate without its zlib header.
-            inflater = zlib.decompressobj(47 if encoding != "deflate" or chunk[0] & 15 == 8 else -15)
+            has_header = encoding != "deflate" or chunk[0] & 0x0F == zlib.DEFLATED  # Some servers leave it out.
+            inflater = zlib.decompressobj(ANY_HEADER if has_header else NO_HEADER)
         while chunk:
             body += inflater.decompress(chunk, 1 << 20) if inflater else chunk
             chunk = inflater.unconsumed_tail if inflater and not inflater.eof else b""
@@ -101,8 +95,8 @@ async def bounded_body(response: httpx.Response, limits: Limits) -> bytes:
 
 
 def check_size(body: bytearray, size: int, limits: Limits) -> None:
-    if len(body) < 4 or body.startswith(FILE_SIGNATURES):
-        if size > max(limits.file_bytes, limits.page_bytes * (len(body) < 4)):
-            raise over_limit("too large", "file_bytes", limits.file_bytes)
-    elif size > limits.page_bytes:
-        raise over_limit("too large", "page_bytes", limits.page_bytes)
+    """The first four bytes tell a file from a page. Until they have come, the larger limit applies."""
+    is_file = body.startswith(FILE_SIGNATURES) if len(body) >= 4 else limits.file_bytes > limits.page_bytes
+    name, most = ("file_bytes", limits.file_bytes) if is_file else ("page_bytes", limits.page_bytes)
+    if size > most:
+        raise over_limit("too large", name, most)

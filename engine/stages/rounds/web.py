@@ -6,18 +6,21 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
+from engine.analysts.statistics.text.language import written_in
 from engine.jobs.journal import FREE, CallFailed, Journal
-from engine.reading.addresses import canonical, on_site
+from engine.reading.addresses import canonical, file_name, on_site, whole_domain
 from engine.reading.errors import Unreadable
 from engine.reading.reader import Reader
 from engine.search.base import Hit, Results, SearchRequest
+from engine.search.folder import Indexed, Progress
 from engine.search.searcher import Searcher
 from store.library import fetched_at, fresh_page, load_page, save_page
 from store.records.brief import Brief
 from store.records.evidence import Page, Tier
-from store.records.rounds import Skip
 from store.records.run import Run
 from store.records.usage import Usage
+
+NOT_IN_LATIN_LETTERS = ("ar", "be", "bg", "bn", "el", "fa", "he", "hi", "ja", "ko", "mk", "ru", "ta", "th", "uk", "zh")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,23 @@ def forbids(brief: Brief, page: Page, *, own: bool, tier: Tier) -> str:
     return f"a {tier} source, and the brief asks for primary ones" if brief.primary_only and tier != "primary" else ""
 
 
+def language_of_query(text: str, language: str) -> str:
+    """A Japanese run's English query is meant for English pages. Keywords show their script, but not their language."""
+    written = written_in(text)
+    same_script = (written in NOT_IN_LATIN_LETTERS) == (language.partition("-")[0].lower() in NOT_IN_LATIN_LETTERS)
+    return language if same_script else written
+
+
+def described(page: Page, hit: Hit) -> Page:
+    """A PDF or a provider's copy often has no title of its own, and an index knows best when a paper came out."""
+    if hit.title != hit.url and (hit.paper or page.title == file_name(page.url)):
+        page = replace(page, title=hit.title or page.title)
+    if hit.paper and hit.published:
+        changed = max(page.published, page.modified)
+        page = replace(page, published=hit.published, modified=changed if changed > hit.published else "")
+    return page
+
+
 class Web:
     def __init__(self, run: Run, journal: Journal) -> None:
         self.run, self.journal = run, journal
@@ -61,15 +81,16 @@ class Web:
         await self.searcher.aclose()
         await self.reader.aclose()
 
-    async def index_folders(self, progress: Callable[[str, int, int], None]) -> list[Skip]:
-        """Once for each worker. Gives the files that could not be read."""
-        skipped = [] if self.indexed else await self.searcher.prepare(progress)
+    async def index_folders(self, progress: Progress, must_stop: Callable[[], bool]) -> list[Indexed]:
+        """Once for each worker."""
+        done = [] if self.indexed else await self.searcher.index_folders(progress, must_stop)
         self.indexed = True
-        return skipped
+        return done
 
     async def search(self, text: str, language: str) -> Results:
         brief = self.run.brief
-        request = SearchRequest(text, language, brief.before, brief.exclude_sites)
+        domains = tuple(filter(None, map(whole_domain, brief.exclude_sites)))
+        request = SearchRequest(text, language_of_query(text, language), brief.before, domains)
 
         async def make() -> tuple[Results, Usage]:
             results = await self.searcher.search(request)
@@ -103,9 +124,10 @@ class Web:
             if not hit.own and (stored := fresh_page(db, address, since.isoformat())):
                 return stored, FREE
             try:
-                return save_page(db, await self.reader.read(hit.url, copy=hit.copy, before=before), address), FREE
+                page = await self.reader.read(hit.url, copy=hit.copy, before=before)
             except Unreadable as reason:
                 raise CallFailed(str(reason)) from reason
+            return save_page(db, described(page, hit), address), FREE
 
         # Under the edition and not the step, so that no later round downloads it again.
         return await self.journal.call("read", hit.url, address, int, make, step=f"{self.run.edition}: pages")

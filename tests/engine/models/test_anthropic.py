@@ -87,6 +87,14 @@ async def test_an_unusable_reply_fails_once_and_keeps_its_cost(serve, text, stop
     assert (str(failure.value), failure.value.usage, len(server.requests)) == (reason, ONE_CALL, 1)
 
 
+async def test_a_schema_that_the_server_cannot_compile_goes_into_the_prompt(serve):
+    model, server = serve(anthropic_error(400, "invalid_request_error", "The compiled grammar is too large"), GOOD)
+
+    assert await model.complete(PROMPT) == Reply('{"n": 3}', ONE_CALL)
+    sent = server.requests[1].json
+    assert (sent["output_config"], "in this schema" in sent["system"][0]["text"]) == ({"effort": "medium"}, True)
+
+
 async def test_a_paused_turn_is_sent_back_unchanged(serve):
     model, server = serve(event_stream(anthropic_events('{"n"', "pause_turn")), event_stream(anthropic_events(": 3}")))
 
@@ -124,7 +132,8 @@ async def test_passing_trouble_is_tried_again_and_what_it_used_is_counted(serve,
 @pytest.mark.parametrize(
     ("trouble", "reason", "requests"),
     [
-        (anthropic_error(529, "overloaded_error", "Overloaded"), "overloaded (529: Overloaded)", 4),
+        (anthropic_error(529, "overloaded_error", "Overloaded"), "overloaded (529: Overloaded)", 7),
+        (anthropic_error(500, "api_error", "Oops"), "the server failed (500: Oops)", 4),
         (anthropic_error(429, "rate_limit_error", "Later", **{"Retry-After": "3600"}), "rate-limited (429: Later)", 1),
         (anthropic_error(400, "invalid_request_error", "Too long."), "the request was refused (400: Too long)", 1),
     ],
@@ -146,6 +155,8 @@ async def test_backing_off_has_a_bound(serve, trouble, reason, requests):
         (anthropic_error(429, "rate_limit_error", "Spent", "contract_spend_limit_reached"), "is at its limit"),
         (anthropic_error(400, "invalid_request_error", "Your credit balance is too low"), "is at its limit"),
         (anthropic_error(402, "billing_error", "Pay"), "is at its limit"),
+        (anthropic_error(400, "invalid_request_error", "Appeal", "organization_on_hold"), "is closed to this account"),
+        (anthropic_error(400, "invalid_request_error", "Set one", "inference_geo_required"), "is closed to this acc"),
     ],
 )
 async def test_a_refused_key_or_a_spent_account_pauses_at_once(serve, trouble, cause):

@@ -107,6 +107,7 @@ async def test_a_server_that_neither_streams_nor_counts_is_understood(serve, ind
         (event_stream(openai_events("", "content_filter")), "the model declined to answer", 120),
         (event_stream(openai_events("<think>Never closed")), "the reply was empty", 120),
         (error(400, "exceeds the context size"), "the request was refused (400: exceeds the context size)", 0),
+        (Response([{"error": {"message": "No such field"}}], 400), "the request was refused (400: No such field)", 0),
         (error(503, "Busy"), "overloaded (503: Busy)", 0),
         (event_stream([{"error": {"message": "Out of memory"}}]), "the server failed (Out of memory)", 0),
         (Response({"choices": "none"}), "the server's reply was not a chat completion", 0),
@@ -136,6 +137,16 @@ async def test_what_a_server_turns_down_is_left_out_from_then_on(serve):
 
     calls = [set(request.json) for request in server.requests if request.path == CHAT]
     assert calls[2:] == [{"model", "messages", "stream", "stream_options", "max_completion_tokens"}] * 2
+
+
+async def test_an_account_that_may_not_stream_gets_the_reply_whole(serve):
+    parts = [{"type": "thinking", "thinking": []}, {"type": "text", "text": "{}"}]
+    usage = {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 50}
+    whole = Response({"choices": [{"message": {"content": parts}}], "usage": usage})
+    model, server = serve(error(400, "Your organization must be verified to stream this model."), whole)
+
+    assert await model.complete(PROMPT) == Reply("{}", Usage(10, 40, 0))
+    assert set(server.requests[-1].json) == {"model", "messages", "max_tokens", "response_format"}
 
 
 @pytest.mark.parametrize(

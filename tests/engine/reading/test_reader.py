@@ -4,6 +4,7 @@ import pytest
 from documents import PROSE, html, outcome, resolver
 from servers import Response, Server
 
+from engine.reading.errors import Unreadable
 from engine.reading.reader import Reader, is_settled_by
 from store.records.evidence import Page
 from store.records.options import McpServer, Options
@@ -14,10 +15,14 @@ STAMPS = ["20200102030405", "20240102030405"]
 
 
 def archive_reply(request):
-    if request.path != "/cdx/search/cdx":
-        return Response(html(f"<p>As of {request.path[5:9]}.</p>"))
-    stamps = [[stamp] for stamp in STAMPS if stamp <= request.query.get("to", "9")]
-    return Response([["timestamp"], stamps[-1]] if stamps else [])
+    if request.path == "/cdx/search/cdx":
+        stamps = [[stamp] for stamp in STAMPS if stamp <= request.query["to"]]
+        return Response([["timestamp"], stamps[-1]] if stamps else [])
+    asked = request.path[5:19]
+    if asked in STAMPS:
+        return Response(html(f"<p>As of {asked[:4]}.</p>"))
+    closest = min(STAMPS, key=lambda stamp: abs(int(stamp) - int(asked)))
+    return Response(status=302, headers={"Location": request.path.replace(asked, closest)})
 
 
 @pytest.fixture
@@ -53,13 +58,32 @@ async def test_a_copy_of_the_wall_gives_way_to_the_archive(reader, archive):
     page = await reader.read(URL, copy="Please sign in to continue.")
     assert (page.url, page.text, page.modified) == (URL, "As of 2024.", "2024-01-02")
     assert page.via == f"{archive.url}/web/{STAMPS[1]}/{URL}"
+    assert "/cdx/search/cdx" not in [request.path for request in archive.requests]
+
+
+async def test_an_archived_error_gives_way_to_the_last_good_copy(reader, archive):
+    def respond(request):
+        if request.path == "/cdx/search/cdx":
+            return Response([["timestamp"], [STAMPS[0]]])
+        return Response(status=404) if STAMPS[1] in request.path else archive_reply(request)
+
+    archive.respond = respond
+    assert await outcome(reader, URL) == "As of 2020."
+
+
+@pytest.mark.parametrize(("status", "requests"), [(404, 2), (429, 1)])
+async def test_an_archive_with_no_copy_or_no_patience_is_not_pressed(reader, archive, status, requests):
+    archive.respond = lambda _: Response(status=status)
+    with pytest.raises(Unreadable, match="login wall"):
+        await reader.read(URL)
+    assert (await outcome(reader, URL), len(archive.requests)) == ("login wall", requests)
 
 
 async def test_a_fetch_server_is_asked_before_the_archive(web, archive, monkeypatch):
-    async def fetch_through(server, url, seconds):
-        return f"{server.name} read {url}."
+    async def text_of(fetcher, url):
+        return f"{fetcher.server.name} read {url}."
 
-    monkeypatch.setattr("engine.search.mcp.fetch_through", fetch_through)
+    monkeypatch.setattr("engine.search.mcp.McpFetcher.text_of", text_of)
     options = Options(mcp=(McpServer("finder", "search"), McpServer("browser", "get", "fetch")))
     assert await outcome(Reader(options, archive_url=archive.url, resolve=resolver()), URL) == f"browser read {URL}."
 
@@ -78,7 +102,7 @@ async def test_the_archive_hears_of_no_private_or_forbidden_page_and_can_be_turn
 
 @pytest.mark.parametrize(
     ("published", "before", "expected"),
-    [("2021-05-05", 2022, PROSE), ("2023-05-05", 2022, "As of 2020."), ("", 2022, "As of 2020."), ("", 2019, PROSE)],
+    [("2021-05-05", 2022, PROSE), ("2023-05-05", 2022, "As of 2020."), ("", 2023, "As of 2020."), ("", 2019, PROSE)],
 )
 async def test_a_cut_off_takes_an_earlier_copy_of_a_later_or_undated_page(reader, web, published, before, expected):
     web.page = Response(html(f"<p>{PROSE}</p>", f'<meta name="date" content="{published}">'))

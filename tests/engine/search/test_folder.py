@@ -35,7 +35,8 @@ def reads(monkeypatch):
 async def index(db, folder, **limits):
     steps = []
     async with aclosing(Searcher(Options(search=("none",), limits=Limits(**limits)), db, [str(folder)])) as searcher:
-        return await searcher.prepare(lambda *step: steps.append(step)), steps
+        (indexed,) = await searcher.index_folders(lambda *step: steps.append(step), lambda: False)
+    return indexed.skipped, steps
 
 
 async def titles(db, folder, query):

@@ -4,12 +4,13 @@ from contextlib import aclosing
 from pathlib import Path
 
 import pytest
+from mcp_server import server
 from searching import search
 
 from engine.reading.errors import Unreadable
 from engine.search import mcp_session
 from engine.search.base import Hit, Results, SearchRequest
-from engine.search.mcp import fetch_through, links_in
+from engine.search.mcp import McpFetcher, links_in
 from engine.search.searcher import Searcher
 from store.library import load_page
 from store.records.options import McpServer, Options
@@ -21,9 +22,9 @@ async def test_a_paid_search_server_is_asked_once_allowed_and_sees_only_its_own_
     monkeypatch.setattr(mcp_session, "RETRY_SECONDS", 0)
     monkeypatch.setenv("WIKI_TOKEN", "wiki-secret")
     monkeypatch.setenv("OTHER_TOKEN", "other-secret")
-    server = McpServer("wiki", "find", command=COMMAND, env=("WIKI_TOKEN",), paid=True)
+    wiki = McpServer("wiki", "find", command=COMMAND, env=("WIKI_TOKEN",), paid=True)
 
-    async with aclosing(Searcher(Options(search=("mcp:wiki",), mcp=(server,)), db)) as searcher:
+    async with aclosing(Searcher(Options(search=("mcp:wiki",), mcp=(wiki,)), db)) as searcher:
         unasked = await searcher.search(SearchRequest("locks"))
         searcher.allow_paid = True
         found, failed = await asyncio.gather(*(searcher.search(SearchRequest(text)) for text in ("locks", "fail")))
@@ -34,7 +35,15 @@ async def test_a_paid_search_server_is_asked_once_allowed_and_sees_only_its_own_
     assert failed.errors[0].endswith("token [key] has expired; None).")
 
 
-async def test_a_data_servers_answer_is_stored_as_the_users_own_page(db):
+@pytest.fixture
+def in_process(monkeypatch):
+    """The same server with no process of its own. Gives a list of the connections made."""
+    made = []
+    monkeypatch.setattr(mcp_session.Session, "client", lambda _, mcp, files: made.append(1) or mcp.Client(server))
+    return made
+
+
+async def test_a_data_servers_answer_is_stored_as_the_users_own_page(db, in_process):
     found = await search(db, "mcp:crm", request="units", mcp=(McpServer("crm", "sales", "data", command=COMMAND),))
 
     (hit,) = found.hits
@@ -42,15 +51,18 @@ async def test_a_data_servers_answer_is_stored_as_the_users_own_page(db):
     assert load_page(db, hit.page_id).text == "| region | units |\n| --- | --- |\n| North | 120 |\n| South | 80 |"
 
 
-async def test_a_fetch_server_gives_the_text_of_a_page():
-    text = await fetch_through(McpServer("browser", "page", "fetch", command=COMMAND), "https://a.example/")
+async def test_a_fetch_server_is_started_once_for_all_its_pages(in_process):
+    async with aclosing(McpFetcher(McpServer("browser", "page", "fetch", command=COMMAND), 30)) as fetcher:
+        texts = [await fetcher.text_of(f"https://a.example/{n}") for n in range(2)]
 
-    assert text == "# Locks\n\nThe text of https://a.example/."
+    assert (texts, in_process) == ([f"# Locks\n\nThe text of https://a.example/{n}." for n in range(2)], [1])
 
 
 async def test_a_server_that_cannot_start_is_named():
     with pytest.raises(Unreadable, match=r"mcp:gone: cannot connect \(.+\)\. Check its \[\[mcp\]\] table"):
-        await fetch_through(McpServer("gone", "page", "fetch", command=("no-such-program",)), "https://a.example/")
+        await McpFetcher(McpServer("gone", "page", "fetch", command=("no-such-program",)), 30).text_of(
+            "https://a.example/"
+        )
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ async def test_wikipedia(ask):
 
 
 async def test_brave_gives_no_text_of_its_own_to_store(ask):
-    result = {"url": URL, "title": "Locks", "description": "Locking is subtle.", "page_age": "2023-05-06T01:02:03"}
+    result = {"url": URL, "title": "L&#111;cks", "description": "Locking is subtle.", "page_age": "2023-05-06T01:02:03"}
 
     found, (sent,) = await ask("brave", {"web": {"results": [result]}})
 
@@ -122,12 +122,17 @@ async def test_arxiv(ask):
 
 async def test_openalex_flags_a_retracted_paper_and_logs_no_key(ask, caplog):
     caplog.set_level(logging.INFO)
-    work = {"doi": "https://doi.org/10.1/x", "title": "Locks", "publication_date": "2023-05-06", "is_retracted": True}
-    work |= {"best_oa_location": None, "abstract_inverted_index": {"locks": [2], "We": [0], "lock": [1]}}
+    work = {
+        "doi": "https://doi.org/10.1/x",
+        "title": "<i>Locks</i>",
+        "publication_date": "2023-05-06",
+        "is_retracted": True,
+    }
+    work |= {"best_oa_location": None, "abstract_inverted_index": {"10<sup>6</sup>": [2], "We": [0], "lock": [1]}}
 
     found, (sent,) = await ask("openalex", {"results": [work]}, SearchRequest('"write" OR locks?', before=ASKED.before))
 
-    text = "We lock locks"
+    text = "We lock 10^6"
     assert found.hits == (Hit(work["doi"], "Locks", text, "2023-05-06", "openalex", text, paper=True, retracted=True),)
     assert (sent.query["search"], sent.query["filter"]) == ("write or locks", "to_publication_date:2024-03-01")
     assert (sent.query["api_key"], KEY in caplog.text) == (KEY, False)
@@ -206,6 +211,16 @@ async def test_a_retry_obeys_retry_after_and_the_rate_limit(ask, waits):
     assert waits == [7]
     await ask("arxiv", Response("", 503))
     assert waits[-1] == 3
+
+
+async def test_brave_is_paced_to_the_plan_that_its_refusal_names(db, monkeypatch, waits):
+    monkeypatch.setenv("BRAVE_API_KEY", KEY)
+    replies = [Response("", 429, {"X-RateLimit-Limit": "1, 2000", "Retry-After": "0"}), Response({})]
+
+    with Server(lambda _: replies.pop(0)) as server:
+        found = await search(db, f"brave:{server.url}")
+
+    assert (found.answered, len(waits)) == (("brave",), 2)
 
 
 async def test_an_endless_reply_is_cut_off(ask, monkeypatch):

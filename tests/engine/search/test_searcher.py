@@ -93,11 +93,13 @@ def keyless(monkeypatch):
 
 async def test_the_chain_stops_at_the_first_provider_with_results(db, keyless):
     replies, server = keyless
-    replies["/html"] = lambda _: duckduckgo_reply("https://a.example/1")
+    replies["/html"] = lambda _: duckduckgo_reply("https://a.example/C%23%201.pdf")
 
     found = await search(db, request=SearchRequest("write locks", "ja"))
 
-    assert found == Results((Hit("https://a.example/1", "Locks", "Write locks explained", "", "ddgs"),), ("ddgs",))
+    assert found == Results(
+        (Hit("https://a.example/C%23%201.pdf", "Locks", "Write locks explained", "", "ddgs"),), ("ddgs",)
+    )
     assert [parse_qs(request.body.decode()) for request in server.requests] == [{"q": ["write locks"], "l": ["jp-ja"]}]
 
 

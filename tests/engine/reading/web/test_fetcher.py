@@ -90,6 +90,17 @@ async def test_a_long_retry_after_leaves_the_host_alone():
     assert paths(server) == ["/robots.txt", "/"]
 
 
+async def test_a_page_at_the_end_of_a_long_queue_for_a_slow_site_is_given_up():
+    with site({"/robots.txt": Response("User-agent: *\nCrawl-delay: 15"), "/": Response(PAGE)}) as server:
+        reader = Reader(Options(limits=Limits(fetch_seconds=25)), [server.url])
+        reads = [asyncio.create_task(reader.read(f"{server.url}/?{n}", copy="The abstract.")) for n in range(4)]
+        first, last = await reads[0], await reads[3]
+        for waiting in reads:
+            waiting.cancel()
+        await reader.aclose()
+    assert (first.text, last.text) == (PROSE, "The abstract.")
+
+
 def encoded(body, encoding):
     return Response(body, headers={"Content-Encoding": encoding})
 

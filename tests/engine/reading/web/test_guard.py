@@ -9,10 +9,10 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from documents import PROSE, outcome, resolver
 from servers import Response, Server
 
+from engine.endpoints import certificates
 from engine.reading.errors import Refused
 from engine.reading.reader import Reader
 from engine.reading.web.guard import Guard
-from engine.reading.web.transfer import ssl_context
 from store.records.options import Options
 
 REFUSAL = "private address; allow it with --allow-net 127.0.0.1/32"
@@ -58,6 +58,11 @@ async def test_one_private_answer_among_public_ones_is_refused(address):
         await Guard([], [], resolver("93.184.216.34", address)).check("http://wiki.test/")
 
 
+async def test_behind_a_tunnel_that_invents_addresses_the_advice_covers_them_all():
+    with pytest.raises(Refused, match=r"--allow-net 198\.18\.0\.0/15$"):
+        await Guard([], [], resolver("198.18.0.84")).check("http://wiki.test/")
+
+
 @pytest.fixture
 def secure(inside, tmp_path, monkeypatch):
     """Serves TLS with a trusted certificate for wiki.test."""
@@ -74,9 +79,9 @@ def secure(inside, tmp_path, monkeypatch):
     accept = inside.get_request
     inside.get_request = lambda: (context.wrap_socket(accept()[0], server_side=True), ("127.0.0.1", 0))
     monkeypatch.setenv("SSL_CERT_FILE", str(pem))
-    ssl_context.cache_clear()
+    certificates.cache_clear()
     yield inside.server_address[1]
-    ssl_context.cache_clear()
+    certificates.cache_clear()
 
 
 @pytest.mark.parametrize(("host", "expected"), [("wiki.test", PROSE), ("other.test", "untrusted certificate")])
