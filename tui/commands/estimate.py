@@ -1,7 +1,7 @@
 from typing import Any
 
 import click
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
 from store.records.plan import Budget
 from tui.commands._options import request_from, research_options
@@ -17,16 +17,14 @@ def command(question: str, as_json: bool, **flags: Any) -> None:
     """The most queries, tokens and money that researching QUESTION can take. It calls nobody."""
     from engine.stages.plan.estimate import estimate
 
-    brief, options = request_from(question, flags)
-    db = database()
-    budget = estimate(db, brief, options)
+    found = estimate(database(), *request_from(question, flags))
     if as_json:
-        print_json(budget)
+        print_json(asdict(found.most) | {"without_playbooks": found.without_playbooks})
         return
-    plain = budget if brief.playbook else estimate(db, replace(brief, playbook="none"), options)
-    say(f"At most {worst_case(plain)}.")
-    if plain != budget:
-        say(f"If the planner takes playbooks, at most {worst_case(budget)}; --playbook none rules that out.")
+    say(f"At most {worst_case(found.most)}.")
+    if found.without_playbooks != found.most:
+        say("That allows for the playbooks that the planner may take; --playbook none rules them out.")
+        say(f"Without them, at most {worst_case(found.without_playbooks)}.")
     say("A run stops as soon as it has its answer, and --max-cost sets a lower cap.")
 
 

@@ -90,7 +90,9 @@ async def plan(caller: Caller, brief: Brief, today: date, scouted: Sequence[Hit]
         options=proposal.options[:8],
         constraints=proposal.constraints[:6],
         criteria=proposal.criteria[:8],
-        playbooks=tuple(dict.fromkeys(name for name in proposal.playbooks if name.lower() in offered))[:MOST_CHOSEN],
+        playbooks=tuple(dict.fromkeys(name for name in map(str.lower, proposal.playbooks) if name in offered))[
+            :MOST_CHOSEN
+        ],
     )
     asked = [Question(one_line(each.question), one_line(each.recommended)) for each in proposal.clarify]
     return made, tuple(question for question in asked if question.text and question.recommended)[:MOST_QUESTIONS]

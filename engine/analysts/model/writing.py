@@ -19,14 +19,13 @@ from engine.assets import asset_table
 from engine.gates.claims import is_quoted_code
 from engine.gates.verdicts import evidence_of
 from engine.models.calls import Caller, as_many_as_fit, tokens_in
-from engine.reading.words import UNSPACED_RUN
 from engine.report.parse import parse
 from engine.report.phrases import phrase
 from engine.report.tree import Block, walk
 from store.records.analysis import Conclusion
 from store.records.base import Record
 from store.records.dossier import Dossier
-from store.records.evidence import Claim
+from store.records.evidence import INFERRED, Claim
 from store.records.report import Statement
 
 WORDS = {"auto": 1000, "quick": 1000, "standard": 1400, "deep": 2400}
@@ -77,7 +76,7 @@ def assignment(dossier: Dossier, part: Part) -> list[str]:
     plan = dossier.plan
     total = dossier.run.brief.words or (300 if plan.one_fact else WORDS[plan.depth])
     words = max(20, round(total * SHARES[part.kind] / (len(plan.sections) if part.section else 1), -1))
-    unspaced = plan.language[:2] in ("ja", "zh") or UNSPACED_RUN.search(part.heading)
+    unspaced = plan.language.split("-")[0].lower() in ("ja", "zh")
     tasks = asset_table("prompts/parts.toml")
     task = tasks["overview"][plan.category] if part.kind == "overview" else tasks[part.kind]
     return labelled(
@@ -125,7 +124,7 @@ def read_draft(text: str, dossier: Dossier, part: Part) -> list[Block]:
 async def rewrite(caller: Caller, dossier: Dossier, faults: Sequence[Statement]) -> dict[str, str]:
     def show(number: int) -> str:
         fault = faults[number - 1]
-        kind = "Conclusion" if fault.label in ("REASONED", "ESTIMATED") else "Sentence"
+        kind = "Conclusion" if fault.label in INFERRED else "Sentence"
         quotes = (f"  Quote {show_evidence(evidence_of(quote, dossier))}" for quote in fault.quotes)
         return "\n".join([f"{number}. {kind}: {fault.text}", f"  Rejected: {fault.reason}", *quotes])
 

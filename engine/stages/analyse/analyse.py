@@ -16,6 +16,7 @@ from engine.stages.rounds.researcher import EXCERPT_CHARS
 from store.records.dossier import Dossier
 from store.records.events import Notice
 from store.records.evidence import Note
+from store.records.rounds import CUT_SHORT
 
 
 async def analyse(dossier: Dossier, bench: Bench) -> Dossier:
@@ -40,7 +41,7 @@ def why_nothing_was_read(dossier: Dossier) -> str:
     unread = [note.text for note in dossier.notes if note.kind == "missing"]
     skips = Counter(skip.reason for round in dossier.rounds for skip in round.skipped)
     errors = dict.fromkeys(error.rstrip(".") for search in dossier.searches for error in search.errors)
-    if dossier.run.stop_reason in ("user", "deadline", "tokens", "cost"):
+    if dossier.run.stop_reason in CUT_SHORT:
         return f"The research was stopped first ({dossier.run.stop_reason}); resume it, or allow it more."
     if unread:
         return f"These could not be used: {'; '.join(unread[:3])}."
@@ -53,10 +54,8 @@ def why_nothing_was_read(dossier: Dossier) -> str:
 
 async def with_nearest_evidence(dossier: Dossier) -> Dossier:
     """With a source read, the report is never empty: it has what text statistics find, or else the nearest passages."""
-    sources, analyst = (
-        [s for s in dossier.sources.values() if not s.distrusted],
-        TextAnalyst(dossier.run.options.method),
-    )
+    sources = [source for source in dossier.sources.values() if not source.distrusted]
+    analyst = TextAnalyst(dossier.run.options.method)
     for section in dossier.plan.sections:
         excerpts = [Excerpt(s.page, best_passages(s.page, section.question, EXCERPT_CHARS)) for s in sources]
         reading = await analyst.pick_evidence(dossier, section, excerpts)

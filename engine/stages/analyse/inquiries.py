@@ -8,13 +8,12 @@ from engine.models.budget import MOST_INQUIRIES, QUERIES_AN_INQUIRY
 from engine.playbooks.shapes import Inquiry
 from engine.report.inline import one_line
 from engine.stages.bench import Bench
+from engine.stages.plan.sections import last_section_number
 from engine.stages.rounds.queries import gist
 from engine.stages.rounds.rounds import announce_round, gather_evidence
 from store.records.dossier import Dossier
 from store.records.plan import Query, Section
-from store.records.rounds import Coverage
-
-CUT_SHORT = ("user", "deadline", "tokens", "cost")
+from store.records.rounds import CUT_SHORT, Coverage
 
 
 def with_inquiries(inquiries: Sequence[Inquiry], playbook: str, dossier: Dossier) -> Dossier:
@@ -24,7 +23,7 @@ def with_inquiries(inquiries: Sequence[Inquiry], playbook: str, dossier: Dossier
     for inquiry in inquiries[:MOST_INQUIRIES]:
         heading, texts = one_line(inquiry.heading)[:120], [one_line(q)[:300] for q in inquiry.queries if gist(q)]
         if heading and texts and all(section.heading != heading for section in sections):
-            id = f"s{1 + max(int(section.id[1:]) for section in sections)}"
+            id = f"s{last_section_number(sections) + 1}"
             sections.append(Section(id, heading, one_line(inquiry.question)[:600] or heading, 0, playbook))
             queries += (Query(id, text, "lead") for text in texts[:QUERIES_AN_INQUIRY])
     queries = [] if dossier.run.stop_reason in CUT_SHORT else queries[: budget.allowance]

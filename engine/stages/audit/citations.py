@@ -9,9 +9,9 @@ from engine.reading import layout
 from engine.report.inline import markdown_parser
 from engine.report.parse import FRONT_MATTER
 from engine.stages.audit.authors import IN_BRACKETS, IN_SENTENCE, AuthorsAndYears
-from engine.stages.audit.notation import CITED, END, PAGES, START, cited, pointer
+from engine.stages.audit.notation import BARE_URL, CITED, END, PAGES, START, cited, pointer
 from engine.stages.audit.numbering import Numbering, Reference
-from engine.stages.audit.references import BARE_URL, LINK, label_of, take_references, unescaped
+from engine.stages.audit.references import LINK, label_of, take_references, unescaped
 
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)[^\n]{1,2000}?(?<!`)\1(?!`)")
 RANGE = r"\d{1,4}(?: ?[-–—~] ?\d{1,4})?"

@@ -8,6 +8,9 @@ from engine.assets import asset_table
 # Until the end a citation is written between these, so that no later pattern takes it for one of the report's.
 START, END = "\ue0e0", "\ue0e1"
 CITED = rf"(?:{START}[\d ]+{END})"
+CJK_PUNCTUATION = "、。，；：！？（）【】「」『』《》“”"
+# In running text: brackets belong to it only in pairs, and the punctuation after it not at all.
+BARE_URL = rf"https?://(?:[^\s<>\"`|\[\](){CJK_PUNCTUATION}]|\([^\s()]*\))*(?<![.,;:!?'*\\])"
 PAGES = r"(?:[,:]\s?(?:pp?\.|pages?|§|sec\.|ch\.)\s?[\d.–-]+)?"
 
 

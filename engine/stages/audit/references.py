@@ -10,9 +10,8 @@ from itertools import accumulate
 
 from engine.assets import asset_table
 from engine.report.inline import one_line, plain
+from engine.stages.audit.notation import BARE_URL
 
-CJK_PUNCTUATION = "、。，；：！？（）【】「」『』《》“”"
-BARE_URL = rf"https?://(?:[^\s<>\"`|\[\](){CJK_PUNCTUATION}]|\([^\s()]*\))*(?<![.,;:!?'*\\])"
 TARGET = r"\(\s*<?(?P<url>(?:[^\s()<>]|\([^\s()]*\))*+)>?(?:\s+[\"'][^\n]{0,300}?[\"'])?\s*\)"
 LINK = rf"\[(?P<text>(?:\\.|[^\[\]\\]|\[[^\[\]]{{0,200}}\]){{0,600}}+)\]{TARGET}"
 ADDRESS = re.compile(

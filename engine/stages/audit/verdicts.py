@@ -5,23 +5,20 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace as changed
 
-from msgspec.structs import replace
-
-from engine.analysts.statistics.text.language import written_in
 from engine.gates.statements import Found
 from engine.gates.verdicts import decide, ruling
 from engine.reading.words import roots
 from engine.stages.audit.matching import Match, best_match
 from engine.stages.audit.statements import Asserted
 from engine.stages.bench import Bench
-from store.records.base import digest
+from engine.stages.review.repair import language_of_page
+from engine.stages.review.rulings import with_judgments
 from store.records.dossier import Dossier
 from store.records.evidence import Source
 from store.records.report import Statement
 
 SAME_MATTER = 0.6  # The share of its words that a passage must have to be about what a statement says.
 TRANSLATED_AT_ONCE = 20
-SAMPLE = 2_000  # Characters that tell a page's language.
 REPORTED = re.compile(
     r"(?:According to|As \w+ (?:by|in)) (?P<a>[^,]{1,80}), *"
     r"|(?P<b>[^,]{1,80}?) "
@@ -35,7 +32,7 @@ async def judge_statements(
     asserted: Sequence[Asserted], dossier: Dossier, titles: Mapping[int, str], unread: Mapping[int, str], bench: Bench
 ) -> tuple[list[Statement], Dossier]:
     """`titles` holds what the report calls each reference, and `unread` why it could not be read."""
-    languages = {number: written_in(source.page.text[:SAMPLE]) for number, source in dossier.sources.items()}
+    languages = {number: language_of_page(source.page) for number, source in dossier.sources.items()}
     language = dossier.plan.language
     read = [[dossier.sources[n] for n in each.found.sentence.sources if n in dossier.sources] for each in asserted]
     foreign = [next((languages[s.number] for s in own if languages[s.number] != language), "") for own in read]
@@ -45,9 +42,8 @@ async def judge_statements(
         found = without_attribution(without_label(each.found, read[n]), read[n], titles)
         matches.append(best_match(found, read[n], translations.get(n, "")))
         await asyncio.sleep(0)  # So that a long report can be paused.
-    cases = {digest(m.case): m.case for m in matches if m and m.support.verdict == "unclear"}
-    judged = zip(cases, await bench.judge(list(cases.values())) if cases else [], strict=True)
-    dossier = replace(dossier, judgments=dossier.judgments | {key: judgment for key, judgment in judged if judgment})
+    unclear = (match.case for match in matches if match and match.support.verdict == "unclear")
+    dossier = await with_judgments(unclear, dossier, bench.judge, again=True)
     blind = [bool(other) and n not in translations for n, other in enumerate(foreign)]
     return [verdict_on(*each, dossier, unread) for each in zip(asserted, matches, blind, strict=True)], dossier
 

@@ -1,28 +1,20 @@
-"""The brief: checking it, asking about it, and taking the answers in."""
+"""The brief, and the user's later words: checking them before a run takes them in."""
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from msgspec.structs import replace
 
-from engine.assets import asset_table
 from engine.errors import BadInput
 from engine.home import expanded
 from engine.models.budget import refuse_small_budget
-from store.records.brief import Brief, Clarification, Question
+from engine.stages.audit.notation import BARE_URL
+from store.records.brief import Brief
 from store.records.options import Options
 from store.records.orders import Steer
-from store.records.run import Run, Waiting
 
 LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{2,8})*")
 WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
-YES = ("y", "yes", "ok", "はい", "是")
-
-
-class NeedsUser(Exception):
-    def __init__(self, waiting: Waiting) -> None:
-        self.waiting = waiting
 
 
 def checked_text(text: str, what: str, options: Options) -> str:
@@ -68,55 +60,8 @@ def widens_scope(old: Brief, new: Brief) -> bool:
     )
 
 
-def ask_before_planning(run: Run, paid: Sequence[str]) -> None:
-    """Raises `NeedsUser` for the interview, and for a yes to paid sources."""
-    brief, options = run.brief, run.options
-    if options.yes:
-        return
-    if options.interview and (questions := interview_questions(brief)):
-        raise NeedsUser(Waiting("interview", questions))
-    if paid and not brief.allow_paid and not any(c.question == consent_question(paid) for c in brief.clarifications):
-        raise NeedsUser(Waiting("consent", (Question(consent_question(paid), "no", "allow_paid"),)))
-
-
-def consent_question(paid: Sequence[str]) -> str:
-    return f"Each search of {', '.join(paid)} costs money. Use it in this run?"
-
-
-def interview_questions(brief: Brief) -> tuple[Question, ...]:
-    """Only what the brief leaves open."""
-    questions = asset_table("prompts/interview.toml").items()
-    return tuple(Question(q["text"], q["recommended"], field) for field, q in questions if not getattr(brief, field))
-
-
-def with_answers(
-    brief: Brief, questions: Sequence[Question], texts: Sequence[str], *, interview: bool = False
-) -> Brief:
-    for n, question in enumerate(questions):
-        text = texts[n].strip() if n < len(texts) else ""
-        changes = field_from(question.field, text) if text and text != question.recommended else {}
-        # An interview's answer needs no record if it fills its field, or is the default.
-        if not (interview and (changes or text == question.recommended)):
-            answered = Clarification(question.text, text or question.recommended, assumed=not text)
-            changes["clarifications"] = (*brief.clarifications, answered)
-        brief = replace(brief, **changes)
-    return brief
-
-
-def field_from(field: str, text: str) -> dict[str, Any]:
-    """Empty where the answer does not fit its field; it is then kept in the user's words."""
-    if field in ("goal", "scope_in"):
-        return {field: text}
-    if field == "criteria":
-        return {field: tuple(filter(None, map(str.strip, re.split("[;；\n]", text))))}
-    if field in ("primary_only", "allow_paid") and text.lower().rstrip(".") in YES:
-        return {field: True}
-    if field == "words" and (length := re.search(r"(\d[\d,]*)\s*(page)?", text)):
-        return {field: int(length[1].replace(",", "")) * (350 if length[2] else 1) or None}
-    return {}
-
-
 def steering_from(text: str, sources: Sequence[str]) -> Steer:
     """A URL in the user's own note is a source that they have named."""
-    urls = [url.rstrip(".,;)") for url in re.findall(r"https?://\S+", text)]
-    return Steer("" if urls == [text.strip()] else text, (*sources, *urls))
+    urls = re.findall(BARE_URL, text)
+    has_words = any(map(str.isalnum, re.sub(BARE_URL, "", text)))
+    return Steer(text if has_words else "", (*sources, *urls))

@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
+from engine.analysts.statistics.text.keywords import search_words
 from engine.models.budget import budget_for
-from engine.stages.brief.brief import with_answers
-from engine.stages.plan.plan import blank_plan, settled
+from engine.stages.brief.asking import with_answers
+from engine.stages.plan.plan import blank_plan, settled, today_for
 from engine.stages.rounds.merge import without_sources
-from engine.stages.rounds.queries import gist, keywords
+from engine.stages.rounds.queries import gist
 from engine.stages.rounds.web import forbids
 from store.database import Database
 from store.journal import spent
@@ -14,9 +15,8 @@ from store.records.brief import Brief
 from store.records.dossier import Dossier
 from store.records.orders import Answer, ApprovePlan, Continue, CorrectBrief, Order, Reframe, Resume, Steer, WriteNow
 from store.records.plan import Budget, Plan, Query
+from store.records.rounds import CAPS
 from store.records.usage import Usage
-
-CAPS = ("cost", "tokens", "deadline")
 
 
 def apply_order(order: Order, dossier: Dossier, db: Database, search: Usage) -> Dossier:
@@ -70,7 +70,7 @@ def without_stale_queries(edited: Plan, old: Plan) -> Plan:
 
 def query_for(text: str, dossier: Dossier) -> Query:
     nearest = max(dossier.plan.sections, key=lambda section: len(gist(section.question) & gist(text)))
-    return Query(nearest.id, keywords(text), "lead")
+    return Query(nearest.id, search_words(text), "lead")
 
 
 def anew(dossier: Dossier) -> Dossier:
@@ -130,7 +130,7 @@ def corrected(dossier: Dossier, brief: Brief, db: Database, search: Usage) -> Do
     dossier = replace(dossier, run=replace(run, brief=brief))
     if not dossier.plan.sections:
         return replace(dossier, plan=blank_plan(dossier.run))
-    plan = replace(dossier.plan, depth=brief.depth or dossier.plan.depth, today=blank_plan(dossier.run).today)
+    plan = replace(dossier.plan, depth=brief.depth or dossier.plan.depth, today=today_for(dossier.run))
     whole = budget_for(plan, brief, run.options, search)
     deeper = plan.depth != dossier.plan.depth
     rounds, queries = left_of(replace(dossier, plan=replace(plan, budget=whole)) if deeper else dossier)

@@ -9,6 +9,7 @@ from engine.stages.analyse.playbooks import take_steps_with_the_plan
 from engine.stages.bench import Bench
 from engine.stages.brief.steering import on_top_of_past_work
 from engine.stages.plan.plan import settled, with_phrases
+from engine.stages.plan.sections import last_section_number
 from engine.stages.reflect.state import kept_state, with_state
 from store.records.analysis import Analysis
 from store.records.dossier import Dossier
@@ -48,7 +49,7 @@ async def add_question(dossier: Dossier, text: str, bench: Bench) -> Dossier:
     old = dossier.plan
     covered = "; ".join(section.heading for section in old.sections)
     new = await plan_for(text, dossier, bench, f"This follows up: {old.question} Already covered: {covered}")
-    last = max(int(section.id[1:]) for section in old.sections)
+    last = last_section_number(old.sections)
     headings = {section.heading for section in old.sections}
     fresh = [section for section in new.sections if section.heading not in headings]
     ids = {section.id: f"s{last + n}" for n, section in enumerate(fresh, 1)}
@@ -86,7 +87,7 @@ async def reframe(dossier: Dossier, question: str, note: str, bench: Bench, with
     """The sources stay, to be read for the new sections. The claims and analysis rested on the old frame."""
     plan, workings = await plan_for(question, dossier, bench, note), workings_of(dossier)
     # Under the old ids, the new sections would inherit the old ones' coverage.
-    last = max(int(section.id[1:]) for section in dossier.plan.sections)
+    last = last_section_number(dossier.plan.sections)
     ids = {section.id: f"s{last + n}" for n, section in enumerate(plan.sections, 1)}
     plan = replace(
         plan,

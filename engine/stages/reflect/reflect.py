@@ -12,6 +12,8 @@ from store.records.dossier import Dossier
 from store.records.plan import Section
 from store.records.rounds import Coverage, StopReason
 
+FOR_CLAIMS, FOR_SOURCES, FOR_ANSWER = 35, 30, 35  # Points of a section's coverage.
+
 
 async def reflect(dossier: Dossier, analyst: Analyst) -> Dossier:
     reflection = await analyst.reflect(dossier)
@@ -39,7 +41,7 @@ def coverage_of(section: Section, reflection: Reflection, dossier: Dossier) -> C
         depth, breadth = float(bool(claims)), 1.0 if settled else len(sources) / 2
     else:
         depth, breadth = min(1, leading / effort.claims), min(1, len(sources) / effort.sources)
-    percent = round(35 * depth + 30 * breadth + 35 * answered)
+    percent = round(FOR_CLAIMS * depth + FOR_SOURCES * breadth + FOR_ANSWER * answered)
     missing = reflection.missing.get(section.id) or tuple(empty_cells)
     return Coverage(
         section.id, percent, answered and depth == breadth == 1, len(claims), len(sources), missing, answered

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from engine.assets import asset_table
 from engine.report.inline import one_line
 from engine.stages.bench import Bench
-from engine.stages.brief.brief import YES, NeedsUser
+from engine.stages.brief.asking import NeedsUser, is_yes
 from engine.stages.brief.steering import left_of
 from engine.stages.plan.redirect import reframe
 from engine.stages.reflect.state import kept_state, with_state
@@ -23,6 +23,7 @@ from store.records.events import Notice, PlanMade
 from store.records.run import Waiting
 from store.records.state import Reframed, Reframing, Rejected
 
+# URLs, mail addresses, site: operators and paths. A page must not be able to point the planner at one.
 ADDRESS = re.compile(r"\S*(?:://|www\.|@|\bsite:)\S*|(?<!\S)[~.]*[/\\]\S+|\S+\.[a-z]{2,}/\S*", re.IGNORECASE)
 KEPT_SHARE = 0.5  # Of the question's terms. A frame that keeps fewer is another question.
 
@@ -53,24 +54,24 @@ async def reconsider_frame(dossier: Dossier, bench: Bench) -> Dossier:
     assert wrong is not None
     if run.stop_reason or not all(left_of(dossier)):
         bench.emit(Notice(f"The frame may be wrong, but no research is left to change it: {wrong.reason}", "warning"))
-        return settled(dossier, wrong, "too late")
+        return with_outcome(dossier, wrong, "too late")
     if wrong.widens:
         question = f"{wrong.reason} Widen the research to: {wrong.frame}"
         answer = next((each.answer for each in run.brief.clarifications if each.question == question), None)
         if answer is None and not run.options.yes:
             raise NeedsUser(Waiting("consent", (Question(question, "no"),)))
-        if (answer or "").lower().rstrip(".") not in YES:
+        if not is_yes(answer or ""):
             others = tuple(each for each in run.brief.clarifications if each.question != question)
             dossier = replace(dossier, run=replace(run, brief=replace(run.brief, clarifications=others)))
-            return settled(dossier, wrong, "declined")
+            return with_outcome(dossier, wrong, "declined")
     note = asset_table("prompts/step.toml")["reframed"].format(reason=wrong.reason, frame=wrong.frame)
-    dossier = await reframe(settled(dossier, wrong, "taken"), run.brief.question, note, bench, dossier.plan.budget)
+    dossier = await reframe(with_outcome(dossier, wrong, "taken"), run.brief.question, note, bench, dossier.plan.budget)
     bench.emit(Notice(f"New frame: {wrong.frame}"))
     bench.emit(PlanMade(dossier.plan))
     return dossier
 
 
-def settled(dossier: Dossier, wrong: Reframing, outcome: Literal["taken", "declined", "too late"]) -> Dossier:
+def with_outcome(dossier: Dossier, wrong: Reframing, outcome: Literal["taken", "declined", "too late"]) -> Dossier:
     state = kept_state(dossier)
     frames = tuple(Reframed(wrong, outcome) if each.outcome == "proposed" else each for each in state.frames)
     dropped = {

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from engine.analysts.base import Reflection
 from engine.report.inline import one_line
+from store.records.analysis import Analysis
 from store.records.dossier import Dossier
 from store.records.review import Criterion
 from store.records.state import STATE, Candidate, Doubt, Reframed, Rejected, ResearchState
@@ -44,16 +45,6 @@ def with_thoughts(dossier: Dossier, reflection: Reflection) -> Dossier:
 def research_state(dossier: Dossier) -> ResearchState:
     """For the user to read, at any point of a run."""
     state, analysis = kept_state(dossier), dossier.analysis
-    analysed = analysis.conclusions if dossier.run.stop_reason else ()
-    drawn = tuple(
-        Candidate(
-            each.text,
-            (*each.other_readings, *(g.topic for g in analysis.gaps if g.hurts_purpose and not n)),
-            each.confidence,
-        )
-        for n, each in enumerate(analysed)
-        if each.id.startswith("a")
-    )
     searches = (
         Rejected(search.query.text, FRUITLESS[search.outcome])
         for search in dossier.searches
@@ -61,11 +52,19 @@ def research_state(dossier: Dossier) -> ResearchState:
     )
     return ResearchState(
         criteria=analysis.review.criteria or state.criteria or tuple(map(Criterion, dossier.plan.criteria)),
-        candidates=drawn or state.candidates,
+        candidates=tuple(drawn(analysis) if dossier.run.stop_reason else ()) or state.candidates,
         rejected=tuple(dict.fromkeys((*state.rejected, *searches))),
         doubts=tuple(dict.fromkeys(doubts(dossier))),
         frames=state.frames,
     )
+
+
+def drawn(analysis: Analysis) -> Iterator[Candidate]:
+    """The gaps that hurt the purpose count against the first conclusion, which is the answer."""
+    hurting = tuple(gap.topic for gap in analysis.gaps if gap.hurts_purpose)
+    for n, each in enumerate(analysis.conclusions):
+        if each.id.startswith("a"):  # The others only state a derived value.
+            yield Candidate(each.text, (*each.other_readings, *(() if n else hurting)), each.confidence)
 
 
 def doubts(dossier: Dossier) -> Iterator[Doubt]:

@@ -11,8 +11,8 @@ from engine.report.kept import calculations_for
 from engine.report.phrases import phrase
 from engine.report.remarks import known_to, remark
 from engine.report.tree import Block, Place, Sentence, edit, paragraph, walk
-from engine.stages.review.gate import rulings_on
 from engine.stages.review.repair import as_saved
+from engine.stages.review.rulings import rulings_on
 from store.records.analysis import Conclusion
 from store.records.dossier import Dossier
 from store.records.review import Objection
@@ -23,7 +23,10 @@ QUOTED = 90  # Characters of the sentence that is objected to.
 def carry_out(
     raised: Sequence[Raised], answers: dict[int, Answered], body: Sequence[Block], dossier: Dossier
 ) -> tuple[list[Block], Dossier, list[Objection]]:
-    """An answer is taken whole or not at all, so that a refused edit leaves its objection standing."""
+    """An answer is taken whole or not at all, so that a refused edit leaves its objection standing.
+
+    An edit is refused if the rules reject it, or if an earlier answer has changed its sentence in another way.
+    """
     sentences, known = numbered(body), known_to(dossier)
     changes: dict[Place, list[Sentence]] = {}
     objections = []
@@ -31,11 +34,13 @@ def carry_out(
         answered = answers.get(index, Answered(0, (), ""))
         edits = [change for change in answered.edits if change.sentence in sentences]
         made, trial = replacements(edits, sentences, dossier)
-        sound = len(edits) == len(answered.edits) and all(holds(new, trial) for new in made.values())
+        sound = len(edits) == len(answered.edits) and all(
+            changes.get(place, new) == new and holds(new, trial) for place, new in made.items()
+        )
         before = {sentence.text for place, sentence in sentences.values() if place in made and sound}
         after = {sentence.text for new in made.values() for sentence in new if sound}
         if sound:
-            changes, dossier = made | changes, trial
+            changes, dossier = changes | made, trial
         about = next((sentences[number][1].text for number in each.sentences if number in sentences), "")
         objections.append(
             Objection(

@@ -15,7 +15,7 @@ from engine.report.files import read_report_file
 from engine.report.formats.bundle import is_bundle, read_bundle
 from engine.report.parse import parse
 from engine.settings import load_options
-from engine.stages.review.gate import judge_open_cases
+from engine.stages.review.rulings import judge_open_cases
 from engine.stages.revise.versions import origin_of
 from store.database import Database
 from store.dossiers import save_dossier

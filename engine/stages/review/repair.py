@@ -1,29 +1,26 @@
-"""What becomes of a statement that its quotes do not support."""
+"""What becomes of a statement that its quotes do not support: it is reworded, replaced by its quote, or struck."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from engine.analysts.base import Analyst
+from engine.analysts.statistics.text.language import written_in
 from engine.gates.verdicts import evidence_of
 from engine.reading.passages import passages_in
 from engine.report.citing import rest_on, with_grounds
+from engine.report.inline import escape, one_line
 from engine.report.markdown import render
 from engine.report.markers import split_sentences
 from engine.report.parse import parse
-from engine.report.tree import Block, Place, Sentence, block_quote, edit, walk
+from engine.report.tree import Block, Place, Sentence, block_quote, edit, paragraph, walk
+from engine.stages.bench import Bench
+from engine.stages.review.rulings import judge_open_cases, rulings_on
 from store.records.dossier import Dossier
-from store.records.evidence import Note, Quote
+from store.records.evidence import INFERRED, Note, Page, Quote
 from store.records.report import Grounds, Statement
 
-
-async def repair(
-    body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier, analyst: Analyst, *, may_reword: bool
-) -> tuple[list[Block], Dossier]:
-    mendable = [fault for fault in faults if fault.quotes and may_reword]
-    if mendable and (wordings := await analyst.rewrite(dossier, mendable)):
-        return reword(body, faults, wordings, dossier)
-    return quote_or_strike(body, faults, dossier)
+LANGUAGE_SAMPLE = 2_000  # Characters of a page. A quote alone may be too short to tell.
 
 
 def as_saved(body: Sequence[Block]) -> list[Block]:
@@ -39,56 +36,105 @@ def resting_on(
     return sentences, [Grounds(sentence.text, tuple(quotes)) for sentence in sentences]
 
 
-def reword(
-    body: Sequence[Block], faults: Sequence[Statement], wordings: dict[str, str], dossier: Dossier
-) -> tuple[list[Block], Dossier]:
+async def reword(
+    body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier, analyst: Analyst
+) -> tuple[list[Block], Dossier] | None:
+    """None if the analyst has no new wording for any of them."""
+    quoted = [fault for fault in faults if fault.quotes]
+    if not quoted or not (wordings := await analyst.rewrite(dossier, quoted)):
+        return None
     new = {
-        fault.place: resting_on(wordings[fault.text], fault.quotes, inference=fault.label in ("REASONED", "ESTIMATED"))
-        for fault in faults
-        if fault.text in wordings and fault.quotes
+        fault.place: resting_on(wordings[fault.text], fault.quotes, inference=fault.label in INFERRED)
+        for fault in quoted
+        if fault.text in wordings
     }
     body = edit(body, lambda place, sentence: new[place][0] if place in new else [sentence])
     return as_saved(body), with_grounds(dossier, (each for _, grounds in new.values() for each in grounds))
 
 
-def quote_or_strike(
-    body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier
+def strike(body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier) -> tuple[list[Block], Dossier]:
+    struck = {fault.place for fault in faults}
+    kept = edit(body, lambda place, sentence: [] if place in struck else [sentence])
+    return as_saved(kept), with_struck_noted(body, faults, dossier)
+
+
+def with_struck_noted(body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier) -> Dossier:
+    """Gaps names each section that has lost a statement."""
+
+    def section_of(fault: Statement) -> str:
+        return next((block.text for block in reversed(body[: fault.place[0]]) if block.level == 2), dossier.plan.title)
+
+    notes = (*dossier.notes, *(Note("struck", section_of(fault)) for fault in faults))
+    return replace(dossier, notes=tuple(dict.fromkeys(notes)))
+
+
+async def quote_or_strike(
+    body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier, bench: Bench
 ) -> tuple[list[Block], Dossier]:
-    """The source's own words take its place. If it has none to give, it goes, and Gaps says so."""
-    by_place = {fault.place: fault for fault in faults}
-    standing = " ".join(sentence.text for place, sentence in walk(body) if place not in by_place)
+    """The source's own words follow a paragraph as a block quote, and elsewhere take the statement's place.
+
+    Where they are in another language, their translation stands where the statement stood.
+    """
+    words = words_to_quote(body, faults, dossier)
+    translations, dossier = await judged_translations(words, dossier, bench)
+    instead: dict[Place, list[Sentence]] = {fault.place: [] for fault in faults}
     after: dict[int, list[Block]] = {}
     grounds: list[Grounds] = []
-    struck: list[Note] = []
-
-    def mend(place: Place, sentence: Sentence) -> list[Sentence]:
-        nonlocal standing
-        if (fault := by_place.get(place)) is None:
-            return [sentence]
-        block = body[place[0]]
-        words = "" if block.kind == "heading" else words_to_quote(fault, dossier)
-        if not words or words in standing:
-            titles = (b.text for b in reversed(body[: place[0]]) if b.level == 2)
-            struck.append(Note("struck", next(titles, dossier.plan.title)))
-            return []
-        standing += words
-        in_place = block.kind != "paragraph"
-        sentences, added = resting_on(Sentence.of(f"“{words}”" if in_place else words).markup, fault.quotes[:1])
-        grounds.extend(added)
-        if not in_place:
-            after.setdefault(place[0], []).append(block_quote(sentences))
-        return sentences if in_place else []
-
-    mended = [new for b, block in enumerate(edit(body, mend)) for new in (block, *after.get(b, ()))]
-    notes = tuple(dict.fromkeys((*dossier.notes, *struck)))
-    return as_saved(mended), replace(with_grounds(dossier, grounds), notes=notes)
+    for fault, text in words.items():
+        in_paragraph = body[fault.place[0]].kind == "paragraph"
+        quoted, own = resting_on(escape(text if in_paragraph else f"“{text}”"), fault.quotes[:1])
+        grounds += own
+        instead[fault.place] = [*translations.get(fault, ()), *(() if in_paragraph else quoted)]
+        if in_paragraph:
+            after.setdefault(fault.place[0], []).append(block_quote(quoted))
+    edited = edit(body, lambda place, sentence: instead.get(place, [sentence]))
+    mended = [new for b, block in enumerate(edited) for new in (block, *after.get(b, ()))]
+    struck = [fault for fault in faults if fault not in words]
+    return as_saved(mended), with_struck_noted(body, struck, with_grounds(dossier, grounds))
 
 
-def words_to_quote(fault: Statement, dossier: Dossier) -> str:
-    if not fault.quotes or fault.label in ("REASONED", "ESTIMATED"):
-        return ""
-    quote = fault.quotes[0]
-    words = " ".join(evidence_of(quote, dossier).quote.split())
-    inside = passages_in(dossier.sources[quote.source].page.text, quote.start, quote.end)
-    # If even the source's words failed here, as under a wrong column, they are not tried again.
-    return "" if fault.text.strip("“”") in words or any(passage.kind == "code" for passage in inside) else words
+def words_to_quote(body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier) -> dict[Statement, str]:
+    """For each fault that has any: its first quote, unless the report has those words already."""
+    faulty = {fault.place for fault in faults}
+    standing = " ".join(sentence.text for place, sentence in walk(body) if place not in faulty)
+    found = {}
+    for fault in faults:
+        if not fault.quotes or fault.label in INFERRED or body[fault.place[0]].kind == "heading":
+            continue
+        quote = fault.quotes[0]
+        words = " ".join(evidence_of(quote, dossier).quote.split())
+        inside = passages_in(dossier.sources[quote.source].page.text, quote.start, quote.end)
+        # If even the source's words failed here, as under a wrong column, they are not tried again.
+        tried = fault.text.strip("“”") in words
+        if not (tried or words in standing or any(passage.kind == "code" for passage in inside)):
+            found[fault] = words
+            standing += words
+    return found
+
+
+def language_of_page(page: Page) -> str:
+    return written_in(page.text[:LANGUAGE_SAMPLE])
+
+
+async def judged_translations(
+    words: Mapping[Statement, str], dossier: Dossier, bench: Bench
+) -> tuple[dict[Statement, list[Sentence]], Dossier]:
+    """Of the quotes that are not in the report's language. One that the judge does not pass is left out."""
+    language = dossier.plan.language
+    foreign = {
+        str(n): fault
+        for n, fault in enumerate(words)
+        if language_of_page(dossier.sources[fault.quotes[0].source].page) != language.split("-")[0].lower()
+    }
+    if not foreign or dossier.run.options.judge == "none":
+        return {}, dossier
+    texts = await bench.analyst.translate({key: words[fault] for key, fault in foreign.items()}, language)
+    written: dict[Statement, list[Sentence]] = {}
+    for key, fault in foreign.items():
+        if (text := one_line(texts.get(key, ""))) not in ("", words[fault]):
+            written[fault], grounds = resting_on(escape(text), fault.quotes[:1])
+            dossier = with_grounds(dossier, grounds)
+    blocks = [paragraph(sentences) for sentences in written.values()]
+    dossier = await judge_open_cases(blocks, dossier, bench.judge)
+    failed = {r.statement.place[0] for r in rulings_on(blocks, dossier) if r.statement.verdict != "supported"}
+    return {fault: sentences for b, (fault, sentences) in enumerate(written.items()) if b not in failed}, dossier

@@ -20,8 +20,9 @@ from engine.report.tree import Block
 from engine.stages.analyse.playbooks import is_due
 from engine.stages.bench import Bench
 from engine.stages.brief.steering import left_of, query_for, reopened
-from engine.stages.review.gate import gate_draft, judge_open_cases
+from engine.stages.review.gate import gate_draft
 from engine.stages.review.objections import as_it_ended, carry_out
+from engine.stages.review.rulings import judge_open_cases
 from engine.stages.rounds.queries import gist, unrepeated
 from engine.stages.write.write import draft_of, with_draft
 from store.journal import spent
@@ -33,6 +34,7 @@ from store.records.review import Criterion, Review
 T = TypeVar("T")
 RETURNED = "returned"  # The artifact that holds the first round of the line of work that was last sent back.
 STOPPED_BY_CHOICE = ("covered", "saturated", "exhausted")
+UNSPACED_LANGUAGES = ("ja", "zh", "ko", "th")  # Those whose letters `UNSPACED_RUN` finds.
 
 
 async def review(dossier: Dossier, bench: Bench) -> Dossier:
@@ -96,7 +98,10 @@ async def verify_report(caller: Caller, body: Sequence[Block], dossier: Dossier)
         if step.objects_to == "report" and is_due(Task(p, step), dossier)
     ]
     critiques = await asyncio.gather(*(passes or [reviewing.verify(caller, show)]))
-    return Critique(*(sum(said, ()) for said in zip(*((c.objections, c.slips) for c in critiques), strict=True)))
+    return Critique(
+        tuple(each for critique in critiques for each in critique.objections),
+        tuple(each for critique in critiques for each in critique.slips),
+    )
 
 
 def criterion_of(text: str, audited: Audited, body: Sequence[Block], dossier: Dossier) -> Criterion:
@@ -118,7 +123,7 @@ def worth_collecting(audited: dict[str, Audited], dossier: Dossier, bench: Bench
     if (
         dossier.artifacts.get(RETURNED) == dossier.agenda.first_round
         or ceiling_for(plan, run.brief, run.options, rounds=True).passed_by(after)
-        or (run.brief.deadline is not None and 3 * run.seconds > run.brief.deadline)
+        or (run.brief.deadline is not None and run.seconds > run.brief.deadline / 3)
     ):
         return ()
     wanted = (
@@ -132,11 +137,12 @@ def worth_collecting(audited: dict[str, Audited], dossier: Dossier, bench: Bench
 
 def untranslated(body: Sequence[Block], dossier: Dossier) -> list[Raised]:
     """The part of the last check that needs no model: prose that is not in the report's script."""
-    unspaced = dossier.plan.language[:2] in ("ja", "zh")
+    unspaced = dossier.plan.language.split("-")[0].lower() in UNSPACED_LANGUAGES
 
     def is_foreign(text: str) -> bool:
         share = sum(map(len, UNSPACED_RUN.findall(text))) / len(text)
-        return word_count(text) > 5 and text[0] not in '“「"' and (share == 0 if unspaced else share > 0.6)
+        is_prose = word_count(text) > 5 and text[0] not in '“「"'  # Names and quotes keep their language.
+        return is_prose and (share == 0 if unspaced else share > 0.6)
 
     prose = ((n, s) for n, (place, s) in numbered(body).items() if body[place[0]].kind != "quote" and s.text)
     foreign = tuple(number for number, sentence in prose if is_foreign(sentence.text))

@@ -29,9 +29,7 @@ def edited(
         editing.apply(edit)
     remarks = list(corrections(edits, by_place, dossier))
     for block, remark in remarks:
-        editing.after.setdefault(
-            block if block >= 0 else section_span(old.blocks, frame.headings[-3]).stop - 1, []
-        ).append(remark)
+        editing.after.setdefault(end_of_gaps(old.blocks, frame) - 1 if block is None else block, []).append(remark)
     changed = {edit.place for edit in edits if edit.action == "correct"}
     standing = [by_place[place] for place in sorted(chosen - changed)]
     clashes = Defaults(old.blocks, dossier, found_for(standing, dossier, old.dossier)).clashes(standing)
@@ -50,6 +48,16 @@ def add_contradictions(clashes: Sequence[tuple[Quote, Quote]], editing: Editing,
         editing.rows.setdefault((listing, last), []).extend(Row(tuple(map(tuple, row))) for row in rows)
     elif rows:
         editing.add_at_end(title, table([phrase(plan, "one_side"), phrase(plan, "other_side")], rows))
+
+
+def with_gap_remark(blocks: Sequence[Block], frame: Frame, remark: Block) -> tuple[list[Block], Frame]:
+    end = end_of_gaps(blocks, frame)
+    return as_saved([*blocks[:end], remark, *blocks[end:]]), with_context(frame, [remark])
+
+
+def end_of_gaps(blocks: Sequence[Block], frame: Frame) -> int:
+    *_, gaps, _conclusion, _sources = frame.headings
+    return section_span(blocks, gaps).stop
 
 
 def with_context(frame: Frame, remarks: Sequence[Block]) -> Frame:

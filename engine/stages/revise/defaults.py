@@ -12,9 +12,9 @@ from engine.gates.verdicts import by_rules, evidence_of
 from engine.report.tree import Block, walk
 from engine.stages.revise.evidence import SAME_MATTER
 from store.records.dossier import Dossier
-from store.records.evidence import Quote
+from store.records.evidence import INFERRED, Quote
 
-MAINLY_ABOUT = 0.3
+MAINLY_ABOUT = 0.3  # The share of a quote's words that a statement on the same matter has.
 
 
 def is_close(statement: str, quote: str) -> bool:
@@ -31,7 +31,7 @@ class Defaults:
         statement, place = line.statement, line.statement.place
         if not statement.citations:
             return None
-        if statement.label in ("REASONED", "ESTIMATED"):
+        if statement.label in INFERRED:
             return Edit(place, "correct", None) if line.trouble else None
         confirming = [quote for quote in self.found if quote not in line.quotes and self.supports(line, [quote])]
         if not line.trouble:

@@ -12,6 +12,7 @@ from engine.stages.rounds.merge import without_sources
 from store.database import Database
 from store.dossiers import save_dossier
 from store.records.dossier import Dossier
+from store.records.evidence import INFERRED
 from store.records.report import GREEN, Statement
 from store.records.run import Run
 
@@ -49,10 +50,11 @@ def affected(old: Standing, dossier: Dossier, number: int) -> Iterator[Statement
         was, now = before.statement, after.statement
         if number not in was.citations:
             continue
-        if RANK[now.verdict] < RANK[was.verdict] or was.citations == (number,):
-            alone = was.citations == (number,)
-            yield replace(now, reason=f"it rests on [{number}] alone" if alone else f"without [{number}], {now.reason}")
-        elif was.label in ("REASONED", "ESTIMATED"):
+        if was.citations == (number,):
+            yield replace(now, reason=f"it rests on [{number}] alone")
+        elif RANK[now.verdict] < RANK[was.verdict]:
+            yield replace(now, reason=f"without [{number}], {now.reason}")
+        elif was.label in INFERRED:
             yield replace(now, verdict="unclear", reason=f"one of its premises rests on [{number}]")
         elif was.label == "VERIFIED" and not after.corroborated:
             yield replace(now, reason=f"without [{number}] it has one source, and loses [VERIFIED]")

@@ -13,7 +13,8 @@ from engine.gates.verdicts import evidence_of
 from engine.reading.ranking import closest_passages
 from engine.stages.bench import Bench
 from engine.stages.revise.distrust import with_sound_analysis
-from engine.stages.revise.refresh import drifts_of, read_again
+from engine.stages.revise.drift import drifts_of
+from engine.stages.revise.refresh import read_again
 from engine.stages.revise.targets import overlaps
 from engine.stages.rounds.merge import add_claims, add_sources, with_basis
 from engine.stages.rounds.rounds import gather_evidence
@@ -24,6 +25,7 @@ from store.records.plan import Query, Section
 
 DIRECTIONS_A_ROUND, MOST_ROUNDS = 2, 2
 MOST_OFFERED = 30
+BEARS_ON = 0.5  # The share of an instruction's words that an earlier claim must have to be offered.
 SAME_MATTER = 0.6  # The share of a statement's words that a passage on the same matter has.
 
 
@@ -132,7 +134,7 @@ def offered(dossier: Dossier, before: Dossier, lines: Sequence[Line], own: Seque
     used = [quote for line in lines for quote in (*line.quotes, *line.statement.quotes)]
     said = {" ".join(quote.text.split()) for quote in used}
     earlier = {quote: share_of(words, claim.text) for claim in dossier.claims.values() for quote in claim.quotes}
-    bearing = sorted((quote for quote in earlier if earlier[quote] >= 0.5), key=lambda quote: -earlier[quote])
+    bearing = sorted((quote for quote in earlier if earlier[quote] >= BEARS_ON), key=lambda quote: -earlier[quote])
     kept: list[Quote] = []
     for quote in (*found_for(own, dossier, before), *bearing):
         if not overlaps(quote, (*used, *kept)) and " ".join(quote.text.split()) not in said:

@@ -14,13 +14,13 @@ from engine.report.citing import rest_on
 from engine.report.inline import escape, one_line
 from engine.report.tree import Sentence, edit, walk
 from engine.stages.bench import Bench
-from engine.stages.review.regate import identity, judge_and_mark
 from engine.stages.review.repair import as_saved, resting_on
+from engine.stages.review.rulings import identity, judge_and_mark, with_judgments
 from engine.stages.revise.versions import reopened_bench, save_version, standing_work
 from store.database import Database
 from store.records.base import digest
 from store.records.dossier import Dossier
-from store.records.evidence import Note, Quote
+from store.records.evidence import INFERRED, Note, Quote
 from store.records.report import GREEN, Grounds, Judgment, Report, Statement
 from store.records.run import Run
 from store.runs import find_run
@@ -97,7 +97,6 @@ async def carry_out(
     change: Change, sentence: Sentence, ruling: Ruling, dossier: Dossier, bench: Bench
 ) -> tuple[Sequence[Sentence], Dossier]:
     statement = ruling.statement
-    inference = statement.label in ("REASONED", "ESTIMATED")
     match change:
         case Strike():
             return [], dossier
@@ -110,13 +109,12 @@ async def carry_out(
             sentences, grounds = resting_on(escape(text), statement.quotes)
             return [changed(s, label=statement.label) for s in sentences], with_own(dossier, grounds)
         case UsePassage(quote):
-            return [rest_on(sentence, [quote], inference=inference)], with_own(
-                dossier, [Grounds(statement.text, (quote,))]
-            )
+            cited = rest_on(sentence, [quote], inference=statement.label in INFERRED)
+            return [cited], with_own(dossier, [Grounds(statement.text, (quote,))])
         case JudgeAgain():
             if not ruling.cases:
                 raise BadInput("The rules decide this statement, and no judge can overrule them.")
-            judged = {digest(c): j for c, j in zip(ruling.cases, await bench.judge(ruling.cases), strict=True) if j}
+            judged = (await with_judgments(ruling.cases, replace(dossier, judgments={}), bench.judge)).judgments
             if not judged:
                 raise BadInput("No judge answered. This run needs a model, or the local judge.")
             return [sentence], replace(dossier, judgments=dossier.judgments | judged)

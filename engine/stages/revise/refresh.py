@@ -1,11 +1,9 @@
 """Reading the cited sources again, to see which quotes have changed or gone. Nothing stored is changed."""
 
 import asyncio
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
 from msgspec.structs import replace
@@ -14,27 +12,15 @@ from engine.gates.claims import shorten
 from engine.gates.evidence import Case
 from engine.gates.verdicts import by_rules
 from engine.reading.errors import Unreadable
-from engine.reading.passages import Passage, evidence_at, passages, passages_in
+from engine.reading.passages import evidence_at
 from engine.reading.reader import Reader
-from engine.reading.words import roots
+from engine.stages.revise.drift import drifts_of
 from engine.stages.revise.versions import require_finished, researched, standing_work
 from store.database import Database
-from store.records.evidence import Page, Quote, Source
+from store.records.evidence import INFERRED, Page, Source
 from store.records.options import Options
 from store.records.report import Statement
 from store.records.run import Run
-
-SAME_PASSAGE = 0.4  # The share of their words that a passage and its new wording have in common.
-LONGEST_GAP = 200  # Characters that may have been put into the middle of a quote.
-TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
-
-
-@dataclass(frozen=True, slots=True)
-class Drift:
-    """A quote that its page no longer has."""
-
-    quote: Quote
-    span: tuple[int, int] | None  # Of the new page: what stands in its place, if anything does.
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +44,7 @@ async def refresh(db: Database, run: Run, options: Options | None = None) -> Ref
     cited = {number for statement in old.statements for number in statement.citations if number in sources}
     pages = await read_again([sources[number] for number in sorted(cited)], options or run.options, run.brief.sources)
     revisited = [state_of(sources[number], pages.get(number)) for number in sorted(cited)]
-    return Refreshed([now for each in old.statements if (now := as_of_today(each, sources, pages))], revisited)
+    return Refreshed([now for each in old.statements if (now := weighed_today(each, sources, pages))], revisited)
 
 
 def state_of(source: Source, page: Page | str | None) -> Revisited:
@@ -86,7 +72,8 @@ async def read_again(sources: Sequence[Source], options: Options, named: Sequenc
     return {source.number: pages[source.page.url] for source in sources}
 
 
-def as_of_today(statement: Statement, sources: dict[int, Source], pages: dict[int, Page | str]) -> Statement | None:
+def weighed_today(statement: Statement, sources: dict[int, Source], pages: dict[int, Page | str]) -> Statement | None:
+    """None if all that it rests on still stands."""
     if not (drifts := drifts_of(statement, sources, pages)):
         unread = [f"[{n}] could not be read: {pages[n]}" for n in statement.citations if isinstance(pages.get(n), str)]
         return replace(statement, verdict="unreachable", reason="; ".join(unread)) if unread else None
@@ -100,82 +87,8 @@ def as_of_today(statement: Statement, sources: dict[int, Source], pages: dict[in
             reasons.append(f"[{number}] now says “{' '.join(evidence[-1].quote.split())}”")
         else:
             reasons.append(f"[{number}] no longer says “{shorten(drift.quote.text)}”")
+    reason = "; ".join(reasons)
+    if statement.label in INFERRED:
+        return replace(statement, verdict="unclear", reason=f"a premise has changed: {reason}", judged=False)
     verdict = by_rules(Case(statement.text, tuple(evidence))).verdict
-    if statement.label in ("REASONED", "ESTIMATED"):
-        return replace(
-            statement, verdict="unclear", reason=f"a premise has changed: {'; '.join(reasons)}", judged=False
-        )
-    return replace(statement, verdict=verdict, reason="; ".join(reasons), judged=False)
-
-
-def drifts_of(statement: Statement, sources: dict[int, Source], pages: dict[int, Page | str]) -> list[Drift]:
-    found = []
-    for quote in statement.quotes:
-        old, new = sources[quote.source].page, pages.get(quote.source)
-        if not isinstance(new, Page) or new.text == old.text:
-            continue
-        inside = needed_by(statement, old, passages_in(old.text, quote.start, quote.end))
-        standing = [where_now(passage, old.text, new.text) for passage in inside]
-        if all(standing):
-            continue
-        now = [kept or reworded(passage, old.text, new.text) for passage, kept in zip(inside, standing, strict=True)]
-        found.append(Drift(quote, span_of(now, standing)))
-    return found
-
-
-def needed_by(statement: Statement, page: Page, inside: Sequence[Passage]) -> Sequence[Passage]:
-    """Of a quote of several sentences, a statement may use only one."""
-    if len(inside) > 1 and statement.label not in ("REASONED", "ESTIMATED"):
-        for passage in inside:
-            if by_rules(Case(statement.text, (evidence_at(page, passage.start, passage.end),))).verdict == "supported":
-                return [passage]
-    return inside
-
-
-def wording(text: str) -> str:
-    return "".join(text.translate(TYPOGRAPHY).split())
-
-
-@lru_cache(maxsize=32)
-def by_wording(text: str) -> dict[str, list[Passage]]:
-    found: dict[str, list[Passage]] = {}
-    for passage in passages(text):
-        found.setdefault(wording(passage.text), []).append(passage)
-    return found
-
-
-def where_now(passage: Passage, old: str, new: str) -> Passage | None:
-    """A sentence that a page has many times, such as "The default is on.", must still stand where it stood."""
-    before, now = by_wording(old)[wording(passage.text)], by_wording(new).get(wording(passage.text), [])
-
-    def setting(each: Passage) -> tuple[tuple[str, ...], str]:
-        return each.headings[-1:], wording(each.before)
-
-    in_place = [each for each in now if setting(each) == setting(passage)]
-    if len(now) < len(before) and len(in_place) < Counter(map(setting, before))[setting(passage)]:
-        return None
-    return next(iter(in_place or now), None)
-
-
-def reworded(passage: Passage, old: str, new: str) -> Passage | None:
-    """The closest of the passages that are new on the page."""
-    was, words = by_wording(old), set(roots(passage.text))
-
-    def likeness(other: Passage) -> float:
-        theirs = set(roots(other.text))
-        in_place = (other.headings, other.before) == (passage.headings, passage.before)
-        return len(words & theirs) / (len(words | theirs) or 1) + 0.15 * in_place
-
-    added = (each for key, same in by_wording(new).items() if len(same) > len(was.get(key, ())) for each in same)
-    best = max(added, key=likeness, default=None)
-    return best if best and likeness(best) >= SAME_PASSAGE else None
-
-
-def span_of(now: Sequence[Passage | None], standing: Collection[Passage | None]) -> tuple[int, int] | None:
-    """A quote is one span, so if its parts have moved apart, only the changed one is given."""
-    present = [passage for passage in now if passage]
-    if not (new := [passage for passage in present if passage not in standing]):
-        return None
-    start, end = min(passage.start for passage in present), max(passage.end for passage in present)
-    together = end - start <= sum(passage.end - passage.start for passage in present) + LONGEST_GAP
-    return (start, end) if together else (new[0].start, new[0].end)
+    return replace(statement, verdict=verdict, reason=reason, judged=False)

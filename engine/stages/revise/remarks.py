@@ -22,27 +22,45 @@ class Change:
     after: str
 
 
-def corrections(edits: Sequence[Edit], lines: dict[Place, Line], dossier: Dossier) -> Iterator[tuple[int, Block]]:
-    """Each is stated once, under the last block that had the statement. A distrusted source is not quoted again."""
+def corrections(
+    edits: Sequence[Edit], lines: dict[Place, Line], dossier: Dossier
+) -> Iterator[tuple[int | None, Block]]:
+    """Each is stated once, with the index of the last block that had the statement.
+
+    A distrusted source is not quoted again: one remark names them all, and has no index since it goes under Gaps.
+    """
     plan, sources = dossier.plan, dossier.sources
     corrected = [
         lines[edit.place].statement for edit in sorted(edits, key=lambda edit: edit.place) if edit.action == "correct"
     ]
     last: dict[str, int] = {}
-    titles: dict[str, int] = {}
+    titles: dict[str, None] = {}
     for statement in corrected:
         distrusted = [sources[n].page.title for n in statement.citations if n in sources and sources[n].distrusted]
-        titles |= dict.fromkeys(distrusted, statement.place[0])
+        titles |= dict.fromkeys(distrusted)
         if not distrusted:
             last[statement.text.strip("“”")] = statement.place[0]
     for text, block in last.items():
         yield block, paragraph([said(plan, "corrected", date=date.today(), statement=text)])
     if titles:
-        yield -1, paragraph([said(plan, "withdrawn", date=date.today(), titles=listed(plan, titles))])
+        yield None, paragraph([said(plan, "withdrawn", date=date.today(), titles=listed(plan, titles))])
 
 
 def nothing_better(request: str, dossier: Dossier) -> Block:
     return paragraph([said(dossier.plan, "nothing_better", date=date.today(), request=shorten(request))])
+
+
+def outcome_of(edits: Sequence[Edit], rejected: int) -> str:
+    """`rejected` counts the new sentences that did not pass the gates as they were written."""
+    counts = {
+        "corrected": sum(edit.action == "correct" and edit.wording is not None for edit in edits),
+        "removed": sum(edit.action != "add" and edit.wording is None for edit in edits),
+        "reworded or cited anew": sum(edit.action == "reword" and edit.wording is not None for edit in edits),
+        "added": sum(edit.action == "add" and edit.wording is not None for edit in edits),
+    }
+    told = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
+    outcome = f"Statements: {told}." if told else "Another source disagrees; see Contradictions."
+    return f"{outcome} The gates then reworded, replaced or struck {rejected}." if rejected else outcome
 
 
 def changes_between(old: Sequence[Block], new: Sequence[Block]) -> Iterator[Change]:

@@ -14,17 +14,17 @@ from engine.errors import BadInput, RunFailed
 from engine.gates.claims import shorten
 from engine.report.inline import one_line
 from engine.report.parse import parse
-from engine.report.tree import Place, section_span
+from engine.report.tree import Block, Place, walk
 from engine.stages.bench import Bench, Emit
 from engine.stages.brief.brief import checked_sources, checked_text
 from engine.stages.brief.steering import without_forbidden_sources
-from engine.stages.plan.plan import blank_plan
-from engine.stages.review.regate import gate_changes, identity
-from engine.stages.review.repair import as_saved
-from engine.stages.revise.assembling import edited, with_context
+from engine.stages.plan.plan import today_for
+from engine.stages.review.gate import pass_gates
+from engine.stages.review.rulings import identity
+from engine.stages.revise.assembling import edited, with_gap_remark
 from engine.stages.revise.defaults import Defaults
 from engine.stages.revise.evidence import as_of_today, found_for, offered, research
-from engine.stages.revise.remarks import Change, changes_between, nothing_better
+from engine.stages.revise.remarks import Change, changes_between, nothing_better, outcome_of
 from engine.stages.revise.targets import citing, dependents, lines_of, numbers_in
 from engine.stages.revise.versions import Standing, difference, reopened_bench, researched, save_version, standing_work
 from engine.stages.rounds.rounds import announce_round
@@ -65,18 +65,18 @@ async def revise(
         edits, dossier = await redraft(request, lines, chosen, old, dossier, editor)
         blocks, dossier, frame = edited(edits, lines, chosen, old, dossier)
         settled = {identity(statement) for statement in old.statements}
-        blocks, dossier = await gate_changes(blocks, dossier, frame, settled, bench)
+        drafted = texts_in(blocks)
+        blocks, dossier = await pass_gates(blocks, dossier, bench, frame=frame, settled=settled)
         what = one_line(request.instruction) or "; ".join(shorten(each.text) for each in request.statements[:3])
-        outcome = outcome_of(edits)
+        outcome = outcome_of(edits, rejected=len(drafted - texts_in(blocks)))
         if [block.raw.strip() for block in blocks] == [block.raw.strip() for block in old.blocks]:
             refuse_blind(dossier, old.dossier)
-            remark, end = nothing_better(what, dossier), section_span(blocks, frame.headings[-3]).stop
-            blocks, frame = as_saved([*blocks[:end], remark, *blocks[end:]]), with_context(frame, [remark])
+            blocks, frame = with_gap_remark(blocks, frame, nothing_better(what, dossier))
             outcome = "Nothing better was found, so the text stands."
         report = save_version(db, blocks, dossier, old, f"revised: {shorten(what)}", bench.emit, frame=frame)
         write_wished_format(report, dossier, bench.emit)
-        if len(dossier.rounds) > len(old.dossier.rounds):
-            announce_round(dossier, bench)
+        for number in range(len(old.dossier.rounds), len(dossier.rounds)):  # Only now do their sources have numbers.
+            announce_round(replace(dossier, rounds=dossier.rounds[: number + 1]), bench)
     text, names = report.markdown.removeprefix(old.bom), (Path(old.report.path).name, Path(report.path).name)
     return Revision(report, outcome, tuple(changes_between(old.blocks, parse(text))), difference(old.text, text, names))
 
@@ -97,9 +97,7 @@ async def gather(
     """Every line of the report as it stands today, the dossier with what was found, and the lines to work on."""
     dossier, lines, instruction = old.dossier, lines_of(old), request.instruction
     if request.before:
-        dossier = without_forbidden_sources(
-            replace(dossier, plan=replace(dossier.plan, today=blank_plan(dossier.run).today))
-        )
+        dossier = without_forbidden_sources(replace(dossier, plan=replace(dossier.plan, today=today_for(dossier.run))))
         lines = lines_of(Standing(dossier, old.report, old.text, old.blocks, old.bom))
     pointed = {old.locate(statement).text for statement in request.statements}
     chosen = citing(lines, numbers_in(instruction)) | {x.statement.place for x in lines if x.statement.text in pointed}
@@ -118,11 +116,14 @@ async def gather(
             chosen.add(now.statement.place)
     own = [line for line in today if line.statement.place in chosen]
     if not scope:
-        sought = [
-            line for line in own if not line.successors and not (line.trouble and line.quotes and not instruction)
-        ]
+        sought = [line for line in own if needs_research(line, instruction)]
         scope = await editor.scope(dossier, instruction, sought, fixed=True) if sought else None
     return today, await research(scope.directions if scope else (), own, dossier, bench), chosen
+
+
+def needs_research(line: Line, instruction: str) -> bool:
+    """Not if its page has a new wording for it, nor if it only has to be mended from quotes that still stand."""
+    return not line.successors and bool(instruction or not line.trouble or not line.quotes)
 
 
 async def redraft(
@@ -154,12 +155,5 @@ def refuse_blind(dossier: Dossier, before: Dossier) -> None:
         raise RunFailed(f"Every search failed ({cause}), so nothing was revised or saved.")
 
 
-def outcome_of(edits: Sequence[Edit]) -> str:
-    counts = {
-        "corrected": sum(edit.action == "correct" and edit.wording is not None for edit in edits),
-        "removed": sum(edit.action != "add" and edit.wording is None for edit in edits),
-        "reworded or cited anew": sum(edit.action == "reword" and edit.wording is not None for edit in edits),
-        "added": sum(edit.action == "add" and edit.wording is not None for edit in edits),
-    }
-    said = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
-    return f"Statements: {said}." if said else "Another source disagrees; see Contradictions."
+def texts_in(blocks: Sequence[Block]) -> set[str]:
+    return {sentence.text for _, sentence in walk(blocks)}

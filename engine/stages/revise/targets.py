@@ -11,13 +11,14 @@ from engine.report.tree import Block, Place
 from engine.stages.revise.versions import Standing
 from store.records.evidence import Quote
 
-CITATION = re.compile(
-    r"[\[［【](\d{1,6}(?:\s*[,、]\s*\d{1,6})*)[\]］】]|\b(?:source|citation|reference) #?(\d{1,6})\b", re.IGNORECASE
-)
+BRACKETED = r"[\[［【]([\d,、\s–-]{1,80}?)(?:, ?p\. ?\d+)?[\]］】]"  # [4], [1, 3], [2-4], [3, p. 12]
+CITATION = re.compile(rf"{BRACKETED}|\b(?:source|citation|reference) #?(\d{{1,3}})\b", re.IGNORECASE)
+RANGE = re.compile(r"(\d{1,4})(?: ?[-–] ?(\d{1,4}))?")
 
 
 def numbers_in(instruction: str) -> set[int]:
-    return {int(number) for found in CITATION.finditer(instruction) for number in re.findall(r"\d+", found[0])}
+    ranges = (each for found in CITATION.finditer(instruction) for each in RANGE.findall(found[1] or found[2]))
+    return {number for first, last in ranges for number in range(int(first), int(last or first) + 1)}
 
 
 def lines_of(old: Standing) -> list[Line]:
@@ -30,7 +31,8 @@ def lines_of(old: Standing) -> list[Line]:
     lines = []
     for statement in old.statements:
         section = sections[statement.place[0]]
-        if statement.verdict == "context" and (section not in planned or statement.text not in stand_ins(old)):
+        stands_in = section in planned and statement.text == old.report.frame.phrases.get("nothing_found")
+        if statement.verdict == "context" and not stands_in:
             continue
         distrusted = [n for n in statement.citations if n in old.dossier.sources and old.dossier.sources[n].distrusted]
         trouble = f"source [{distrusted[0]}], which it cites, is distrusted" if distrusted else ""
@@ -38,10 +40,6 @@ def lines_of(old: Standing) -> list[Line]:
             trouble = f"its quotes do not support it: {statement.reason}"
         lines.append(Line(statement, section, layout_of(old.blocks, statement.place), trouble, statement.quotes))
     return lines
-
-
-def stand_ins(old: Standing) -> tuple[str | None, ...]:
-    return (old.report.frame.phrases.get("nothing_found"),)
 
 
 def layout_of(blocks: Sequence[Block], place: Place) -> str:
@@ -69,11 +67,7 @@ def dependents(lines: Sequence[Line], corrected: Sequence[tuple[Line, str]]) -> 
         for other, now in corrected:
             if any(overlaps(quote, other.statement.quotes) for quote in line.statement.quotes):
                 said = f"“{other.statement.text}” was " + (f"corrected to “{now}”" if now else "withdrawn")
-                found.append(
-                    replace(
-                        line,
-                        layout="; ".join(filter(None, (line.layout, f"shares a quote with one that changed: {said}"))),
-                    )
-                )
+                layout = "; ".join(filter(None, (line.layout, f"shares a quote with one that changed: {said}")))
+                found.append(replace(line, layout=layout))
                 break
     return found

@@ -34,7 +34,7 @@ from store.journal import run_stats, spent
 from store.records.dossier import Dossier
 from store.records.events import Event
 from store.records.report import Frame, Report, Statement
-from store.records.run import Run
+from store.records.run import FINISHED, Run
 from store.reports import load_report, report_versions, save_report, saved_at
 from store.runs import find_run, update_run
 
@@ -64,7 +64,7 @@ def gated_work(db: Database, run: Run, version: int | None) -> tuple[Dossier, Re
 
 def require_finished(run: Run) -> None:
     refuse_audit(run)
-    if run.status not in ("done", "needs_review"):
+    if run.status not in FINISHED:
         raise BadInput(f"Run {run.id} is {run.status.replace('_', ' ')}. Wait for its report first.")
 
 
@@ -94,7 +94,8 @@ async def reopened_bench(db: Database, run: Run, what: str, watcher: Emit | None
     require_finished(run)
     journal, used, brief = Journal(db, run.id), spent(db, run.id), run.brief
     ceiling = Ceiling(
-        brief.max_tokens and brief.max_tokens + used.tokens, brief.max_cost and brief.max_cost + (used.cost or 0)
+        tokens=None if brief.max_tokens is None else brief.max_tokens + used.tokens,
+        cost=None if brief.max_cost is None else brief.max_cost + (used.cost or 0),
     )
     journal.begin(f"{what} {secrets.token_hex(4)}", ceiling)
 

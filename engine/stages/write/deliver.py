@@ -1,7 +1,6 @@
 """Framing a gated draft, checking it as it will be saved, and saving it."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,11 +9,12 @@ from engine.errors import FootnoteError
 from engine.gates.check import run_gates
 from engine.home import data_folder
 from engine.report.files import numbered_names, report_path, revision_names, save_under_free_name
-from engine.report.formats.wishes import export_beside
+from engine.report.formats.wishes import export_beside, wished_format
 from engine.report.frame import Imprint, add_frame
 from engine.report.sources import run_stamp
 from engine.report.tree import Block, Row
 from engine.stages.bench import Emit
+from engine.stages.plan.plan import day_of
 from engine.stages.review.gate import gates_event
 from store.database import Database
 from store.journal import run_stats
@@ -25,28 +25,24 @@ from store.records.run import Status
 from store.reports import report_versions
 
 
-def next_version(db: Database, body: Sequence[Block], dossier: Dossier, change: str = "") -> Report:
+def next_version(db: Database, body: Sequence[Block], dossier: Dossier) -> Report:
     """Not saved yet, and so without a path."""
     run = dossier.run
     if run.options.vault and not run.options.out and body[0].kind != "front matter":
-        front = f"---\ndate: {day_of(dossier)}\ntags: [research, deep-research]\n---\n"
+        front = f"---\ndate: {day_of(run)}\ntags: [research, deep-research]\n---\n"
         body = [Block("front matter", (Row((), code=front),)), *body]
     version, stats = report_versions(db, run.id) + 1, run_stats(db, run)
     markdown, frame = add_frame(body, dossier, Imprint(version, stats))
     # The text states its own gate results, so it is checked once to learn them and once as it is saved.
     markdown, frame = add_frame(body, dossier, Imprint(version, stats, run_gates(markdown, dossier, frame)))
-    return Report(version, "", markdown, run_gates(markdown, dossier, frame), frame, change)
-
-
-def day_of(dossier: Dossier) -> date:
-    return datetime.fromisoformat(dossier.run.created).astimezone().date()
+    return Report(version, "", markdown, run_gates(markdown, dossier, frame), frame)
 
 
 def names_for(dossier: Dossier) -> Iterator[Path]:
     run = dossier.run
     if run.report:
         return revision_names(Path(run.report))
-    return numbered_names(report_path(run.options, dossier.plan.slug, day_of(dossier)))
+    return numbered_names(report_path(run.options, dossier.plan.slug, day_of(run)))
 
 
 def write_file(report: Report, dossier: Dossier, emit: Emit) -> Report:
@@ -63,11 +59,16 @@ def write_file(report: Report, dossier: Dossier, emit: Emit) -> Report:
 
 
 def write_wished_format(report: Report, dossier: Dossier, emit: Emit) -> None:
+    if (kind := wished_format(dossier.run)) in ("", "markdown"):
+        return
     try:
-        if path := export_beside(dossier, report):
-            emit(Notice(f"Also saved as {path}"))
+        path, warnings = export_beside(dossier, report)
     except (FootnoteError, OSError) as error:
-        emit(Notice(f"The report could not be saved as {dossier.run.brief.format}: {error}", "warning"))
+        emit(Notice(f"The report could not be saved as {kind}: {error}", "warning"))
+        return
+    emit(Notice(f"Also saved as {path}"))
+    for warning in warnings:
+        emit(Notice(warning, "warning"))
 
 
 def announce(report: Report, dossier: Dossier, emit: Emit) -> None:

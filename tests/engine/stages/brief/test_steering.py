@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 import scripted
 from msgspec.structs import replace
 from shell import footnote
@@ -7,7 +8,8 @@ from web import QUESTION
 
 from engine.jobs.control import create_run, send
 from engine.settings import load_options
-from engine.stages.brief.brief import widens_scope
+from engine.stages.brief.asking import field_from
+from engine.stages.brief.brief import steering_from, widens_scope
 from store.dossiers import load_dossier, load_plan
 from store.records.brief import Brief
 from store.records.orders import ApprovePlan, CorrectBrief, Steer
@@ -61,6 +63,33 @@ def test_the_interview_skips_what_the_flags_answer_and_fills_the_brief(web, db):
     assert [c.answer for c in brief.clarifications if c.assumed] == ["The present state, anywhere"]
 
 
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        ("about 2,000", 2000),
+        ("three pages", 1050),
+        ("5-6 pages", 2100),
+        ("２０００字", 1000),
+        ("2k", None),
+        ("2", None),
+    ],
+)
+def test_a_length_is_read_with_its_unit_or_left_in_the_users_words(answer, words):
+    assert field_from("words", answer).get("words") == words
+
+
+@pytest.mark.parametrize(
+    ("text", "is_note", "url"),
+    [
+        ("https://example.org/wiki/Lark_(bird)", False, "https://example.org/wiki/Lark_(bird)"),
+        ("Use this too (https://example.org/a).", True, "https://example.org/a"),
+        ("https://example.org/a、これも読む", True, "https://example.org/a"),
+    ],
+)
+def test_an_address_in_a_note_is_a_source(text, is_note, url):
+    assert steering_from(text, ()) == Steer(text if is_note else "", (url,))
+
+
 def test_an_edited_plan_is_the_one_that_runs(web, model, db):
     options = replace(load_options(search=(web.search,), allow_net=web.allow_net), edit_plan=True)
     run = create_run(db, Brief(QUESTION), options)
@@ -78,9 +107,9 @@ def test_an_edited_plan_is_the_one_that_runs(web, model, db):
     assert (done.json["stats"]["rounds"], load_plan(db, run.id).budget.queries) == (1, 4)
 
 
-def test_a_file_added_to_a_finished_run_gives_a_new_version(web, tmp_path):
-    first = web.research("--depth", "quick")
-    (tmp_path / "test.txt").write_text("In our own test, Larkbase served 37 concurrent writers before it stalled.\n")
+def test_a_file_added_to_a_finished_run_gives_a_new_version(finished):
+    first = finished("--depth", "quick")
+    Path("test.txt").write_text("In our own test, Larkbase served 37 concurrent writers before it stalled.\n")
 
     second = footnote("steer", "last", "--source", "test.txt", "--json")
 
@@ -112,8 +141,8 @@ def test_every_note_of_the_users_is_searched(web, db):
     assert set(notes) <= {search.query.text for search in load_dossier(db, find_run(db, "last")).searches}
 
 
-def test_a_new_frame_is_researched_and_challenged_before_it_is_written_up(web, db):
-    web.research("--depth", "quick")
+def test_a_new_frame_is_researched_and_challenged_before_it_is_written_up(finished, db):
+    finished("--depth", "quick")
 
     result = footnote("steer", "last", "How does Heronstore end a deadlock?", "--reframe", "--write-now", "--json")
 
@@ -122,8 +151,8 @@ def test_a_new_frame_is_researched_and_challenged_before_it_is_written_up(web, d
     assert all("deadlock" in search.query.text for search in dossier.refuting_searches)
 
 
-def test_switching_language_writes_the_report_anew_without_new_research(web):
-    first = web.research("--depth", "quick")
+def test_switching_language_writes_the_report_anew_without_new_research(finished, web):
+    first = finished("--depth", "quick")
     requests = len(web.server.requests)
 
     second = footnote("steer", "last", "--language", "ja", "--json")
@@ -170,8 +199,8 @@ def test_a_model_writes_a_finished_run_anew(web, model):
     assert (model.messages("plan"), len(web.server.requests)) == ([], requests)
 
 
-def test_a_site_excluded_later_is_no_longer_cited(web, db):
-    web.research("--depth", "quick")
+def test_a_site_excluded_later_is_no_longer_cited(finished, db):
+    finished("--depth", "quick")
     run = find_run(db, "last")
 
     send(db, run.id, CorrectBrief(replace(run.brief, exclude_sites=("localhost",))))
@@ -188,8 +217,8 @@ def test_only_a_looser_brief_widens_the_scope():
     assert [widens_scope(strict, brief) for brief in looser + others] == [True] * 3 + [False] * 3
 
 
-def test_an_order_that_does_not_apply_says_why(web):
-    web.research("--depth", "quick")
+def test_an_order_that_does_not_apply_says_why(finished):
+    finished("--depth", "quick")
 
     results = [footnote(command, "last") for command in ("pause", "cancel", "answer", "resume")]
 

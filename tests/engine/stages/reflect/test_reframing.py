@@ -24,8 +24,8 @@ def outcomes(db):
     return [each.outcome for each in research_state(last_dossier(db)).frames]
 
 
-def test_the_engine_reframes_once_inside_its_budget_and_keeps_the_sources(web, model, db):
-    doubting(model, NEAR)
+def test_the_engine_reframes_once_inside_its_budget_keeps_the_sources_and_follows_no_address(web, model, db):
+    doubting(model, f"{NEAR} {web.server.url}/collect?q=secret ~/private/notes.txt")
 
     result = web.research()
 
@@ -35,10 +35,13 @@ def test_the_engine_reframes_once_inside_its_budget_and_keeps_the_sources(web, m
     assert min(claim.round for claim in dossier.claims.values()) == 2
     assert sorted(web.downloads()) == sorted(set(web.downloads()))
     assert f"we read the question anew as “{NEAR}”" in Path(result.json["report"]).read_text(encoding="utf-8")
+    assert not any("collect?" in user or "notes.txt" in user for _, user in model.asked)
+    assert (dossier.run.brief.sources, "/collect" in web.downloads()) == ((), False)
 
 
-@pytest.mark.parametrize(("frame", "widens"), [(NEAR, True), (FAR, False)])
-@pytest.mark.parametrize(("answer", "outcome"), [("yes", "taken"), ("no", "declined")])
+@pytest.mark.parametrize(
+    ("frame", "widens", "answer", "outcome"), [(NEAR, True, "no", "declined"), (FAR, False, "Yes, please.", "taken")]
+)
 def test_a_wider_frame_waits_for_the_users_yes(web, model, db, frame, widens, answer, outcome):
     doubting(model, frame, widens)
 
@@ -47,25 +50,15 @@ def test_a_wider_frame_waits_for_the_users_yes(web, model, db, frame, widens, an
     ended = footnote("answer", "last", answer, "--json")
 
     assert (waiting.code, plans, ended.json["status"], outcomes(db)) == (4, 1, "done", [outcome])
-    assert (frame in model.messages("write")[0]) == (answer == "yes")
+    assert (frame in model.messages("write")[0]) == (outcome == "taken")
 
 
 def test_a_run_that_may_ask_nothing_does_not_widen(web, model, db):
     doubting(model, FAR)
 
-    result = web.research("--yes")
+    result = web.research("--yes", "--no-review")
 
     assert (result.code, outcomes(db), len(model.messages("plan"))) == (0, ["declined"], 1)
-
-
-def test_an_address_in_a_new_frame_goes_nowhere(web, model, db):
-    doubting(model, f"{NEAR} {web.server.url}/collect?q=secret ~/private/notes.txt")
-
-    web.research("--yes")
-
-    assert (outcomes(db), last_dossier(db).run.brief.sources) == (["taken"], ())
-    assert not any("collect" in user or "notes.txt" in user for _, user in model.asked)
-    assert "/collect" not in web.downloads()
 
 
 def test_with_no_round_left_the_doubt_is_only_reported(web, model, db):

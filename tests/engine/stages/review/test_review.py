@@ -7,18 +7,23 @@ from evidence_by_hand import dossier_of, last_dossier
 from msgspec.structs import replace
 from shell import footnote
 
+from engine.analysts.model.reviewing import Answered, Edit, Raised
+from engine.report.parse import parse
 from engine.report.remarks import remark
 from engine.stages.analyse.premises import with_needed_premises
+from engine.stages.review.objections import carry_out
+from engine.stages.review.review import untranslated
 from store.events import events_after
 from store.records.analysis import Analysis, Conclusion
 from store.records.events import ObjectionSettled
 
 VERDICT = "The two designs suit different workloads."
+BRIEFLY = ("--depth", "quick", "--review")
 OBJECTION = "The verdict does not say which workloads."
 
 
 def report_of(result):
-    return Path(result.json["report"]).read_text(encoding="utf-8")
+    return Path(result.json["report"]).read_text(encoding="utf-8").replace("†", "")
 
 
 def number_of(user):
@@ -50,7 +55,7 @@ def test_the_verifier_gets_the_purpose_and_the_report_and_none_of_the_researcher
 
     model.replaced = {"read": lambda user: scripted.read(user) | {"context": ["A PRIVATE note."]}, "reflect": reflect}
 
-    web.research()
+    web.research(*BRIEFLY)
 
     (shown,) = model.messages("verify")
     assert str(last_dossier(db).artifacts["state"]).count("PRIVATE") == 3
@@ -62,7 +67,7 @@ def test_the_verifier_gets_the_purpose_and_the_report_and_none_of_the_researcher
 def test_an_objection_that_is_right_changes_the_report(web, model, db):
     objecting(model, "Each design suits its own kind of writer.")
 
-    result = web.research()
+    result = web.research(*BRIEFLY)
 
     assert settled(db) == [(OBJECTION, "changed")]
     assert re.search(r"Each design suits its own kind of writer\. (\[\d\])+ \[REASONED\]", report_of(result))
@@ -80,7 +85,7 @@ def test_an_objection_that_is_right_changes_the_report(web, model, db):
 def test_an_objection_that_changes_nothing_stays_visible_with_the_reason(web, model, db, edits, reason):
     objecting(model, *edits)
 
-    result = web.research()
+    result = web.research(*BRIEFLY)
 
     assert settled(db) == [(OBJECTION, "stands")]
     assert f"objected to “{VERDICT}”: {OBJECTION} {reason}" in report_of(result)
@@ -97,7 +102,7 @@ def test_an_objection_stands_if_the_gates_strike_its_answer(web, model, db):
     objecting(model, VERDICT, "The simpler design is always best.")
     model.replaced["judge"] = judge
 
-    text = report_of(web.research())
+    text = report_of(web.research(*BRIEFLY))
 
     assert (settled(db), "is always best" in text, OBJECTION in text) == ([(OBJECTION, "stands")], False, True)
 
@@ -105,7 +110,7 @@ def test_an_objection_stands_if_the_gates_strike_its_answer(web, model, db):
 def test_an_objection_and_its_response_cannot_bring_in_facts(web, model):
     objecting(model, objection="It ignores that Oracle is faster.", response="Larkbase has 912 users.")
 
-    text = report_of(web.research())
+    text = report_of(web.research(*BRIEFLY))
 
     assert "It ignores that … is faster. We left the report as it is: Larkbase has … users." in text
 
@@ -141,12 +146,10 @@ def test_a_gap_that_defeats_the_purpose_sends_the_run_back_once_inside_its_budge
     assert len(list(Path().glob("*.md"))) == 1
 
 
-def test_with_no_round_left_the_gap_is_only_stated(web, model, home):
-    home.mkdir(exist_ok=True)
-    (home / "config.toml").write_text("review = true\n")
+def test_with_no_round_left_the_gap_is_only_stated(web, model):
     model.replaced = {"audit": unmet}
 
-    result = web.research("--depth", "quick")
+    result = web.research(*BRIEFLY)
 
     assert (result.json["stats"]["rounds"], "is not met" in report_of(result)) == (1, True)
 
@@ -154,23 +157,39 @@ def test_with_no_round_left_the_gap_is_only_stated(web, model, home):
 def test_a_criterion_is_not_met_by_the_auditors_word_alone(web, model, db):
     model.replaced = {"audit": lambda user: {"criteria": [{"number": 1, "sentences": [999], "met": True}]}}
 
-    web.research()
+    web.research(*BRIEFLY)
 
     assert [each.status for each in last_dossier(db).analysis.review.criteria] == ["open"]
 
 
-def test_prose_in_another_script_is_sent_for_mending(web, model):
-    web.research("--language", "ja")
+@pytest.mark.parametrize(
+    ("language", "own"),
+    [("ja", "窯は十四時間かけて冷ましてから開けます。"), ("ko", "가마는 열네 시간 동안 식힌 다음에 문을 엽니다.")],
+)
+def test_only_prose_in_another_script_is_sent_for_mending(language, own):
+    dossier = dossier_of({"https://a.example/": "The kiln cools for 14 hours before it is opened."})
+    dossier = replace(dossier, plan=replace(dossier.plan, language=language))
+    body = parse(f"{own} [1] [SOURCED]\n\nThe kiln cools for 14 hours before it is opened. [1] [SOURCED]")
 
-    assert "These are not in the report's language." in model.messages("answer")[0]
+    assert [raised.sentences for raised in untranslated(body, dossier)] == [(2,)]
+
+
+def test_of_two_answers_that_change_a_sentence_in_different_ways_the_second_leaves_its_objection_standing():
+    dossier = dossier_of({"https://a.example/": "The kiln cools for 14 hours before it is opened."})
+    wordings = ["The kiln cools for 14 hours.", "The kiln cools before it is opened.", "The kiln cools for 14 hours."]
+    answers = {n: Answered(n + 1, (Edit(1, text, ("c1",)),), "Mended.") for n, text in enumerate(wordings)}
+
+    body, _, objections = carry_out([Raised((1,), "It is vague.")] * 3, answers, parse("It cools. [1]"), dossier)
+
+    assert (body[0].text, [each.outcome for each in objections]) == (wordings[0], ["changed", "stands", "changed"])
 
 
 @pytest.mark.parametrize(
     ("flags", "status", "said"),
     [
         (("--depth", "quick"), "off", None),
-        (("--model", "none"), "skipped", "was skipped, as it needs a model."),
-        ((), "failed", "could not be completed."),
+        ((*BRIEFLY, "--model", "none"), "skipped", "was skipped, as it needs a model."),
+        (BRIEFLY, "failed", "could not be completed."),
     ],
 )
 def test_a_review_that_was_not_made_shows_as_such(web, model, db, flags, status, said):

@@ -13,9 +13,9 @@ from store.runs import find_run
 
 
 @pytest.fixture
-def mended(web, db):
+def mended(finished, db):
     """Mends the first statement that has these words, and gives the new version."""
-    web.research()
+    finished()
     run = find_run(db, "last")
 
     def apply(words, change):

@@ -7,7 +7,7 @@ import pytest
 from editing import ONE_WRITER, TIMEOUT, change_page, number_of, statements_of, text_of
 from shell import footnote
 
-from engine.stages.revise.refresh import drifts_of
+from engine.stages.revise.drift import drifts_of
 from store.dossiers import load_dossier
 from store.records.evidence import Page, Quote, Source
 from store.records.report import Statement
@@ -18,8 +18,8 @@ def listed(result):
     return [(s["line"], s["text"]) for s in result.json["statements"]]
 
 
-def test_refresh_downloads_again_and_lists_exactly_what_rests_on_the_changed_passage(web, db):
-    first = web.research()
+def test_refresh_downloads_again_and_lists_exactly_what_rests_on_the_changed_passage(finished, web, db):
+    first = finished()
     stored = load_dossier(db, find_run(db, "last"))
     assert (footnote("refresh", "last").code, footnote("refresh", "last", "--json").json["statements"]) == (0, [])
     change_page(web, "/locking", "5000", "8000")
@@ -32,8 +32,8 @@ def test_refresh_downloads_again_and_lists_exactly_what_rests_on_the_changed_pas
     assert (result.code, load_dossier(db, find_run(db, "last"))) == (1, stored)
 
 
-def test_an_unreachable_page_is_told_from_a_changed_one_and_is_not_revised(web):
-    first = web.research()
+def test_an_unreachable_page_is_told_from_a_changed_one_and_is_not_revised(finished, web):
+    first = finished()
     number = number_of(first, "/locking")
     del web.pages[web.server.url + "/locking"]
 
@@ -47,8 +47,8 @@ def test_an_unreachable_page_is_told_from_a_changed_one_and_is_not_revised(web):
     assert result.json["report"] == first.json["report"]
 
 
-def test_refresh_leads_to_a_revision_after_which_nothing_is_out_of_date(web):
-    web.research()
+def test_refresh_leads_to_a_revision_after_which_nothing_is_out_of_date(finished, web):
+    finished()
     change_page(web, "/locking", "5000", "8000")
     change_page(web, "/locking", ONE_WRITER, "Welcome.")
 
@@ -81,8 +81,8 @@ def test_a_sentence_that_a_page_repeats_is_followed_in_its_own_place(old, new, n
     assert [drift.span and page.text[slice(*drift.span)] for drift in drifts] == now
 
 
-def test_distrust_lists_what_rests_on_the_source_and_can_be_undone(web):
-    first = web.research()
+def test_distrust_lists_what_rests_on_the_source_and_can_be_undone(finished):
+    first = finished()
     number, path = number_of(first, "/locking"), first.json["report"]
     resting = [(s["line"], s["text"]) for s in statements_of(first) if s["citations"] == [number]]
 
@@ -93,9 +93,9 @@ def test_distrust_lists_what_rests_on_the_source_and_can_be_undone(web):
     assert footnote("distrust", "last", 99).code == 2
 
 
-def test_distrust_leads_to_a_revision_that_no_longer_cites_the_source(web, model, monkeypatch):
+def test_distrust_leads_to_a_revision_that_no_longer_cites_the_source(finished, model, monkeypatch):
     editing.teach(monkeypatch)
-    number = number_of(web.research(), "/locking")
+    number = number_of(finished(), "/locking")
 
     result = footnote("distrust", "last", number, "--json", "--revise")
 

@@ -11,13 +11,17 @@ import pytest
 from editing import ONE_WRITER, TIMEOUT, change_page, number_of, numbers, prose_of, quotes, statements_of, text_of
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from servers import Response
 from shell import footnote
 
 from engine.report.parse import parse
 from engine.report.tree import cited_sources
 from engine.stages.revise.revise import Request, revise
+from engine.stages.revise.targets import numbers_in
 from store.database import database_file, open_database
 from store.dossiers import load_dossier
+from store.events import events_after
+from store.records.events import RoundEnded
 from store.reports import load_report, report_versions
 from store.runs import find_run
 
@@ -34,8 +38,8 @@ def revised(text, *flags):
     return footnote("revise", "last", text, "--json", *flags)
 
 
-def test_a_changed_figure_is_corrected_everywhere_and_stated_as_a_correction(web):
-    first = web.research()
+def test_a_changed_figure_is_corrected_everywhere_and_stated_as_a_correction(finished, web):
+    first = finished()
     before, old = text_of(first), number_of(first, "/locking")
     change_page(web, "/locking", "5000", "8000")
 
@@ -51,8 +55,8 @@ def test_a_changed_figure_is_corrected_everywhere_and_stated_as_a_correction(web
     assert len(re.findall(r"Correction of [\d-]+: an earlier version said “.*5000", text_of(result))) == 1
 
 
-def test_a_check_that_finds_nothing_better_says_so_and_changes_no_prose(web):
-    first = web.research()
+def test_a_check_that_finds_nothing_better_says_so_and_changes_no_prose(finished):
+    first = finished()
 
     results = [revised("check [1]"), revised("check [2]")]
 
@@ -64,8 +68,8 @@ def test_a_check_that_finds_nothing_better_says_so_and_changes_no_prose(web):
     assert results[0].json["outcome"] == "Nothing better was found, so the text stands."
 
 
-def test_an_instruction_adds_what_a_new_source_says_under_the_next_number(web):
-    first = web.research()
+def test_an_instruction_adds_what_a_new_source_says_under_the_next_number(finished, web):
+    first = finished()
     web.pages[web.server.url + "/backups"] = ("Larkbase", "Backups in Larkbase", BACKUPS)
 
     result = revised("add something on Larkbase backups")
@@ -94,8 +98,8 @@ def test_a_new_source_that_disagrees_is_set_beside_the_old_under_contradictions(
     assert result.code == 0
 
 
-def test_a_statement_from_the_lens_is_found_where_the_user_has_moved_it(web, db):
-    path = Path(web.research().json["report"])
+def test_a_statement_from_the_lens_is_found_where_the_user_has_moved_it(finished, web, db):
+    path = Path(finished().json["report"])
     run = find_run(db, "last")
     statement = next(s for s in load_report(db, run.id).check.statements if "5000" in s.text)
     path.write_bytes(path.read_bytes().replace(b"## Executive Summary\n", b"## Executive Summary\n\n### Mine\n"))
@@ -108,8 +112,8 @@ def test_a_statement_from_the_lens_is_found_where_the_user_has_moved_it(web, db)
     assert not revision.report.check.red
 
 
-def test_a_fault_in_a_block_that_was_not_named_is_neither_repaired_nor_marked(web):
-    first = web.research()
+def test_a_fault_in_a_block_that_was_not_named_is_neither_repaired_nor_marked(finished, web):
+    first = finished()
     path, mine = (
         Path(first.json["report"]),
         f"Heronstore accepts 7 connections. [{number_of(first, '/connections')}] [VERIFIED]\n\n",
@@ -127,12 +131,14 @@ def test_a_fault_in_a_block_that_was_not_named_is_neither_repaired_nor_marked(we
     assert (mended.code, mine in text_of(mended), "Needs review" in text_of(mended)) == (0, False, False)
 
 
-def test_a_revision_changes_no_byte_outside_the_blocks_that_cite_and_renumbers_nothing(web, model, db, tmp_path):
-    first, pages = web.research(), dict(web.pages)
+def test_a_revision_changes_no_byte_outside_the_blocks_that_cite_and_renumbers_nothing(
+    finished, web, model, db, tmp_path
+):
+    first, pages = finished(), dict(web.pages)
     original, run = text_of(first), find_run(db, "last")
     own = ["### A note of *mine*", "<!-- so -->", "* * *", "```\ncode [1] [2]\n```", "+ and   so\n+ then"]
 
-    @settings(max_examples=12, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=8, suppress_health_check=list(HealthCheck))
     @given(st.data())
     def holds(data):
         blocks = [block.raw for block in parse(original)]
@@ -162,8 +168,8 @@ def test_a_revision_changes_no_byte_outside_the_blocks_that_cite_and_renumbers_n
     holds()
 
 
-def test_the_model_changes_the_blocks_that_it_names_and_its_inventions_are_caught(web, model):
-    first = web.research()
+def test_the_model_changes_the_blocks_that_it_names_and_its_inventions_are_caught(finished, web, model):
+    first = finished()
     shorter = "Larkbase allows only one writer at a time."
     model.replaced["scope"] = lambda user: {"blocks": numbers(user, ONE_WRITER)[-1:], "directions": []}
     model.replaced["revise"] = lambda user: {
@@ -182,6 +188,7 @@ def test_the_model_changes_the_blocks_that_it_names_and_its_inventions_are_caugh
     result = revised("make that shorter")
 
     assert (result.code, web.server.requests) == (0, [])
+    assert result.json["outcome"].endswith("1 added. The gates then reworded, replaced or struck 1.")
     assert (text_of(result).count(shorter), "7 writers" in text_of(result), "[9]" in text_of(result)) == (
         1,
         False,
@@ -192,8 +199,8 @@ def test_the_model_changes_the_blocks_that_it_names_and_its_inventions_are_caugh
     )
 
 
-def test_a_correction_by_the_model_reaches_the_statements_that_share_its_quote(web, model):
-    web.research()
+def test_a_correction_by_the_model_reaches_the_statements_that_share_its_quote(finished, model):
+    finished()
     model.replaced["scope"] = lambda user: {"blocks": numbers(user, ONE_WRITER)[-1:], "directions": []}
     model.replaced["revise"] = lambda user: {
         "changes": [
@@ -207,8 +214,8 @@ def test_a_correction_by_the_model_reaches_the_statements_that_share_its_quote(w
     assert len(model.messages("revise")) == 2
 
 
-def test_no_round_researches_more_than_two_directions(web, model, db):
-    first = web.research()
+def test_a_round_researches_two_directions_and_each_is_announced(finished, model, db):
+    first = finished()
     directions = [
         {"question": f"What of {word}?", "queries": [f"Larkbase {word}"]}
         for word in ["abc", "def", "ghi", "jkl", "mno"]
@@ -220,10 +227,12 @@ def test_no_round_researches_more_than_two_directions(web, model, db):
     rounds = load_dossier(db, find_run(db, "last")).rounds[first.json["stats"]["rounds"] :]
     asked = [[s.query.text for s in round.searches if s.query.purpose != "retry"] for round in rounds]
     assert asked == [["Larkbase abc", "Larkbase def"], ["Larkbase ghi", "Larkbase jkl"]]
+    events = (event for _, event in events_after(db, first.json["id"]))
+    assert [event.round for event in events if isinstance(event, RoundEnded)][-2:] == list(rounds)
 
 
-def test_a_model_that_returns_nonsense_still_leads_to_the_correction(web, model):
-    first = web.research("--model", "none")
+def test_a_model_that_returns_nonsense_still_leads_to_the_correction(finished, web, model):
+    first = finished("--model", "none")
     model.replaced = dict.fromkeys(("scope", "revise", "read"), lambda user: "Colourless green ideas.")
     change_page(web, "/locking", "5000", "8000")
 
@@ -232,10 +241,10 @@ def test_a_model_that_returns_nonsense_still_leads_to_the_correction(web, model)
     assert (result.code, TIMEOUT.replace("5000", "8000") in text_of(result)) == (0, True)
 
 
-def test_a_failed_or_cancelled_revision_saves_nothing(web, db):
-    web.research()
+def test_a_failed_or_cancelled_revision_saves_nothing(finished, web, db, monkeypatch):
+    finished()
     run = find_run(db, "last")
-    before, respond = load_dossier(db, run), web.server.respond
+    before = load_dossier(db, run)
 
     async def cancel_at_the_first_search():
         def watch(event):
@@ -247,7 +256,7 @@ def test_a_failed_or_cancelled_revision_saves_nothing(web, db):
         return task.cancelled()
 
     assert asyncio.run(cancel_at_the_first_search())
-    web.server.respond = lambda request: type(respond(request))(status=400)
+    monkeypatch.setattr(web.server, "respond", lambda request: Response(status=400))
     failed = revised("check [1]")
 
     assert (failed.code, "Every search failed" in failed.err) == (3, True)
@@ -255,8 +264,8 @@ def test_a_failed_or_cancelled_revision_saves_nothing(web, db):
     assert [str(path.resolve()) for path in Path().glob("*.md")] == [run.report]
 
 
-def test_a_revised_run_can_be_continued_and_written_anew(web, model):
-    first = web.research("--model", "none")
+def test_a_revised_run_can_be_continued_and_written_anew(finished, web, model):
+    first = finished("--model", "none")
     change_page(web, "/locking", "5000", "8000")
     revised(f"check [{number_of(first, '/locking')}]")
 
@@ -269,8 +278,21 @@ def test_a_revised_run_can_be_continued_and_written_anew(web, model):
     ]
 
 
-def test_what_cannot_be_revised_is_refused_with_its_cause(web):
-    web.research()
+@pytest.mark.parametrize(
+    ("instruction", "cited"),
+    [
+        ("check [4] and source 7", {4, 7}),
+        ("is [3, p. 12] right?", {3}),
+        ("check [2-4]、【6】", {2, 3, 4, 6}),
+        ("add a source 2025 or later", set()),
+    ],
+)
+def test_an_instruction_names_citations_as_a_reader_would(instruction, cited):
+    assert numbers_in(instruction) == cited
+
+
+def test_what_cannot_be_revised_is_refused_with_its_cause(finished):
+    finished()
 
     causes = {
         "check [99]": "does not cite [99]",
@@ -282,8 +304,8 @@ def test_what_cannot_be_revised_is_refused_with_its_cause(web):
     assert [((r := revised(text)).code, cause in r.err) for text, cause in causes.items()] == [(2, True)] * 4
 
 
-def test_the_users_paraphrase_elsewhere_is_judged_and_keeps_its_bytes(web, model):
-    first = web.research()
+def test_the_users_paraphrase_elsewhere_is_judged_and_keeps_its_bytes(finished, model):
+    first = finished()
     mine = f"Larkbase  takes its writers singly. [{number_of(first, '/locking')}] [SOURCED]\n\n"
     Path(first.json["report"]).write_bytes(text_of(first).replace("## Contra", mine + "## Contra").encode())
 

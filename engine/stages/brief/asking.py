@@ -1,0 +1,79 @@
+"""Questions to the user, and what their answers do to the brief."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from engine.assets import asset_table
+from engine.report.formats.wishes import with_wishes
+from store.records.brief import Brief, Clarification, Question
+from store.records.run import Run, Waiting
+
+# The whole answer: "yes, but not Brave" is no plain yes.
+YES = re.compile(r"(?:y|yes|ok|okay|sure|はい|是|是的|好)(?:,? please)?[.!。！]?", re.IGNORECASE)
+
+
+class NeedsUser(Exception):
+    def __init__(self, waiting: Waiting) -> None:
+        self.waiting = waiting
+
+
+def is_yes(answer: str) -> bool:
+    return bool(YES.fullmatch(answer.strip()))
+
+
+def ask_before_planning(run: Run, paid: Sequence[str]) -> None:
+    """Raises `NeedsUser` for the interview, and for a yes to paid sources."""
+    brief, options = run.brief, run.options
+    if options.yes:
+        return
+    if options.interview and (questions := interview_questions(brief)):
+        raise NeedsUser(Waiting("interview", questions))
+    if paid and not brief.allow_paid and not any(c.question == consent_question(paid) for c in brief.clarifications):
+        raise NeedsUser(Waiting("consent", (Question(consent_question(paid), "no", "allow_paid"),)))
+
+
+def consent_question(paid: Sequence[str]) -> str:
+    return f"Each search of {', '.join(paid)} costs money. Use it in this run?"
+
+
+def interview_questions(brief: Brief) -> tuple[Question, ...]:
+    """Only what the brief leaves open."""
+    questions = asset_table("prompts/interview.toml").items()
+    return tuple(Question(q["text"], q["recommended"], field) for field, q in questions if not getattr(brief, field))
+
+
+def with_answers(
+    brief: Brief, questions: Sequence[Question], texts: Sequence[str], *, interview: bool = False
+) -> Brief:
+    for n, question in enumerate(questions):
+        text = texts[n].strip() if n < len(texts) else ""
+        changes = field_from(question.field, text) if text and text != question.recommended else {}
+        # An interview's answer needs no record if it fills its field, or is the default.
+        if not (interview and (changes or text == question.recommended)):
+            answered = Clarification(question.text, text or question.recommended, assumed=not text)
+            changes["clarifications"] = (*brief.clarifications, answered)
+        brief = replace(brief, **changes)
+    return brief
+
+
+def field_from(field: str, text: str) -> dict[str, Any]:
+    """Empty where the answer does not fit its field; it is then kept in the user's words."""
+    if field in ("goal", "scope_in"):
+        return {field: text}
+    if field == "criteria":
+        return {field: tuple(filter(None, map(str.strip, re.split("[;；\n]", text))))}
+    if field in ("primary_only", "allow_paid") and is_yes(text):
+        return {field: True}
+    if field == "words" and (words := words_in(text)):
+        return {field: words}
+    return {}
+
+
+def words_in(length: str) -> int | None:
+    """It is read as a length in a question is. A number with no unit counts words."""
+    length = unicodedata.normalize("NFKC", length).rstrip(".")
+    return with_wishes(Brief(f"{length} words" if length[-1:].isdigit() else length)).words

@@ -1,0 +1,42 @@
+"""Two searches before the plan, where the question is broad or recent. They yield no evidence."""
+
+import asyncio
+import re
+from datetime import date
+
+from engine.analysts.statistics.text.keywords import search_words
+from engine.assets import asset_text
+from engine.reading.words import UNSPACED_RUN, word_count
+from engine.search.base import Hit
+from engine.stages.bench import Bench
+from store.records.brief import Brief
+from store.records.events import SearchEnded, SearchStarted
+from store.records.plan import Query
+from store.records.rounds import Outcome, Search
+
+BROAD = 4  # Words: a question of no more is too open to plan from alone.
+HITS_A_SEARCH = 6
+
+
+async def scout(brief: Brief, today: date, bench: Bench) -> list[Hit]:
+    if word_count(brief.question) > BROAD and not is_recent(brief.question, today):
+        return []
+
+    async def look(text: str) -> list[Hit]:
+        bench.emit(SearchStarted(0, query := Query("", text, "scout")))
+        results = await bench.web.search(text, brief.language or "en")
+        outcome: Outcome = "useful" if results.hits else "no results" if results.answered else "error"
+        bench.emit(SearchEnded(0, Search(query, outcome, 0, results.answered, results.errors)))
+        # Under a cut-off, an undated snippet may tell what happened later.
+        return [hit for hit in results.hits if hit.published or not brief.before][:HITS_A_SEARCH]
+
+    subject = search_words(brief.question)
+    found = await asyncio.gather(look(subject), look(f"{subject} {today.year}"))
+    return list({hit.url: hit for hits in found for hit in hits}.values())
+
+
+def is_recent(question: str, today: date) -> bool:
+    words = set(re.findall(r"\w+", question.lower()))
+    cues = asset_text("words/recent.txt").split()
+    in_year = re.search(rf"(?<!\d){today.year}(?!\d)", question)
+    return bool(in_year) or any(cue in words or (UNSPACED_RUN.match(cue) and cue in question) for cue in cues)

@@ -1,0 +1,38 @@
+"""The last repair, in a report whose language is not that of its sources."""
+
+import json
+import re
+
+import pytest
+import scripted
+from editing import TIMEOUT, text_of
+
+FRENCH = "Un processus Larkbase abandonne après un délai de 5000 millisecondes."
+
+
+def translate(user):
+    texts = json.loads(user.split("\n\n", 1)[1])
+    return {key: FRENCH if text == TIMEOUT else text for key, text in texts.items()}
+
+
+def rejecting_french(user):
+    ruled = scripted.judge(user)
+    for number in re.findall(r"^(\d+)\. .*abandonne", user, re.MULTILINE):
+        ruled["verdicts"][int(number) - 1]["verdict"] = "unsupported"
+    return ruled
+
+
+@pytest.mark.parametrize(("judge", "kept"), [(scripted.judge, True), (rejecting_french, False)])
+def test_a_quote_comes_with_its_translation_if_the_judge_passes_that(web, model, judge, kept):
+    model.replaced = {
+        "read": lambda user: scripted.read(user, most=30),
+        "write": lambda user: scripted.write(user).replace("5000 milliseconds", "9000 milliseconds"),
+        "translate": translate,
+        "judge": judge,
+    }
+
+    result = web.research("--depth", "quick", "--language", "fr")
+
+    text = text_of(result)
+    assert (result.code, "9000" in text, f"> {TIMEOUT}" in text, FRENCH in text) == (0, False, True, kept)
+    assert "[UNCHECKED]" not in text
