@@ -3,6 +3,7 @@
 import ast
 import math
 import operator
+import re
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -13,6 +14,8 @@ Series = tuple[float, ...]  # A table's column, in which NaN is an empty cell, o
 Value = float | Series
 LONGEST = 40_000  # Characters.
 MOST_YEARS = 60
+LARGEST = 1e100
+NOT_ARITHMETIC = re.compile(r"[^\w\s.,()*/^+-]")
 OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -56,8 +59,11 @@ class BadFormula(ValueError):
 def parsed(formula: str) -> ast.expr:
     if len(formula) > LONGEST:
         raise BadFormula(f"it is longer than {LONGEST:,} characters")
+    # A report shows the formula as written, so it may hold no comment or string.
+    if stray := NOT_ARITHMETIC.search(formula):
+        raise BadFormula(f"{stray[0]!r} has no place in arithmetic")
     try:
-        return ast.parse(formula.strip().replace("^", "**"), mode="eval").body
+        return ast.parse(" ".join(formula.split()).replace("^", "**"), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise BadFormula("it is no arithmetic expression") from None
 
@@ -89,7 +95,7 @@ def evaluated(formula: str, inputs: tuple[tuple[str, Value], ...]) -> Value:
         raise BadFormula("it divides by zero") from None
     except (ArithmeticError, ValueError, TypeError, IndexError, RecursionError):
         raise BadFormula("it has no value for these inputs") from None
-    if not all(map(math.isfinite, as_series(result))):
+    if not all(abs(number) < LARGEST for number in as_series(result)):  # Nor is an empty cell's NaN.
         raise BadFormula("it has no finite value")
     return result
 

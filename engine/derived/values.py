@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from engine.derived.formula import BadFormula, as_series, constants_in, evaluate, names_in
 from engine.derived.inputs import value_of
+from engine.reading.words import word_count
 from engine.report.inline import one_line
 from engine.report.remarks import known_to, label
 from store.records.analysis import Conclusion
@@ -15,6 +16,7 @@ from store.records.derived import Derived, Input
 from store.records.dossier import Dossier
 
 MOST_CALCULATIONS = 6
+LONGEST_FIGURE = 6  # Words.
 # Any other number in a formula would be a figure with no source.
 CONVERSIONS = {*range(13), 24, 30, 52, 60, 365, 3600, 8760, 86400, 1024, 1024**2, 1024**3, *(10**n for n in range(13))}
 
@@ -64,8 +66,15 @@ def refuse_loose_figures(formula: str) -> None:
         raise BadFormula(f"{loose[0]!r} must be an input")
 
 
+def refuse_wordy(figure: str) -> None:
+    """A report shows it as written, and only its number and unit are checked."""
+    if word_count(figure) > LONGEST_FIGURE:
+        raise BadFormula(f"“{one_line(figure)[:40]}” must be the figure alone")
+
+
 def located(operand: Operand, dossier: Dossier) -> Input:
     """In whichever of its claim's quotes has it, or else in the brief."""
+    refuse_wordy(operand.figure)
     if not operand.claim:
         given = Input(operand.name, "user", one_line(operand.figure))
         value_of(given, dossier)

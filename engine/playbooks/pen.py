@@ -12,14 +12,14 @@ from msgspec.structs import replace
 from engine.derived.formula import BadFormula, parsed
 from engine.derived.values import Calculation, as_conclusion, calculate
 from engine.playbooks.shapes import LEAVES, Fact, Hypothesis, Inference, Inquiry, Verdict, label_of
-from engine.report.citing import cite
+from engine.report.citing import LONGEST_LABEL, cite
 from engine.report.inline import one_line
 from engine.report.kept import keyed, with_calculations, with_rendered
 from engine.report.markdown import render
 from engine.report.outline import OWN_WORDS, worded
 from engine.report.parse import parse
 from engine.report.phrases import phrase
-from engine.report.remarks import known_to, remark
+from engine.report.remarks import NOTE_MARK, as_note, as_topic, known_to, label, remark
 from engine.report.tree import Block, Sentence, heading, item_list, paragraph, table
 from store.records.analysis import Conclusion
 from store.records.derived import Derived
@@ -35,7 +35,6 @@ class Pen:
     def __init__(self, dossier: Dossier) -> None:
         self.dossier, self.plan, self.known = dossier, dossier.plan, known_to(dossier)
         self.figures: list[Derived] = []
-        self.has_remarked = False
 
     def words(self, key: str, **values: object) -> str:
         return phrase(self.plan, key, **values)
@@ -48,8 +47,11 @@ class Pen:
         return self.fixed(self.words(key, **values))
 
     def remark(self, text: str) -> str:
-        self.has_remarked |= bool(text.strip())
-        return remark(text, self.known)
+        return as_note(remark(text, self.known))
+
+    def name(self, text: str) -> str:
+        """What a model calls a case, an option or a term."""
+        return as_topic(label(text, self.known), LONGEST_LABEL)
 
     def note(self, text: str) -> Cell:
         return self.fixed(self.remark(text))
@@ -81,7 +83,7 @@ class Pen:
         return blocks[0].sentences
 
     def figure(self, derived: Derived, text: str = "") -> Cell:
-        """A table cell that holds a computed value and nothing else."""
+        """A table cell that holds a computed value and nothing else. Until `sign`, its `line` is its figure's number."""
         self.figures.append(derived)
         return [changed(Sentence.of(text or derived.shown), label="ESTIMATED", line=len(self.figures))]
 
@@ -133,9 +135,9 @@ class Pen:
     def record(self, value: Any, *, titled: bool = False) -> list[Block]:
         fields = msgspec.structs.asdict(value)
         first = next(iter(fields))
-        title = self.cell(fields.pop(first)) if titled and isinstance(fields[first], str) else []
+        title = fields.pop(first) if titled and isinstance(fields[first], str) else ""
         tables = {name: each for name, each in fields.items() if isinstance(each, tuple) and any(map(is_record, each))}
-        blocks = [heading(3, title[0].text)] if title else []
+        blocks = [heading(3, self.plan.phrases.get(OWN_WORDS + title) or self.name(title))] if title.strip() else []
         blocks.append(self.card((self.label(n), self.cell(each)) for n, each in fields.items() if n not in tables))
         for name, records in tables.items():
             blocks += [heading(4 if titled else 3, self.label(name)), *self.blocks(records)]
@@ -168,5 +170,7 @@ def joined(cells: Sequence[Cell], separator: str) -> Cell:
     """Remarks go last: a sentence with no marker would take that of the next."""
     marked = [sentence for cell in cells for sentence in cell if sentence.label]
     remarks = [sentence.text for cell in cells for sentence in cell if not sentence.label]
-    text = "".join(each + (" " if each.endswith((".", "。", "?")) else separator) for each in remarks[:-1])
+    text = "".join(
+        each + (" " if each.rstrip(NOTE_MARK).endswith((".", "。", "?")) else separator) for each in remarks[:-1]
+    )
     return [*marked, *([Sentence.of(text + remarks[-1])] if remarks else [])]

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Path = tuple[str | int, ...]
 FRONT = re.compile(r"\s*?---[ \t]*\n(?P<yaml>.*?)^---[ \t]*$(?P<body>.*)", re.DOTALL | re.MULTILINE)
-STEP_HEADING = re.compile(r"^##[ \t]+(.+?)[ \t]*$", re.MULTILINE)
+STEP_HEADING = re.compile(r"^##[ \t]++([\w-]++)[ \t#]*$", re.MULTILINE)
 LISTS = ("sees", "shows", "draws_on", "replaces")
 FIXED_HEADINGS = ("summary", "contradictions", "gaps", "conclusion", "sources")
 # A file that declares no step is a method in prose, by which the conclusions are drawn.
@@ -42,7 +42,7 @@ def read_playbook(text: str) -> Playbook:
     try:
         # BaseLoader builds nothing but text, so that `no` and `on` stay words.
         root = yaml.compose(parts["yaml"], yaml.BaseLoader)
-        front = msgspec.convert(plain(root, (), lines, above, set()), FrontMatter, strict=False)
+        front = msgspec.convert(as_values(root, (), lines, above, set()), FrontMatter, strict=False)
         playbook = with_body(front, parts["body"], text)
         if fault := next(faults(playbook), None):
             raise fault
@@ -59,7 +59,7 @@ def read_playbook(text: str) -> Playbook:
     return playbook
 
 
-def plain(node: "Node | None", path: Path, lines: dict[Path, int], above: int, met: set[int]) -> object:
+def as_values(node: "Node | None", path: Path, lines: dict[Path, int], above: int, met: set[int]) -> object:
     """Also notes the line of each part."""
     import yaml
 
@@ -70,7 +70,7 @@ def plain(node: "Node | None", path: Path, lines: dict[Path, int], above: int, m
         raise Misspelt(path, "aliases are not read; write it out")
     met.add(id(node))
     if isinstance(node, yaml.SequenceNode):
-        return [plain(inner, (*path, n), lines, above, met) for n, inner in enumerate(node.value)]
+        return [as_values(inner, (*path, n), lines, above, met) for n, inner in enumerate(node.value)]
     if not isinstance(node, yaml.MappingNode):
         one_for_a_list = path and path[-1] in LISTS and "gives" not in path
         return [name.strip() for name in node.value.split(",")] if one_for_a_list else node.value.strip()
@@ -80,7 +80,7 @@ def plain(node: "Node | None", path: Path, lines: dict[Path, int], above: int, m
         lines[(*path, name)] = above + key.start_mark.line + 1
         if name in mapping:
             raise Misspelt((*path, name), f"'{name}' is given twice")
-        mapping[name] = plain(inner, (*path, name), lines, above, met)
+        mapping[name] = as_values(inner, (*path, name), lines, above, met)
     return mapping
 
 
@@ -106,7 +106,10 @@ def with_body(front: FrontMatter, body: str, text: str) -> Playbook:
     names = {step.name.lower(): step.name for step in (*front.steps, *front.review)}
     marks = [mark for mark in STEP_HEADING.finditer(body) if mark[1].lower() in names]
     ends = [*(mark.start() for mark in marks), len(body)]
-    instructions = {names[m[1].lower()]: body[m.end() : end].strip() for m, end in zip(marks, ends[1:], strict=True)}
+    instructions = dict.fromkeys(names.values(), "")
+    for mark, end in zip(marks, ends[1:], strict=True):  # A step may have several such headings.
+        name = names[mark[1].lower()]
+        instructions[name] = (instructions[name] + body[mark.end() : end]).strip()
     fields = msgspec.structs.asdict(front)
     if not front.steps:
         fields |= {"steps": (ONLY_STEP,), "replaces": (*front.replaces, "analysis")}
@@ -136,10 +139,11 @@ def faults(playbook: Playbook) -> Iterator[Misspelt]:
         taken.add(section.heading.lower())
         if not section.shows and not section.write:
             yield Misspelt(("sections", n), "a section needs 'shows' or 'write'")
-        for key in ("shows", "draws_on"):
-            yield from (
-                Misspelt(("sections", n, key), f) for path in getattr(section, key) for f in unknown(path, steps)
-            )
+        if section.draws_on and not section.write:
+            yield Misspelt(("sections", n, "draws_on"), "only a section with 'write' draws on anything")
+        for key, paths in (("shows", section.shows), ("draws_on", section.draws_on)):
+            for path in paths:
+                yield from (Misspelt(("sections", n, key), fault) for fault in unknown(path, steps))
     if playbook.then and playbook.then.only_if:
         yield from (Misspelt(("then", "only_if"), fault) for fault in unknown(playbook.then.only_if, steps))
 
@@ -154,9 +158,8 @@ def step_faults(
         yield "name", f"it has no instructions; write them under '## {step.name}'"
     if step.checker and step.checker not in CHECKERS:
         yield "checker", f"there is no checker '{step.checker}'; there are {', '.join(CHECKERS)}"
-    if sum(map(bool, (step.gives, step.checker, step.objects_to))) != 1 or (
-        step.checker if reviews else step.objects_to
-    ):
+    misplaced = step.checker if reviews else step.objects_to
+    if misplaced or sum(map(bool, (step.gives, step.checker, step.objects_to))) != 1:
         yield "name", "it needs either 'gives' or " + ("'objects_to'" if reviews else "'checker'")
     if not step.sees:
         yield "sees", "it sees nothing"
@@ -169,6 +172,8 @@ def step_faults(
             and (view in VIEWS or earlier[view].when != "plan")
         ):
             yield "sees", f"with the plan there is no '{view}' yet"
+    if step.checker == "matrix" and "hypotheses" not in step.sees:
+        yield "sees", "the checker 'matrix' needs a step that sees 'hypotheses'"
     if reviews and "notes" in step.sees:
         yield "sees", "a verifier never sees the researchers' notes"
     if ("report" in step.sees) != (step.objects_to == "report"):

@@ -42,8 +42,11 @@ def require_writable(path: Path, *, overwrite: bool = False) -> None:
 
 
 def report_path(options: Options, slug: str, day: date) -> Path:
-    if options.out:
-        return Path(options.out)
+    from engine.report.formats import DOCUMENTS, format_named
+
+    if options.out:  # Under a name such as report.pdf goes the export, and the Markdown beside it.
+        out = Path(options.out)
+        return out.with_suffix(".md") if format_named(out) in DOCUMENTS else out
     if options.vault:
         return expanded(options.vault) / "note" / f"{day}-research-{slug}.md"
     return Path(options.folder) / f"deep-research-{slug}-{day:%Y%m%d}.md"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.report.gaps import bias_line, gap_items
+from engine.report.gaps import bias_line, gap_items, nothing_on
 from engine.report.inline import one_line
 from engine.report.markdown import render
 from engine.report.outline import required_headings
@@ -71,7 +71,7 @@ def frame_answer(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> t
     headings = answer_headings(plan)
     answer, gaps, scope, _ = (section_span(body, title) for title in headings)
     bias = paragraph(bias_line(dossier, sources_in(body, dossier)))
-    lacking = [[said(plan, "gap", topic=gap.topic)] for gap in dossier.analysis.gaps]
+    lacking = [[nothing_on(plan, gap)] for gap in dossier.analysis.gaps]
     lacking += ([said(plan, "struck", section=note.text)] for note in dossier.notes if note.kind == "struck")
     drawn_from = [said(plan, "asked_run", run=run.parent) if run.parent else said(plan, "asked_all")]
     if plan.question != run.brief.question:
@@ -106,7 +106,21 @@ def framed(
     added = [block for group in before.values() for block in group if block.kind != "table"]
     context = tuple(dict.fromkeys(text for block in added for text in texts_of(block)))
     titles = tuple(block.text for block in blocks if block.level)
-    return render(blocks), Frame(headings, context, texts_of(bias)[0], texts_of(key)[:4], plan.phrases, titles)
+    tables = parse(render([block for block in body if block.kind == "table"]))
+    labels = tuple(dict.fromkeys(sentence.text for _, sentence in walk(tables) if not sentence.citations))
+    admitted = admissions(blocks, added, headings, plan)
+    frame = Frame(headings, context, texts_of(bias)[0], texts_of(key)[:4], plan.phrases, titles, labels, admitted)
+    return render(blocks), frame
+
+
+def admissions(blocks: Sequence[Block], added: Sequence[Block], headings: Sequence[str], plan: Plan) -> tuple[str, ...]:
+    """What a user may not take out unnoticed: the notes of a fallback, the contradictions and the gaps."""
+    notes = {said(plan, key).text for key in ("no_model", "not_synthesised")}
+    fallbacks = [block for block in added if block.text in notes]
+    contradictions = [blocks[b] for b in section_span(blocks, one_line(phrase(plan, "contradictions")))]
+    gaps = [blocks[b] for b in section_span(blocks, headings[-3]) if blocks[b] in added]
+    prose = [block for block in contradictions if block not in added]
+    return tuple(text for block in (*fallbacks, *prose, *gaps) for text in texts_of(block))
 
 
 def remove_frame(blocks: Sequence[Block], frame: Frame) -> list[Block]:

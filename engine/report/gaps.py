@@ -8,8 +8,9 @@ import msgspec
 from engine.reading.addresses import publisher
 from engine.report.kept import calculations_for
 from engine.report.phrases import listed, phrase, said
-from engine.report.remarks import known_to, remark
+from engine.report.remarks import NOTE_MARK, as_note, as_topic, known_to, remark
 from engine.report.tree import Sentence
+from store.records.analysis import Gap
 from store.records.derived import Input
 from store.records.dossier import Dossier
 from store.records.evidence import Source
@@ -18,6 +19,7 @@ from store.records.state import STATE, ResearchState
 from store.records.workings import NOT_DONE, WORKINGS, Workings
 
 SITES_NAMED = 4
+LONGEST_TOPIC = 20  # Words.
 
 
 def bias_line(dossier: Dossier, sources: Sequence[Source]) -> list[Sentence]:
@@ -32,7 +34,11 @@ def bias_line(dossier: Dossier, sources: Sequence[Source]) -> list[Sentence]:
     if len(groups) > SITES_NAMED:
         sites.append(phrase(plan, "other_sites", count=len(groups) - SITES_NAMED))
     counted = said(plan, "bias", sites=listed(plan, sites), dates=dates_of(plan, sources))
-    return [counted, Sentence.of(dossier.analysis.bias)] if dossier.analysis.bias else [counted]
+    return [counted, *noted(dossier.analysis.bias)]
+
+
+def noted(text: str) -> list[Sentence]:
+    return [Sentence.of(as_note(text))] if text else []
 
 
 def site_name(plan: Plan, domain: str, sources: Sequence[Source]) -> str:
@@ -54,19 +60,25 @@ def dates_of(plan: Plan, sources: Sequence[Source]) -> str:
 
 def gap_items(dossier: Dossier) -> list[list[Sentence]]:
     limits = ([sentence] for sentence in dict.fromkeys(limits_of_the_research(dossier)))
-    return [
+    items = [
         *unknowns(dossier),
         *review_findings(dossier),
         *([each] for each in (*method_notes(dossier), *calculations(dossier))),
         *limits,
     ]
+    has_notes = dossier.analysis.bias or any(NOTE_MARK in sentence.markup for item in items for sentence in item)
+    return [*items, [said(dossier.plan, "own_notes")]] if has_notes else items
+
+
+def nothing_on(plan: Plan, gap: Gap) -> Sentence:
+    return said(plan, "gap", topic=as_topic(gap.topic, LONGEST_TOPIC))
 
 
 def unknowns(dossier: Dossier) -> Iterator[list[Sentence]]:
     plan = dossier.plan
     for gap in dossier.analysis.gaps:
         outlook = said(plan, "gap_researchable" if gap.researchable else "gap_unsettled")
-        yield [said(plan, "gap", topic=gap.topic), *([Sentence.of(gap.why)] if gap.why else []), outlook]
+        yield [nothing_on(plan, gap), *noted(gap.why), outlook]
     headings = {section.id: section.heading for section in plan.written}
     for cover in dossier.coverage.values():
         if not cover.sufficient and cover.section in headings and cover.claims:
@@ -78,15 +90,14 @@ def review_findings(dossier: Dossier) -> Iterator[list[Sentence]]:
     plan, review = dossier.plan, dossier.analysis.review
     for criterion in review.criteria:
         if criterion.status == "open":
-            effect = [Sentence.of(criterion.effect)] if criterion.effect else []
-            yield [said(plan, "criterion_open", criterion=criterion.text), *effect]
+            yield [said(plan, "criterion_open", criterion=criterion.text), *noted(criterion.effect)]
     for objection in review.objections:
         if objection.outcome == "stands":
             key = "objection_to" if objection.about else "objection"
             response = "objection_answered" if objection.response else "objection_unanswered"
             yield [
-                said(plan, key, objection=objection.text, sentence=objection.about),
-                said(plan, response, response=objection.response),
+                said(plan, key, objection=as_note(objection.text), sentence=objection.about),
+                said(plan, response, response=as_note(objection.response)),
             ]
     met = [
         phrase(plan, "criterion_sources", criterion=each.text, sources=", ".join(map(str, each.sources)))
@@ -104,8 +115,8 @@ def method_notes(dossier: Dossier) -> Iterator[Sentence]:
     plan = dossier.plan
     for each in msgspec.convert(dossier.artifacts.get(STATE, {}), ResearchState).frames:
         if each.by == "engine" and each.outcome != "proposed":
-            said_then = (remark(text, known_to(dossier)) for text in (each.reframing.frame, each.reframing.reason))
-            yield said(plan, f"frame_{each.outcome.replace(' ', '_')}", frame=next(said_then), reason=next(said_then))
+            frame, reason = (remark(text, known_to(dossier)) for text in (each.reframing.frame, each.reframing.reason))
+            yield said(plan, f"frame_{each.outcome.replace(' ', '_')}", frame=frame, reason=as_note(reason))
     for step, faults in msgspec.convert(dossier.artifacts.get(WORKINGS, {}), Workings).faults.items():
         if faults:
             yield said(plan, "step_not_done" if faults == NOT_DONE else "step_faulty", step=step, count=faults)

@@ -33,9 +33,12 @@ def with_translations(translated: dict[str, str]) -> dict[str, str]:
     }
 
 
-def phrase(plan: Plan, key: str, **values: object) -> str:
-    template = plan.phrases.get(key) or english_phrases()[key]
+def filled(template: str, /, **values: object) -> str:
     return SLOT.sub(lambda slot: str(values[slot[1]]), template)
+
+
+def phrase(plan: Plan, key: str, **values: object) -> str:
+    return filled(plan.phrases.get(key) or english_phrases()[key], **values)
 
 
 def said(plan: Plan, key: str, **values: object) -> Sentence:

@@ -16,7 +16,8 @@ from store.records.report import Frame
 
 LINES = ("byline", "counts", "tiers", "statistics", "no_model", "not_synthesised", "needs_review")
 STAND_INS = ("nothing_found", "no_contradictions", "answered", "none_answered")
-RESTORED = ("needs_review", "stand-in", "table", "gaps")  # Any other part that the user took out stays out.
+# Any other part that the user took out stays out.
+RESTORED = ("needs_review", "no_model", "not_synthesised", "stand-in", "table", "bias", "gaps")
 Role = tuple[str, str]  # What a block of the frame is, and for a stand-in, its section.
 
 
@@ -36,9 +37,7 @@ def reframe(blocks: Sequence[Block], frame: Frame, dossier: Dossier, imprint: Im
     at = 0
     for role, block in zip(new_roles, fresh, strict=True):
         if role and role not in anchors and role[0] in RESTORED:
-            part = own_part(block, current)
-            new = tuple(row for row in part.rows if role[0] != "gaps" or not known.issuperset(texts(row)))
-            after.setdefault(at, []).append(changed(part, rows=new))
+            after.setdefault(at, []).append(own_part(block, current))
         elif role or block.level in (1, 2):
             at = anchors.get(role or block.text, at)
 
@@ -101,7 +100,8 @@ def updated(old: Block, new: Block | None, known: set[str], current: set[str]) -
     elif old.kind == "list":
         kept = [row for row in old.rows if current.issuperset(texts(row)) or not known.issuperset(texts(row))]
         bullet = old.rows[0].prefix
-        rows = (*kept, *(changed(row, prefix=bullet) for row in new_rows if not known.issuperset(texts(row))))
+        present = set(map(texts, kept))
+        rows = (*kept, *(changed(row, prefix=bullet) for row in new_rows if texts(row) not in present))
     else:
         sentences = old.sentences
         first = next(n for n, sentence in enumerate(sentences) if is_context(sentence, known))

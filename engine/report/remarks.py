@@ -1,13 +1,18 @@
-"""A model's remarks on the research. They pass the gates as context, so they must carry no fact of their own."""
+"""A model's remarks on the research. No gate can check them, so they bring no name or figure, and are marked."""
 
 import re
+from itertools import pairwise
 
 from engine.gates.support import new_facts
+from engine.reading.sentences import sentence_spans
+from engine.reading.words import word_count
 from engine.report.inline import one_line
 from store.records.dossier import Dossier
 
 MOST_CUTS = 2
-LONGEST = 600  # Characters.
+LONGEST, LONGEST_LABEL = 600, 120  # Characters.
+NOTE_MARK = "†"
+CLAUSE_BREAK = re.compile(r"[;:—；：]| [-–] ")
 OWN_LABEL = re.compile(r"(?<![A-Za-z0-9])[EH]\d{1,2}(?![A-Za-z0-9])")  # A hypothesis, or a row of its matrix.
 # Before a name, as in "Recompiling SQLite", its capital would make it part of that name.
 OPENING_VERB = re.compile(r"(?:^|(?<=[.!?] ))[A-Z][a-z]{2,}(?:ing|ed)(?= [A-Z])")
@@ -41,9 +46,22 @@ def remark(text: str, known: str) -> str:
 
 def label(text: str, known: str) -> str:
     """A model may give a label's common words capitals, which make them look like names."""
-    for name in unknown(text := one_line(text)[:120], known):
+    for name in unknown(text := one_line(text)[:LONGEST_LABEL], known):
         text = text.replace(name, name.lower())
     return remark(text[:1].upper() + text[1:], known).rstrip(".") or remark(text, known) or "…"
+
+
+def as_note(text: str) -> str:
+    """Each sentence ends in the mark, so that it is still marked when it is read or shown alone."""
+    text = text.replace(NOTE_MARK, "")
+    ends = [end for _, end in sentence_spans(text)]
+    return "".join(text[start:end] + NOTE_MARK for start, end in pairwise([0, *ends]))
+
+
+def as_topic(text: str, most_words: int) -> str:
+    """Where a phrase was asked for, more than a phrase could state a fact, and is marked as a note."""
+    is_phrase = len(sentence_spans(text)) <= 1 and not CLAUSE_BREAK.search(text) and word_count(text) <= most_words
+    return text if is_phrase else as_note(text)
 
 
 def unknown(text: str, known: str) -> list[str]:

@@ -20,7 +20,7 @@ from store.records.orders import Answer, Cancel
 from store.records.run import ACTIVE
 from store.runs import find_run
 from tui.commands._options import given
-from tui.commands._outcome import progress_line
+from tui.commands._progress import progress_line
 from tui.commands._runs import run_json
 
 RunName = Annotated[str, Field(description="A run's id, a unique prefix of one, or `last`.")]
@@ -50,7 +50,7 @@ class Runs:
         cut_off = min(filter(None, (before, self.defaults.before)), default=None)
         wishes = given({"depth": depth, "language": language, "words": words})
         brief = replace(self.defaults, question=question, max_cost=cost, before=cut_off, **wishes)
-        run = create_run(db, brief, replace(self.options, yes=not ask))
+        run = create_run(db, brief, replace(self.options, yes=self.options.yes or not ask))
         launch(db, run.id)
         return run_json(db, run)
 

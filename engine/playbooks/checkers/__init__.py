@@ -10,20 +10,18 @@ CHECKERS: dict[str, Checker[Any]] = {
     "matrix": Checker(
         Matrix,
         matrix.faults,
-        matrix.salvage,
-        matrix.conclusions,
         matrix_shown.PARTS,
-        ("competing-hypotheses.yaml", matrix_shown.as_yaml),
+        salvage=matrix.salvage,
+        conclusions=matrix.conclusions,
+        file=("competing-hypotheses.yaml", matrix_shown.as_yaml),
     ),
-    "transfer-claims": Checker(
-        transfers.Transfers, transfers.faults, transfers.salvage, transfers.conclusions, transfers.PARTS
-    ),
+    "transfer-claims": Checker(transfers.Transfers, transfers.faults, transfers.PARTS, salvage=transfers.salvage),
+    # Nothing of a faulty deal is salvaged: without one of its lines it would give a wrong figure.
     "cash-flows": Checker(
         cash_flows.Deal,
         cash_flows.faults,
-        cash_flows.salvage,
-        cash_flows.conclusions,
         cash_flows_shown.PARTS,
-        ("pro-forma.xlsx", workbook.as_workbook),
+        conclusions=cash_flows.conclusions,
+        file=("pro-forma.xlsx", workbook.as_workbook),
     ),
 }

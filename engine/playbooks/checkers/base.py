@@ -1,18 +1,23 @@
 """What a built-in checker does for the step that names it."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from itertools import combinations
+from typing import Generic, Protocol, TypeVar
+
+from msgspec.structs import replace
 
 from engine.gates.independence import copied, same_wording
 from engine.playbooks.pen import Pen
+from engine.reading.words import fold
 from engine.report.tree import Block
 from store.records.analysis import Conclusion
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
 
 T = TypeVar("T")
+Evidence = TypeVar("Evidence", bound="HasOrigin")
 NUMBER = r"(?:\d{1,2}|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
 COUNTED = r"(?:rows?|cells?|cases?|analog(?:ies|ues|s)|pieces of evidence|items of evidence)"
 TALLY = re.compile(
@@ -28,10 +33,19 @@ CHANCE = re.compile(r"\d ?(?:%|％|percent)|probab|chance|odds|base rate|確率|
 class Checker(Generic[T]):
     kind: type[T]  # What the step gives.
     faults: Callable[[T, Dossier], Iterable[str]]  # Of structure; truth is the review's to judge.
-    salvage: Callable[[T, Dossier], T | None]  # What is left without the faulty parts.
-    conclusions: Callable[[T, Dossier], Iterable[Conclusion]]  # With the letter of their id.
     parts: Mapping[str, Callable[[T, Pen], list[Block]]]  # What a section can show.
+    salvage: Callable[[T, Dossier], T | None] = lambda result, dossier: None  # What is left without the faulty parts.
+    conclusions: Callable[[T, Dossier], Iterable[Conclusion]] = lambda result, dossier: ()  # With their id's letter.
     file: tuple[str, Callable[[T, Dossier, str], bytes]] | None = None  # Its name, and its bytes with a stamp.
+
+
+class HasOrigin(Protocol):
+    """A row of a matrix, or a historical case."""
+
+    @property
+    def origin(self) -> str: ...
+    @property
+    def claims(self) -> tuple[str, ...]: ...
 
 
 def quotes_of(claims: Iterable[str], dossier: Dossier) -> list[Quote]:
@@ -46,6 +60,20 @@ def are_copies(one: Iterable[str], other: Iterable[str], dossier: Dossier) -> bo
         for a in quotes_of(one, dossier)
         for b in quotes_of(other, dossier)
     )
+
+
+def copies(evidence: Sequence[Evidence], dossier: Dossier) -> Iterator[tuple[Evidence, Evidence]]:
+    """That are passed off as independent."""
+    for one, other in combinations(evidence, 2):
+        if fold(one.origin) != fold(other.origin) and are_copies(one.claims, other.claims, dossier):
+            yield one, other
+
+
+def with_copies_as_one(evidence: list[Evidence], dossier: Dossier) -> list[Evidence]:
+    while pair := next(copies(evidence, dossier), None):
+        kept, merged = (each.origin for each in pair)
+        evidence = [replace(each, origin=kept) if fold(each.origin) == fold(merged) else each for each in evidence]  # type: ignore[type-var]
+    return evidence
 
 
 def is_tally(text: str) -> bool:

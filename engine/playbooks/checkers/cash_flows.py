@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from engine.derived.formula import MOST_YEARS, BadFormula, as_series, evaluate, functions_in, names_in, parsed
 from engine.derived.inputs import value_of
-from engine.derived.values import Operand, as_conclusion, derive, located, refuse_loose_figures
+from engine.derived.values import Operand, as_conclusion, derive, located, refuse_loose_figures, refuse_wordy
 from engine.report.inline import one_line
 from engine.report.phrases import phrase
 from engine.report.remarks import known_to, label
@@ -24,6 +24,7 @@ SPREADSHEET_FUNCTIONS = {"min", "max", "abs", "pmt"}
 TAKEN_NAMES = {"year", "years", "between", "npv", "irr", "payback", "at", *SPREADSHEET_FUNCTIONS}
 MOST_TERMS, MOST_OPTIONS, MOST_LINES = 30, 4, 15
 LONGEST_LINE = 200  # Characters of its formula.
+MOST_USES_OF_YEAR = 4  # Each is spelled out at length in the formula of the flows.
 SWING = 0.1  # By how much the sensitivity table moves each term.
 
 
@@ -60,7 +61,8 @@ def input_of(term: Term, dossier: Dossier) -> Input:
     if not re.fullmatch(r"[a-z][a-z0-9_]*", term.name) or keyword.iskeyword(term.name) or term.name in TAKEN_NAMES:
         raise BadFormula("it needs another name, in lower case with underscores")
     if term.origin == "assumed":
-        given = Input(term.name, "assumed", one_line(term.figure)[:40])
+        refuse_wordy(term.figure)
+        given = Input(term.name, "assumed", one_line(term.figure))
         value_of(given, dossier)
     else:
         given = located(Operand(term.name, (term.claim or "?") if term.origin == "claim" else "", term.figure), dossier)
@@ -89,20 +91,23 @@ def faults(deal: Deal, dossier: Dossier) -> Iterator[str]:
             yield "discount_rate must name a term that is a percentage"
         for line in (line for option in options for line in option.lines):
             try:
-                if len(line.formula) > LONGEST_LINE or line.formula.count("year") > 4:
+                if len(line.formula) > LONGEST_LINE or line.formula.count("year") > MOST_USES_OF_YEAR:
                     raise BadFormula("its formula is too long; make several lines of it")
                 refuse_loose_figures(line.formula)
                 if not 0 <= line.first_year <= line.last_year <= deal.years:
                     raise BadFormula(f"its years must lie from 0 to {deal.years}")
                 if not functions_in(line.formula) <= SPREADSHEET_FUNCTIONS:
                     raise BadFormula("its only functions are min, max, abs and pmt")
+                if any(map(is_over_all_years, ast.walk(parsed(line.formula)))):
+                    raise BadFormula("min and max need two values or more")
                 evaluate(line.formula, values | {"year": tuple(map(float, range(line.first_year, line.last_year + 1)))})
             except BadFormula as fault:
                 yield f"the line “{line.label}”: {fault}"
 
 
-def salvage(deal: Deal, dossier: Dossier) -> None:
-    """Without one of its lines it would give a wrong figure."""
+def is_over_all_years(node: ast.AST) -> bool:
+    """`max(x)` would be taken over the years here, and over one cell in the workbook."""
+    return isinstance(node, ast.Call) and ast.unparse(node.func) in ("min", "max") and len(node.args) < 2
 
 
 def substituted(formula: str, name: str, replacement: str) -> str:

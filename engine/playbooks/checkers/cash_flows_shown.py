@@ -13,15 +13,13 @@ MOST_SWINGS = 8
 
 def results(model: Model, pen: Pen) -> list[Block]:
     deal = model.deal
-    baseline = pen.said("status_quo", option=model.name(deal.status_quo.name))
+    baseline = pen.said("status_quo", option=pen.name(deal.status_quo.name))
     rows = [[baseline, pen.figure(model.present_value(deal.status_quo)), [], [], []]]
     for option in deal.options:
         gain, irr, payback = model.measures(option)
         paid = pen.figure(payback, model.years(payback))
         own = pen.figure(model.present_value(option))
-        rows.append(
-            [pen.fixed(model.name(option.name)), own, pen.figure(gain), pen.figure(irr, model.rates(irr)), paid]
-        )
+        rows.append([pen.fixed(pen.name(option.name)), own, pen.figure(gain), pen.figure(irr, model.rates(irr)), paid])
     headers = [pen.words(key) for key in ("option", "npv", "gain", "irr", "payback")]
     return [table(headers, rows), paragraph(pen.said("results_reading", years=deal.years))]
 
@@ -35,7 +33,7 @@ def terms(model: Model, pen: Pen) -> list[Block]:
 
     rows = [
         [
-            pen.fixed(model.name(given.label)),
+            pen.fixed(pen.name(given.label)),
             pen.figure(derive(given.name, given.name, [given], "", pen.dossier), given.written),
             basis(given),
         ]
@@ -46,8 +44,8 @@ def terms(model: Model, pen: Pen) -> list[Block]:
 
 def flows(model: Model, pen: Pen) -> list[Block]:
     deal = model.deal
-    columns = {model.name(option.name): model.flows(option) for option in (deal.status_quo, *deal.options)}
-    columns |= {pen.words("difference", option=model.name(o.name)): model.gain(o) for o in deal.options}
+    columns = {pen.name(option.name): model.flows(option) for option in (deal.status_quo, *deal.options)}
+    columns |= {pen.words("difference", option=pen.name(o.name)): model.gain(o) for o in deal.options}
     rows = [
         [
             pen.fixed(str(year)),
@@ -60,8 +58,8 @@ def flows(model: Model, pen: Pen) -> list[Block]:
     ]
     lines = [
         [
-            pen.fixed(model.name(option.name)),
-            pen.fixed(model.name(line.label)),
+            pen.fixed(pen.name(option.name)),
+            pen.fixed(pen.name(line.label)),
             pen.fixed("–".join(dict.fromkeys(map(str, (line.first_year, line.last_year))))),
             pen.formula(line.formula),
         ]
@@ -79,10 +77,10 @@ def sensitivity(model: Model, pen: Pen) -> list[Block]:
     blocks = [paragraph(pen.said("sensitivity_reading"))]
     for option in model.deal.options:
         rows = [
-            [pen.fixed(model.name(given.label)), pen.figure(down), pen.figure(up)]
+            [pen.fixed(pen.name(given.label)), pen.figure(down), pen.figure(up)]
             for given, down, up in model.sensitivity(option)[:MOST_SWINGS]
         ]
-        blocks += [heading(3, model.name(option.name))] if len(model.deal.options) > 1 else []
+        blocks += [heading(3, pen.name(option.name))] if len(model.deal.options) > 1 else []
         blocks.append(table([pen.words(key) for key in ("term", "tenth_lower", "tenth_higher")], rows))
     return blocks
 

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from msgspec.structs import replace
 
 from engine.derived.inputs import users_words
-from engine.playbooks.checkers.base import are_copies, is_tally, quotes_of
+from engine.playbooks.checkers.base import copies, is_tally, quotes_of, with_copies_as_one
 from engine.playbooks.checkers.transfers import Transfers
 from engine.playbooks.shapes import found_in
 from engine.reading.words import fold, terms
@@ -18,7 +17,7 @@ from store.records.dossier import Dossier
 from store.records.matrix import Matrix, MatrixRow
 
 QUOTED = ("observation", "reported claim", "base rate", "analogy")
-TOLD_SHARE = 0.7
+TOLD_SHARE = 0.7  # Of a row's terms that must be the user's own, for it to count as their report.
 FOR = ("expected", "compatible")
 TALLIES = (FOR, FOR[:1], (*FOR, "unknown", "not applicable"))  # The ways to count the rows that a hypothesis survives.
 
@@ -123,13 +122,6 @@ def is_transferred(row: MatrixRow, dossier: Dossier) -> bool:
     return not any(dossier.claims[id].section in cases for id in row.claims if id in dossier.claims)
 
 
-def copies(rows: Sequence[MatrixRow], dossier: Dossier) -> Iterator[tuple[MatrixRow, MatrixRow]]:
-    """That are passed off as independent."""
-    for one, other in combinations(rows, 2):
-        if fold(one.origin) != fold(other.origin) and are_copies(one.claims, other.claims, dossier):
-            yield one, other
-
-
 def origins(matrix: Matrix, dossier: Dossier) -> set[str]:
     return {fold(row.origin) for row in matrix.rows if quotes_of(row.claims, dossier)}
 
@@ -156,19 +148,14 @@ def incoherent(matrix: Matrix) -> str:
     given = [each.subjective_percent for each in matrix.standings]
     if not all(0 <= percent < 100 for percent in given):
         return "a subjective percentage is from 1 to 99, or 0 for none"
-    return (
-        "hypotheses that exclude each other cannot have over 100% in all"
-        if matrix.exclusive and sum(given) > 101
-        else ""
-    )
+    if matrix.exclusive and sum(given) > 101:  # One point for rounding.
+        return "hypotheses that exclude each other cannot have over 100% in all"
+    return ""
 
 
 def salvage(matrix: Matrix, dossier: Dossier) -> Matrix | None:
     rows = [row for row in {row.row: row for row in matrix.rows}.values() if not any(row_faults(row, dossier))]
-    while pair := next(copies(rows, dossier), None):
-        rows = [
-            replace(row, origin=pair[0].origin) if fold(row.origin) == fold(pair[1].origin) else row for row in rows
-        ]
+    rows = with_copies_as_one(rows, dossier)
     lost = {id for row in matrix.rows for id in row.claims} - {id for row in rows for id in row.claims}
     if not rows or len(numbers_of(dossier)) < 2 or lost.intersection(matrix.premises) or is_tally(matrix.judgment):
         return None

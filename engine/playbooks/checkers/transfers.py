@@ -1,17 +1,12 @@
 """Transfer claims: the only way in which a historical case may bear on the target."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Callable, Iterator
 
-from msgspec.structs import replace
-
-from engine.playbooks.checkers.base import are_copies, is_tally, quotes_of
+from engine.playbooks.checkers.base import copies, is_tally, quotes_of, with_copies_as_one
 from engine.playbooks.pen import Pen
 from engine.playbooks.shapes import Fact, Hypothesis, Inference, Verdict
 from engine.reading.words import fold
-from engine.report.remarks import label
 from engine.report.tree import Block, heading, paragraph, table
-from store.records.analysis import Conclusion
 from store.records.base import Record
 from store.records.dossier import Dossier
 
@@ -29,6 +24,10 @@ class Transfer(Record, frozen=True, kw_only=True):
     assumptions: str
     dependencies: str
     observation: str
+
+    @property
+    def claims(self) -> tuple[str, ...]:
+        return self.mechanism.claims
 
 
 class Dropped(Record, frozen=True):
@@ -59,12 +58,6 @@ def missing_parts(claim: Transfer, dossier: Dossier) -> list[str]:
     ]
 
 
-def copies(claims: Sequence[Transfer], dossier: Dossier) -> Iterator[tuple[Transfer, Transfer]]:
-    for one, other in combinations(claims, 2):
-        if fold(one.origin) != fold(other.origin) and are_copies(one.mechanism.claims, other.mechanism.claims, dossier):
-            yield one, other
-
-
 def faults(transfers: Transfers, dossier: Dossier) -> Iterator[str]:
     for claim in transfers.claims:
         if parts := missing_parts(claim, dossier):
@@ -82,8 +75,7 @@ def faults(transfers: Transfers, dossier: Dossier) -> Iterator[str]:
 def salvage(transfers: Transfers, dossier: Dossier) -> Transfers:
     kept = [claim for claim in transfers.claims if not missing_parts(claim, dossier)]
     lost = [claim for claim in transfers.claims if claim not in kept]
-    while pair := next(copies(kept, dossier), None):
-        kept = [replace(c, origin=pair[0].origin) if fold(c.origin) == fold(pair[1].origin) else c for c in kept]
+    kept = with_copies_as_one(kept, dossier)
     stories = {id for claim in lost for id in claim.mechanism.claims}
     return Transfers(
         tuple(kept),
@@ -94,15 +86,10 @@ def salvage(transfers: Transfers, dossier: Dossier) -> Transfers:
     )
 
 
-def conclusions(transfers: Transfers, dossier: Dossier) -> list[Conclusion]:
-    """Its own are of the type `conclusion`, which any step can give."""
-    return []
-
-
 def claims_shown(transfers: Transfers, pen: Pen) -> list[Block]:
     blocks = []
     for claim in transfers.claims:
-        case = label(claim.case, pen.known)
+        case = pen.name(claim.case)
         parts = [
             (pen.words("mechanism"), pen.cell(claim.mechanism)),
             (pen.words("rival_causes"), pen.note(claim.rival_causes)),
@@ -122,8 +109,7 @@ def dependence_shown(transfers: Transfers, pen: Pen) -> list[Block]:
 
 def dropped_shown(transfers: Transfers, pen: Pen) -> list[Block]:
     rows = [
-        [pen.fixed(label(each.case, pen.known)), pen.note(each.reason) or pen.said("incomplete")]
-        for each in transfers.dropped
+        [pen.fixed(pen.name(each.case)), pen.note(each.reason) or pen.said("incomplete")] for each in transfers.dropped
     ]
     return [table([pen.words("dropped_case"), pen.words("why")], rows)]
 

@@ -7,9 +7,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.derived import finance
-from engine.derived.formula import as_series, evaluate, parsed
+from engine.derived.formula import Series, as_series, evaluate, parsed
 from engine.derived.inputs import value_of
 from engine.playbooks.checkers.cash_flows import SWING, Deal, Line, Model, Option, substituted
+from engine.report.formats.privacy import public_address
 from engine.report.phrases import phrase
 from store.records.dossier import Dossier
 
@@ -65,7 +66,7 @@ class Book:
     def words(self, key: str, **values: object) -> str:
         return phrase(self.model.dossier.plan, key, **values)
 
-    def series(self, formula: str) -> tuple[float, ...]:
+    def series(self, formula: str) -> Series:
         return as_series(evaluate(formula, self.values))
 
     def write_terms(self) -> None:
@@ -74,7 +75,8 @@ class Book:
             style = self.book.add_format(
                 {"font_color": "blue", "num_format": "0.00%" if "%" in given.written else "General"}
             )
-            source = given.quote and f"{self.model.dossier.sources[given.quote.source].page.url} “{given.quote.text}”"
+            url = public_address(self.model.dossier.sources[given.quote.source].page.url) if given.quote else ""
+            source = given.quote and f"{url} “{given.quote.text}”"
             self.terms.write_string(row, 0, given.label)
             self.terms.write_number(row, 1, self.values[given.name], style)
             self.terms.write_string(row, 2, source or self.words(f"basis_{given.origin}"))
@@ -83,17 +85,16 @@ class Book:
         return spelled(parsed(line.formula), {**cells, "year": address(0, FIRST + year)})
 
     def write_row(
-        self, sheet: Any, row: int, label: str, formulas: Mapping[int, str], values: tuple[float, ...]
+        self, sheet: Any, row: int, label: str, formulas: Mapping[int, str], values: Series, rate_factor: float = 1
     ) -> str:
         """With its NPV before it. Gives the range of its years."""
         sheet.write_string(row, 0, label)
         for year, formula in formulas.items():
             sheet.write_formula(row, FIRST + year, f"={formula}", self.money, values[year])
         today, next_year, last = (address(row, FIRST + year) for year in (0, 1, self.deal.years))
-        npv = finance.npv(self.series(self.deal.discount_rate)[0], values)
-        sheet.write_formula(
-            row, 1, f"={today}+NPV({self.cells[self.deal.discount_rate]},{next_year}:{last})", self.money, npv
-        )
+        rate = self.cells[self.deal.discount_rate] + (f"*{rate_factor}" if rate_factor != 1 else "")
+        npv = finance.npv(self.series(self.deal.discount_rate)[0] * rate_factor, values)
+        sheet.write_formula(row, 1, f"={today}+NPV({rate},{next_year}:{last})", self.money, npv)
         return f"{today}:{last}"
 
     def write_option(self, option: Option, top: int) -> int:
@@ -127,7 +128,7 @@ class Book:
         self.results.write_string(place, 0, label)
         self.results.write_formula(place, 1, f"=Flows!{address(total, 1)}", self.money, npv)
 
-    def write_measures(self, place: int, row: int, span: str, gain: tuple[float, ...]) -> None:
+    def write_measures(self, place: int, row: int, span: str, gain: Series) -> None:
         npv = finance.npv(self.series(self.deal.discount_rate)[0], gain)
         self.results.write_formula(place, 2, f"=Flows!{address(row, 1)}", self.money, npv)
         rates, none = finance.irr(gain), self.words("irr_none").replace('"', "")
@@ -159,15 +160,11 @@ class Book:
                 + "".join(s + self.line_in(x, year, cells) for s, x in signed if x.first_year <= year <= x.last_year)
                 for year in self.years
             }
-            gain, npv = (
-                self.series(substituted(formula, given.name, f"{given.name} * {factor}"))
-                for formula in (self.model.gain(option), self.model.npv(self.model.gain(option)))
-            )
+            gain = self.series(substituted(self.model.gain(option), given.name, f"{given.name} * {factor}"))
             label = f"{option.name}: {given.label} {by * SWING:+.0%}"
-            self.write_row(self.swings, row, label, formulas, gain)
-            today, next_year, last = (address(row, FIRST + year) for year in (0, 1, self.deal.years))
-            formula = f"={today}+NPV({cells[self.deal.discount_rate]},{next_year}:{last})"
-            self.swings.write_formula(row, 1, formula, self.money, npv[0])
+            self.write_row(
+                self.swings, row, label, formulas, gain, factor if given.name == self.deal.discount_rate else 1
+            )
 
 
 def as_workbook(deal: Deal, dossier: Dossier, stamp: str) -> bytes:

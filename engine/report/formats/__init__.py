@@ -21,6 +21,7 @@ SUFFIXES = {
     "bibtex": ".bib",
     "csv": ".csv",
 }
+DOCUMENTS = ("html", "pdf", "docx", "slides")
 FOR_THE_AUTHOR = ("markdown", "evidence", "vault")  # The others go to strangers, and lose local paths.
 
 
@@ -28,6 +29,12 @@ FOR_THE_AUTHOR = ("markdown", "evidence", "vault")  # The others go to strangers
 class Output:
     content: bytes | dict[str, bytes]  # A file, or a folder's files by their relative paths.
     warnings: tuple[str, ...] = ()
+
+
+def format_named(path: Path) -> str:
+    """The format that a file's name stands for; empty if none does."""
+    fitting = (kind for kind, suffix in SUFFIXES.items() if suffix and path.name.lower().endswith(suffix))
+    return max(fitting, key=lambda kind: len(SUFFIXES[kind]), default="")
 
 
 def default_name(kind: str, dossier: Dossier) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from itertools import accumulate
 
 from engine.report.formats import Output
 from engine.report.formats.document.spans import flat, visible
@@ -20,11 +21,12 @@ FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 def export(dossier: Dossier, report: Report) -> Output:
     """First what the report states, with its verdict, then the claims gathered that it does not state."""
-    blocks, rows = parse(report.markdown), []
+    titles = (block.text if block.level == 2 else "" for block in parse(report.markdown))
+    sections, rows = list(accumulate(titles, lambda above, title: title or above)), []
     statements = [statement for statement in report.check.statements if statement.verdict != "context"]
     polarities = {quote: claim.polarity for claim in dossier.claims.values() for quote in claim.quotes}
     for n, said in enumerate(statements, 1):
-        section = next((block.text for block in blocks[said.place[0] :: -1] if block.level == 2), "")
+        section = sections[said.place[0]]
         for quote in said.quotes or (None,):
             polarity = polarities.get(quote, "") if quote else ""
             rows.append([f"s{n}", section, said.text, said.label, polarity, said.verdict, *about(quote, dossier)])

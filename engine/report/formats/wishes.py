@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from engine.errors import BadInput
 from engine.report.files import numbered_names
-from engine.report.formats import SUFFIXES, export
+from engine.report.formats import DOCUMENTS, SUFFIXES, export, format_named
 from engine.report.formats.wish_finding import wish_in
 from store.records.brief import Brief
 from store.records.dossier import Dossier
 from store.records.report import Report
+from store.records.run import Run
 
 WORDS_IN = {"words": 1, "characters": 0.5, "pages": 350, "slides": 80}  # A page also bears headings and sources.
 FEWEST_WORDS, MOST_WORDS = 30, 20_000
@@ -27,19 +28,22 @@ def with_wishes(brief: Brief) -> Brief:
     )
 
 
-def export_beside(dossier: Dossier, report: Report) -> Path | None:
-    """The wished format, named as the saved report is. A file of that name made since the run began is it."""
-    kind, saved = dossier.run.brief.format, Path(report.path)
-    if kind in ("", "markdown"):
-        return None
-    for name in numbered_names(saved):
-        path = name.with_name(name.stem + SUFFIXES[kind])
-        if not path.exists():
-            export(kind, dossier, report, path)
-            return path
-        if path != saved and path.stat().st_mtime >= datetime.fromisoformat(dossier.run.created).timestamp():
-            return path
-    raise AssertionError("the names never end")
+def wished_format(run: Run) -> str:
+    """`--out report.pdf` asks for one too."""
+    named = format_named(Path(run.options.out)) if run.options.out else ""
+    return named if named in DOCUMENTS else run.brief.format
+
+
+def export_beside(dossier: Dossier, report: Report) -> tuple[Path, list[str]]:
+    """The wished format, named as the saved report is, and the export's warnings.
+
+    A file of that name made since the run began is it, left by a worker that died.
+    """
+    kind, saved = wished_format(dossier.run), Path(report.path)
+    began = datetime.fromisoformat(dossier.run.created).timestamp()
+    paths = (name.with_name(name.stem + SUFFIXES[kind]) for name in numbered_names(saved))
+    path = next(path for path in paths if not path.exists() or (path != saved and path.stat().st_mtime >= began))
+    return path, [] if path.exists() else export(kind, dossier, report, path)
 
 
 def wished_count(brief: Brief, kind: str, unit: str) -> int:

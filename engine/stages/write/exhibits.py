@@ -13,6 +13,7 @@ from engine.playbooks.shapes import Fact, Inference, Verdict, found_in
 from engine.playbooks.workings import Task, playbooks_of, result_at, results_of
 from engine.report.files import numbered_names, save_under_free_name
 from engine.report.outline import worded
+from engine.report.remarks import NOTE_MARK
 from engine.report.tree import Block, heading, paragraph, section_span
 from engine.stages.bench import Bench
 from store.records.analysis import Conclusion
@@ -58,12 +59,11 @@ def assignment_for(title: str, dossier: Dossier) -> tuple[Dossier, Part] | None:
 
 def with_exhibits(body: list[Block], dossier: Dossier) -> tuple[list[Block], Dossier]:
     """What each section shows goes after its prose, if it has any."""
-    pen = Pen(dossier)
+    pen, explained = Pen(dossier), False
     for title, exhibit, playbook in exhibits_of(dossier):
-        warned = pen.has_remarked
         blocks = [block for path in exhibit.shows for block in shown(path, playbook, pen)]
-        if pen.has_remarked and not warned:
-            blocks.insert(0, paragraph(pen.said("own_notes")))
+        if not explained and any(NOTE_MARK in block.text for block in blocks):
+            blocks, explained = [paragraph(pen.said("own_notes")), *blocks], True
         end = section_span(body, heading(2, title).text).stop
         body = [*body[:end], *pen.sign(title, blocks), *body[end:]]
     return body, pen.dossier

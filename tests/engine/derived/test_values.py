@@ -1,15 +1,16 @@
+import math
 from pathlib import Path
 
 import pytest
 import scripted
 from evidence_by_hand import dossier_of
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 from shell import footnote
 
-from engine.derived.formula import BadFormula, evaluate
-from engine.derived.values import Calculation, Operand, calculate, fault_in
+from engine.derived.formula import FOR_EACH, ON_SERIES, OVER_ALL, BadFormula, as_series, evaluate
+from engine.derived.values import Calculation, Operand, calculate, fault_in, shown
 
 SALES = """Revenue was $1.2 million in 2023 and $1.5 million in 2025, at a margin of 12%.
 
@@ -26,7 +27,7 @@ UNITS, PRICE = Operand("units", "c2", column="units"), Operand("price", "c2", co
 
 
 @pytest.mark.parametrize(
-    ("inputs", "formula", "unit", "shown"),
+    ("inputs", "formula", "unit", "result"),
     [
         ((OLD, NEW), "growth(old, new)", "%", "25%"),
         ((OLD, NEW), "cagr(old, new, 2)", "%", "11.8%"),
@@ -36,8 +37,8 @@ UNITS, PRICE = Operand("units", "c2", column="units"), Operand("price", "c2", co
         ((replace(PRICE, where="north"),), "mean(price)", "", "7"),
     ],
 )
-def test_values_are_computed_from_quotes_columns_and_the_brief(inputs, formula, unit, shown):
-    assert calculate(Calculation("Result", inputs, formula, unit), DOSSIER).shown == shown
+def test_values_are_computed_from_quotes_columns_and_the_brief(inputs, formula, unit, result):
+    assert calculate(Calculation("Result", inputs, formula, unit), DOSSIER).shown == result
 
 
 @pytest.mark.parametrize(
@@ -48,6 +49,8 @@ def test_values_are_computed_from_quotes_columns_and_the_brief(inputs, formula, 
         ((replace(OLD, claim=""),), "old", "is not written there"),
         ((replace(OLD, claim="c99"),), "old", "there is no claim"),
         ((OLD,), "old * 1.37", "1.37 must be an input"),
+        ((OLD,), "old # The firm is insolvent", "'#' has no place in arithmetic"),
+        ((replace(OLD, figure="$1.2 million, as the firm has never paid its tax"),), "old", "the figure alone"),
         ((), "2 + 2", "from its inputs"),
         ((UNITS,), "units", "no finite value"),
         ((replace(UNITS, column="Region"),), "sum(units)", "is not one figure"),
@@ -73,15 +76,30 @@ def test_anything_but_arithmetic_is_refused_and_never_run(formula):
     assert not Path("made").exists()
 
 
-PIECES = ["a", "b", "0", "2", "+", "-", "*", "/", "**", "(", ")", ",", "sum(", "npv(", "irr(", "at(", "years(", "min("]
+ARITHMETIC = st.recursive(
+    st.sampled_from(["a", "b", "0", "2", "0.5", "1e308", "years(3)", "years(0 - 2)"]),
+    lambda inner: (
+        st.builds("({} {} {})".format, inner, st.sampled_from(["+", "-", "*", "/", "**", "^"]), inner)
+        | st.builds("-{}".format, inner)
+        | st.builds(
+            "{}({})".format,
+            st.sampled_from([*FOR_EACH, *OVER_ALL, *ON_SERIES]),
+            st.lists(inner, max_size=3).map(", ".join),
+        )
+    ),
+    max_leaves=6,
+)
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join))
-def test_a_formula_gives_a_value_or_says_why_not(formula):
+@settings(max_examples=200)
+@given(ARITHMETIC | st.text("ab02+-*/(),. \n", max_size=9))
+def test_a_formula_gives_finite_numbers_or_says_why_not(formula):
     try:
-        assert isinstance(evaluate(formula, {"a": -2.0, "b": (1.0, 0.0)}), float | tuple)
+        numbers = as_series(evaluate(formula, {"a": -2.0, "b": (1.0, math.nan, 0.0)}))
     except BadFormula as fault:
         assert str(fault)
+    else:
+        assert all(isinstance(number, float) and shown(number, "%").endswith("%") for number in numbers)
 
 
 @pytest.mark.parametrize(

@@ -184,6 +184,10 @@ DEAL = dossier_of(PAGES, scripted_steps.DEAL)
         ({"options.0.lines.0.formula": "-price * 0.85"}, ["the line “Server”: 0.85 must be an input"]),
         ({"options.0.lines.0.formula": "-cost"}, ["the line “Server”: “cost” is not an input"]),
         ({"options.0.lines.0.last_year": 9}, ["the line “Server”: its years must lie from 0 to 5"]),
+        (
+            {"options.0.lines.0.formula": "max(price * year)"},
+            ["the line “Server”: min and max need two values or more"],
+        ),
         ({"discount_rate": "price"}, ["discount_rate must name a term that is a percentage"]),
         ({"options": []}, ["it needs an option, with its lines, to set beside the status quo"]),
     ],

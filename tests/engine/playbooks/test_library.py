@@ -61,6 +61,8 @@ def test_a_users_file_is_read_as_editors_save_it(folder, encoding, newline):
         ("heading: Risks", "heading: Gaps", 10, "the report already has a section 'Gaps'"),
         ("## first", "## frist", 5, "it has no instructions; write them under '## first'"),
         ("gives:\n      risks: [text]", "checker: oracle", 7, "there is no checker 'oracle'"),
+        ("gives:\n      risks: [text]", "checker: matrix", 6, "the checker 'matrix' needs a step that sees"),
+        ("first.risks", "first.risks\n    draws_on: first", 12, "only a section with 'write' draws on anything"),
         ("[text]", "&a [*a]", 8, "aliases are not read"),
         ("sections:", "then: {playbook: gone}\nsections:", 9, "there is no playbook 'gone'"),
         (
@@ -78,6 +80,10 @@ def test_a_broken_file_is_named_with_its_line_and_stops_no_other(folder, old, ne
 
     assert (result.code, [each["name"] for each in result.json]) == (0, BUILT_IN)
     assert result.err.startswith(f"{folder / 'mine.md'}:{line}: {message}")
+
+
+def test_no_instruction_is_lost_under_a_repeated_heading():
+    assert read_playbook(SOUND + "\n## First ##\nRank them.").instructions == {"first": "List the risks.\nRank them."}
 
 
 def test_a_users_file_can_take_the_place_of_a_built_in_one(folder):

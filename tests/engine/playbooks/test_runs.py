@@ -1,9 +1,9 @@
 """Whole runs that follow a playbook."""
 
 import re
-import threading
 from collections import Counter
 from pathlib import Path
+from queue import Queue
 
 import pytest
 import scripted
@@ -19,7 +19,9 @@ from web import QUESTION
 from engine.jobs.control import create_run, send
 from engine.jobs.worker import work
 from engine.playbooks.checkers.matrix import matrix_of
+from engine.report.files import save_under_free_name
 from engine.settings import load_options
+from engine.stages.write import exhibits
 from store.records.brief import Brief
 from store.records.orders import ApprovePlan
 
@@ -40,31 +42,7 @@ def steps_asked(model):
     return [name for name, _ in model.asked if "/" in name]
 
 
-def test_each_pass_and_step_sees_only_what_its_file_lists(web, model):
-    model.replaced = {"read": lambda user: scripted.read(user) | {"context": ["The manuals look PRIVATE."]}}
-
-    report = follow(web, "analogical-foresight")
-
-    asked = dict(model.asked)
-    proposer, a, b, c = (asked[name] for name in ("analogical-foresight/proposer", "ach/A", "ach/B", "verify"))
-    frame = scripted.between(asked["analogical-foresight/candidates"], "results")
-    assert proposer == f"Today: {last(report)}\nReport language: en\n\n<results>\n{frame}\n</results>"
-    assert (frame.count("\n"), frame[:7]) == (0, "frame: ")
-    assert set(re.findall(r"^<(\w+)>", a, re.MULTILINE)) == {"brief", "source"}
-    assert not any(text in a for text in (*scripted_steps.RIVALS, "it would show", "two designs"))
-    assert ("My own reading" in b, "it would show" in b, "<report>" in b) == (True, True, False)
-    assert ("it would show" in c, "<report>" in c) == (True, True)
-    assert ("PRIVATE" in asked["analyse"], "PRIVATE" in a + b + c) == (True, False)
-    assert [name.split("/")[1] for name in steps_asked(model)] == [
-        *("frame", "candidates", "proposer", "transfer", "rivals", "channels", "matrix", "A", "B")
-    ]
-
-
-def last(report):
-    return re.search(r"Date: (\S+)", report.read_text(encoding="utf-8"))[1]
-
-
-def test_nothing_dated_after_the_cut_off_reaches_any_step(web, model):
+def test_each_pass_and_step_sees_only_what_its_file_lists_and_nothing_dated_after_the_cut_off(web, model):
     respond = web.server.respond
 
     def dated(request):
@@ -74,12 +52,25 @@ def test_nothing_dated_after_the_cut_off_reaches_any_step(web, model):
         return response
 
     web.server.respond = dated
+    model.replaced = {"read": lambda user: scripted.read(user) | {"context": ["The manuals look PRIVATE."]}}
 
     follow(web, "analogical-foresight", "--before", "2025-06-01")
 
+    asked = dict(model.asked)
+    proposer, a, b, c = (asked[name] for name in ("analogical-foresight/proposer", "ach/A", "ach/B", "verify"))
+    frame = scripted.between(asked["analogical-foresight/candidates"], "results")
+    assert proposer == f"Today: 2025-06-01\nReport language: en\n\n<results>\n{frame}\n</results>"
+    assert (frame.count("\n"), frame[:7]) == (0, "frame: ")
+    assert set(re.findall(r"^<(\w+)>", a, re.MULTILINE)) == {"brief", "source"}
+    assert not any(text in a for text in (*scripted_steps.RIVALS, "it would show", "two designs"))
+    assert ("My own reading" in b, "it would show" in b, "<report>" in b) == (True, True, False)
+    assert ("it would show" in c, "<report>" in c) == (True, True)
+    assert ("PRIVATE" in asked["analyse"], "PRIVATE" in a + b + c) == (True, False)
+    assert [name.split("/")[1] for name in steps_asked(model)] == [
+        *("frame", "candidates", "proposer", "transfer", "rivals", "channels", "matrix", "A", "B")
+    ]
     sent = "\n".join(user for _, user in model.asked)
     assert {"/deadlocks", "/connections"} <= set(web.downloads())
-    assert "ach/A" in steps_asked(model)
     assert not any(text in sent for text in ("aborts one of the writers", "100 concurrent connections", "2025-09"))
     assert set(re.findall(r"Today: (.*)", sent)) == {"2025-06-01"}
 
@@ -97,7 +88,13 @@ def test_unclustered_cases_need_no_proposer_and_no_analogy_is_a_result(web, mode
     assert "We found no defensible analogy." in report.read_text(encoding="utf-8")
 
 
-def test_the_matrix_is_saved_beside_the_report_and_an_edited_cell_is_red(web, model):
+def test_a_matrix_is_sent_back_once_and_saved_without_its_faulty_row_and_an_edited_cell_is_red(web, model):
+    def matrix(user):
+        made = scripted_steps.matrix(user)
+        made["rows"][1]["cells"].pop()
+        return made | {"premises": made["rows"][0]["claims"]}
+
+    model.replaced = {"ach/matrix": matrix}
     Path("competing-hypotheses.yaml").write_text("mine")
 
     report = follow(web, "ach", "--depth", "quick")
@@ -108,7 +105,9 @@ def test_the_matrix_is_saved_beside_the_report_and_an_edited_cell_is_red(web, mo
 
     assert Path("competing-hypotheses.yaml").read_text() == "mine"
     assert [each["text"] for each in saved["hypotheses"]] == scripted_steps.RIVALS
-    assert saved["rows"][2]["cells"]["H2"] == {"rating": "contradicts", "reason": "it would show"}
+    assert ["E2 needs one cell for H2" in user for user in model.messages("ach/matrix")] == [False, True]
+    assert ([row["id"] for row in saved["rows"]], "ach/matrix kept faults (1)" in text) == (["E1", "E3"], True)
+    assert saved["rows"][1]["cells"]["H2"] == {"rating": "contradicts", "reason": "it would show"}
     assert all(row["sources"][0]["quote"] in web.pages[row["sources"][0]["path"]][2] for row in saved["rows"])
     assert (green, footnote("check", report).code) == (0, 1)
 
@@ -127,21 +126,6 @@ async def test_hypotheses_are_edited_with_the_plan_before_any_search(web, model,
     assert [len(row.cells) for row in matrix_of(last_dossier(db)).rows] == [3, 3, 3]
 
 
-def test_a_faulty_matrix_is_sent_back_once_and_then_loses_the_faulty_row(web, model, db):
-    def matrix(user):
-        made = scripted_steps.matrix(user)
-        made["rows"][2]["cells"].pop()
-        return made
-
-    model.replaced = {"ach/matrix": matrix}
-
-    report = follow(web, "ach", "--depth", "quick")
-
-    assert ["E3 needs one cell for H2" in user for user in model.messages("ach/matrix")] == [False, True]
-    assert [row.row for row in matrix_of(last_dossier(db)).rows] == [1, 2]
-    assert "ach/matrix kept faults (1)" in report.read_text(encoding="utf-8")
-
-
 @pytest.mark.parametrize(("confidence", "outcome"), [("low", "changed"), ("moderate", "stands")])
 def test_an_objection_counts_as_met_only_if_the_matrix_really_changed(web, model, db, confidence, outcome):
     def matrix(user):
@@ -158,12 +142,22 @@ def test_an_objection_counts_as_met_only_if_the_matrix_really_changed(web, model
     assert ("The confidence is too high." in text) == (outcome == "stands")
 
 
-def test_a_pro_forma_is_computed_checked_and_exported(web, model):
-    report = follow(web, "pro-forma", "--depth", "quick", question=scripted_steps.DEAL)
+def test_a_pro_forma_is_computed_checked_and_exported_once_though_its_worker_dies(web, model, monkeypatch):
+    def save_and_fail(*arguments):
+        save_under_free_name(*arguments)
+        raise RuntimeError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(exhibits, "save_under_free_name", save_and_fail)
+        failed = web.research("--playbook", "pro-forma", "--yes", "--depth", "quick", question=scripted_steps.DEAL)
+    resumed = footnote("resume", "last", "--json")
+    report = Path(resumed.json["report"])
     text = report.read_text(encoding="utf-8")
     results = CalamineWorkbook.from_path("pro-forma.xlsx").get_sheet_by_name("Results").to_python()
     report.write_text(text.replace("| 5,109 USD", "| 6,109 USD"), encoding="utf-8")
 
+    assert (failed.json["status"], resumed.json["status"]) == ("failed", "done")
+    assert sorted(path.suffix for path in Path().iterdir() if path.is_file()) == [".md", ".xlsx"]
     assert "| Buying | \\-15,993 USD [ESTIMATED] | 5,109 USD [ESTIMATED] | 22.6% [ESTIMATED] | 2.89 years [" in text
     assert "| Price | $12,000 [ESTIMATED] | Your assumption |" in text
     assert "| Rent | 2,999 USD [ESTIMATED] | 7,219 USD [ESTIMATED] |" in text
@@ -194,7 +188,7 @@ def test_a_playbook_written_from_the_manual_changes_the_steps_and_sections(web, 
     assert steps_asked(model) == ["pre-mortem/stories", "pre-mortem/ranking", "pre-mortem/sceptic"]
     assert "Heronstore deadlock" in [request.query.get("q") for request in web.server.requests]
     assert headings_of(report) == ["How It Fails", "What to Do Now", "Concurrent writers", "Write locks"]
-    assert re.search(r"\| Writers queue at … \| .*\[SOURCED\] \| Writers would wait\. .*\[REASONED\] \| high \|", text)
+    assert re.search(r"\| Writers queue at …† \| .*\[SOURCED\] \| Writers would wait\. .*\[REASONED\] \| high \|", text)
     assert "[SOURCED]" in text.split("## What to Do Now")[1].split("##")[0]
     assert "Answered only when: each risk" in model.messages("reflect")[0]
     assert footnote("check", report).code == 0
@@ -235,42 +229,31 @@ def test_a_run_with_a_hand_over_stays_inside_its_estimate(web, model):
     assert stats["queries"] <= most["queries"] + most["allowance"]
 
 
-@pytest.mark.parametrize("task", ["analogical-foresight/proposer", "ach/B", "answer"])
-def test_a_run_killed_in_a_step_or_a_review_repeats_no_finished_call(web, model, task):
-    reached, opened = threading.Event(), threading.Event()
-    answer = scripted_steps.STEPS.get(task, lambda user: {"answers": []})
+def test_a_run_killed_in_its_steps_and_reviews_repeats_no_finished_call(web, model):
+    tasks, reached, killed = ["analogical-foresight/proposer", "ach/B", "answer"], Queue(), Queue()
 
-    def held(user):
-        reached.set()
-        opened.wait(90)
-        return answer(user)
+    def held_the_first_time(task):
+        def answer(user):
+            if len(model.messages(task)) == 1:
+                reached.put(task)
+                killed.get(timeout=90)
+            return scripted_steps.STEPS.get(task, lambda user: {"answers": []})(user)
+
+        return answer
 
     objection = {"sentences": [1], "text": "The verdict is too wide."}
-    model.replaced = {task: held, "verify": lambda user: {"objections": [objection]}}
+    model.replaced = {task: held_the_first_time(task) for task in tasks}
+    model.replaced["verify"] = lambda user: {"objections": [objection]}
 
-    with start("research", QUESTION, "--playbook", "analogical-foresight", "--yes", *web.flags) as worker:
-        assert reached.wait(90)
-        worker.kill()
-    opened.set()
-    resumed = footnote("resume", "last", "--json")
+    command = ["research", QUESTION, "--playbook", "analogical-foresight", "--yes", *web.flags]
+    for task in tasks:
+        with start(*command) as worker:
+            assert reached.get(timeout=90) == task
+            worker.kill()
+        killed.put(task)
+        command = ["resume", "last", "--json"]
+    resumed = footnote(*command)
 
     # Two steps may be shown the same text, so the name counts too.
-    assert [name for (name, _), times in Counter(model.asked).items() if times > 1] == [task]
+    assert [name for (name, _), times in Counter(model.asked).items() if times > 1] == tasks
     assert (resumed.json["status"], len(list(Path().glob("*.yaml")))) == ("done", 1)
-
-
-def test_a_side_file_left_by_a_worker_that_died_is_not_written_twice(web, model, monkeypatch):
-    from engine.stages.write import exhibits
-
-    def save_and_fail(*arguments):
-        save(*arguments)
-        raise RuntimeError
-
-    save = exhibits.save_under_free_name
-    with monkeypatch.context() as patch:
-        patch.setattr(exhibits, "save_under_free_name", save_and_fail)
-        failed = web.research("--playbook", "pro-forma", "--yes", "--depth", "quick", question=scripted_steps.DEAL)
-    resumed = footnote("resume", "last", "--json")
-
-    assert (failed.json["status"], resumed.json["status"]) == ("failed", "done")
-    assert sorted(path.suffix for path in Path().iterdir() if path.is_file()) == [".md", ".xlsx"]

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from engine.report.formats.document.charts import Chart, charts_of
-from engine.report.formats.document.compose import filled
 from engine.report.formats.document.parts import Document, Line, Part, Text, text_of
+from engine.report.phrases import filled
 
 # In points.
 WIDTH, HEIGHT = 848, 384

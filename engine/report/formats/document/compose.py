@@ -10,7 +10,7 @@ from engine.report.formats.document.spans import Span, flat, visible
 from engine.report.formats.document.stretches import Joiner
 from engine.report.markdown import BULLET
 from engine.report.parse import parse
-from engine.report.phrases import SLOT, built_in_phrases, english_phrases
+from engine.report.phrases import SLOT, built_in_phrases, english_phrases, filled
 from engine.report.sources import RUN_STAMP
 from engine.report.tree import Block, Place, Row
 from store.records.dossier import Dossier
@@ -21,10 +21,6 @@ CHECK_BOX = re.compile(r"\[([ xX])\]")
 
 def phrases_of(dossier: Dossier, report: Report) -> dict[str, str]:
     return english_phrases() | built_in_phrases(dossier.plan.language) | (report.frame.phrases or dossier.plan.phrases)
-
-
-def filled(template: str, **values: object) -> str:
-    return SLOT.sub(lambda slot: str(values[slot[1]]), template)
 
 
 def compose(dossier: Dossier, report: Report) -> Document:

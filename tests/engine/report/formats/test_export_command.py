@@ -9,19 +9,19 @@ def export_all():
     return {kind: footnote("export", "last", "--format", kind).code for kind in SUFFIXES}
 
 
-def test_the_format_follows_the_name_and_a_file_is_replaced_only_with_force(web):
-    web.research()
+def test_a_run_is_exported_as_its_file_is_named_and_an_answer_in_every_format(web):
+    run = web.research("--depth", "quick").json["id"]
     Path("notes/.obsidian").mkdir(parents=True)
-    codes = [footnote("export", "last", "--out", "a.html", *flags).code for flags in ([], [], ["--force"])]
+    first, again, forced = (footnote("export", "last", "--out", "a.html", f) for f in ("--json", "--json", "--force"))
+    unnamed = footnote("export", "last", "--out", "a.xlsx")
     into_vault = footnote("export", "last", "--format", "vault", "--out", "notes")
 
-    assert (codes, Path("a.html").read_bytes()[:15]) == ([0, 2, 0], b"<!doctype html>")
+    assert first.json == {"id": run, "format": "html", "path": str(Path("a.html").resolve()), "warnings": []}
+    assert (again.code, forced.code, Path("a.html").read_bytes()[:15]) == (2, 0, b"<!doctype html>")
+    assert (unnamed.code, "Add --format" in unnamed.err, Path("a.xlsx").exists()) == (2, True, False)
     [folder] = Path("notes").glob("research-*")
     assert (into_vault.out.strip(), (folder / "sources").is_dir()) == (str(folder), True)
 
-
-def test_an_answer_exports_in_every_format(web):
-    web.research()
     footnote("ask", "last", "When does a Larkbase writer give up?", "--json")
 
     assert export_all() == dict.fromkeys(SUFFIXES, 0)

@@ -2,10 +2,12 @@ import os
 from pathlib import Path
 
 import pytest
+import typst
 from exported import checked
 from web import QUESTION
 
 from engine.errors import BadInput
+from engine.report.formats import pdf
 from engine.report.formats.wish_finding import without_wishes
 from engine.report.formats.wishes import export_beside, with_wishes
 from store.records.brief import Brief
@@ -105,15 +107,25 @@ def test_the_wished_file_is_written_once_and_never_over_an_older_one():
     os.utime("report.html", (0, 0))
     dossier, report = checked(brief=Brief("Ferries", format="html"))
 
-    first = export_beside(dossier, report)
+    first, _ = export_beside(dossier, report)
     Path(report.path).touch()  # A resumed worker saves the report again.
 
-    assert [first.name, export_beside(dossier, report).name] == ["report-2.html"] * 2
+    assert [first.name, export_beside(dossier, report)[0].name] == ["report-2.html"] * 2
     assert sorted(path.name for path in Path().glob("*.html")) == ["report-2.html", "report.html"]
     assert Path("report.html").read_text() == "mine"
 
 
 def test_a_run_that_asks_for_a_web_page_gets_it_beside_the_markdown(web):
-    result = web.research(question=f"{QUESTION} Give it to me as a web page.")
+    result = web.research("--depth", "quick", question=f"{QUESTION} Give it to me as a web page.")
 
     assert "only one writer" in Path(result.json["report"]).with_suffix(".html").read_text(encoding="utf-8")
+
+
+def test_a_run_saved_under_the_name_of_a_pdf_is_one_and_tells_of_a_missing_font(web, monkeypatch):
+    monkeypatch.setattr(pdf, "installed_fonts", lambda: typst.Fonts(include_system_fonts=False))
+    web.pages = {url: (site, f"{title} 冬", text) for url, (site, title, text) in web.pages.items()}
+
+    result = web.research("--depth", "quick", "--out", "a.pdf")
+
+    assert (Path(result.json["report"]).name, Path("a.pdf").read_bytes()[:5]) == ("a.md", b"%PDF-")
+    assert "No font here can print 冬" in result.err
