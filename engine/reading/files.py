@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from engine.reading import layout
 from engine.reading.addresses import file_name
 from engine.reading.errors import Unreadable, over_limit
+from engine.reading.stopping import Stopped
 from engine.reading.walls import refuse_wall
 from store.records.evidence import Page
 from store.records.options import Limits
@@ -63,10 +64,10 @@ def read_bytes(data: bytes, url: str, limits: Limits, media_type: str = "", char
     """`media_type` and `charset` are what a server said of the bytes."""
     try:
         return finished(parse(data, url, limits, media_type, charset))
-    except Unreadable:
+    except (Unreadable, Stopped, KeyboardInterrupt, SystemExit):
         raise
-    except (KeyboardInterrupt, SystemExit):
-        raise
+    except MemoryError:
+        raise Unreadable("too large for this machine's memory") from None
     # Parsers raise all sorts on damaged input (a Rust panic is no Exception), and one document must not end a run.
     except BaseException as error:
         raise Unreadable(f"damaged file ({type(error).__name__})") from error
@@ -116,6 +117,10 @@ def as_declared(data: bytes, charset: str | None) -> str:
     """Empty unless the server or the page names an encoding that fits. Latin-1 is a default, and fits anything."""
     if not charset and (meta := META_CHARSET.search(data[:2_000])) and b"16" not in meta[1]:
         charset = meta[1].decode()
+    if charset and charset.lower() in ("utf-8", "utf8"):
+        # Sites cut teasers in the middle of a character. That is no sign of another encoding.
+        text = data.decode("utf-8-sig", "replace")
+        return text if text.count("\ufffd") * 10 <= len(data) - len(text) else ""
     with suppress(LookupError, ValueError):
         if charset and charset.lower() not in ("iso-8859-1", "latin1", "latin-1"):
             return data.decode(charset).removeprefix("\ufeff")

@@ -6,6 +6,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from engine.reading.stopping import stop_if_unwanted
+
 # Controls, soft hyphens, zero-width and direction marks, lone surrogates, and tags that spell hidden text.
 INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff"
@@ -20,12 +22,13 @@ BULLET = re.compile(r"[•◦▪▫‣●○■□∙·⁃\uf0a7\uf0b7]\s*|[-*+�
 NUMBERED = re.compile(r"\d{1,3}[.)]\s")
 NOTE_MARK = re.compile(r"\[[^\[\]]{1,30}\]|[*†‡§]+")
 ORDINAL_OR_SIGN = re.compile(r"st|nd|rd|th|e|er|re|ème|o|a|º|ª|TM|SM|[®™©°+]")
+MOST_LINKS = 300  # That are kept with a page.
 
 
 def tidy(text: str) -> str:
     """One line, with nothing invisible in it."""
     text = " ".join((text if text.isascii() and text.isprintable() else INVISIBLE.sub("", text)).split())
-    if text.isascii():
+    if text.isascii() or unicodedata.is_normalized("NFKC", text):  # Most text, and much quicker to tell.
         return text
     text = LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     text = RAISED_FIGURE.sub(lambda match: "^" + unicodedata.normalize("NFKC", match[0]), text)
@@ -98,6 +101,7 @@ def code(text: str) -> str:
 
 def table(headers: Sequence[Sequence[str]], rows: Iterable[Sequence[str]]) -> str:
     """Several header rows become one. Empty rows and columns are left out."""
+    stop_if_unwanted()
     body = [cells for row in rows if any(cells := [tidy(cell) for cell in row])]
     if not body:
         return join(paragraph("; ".join(filter(None, map(tidy, row)))) for row in headers)
@@ -117,6 +121,7 @@ def join(blocks: Iterable[str]) -> str:
     """Blank lines between blocks, but not between the items of a list."""
     pieces: list[str] = []
     for block in filter(None, blocks):
+        stop_if_unwanted()
         if pieces:
             pieces.append("\n" if ITEM.match(block) and ITEM.match(pieces[-1]) else "\n\n")
         pieces.append(block)

@@ -16,6 +16,7 @@ from engine.home import expanded
 from engine.reading.addresses import web_parts
 from engine.reading.errors import Disallowed, Refused, Unreadable
 from engine.reading.files import read_bytes, read_copy, read_file
+from engine.reading.stopping import on_thread
 from engine.reading.web.archive import WAYBACK, Archive
 from engine.reading.web.fetcher import Fetcher
 from engine.reading.web.guard import Guard, Resolver, system_resolver
@@ -70,7 +71,7 @@ class Reader:
         self.parsers.shutdown(wait=False, cancel_futures=True)
 
     async def parse(self, job: Callable[[], Page]) -> Page:
-        return await asyncio.get_running_loop().run_in_executor(self.parsers, job)
+        return await on_thread(job, self.parsers)
 
     async def read_named_file(self, name: str) -> Page:
         path = local_path(name)

@@ -1,6 +1,5 @@
 """A folder of the user's files: indexed once, and again only where it has changed."""
 
-import asyncio
 import os
 import re
 import stat
@@ -13,6 +12,9 @@ from pathlib import Path
 from engine.errors import BadInput
 from engine.home import database_path
 from engine.keys import keys_path
+from engine.reading.errors import Unreadable
+from engine.reading.files import read_file
+from engine.reading.stopping import Stopped, on_thread, stop_if_unwanted
 from engine.search.library import Library
 from engine.search.provider import Setup
 from engine.settings_file import settings_path
@@ -49,7 +51,7 @@ class Folder(Library):
     async def update(self, progress: Progress, must_stop: Callable[[], bool]) -> Indexed:
         """What is read before a stop is kept, and a later run goes on from there."""
         limits = self.setup.options.limits
-        files, skipped = await asyncio.to_thread(walk, self.path, limits)
+        files, skipped = await on_thread(lambda: walk(self.path, limits))
         known = await self.off_loop(lambda db: indexed_files(db, self.under))
         changed: deque[str] = deque()
         for path, stamp in files.items():
@@ -60,7 +62,7 @@ class Folder(Library):
                 skipped.append(skip(path, error))
         progress(str(self.path), len(files) - len(changed), len(files))
         while changed and not must_stop():
-            skipped += await self.off_loop(lambda db: index_batch(db, changed, files, limits))
+            skipped += await self.off_loop(lambda db: index_batch(db, changed, files, limits), must_stop)
             progress(str(self.path), len(files) - len(changed), len(files))
         # The old text of a changed file that was not reached must not be quoted.
         await self.off_loop(lambda db: forget_files(db, known.keys() - (files.keys() - set(changed))))
@@ -79,6 +81,7 @@ def walk(folder: Path, limits: Limits) -> tuple[dict[str, str], list[Skip]]:
         skipped.append(skip(error.filename, f"cannot be opened ({error.strerror})"))
 
     for parent, folders, names in os.walk(folder, onerror=unlisted):
+        stop_if_unwanted()
         folders[:] = sorted(name for name in folders if not CLUTTER.fullmatch(name))
         links = [name for name in folders if Path(parent, name).is_symlink()]
         for path in (Path(parent, name) for name in sorted(names + links) if not CLUTTER.fullmatch(name)):
@@ -121,9 +124,6 @@ def failed_stamp(path: str, stamp: str, limits: Limits) -> str:
 
 def index_batch(db: Database, changed: deque[str], stamps: dict[str, str], limits: Limits) -> list[Skip]:
     """Takes files off the front of `changed`."""
-    from engine.reading.errors import Unreadable
-    from engine.reading.files import read_file
-
     batch: list[IndexedFile] = []
     chars, due = 0, time.monotonic() + BATCH_SECONDS
     while changed and (not batch or (chars < BATCH_CHARS and time.monotonic() < due)):
@@ -134,6 +134,9 @@ def index_batch(db: Database, changed: deque[str], stamps: dict[str, str], limit
             batch.append(IndexedFile(path, stamps[path], page))
         except Unreadable as error:
             batch.append(IndexedFile(path, failed_stamp(path, stamps[path], limits), error=str(error)))
+        except Stopped:
+            changed.appendleft(path)
+            break
     record_files(db, batch)
     return [skip(file.path, file.error) for file in batch if file.error]
 

@@ -1,10 +1,10 @@
 """The pages that earlier runs have read. A hit names its stored page, so nothing is fetched."""
 
-import asyncio
 from collections.abc import Callable
 from contextlib import closing
 from typing import TypeVar
 
+from engine.reading.stopping import on_thread
 from engine.reading.words import fold, stop_words, terms
 from engine.search.base import Hit, SearchRequest
 from engine.search.provider import HITS, Found, Provider
@@ -36,7 +36,7 @@ class Library(Provider):
         shared = [len(set(terms(query)) & set(terms(f"{hit.title} {hit.snippet}"))) for hit in hits]
         return [hit for hit, count in zip(hits, shared, strict=True) if hit is hits[0] or 2 * count >= max(shared)]
 
-    async def off_loop(self, work: Callable[[Database], T]) -> T:
+    async def off_loop(self, work: Callable[[Database], T], must_stop: Callable[[], bool] = lambda: False) -> T:
         """A connection belongs to one thread, so `work` gets its own."""
         path = database_file(self.setup.db)
 
@@ -44,4 +44,4 @@ class Library(Provider):
             with closing(open_database(path)) as db:
                 return work(db)
 
-        return await asyncio.to_thread(connected)
+        return await on_thread(connected, must_stop=must_stop)

@@ -1,7 +1,6 @@
 """CSV and JSON as tables."""
 
 import csv
-import io
 import json
 import re
 from collections import Counter
@@ -11,11 +10,13 @@ from typing import Any
 
 from engine.reading import layout
 from engine.reading.errors import Unreadable
-from engine.reading.formats.grids import sheet_blocks
+from engine.reading.formats.grids import LONGEST_TABLE, sheet_blocks
+from engine.reading.stopping import stop_if_unwanted
 
 SEPARATORS = "\t;,|"
 SAMPLE_ROWS = 200
 WIDEST_RECORD = 60
+NOT_BLANK = re.compile(r"\S")
 
 
 def csv_blocks(text: str, url: str) -> list[str]:
@@ -29,7 +30,7 @@ def csv_blocks(text: str, url: str) -> list[str]:
     if scores[separator][0] < (0.3 if expected else 0.7):
         return []
     try:
-        return sheet_blocks(list(rows_in(text, separator)))
+        return list(sheet_blocks(rows_in(text, separator)))
     except csv.Error:
         raise Unreadable(
             "CSV with a quotation mark that is never closed, or a cell of over 131,072 characters"
@@ -37,7 +38,8 @@ def csv_blocks(text: str, url: str) -> list[str]:
 
 
 def rows_in(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))  # A StringIO would take four bytes a character.
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def regularity(sample: str, separator: str, expected: bool) -> tuple[float, int, bool]:
@@ -66,7 +68,8 @@ def json_blocks(text: str) -> list[str]:
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
     values, position = [], 0
     try:
-        while start := re.compile(r"\S").search(text, position):
+        while start := NOT_BLANK.search(text, position):
+            stop_if_unwanted()
             value, position = decoder.raw_decode(text, start.start())
             values.append(value)
         return list(value_blocks(values[0] if len(values) == 1 else values, ()))
@@ -96,14 +99,17 @@ def value_blocks(value: Any, path: tuple[str, ...]) -> Iterator[str]:
 
 def records_table(values: list[Any]) -> list[str]:
     if all(isinstance(row, list) and is_simple(row) for row in values):
-        return sheet_blocks([list(map(spelled, row)) for row in values])
+        return list(sheet_blocks(list(map(spelled, row)) for row in values))
     if not all(isinstance(record, dict) for record in values):
         return []
-    records = [dict(fields(record, "")) for record in values]
-    names = list(dict.fromkeys(name for record in records for name in record))
-    if len(names) > WIDEST_RECORD or not all(is_simple(each) for record in records for each in record.values()):
-        return []
-    return [layout.table([names], ([spelled(record.get(name)) for name in names] for record in records))]
+    tables = []
+    for start in range(0, len(values), LONGEST_TABLE):
+        records = [dict(fields(record, "")) for record in values[start : start + LONGEST_TABLE]]
+        names = list(dict.fromkeys(name for record in records for name in record))
+        if len(names) > WIDEST_RECORD or not all(is_simple(each) for record in records for each in record.values()):
+            return []
+        tables.append(layout.table([names], ([spelled(record.get(name)) for name in names] for record in records)))
+    return tables
 
 
 def fields(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
@@ -115,10 +121,14 @@ def fields(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
 
 
 def is_simple(value: Any) -> bool:
-    return not any(isinstance(each, dict | list) for each in (value if isinstance(value, list) else [value]))
+    if isinstance(value, list):
+        return not any(isinstance(each, (dict, list)) for each in value)
+    return not isinstance(value, dict)
 
 
 def spelled(value: Any) -> str:
+    if isinstance(value, str):  # As numbers are too.
+        return value
     if isinstance(value, list):
         return "; ".join(map(spelled, value))
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    return "" if value is None else json.dumps(value)

@@ -13,6 +13,7 @@ from engine.reading.dates import date_in
 from engine.reading.errors import Unreadable, over_limit
 from engine.reading.formats.pdf_lines import Run, runs_of
 from engine.reading.formats.pdf_prose import Prose
+from engine.reading.stopping import stop_if_unwanted
 from store.records.evidence import Page
 from store.records.options import Limits
 
@@ -57,6 +58,7 @@ def open_pdf(data: bytes) -> Any:
 
 def read_page(document: Any, number: int) -> tuple[list[Run], bool]:
     """Its text, and whether it is only a picture."""
+    stop_if_unwanted()
     with closing(document[number]) as page, closing(page.get_textpage()) as textpage:
         runs = runs_of(textpage)
         if sum(len(run.text) for run in runs) >= STAMP:

@@ -3,17 +3,18 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from lxml import etree
 
 from engine.reading.errors import Unreadable, over_limit
 from engine.reading.formats.office import xml_part
+from engine.reading.stopping import stop_if_unwanted
 from store.records.options import Limits
 
 BYTES_PER_CELL = 40  # Calamine fills the whole rectangle between the farthest cells.
 BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
-CELL_NAME = re.compile(r"([A-Za-z]+)(\d+)")
 # In a format, [$€-407] is the euro with a locale, and [$-407] a locale alone.
 CURRENCY = re.compile(r"(?<!\[)[$€£¥₹₩]|(?<=\")[A-Z]{3}(?= ?\")|(?<=\[\$)[A-Z]{3}")
 
@@ -55,9 +56,14 @@ def survey(package: zipfile.ZipFile, limits: Limits) -> dict[str, dict[tuple[int
 
 
 def position(name: str) -> tuple[int, int] | None:
-    if not (match := CELL_NAME.fullmatch(name)):
-        return None
-    return int(match[2]), sum((ord(letter) - 64) * 26**place for place, letter in enumerate(match[1].upper()[::-1]))
+    """The row and column of a name such as AB12, from 1."""
+    letters = name.rstrip("0123456789")
+    return (int(name[len(letters) :]), column_number(letters)) if letters.isalpha() and letters != name else None
+
+
+@lru_cache(maxsize=1024)
+def column_number(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
 
 
 def style_units(styles: etree._Element) -> dict[str, Unit]:
@@ -78,6 +84,7 @@ def elements(package: zipfile.ZipFile, name: str, tag: str) -> Iterator[etree._E
     if name in package.namelist():
         with package.open(name) as stream:
             for _, element in etree.iterparse(stream, tag=f"{{*}}{tag}", resolve_entities=False):
+                stop_if_unwanted()
                 yield element
                 element.clear()
 

@@ -4,6 +4,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import docx
@@ -29,11 +30,10 @@ OFF = ("0", "false", "off")
 def read_word(data: bytes, url: str) -> Page:
     document = docx.Document(io.BytesIO(data))
     reading = WordText(document)
-    blocks = list(reading.blocks(document.element.body))
-    notes = [block for note in reading.notes() for block in reading.blocks(note)]
-    if notes:
-        blocks += [layout.heading(1, "Notes"), *notes]
-    return Page(url, reading.title, layout.join(blocks), links=tuple(reading.links())[:300])
+    text = layout.join(reading.blocks(document.element.body))
+    if notes := layout.join(block for note in reading.notes() for block in reading.blocks(note)):
+        text = layout.join([text, layout.heading(1, "Notes"), notes])
+    return Page(url, reading.title, text, links=tuple(islice(reading.links(), layout.MOST_LINKS)))
 
 
 def children(parent: Any, *tags: str) -> Iterator[Any]:

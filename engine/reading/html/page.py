@@ -11,11 +11,10 @@ from engine.reading.html.article import article_blocks
 from engine.reading.html.blocks import Block, blocks_of
 from engine.reading.html.metadata import dates_in_text, describe
 from engine.reading.html.outline import outlined
-from engine.reading.html.tree import find, parse, text_of
+from engine.reading.html.tree import find, parse, size_of, text_of
 from engine.reading.walls import refuse_wall
 from store.records.evidence import Link, Page
 
-MOST_LINKS = 300
 SCRAP = 200  # Characters: a text this short may be all that is left of a wall.
 
 
@@ -31,7 +30,7 @@ def read_html(markup: str, url: str) -> Page:
         refuse_wall(page.title, text)
         if len(text) < SCRAP and not any(mark in text for mark in ".。|"):
             refuse_wall("", "\n".join(notices))
-            if password or (scripted and len(text_of(root)) < SCRAP / 4):
+            if password or (scripted and size_of(root) < SCRAP / 4):
                 raise Unreadable("login wall" if password else "empty script shell")
     if not text:
         raise Unreadable("no text on the page")
@@ -70,6 +69,6 @@ def links_in(blocks: list[Block], base: str, url: str) -> tuple[Link, ...]:
     for target, text in targets.items():
         if target and (address := absolute(base, target)) not in ("", url):
             links.setdefault(address, Link(layout.tidy(text)[:200], address))
-            if len(links) == MOST_LINKS:
+            if len(links) == layout.MOST_LINKS:
                 break
     return tuple(links.values())

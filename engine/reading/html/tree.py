@@ -52,9 +52,14 @@ def text_of(element: HtmlElement) -> str:
     return " ".join(element.text_content().split())
 
 
+def size_of(element: HtmlElement) -> int:
+    """The length of its text, without making a string of each word of a whole page."""
+    return int(element.xpath("string-length(normalize-space())"))
+
+
 def prose_size(element: HtmlElement) -> int:
     """The characters that lie outside links."""
-    return len(text_of(element)) - sum(len(text_of(link)) for link in element.iter("a"))
+    return size_of(element) - sum(len(text_of(link)) for link in element.iter("a"))
 
 
 def find(element: HtmlElement, path: str) -> list[HtmlElement]:
@@ -111,7 +116,7 @@ def strip_chrome(root: HtmlElement) -> None:
     for button in find(root, "//h2/button|//h3/button|//h4/button|//dt/button"):
         button.tag = "span"  # The question of a folding FAQ.
     etree.strip_elements(root, *NEVER_TEXT, with_tail=False)
-    size = len(text_of(root))
+    size = size_of(root)
     walk = etree.iterwalk(root, events=("start",))
     unwanted, wrappers = [], 0
     for _, element in walk:

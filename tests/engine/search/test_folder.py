@@ -7,7 +7,7 @@ from servers import Server
 
 from engine.errors import BadInput
 from engine.keys import save_key
-from engine.reading import files
+from engine.search import folder as folders
 from engine.search.searcher import Searcher
 from store.library import load_page
 from store.records.options import Limits, Options
@@ -27,8 +27,8 @@ def folder(tmp_path):
 
 @pytest.fixture
 def reads(monkeypatch):
-    names, read_file = [], files.read_file
-    monkeypatch.setattr(files, "read_file", lambda path, limits: names.append(path.name) or read_file(path, limits))
+    names, read_file = [], folders.read_file
+    monkeypatch.setattr(folders, "read_file", lambda path, limits: names.append(path.name) or read_file(path, limits))
     return names
 
 

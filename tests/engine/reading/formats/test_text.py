@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from documents import read, reason
 
@@ -112,3 +114,29 @@ def test_a_file_over_the_limit_is_refused(tmp_path):
     (path := tmp_path / "a.txt").write_text("Eleven char")
     with pytest.raises(Unreadable, match=r"^too large: limits.file_bytes is 10$"):
         read_file(path, Limits(file_bytes=10))
+
+
+@pytest.mark.parametrize(
+    "data", ["Title\n\nn,m\n1,2\n3,4\n5,6\n7,8", json.dumps([{"n": n, "m": n + 1} for n in (1, 3, 5, 7)])]
+)
+def test_a_very_long_table_is_written_in_parts_under_one_header(data, monkeypatch):
+    for module in ("grids", "data"):
+        monkeypatch.setattr(f"engine.reading.formats.{module}.LONGEST_TABLE", 3)
+    tables = [block.splitlines() for block in read(data, "file:///a.csv").text.split("\n\n") if block != "Title"]
+    assert [table[0] for table in tables] == ["| n | m |"] * 2
+    assert [row for table in tables for row in table[2:]] == ["| 1 | 2 |", "| 3 | 4 |", "| 5 | 6 |", "| 7 | 8 |"]
+
+
+def test_markdown_too_long_for_its_parser_keeps_its_headings(monkeypatch):
+    monkeypatch.setattr("engine.reading.formats.text.LONGEST_MARKDOWN", 5)
+    assert read("## Rivers\n\nThey *flow*.", "file:///a.md").text == "## Rivers\n\nThey *flow*."
+
+
+def test_one_broken_character_does_not_garble_a_utf8_page():
+    text = "Zürich’s “rivers” – the Limmat’s and the Sihl’s – flow."
+    data = f'<meta charset="utf-8"><p>{text}</p><p>Read on'.encode() + "…".encode()[:2]
+    assert read(data).text == f"{text}\n\nRead on\ufffd"
+
+
+def test_a_page_that_is_wrongly_declared_as_utf8_is_still_read():
+    assert read('<meta charset="utf-8"><p>The café sells coffee.'.encode("cp1252")).text == "The café sells coffee."

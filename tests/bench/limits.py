@@ -1,0 +1,255 @@
+"""Each limit, just under and just over, through the real command, with its memory and time capped.
+
+    python tests/bench/limits.py [WORD...]
+
+With words, only the rows whose limit or input holds one. It makes its inputs, and removes each after use. Needs Linux.
+"""
+
+import gzip
+import itertools
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from contextlib import chdir
+from functools import partial
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "kit"))
+
+from servers import Response, Server
+
+from store.records.options import Limits
+
+LIMITS = Limits()
+MOST_MEMORY, MOST_SECONDS = 4 * 1024**3, 900
+UNDER, OVER = 0.995, 1.005
+QUESTION = "How fast does the Aare flow?"
+RESEARCH = ("--model", "none", "--search", "none", "--depth", "quick", "--yes", "--json")
+CAPPED = f"""
+import atexit, pathlib, resource, sys, time
+resource.setrlimit(resource.RLIMIT_AS, ({MOST_MEMORY}, {MOST_MEMORY}))
+status = pathlib.Path("/proc/self/status")
+atexit.register(lambda: pathlib.Path("used").write_text(f"{{time.process_time()}}\\n{{status.read_text()}}"))
+from tui.cli import main
+main(sys.argv[1:])
+"""
+
+
+def sentence(n):
+    return f"At station {n} the Aare flows at {n % 97 + 3} metres a minute, as the survey of {1950 + n % 70} found."
+
+
+def paragraph(n):
+    return " ".join(sentence(5 * n + k) for k in range(5))
+
+
+def pieces(piece, size):
+    """`piece(0)`, `piece(1)` and so on, up to `size` bytes."""
+    for n in itertools.count():
+        if (size := size - len(text := piece(n).encode())) < 0:
+            return
+        yield text
+
+
+def written(name, piece, size, start="", end=""):
+    with Path(name).open("wb") as file:
+        file.writelines(itertools.chain([start.encode()], pieces(piece, size), [end.encode()]))
+    return name
+
+
+def page(piece, size, start="<html><body>"):
+    return Response(gzip.compress(start.encode() + b"".join(pieces(piece, size)), 1), headers=PACKED)
+
+
+PACKED = {"Content-Encoding": "gzip"}
+PAGES = {
+    "/prose": lambda size: page(lambda n: f"<p>{paragraph(n)}</p>", size),
+    "/table": lambda size: page(
+        lambda n: f"<tr><td>Station {n}</td><td>{paragraph(n)[:220]}</td></tr>", size, "<html><table><tr><th>A<th>B"
+    ),
+    "/tags": lambda size: page(lambda _: "<b>a</b>", size),
+    "/zeros": lambda size: page(lambda _: "\0" * 10**6, size),
+    "/redirects": lambda left: (
+        Response(status=302, headers={"Location": f"/redirects?n={left - 1}"}) if left else Response(sentence(1))
+    ),
+    "/drip": lambda seconds: Response(time.sleep(1) or b"More is to come. " for _ in range(seconds)),
+}
+
+
+def text_file(size):
+    return written("a.txt", lambda n: paragraph(n) + "\n\n", size)
+
+
+def markdown_file(size):
+    return written("a.md", lambda n: f"## Reach {n}\n\n{paragraph(n)}\n\n", size)
+
+
+def csv_file(size):
+    row = "{0},Aare,Bern,2024-03-05,{1}.5,{2},measured weekly\n"
+    return written("a.csv", lambda n: row.format(n, n % 97, n % 991), size, "id,river,town,day,speed,depth,note\n")
+
+
+def json_file(size):
+    return written("a.json", lambda n: json.dumps({"id": n, "note": sentence(n)}) + ",\n", size, "[", "{}]")
+
+
+def office_file(name, template, part, start, piece, end, size):
+    """A library's empty document, with one part replaced."""
+    template("empty.zip")
+    with (
+        zipfile.ZipFile("empty.zip") as empty,
+        zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new,
+    ):
+        for member in empty.infolist():
+            if member.filename != part:
+                new.writestr(member.filename, empty.read(member))
+                size -= member.file_size
+        with new.open(part, "w") as stream:
+            stream.writelines(itertools.chain([start.encode()], pieces(piece, size), [end.encode()]))
+    return name
+
+
+def word_file(size):
+    import docx
+
+    start = '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>'
+    body = "<w:p><w:r><w:t>{}</w:t></w:r></w:p>".format
+    parts = (start, lambda n: body(paragraph(n)), "</w:body></w:document>")
+    return office_file("a.docx", docx.Document().save, "word/document.xml", *parts, size)
+
+
+def excel_file(size):
+    import xlsxwriter
+
+    start = '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>'
+    cells = "".join(f'<c r="{column}{{0}}" s="0" t="n"><v>{{0}}.0625{n}</v></c>' for n, column in enumerate("ABCDEFGH"))
+    parts = (start, lambda n: f'<row r="{n + 1}">{cells.format(n + 1)}</row>', "</sheetData></worksheet>")
+    return office_file(
+        "a.xlsx", lambda name: xlsxwriter.Workbook(name).close(), "xl/worksheets/sheet1.xml", *parts, size
+    )
+
+
+def pdf_file(pages):
+    """Thirty lines a page. PDFium rebuilds the missing table of offsets."""
+    kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(pages))
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/Count {pages}/Kids[{kids}]/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    ]
+    for n in range(pages):
+        lines = "BT /F 10 Tf 12 TL 60 780 Td " + " ".join(f"({sentence(30 * n + k)})'" for k in range(30)) + " ET"
+        objects.append(f"<</Type/Page/Parent 2 0 R/Contents {5 + 2 * n} 0 R>>")
+        objects.append(f"<</Length {len(lines)}>>stream\n{lines}\nendstream")
+    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
+    Path("a.pdf").write_text(f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF")
+    return "a.pdf"
+
+
+def folder(files):
+    for n in range(files):
+        (path := Path("files", str(n % 100), f"{n}.txt")).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(sentence(n))
+    return "research", QUESTION, "--source", "files", *RESEARCH
+
+
+def question(characters):
+    text = (f"{QUESTION} " + " ".join(map(sentence, range(characters // 50))))[: characters - 1] + "?"
+    return "research", text, "--source", text_file(5_000), *RESEARCH
+
+
+def report_to_check(size):
+    """A real report, with the statements of its summary repeated."""
+    run("research", QUESTION, "--source", text_file(5_000), "--out", "report.md", *RESEARCH)
+    start, heading, end = Path("report.md").read_text().partition("## Contradictions")
+    cited = [line for line in start.split("\n\n") if "[1]" in line and not line.startswith("#")]
+    written("report.md", lambda n: cited[n % len(cited)] + "\n\n", size - len(start + end), start, heading + end)
+    return "check", "report.md", "--run", "last", "--json"
+
+
+def report_to_audit(size, site):
+    end = f"## References\n\n1. The survey. {site}/prose?n=50000\n"
+    written("report.md", lambda n: f"{paragraph(n)} [1]\n\n", size, "# The Aare\n\n", end)
+    return "audit", "report.md", "--model", "none", "--allow-net", "127.0.0.1", "--json"
+
+
+def cases(site):
+    """The limit, the input, and what makes it and gives the command's arguments."""
+
+    def read(make, size):
+        return "read", make(size), "--json"
+
+    def fetch(path, size):
+        return "read", f"{site}{path}?n={size}", "--json"
+
+    def sizes(limit, name, make):
+        for size in (int(getattr(LIMITS, limit) * share) for share in (UNDER, OVER)):
+            yield limit, f"{name}, {size / 1e6:.4g} MB", partial(make, size)
+
+    def counts(limit, name, make, under=0):
+        for count in (getattr(LIMITS, limit) - under, getattr(LIMITS, limit) + 1):
+            yield limit, f"{count:,} {name}", partial(make, count)
+
+    yield from counts("question_chars", "characters", question)
+    yield from sizes("page_bytes", "gzipped prose", partial(fetch, "/prose"))
+    yield from sizes("page_bytes", "gzipped table", partial(fetch, "/table"))
+    yield "page_bytes", "2 million tags, 8 MB", partial(fetch, "/tags", 8 * 10**6)
+    yield "page_bytes", "gzipped zeros, 200 MB", partial(fetch, "/zeros", 200 * 10**6)
+    for name, make in {"text": text_file, "Markdown": markdown_file, "CSV": csv_file, "JSON": json_file}.items():
+        yield from sizes("file_bytes", name, partial(read, make))
+    yield from sizes("file_bytes", "Word, unpacked", partial(read, word_file))
+    yield from sizes("file_bytes", "Excel, unpacked", partial(read, excel_file))
+    yield from counts("file_pages", "pages of PDF", partial(read, pdf_file))
+    yield from counts("redirects", "redirects", partial(fetch, "/redirects"))
+    yield from counts("fetch_seconds", "seconds of dripping", partial(fetch, "/drip"), under=3)
+    yield from counts("folder_files", "files, researched", folder)
+    yield from sizes("report_bytes", "to check", report_to_check)
+    yield from sizes("report_bytes", "to audit", partial(report_to_audit, site=site))
+
+
+def run(*arguments):
+    """The exit code, and the start of the output and the end of the errors."""
+    command = [sys.executable, "-P", "-c", CAPPED, *arguments]
+    variables = os.environ | {"FOOTNOTE_HOME": str(Path("home").resolve()), "MALLOC_ARENA_MAX": "2"}
+    with Path("out").open("w+") as out, Path("err").open("w+") as err:
+        code = subprocess.run(command, stdout=out, stderr=err, env=variables, timeout=MOST_SECONDS).returncode
+        out.seek(0), err.seek(0)
+        return code, out.read(1_000) + err.read()[-1_000:]
+
+
+def measured(limit, arguments):
+    try:
+        code, said = run(*arguments)
+        seconds, _, status = Path("used").read_text().partition("\n")
+    except (subprocess.TimeoutExpired, FileNotFoundError):
+        return "**stopped by a cap** | |"
+    if refusal := re.search(rf"{limit}\D{{1,6}}([\d,]*\d)", said):
+        outcome = f"refused, naming {refusal[1]}"
+    elif code > 1 or '"error":' in said or "Traceback" in said:
+        outcome = f"**failed: {' '.join(said.split())[-150:]}**"
+    else:
+        outcome = "done"
+    peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) // 1024
+    return f"{outcome} (exit {code}) | {float(seconds):.1f} | {peak:,}"
+
+
+def respond(request):
+    return PAGES[request.path](int(request.query["n"])) if request.path in PAGES else Response(status=404)
+
+
+def main(words):
+    print("| Limit | Input | Outcome | CPU seconds | Peak MiB |\n|---|---|---|---|---|")
+    with Server(respond) as server:
+        for limit, name, make in cases(server.url):
+            if not words or any(word in f"{limit} {name}" for word in words):
+                with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+                    print(f"| `{limit}` | {name} | {measured(limit, make())} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
