@@ -17,23 +17,22 @@ async def no_judge(cases: Sequence[Case]) -> list[Judgment | None]:
     return [None] * len(cases)
 
 
-def local_judge(options: Options) -> Judge:
+def local_judge(options: Options, cut_short: Callable[[], object] = lambda: False) -> Judge:
+    """It takes one case at a time, so a cancellation or `cut_short` stops it between two. The rest stay unclear."""
     from engine.gates.local_judge import LocalJudge
 
     model = LocalJudge(options.judge_model)
 
     async def judge(cases: Sequence[Case]) -> list[Judgment | None]:
         # An entailment model rejects any step of reasoning, so it is not asked about inferences.
-        plain = [case for case in cases if not case.inference]
-        judged = dict(zip(plain, await asyncio.to_thread(model.judge, plain) if plain else [], strict=True))
-        return [judged.get(case) for case in cases]
+        return [None if case.inference or cut_short() else await asyncio.to_thread(model.judge, case) for case in cases]
 
     return judge
 
 
-def judge_for(options: Options, analyst: Analyst) -> Judge:
+def judge_for(options: Options, analyst: Analyst, cut_short: Callable[[], object]) -> Judge:
     if options.judge == "local":
-        return local_judge(options)
+        return local_judge(options, cut_short)
     return analyst.judge if options.judge == "model" else no_judge
 
 

@@ -27,10 +27,8 @@ class Classifier:
     def __init__(self, folder: Path) -> None:
         self.config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self.labels = [name.lower() for _, name in sorted(self.config.get("id2label", {}).items())]
-        other = any(self.config.get(key) != value for key, value in ARCHITECTURE.items()) or self.config.get(
-            "conv_kernel_size"
-        )
-        if other or "entailment" not in self.labels:
+        other = any(self.config.get(key) != value for key, value in ARCHITECTURE.items())
+        if other or self.config.get("conv_kernel_size") or "entailment" not in self.labels:
             raise BadInput(f"{folder} holds no DeBERTa-v3 entailment model. Name one in judge_model, or unset it.")
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self.longest: int = self.config["max_position_embeddings"]

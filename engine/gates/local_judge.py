@@ -34,11 +34,8 @@ class LocalJudge:
         self.name = name
         self.models: dict[str, Classifier] = {}
 
-    def judge(self, cases: Sequence[Case]) -> list[Judgment | None]:
+    def judge(self, case: Case) -> Judgment | None:
         """None where it cannot say, as for a pair that is too long to read whole."""
-        return [self.judgment(case) for case in cases]
-
-    def judgment(self, case: Case) -> Judgment | None:
         statement = f"{', '.join(case.headers)}: {case.statement}" if case.headers else case.statement
         texts = [premise(evidence) for evidence in case.evidence]
         english = all(language_of(text) == "en" for text in (statement, *texts))
@@ -48,11 +45,9 @@ class LocalJudge:
         if not best:
             return None
         entailed, contradicted = best["entailment"], best.get("contradiction", 0)
-        if entailed < contradicted:
+        if entailed < max(contradicted, PASS_MARKS.get(name, PASS_MARK)):
             verb = "contradicts" if contradicted > PASS_MARK else "does not entail"
             return Judgment("unsupported", f"the quote {verb} it (score {entailed:.2f})", name)
-        if entailed < PASS_MARKS.get(name, PASS_MARK):
-            return Judgment("unsupported", f"the quote does not entail it (score {entailed:.2f})", name)
         if entailed < REARRANGED_PASS_MARK and adds_no_word(case):
             return None
         return Judgment("supported", f"the quote entails it (score {entailed:.2f})", name)
@@ -69,13 +64,18 @@ def premise(evidence: Evidence) -> str:
 
 
 def load(name: str) -> "Classifier":
+    from safetensors import SafetensorError
+
     from engine.gates.deberta import FILES, Classifier
 
     folder = expanded(name)
     folder = folder if folder.is_dir() else download(name, FILES)
     if absent := [file for file in FILES if not (folder / file).is_file()]:
         raise BadInput(f"The judge {name} has no {absent[0]}. Name another in judge_model, or unset it.")
-    return Classifier(folder)
+    try:
+        return Classifier(folder)
+    except (ValueError, LookupError, SafetensorError) as error:
+        raise BadInput(f"The judge in {folder} is damaged: {error}. Fetch it again, or name another.") from error
 
 
 def download(name: str, files: Sequence[str]) -> Path:

@@ -47,4 +47,5 @@ async def open_bench(run: Run, journal: Journal, emit: Emit) -> AsyncIterator[Be
             caller = await stack.enter_async_context(aclosing(Caller(run.options, journal)))
             analyst = ModelAnalyst(caller, analyst, on_failure)
         stack.push_async_callback(journal.abandon)
-        yield Bench(analyst, judge_for(run.options, analyst), web, journal, emit, caller, fell_back)
+        judge = judge_for(run.options, analyst, lambda: journal.cut_by)
+        yield Bench(analyst, judge, web, journal, emit, caller, fell_back)

@@ -58,9 +58,7 @@ def measure(name, path, judge):
     ]
     cells.append(f"{milliseconds:.2f}")
     if judge:
-        judgments = [
-            judge.judge([case])[0] if v == "unclear" else None for case, v in zip(cases, verdicts, strict=True)
-        ]
+        judgments = [judge.judge(case) if v == "unclear" else None for case, v in zip(cases, verdicts, strict=True)]
         true, false = split(rows, [j.verdict if j else v for j, v in zip(judgments, verdicts, strict=True)])
         false_green = percent(false, "supported")
         cells += [f"{(percent(true, 'supported') + 100 - false_green) / 2:.1f}", f"{false_green:.1f}"]

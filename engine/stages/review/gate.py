@@ -22,7 +22,7 @@ async def gate_draft(dossier: Dossier, bench: Bench) -> Dossier:
         bench.emit(gates_event(cycle, run_gates(markdown, dossier, frame)))
 
     body, dossier = await pass_gates(draft_of(dossier), dossier, bench, on_cycle=show)
-    await screen(body, dossier, bench.emit)
+    await screen(body, dossier, bench)
     return with_draft(dossier, body)
 
 

@@ -8,24 +8,25 @@ from engine.gates.claims import shorten
 from engine.gates.evidence import Case
 from engine.gates.verdicts import evidence_of, rule_on
 from engine.report.tree import Block
-from engine.stages.bench import Emit
+from engine.stages.bench import Bench
 from store.records.dossier import Dossier
 from store.records.events import Notice
 from store.records.report import Frame
 
 
-async def screen(body: Sequence[Block], dossier: Dossier, emit: Emit) -> None:
+async def screen(body: Sequence[Block], dossier: Dossier, bench: Bench) -> None:
     if not dossier.run.options.screen:
         return
     statements = [ruling.statement for ruling in rule_on(body, dossier, Frame())]
     statements = [s for s in statements if s.verdict in ("supported", "unsupported") and s.quotes]
     cases = [Case(s.text, tuple(evidence_of(quote, dossier) for quote in s.quotes)) for s in statements]
     try:
-        opinions = await local_judge(dossier.run.options)(cases)
+        opinions = await local_judge(dossier.run.options, lambda: bench.journal.cut_by)(cases)
     except FootnoteError as reason:
-        emit(Notice(f"Screen skipped: {reason}"))
+        bench.emit(Notice(f"Screen skipped: {reason}"))
         return
     doubted = [s for s, opinion in zip(statements, opinions, strict=True) if opinion and opinion.verdict != s.verdict]
     for statement in doubted:
-        emit(Notice(f"The screen doubts that “{shorten(statement.text)}” is {statement.verdict}.", "warning"))
-    emit(Notice(f"The screen read {len(statements)} statements and doubts {len(doubted)}."))
+        doubt = f"The screen doubts that “{shorten(statement.text)}” is {statement.verdict}."
+        bench.emit(Notice(doubt, "warning"))
+    bench.emit(Notice(f"The screen read {sum(map(bool, opinions))} statements and doubts {len(doubted)}."))

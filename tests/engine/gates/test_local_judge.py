@@ -1,14 +1,17 @@
+import asyncio
 import json
 
 import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
+from engine.analysts import judges
 from engine.errors import BadInput
 from engine.gates import local_judge
 from engine.gates.deberta import ARCHITECTURE, Classifier
 from engine.gates.evidence import Case, Evidence
 from engine.gates.local_judge import LocalJudge
+from store.records.options import Options
 from store.records.report import Judgment
 
 WIDTH = 8
@@ -53,27 +56,30 @@ def tiny_model(folder, leaning=(0, 0, 0), **config):
 def test_the_likeliest_label_becomes_the_judgment(tmp_path, leaning, verdict, reason):
     name = tiny_model(tmp_path, leaning)
 
-    assert LocalJudge(name).judge([CASE]) == [Judgment(verdict, reason, name)]
+    assert LocalJudge(name).judge(CASE) == Judgment(verdict, reason, name)
 
 
 def test_a_statement_made_of_its_quotes_words_needs_a_higher_score(monkeypatch):
     monkeypatch.setattr(LocalJudge, "scores", lambda *_: {"entailment": 0.9, "neutral": 0.1})
     rearranged = Case("The port closed.", (Evidence("The port closed if it froze."),))
 
-    assert [judgment and judgment.verdict for judgment in LocalJudge().judge([CASE, rearranged])] == ["supported", None]
+    assert [judgment and judgment.verdict for judgment in map(LocalJudge().judge, [CASE, rearranged])] == [
+        "supported",
+        None,
+    ]
 
 
 def test_the_language_chooses_the_model(monkeypatch):
     monkeypatch.setattr(LocalJudge, "scores", lambda *_: {"entailment": 1})
     cases = [CASE, Case("港は閉鎖された。", CASE.evidence)]
 
-    assert [judgment.judge for judgment in LocalJudge().judge(cases)] == [local_judge.ENGLISH, local_judge.MULTILINGUAL]
+    assert [LocalJudge().judge(case).judge for case in cases] == [local_judge.ENGLISH, local_judge.MULTILINGUAL]
 
 
 def test_a_quote_too_long_to_read_whole_gets_no_judgment(tmp_path):
     case = Case("the port closed", (Evidence("the harbour shut " * 20),))
 
-    assert LocalJudge(tiny_model(tmp_path, (30, 0, 0))).judge([case]) == [None]
+    assert LocalJudge(tiny_model(tmp_path, (30, 0, 0))).judge(case) is None
 
 
 def test_the_model_reads_the_order_of_the_words(tmp_path):
@@ -91,12 +97,12 @@ def test_far_distances_share_buckets(tmp_path):
 
 def test_another_kind_of_model_is_refused(tmp_path):
     with pytest.raises(BadInput, match="no DeBERTa-v3 entailment model"):
-        LocalJudge(tiny_model(tmp_path, model_type="bart")).judge([CASE])
+        LocalJudge(tiny_model(tmp_path, model_type="bart")).judge(CASE)
 
 
 def test_a_folder_without_the_files_names_the_first(tmp_path):
     with pytest.raises(BadInput, match=r"has no config\.json"):
-        LocalJudge(str(tmp_path)).judge([CASE])
+        LocalJudge(str(tmp_path)).judge(CASE)
 
 
 def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
@@ -104,3 +110,32 @@ def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
 
     with pytest.raises(BadInput, match=r"\.\[judge\]"):
         LocalJudge()
+
+
+@pytest.mark.parametrize("file", ["config.json", "tokenizer.json", "model.safetensors"])
+def test_a_damaged_model_is_refused(tmp_path, file):
+    name = tiny_model(tmp_path)
+    (tmp_path / file).write_bytes((tmp_path / file).read_bytes()[:40])
+
+    with pytest.raises(BadInput, match="is damaged"):
+        LocalJudge(name).judge(CASE)
+
+
+async def test_once_its_step_is_cut_short_it_judges_no_more(monkeypatch):
+    asked, passed = [], Judgment("supported", "", "")
+    monkeypatch.setattr(LocalJudge, "judge", lambda _, case: asked.append(case) or passed)
+
+    judgments = await judges.local_judge(Options(), lambda: len(asked) == 2)([CASE] * 4)
+
+    assert judgments == [passed, passed, None, None]
+
+
+async def test_cancelled_it_stops_after_the_case_in_hand(monkeypatch):
+    loop, asked = asyncio.get_running_loop(), []
+    monkeypatch.setattr(LocalJudge, "judge", lambda _, case: asked.append(loop.call_soon_threadsafe(task.cancel)))
+    task = asyncio.ensure_future(judges.local_judge(Options())([CASE] * 4))
+
+    await asyncio.wait([task])
+    await loop.shutdown_default_executor()
+
+    assert (task.cancelled(), len(asked)) == (True, 1)
