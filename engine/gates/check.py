@@ -17,7 +17,7 @@ def run_gates(markdown: str, dossier: Dossier, frame: Frame) -> Check:
     rulings = rule_on(blocks, dossier, frame)
     statements = tuple(ruling.statement for ruling in rulings)
     gates = (
-        structure_gate(blocks, statements, frame),
+        structure_gate(blocks, statements, dossier, frame),
         citations_gate(blocks, dossier, frame),
         claims_gate(blocks, rulings, dossier),
     )

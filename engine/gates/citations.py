@@ -7,8 +7,11 @@ from engine.report.frame import source_table_at
 from engine.report.sources import source_row, source_table
 from engine.report.tree import Block, Cell, Row, walk
 from store.records.dossier import Dossier
+from store.records.evidence import Source
+from store.records.plan import Plan
 from store.records.report import Finding, Frame, GateResult
 
+LINK_TARGET = re.compile(r"(?<!\\)\]\(<?([^\s)>]*)")
 COLUMNS = ("number", "title", "URL", "quality", "access date")
 
 
@@ -20,12 +23,16 @@ def citations_gate(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> G
     for _, sentence in walk(blocks):
         for source in sentence.sources:
             cited.setdefault(str(source), sentence.line)
-    findings = [Finding("fail", f"[{n}] has no row in the source table", cited[n]) for n in cited if n not in numbers]
+    listed, sources = set(numbers), {str(number): source for number, source in dossier.sources.items()}
+    findings = [Finding("fail", f"[{n}] has no row in the source table", cited[n]) for n in cited if n not in listed]
     if listing is not None and headers_of(blocks[listing]) != headers_of(source_table(dossier.plan, [])):
         findings.append(Finding("fail", "The source table's headers were changed", blocks[listing].lines[0] + 1))
     for number, row in zip(numbers, rows, strict=True):
         line = next((sentence.line for cell in row.cells for sentence in cell), 0)
-        faults = [*row_faults(number, row, dossier), *(["is cited nowhere"] if number not in cited else [])]
+        faults = [
+            *row_faults(row, sources.get(number), dossier.plan),
+            *(["is cited nowhere"] if number not in cited else []),
+        ]
         findings += (Finding("fail", f"Row {number} of the source table {fault}", line) for fault in faults)
     return GateResult("citations", tuple(findings))
 
@@ -39,14 +46,13 @@ def letters(cell: Cell) -> str:
     return "".join("".join(sentence.text for sentence in cell).split()).strip("—")
 
 
-def row_faults(number: str, row: Row, dossier: Dossier) -> Iterator[str]:
-    source = next((source for source in dossier.sources.values() if str(source.number) == number), None)
+def row_faults(row: Row, source: Source | None, plan: Plan) -> Iterator[str]:
     if source is None:
         yield "is no source that was read"
     elif len(row.cells) != len(COLUMNS):
         yield f"should have {len(COLUMNS)} columns"
     else:
-        for column, shown, stored in zip(COLUMNS, row.cells, source_row(dossier.plan, source), strict=True):
-            targets = re.findall(r"(?<!\\)\]\(<?([^\s)>]*)", "".join(sentence.markup for sentence in shown))
+        for column, shown, stored in zip(COLUMNS, row.cells, source_row(plan, source), strict=True):
+            targets = LINK_TARGET.findall("".join(sentence.markup for sentence in shown))
             if letters(shown) != letters(stored) or any(target != source.page.url for target in targets):
                 yield f"has another {column} than the stored source"

@@ -1,15 +1,16 @@
 """The claims gate: every quote is real, and every statement rests on one."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from engine.gates.verdicts import Ruling
 from engine.reading.words import word_count
 from engine.report.tree import Block
 from store.records.dossier import Dossier
 from store.records.report import GREEN, Finding, GateResult
+from store.records.rounds import CUT_SHORT
 
 BROAD_ENOUGH = 5  # With fewer sources, a shortfall of breadth only warns.
-CUT_SHORT = ("user", "deadline", "tokens", "cost")
 
 
 def claims_gate(blocks: Sequence[Block], rulings: Sequence[Ruling], dossier: Dossier) -> GateResult:
@@ -47,7 +48,12 @@ def faults(ruling: Ruling) -> Iterator[Finding]:
 
 def is_quoted_code(code: str, dossier: Dossier) -> bool:
     wanted = " ".join(code.split())
-    return any(wanted in " ".join(source.page.text.split()) for source in dossier.sources.values())
+    return any(wanted in evenly_spaced(source.page.text) for source in dossier.sources.values())
+
+
+@lru_cache(maxsize=256)
+def evenly_spaced(text: str) -> str:
+    return " ".join(text.split())
 
 
 def foreign_code(blocks: Sequence[Block], dossier: Dossier) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""Finds the statements of a report, and the quotes that each must answer to."""
+"""Finds the statements of a report."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from functools import cache
 
 from engine.assets import asset_text
-from engine.reading.ranking import closest_passages
-from engine.reading.words import stop_words, terms, word_count
+from engine.reading.words import stop_words, word_count
 from engine.report.citing import LONGEST_LABEL, is_label_place
 from engine.report.frame import source_table_at
 from engine.report.kept import keyed, rendered_keys
-from engine.report.tree import Block, Cell, Citation, Place, Sentence, walk
+from engine.report.tree import Block, Cell, Place, Sentence, walk
 from store.records.dossier import Dossier
-from store.records.evidence import Quote
 from store.records.report import Frame
 
 WORD = re.compile(r"[^\W_]+")
-NOTHING = "—–-−… .?"
+EMOJI = re.compile("[\u2600-\u27bf\u2b50\U0001f000-\U0001faff]")
+EMPTY_CELL = "—–-−… .?"
 SHORT_LABEL = 3  # Words: too few to hold a claim, so a user may write their own.
-FRESH_PASSAGES = 3
+HEADER_SENTENCES, HEADER_CHARACTERS = 3, 300  # The most of a header that is read again with each of its cells.
 NOT_CONNECTIVE = frozenset({"no", "nor", "not", "all", "only", "t"})
+STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,83 +33,72 @@ class Found:
 
 def find_statements(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> Iterator[Found]:
     """Every sentence but for headings, connectives, table labels and the source table."""
-    listing = source_table_at(blocks, frame) if frame.headings else None
     fixed = {*frame.headings, *dossier.plan.phrases.values()}
     rendered = rendered_keys(dossier)
     keys = {place: key for place, _, key in keyed(blocks) if key in rendered} if rendered else {}
-    for place, sentence in walk(blocks):
+    for place, sentence in sentences_in(blocks, frame):
         block, text = blocks[place[0]], sentence.text
-        # In a cell, a tick or a cross is a statement too.
-        blank = not text.strip(NOTHING) if block.kind == "table" else not WORD.search(text)
-        if place[0] == listing or blank:
-            continue
         if not sentence.citations:
-            label = is_label_place(blocks, place) and (text in fixed or is_label(text, block, place, dossier))
-            if label or block.kind == "heading" or (WORD.search(text) and is_connective(text)):
+            label = is_label_place(blocks, place) and (
+                text in fixed or is_written_label(text, dossier) or is_short_label(text, block, place, dossier)
+            )
+            if label or block.kind == "heading" or is_connective(text):
                 continue
         # In a playbook's table a cell is a whole statement, and the headers only name the method's parts.
         headed = block.kind == "table" and (place[0], 0, 0, 0) not in keys
-        headers = (
-            tuple(header for header in headers_of(block, place) if header and header not in fixed) if headed else ()
-        )
+        headers = tuple(each for each in headers_of(block, place) if each and each not in fixed) if headed else ()
         yield Found(place, sentence, headers, keys.get(place, ""))
+
+
+def sentences_in(blocks: Sequence[Block], frame: Frame) -> Iterator[tuple[Place, Sentence]]:
+    """Those that say something, outside the source table. A tick or a cross does."""
+    listing = source_table_at(blocks, frame) if frame.headings else None
+    for place, sentence in walk(blocks):
+        text = sentence.text
+        says = text.strip(EMPTY_CELL) if blocks[place[0]].kind == "table" else WORD.search(text) or EMOJI.search(text)
+        if says and place[0] != listing:
+            yield place, sentence
+
+
+def straightened(text: str) -> str:
+    """Editors exchange curly and straight quotation marks."""
+    return text if text.isascii() else text.translate(STRAIGHT_QUOTES)
 
 
 @cache
 def connectives() -> frozenset[str]:
-    return (stop_words() - NOT_CONNECTIVE) | frozenset(asset_text("words/connectives.txt").split())
+    return frozenset(asset_text("words/connectives.txt").split())
 
 
 def is_connective(text: str) -> bool:
-    return all(word in connectives() for word in WORD.findall(text.lower()))
+    """ "The details follow." Small words alone can make a claim: "Both can", "It is the same"."""
+    words = set(WORD.findall(text.lower()))
+    small = words - connectives()
+    return small != words and small <= stop_words() and small.isdisjoint(NOT_CONNECTIVE) and not EMOJI.search(text)
 
 
-def is_label(text: str, table: Block, place: Place, dossier: Dossier) -> bool:
-    """One that the user wrote must be short, and label something that is checked."""
-    if (written := dossier.grounds.get(text)) is not None and not written.quotes:
-        return True
+def is_written_label(text: str, dossier: Dossier) -> bool:
+    return (written := dossier.grounds.get(text)) is not None and not written.quotes
+
+
+def is_short_label(text: str, table: Block, place: Place, dossier: Dossier) -> bool:
+    """It must be all that its cell holds, and label something that is checked."""
     _, row, cell, _ = place
-    labelled = table.rows[row].cells if row else [each.cells[cell] for each in table.rows]
-    checked = not (row or cell) or any(sentence.citations for each in labelled for sentence in each)
-    return word_count(text) <= SHORT_LABEL and (checked or dossier.run.kind == "audit")
+    if word_count(text) > SHORT_LABEL or len(table.rows[row].cells[cell]) > 1:
+        return False
+    if not (row or cell) or dossier.run.kind == "audit":
+        return True
+    labelled = table.rows[row].cells if row else (each.cells[cell] for each in table.rows)
+    return any(sentence.citations for each in labelled for sentence in each)
 
 
 def headers_of(table: Block, place: Place) -> list[str]:
+    """The row's label and the column's header; empty where there is none."""
+
     def text_of(cell: Cell) -> str:
-        return " ".join(sentence.text for sentence in cell)
+        return " ".join(sentence.text[:HEADER_CHARACTERS] for sentence in cell[:HEADER_SENTENCES])
 
     _, row, cell, _ = place
-    label = table.rows[row].cells[0]
-    labelled = cell and not (any(s.citations for s in label) and word_count(text_of(label)) > LONGEST_LABEL)
-    return [text_of(label) if labelled else "", text_of(table.rows[0].cells[cell]) if row else ""]
-
-
-def is_cited(quote: Quote, citations: Sequence[Citation]) -> bool:
-    return any(quote.source == c.source and c.page in (0, quote.page) for c in citations)
-
-
-def written_from(sentence: Sentence, dossier: Dossier) -> list[Quote]:
-    grounds = dossier.grounds.get(sentence.text)
-    quotes = grounds.quotes if grounds else ()
-    return [q for q in quotes if is_cited(q, sentence.citations) and is_usable(q.source, dossier)]
-
-
-def is_usable(number: int, dossier: Dossier) -> bool:
-    return number in dossier.sources and not dossier.sources[number].distrusted
-
-
-def matched_afresh(sentence: Sentence, dossier: Dossier) -> list[Quote]:
-    """For an edited statement: the quotes of the sentence that it most resembles, then the closest passages."""
-    wanted = set(terms(sentence.text))
-
-    def likeness(text: str) -> float:
-        other = set(terms(text))
-        return len(wanted & other) / (len(wanted | other) or 1)
-
-    written = [g for g in dossier.grounds.values() if any(is_cited(q, sentence.citations) for q in g.quotes)]
-    closest = max(written, key=lambda grounds: likeness(grounds.text), default=None)
-    quotes = list(closest.quotes) if closest and likeness(closest.text) >= 0.5 else []
-    for source in (dossier.sources[number] for number in sentence.sources if number in dossier.sources):
-        passages = closest_passages(source.page, sentence.text, FRESH_PASSAGES)
-        quotes += (Quote.cut(source, passage.start, passage.end) for passage in passages)
-    return [q for q in dict.fromkeys(quotes) if is_cited(q, sentence.citations) and is_usable(q.source, dossier)]
+    label = table.rows[row].cells[0][:HEADER_SENTENCES]
+    is_statement = any(sentence.citations for sentence in label) and word_count(text_of(label)) > LONGEST_LABEL
+    return [text_of(label) if cell and not is_statement else "", text_of(table.rows[0].cells[cell]) if row else ""]

@@ -1,10 +1,18 @@
 """The structure gate: the report has its parts, in order, and nothing unfinished."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from engine.gates.claims import shorten
+from engine.gates.statements import straightened
+from engine.gates.unchecked import unchecked_text
 from engine.report.frame import source_table_at
+from engine.report.inline import one_line
+from engine.report.phrases import phrase
 from engine.report.tree import Block, cited_sources, section_span, walk
+from store.records.dossier import Dossier
+from store.records.plan import Plan
 from store.records.report import Finding, Frame, GateResult, Statement
 
 PLACEHOLDER = re.compile(
@@ -12,9 +20,17 @@ PLACEHOLDER = re.compile(
 )
 
 
-def structure_gate(blocks: Sequence[Block], statements: Sequence[Statement], frame: Frame) -> GateResult:
-    findings = (*missing_sections(blocks, frame), *missing_parts(blocks, frame), *placeholders(blocks, statements))
-    return GateResult("structure", (*findings, *changed_headings(blocks, frame)))
+def structure_gate(
+    blocks: Sequence[Block], statements: Sequence[Statement], dossier: Dossier, frame: Frame
+) -> GateResult:
+    findings = (
+        *missing_sections(blocks, frame),
+        *missing_parts(blocks, frame),
+        *missing_admissions(blocks, dossier.plan, frame),
+        *placeholders(blocks, statements),
+        *unchecked_text(blocks, statements, dossier, frame),
+    )
+    return GateResult("structure", findings)
 
 
 def missing_sections(blocks: Sequence[Block], frame: Frame) -> Iterator[Finding]:
@@ -33,28 +49,32 @@ def missing_sections(blocks: Sequence[Block], frame: Frame) -> Iterator[Finding]
                 yield Finding("fail", f"The section “{title}” is empty")
 
 
-def changed_headings(blocks: Sequence[Block], frame: Frame) -> Iterator[Finding]:
-    """A heading is no statement, but it can say whom the statements under it are about."""
-    position = 0
-    for block in (block for block in blocks if block.level and frame.titles):
-        if block.text in frame.titles[position:]:
-            position = frame.titles.index(block.text, position) + 1
-        elif block.text not in frame.headings:
-            text = f"The heading “{block.text[:70]}” is new or has moved, and no gate can check it"
-            yield Finding("warn", text, block.lines[0] + 1)
-
-
 def missing_parts(blocks: Sequence[Block], frame: Frame) -> Iterator[Finding]:
     def texts_under(title: str) -> list[str]:
-        return [sentence.text for b in section_span(blocks, title) for sentence in blocks[b].sentences]
+        return [straightened(sentence.text) for b in section_span(blocks, title) for sentence in blocks[b].sentences]
 
     gaps, _, sources = frame.headings[-3:]
-    if texts_under(gaps)[:1] != [frame.bias]:
+    if texts_under(gaps)[:1] != [straightened(frame.bias)]:
         yield Finding("fail", f"“{gaps}” does not open with the bias line")
     if cited_sources(blocks) and source_table_at(blocks, frame) is None:
         yield Finding("fail", "The source table is missing")
-    if not set(frame.key) <= set(texts_under(sources)):
+    if not set(map(straightened, frame.key)) <= set(texts_under(sources)):
         yield Finding("fail", "The key to the labels is missing")
+
+
+def missing_admissions(blocks: Sequence[Block], plan: Plan, frame: Frame) -> Iterator[Finding]:
+    """Those that code rendered must stand word for word. A contradiction is prose, which a user may reword."""
+    context = set(frame.context)
+    for text in absent([text for text in frame.admissions if text in context and text != frame.bias], blocks):
+        yield Finding("fail", f"The report must say “{shorten(text)}”, and no longer does")
+    section = [blocks[b] for b in section_span(blocks, one_line(phrase(plan, "contradictions")))]
+    for text in absent([text for text in frame.admissions if text not in context], section):
+        yield Finding("warn", f"The contradiction “{shorten(text)}” was changed or taken out")
+
+
+def absent(texts: Sequence[str], blocks: Sequence[Block]) -> Counter[str]:
+    """Several gaps may end in the same sentence, so they are counted."""
+    return Counter(map(straightened, texts)) - Counter(straightened(sentence.text) for _, sentence in walk(blocks))
 
 
 def placeholders(blocks: Sequence[Block], statements: Sequence[Statement]) -> Iterator[Finding]:
@@ -64,4 +84,4 @@ def placeholders(blocks: Sequence[Block], statements: Sequence[Statement]) -> It
     for place, sentence in walk(blocks):
         suspect = place in own_words or (place not in judged and PLACEHOLDER.fullmatch(sentence.text))
         if sentence.refs or (suspect and PLACEHOLDER.search(sentence.text)):
-            yield Finding("fail", f"A placeholder is left in “{sentence.text[:70]}”", sentence.line)
+            yield Finding("fail", f"A placeholder is left in “{shorten(sentence.text)}”", sentence.line)

@@ -8,8 +8,9 @@ from itertools import combinations
 from engine.derived.inputs import users_words
 from engine.derived.values import fault_in
 from engine.gates.evidence import Case, Evidence, Support
+from engine.gates.grounds import is_usable, matched_afresh, written_from
 from engine.gates.independence import independent
-from engine.gates.statements import Found, find_statements, is_usable, matched_afresh, written_from
+from engine.gates.statements import Found, find_statements, straightened
 from engine.gates.support import check_support
 from engine.reading.passages import evidence_at
 from engine.reading.sentences import sentence_spans
@@ -22,8 +23,7 @@ from store.records.dossier import Dossier
 from store.records.evidence import Quote
 from store.records.report import GREEN, Frame, Statement, Verdict
 
-MOST_TOLD = 3  # Sentences.
-STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")  # Editors exchange the two kinds.
+MOST_TOLD = 3  # Sentences of the brief that go with an inference to its judge.
 NO_VALUE = "there is none"
 # A report is checked again after each repair, and most of it has not changed.
 by_rules = lru_cache(maxsize=4096)(check_support)
@@ -37,10 +37,10 @@ class Ruling:
 
 
 def rule_on(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> list[Ruling]:
-    context = {text.translate(STRAIGHT_QUOTES) for text in frame.context}
+    context = set(map(straightened, frame.context))
     return [
         ruling(found, "context", "rendered from the run's records")
-        if found.sentence.text.translate(STRAIGHT_QUOTES) in context and not found.sentence.citations
+        if straightened(found.sentence.text) in context and not found.sentence.citations
         else weigh(found, dossier)
         for found in find_statements(blocks, dossier, frame)
     ]

@@ -87,6 +87,8 @@ class Frame(Record, frozen=True):
     key: tuple[str, ...] = ()
     phrases: dict[str, str] = {}  # A later version may be in another language.
     titles: tuple[str, ...] = ()  # Every heading as it was saved, in order.
+    labels: tuple[str, ...] = ()  # What its tables said without a citation.
+    admissions: tuple[str, ...] = ()  # What may not be taken out: gaps, notes of a fallback, contradictions.
 
 
 class Report(Record, frozen=True):

@@ -14,14 +14,17 @@ def command(file: Path, number: int | None, as_json: bool) -> None:
     from engine.errors import BadInput
     from engine.report.files import read_report_file
     from engine.report.parse import parse
-    from engine.report.tree import cited_sources
+    from engine.report.tree import Block, cited_sources
     from engine.settings import load_options
 
     blocks = parse(read_report_file(file, load_options(model="none").limits.report_bytes))
-    numbers = cited_sources(blocks)
-    if number is not None and number not in numbers:
+    by_source: dict[int, list[Block]] = {n: [] for n in cited_sources(blocks)}
+    for block in blocks:
+        for n in cited_sources([block]):
+            by_source[n].append(block)
+    if number is not None and number not in by_source:
         raise BadInput(f"{file} does not cite [{number}]. Leave the number out to see what it cites.")
-    citing = {n: [block for block in blocks if n in cited_sources([block])] for n in numbers if number in (None, n)}
+    citing = by_source if number is None else {number: by_source[number]}
     if as_json:
         print_json(
             [

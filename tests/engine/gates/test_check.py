@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -12,11 +13,26 @@ FIGURE = "A Larkbase writer gives up after a busy timeout of 5000 milliseconds."
 INVENTED = "Larkbase encrypts every backup with a rotating key."
 
 
+@pytest.fixture(scope="module")
+def one_run():
+    return {}
+
+
 @pytest.fixture
-def saved(web, model):
-    model.replaced = {"read": lambda user: scripted.read(user, most=30)}
-    path = Path(web.research("--depth", "quick").json["report"])
-    assert FIGURE in path.read_text(encoding="utf-8")
+def saved(request, one_run, model, home):
+    """The run is made once. Each later test gets a copy of its database and report."""
+    if not one_run:
+        model.replaced = {"read": lambda user: scripted.read(user, most=30)}
+        one_run["report"] = Path(
+            request.getfixturevalue("web").research("--depth", "quick").json["report"]
+        ).read_bytes()
+        with closing(sqlite3.connect(home / "footnote.db")) as connection:
+            one_run["database"] = connection.serialize()
+    else:
+        home.mkdir(exist_ok=True)
+        (home / "footnote.db").write_bytes(one_run["database"])
+    path = Path("saved.md").resolve()
+    path.write_bytes(one_run["report"])
     return path
 
 
@@ -66,6 +82,10 @@ EDITS = {
     "a section at the wrong level": ("structure", lambda text: text.replace("## Gaps", "### Gaps")),
     "a missing bias line": ("structure", lambda text: re.sub(r"Shared bias.*\n", "", text)),
     "a missing key": ("structure", lambda text: re.sub(r"- `\[VERIFIED.*\n", "", text)),
+    "a gap taken out": ("structure", lambda text: re.sub(r"(## Gaps\n\n.*\n\n)- .*\n", r"\1", text)),
+    "gaps fenced off as code": ("structure", lambda text: re.sub(r"(Gaps\n\n.*\n\n)(- .*\n)", r"\1```\n\2```\n", text)),
+    "a surplus cell": ("claims", lambda text: re.sub(r"(\| Writers \|.*)", rf"\1 {INVENTED} |", text, count=1)),
+    "a claim in small words": ("claims", lambda text: added(text, "They are the same.")),
     "a placeholder": ("structure", lambda text: added(text, "TODO")),
 }
 
@@ -77,6 +97,10 @@ def test_each_kind_of_edit_fails_its_gate(saved):
 
     outcomes = {name: (result.code, result.json["gates"][EDITS[name][0]]) for name, result in results.items()}
     assert outcomes == dict.fromkeys(EDITS, (1, "fail"))
+
+
+def test_the_report_as_it_was_saved_has_no_finding_of_structure(saved):
+    assert footnote("check", saved, "--json").json["gates"]["structure"] == "pass"
 
 
 def test_harmless_edits_pass(saved):
@@ -103,6 +127,28 @@ def test_a_new_heading_and_a_citation_that_adds_nothing_are_warned_of(saved):
 
     warnings = " ".join(finding["text"] for finding in result.json["findings"])
     assert (result.code, "is new or has moved" in warnings, "was not found to say it" in warnings) == (0, True, True)
+
+
+UNCHECKABLE = {
+    "front matter": lambda text: f"---\ndate: 2026-01-05\nsummary: {INVENTED}\n---\n{text}",
+    "table label": lambda text: text.replace("| Writers |", "| Leaky writers |", 1),
+    "caption": lambda text: added(text, f"```{INVENTED}\nLarkbase\n```"),
+    "list number": lambda text: added(text, f"1999. {FIGURE} [{number_of(text, '/locking')}] [SOURCED]"),
+    "link to": lambda text: text.replace("busy timeout of", f'[busy timeout](# "{INVENTED}") of'),
+    "markup": lambda text: text.replace("## Gaps\n", "<!--\n\n## Gaps\n"),
+    "control character": lambda text: text.replace("5000 milli", "\u202e5000 milli"),
+    "marker": lambda text: added(text, "[1] [VERIFIED]"),
+    "marker of": lambda text: text.replace("ary |", "ary [VERIFIED] |"),
+}
+
+
+def test_text_that_is_no_statement_is_warned_of(saved):
+    text = saved.read_text(encoding="utf-8")
+
+    findings = {what: check(saved, change(text)).json["findings"] for what, change in UNCHECKABLE.items()}
+
+    warned = {what: any(f"No gate can check the {what} “" in f["text"] for f in findings[what]) for what in findings}
+    assert warned == dict.fromkeys(UNCHECKABLE, True)
 
 
 def number_of(text, path):
