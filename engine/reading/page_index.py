@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from engine.reading.passages import Passage, passages
@@ -12,7 +12,7 @@ from engine.reading.words import roots
 LABEL_REACH = 4
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class PageIndex:
     passages: tuple[Passage, ...]
     sequences: tuple[list[str], ...]
@@ -28,6 +28,12 @@ class PageIndex:
         """The roots of the headings and the label that a passage stands under."""
         headings, label = self.in_headings[self.passages[n].headings], self.labels[n]
         return headings if label is None else headings | self.own[label]
+
+    @cached_property
+    def lead_roots(self) -> tuple[list[str], ...]:
+        leads = [self.lead(n) for n in range(len(self.passages))]
+        found = {lead: roots(lead) for lead in set(leads)}
+        return tuple(found[lead] for lead in leads)
 
     def opening_label(self, n: int) -> int | None:
         """The passage's label, if the passage is among the first few under it."""

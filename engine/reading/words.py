@@ -8,9 +8,9 @@ from itertools import chain
 import Stemmer
 
 from engine.assets import asset_text
+from store import fulltext
 
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af\u0e00-\u0e7f"
-UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+UNSPACED, UNSPACED_RUN = fulltext.UNSPACED, fulltext.UNSPACED_RUN
 TOKEN = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+")
 LATIN_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
@@ -41,7 +41,7 @@ def terms(text: str) -> list[str]:
 @lru_cache(maxsize=50_000)
 def _terms_of(token: str) -> tuple[str, ...]:
     if UNSPACED_RUN.match(token):
-        return tuple(token[i : i + 2] for i in range(max(1, len(token) - 1)))
+        return tuple(fulltext.pairs(token))
     return () if token in stop_words() else (stem(token),)
 
 

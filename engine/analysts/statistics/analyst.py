@@ -26,7 +26,7 @@ from store.records.report import Judgment, Statement
 class TextAnalyst:
     def __init__(self, method: Method) -> None:
         self.method = method
-        self._laid_out: tuple[Dossier, Layout] | None = None
+        self._laying_out: tuple[tuple[object, ...], asyncio.Future[Layout]] | None = None
 
     async def plan(self, brief: Brief, today: date, scouted: Sequence[Hit]) -> tuple[Plan, tuple[Question, ...]]:
         plan = make_plan(brief, today)
@@ -43,9 +43,11 @@ class TextAnalyst:
         return analyse(dossier)
 
     async def write(self, dossier: Dossier, part: Part, on_text: Callable[[str], None]) -> list[Block]:
-        if self._laid_out is None or self._laid_out[0] is not dossier:  # The parts of a report share one layout.
-            self._laid_out = dossier, lay_out(dossier, self.method.least_words)
-        return write(dossier.plan, self._laid_out[1], part)
+        basis = dossier.plan, dossier.claims, dossier.sources, dossier.run.brief
+        if self._laying_out is None or self._laying_out[0] != basis:  # The parts of a report share one layout.
+            work = asyncio.to_thread(lay_out, dossier, self.method.least_words)
+            self._laying_out = basis, asyncio.ensure_future(work)
+        return write(dossier.plan, await asyncio.shield(self._laying_out[1]), part)
 
     async def rewrite(self, dossier: Dossier, faults: Sequence[Statement]) -> dict[str, str]:
         return {}

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
+from engine.analysts.statistics.text.keywords import keywords
 from engine.analysts.statistics.text.language import built_in
-from engine.reading.cues import LANGUAGES, cue, word_lists
-from engine.reading.words import word_count
+from engine.analysts.statistics.text.synonyms import commonplace
+from engine.reading.cues import LANGUAGES, cue, has, word_lists
+from engine.reading.words import roots, word_count
 from store.records.dossier import Dossier
 from store.records.evidence import Claim
 from store.records.plan import Category, Plan, Profile, Section
 
-FACET_WEIGHT = 0.45
+FACET_WEIGHT = 0.45  # Also what marks a section as a facet.
 LOOSE_CUES = ("warning", "mechanism", "outlook")
 WORDS_A_CUE = 38
 BY_CATEGORY: dict[Category, tuple[str, ...]] = {
@@ -39,8 +42,11 @@ def facets_for(question: str, category: Category, profile: Profile, language: st
     """None in a language whose headings are not built in."""
     base = built_in(language)
     names = BY_CATEGORY.get(category) or BY_PROFILE[profile]
-    names = names[-1:] if cue("asks_reason").search(question) else names
-    if cue("asks_mechanism").search(question):  # That is the main section, then.
+    if category == "product" and profile == "tool" and has("asks_choice", question):  # Nothing with a price.
+        names = ("advice", "warning")
+    if has("asks_reason", question):
+        names = names[-1:]
+    if has("asks_mechanism", question):  # That is the main section, then.
         names = tuple("illustration" if name == "mechanism" else name for name in names)
     return [Facet(name, **word_lists(base)["facets"][name]) for name in names] if base else []
 
@@ -54,8 +60,10 @@ def facet_of(section: Section) -> Facet | None:
     return None
 
 
-def shows(facet_cue: str, quote: str) -> bool:
-    """Of the loose cues, one word in a long quote is chance."""
+def shows(facet_cue: str, quote: str, headings: Sequence[str] = ()) -> bool:
+    """By the heading that it stands under, or by its words. Of the loose cues, one word in a long quote is chance."""
+    if headings and has(f"{facet_cue}_heading", headings[-1]):
+        return True
     found = len(cue(facet_cue).findall(quote))
     return found * WORDS_A_CUE >= max(1, word_count(quote)) if facet_cue in LOOSE_CUES else found > 0
 
@@ -66,6 +74,14 @@ def sharing_with(plan: Plan, section: Section) -> list[Section]:
     return group if section in group else [section]
 
 
+def subject_roots(plan: Plan, section: Section) -> set[str]:
+    """What a section is about, in a few telling roots: less the options and, if others are left, the names."""
+    shares_the_title = sharing_with(plan, section)[0] == plan.sections[0]
+    telling = set(roots(" ".join(plan.topics if shares_the_title else keywords(section.heading))))
+    telling -= {*roots(" ".join(plan.options)), *commonplace()}
+    return telling - set(roots(" ".join(plan.constraints))) or telling
+
+
 def claims_for(dossier: Dossier, section: Section) -> list[Claim]:
     """Those that bear on the section, whichever of its group found them."""
     group, facet = {other.id for other in sharing_with(dossier.plan, section)}, facet_of(section)
@@ -73,6 +89,9 @@ def claims_for(dossier: Dossier, section: Section) -> list[Claim]:
     return [c for c in claims if facet is None or c.section == section.id or shows(facet.cue, c.quotes[0].text)]
 
 
-def home_of(quote: str, group: Sequence[Section]) -> str:
-    """The first facet that a quote shows, or else the subject's own section."""
-    return next((other.id for other in group if (facet := facet_of(other)) and shows(facet.cue, quote)), group[0].id)
+def home_of(quote: str, headings: Sequence[str], group: Sequence[Section]) -> str:
+    """The facet that a quote's heading promises, the first that its words show, or else the subject's own section."""
+    facets = {section.id: facet.cue for section in group if (facet := facet_of(section))}
+    promised = (id for id, name in facets.items() if shows(name, "", headings))
+    shown = (id for id, name in facets.items() if shows(name, quote))
+    return next(chain(promised, shown), group[0].id)

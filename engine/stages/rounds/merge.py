@@ -93,7 +93,7 @@ def add_claims(dossier: Dossier, section: str, picks: Iterable[tuple[Source, Pic
         same = next((claim for claim in alike if claim.option == pick.option and says(quote, claim, dossier)), None)
         if same is None:
             last_id += 1
-            home = home_of(text, sharing) if verbatim and len(sharing) > 1 else section
+            home = home_of(text, evidence.frame, sharing) if verbatim and len(sharing) > 1 else section
             claim = Claim(f"c{last_id}", home, text, (quote,), pick.block, pick.kind, pick.polarity)
             claims[claim.id] = replace(claim, option=pick.option, round=len(dossier.rounds) + 1, weight=pick.weight)
             held.add(claim)

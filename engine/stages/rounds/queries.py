@@ -1,26 +1,18 @@
 """Which queries a round makes, and how a failed one is reworded."""
 
-import re
 from collections.abc import Iterable
 from itertools import zip_longest
 
 from msgspec.structs import replace
 
+from engine.analysts.statistics.text.keywords import search_words
+from engine.analysts.statistics.text.language import wording
 from engine.models.budget import effort_for, queries_a_round
-from engine.reading.words import fold, stop_words, terms
+from engine.reading.words import terms
 from engine.report.inline import one_line
 from store.records.dossier import Dossier
 from store.records.plan import Plan, Query, Section
 from store.records.rounds import Outcome
-
-MOST_KEYWORDS = 12
-WORD = re.compile(r"\w[\w.+#'’-]*[\w+#]|\w")
-DOUBTS = {"ja": "問題点 批判", "zh": "问题 质疑"}
-
-
-def keywords(text: str, most: int = MOST_KEYWORDS) -> str:
-    words = [word for word in WORD.findall(text) if fold(word) not in stop_words()] or WORD.findall(text)
-    return " ".join(list(dict.fromkeys(words))[:most])[:200]
 
 
 def gist(text: str) -> frozenset[str]:
@@ -68,8 +60,8 @@ def unrepeated(queries: Iterable[Query], seen: set[frozenset[str]], always: Iter
 
 
 def counter_query(plan: Plan) -> Query:
-    doubts = DOUBTS.get(plan.language[:2], "limitations problems")
-    return Query(plan.sections[0].id, f"{keywords(plan.question, 6)} {doubts}", "refute")
+    doubts = wording(plan.language, "refute")
+    return Query(plan.sections[0].id, f"{search_words(plan.question, 6)} {doubts}", "refute")
 
 
 def with_constraints(query: Query, plan: Plan) -> Query:
@@ -83,11 +75,11 @@ def with_constraints(query: Query, plan: Plan) -> Query:
 
 def reworded(query: Query, outcome: Outcome, section: Section, plan: Plan) -> Query | None:
     """Broader for no results, in the section's own words when off topic, from another angle when all is known."""
-    words = keywords(query.text).split()
+    words = search_words(query.text).split()
     if outcome == "no results":
         text = " ".join(words[: max(1, len(words) // 2)])
     elif outcome == "off topic":
-        text = keywords(section.question)
+        text = search_words(section.question)
     elif outcome == "known":
         angle = next((topic for topic in plan.topics if not gist(topic) <= gist(query.text)), "")
         text = f"{' '.join(words[:3])} {angle}" if angle else query.text

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from engine.analysts.base import Excerpt, Reading
+from engine.analysts.statistics.contents import entries_for, is_contents
 from engine.analysts.statistics.facets import claims_for
 from engine.jobs.journal import CallFailed, CutShort
 from engine.models.budget import effort_for
@@ -16,7 +17,7 @@ from engine.stages.brief.brief import WEB_ADDRESS
 from engine.stages.rounds.queries import gist, reworded
 from engine.stages.rounds.tiers import tier_of
 from engine.stages.rounds.triage import choose, triage
-from engine.stages.rounds.web import Document, forbids
+from engine.stages.rounds.web import Document, forbids, is_excluded
 from store.records.dossier import Dossier
 from store.records.events import ClaimsFound, PageRead, PageSkipped, SearchEnded, SearchStarted
 from store.records.evidence import Source
@@ -106,7 +107,7 @@ class Researcher:
     def is_link(self, text: str) -> bool:
         """Only a link that a page really has is followed: a model could be talked into adding data to one."""
         links = (link.url for source in self.dossier.sources.values() for link in source.page.links)
-        return bool(WEB_ADDRESS.match(text)) and text in links
+        return bool(WEB_ADDRESS.match(text)) and text in links and not is_excluded(text, self.dossier.run.brief)
 
     def take_named_files(self, queries: Sequence[Query], *, again: bool) -> None:
         """With nothing else to read, the new queries may find other passages in them."""
@@ -124,28 +125,42 @@ class Researcher:
         self.findings.read += long[:PAGES_AGAIN]
 
     async def read_all(self, hits: Sequence[Hit]) -> None:
-        """Stored pages cost no download, so they have an allowance of their own."""
+        """Stored pages cost no download, so they have an allowance of their own. A contents page gives up its place."""
         most = max(effort_for(self.plan, self.dossier.run.options).pages, len(self.plan.options))
         preferred = self.dossier.run.brief.prefer_sites
         unread = {canonical(hit.url): hit for hit in hits if canonical(hit.url) not in self.seen}
         ranked = sorted(unread.values(), key=lambda h: (not h.own, not any(on_site(h.url, s) for s in preferred)))
         free = [hit for hit in ranked[: 2 * most] if hit.page_id or canonical(hit.url) in self.stored][:most]
         waiting = [hit for hit in ranked if not hit.page_id and canonical(hit.url) not in self.stored]
-        waiting = waiting[: most * ATTEMPTS_A_PAGE]
-        await self.read_together(free)
-        while waiting and most:
-            wave, waiting = waiting[:most], waiting[most:]
-            most -= await self.read_together(wave)
+        entries, _ = self.follow_contents(await self.read_together(free))
+        attempts = most * ATTEMPTS_A_PAGE
+        while wave := [*entries, *waiting][: min(most, attempts)]:
+            entries, counted = self.follow_contents(await self.read_together(wave))
+            waiting = [hit for hit in waiting if canonical(hit.url) not in self.seen]
+            most, attempts = most - counted, attempts - len(wave)
 
-    async def read_together(self, hits: Sequence[Hit]) -> int:
-        """How many could be read."""
+    def follow_contents(self, sources: Sequence[Source]) -> tuple[list[Hit], int]:
+        """The best entry of each contents page among them, and how many are no contents pages."""
+        contents = [source.page for source in sources if not source.own and is_contents(source.page)]
+        entries = []
+        for page in contents:
+            for hit in entries_for(page, self.findings.section, self.plan):
+                if canonical(hit.url) not in self.seen and not is_excluded(hit.url, self.dossier.run.brief):
+                    entries.append(hit)
+                    self.seen.add(canonical(hit.url))
+                    break
+        return entries, len(sources) - len(contents)
+
+    async def read_together(self, hits: Sequence[Hit]) -> list[Source]:
+        """Those that could be read."""
+        self.seen |= {canonical(hit.url) for hit in hits}
         results = await asyncio.gather(*map(self.read, hits))
         self.findings.skipped += (result for result in results if isinstance(result, Skip))
         sources = [result for result in results if isinstance(result, Source)]
         for source in sources:
             if all(source.page.text != other.page.text for other in self.findings.read):
                 self.findings.read.append(source)
-        return len(sources)
+        return sources
 
     async def read(self, hit: Hit) -> Source | Skip | None:
         if stored := self.stored.get(canonical(hit.url)):

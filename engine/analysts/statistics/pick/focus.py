@@ -9,7 +9,7 @@ from engine.analysts.statistics.facets import facet_of, sharing_with
 from engine.analysts.statistics.plan.headings import stripped
 from engine.analysts.statistics.text.keywords import keywords, with_implied
 from engine.analysts.statistics.text.language import written_in
-from engine.analysts.statistics.text.names import QUALIFIER, mentions, subject_of, without
+from engine.analysts.statistics.text.names import BRACKETS, mentions, subject_of, without
 from engine.analysts.statistics.text.synonyms import related
 from engine.reading.cues import cue, has
 from engine.reading.words import root, roots, terms
@@ -18,8 +18,8 @@ from store.records.plan import Plan, Section
 
 HIRAGANA = re.compile("[ぁ-ゖ]")
 FAVOURED = {"how-to": "procedure", "product": "advice"}
-LIGHT = 0.05
-BACKGROUND = 0.6
+# What a word weighs beside a keyword: a light one such as "handle", and one from elsewhere in the plan.
+LIGHT, BACKGROUND = 0.05, 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,26 +55,20 @@ def focus_of(plan: Plan, section: Section, pages: Sequence[Page]) -> Focus:
     group = sharing_with(plan, section)
     asked = group[0]
     text = with_implied(without(stripped(asked.question), plan.options))
-    weights = dict.fromkeys(roots(" ".join(plan.constraints)), BACKGROUND)
-    if not set(roots(text)) & set(topics := roots(without(" ".join(plan.topics), plan.options))):
-        weights |= dict.fromkeys(topics[:6], BACKGROUND)
-    if written_in(asked.question) != "en":  # Pages in English can only be matched by the English of the queries.
-        spoken = " ".join(query.text for query in plan.queries if query.section == asked.id and query.text.isascii())
-        weights |= dict.fromkeys(roots(without(spoken, plan.options))[:8], 1.0)
-    weights |= _weights(text)
-    if asked is not plan.sections[0] and asked.question.lower().rstrip(".?").endswith(asked.heading.lower()):
-        aspect = set(roots(asked.heading))  # Of "subject: aspect", the aspect is what sets this section apart.
-        weights = {word: weight * (1 if word in aspect else 0.45) for word, weight in weights.items()}
+    if plan.category == "product":  # No source calls a thing "best" in order to be found.
+        text = cue("choosing").sub(" ", text)
+    weights = _weights(text, asked, plan)
     names = tuple(name for name in plan.constraints if not name.isdigit() and name not in plan.options)
     if plan.one_fact:
         names = _with_titles(names, plan, pages)
+    elif plan.category != "fact-check":
+        names = _owners(names, plan, pages)
     bare = without(text, names)
+    telling = (word for word in roots(BRACKETS.sub("", bare or text)) if weights.get(word, 1) > LIGHT)
     return Focus(
         weights=weights,
         doers={root(term): term for term in terms(text) if root(term) != term},
-        pairs=frozenset(
-            pairwise(word for word in roots(QUALIFIER.sub("", bare or text)) if weights.get(word, 1) > LIGHT)
-        ),
+        pairs=frozenset(pairwise(telling)),
         names=names,
         options=plan.options,
         one_fact=plan.one_fact,
@@ -84,6 +78,14 @@ def focus_of(plan: Plan, section: Section, pages: Sequence[Page]) -> Focus:
         favoured=FAVOURED.get(plan.category, "defines"),
         words=tuple(keywords(bare)),
     )
+
+
+def _owners(names: tuple[str, ...], plan: Plan, pages: Sequence[Page]) -> tuple[str, ...]:
+    """Whom a question is about, as against what: of "JSON in Larkbase", a page may leave only Larkbase unsaid."""
+    if plan.options:
+        return ()
+    publishing = tuple(name for name in names if any(mentions(page.site, name) for page in pages))
+    return publishing or names
 
 
 def _with_titles(names: tuple[str, ...], plan: Plan, pages: Sequence[Page]) -> tuple[str, ...]:
@@ -97,10 +99,22 @@ def _with_titles(names: tuple[str, ...], plan: Plan, pages: Sequence[Page]) -> t
     return (*titles, *(name for name in names if not any(mentions(title, name) for title in titles)))
 
 
-def _weights(text: str) -> dict[str, float]:
+def _weights(text: str, section: Section, plan: Plan) -> dict[str, float]:
+    """The words of a section's question, and behind them those of the plan that it leaves unsaid."""
+    weights = dict.fromkeys(roots(" ".join(plan.constraints)), BACKGROUND)
+    topics = roots(without(" ".join(plan.topics), plan.options))
+    if set(roots(text)).isdisjoint(topics):
+        weights |= dict.fromkeys(topics[:6], BACKGROUND)
+    if written_in(section.question) != "en":  # Pages in English can only be matched by the English of the queries.
+        spoken = " ".join(query.text for query in plan.queries if query.section == section.id and query.text.isascii())
+        weights |= dict.fromkeys(roots(without(spoken, plan.options))[:8], 1.0)
     text = cue("question_word").sub(" ", text)
     telling = set(roots(" ".join(keywords(text))))
-    return {word: 1.0 if word in telling else _minor(word) for word in roots(text)}
+    weights |= {word: 1.0 if word in telling else _minor(word) for word in roots(text)}
+    if section is not plan.sections[0] and section.question.lower().rstrip(".?").endswith(section.heading.lower()):
+        aspect = set(roots(section.heading))  # Of "subject: aspect", the aspect is what sets this section apart.
+        weights = {word: weight * (1 if word in aspect else 0.45) for word, weight in weights.items()}
+    return weights
 
 
 def _minor(word: str) -> float:

@@ -1,6 +1,9 @@
 """What kind of claim a quote makes."""
 
-from engine.analysts.statistics.text.synonyms import related
+from collections.abc import Sequence
+
+from engine.analysts.statistics.text.keywords import keywords
+from engine.analysts.statistics.text.synonyms import share_held
 from engine.reading.cues import cue, has
 from engine.reading.words import roots
 from store.records.evidence import BlockType, ClaimKind, Polarity
@@ -27,14 +30,17 @@ def kind_of(text: str) -> ClaimKind:
     return "opinion" if has("opinion", text) else "fact"
 
 
-def polarity_of(text: str, plan: Plan) -> Polarity:
+def polarity_of(text: str, frame: Sequence[str], plan: Plan) -> Polarity:
     """Only a fact-check has a thesis to refute: by a denial that stands beside the thesis's own words."""
     if plan.category != "fact-check":
         return "supports"
     thesis = cue("fact-check").sub(" ", plan.sections[0].question)
-    asked = set(roots(thesis)) - set(roots(" ".join(plan.constraints)))
-    said = set(roots(text))
-    if sum(not related(root).isdisjoint(said) for root in asked) < 0.8 * len(asked):
+    owner = set(roots(" ".join(plan.constraints[:1])))  # Its own pages need not name it.
+    asked = [root for root in dict.fromkeys(roots(" ".join(keywords(thesis)))) if root not in owner]
+    denied = {root for found in cue("negation").finditer(text) for root in roots(text[found.end() :])[:2]}
+    # A denial of the thesis's first word, which is mostly its verb, needs fewer of the others to be about it.
+    enough = 0.6 if denied.intersection(asked[:1]) else 0.8
+    named_above = set(roots(" ".join(frame))) & set(roots(" ".join(plan.constraints)))
+    if share_held(set(asked), named_above.union(roots(text))) < enough:
         return "neutral"
-    denied = any(asked & set(roots(text[found.end() :])[:2]) for found in cue("negation").finditer(text))
-    return "refutes" if denied != has("negation", thesis) else "supports"
+    return "refutes" if denied.isdisjoint(asked) == has("negation", thesis) else "supports"

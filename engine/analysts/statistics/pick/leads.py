@@ -1,7 +1,7 @@
 """Names that the evidence brings up and the question lacks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from engine.analysts.statistics.facets import claims_for
@@ -10,6 +10,7 @@ from engine.analysts.statistics.pick.subjects import SAME_THING, entry_for
 from engine.analysts.statistics.text.keywords import query_of
 from engine.analysts.statistics.text.names import key, mentions, name_spans, names_in, subject_of
 from engine.analysts.statistics.text.synonyms import related
+from engine.analysts.statistics.turns import in_turns
 from engine.reading.cues import has
 from engine.reading.words import roots
 from store.records.dossier import Dossier
@@ -18,6 +19,9 @@ from store.records.plan import Section
 
 PROMISING = 0.45
 REACH = 8  # How many words before a name can tell what it is to the subject.
+CREDIT = re.compile(r"\bby (?:[\w-]+ ){0,4}$")  # "directed by the Danish actor ..."
+ADJECTIVE = re.compile(r"\w+(?:an|ish|ese|ch|ic|i) [a-z]")  # "Danish film"
+SENTENCE_BORDER = re.compile(r"\. (?=[A-Z][a-z]* [a-z])")  # Not the stop of an initial.
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,9 +69,7 @@ def leads_in(findings: Sequence[Finding], focus: Focus) -> list[Lead]:
                 leads[name] = replace(earlier, strength=earlier.strength + lead.strength)
             elif not earlier or earlier.strength < lead.strength:
                 leads[name] = lead
-    ranked = sorted(leads.values(), key=lambda lead: -lead.strength)
-    turns = [sum(o.found_in.option == lead.found_in.option for o in ranked[:n]) for n, lead in enumerate(ranked)]
-    return [lead for _, lead in sorted(zip(turns, ranked, strict=True), key=lambda pair: pair[0])]
+    return in_turns(sorted(leads.values(), key=lambda lead: -lead.strength), lambda lead: lead.found_in.option)
 
 
 def lead_to(page: Page, leads: Sequence[Lead]) -> Lead | None:
@@ -94,35 +96,28 @@ def _terms(finding: Finding) -> list[Lead]:
 
 def _links(finding: Finding, focus: Focus) -> list[Lead]:
     """The names in a finding, each as strong as it stands near a word of the question."""
-    text, leads = finding.text, []
-    roles = focus.roles
+    text, roles, leads = finding.text, focus.roles, []
     subjects = (*focus.names, *focus.options)
     direct = any(entry_for(finding.page, name) >= SAME_THING or mentions(text, name) for name in subjects)
-    asked = [(word, root) for word in focus.words for root in roots(word)[-1:]]
+    trust = min(1, finding.weight / 0.7) * (1 if direct else 0.6)
     for start, end in name_spans(text):
         name = text[start:end]
         if has("not_a_lead", name) and len(name.split()) < 3:
             continue
-        before = [
-            set(roots(word)) for word in re.split(r"\. (?=[A-Z][a-z]* [a-z])", text[:start])[-1].split()[::-1][:REACH]
-        ]
-        after = [set(roots(word)) for word in text[end:].split()[:3]]
-        pull, role = 0.0, ""
-        for word, root in asked:
-            places = [(n, held) for n, held in enumerate(before)] + [(n + 4, held) for n, held in enumerate(after)]
-            near = max(
-                (0.92**n * (1 if root in held else 0.85) for n, held in places if held & related(root)), default=0
-            )
-            near *= 1 if word in roles else 0.5
-            if near > pull:
-                pull, role = near, word
-        credited = (0.25 if roles else 0.05) * bool(re.search(r"\bby (?:[\w-]+ ){0,4}$", text[:start]))
-        adjective = re.match(r"\w+(?:an|ish|ese|ch|ic|i) [a-z]", text[start:]) and " " not in name
-        strength = (
-            min(1, 0.2 + 0.7 * pull + credited)
-            * (1 if " " in name else 0.3 if adjective else 0.7)
-            * min(1, finding.weight / 0.7)
-        )
-        strength *= 1 if direct else 0.6
-        leads.append(Lead(name, strength, finding, role if role in roles else ""))
+        pulls = {word: near * (1 if word in roles else 0.5) for word, near in _nearness(text, start, end, focus)}
+        word = max(pulls, key=pulls.__getitem__, default="")
+        credited = (0.25 if roles else 0.05) * bool(CREDIT.search(text[:start]))
+        form = 1 if " " in name else 0.3 if ADJECTIVE.match(text, start) else 0.7
+        strength = min(1, 0.2 + 0.7 * pulls.get(word, 0) + credited) * form * trust
+        leads.append(Lead(name, strength, finding, word if word in roles else ""))
     return leads
+
+
+def _nearness(text: str, start: int, end: int, focus: Focus) -> Iterator[tuple[str, float]]:
+    """The question's words that stand near a name, each with how near. Those after it count as farther."""
+    before = SENTENCE_BORDER.split(text[:start])[-1].split()[::-1][:REACH]
+    places = [(n, set(roots(word))) for n, word in (*enumerate(before), *enumerate(text[end:].split()[:3], 4))]
+    for word in focus.words:
+        for root in roots(word)[-1:]:
+            if found := [0.92**n * (1 if root in held else 0.85) for n, held in places if held & related(root)]:
+                yield word, max(found)

@@ -6,9 +6,8 @@ from functools import cache, lru_cache
 from itertools import accumulate
 
 from engine.analysts.statistics.pick.focus import Focus
-from engine.analysts.statistics.pick.vocabulary import commonplace
 from engine.analysts.statistics.text.names import subject_of
-from engine.analysts.statistics.text.synonyms import phrases_for, related
+from engine.analysts.statistics.text.synonyms import commonplace, phrases_for, related
 from engine.reading.page_index import PageIndex, page_index
 from engine.reading.words import roots
 from store.records.evidence import Page
@@ -27,16 +26,19 @@ class Matcher:
         self.focus = focus
         self._indexes = [page_index(page.text) for page in pages]
         self._size = sum(len(index.passages) for index in self._indexes)
+        self._settings: dict[str, list[float]] = {}
         self.weights = {root: weight * self._rarity(root) for root, weight in focus.weights.items()}
         ordered = sorted(self.weights.values(), reverse=True)
         self._whole = sum(ordered[:MAIN_WORDS]) + (0.8 if focus.one_fact else 0.3) * sum(ordered[MAIN_WORDS:])
         self._asked = focus.asked
         named = set(roots(" ".join(focus.names[:1]))) if focus.words else set()
-        self._main = {  # The words that say what is asked, as against whom it is asked about.
+        self._main: dict[str, float] = {  # The words that say what is asked, as against whom it is asked about.
             root: weight
             for root, weight in self.weights.items()
             if root not in named and focus.weights[root] > 0.5 and self.share_holding(root)
         }
+        if focus.broad and (telling := self._main.keys() - commonplace()):  # "JSON support" is about JSON.
+            self._main = {root: weight for root, weight in self._main.items() if root in telling}
 
     def promise(self, page: Page) -> float:
         """A quick guess at how much a page has on the subject."""
@@ -76,26 +78,29 @@ class Matcher:
                 weight * max(given.get(root, 0), _presence(root, *places)) for root, weight in self.weights.items()
             )
             share = sum(found) / self._whole if self.weights else 0.5
+            # Past most of the words, more count for little, and the result stays under 1.
             return share if share < 0.8 else 0.8 + 0.2 * math.tanh((share - 0.8) * 5)
+
+        def other_forms(own: frozenset[str], text: str) -> frozenset[str]:
+            """Where the question has "writer" and the passage "writing", or a phrase says it in other words."""
+            deeds = [root for root, doer in doers if root in own and doer not in text.lower()]
+            return frozenset(deeds + [root for root, phrases in phrased if root not in own and phrases.search(text)])
 
         return [
             cover(
                 kin & own,
-                frozenset(root for root, doer in doers if root in own and doer not in passage.text.lower())
-                | {root for root, phrases in phrased if root not in own and phrases.search(passage.text)},
-                kin & _roots_of(index.lead(n)),
+                other_forms(own, passage.text) if doers or phrased else frozenset(),
+                kin.intersection(lead),
                 kin & index.above(n),
                 kin & index.before[n],
                 kin & index.in_block[passage.block],
             )
-            for n, (passage, own) in enumerate(zip(index.passages, index.own, strict=True))
+            for n, (passage, own, lead) in enumerate(zip(index.passages, index.own, index.lead_roots, strict=True))
         ]
 
     def names_it(self, line: str) -> float:
         """From 0 to 1: how far a title, a heading or the start of a sentence is the subject and nothing else."""
-        held = {root for root in _roots_of(line) if not root.isdigit() and root not in commonplace()} | (
-            _roots_of(line) & self._main.keys()
-        )
+        held = {r for r in _roots_of(line) if r in self._main or not (r.isdigit() or r in commonplace())}
         if not (met := sum(weight for root, weight in self._main.items() if related(root) & held)):
             return 0
         asked = sum(root in self._asked for root in held)
@@ -103,25 +108,31 @@ class Matcher:
 
     def settings(self, page: Page) -> list[float]:
         """From 0 to 1: how far the text around each passage, and its page, dwell on all the main words."""
+        if page.url not in self._settings:
+            self._settings[page.url] = self._measure_settings(page)
+        return self._settings[page.url]
+
+    def _measure_settings(self, page: Page) -> list[float]:
         index = page_index(page.text)
         main = sorted(self._main, key=lambda root: -self._main[root])[:3]
         if not main or not index.passages:
             return [0.5] * len(index.passages)
-        titled = set(roots(page.title))
+        titled, above = set(roots(page.title)), list(map(index.above, range(len(index.passages))))
         logs = [0.0] * len(index.passages)
         whole = sum(self.weights[root] ** 2 for root in main)
         for root in main:
             kin = related(root)
             held = [1 if root in own else 0.5 * (not kin.isdisjoint(own)) for own in index.own]
             overall = sum(held) / (len(held) + 4) + 0.1 * (root in titled)
+            share = self.weights[root] ** 2 / whole  # The result is a weighted geometric mean.
             for n, near in enumerate(_around(held)):
-                density = 0.6 * near + 0.4 * overall + 0.1 * (root in index.above(n))
-                logs[n] += self.weights[root] ** 2 / whole * math.log(min(1, 0.03 + density / DENSE))
+                density = 0.03 + (0.6 * near + 0.4 * overall + 0.1 * (root in above[n])) / DENSE
+                logs[n] += share * math.log(density) if density < 1 else 0
         return [math.exp(value) for value in logs]
 
     def together(self, index: PageIndex, n: int) -> float:
         """The share of the question's neighbouring words that are neighbours in the passage too."""
-        words = roots(index.lead(n)) + index.sequences[n]
+        words = index.lead_roots[n] + index.sequences[n]
         near = {
             pair
             for place, word in enumerate(words)

@@ -14,7 +14,9 @@ from engine.reading.words import word_count
 COMFORTABLE_WORDS = 70
 MOST_WORDS = 160
 MOST_CODE_LINES = 12
+MOST_JOINED = 5  # Passages.
 SECTION_NUMBER = re.compile(r"^(?:Chapter |Appendix )?(?:\d+|[A-Z](?=\.))(?:\.\d+)*\. ")
+# Marks of code in prose: a_name, call(), operators, a.dotted.name, TWO KEYWORDS.
 CODE_WORD = re.compile(r"\w_\w|\w\(|[={}<>→]|[a-z]\.\w+\.[a-z]|[A-Z]{3} [A-Z]{3}")
 
 
@@ -23,6 +25,9 @@ class Span:
     first: int  # Passages, by their place in the page.
     last: int
     score: float
+
+    def text_in(self, index: PageIndex) -> str:
+        return " ".join(passage.text for passage in index.passages[self.first : self.last + 1])
 
 
 def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus) -> Span | None:
@@ -33,6 +38,8 @@ def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus)
     if passage.kind == "row":
         fits = word_count(passage.text) <= COMFORTABLE_WORDS
         return Span(n, n, scores[n] * (0.97 if focus.one_fact else 0.6)) if fits else None
+    if focus.favoured == "procedure" and (step := _step_at(found, n)):
+        return Span(*step, scores[n])
     first, last, quality = first_needed(found, n), _end_of_what_it_opens(found, n), 1.0
     if first is None:
         if not focus.one_fact:
@@ -54,9 +61,23 @@ def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus)
         return None
     if focus.one_fact:
         quality *= 0.8 if shows and last == n else 1
-    elif not (shows and focus.favoured == "procedure"):
+    elif not (shows and focus.favoured == "procedure"):  # Instructions are seldom plain.
         quality *= _plainness(text, passage, shows) ** (0.5 if focus.thesis else 1)
     return Span(first, last, scores[n] * quality)
+
+
+def without_overlaps(spans: Sequence[Span], *, join: bool) -> list[Span]:
+    """Best first. With `join`, one that overlaps a better one lengthens it, since either may hold the answer."""
+    kept: list[Span] = []
+    for span in sorted(spans, key=lambda span: -span.score):
+        clashing = [other for other in kept if span.first <= other.last and other.first <= span.last]
+        first, last = min(s.first for s in (span, *clashing)), max(s.last for s in (span, *clashing))
+        if not clashing:
+            kept.append(span)
+        elif join and last - first < MOST_JOINED:
+            kept[kept.index(clashing[0])] = Span(first, last, clashing[0].score)
+            kept = [other for other in kept if other not in clashing[1:]]
+    return kept
 
 
 def code_after(found: Sequence[Passage], n: int) -> str | None:
@@ -65,10 +86,24 @@ def code_after(found: Sequence[Passage], n: int) -> str | None:
     return found[n + 1].text if leads and found[n + 1].text.count("\n") < MOST_CODE_LINES else None
 
 
+def is_step(found: Sequence[Passage], n: int) -> bool:
+    """It leads into code, under a heading that promises instructions."""
+    return code_after(found, n) is not None and has("procedure_heading", " ".join(found[n].headings[-1:]))
+
+
 def term_above(passage: Passage) -> str:
     """The heading of a definition in a reference manual, without which it says little."""
     heading = SECTION_NUMBER.sub("", "".join(passage.headings[-1:]))
     return heading if word_count(heading) <= 6 and (heading[:1].islower() or re.search(r"\w[_(]", heading)) else ""
+
+
+def _step_at(found: Sequence[Passage], n: int) -> tuple[int, int] | None:
+    """An instruction with its code. In a list of steps it may well open with "then"."""
+    if is_step(found, n):
+        return n, n
+    bridged = n + 1 < len(found) and found[n + 1].block == found[n].block and word_count(found[n + 1].text) <= 3
+    first = first_needed(found, n)  # As in "Use the flag. For example:"
+    return (first, n + 1) if bridged and first is not None and code_after(found, n + 1) is not None else None
 
 
 def _end_of_what_it_opens(found: Sequence[Passage], n: int) -> int:

@@ -1,12 +1,11 @@
 """A subject's own words: those that page after page uses where it matches the question best."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 
-from engine.assets import asset_text
+from engine.analysts.statistics.text.synonyms import commonplace
 from engine.reading.page_index import PageIndex
 from engine.reading.words import roots
 
@@ -49,44 +48,38 @@ class Vocabulary:
         return shares if self.companions else {}
 
 
-@cache
-def commonplace() -> frozenset[str]:
-    """The roots of words that texts on any subject use."""
-    return frozenset(roots(asset_text("words/research/commonplace.txt")))
-
-
 def vocabulary_of(samples: Sequence[Sample], asked: frozenset[str], usual: Callable[[str], float]) -> Vocabulary:
     """`usual` gives the share of all passages that hold a root."""
     samples = sorted(samples, key=lambda sample: -sample.worth)[:BEST_PAGES]
-    counts: Counter[str] = Counter()
-    users: dict[str, list[Sample]] = {}
-    spread: dict[str, float] = {}
+    sizes: Counter[str | None] = Counter()
+    uses: dict[str, Counter[str | None]] = defaultdict(Counter)  # By root, each publisher's passages that hold it.
+    pages: Counter[str] = Counter()
+    spread: dict[str, float] = defaultdict(float)
     for sample in samples:
+        sizes[sample.publisher] += len(sample.passages)
         in_page = Counter(root for held in sample.passages for root in sorted(held - asked) if not root.isdigit())
-        counts += in_page
+        pages.update(in_page.keys())
         for root, count in in_page.items():
-            users.setdefault(root, []).append(sample)
-            spread[root] = spread.get(root, 0) + math.sqrt(sample.worth * count)
-    reach = {root: _reach(root, samples) for root in users}
-    sampled = sum(len(sample.passages) for sample in samples)
+            uses[root][sample.publisher] += count
+            spread[root] += math.sqrt(sample.worth * count)
+    counts = {root: own.total() for root, own in uses.items() if pages[root] > (len(samples) > 2)}
+    reach, sampled = {root: _reach(uses[root], sizes) for root in counts}, sizes.total()
+    # How much more often the best passages hold a word than all passages do, and how many pages agree.
     lifts = {
         root: reach[root] * spread[root] * min(1.2, math.log(count / sampled / max(usual(root), 0.01)) - 0.25)
         for root, count in counts.items()
-        if count > 2 and len(users[root]) > (len(samples) > 2) and root not in commonplace()
+        if count > 2 and root not in commonplace()
     }
     top = sorted((root for root in lifts if lifts[root] > 0), key=lambda root: -lifts[root])[:COMPANIONS]
     most = max(1, 0.5 * len(samples) - 1)
     return Vocabulary(
         asked,
         {root: math.sqrt(lifts[root] / lifts[top[0]]) for root in top},
-        {root: reach[root] * min(1, (len(using) - 1) / most) for root, using in users.items()},
+        {root: reach[root] * min(1, (pages[root] - 1) / most) for root in counts},
     )
 
 
-def _reach(root: str, samples: Sequence[Sample]) -> float:
-    """A word of the subject is used by a second publisher about as much as by the first."""
-    held: dict[str | None, list[bool]] = {}
-    for sample in samples:
-        held.setdefault(sample.publisher, []).extend(root in passage for passage in sample.passages)
-    rates = sorted((sum(uses) / (len(uses) + 3) for uses in held.values()), reverse=True)
+def _reach(uses: Counter[str | None], sizes: Counter[str | None]) -> float:
+    """A word of the subject is used by a second publisher about as much as by the first. Both count passages."""
+    rates = sorted((uses[publisher] / (size + 3) for publisher, size in sizes.items()), reverse=True)
     return ONE_PUBLISHER + (1 - ONE_PUBLISHER) * min(1, 2 * rates[1] / rates[0]) if len(rates) > 1 else 1

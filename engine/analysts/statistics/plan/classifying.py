@@ -11,21 +11,20 @@ from store.records.plan import Category, Profile
 CUED: tuple[Category, ...] = ("fact-check", "how-to", "product", "explainer")
 PROFILES: tuple[Profile, ...] = ("market", "policy", "trend", "strategy")
 ONE_FACT_WORDS = 50
+# "Why did the founder of X resign?" asks about one event in one life, as "when" would.
+ONE_EVENT = re.compile(r"(?:why|how) did (?:the )?(?:\s*\S*['’]s )?(\S+)", re.IGNORECASE)
 
 
-def is_one_fact(question: str, names: tuple[str, ...], compares: bool) -> bool:
+def is_one_fact(question: str, names: tuple[str, ...], *, compares: bool) -> bool:
     """The names are left out first, since a title may hold any word."""
     bare = without(question, tuple(name for name in names if " " in name))
-    if follows := re.match(r"(?i)(?:why|how) did (?:the )?(?:\S+['’]s )?(\S+)", bare.replace(" 's", " x's")):
-        bare = "When" + bare[3:] if names and cue("role").fullmatch(follows[1]) else bare  # One event in one life.
+    if names and (event := ONE_EVENT.match(bare)) and cue("role").fullmatch(event[1]):
+        bare = "When" + bare[len("Why") :]
     several = len(re.findall(r"[?？]", bare)) > 1 or len(sentences_of(bare)) > 2 or re.search(r", and \w+ ", bare)
-    if (
-        several
-        or word_count(bare) > ONE_FACT_WORDS
-        or any(has(c, bare) for c in ("open_ended", "fact-check", "how-to"))
-    ):
+    broad = any(has(kind, bare) for kind in ("open_ended", "fact-check", "how-to", "asks_definition"))
+    if several or broad or word_count(bare) > ONE_FACT_WORDS:
         return False
-    return has("one_fact", bare) and not has("asks_definition", bare) and not (compares and has("judgment", bare))
+    return has("one_fact", bare) and not (compares and has("judgment", bare))
 
 
 def category_of(ask: str, *, compares: bool, one_fact: bool) -> Category:

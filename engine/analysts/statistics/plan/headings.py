@@ -3,13 +3,14 @@
 import re
 
 from engine.analysts.statistics.text.keywords import keywords
+from engine.analysts.statistics.text.names import BRACKETS, without
 from engine.reading.cues import cue, cue_source, has, opens_with
 from engine.reading.words import UNSPACED_RUN, stop_words, word_count
 
 MOST_WORDS = 20
-BRACKETS = re.compile(r"\s*[(（][^()（）]*[)）]")
 EDGES = " \t\"'‘’,，、:：;；.。?？!！—-*#"
 ARTICLE = re.compile(r"(?:what (?:is|are) )?(?:the|an?|their|its) (?=[a-z])", re.IGNORECASE)
+# Where a long line may be cut: between clauses if possible, or else before a phrase.
 STRONG_BORDER = re.compile(
     r",(?!\d)|[，:：—]|\s(?=(?:that|which|while|where|based on|such as|including|through|using) )"
 )
@@ -50,7 +51,22 @@ def heading_of(text: str) -> str:
         and has("interrogative", line.split(", ")[-1] if opens_with("scene", line) else line)
         and not line.endswith("…")
     )
-    return capitalised(line) + "?" * is_question
+    return _capitalised(line) + "?" * is_question
+
+
+def aspect_of(ask: str, options: tuple[str, ...]) -> str:
+    """What the options are compared on: the stretch from the first keyword beside them to the last."""
+    stretches = [part for part in re.split(r"\s{2,}", without(stripped(ask), options)) if keywords(part)]
+    if not options or len(stretches) != 1:
+        return ""
+    words, stretch = keywords(stretches[0]), stretches[0]
+    return _capitalised(stretch[stretch.find(words[0]) : stretch.rfind(words[-1]) + len(words[-1])])
+
+
+def plain_subject(title: str) -> str:
+    """The title without the words that make it a question, where it reads well so."""
+    bare = cue("question_frame").sub("", title.rstrip("?")).strip()
+    return _capitalised(bare) if bare != title.rstrip("?") and keywords(bare) else title
 
 
 def _from_main_clause(line: str) -> str:
@@ -75,7 +91,7 @@ def _shortened(line: str) -> str:
     return (line[: 2 * MOST_WORDS] if UNSPACED_RUN.search(line) else " ".join(line.split()[:MOST_WORDS])) + "…"
 
 
-def capitalised(text: str) -> str:
+def _capitalised(text: str) -> str:
     """A name such as "iOS" or "pg_dump" keeps its spelling."""
     first = text.split(" ")[0]
     return text[0].upper() + text[1:] if first.islower() and re.fullmatch(r"(?:[^\W\d_]|['’,/-])+", first) else text

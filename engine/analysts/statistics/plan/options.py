@@ -1,8 +1,9 @@
-"""The things that a question compares."""
+"""The things that a question compares, and the other names in it."""
 
 import re
 
-from engine.analysts.statistics.text.names import QUALIFIER, name_spans
+from engine.analysts.statistics.text.keywords import unique
+from engine.analysts.statistics.text.names import BRACKETS, QUOTED, key, name_spans
 from engine.reading.cues import has
 
 BETWEEN_NAMES = re.compile(r"\s*(?:,? ?(?:and|or|vs\.?|versus|with|to|than)(?: the)?|[,、/と和与或や跟]|还是)\s*", re.I)
@@ -10,6 +11,7 @@ THAN = re.compile(r" (?:is |are )?(?:\w+ ){1,2}than | (?:differs?|different) fro
 CHOICE = re.compile(r"\b(?:or|both|same|out of)\b|^(?:[Ww]ho|[Ww]hich) .*\b(?:between|among)\b|还是|どちら")
 THING = r"(?:an? |the )?([\w+#.'’-]+(?: [\w+#.'’-]+){0,4}?)"
 AFTER = r"(?= (?:in|for|on|when|as|at|regarding|with|by)\b|[?,:;]|\.?$)"
+# For options that are not written with capitals.
 PHRASES = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -24,6 +26,7 @@ PHRASES = tuple(
     )
 )
 FINAL_CHOICE = re.compile(r"^(?:which|who|what)\b[^,]*[,:] (.+) or (.+?)\s*\??$", re.IGNORECASE)
+JAPANESE_TOPIC = re.compile(r"^([ァ-ヺー・\u4e00-\u9fff]{2,12})(?:について|に関して|とは|$)")
 MOST_OPTIONS = 6
 
 
@@ -43,6 +46,16 @@ def options_in(sentence: str) -> tuple[str, ...]:
     return ()
 
 
+def names_beside(text: str, options: tuple[str, ...]) -> list[str]:
+    asides = [aside.span() for aside in BRACKETS.finditer(text)]
+    spans = [span for span in qualified_spans(text) if not any(start <= span[0] < end for start, end in asides)]
+    # A lone capital at the very start is only the start of a sentence.
+    found = [text[start:end] for start, end in spans if start or not text[:end].istitle() or " " in text[:end]]
+    found += [(match[1] or match[2]).strip() for match in QUOTED.finditer(text)]
+    found += JAPANESE_TOPIC.findall(text)
+    return unique([name for name in found if not any(key(name) in key(option) for option in options)])
+
+
 def _core(thing: str) -> str:
     """Of a long description, the last name in it."""
     spans = name_spans(f"the {thing}") if len(thing.split()) > 1 else []
@@ -54,13 +67,14 @@ def qualified_spans(text: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     for start, end in name_spans(text):
         if not spans or start >= spans[-1][1]:
-            qualifier = QUALIFIER.match(text, end)
+            qualifier = BRACKETS.match(text, end)
             short = qualifier and len(qualifier[0].split()) <= 5 and "," not in qualifier[0]
             spans.append((start, qualifier.end() if qualifier and short else end))
     return spans
 
 
 def listed_names(sentence: str) -> tuple[str, ...]:
+    """The longest run of two or more names with only commas and conjunctions between them."""
     lists: list[list[str]] = []
     last = 0
     for start, end in qualified_spans(sentence):

@@ -3,23 +3,27 @@
 import re
 from dataclasses import dataclass
 
-from engine.analysts.statistics.plan.headings import BRACKETS, EDGES, stripped
+from engine.analysts.statistics.plan.headings import EDGES, stripped
 from engine.analysts.statistics.text.keywords import keywords
+from engine.analysts.statistics.text.names import BRACKETS
 from engine.reading.cues import cue, cue_source, has, opens_with
 from engine.reading.sentences import sentence_spans
 from engine.reading.words import roots, word_count
 
 MOST_ASKS = 7
 ITEM_WORDS = 8
+# The marks of a list: 1. (2) ③ 一是, or a bullet.
 NUMBERING = re.compile(
     r"(?:^|(?<=[\s:：;；。，求]))(?:[(（]?\d{1,2}[)）]|\d{1,2}[.、](?!\d)|[①-⑩]|[一二三四五]是)\s*|^\s*[-*•] ", re.M
 )
 ITEM_MARK = "\x1f"
+# Where one sentence goes on to ask a second thing: ", and how ...".
 SECOND_ASK = re.compile(
     r", and (?=(?:how|what|why|which|when|where|who|is|are|does|do|can) )|(?<!how)(?<!why) and (?=(?:how|what) )|[;；]"
     r"|，(?=并且?[为请给分预]|再就是|同时|特别|以及各)"
 )
 ITEM_BORDER = re.compile(r",\s*(?:and |or |as well as )?|[、，]|以及")
+# A subject and its aspects: Xについて、A、B、Cを含めて; and in Chinese, A、B、C等方面.
 JAPANESE_LIST = re.compile(
     r"^(.+?)(?:について|に関して|の)、?((?:[^、]{1,12}、){2,}[^、]{1,12}?)(?:など)?(?:を含め|の観点|について|を)"
 )
@@ -60,20 +64,21 @@ def asks_in(request: str) -> list[Ask]:
             if not asks or not items:
                 asks.append(Ask(head.strip(), listed=bool(asks) and sentence.startswith(ITEM_MARK)))
             asks += (Ask(item, listed=True) for item in items)
+    return _distinct(asks) or [Ask(request.strip())]
+
+
+def _distinct(asks: list[Ask]) -> list[Ask]:
+    """Those that ask something new of the subject. Of too many, the last items of lists go first."""
     kept: list[Ask] = []
     for ask in asks:
         words = set(roots(" ".join(keywords(stripped(ask.text)))))
         about_form = bool(kept) and (has("presentation", ask.text) or ask.text.endswith((":", "：")))
-        if (
-            words
-            and not about_form
-            and not cue("request").fullmatch(ask.text)
-            and not any(words <= set(roots(other.text)) for other in kept)
-        ):
+        repeats = any(words <= set(roots(other.text)) for other in kept)
+        if words and not (about_form or repeats or cue("request").fullmatch(ask.text)):
             kept.append(ask)
     while len(kept) > MOST_ASKS and (listed := [ask for ask in kept if ask.listed]):
         kept.remove(listed[-1])
-    return kept[:MOST_ASKS] or [Ask(request.strip())]
+    return kept[:MOST_ASKS]
 
 
 def _without_persona(sentence: str) -> str:

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from engine.analysts.statistics.plan.headings import BRACKETS, stripped
+from engine.analysts.statistics.plan.headings import stripped
 from engine.analysts.statistics.plan.request import sentences_of
 from engine.analysts.statistics.text.keywords import keywords, unique
-from engine.analysts.statistics.text.names import mentions, names_in
+from engine.analysts.statistics.text.names import BRACKETS, mentions, names_in
 from engine.reading.cues import cue
 from engine.reading.words import roots, word_count
 

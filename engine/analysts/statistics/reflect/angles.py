@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from engine.analysts.statistics.facets import facet_of
 from engine.analysts.statistics.pick.leads import Finding
 from engine.analysts.statistics.pick.scoring import Scorer
-from engine.analysts.statistics.pick.vocabulary import commonplace
 from engine.analysts.statistics.text.keywords import keywords, query_of, unique
 from engine.analysts.statistics.text.names import WORD
-from engine.analysts.statistics.text.synonyms import synonyms
+from engine.analysts.statistics.text.synonyms import commonplace, synonyms
 from engine.reading.cues import has
 from engine.reading.page_index import page_index
 from engine.reading.words import roots

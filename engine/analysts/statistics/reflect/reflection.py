@@ -23,14 +23,13 @@ QUERIES_A_SECTION = 3
 
 
 def reflect(dossier: Dossier) -> Reflection:
+    plan, pages = dossier.plan, [source.page for source in dossier.sources.values()]
     answered, missing = set(), {}
     queries: list[Query] = []
-    pages = [source.page for source in dossier.sources.values()]
     scorers: dict[str, Scorer] = {}
-    made = {frozenset(roots(search.query.text)) for search in dossier.searches}
-    refuted = dossier.challenged
-    for section in dossier.plan.sections:
-        focus, findings = focus_of(dossier.plan, section, pages), findings_in(dossier, section)
+    made = {_gist(search.query.text) for search in dossier.searches}
+    for section in plan.sections:
+        focus, findings = focus_of(plan, section, pages), findings_in(dossier, section)
         own = [option for option in focus.options if mentions(section.question, option)] or focus.options
         if lacking := tuple(option for option in own if not any(finding.option == option for finding in findings)):
             missing[section.id] = lacking
@@ -38,26 +37,37 @@ def reflect(dossier: Dossier) -> Reflection:
         if not lacking and _is_answered(dossier, findings, focus, leads):
             answered.add(section.id)
 
-        if (subject := sharing_with(dossier.plan, section)[0].id) not in scorers:
+        if (subject := sharing_with(plan, section)[0].id) not in scorers:
             scorers[subject] = Scorer(focus, pages)
         wanted = _next_queries(dossier, section, scorers[subject], findings, leads, made)
-        if not refuted and section is dossier.plan.sections[0]:
-            doubt = wording("en" if section.question.isascii() else dossier.plan.language, "refute")
-            against = query_of(*focus.options, *focus.names[:2], *focus.words[:4], most=20) or section.heading
-            wanted.insert(min(len(wanted), QUERIES_A_SECTION - 1), Query(section.id, f"{against} {doubt}", "refute"))
+        if not dossier.challenged and section is plan.sections[0]:
+            wanted.insert(min(len(wanted), QUERIES_A_SECTION - 1), _query_against(section, focus, plan.language))
         fresh: dict[frozenset[str], Query] = {}
         for query in wanted:
-            if (gist := frozenset(roots(query.text))) and gist not in made:
+            if (gist := _gist(query.text)) and gist not in made:
                 fresh.setdefault(gist, query)
         # Sections that share a subject take different angles on it.
-        taken = list(fresh)[: None if section is dossier.plan.sections[-1] else QUERIES_A_SECTION]
+        taken = list(fresh)[: None if section is plan.sections[-1] else QUERIES_A_SECTION]
         made.update(taken)
         queries += (fresh[gist] for gist in taken)
     return Reflection(frozenset(answered), tuple(queries), missing)
 
 
+def _gist(query: str) -> frozenset[str]:
+    return frozenset(roots(query))
+
+
+def _query_against(section: Section, focus: Focus, language: str) -> Query:
+    subject = query_of(*focus.options, *focus.names[:2], *focus.words[:4], most=20) or section.heading
+    return Query(
+        section.id, f"{subject} {wording('en' if section.question.isascii() else language, 'refute')}", "refute"
+    )
+
+
 def _is_answered(dossier: Dossier, findings: list[Finding], focus: Focus, leads: list[Lead]) -> bool:
     best = max((finding.weight for finding in findings), default=0)
+    if focus.thesis and all(claim.polarity == "neutral" for claim in dossier.claims.values()):
+        return False  # Quotes on its subject do not settle a thesis.
     last_round = len(dossier.rounds) >= dossier.plan.budget.rounds
     if last_round or not findings:
         return best >= ANSWERING
@@ -107,7 +117,7 @@ def _next_queries(
 ) -> list[Query]:
     focus, pages = scorer.focus, [source.page for source in dossier.sources.values()]
     named = [Query(section.id, lead.query(focus), "lead") for lead in leads]
-    texts = {frozenset(roots(text)): text for text in new_angles(dossier, section, scorer, findings)}
+    texts = {_gist(text): text for text in new_angles(dossier, section, scorer, findings)}
     angles = [Query(section.id, text, "gap") for gist, text in texts.items() if gist not in made]
     links = [Query(section.id, url, "lead") for url in links_to_follow(findings, scorer, pages)[:2]]
     told = [lead for past in dossier.rounds[-1:] for lead in past.leads if lead.section == section.id]

@@ -24,6 +24,11 @@ def keywords(text: str) -> list[str]:
     return unique([word for word in found if not cue("light").fullmatch(word)])
 
 
+def search_words(text: str, most: int = 12) -> str:
+    """Any text as a query: its first keywords, or its first words if it has none."""
+    return " ".join((keywords(text) or text.split())[:most])[:200]
+
+
 def with_implied(text: str) -> str:
     """To ask how large a thing can be is to ask for its maximum, and how to back it up is to ask about backup."""
     return cue("phrasal_verb").sub(lambda verb: verb[0].replace(" ", ""), cue("asks_limit").sub("maximum", text))
@@ -50,6 +55,7 @@ def unique(words: list[str]) -> list[str]:
 def query_of(*parts: str, most: int = 12) -> str:
     """The parts joined, with no word twice, up to about `most` words."""
     words = unique(" ".join(parts).split())
+    # In an unspaced script, a word may stand inside another.
     words = [word for word in words if word.isascii() or not any(word in other != word for other in words)]
     sizes = accumulate(max(1, word_count(word) * 0.6) for word in words)
     return " ".join(word for n, (word, size) in enumerate(zip(words, sizes, strict=True)) if size <= most or n < 2)

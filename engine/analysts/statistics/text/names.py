@@ -6,9 +6,10 @@ from functools import lru_cache
 from engine.reading.cues import cue
 from engine.reading.words import TOKEN, UNSPACED, UNSPACED_RUN, fold, stop_words
 
+# A word outside the unspaced scripts, whole even as Node.js, O'Neil or C++.
 WORD = re.compile(rf"[^\W{UNSPACED}](?:[^\W{UNSPACED}]|[-'’./&](?=[^\W{UNSPACED}]))*[+#]*")
 QUOTED = re.compile(r"[“「『《]([^“”「」『』《》]{2,40})[”」』》]|(?<!\w)\"\s?([^\"]{2,60})\"")
-QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]")
+BRACKETS = re.compile(r"\s*[(（][^()（）]*[)）]")
 TITLE_BORDER = re.compile(r" [-|–—·] |[|｜]")
 POSSESSIVE = re.compile(r"['’]s$")
 KATAKANA_NAME = re.compile(r"[ァ-ヺー]{2,}(?:[・＝][ァ-ヺー]{2,})+")
@@ -35,7 +36,7 @@ def name_spans(text: str) -> list[tuple[int, int]]:
             pass
         elif joined and (_capital(word[0]) or JOINER.fullmatch(word[0]) or word[0][0].isdigit()):
             runs[-1].append(word)
-        elif _capital(word[0]):
+        elif _capital(word[0]):  # A name may start with a number, as "12 Angry Men" does.
             counted = previous is not None and previous[0].isdigit() and text[previous.end() : word.start()] == " "
             runs.append([previous, word] if previous and counted and not YEAR.fullmatch(previous[0]) else [word])
         previous = word
@@ -85,16 +86,17 @@ def mentions(text: str, name: str) -> int:
 
 @lru_cache(maxsize=1024)
 def _pattern(name: str) -> re.Pattern[str]:
-    bare = fold(QUALIFIER.sub("", name) or name)
+    bare = fold(BRACKETS.sub("", name) or name)
     body = r"[\W_]{0,3}".join(map(re.escape, TOKEN.findall(bare))) + re.escape(bare[len(bare.rstrip("+#")) :])
     if not body:
         return re.compile("(?!)")
-    return re.compile(body if UNSPACED_RUN.search(bare) else rf"(?<![a-z0-9]){body}s?(?![a-z0-9+#])")
+    inside = "a-z0-9_" if "_" in bare else "a-z0-9"  # work_mem is not in maintenance_work_mem.
+    return re.compile(body if UNSPACED_RUN.search(bare) else rf"(?<![{inside}]){body}s?(?![{inside}+#])")
 
 
 def subject_of(title: str) -> str:
     """What a title names, without its site and without a qualifier in brackets."""
-    return QUALIFIER.sub("", TITLE_BORDER.split(title)[0]).strip()
+    return BRACKETS.sub("", TITLE_BORDER.split(title)[0]).strip()
 
 
 def likeness(title: str, name: str) -> float:
@@ -105,12 +107,9 @@ def likeness(title: str, name: str) -> float:
     if not one or not other:
         return 0.0
     if one == other:
-        return 0.8 if QUALIFIER.search(name) and key(name) not in key(title) else 0.95
-    if (
-        len(head := key(subject_of(title).split(", ")[0]).split()) > 1
-        and head == other[: len(head)]
-        and head in (other, one)
-    ):
+        return 0.8 if BRACKETS.search(name) and key(name) not in key(title) else 0.95
+    head = key(subject_of(title).split(", ")[0]).split()
+    if len(head) > 1 and head == other[: len(head)] and head in (other, one):
         return 0.75  # One of them goes on to a rank or a place.
     shorter, longer = sorted((one, other), key=len)
     if len(shorter) > 1 and set(shorter) <= set(longer):  # A middle name or an epithet more.

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from engine.analysts.statistics.pick.spans import SECTION_NUMBER
 from engine.analysts.statistics.text.names import TITLE_BORDER
-from engine.analysts.statistics.write.ranking import Item
+from engine.analysts.statistics.write.items import Item
 from engine.gates.support.verbatim import is_verbatim
 from engine.reading.passages import passages_in
 from engine.reading.standalone import LABEL

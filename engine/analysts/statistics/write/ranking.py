@@ -3,73 +3,20 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from engine.analysts.statistics.facets import claims_for, sharing_with
 from engine.analysts.statistics.pick.picking import reweighed
-from engine.analysts.statistics.pick.spans import code_after, term_above
-from engine.analysts.statistics.pick.vocabulary import commonplace
 from engine.analysts.statistics.text.names import mentions
-from engine.reading.passages import evidence_at, passages, passages_in
-from engine.reading.standalone import leans_back
-from engine.reading.words import roots
+from engine.analysts.statistics.text.synonyms import commonplace
+from engine.analysts.statistics.write.items import Item, item_of
 from store.records.dossier import Dossier
-from store.records.evidence import Claim, Page
 
 IDENTIFIER = re.compile(r"[A-Za-z]\w*_\w+", re.ASCII)
 NEARBY = 400  # Characters.
-SAME_WORDS = 0.7
-WEAKEST = 0.42  # Of a good quote. Below that, a quote would only be padding.
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Item:
-    """A claim as its quote."""
-
-    claim: Claim
-    page: Page
-    text: str
-    frame: tuple[str, ...]
-    words: frozenset[str]
-    term: str  # The heading that it defines, if it does not name that itself.
-    code: str | None  # What it leads into.
-
-    @property
-    def source(self) -> int:
-        return self.claim.quotes[0].source
-
-    @property
-    def start(self) -> int:
-        return self.claim.quotes[0].start
-
-    @property
-    def stands_alone(self) -> bool:
-        """It needs neither a heading above it nor code below."""
-        return not (self.term or self.code or leans_back(self.text))
-
-    def repeats(self, other: "Item") -> bool:
-        one, two = self.claim.quotes[0], other.claim.quotes[0]
-        if one.source == two.source and one.start < two.end and two.start < one.end:
-            return True
-        return self.claim.option == other.claim.option and self.overlap(other) >= SAME_WORDS and not self._adds(other)
-
-    def _adds(self, other: "Item") -> bool:
-        return any(word.isdigit() for word in self.words - other.words)
-
-    def overlap(self, other: "Item") -> float:
-        return len(self.words & other.words) / max(1, len(self.words))
-
-
-def item_of(claim: Claim, dossier: Dossier) -> Item:
-    quote = claim.quotes[0]
-    page = dossier.sources[quote.source].page
-    evidence = evidence_at(page, quote.start, quote.end)
-    words, every = frozenset(roots(evidence.quote)), passages(page.text)
-    last = next(reversed(passages_in(page.text, quote.start, quote.end)), None)
-    term = term_above(last) if last else ""
-    code = code_after(every, every.index(last)) if last and last.end == quote.end else None
-    named = mentions(evidence.quote, term)
-    return Item(claim, page, evidence.quote, evidence.frame, words, "" if named else term, code)
+# Of a good quote. Below that, a quote would only be padding; and only a close match bears on a thesis.
+WEAKEST, WEAKEST_ON_A_THESIS = 0.42, 0.55
+BONUS = 1.08  # For a quote that is verified, and for one that names its option.
 
 
 def ranked_items(dossier: Dossier) -> list[Item]:
@@ -79,19 +26,14 @@ def ranked_items(dossier: Dossier) -> list[Item]:
     if plan.one_fact:
         waiting = _on_the_identifier(waiting, plan.question)
     else:
-        rivals = {section.id: claims_for(dossier, sharing_with(plan, section)[0]) for section in plan.sections}
-
-        def standard(claim: Claim) -> float:
-            """What a good quote on its subject and option is worth. The very best may be a fluke."""
-            own = [worth[rival.id] for rival in rivals.get(claim.section, ()) if rival.option == claim.option]
-            best = sorted(own, reverse=True)[:4]
-            return sum(best) / max(1, len(best))
-
-        waiting = [item for item in waiting if worth[item.claim.id] >= WEAKEST * standard(item.claim)]
+        weakest = WEAKEST_ON_A_THESIS if plan.category == "fact-check" else WEAKEST
+        waiting = [item for item in _with_standing(waiting, worth, dossier) if item.standing >= weakest]
         for item, centrality in zip(waiting, _centrality(waiting), strict=True):
-            worth[item.claim.id] *= (0.85 + 0.15 * centrality) * (1.08 if mentions(item.text, item.claim.option) else 1)
+            worth[item.claim.id] *= (0.85 + 0.15 * centrality) * (
+                BONUS if mentions(item.text, item.claim.option) else 1
+            )
     for item in waiting:
-        worth[item.claim.id] *= 1.08 if item.claim.basis == "VERIFIED" else 1
+        worth[item.claim.id] *= BONUS if item.claim.basis == "VERIFIED" else 1
     ranked: list[Item] = []
     while waiting:
         best = max(waiting, key=lambda item: worth[item.claim.id])
@@ -100,6 +42,19 @@ def ranked_items(dossier: Dossier) -> list[Item]:
         for item in () if plan.one_fact else waiting:
             worth[item.claim.id] *= 1 - 0.4 * max(0, item.overlap(best) - 0.35) - 0.02 * (item.source == best.source)
     return ranked
+
+
+def _with_standing(items: Sequence[Item], worth: dict[str, float], dossier: Dossier) -> list[Item]:
+    """Each beside the best four on its subject and option, since the very best may be a fluke."""
+    plan = dossier.plan
+    rivals = {section.id: claims_for(dossier, sharing_with(plan, section)[0]) for section in plan.sections}
+
+    def standing(item: Item) -> float:
+        own = [worth[rival.id] for rival in rivals.get(item.claim.section, ()) if rival.option == item.claim.option]
+        best = sorted(own, reverse=True)[:4]
+        return worth[item.claim.id] * len(best) / sum(best) if sum(best) else 1
+
+    return [replace(item, standing=standing(item)) for item in items]
 
 
 def _on_the_identifier(items: list[Item], question: str) -> list[Item]:

@@ -8,17 +8,16 @@ from itertools import zip_longest
 from engine.analysts.base import Part
 from engine.analysts.statistics.text.language import wording
 from engine.analysts.statistics.text.names import mentions
-from engine.analysts.statistics.write.highlights import BySection
+from engine.analysts.statistics.write.items import BySection, Item
 from engine.analysts.statistics.write.layout import Layout
 from engine.analysts.statistics.write.quoting import as_block_quote, as_cell, as_list, source_name
-from engine.analysts.statistics.write.ranking import Item
 from engine.reading.standalone import leans_back
 from engine.reading.words import word_count
 from engine.report.citing import LONGEST_LABEL
 from engine.report.tree import Block, Sentence, heading, table
 from store.records.plan import Plan, Section
 
-MANY = 6
+MANY = 6  # More quotes from one page keep that page's own headings.
 FEW = 4  # So few quotes need no headings for their sources.
 
 
@@ -35,9 +34,9 @@ def _by_source(items: Sequence[Item]) -> list[list[Item]]:
     groups: list[list[Item]] = []
     for source in dict.fromkeys(item.source for item in items):
         own = sorted((item for item in items if item.source == source), key=lambda item: item.start)
-        parts: dict[object, list[Item]] = {}
-        for item in own:  # Many quotes from one page keep that page's own headings.
-            parts.setdefault(item.frame if len(own) > MANY else item.term, []).append(item)
+        parts: dict[str, list[Item]] = {}
+        for item in own:
+            parts.setdefault(source_name([item]) if len(own) > MANY or item.term else "", []).append(item)
         groups += parts.values()
     return groups
 
@@ -60,11 +59,11 @@ def _summary(plan: Plan, items: Sequence[Item]) -> list[Block]:
                 blocks += [heading(3, name)] if (name := source_name(group)) else []
                 blocks += (block for item in group for block in as_block_quote(item))
         else:
-            blocks += [heading(3, option)] if option and own else []
-            for item in sorted(own, key=lambda item: bool(item.term)):
-                blocks += (
-                    [heading(3, source_name([item])), *as_block_quote(item)] if item.term else as_block_quote(item)
-                )
+            plain = [item for item in own if not item.term]
+            blocks += [heading(3, option)] if option and plain else []
+            blocks += (block for item in plain for block in as_block_quote(item))
+            for item in (item for item in own if item.term):
+                blocks += [heading(3, _under(plan, option, source_name([item]))), *as_block_quote(item)]
     return blocks
 
 

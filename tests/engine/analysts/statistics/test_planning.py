@@ -102,14 +102,29 @@ def test_a_chinese_request_is_split_at_its_list_of_aspects():
 
 
 def test_what_the_user_adds_becomes_a_section_and_what_is_ruled_out_is_not_searched():
-    answers = (Clarification("Which side?", "error correction"), Clarification("Why?", "for fun", assumed=True))
-    plan = planned("quantum computing", clarifications=answers, notes=("hardware costs",), scope_out="costs").plan
+    plan = planned("How does quantum computing work?", notes=("hardware costs",), scope_out="costs").plan
 
     assert [(section.heading, query.text) for section, query in zip(plan.sections, plan.queries, strict=True)] == [
-        ("Quantum computing", "quantum computing"),
-        ("Error correction", "quantum computing error correction"),
+        ("How does quantum computing work?", "quantum computing"),
         ("Hardware costs", "quantum computing hardware"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "title"),
+    [
+        ("quantum computing", "error correction", "Quantum computing: error correction"),
+        ("Is Rust good?", "embedded audio", "Is Rust good: embedded audio"),
+        ("量子计算", "纠错技术", "量子计算：纠错技术"),
+        ("quantum computing", "A general overview: what it is, how it works and its limits", "Quantum computing"),
+    ],
+)
+def test_a_clarified_question_is_about_its_answer(question, answer, title):
+    answers = (Clarification("Which side?", answer), Clarification("Why?", "for fun", assumed=True))
+
+    plan = planned(question, clarifications=answers).plan
+
+    assert (plan.title, plan.sections[0].heading) == (title, title)
 
 
 @pytest.mark.parametrize(
