@@ -13,6 +13,7 @@ import time
 import tracemalloc
 from contextlib import closing
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from engine.analysts.base import Pick
@@ -80,12 +81,11 @@ def add_history(db, runs):
 
 
 def history_seconds(db):
-    """The slowest of: the list; a common word, a middling one and a rare one, at each letter typed; two words."""
-    starts = [word[:end] for word in (WORDS[3], WORDS[300], WORDS[20_000]) for end in range(3, len(word) + 1)]
-    typed = ["", *starts, f"{WORDS[30]} {WORDS[500]}"]
-    times = [quickest(lambda words=words: list_runs(db, words)) for words in typed]
-    print([round(seconds * 1000, 1) for seconds in times], file=sys.stderr)
-    return max(times)
+    """The slowest of the list and of searches for whole words, and the slowest for a word that is being typed."""
+    words = (WORDS[3], WORDS[300], WORDS[20_000])  # A common one, a middling one and a rare one.
+    whole = ["", *words, f"{WORDS[30]} {WORDS[500]}"]
+    unfinished = [word[:end] for word in words for end in range(3, len(word))]
+    return [max(quickest(partial(list_runs, db, text), 15) for text in texts) for texts in (whole, unfinished)]
 
 
 def history(home):
@@ -104,8 +104,10 @@ def history(home):
     listing, bare = python("-m", "tui", "runs", "--json"), python("-c", "import textual.app")
     return [
         (f"`runs --json` over `import textual.app` ({listing:.2f} s)", 1.5, round(listing / bare, 2)),
-        ("slowest history search, 10,000 runs and 100,000 pages, ms", 100, round(whole * 1000)),
-        ("the same, over its time with a tenth of that", 2, round(whole / tenth, 2)),
+        ("history list or search, 10,000 runs and 100,000 pages, ms", 100, round(whole[0] * 1000)),
+        ("the same, over its time with a tenth of that", 2, round(whole[0] / tenth[0], 2)),
+        ("history search for an unfinished word, ms", 100, round(whole[1] * 1000)),
+        ("the same, over its time with a tenth of that", 2, round(whole[1] / tenth[1], 2)),
     ]
 
 
