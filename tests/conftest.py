@@ -2,7 +2,7 @@ import os
 
 import pytest
 from hypothesis import settings
-from scripted import Script, serve
+from scripted import Script, serve, serve_locally
 from web import Web
 
 from engine.home import database_path
@@ -44,4 +44,12 @@ def model(monkeypatch):
     """The scripted model, as the default one. Set `model.replaced[TASK]` to change an answer."""
     script = Script()
     with serve(script, monkeypatch):
+        yield script
+
+
+@pytest.fixture
+def local_model(monkeypatch):
+    """The same, for tests that start processes."""
+    script = Script()
+    with serve_locally(script, monkeypatch):
         yield script

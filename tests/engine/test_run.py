@@ -3,12 +3,17 @@
 import json
 import re
 import threading
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import scripted
 from model_servers import anthropic_error
 from shell import footnote
+from web import QUESTION
+
+from engine.jobs import job
 
 GATES = ("structure", "citations", "claims")
 
@@ -39,9 +44,6 @@ def test_with_no_model_the_report_is_quotes_from_both_sites_and_no_page_is_downl
     assert "Heronstore lets concurrent writers change different rows" in report_of(result)
     assert sorted(web.downloads()) == sorted(set(web.downloads()))
 
-
-def test_every_exported_quote_is_a_span_of_its_source(web):
-    web.research()
     exported = evidence()
 
     texts = {source["number"]: source["text"] for source in exported["sources"]}
@@ -63,9 +65,13 @@ def test_a_model_writes_a_gated_report_with_the_sections_in_order(web, model):
     assert result.json["stats"]["model_calls"] == len(model.asked)
 
 
-def test_the_key_reaches_neither_the_database_nor_the_report(web, model, home):
+def test_a_run_stays_inside_its_estimate_and_its_key_is_stored_nowhere(web, model, home):
+    most = footnote("estimate", QUESTION, "--json", *web.flags).json
+
     result = web.research()
 
+    assert 0 < result.json["stats"]["cost"] <= most["cost"]
+    assert result.json["stats"]["queries"] <= most["queries"] + most["allowance"]
     stored = b"".join(path.read_bytes() for path in home.glob("footnote.db*")) + report_of(result).encode()
     assert b"sk-test-not-a-real-key" not in stored
 
@@ -253,15 +259,6 @@ def test_a_money_cap_ends_the_rounds_and_not_the_report(web, model):
     assert "Not synthesised" not in report_of(result)
 
 
-def test_a_run_stays_inside_its_estimate(web, model):
-    most = footnote("estimate", "How do Larkbase and Heronstore differ?", "--json", *web.flags).json
-
-    stats = web.research().json["stats"]
-
-    assert 0 < stats["cost"] <= most["cost"]
-    assert stats["queries"] <= most["queries"] + most["allowance"]
-
-
 def test_named_files_and_folders_are_enough_for_a_report(tmp_path):
     (tmp_path / "notes").mkdir()
     (tmp_path / "notes" / "a.md").write_text("# Kiln\n\nThe Orrin kiln fires stoneware at 1260 degrees.\n")
@@ -316,14 +313,22 @@ def test_the_demo_needs_no_network_and_cites_several_topics():
     assert sum(source["cited"] for source in evidence()["sources"]) >= 3
 
 
-def test_a_deadline_cuts_a_slow_model_off_and_still_gives_a_report(web, model):
-    release = threading.Event()
-    model.replaced = {"reflect": lambda user: release.wait(60) and scripted.reflect(user)}
+def test_a_deadline_cuts_a_slow_model_off_and_still_gives_a_report(web, model, monkeypatch):
+    release, waited = threading.Event(), []
+    monkeypatch.setattr(job, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + sum(waited)))
 
-    result = web.research("--deadline", "15s")
+    def reflect_for_eight_minutes(user):
+        waited.append(8 * 60)
+        release.wait(60)
+        return scripted.reflect(user)
+
+    model.replaced = {"reflect": reflect_for_eight_minutes}
+
+    result = web.research("--deadline", "10m")
     release.set()
 
     assert (result.json["status"], result.json["stop_reason"]) == ("done", "deadline")
+    assert "Not synthesised" not in report_of(result)
 
 
 def test_a_question_on_one_setting_is_not_answered_with_another(tmp_path):

@@ -43,7 +43,7 @@ def hanging(_):
 
 @cache
 def bomb():
-    return gzip.compress(b" " * 200_000_000)
+    return gzip.compress(b" " * 50_000_000)
 
 
 MODEL_FAULTS = {

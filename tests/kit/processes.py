@@ -16,7 +16,7 @@ def wait_until(condition, seconds=90):
     due = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < due, "timed out"
-        time.sleep(0.02)
+        time.sleep(0.1)  # Asking oftener takes the processor from what is awaited.
     return value
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 
-from model_servers import anthropic_server
+from model_servers import anthropic_server, openai_server
 from scripted_steps import STEPS
 
 ASPECTS = ["concurrent writers", "write locks", "limits", "deadlocks"]
@@ -137,4 +137,12 @@ def serve(script, monkeypatch):
     server = anthropic_server(script)
     monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
     monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-test-not-a-real-key")
+    return server
+
+
+def serve_locally(script, monkeypatch):
+    """As a local server's API. A process then starts two seconds sooner, since it imports no SDK."""
+    server = openai_server(script, context_tokens=200_000)
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setenv("FOOTNOTE_MODEL", "openai:scripted")
     return server

@@ -26,7 +26,7 @@ def threads():
         yield
 
 
-async def test_a_vague_question_is_clarified_planned_steered_and_goes_on_while_the_app_is_closed(db, model):
+async def test_a_vague_question_is_clarified_planned_steered_and_goes_on_while_the_app_is_closed(db, local_model):
     reopened = threading.Event()
 
     def plan(user):
@@ -37,7 +37,7 @@ async def test_a_vague_question_is_clarified_planned_steered_and_goes_on_while_t
         reopened.wait(120)
         return scripted.read(user)
 
-    model.replaced |= {"plan": plan, "read": read}
+    local_model.replaced |= {"plan": plan, "read": read}
     async with using(db, size=WIDE) as user:
         await user.type("concurrent writers")
         await user.press("enter")

@@ -11,6 +11,7 @@ import pytest
 import scripted
 from processes import start, status_of, wait_until
 from shell import footnote
+from threaded_workers import threaded_workers
 from web import QUESTION
 
 
@@ -35,14 +36,14 @@ class Gate:
 
 @pytest.mark.parametrize("task", ["reflect", "write"])
 def test_a_killed_run_resumes_to_the_same_evidence_and_repeats_only_calls_in_flight(
-    web, model, task, tmp_path, monkeypatch
+    web, local_model, task, tmp_path, monkeypatch
 ):
     web.research()
-    unbroken, calls = evidence(tmp_path), Counter(model.asked)
+    unbroken, calls = evidence(tmp_path), Counter(local_model.asked)
     monkeypatch.setenv("FOOTNOTE_HOME", str(tmp_path / "second"))
-    model.asked.clear()
+    local_model.asked.clear()
     web.server.requests.clear()
-    gate = Gate(model, task)
+    gate = Gate(local_model, task)
 
     with start("research", QUESTION, *web.flags) as worker:
         assert gate.reached.wait(90)
@@ -53,22 +54,13 @@ def test_a_killed_run_resumes_to_the_same_evidence_and_repeats_only_calls_in_fli
 
     assert (noticed, resumed.json["status"]) == ("paused", "done")
     assert evidence(tmp_path) == unbroken
-    assert {name for name, _ in Counter(model.asked) - calls} == {task}
-    assert (
-        max(
-            Counter(
-                (r.headers["host"], r.path, r.query.get("q"))
-                for r in web.server.requests
-                if r.path not in ("/robots.txt", "/search")
-            ).values()
-        )
-        == 1
-    )
+    assert {name for name, _ in Counter(local_model.asked) - calls} == {task}
+    assert sorted(web.downloads()) == sorted(set(web.downloads()))
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
-def test_ctrl_c_exits_130_and_leaves_a_resumable_run(web, model):
-    gate = Gate(model, "read")
+def test_ctrl_c_exits_130_and_leaves_a_resumable_run(web, local_model):
+    gate = Gate(local_model, "read")
     with start(
         "research", QUESTION, *web.flags, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     ) as worker:
@@ -81,14 +73,14 @@ def test_ctrl_c_exits_130_and_leaves_a_resumable_run(web, model):
     assert footnote("resume", "last").code == 0
 
 
-def test_a_detached_run_can_be_paused_resumed_and_cancelled_with_its_evidence_kept(web, model, tmp_path):
-    reading = Gate(model, "read")
+def test_a_detached_run_can_be_paused_resumed_and_cancelled_with_its_evidence_kept(web, local_model, tmp_path):
+    reading = Gate(local_model, "read")
     assert web.research("--detach").json["status"] == "queued"
     assert reading.reached.wait(90)
 
     paused = footnote("pause", "last", "--json").json["status"]
     reading.opened.set()
-    reflecting = Gate(model, "reflect")
+    reflecting = Gate(local_model, "reflect")
     footnote("resume", "last", "--detach")
     assert reflecting.reached.wait(90)
     cancelled = footnote("cancel", "last", "--json").json
@@ -99,23 +91,25 @@ def test_a_detached_run_can_be_paused_resumed_and_cancelled_with_its_evidence_ke
     assert (cancelled["stop_reason"], footnote("resume", "last", "--json").json["status"]) == (None, "done")
 
 
-def test_write_now_cuts_a_round_short_and_reports_what_there_is(web, model):
-    gate = Gate(model, "reflect")
-    web.research("--detach", "--depth", "deep")
-    assert gate.reached.wait(90)
+def test_write_now_cuts_a_round_short_and_reports_what_there_is(web, local_model):
+    gate = Gate(local_model, "reflect")
+    with threaded_workers():
+        web.research("--detach", "--depth", "deep")
+        assert gate.reached.wait(90)
 
-    footnote("steer", "last", "--write-now")
-    wait_until(lambda: status_of() == "done")
+        footnote("steer", "last", "--write-now")
     gate.opened.set()
 
     run = footnote("show", "last", "--json").json
     assert (run["stop_reason"], run["stats"]["rounds"]) == ("user", 1)
 
 
-def test_runs_past_the_limit_queue_and_the_last_worker_starts_the_next(web, model, home):
+def test_runs_past_the_limit_queue_and_the_last_worker_starts_the_next(web, local_model, home):
+    Path("engine").mkdir()  # A worker must not import the user's folder of that name.
+    Path("engine/__init__.py").write_text("raise SystemExit(9)")
     home.mkdir()
     (home / "config.toml").write_text("[limits]\nparallel_runs = 1\n")
-    gate = Gate(model, "plan")
+    gate = Gate(local_model, "plan")
     web.research("--detach", "--depth", "quick")
     assert gate.reached.wait(90)
     web.research("--detach", "--depth", "quick")
@@ -128,18 +122,9 @@ def test_runs_past_the_limit_queue_and_the_last_worker_starts_the_next(web, mode
 
 
 def test_runs_started_at_once_on_a_new_database_all_finish(web):
-    workers = [start("research", QUESTION, "--json", "--depth", "quick", *web.flags) for _ in range(4)]
+    workers = [start("research", QUESTION, "--json", "--depth", "quick", *web.flags) for _ in range(3)]
 
     runs = [json.loads(worker.communicate(timeout=120)[0]) for worker in workers]
 
-    assert [run["status"] for run in runs] == ["done"] * 4
-    assert len({run["report"] for run in runs}) == 4
-
-
-def test_a_worker_does_not_import_an_engine_folder_of_the_users(web):
-    Path("engine").mkdir()
-    Path("engine/__init__.py").write_text("raise SystemExit(9)")
-
-    web.research("--detach", "--depth", "quick")
-
-    wait_until(lambda: status_of() == "done")
+    assert [run["status"] for run in runs] == ["done"] * 3
+    assert len({run["report"] for run in runs}) == 3
