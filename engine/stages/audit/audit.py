@@ -60,6 +60,7 @@ def audited(dossier: Dossier) -> Audited:
 
 
 def with_audited(dossier: Dossier, state: Audited) -> Dossier:
+    """It is held as JSON would give it back, so that it reads the same before and after a resume."""
     return replace(dossier, artifacts=dossier.artifacts | {AUDIT: msgspec.json.decode(msgspec.json.encode(state))})
 
 

@@ -2,14 +2,14 @@
 
 import re
 
+from engine.stages.audit.entries import YEAR
 from engine.stages.audit.notation import PAGES, cited, pointer
 from engine.stages.audit.numbering import Numbering
-from engine.stages.audit.references import YEAR
 
 NAME = r"(?:[A-ZÀ-ÞĀ-Ž][\w'’.-]{0,40}+|[\u3040-\u30ff\u3400-\u9fff]{2,8})"
 AUTHORS = rf"{NAME}(?:,?\s(?:(?:and|&|of|for|van|von|de)\s)?{NAME}){{0,6}}(?:\s?(?:et\sal\.?|等人?|ほか))?"
-IN_BRACKETS = r"[(（\[]([^()（）\[\]]{6,300})[)）\]]"
-IN_SENTENCE = rf"(?<!\w)({AUTHORS})\s?[(（]({YEAR}){PAGES}[)）]"
+IN_BRACKETS = r"[(（\[]([^()（）\[\]]{6,300})[)）\]]"  # (Abe & Weiss, 2020; Lee, 2019, p. 4)
+IN_SENTENCE = rf"(?<!\w)({AUTHORS})\s?[(（]({YEAR}){PAGES}[)）]"  # Abe et al. (2020)
 
 
 class AuthorsAndYears:

@@ -19,7 +19,8 @@ from engine.stages.audit.manuscript import linked, raised
 NOTE_CALL = re.compile(r"[\[(]?(?:\d{1,4}|[a-z*†‡]|note \d+)[\])]?")
 BACK_LINK = re.compile(r"[↩↑^\ufe0e\ufe0f\s\d]*")
 UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|title|nav|sup)\b.*?(?:</\1\s*>|\Z)|<[^<>]*>", re.I | re.S)
-OPENING_LETTERS = (40, 12)
+OPENING_LETTERS = (40, 12)  # Tried in turn where the page does not have a sentence letter for letter.
+FARTHEST = 200_000  # Letters between one sentence and the next.
 
 
 def html_markdown(markup: str) -> str:
@@ -56,6 +57,7 @@ def mark_notes(root: HtmlElement) -> None:
     order = {element: n for n, element in enumerate(root.iter())}
     targets = {each.get("id") or each.get("name"): each for each in find(root, "//*[@id or @name]")}
     labels: dict[HtmlElement, str] = {}
+    used: set[str] = set()
     for link in find(root, "//a[starts-with(@href, '#')]"):
         text, target = text_of(link), targets.get(unquote(link.get("href")[1:]))
         if target is None:
@@ -71,7 +73,7 @@ def mark_notes(root: HtmlElement) -> None:
             if note.tag in ("td", "th"):  # A row of a table of sources, which has its number already.
                 spell(link, f"[{label}]")
                 continue
-            labels.setdefault(note, label if label.isdigit() and label not in labels.values() else f"n{len(labels)}")
+            used.add(labels.setdefault(note, label if label.isdigit() and label not in used else f"n{len(labels)}"))
             spell(link, f"[^{labels[note]}]")
     for note, label in labels.items():
         if note.tag == "tr":
@@ -92,7 +94,7 @@ def lines_in(markup: str, sentences: Sequence[str]) -> Iterator[int]:
     text, ends, at = "".join(lines), list(accumulate(map(len, lines))), 0
     for sentence in map(letters, sentences):
         for opening in (sentence, *(sentence[:size] for size in OPENING_LETTERS)):
-            if (found := text.find(opening, at)) >= 0:
+            if (found := text.find(opening, at, at + len(opening) + FARTHEST)) >= 0:
                 yield min(bisect_right(ends, found) + 1, len(lines))
                 at = found + len(opening)
                 break

@@ -40,14 +40,9 @@ def marked_up(
         return [Sentence(sentence.markup, tuple(map(Citation, statement.citations)), mark=statement.verdict.upper())]
 
     text = edit(blocks, mark)
-    closing = [
-        *(
-            [heading(2, phrase(plan, "sources")), reference_table(plan, references, unread, dossier)]
-            if references
-            else []
-        ),
-        paragraph([said(plan, "audit_stamp", date=plan.today, run=run_stamp(dossier.run.id, version))]),
-    ]
+    closing = [paragraph([said(plan, "audit_stamp", date=plan.today, run=run_stamp(dossier.run.id, version))])]
+    if references:
+        closing[:0] = heading(2, phrase(plan, "sources")), reference_table(plan, references, unread, dossier)
     for _ in range(1 if has_lines else 2):  # The list at the top names lines, and moves them by its own length.
         markdown = render([*findings(statements, plan), RULE, *text, RULE, *closing])
         places = [(place, sentence.line) for place, sentence in walk(parse(markdown)) if sentence.mark]

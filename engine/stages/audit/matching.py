@@ -46,15 +46,14 @@ def best_match(found: Found, sources: Sequence[Source], translation: str = "") -
         case = Case(found.sentence.text, tuple(evidence[quote] for quote in quotes), found.headers)
         return Match(tuple(quotes), case, by_rules(case), shared)
 
-    alone = [match([quote]) for quote in held]
     joined = covering(best, held)
-    tried = [*alone, *(match(joined[:size]) for size in range(2, len(joined) + 1))]
-    if supported := next((each for each in tried if each.support.verdict == "supported"), None):
-        return supported
+    for quotes in (*([quote] for quote in held), *(joined[:size] for size in range(2, len(joined) + 1))):
+        if (tried := match(quotes)).support.verdict == "supported":
+            return tried
     whole = match(joined)
     if whole.support.verdict == "unsupported":
         # Of two passages that are as close, the one that does not disagree may be the one that was meant.
-        rivals = (each for each in alone if len(held[each.quotes[0]]) == len(held[best]))
+        rivals = (match([quote]) for quote in held if len(held[quote]) == len(held[best]))
         return next((each for each in rivals if each.support.verdict == "unclear"), whole)
     # A judge sees the runners-up too, since a paraphrase shares few words with its passage.
     wider = match(list(dict.fromkeys([*joined, *held]))[:MOST_JOINED])

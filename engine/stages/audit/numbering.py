@@ -1,17 +1,19 @@
 """Gives each thing that a report cites one number: its own, where the report has numbered it."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import count
 
 from engine.reading.addresses import canonical
 from engine.reading.words import fold
-from engine.stages.audit.references import Entry
+from engine.stages.audit.entries import Entry
 from store.records.base import Record
 
 SAME_AGAIN = re.compile(r"\W*(?:ibid|id\.|idem|同上)", re.IGNORECASE)
+LATIN_WORD = re.compile("[a-z]+")
 AUTHORS_REACH = 120  # Characters at the start of an entry.
-LARGEST = 9_999
+LARGEST = 9_999  # Of the report's own numbers that are kept.
 
 
 class Reference(Record, frozen=True):
@@ -26,7 +28,11 @@ class Numbering:
         self.references: dict[int, Reference] = {}
         self.by_label: dict[str, list[Entry]] = {}
         self.by_author = [entry for entry in entries if not entry.label]
-        self.numbers: dict[object, list[int]] = {}
+        self.by_word: dict[str, list[Entry]] = {}
+        for entry in self.by_author:
+            for word in set(LATIN_WORD.findall(fold(entry.title[:AUTHORS_REACH]))):
+                self.by_word.setdefault(word, []).append(entry)
+        self.numbers: dict[object, list[int]] = {}  # By address, by entry, or by a label that no entry has.
         self.urls: dict[Entry, list[str]] = {}
         for before, entry in zip([None, *entries], entries, strict=False):
             self.by_label.setdefault(entry.label, []).append(entry)
@@ -64,7 +70,8 @@ class Numbering:
     def of_label(self, label: str, line: int) -> list[int]:
         """Where each chapter has a list of its own, the next list is meant."""
         if named := self.by_label.get(label):
-            return self.of_entry(next((entry for entry in named if entry.line >= line), named[-1]))
+            following = bisect_left(named, line, key=lambda entry: entry.line)
+            return self.of_entry(named[min(following, len(named) - 1)])
         return self.unlisted(label)
 
     def unlisted(self, label: str) -> list[int]:
@@ -73,10 +80,15 @@ class Numbering:
             self.numbers[key] = [self.add("", label.lstrip("^"), label, listed=False)]
         return self.numbers[key]
 
+    def named(self, name: str) -> Sequence[Entry]:
+        """The entries that may have this name, so that a long list is not searched for each citation."""
+        word = LATIN_WORD.search(fold(name))
+        return self.by_word.get(word[0], ()) if word else self.by_author
+
     def of_author(self, names: Sequence[str], year: str) -> list[int]:
         """The entry of that year whose opening has the first name earliest, and most of the others."""
         fits = []
-        for entry in (entry for entry in self.by_author if year in entry.text):
+        for entry in (entry for entry in self.named(names[0]) if year in entry.text):
             opening = fold(entry.title[:AUTHORS_REACH])
             found = [re.search(rf"(?<![a-z]){re.escape(fold(name))}(?![a-z])", opening) for name in names]
             if found[0] and re.search(rf"(?<!\d){re.escape(year)}(?![\da-z])", entry.title):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from engine.gates.statements import WORD, Found, find_statements
 from engine.reading.words import word_count
@@ -11,7 +12,7 @@ from store.records.dossier import Dossier
 from store.records.report import Frame
 
 LONGEST_TITLE = 8  # Words, of a line that only names what follows.
-BY_PARAGRAPH = 0.8
+BY_PARAGRAPH = 0.8  # The share of its cited paragraphs that must be so.
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +28,8 @@ def statements_of(blocks: Sequence[Block], dossier: Dossier, listed: Sequence[in
     names = {*LABELS, *(source.page.title for source in dossier.sources.values())}
     for found in find_statements(blocks, dossier, Frame()):
         sentence, block = found.sentence, blocks[found.place[0]]
-        if (
-            sentence.text in names
-            and not SENTENCE_END.search(sentence.text)
-            and word_count(sentence.text) <= LONGEST_TITLE
-        ):
+        only_names = sentence.text in names and not SENTENCE_END.search(sentence.text)
+        if only_names and word_count(sentence.text) <= LONGEST_TITLE:
             continue
         if sentence.citations and not sentence.borrows:
             if not is_title(found, block) or block.kind != "paragraph":
@@ -40,7 +38,7 @@ def statements_of(blocks: Sequence[Block], dossier: Dossier, listed: Sequence[in
             near, firmly = sentence.citations, by_paragraph or bool(sentence.label)
             if not near:
                 near, firmly = citations_around(blocks, found.place)
-            if not cites:
+            if not near and not cites:
                 near = tuple(map(Citation, listed))
             yield Asserted(replace(found, sentence=replace(sentence, citations=near)), firmly)
 
@@ -79,9 +77,14 @@ def lone_marker(block: Block) -> tuple[Citation, ...]:
     return numbers_in(block.raw) if len(block.raw) < 200 else ()
 
 
+@lru_cache(maxsize=1)
+def lines_of(table: str) -> list[str]:
+    return table.strip().split("\n")
+
+
 def citations_of_row(block: Block, number: int) -> tuple[Citation, ...]:
     """From a column of sources."""
-    line = block.raw.strip().split("\n")[number + 1 : number + 2]
+    line = lines_of(block.raw)[number + 1 : number + 2]  # The rule under the headers has a line too.
     return tuple(citation for cell in "".join(line).split("|") for citation in numbers_in(cell))
 
 
@@ -91,18 +94,15 @@ def closing_citations(row: Row) -> tuple[Citation, ...]:
 
 
 def citations_around(blocks: Sequence[Block], place: Place) -> tuple[tuple[Citation, ...], bool]:
+    """For a statement with none of its own; and whether they are surely meant for it."""
     b, r, c, _ = place
     block = blocks[b]
     if block.kind == "table" and (own := citations_of_row(block, r)):
         return own, True
     if b + 1 < len(blocks) and (below := lone_marker(blocks[b + 1])):
         return below, True
-    if (
-        block.kind in ("list", "table", "quote")
-        and b
-        and blocks[b - 1].rows
-        and (above := closing_citations(blocks[b - 1].rows[-1]))
-    ):
+    led_in = block.kind in ("list", "table", "quote") and b and blocks[b - 1].rows
+    if led_in and (above := closing_citations(blocks[b - 1].rows[-1])):
         return above, True
     if block.kind == "table":
         cells = (block.rows[r].cells[-1], block.rows[r].cells[0], block.rows[0].cells[c])

@@ -13,17 +13,20 @@ from engine.stages.audit.statements import Asserted
 from engine.stages.bench import Bench
 from engine.stages.review.repair import language_of_page
 from engine.stages.review.rulings import with_judgments
+from store.records.base import digest
 from store.records.dossier import Dossier
 from store.records.evidence import Source
 from store.records.report import Statement
 
 SAME_MATTER = 0.6  # The share of its words that a passage must have to be about what a statement says.
 TRANSLATED_AT_ONCE = 20
+# "According to A, ..." and "B notes that ...".
 REPORTED = re.compile(
     r"(?:According to|As \w+ (?:by|in)) (?P<a>[^,]{1,80}), *"
     r"|(?P<b>[^,]{1,80}?) "
     r"(?:says?|said|(?:state|note|write)[sd]?|(?:report|show|explain)(?:s|ed)?|finds?|found) that "
 )
+# "**Label:** ..." and "**Label** – ...".
 LABEL = re.compile(r"\*\*[^*]{1,60}(?:[:：]\*\*|\*\* ?[:：–—-])\s*(?=\S)")
 POINTING = frozenset(roots("et al documentation docs manual page article paper study report guide official"))
 
@@ -70,7 +73,7 @@ def without_label(found: Found, sources: Sequence[Source]) -> Found:
 
 
 def without_attribution(found: Found, sources: Sequence[Source], titles: Mapping[int, str]) -> Found:
-    """ "Hipp (2020) notes that" only names the reference."""
+    """An opening such as "Hipp (2020) notes that" only names the reference."""
     sentence = found.sentence
     if not (reported := REPORTED.match(sentence.markup)):
         return found
@@ -88,7 +91,9 @@ def verdict_on(
     found, numbers = asserted.found, asserted.found.sentence.sources
     if not numbers:
         return ruling(found, "uncited", "it cites no source").statement
-    support, judged = decide(match.case, dossier) if match else (None, False)
+    support, judged = match and match.support, False
+    if match and digest(match.case) in dossier.judgments:
+        support, judged = decide(match.case, dossier)
     quotes = match.quotes if match else ()
     if support and support.verdict == "supported":
         return ruling(found, "supported", support.reason, quotes, judged).statement

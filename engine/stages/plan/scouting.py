@@ -25,7 +25,9 @@ async def scout(brief: Brief, today: date, bench: Bench) -> list[Hit]:
     async def look(text: str) -> list[Hit]:
         bench.emit(SearchStarted(0, query := Query("", text, "scout")))
         results = await bench.web.search(text, brief.language or "en")
-        outcome: Outcome = "useful" if results.hits else "no results" if results.answered else "error"
+        outcome: Outcome = (
+            "useful" if results.hits else "error" if results.errors and not results.answered else "no results"
+        )
         bench.emit(SearchEnded(0, Search(query, outcome, 0, results.answered, results.errors)))
         # Under a cut-off, an undated snippet may tell what happened later.
         return [hit for hit in results.hits if hit.published or not brief.before][:HITS_A_SEARCH]

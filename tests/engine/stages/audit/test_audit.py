@@ -146,6 +146,14 @@ def test_cells_and_items_answer_to_the_citation_of_their_row_or_lead_in(web):
     assert verdicts(audit(web, text)) == ["unsupported", "supported", "supported"]
 
 
+def test_a_table_that_is_the_whole_report_is_held_to_its_own_rows_source(web):
+    table = f"| Point | Finding | Source |\n|---|---|---|\n| Writers | {ONE_WRITER} | [2] |"
+
+    result = audit(web, f"{table}\n\n[1] {url(web, '/locking')}\n[2] {url(web, '/deadlocks')}")
+
+    assert [(s["citations"], s["verdict"] == "supported") for s in result.json["statements"]] == [([2], False)]
+
+
 def test_a_report_that_only_lists_its_sources_is_held_to_them_all(web):
     text = f"{ONE_WRITER} Cats sleep all day.\n\n## Sources\n\n- {url(web, '/limits')}\n- {url(web, '/locking')}"
 

@@ -1,10 +1,13 @@
 """What is a citation, and what only looks like one."""
 
+import re
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.stages.audit.citations import with_numbered_citations
+from engine.stages.audit.notation import OUR_MARKS
 
 LIST = "\n\n## References\n\n" + "".join(f"{n}. Page. https://example.com/{n}\n" for n in range(1, 5))
 
@@ -84,30 +87,26 @@ def test_prose_under_a_heading_called_notes_stays_prose():
     ]
 
 
-PIECES = [
-    "[",
-    "]",
-    "(",
-    ")",
-    "1",
-    "²",
-    "^",
-    "<sup>",
-    "</sup>",
-    "http://a.b/c",
-    "\n",
-    " ",
-    "`",
-    "Abe, 2020",
-    "【",
-    "】",
-    "|",
-    ".",
-]
+def test_neither_a_citation_nor_code_beside_a_link_becomes_part_of_its_address_or_title():
+    text, references = with_numbered_citations("So https://example.com/a[^x]. Use [`wal` mode](https://example.com/b).")
+
+    assert text == "So [3][2]. Use `wal` mode[1]."
+    assert {(each.url, each.title) for each in references if each.url} == {
+        ("https://example.com/a", ""),
+        ("https://example.com/b", "`wal` mode"),
+    }
 
 
-@given(
-    st.lists(st.sampled_from([*PIECES, "\n# Sources\n", "[^1]: ", "<!--", "-->", "①", "٣"]), max_size=30).map("".join)
-)
-def test_no_text_moves_a_line(text):
-    assert with_numbered_citations(text)[0].count("\n") == text.count("\n")
+MARKS = "[ ] ( ) 1 03 ² ^ ① ٣ <sup> </sup> ` ``` 【 】 † | . \\ <!-- --> [1] [2-3] [^1] [a] [web:1] Ibid. see word"
+ADDRESSES = "http://a.b/c https://a.b/d_(e) http://[ http://a:99999 doi:10.1000/x www.e.com"
+OPENINGS = ["# Sources\n", "## Notes\n", "1. ", "- ", "[1] ", "[^1]: ", "[a]: ", "| 1 | ", "|---|\n", "\n", ""]
+PIECES = [*MARKS.split(), *ADDRESSES.split(), *(f"\n{each}" for each in OPENINGS), " ", "(Abe, 2020)", "Abe (2020). "]
+
+
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_any_text_keeps_its_lines_and_gets_none_of_our_marks(text):
+    prose, references = with_numbered_citations(text)
+
+    assert prose.count("\n") == text.count("\n")
+    assert re.findall(f"[{OUR_MARKS}]", prose + "".join(each.url + each.title for each in references)) == []
