@@ -9,7 +9,7 @@ from engine.analysts.editor.answering import answering_quotes
 from engine.analysts.editor.base import Answer, Direction, Edit, Line, Redraft, Restated, Scope, Turn, Wording
 from engine.analysts.statistics.text.keywords import keywords, query_of
 from engine.analysts.statistics.text.names import mentions
-from engine.analysts.statistics.text.synonyms import related
+from engine.analysts.statistics.text.synonyms import share_held
 from engine.assets import asset_table
 from engine.errors import BadInput
 from engine.gates.verdicts import evidence_of
@@ -33,8 +33,7 @@ def topic_of(instruction: str) -> str:
 
 
 def share_of(words: str, text: str) -> float:
-    wanted, held = set(roots(words)), set(roots(text))
-    return sum(bool(related(word) & held) for word in wanted) / (len(wanted) or 1)
+    return share_held(set(roots(words)), set(roots(text)))
 
 
 def in_context(quote: Quote, dossier: Dossier) -> str:
@@ -113,6 +112,5 @@ class TextEditor:
         return Restated(question, " ".join(keywords(cue("asking").sub(" ", question))))
 
     async def answer(self, dossier: Dossier, words: str) -> Answer:
-        wants_figure = bool(cue("asks_figure").search(dossier.plan.question))
-        quotes = await asyncio.to_thread(answering_quotes, list(dossier.sources.values()), words, wants_figure)
+        quotes = await asyncio.to_thread(answering_quotes, dossier, words)
         return Answer(tuple(as_quotation(quote, dossier) for quote in quotes), quoted=True)
