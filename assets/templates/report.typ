@@ -60,7 +60,7 @@
   let content = if line.code != none {
     block(width: 100%, fill: colour("tint"), inset: 8pt, radius: 2pt, raw(line.code, block: true))
   } else { said(line.cells.flatten()) }
-  if line.depth == 0 { block(width: 100%, content) } else {
+  if line.depth == 0 { block(width: 100%, sticky: line.leads, content) } else {
     block(spacing: gap, grid(columns: (line.depth * 1.4em, 1fr), column-gutter: 0.5em,
       align(end, bullet(line.bullet)), content))
   }
@@ -74,7 +74,7 @@
     if n == 0 and line.anchor != 0 [#metadata(none)#label("source-" + str(line.anchor))]
     if n == 0 and part.kind == "table" { strong(said(cell, space: " ")) } else { said(cell, space: " ") }
   })
-  block(below: 1.6em, table(columns: part.widths.map(width => width * 1fr), inset: (x: 5pt, y: 6pt),
+  block(below: 1.6em, breakable: not part.lines.first().leads, table(columns: part.widths.map(width => width * 1fr), inset: (x: 5pt, y: 6pt),
     stroke: (_, y) => (bottom: if y == 0 { 1pt + colour("accent") } else { 0.5pt + colour("rule") }, top: if y == 1 { 1pt + colour("accent") }),
     fill: (_, y) => if y == 0 { colour("tint") },
     table.header(..part.lines.first().cells.map(cell => text(weight: "bold", fill: colour("accent"), said(cell)))),
@@ -110,7 +110,7 @@
   } else if part.kind == "alert" {
     block(fill: colour("bad").lighten(92%), inset: 9pt, radius: 3pt, text(font: sans, size: size * 0.8, fill: colour("bad"), flow(part.lines)))
   } else if part.kind == "note" {
-    block(text(font: sans, size: size * 0.76, fill: colour("muted"), flow(part.lines)))
+    block(sticky: part.lines.last().leads, text(font: sans, size: size * 0.76, fill: colour("muted"), flow(part.lines)))
   } else if part.kind == "rule" {
     line(length: 100%, stroke: 0.5pt + colour("rule"))
   } else {

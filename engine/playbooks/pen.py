@@ -19,7 +19,7 @@ from engine.report.markdown import render
 from engine.report.outline import OWN_WORDS, worded
 from engine.report.parse import parse
 from engine.report.phrases import phrase
-from engine.report.remarks import NOTE_MARK, as_note, as_topic, known_to, label, remark
+from engine.report.remarks import as_note, as_topic, known_to, label, remark
 from engine.report.tree import Block, Sentence, heading, item_list, paragraph, table
 from store.records.analysis import Conclusion
 from store.records.derived import Derived
@@ -83,7 +83,7 @@ class Pen:
         return blocks[0].sentences
 
     def figure(self, derived: Derived, text: str = "") -> Cell:
-        """A table cell that holds a computed value and nothing else. Until `sign`, its `line` is its figure's number."""
+        """A table cell that holds a computed value and nothing else. Until `sign`, its `line` is its number."""
         self.figures.append(derived)
         return [changed(Sentence.of(text or derived.shown), label="ESTIMATED", line=len(self.figures))]
 
@@ -170,7 +170,5 @@ def joined(cells: Sequence[Cell], separator: str) -> Cell:
     """Remarks go last: a sentence with no marker would take that of the next."""
     marked = [sentence for cell in cells for sentence in cell if sentence.label]
     remarks = [sentence.text for cell in cells for sentence in cell if not sentence.label]
-    text = "".join(
-        each + (" " if each.rstrip(NOTE_MARK).endswith((".", "。", "?")) else separator) for each in remarks[:-1]
-    )
+    text = "".join(each + (" " if each.endswith((".", "。", "?")) else separator) for each in remarks[:-1])
     return [*marked, *([Sentence.of(text + remarks[-1])] if remarks else [])]

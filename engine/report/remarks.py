@@ -12,6 +12,7 @@ from store.records.dossier import Dossier
 MOST_CUTS = 2
 LONGEST, LONGEST_LABEL = 600, 120  # Characters.
 NOTE_MARK = "†"
+FULL_STOP = re.compile(r"(?:[.!?。！？]+[\"'”’」』)）]*)?$")
 CLAUSE_BREAK = re.compile(r"[;:—；：]| [-–] ")
 OWN_LABEL = re.compile(r"(?<![A-Za-z0-9])[EH]\d{1,2}(?![A-Za-z0-9])")  # A hypothesis, or a row of its matrix.
 # Before a name, as in "Recompiling SQLite", its capital would make it part of that name.
@@ -52,10 +53,10 @@ def label(text: str, known: str) -> str:
 
 
 def as_note(text: str) -> str:
-    """Each sentence ends in the mark, so that it is still marked when it is read or shown alone."""
+    """The mark goes before each sentence's full stop, so that it is part of the sentence that the gates know."""
     text = text.replace(NOTE_MARK, "")
-    ends = [end for _, end in sentence_spans(text)]
-    return "".join(text[start:end] + NOTE_MARK for start, end in pairwise([0, *ends]))
+    sentences = (text[start:end] for start, end in pairwise([0, *(end for _, end in sentence_spans(text))]))
+    return "".join(FULL_STOP.sub(rf"{NOTE_MARK}\g<0>", sentence, count=1) for sentence in sentences)
 
 
 def as_topic(text: str, most_words: int) -> str:

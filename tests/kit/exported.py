@@ -66,7 +66,7 @@ HOSTILE = "\n---\n".join([f"{escape(TRAP)} [1] [SOURCED]"] * 4)
 URLS = ("https://alder.example/handbook", "https://birch.example/notices")
 
 
-def checked(prose=ENGLISH, title="Winter ferries", *, language="en", urls=URLS, brief=None, page_title=None):
+def checked(prose=ENGLISH, title="Winter ferries", *, language="en", urls=URLS, brief=None, page_title=None, notes=()):
     """A dossier and its green report. `prose` is the summary, overview, one section and conclusion, between rules.
 
     Each source says what is cited to it, word for word.
@@ -88,7 +88,7 @@ def checked(prose=ENGLISH, title="Winter ferries", *, language="en", urls=URLS, 
     claims = {f"c{n}": Claim(f"c{n}", "s1", each.text, each.quotes) for n, each in enumerate(grounds.values(), 1)}
     run = Run("a1b2c3d4e5f6", "research", "done", brief or Brief(title), Options(model="openai:tiny"), "2026-01-05")
     rounds = (Round(1, (Search(Query("s1", "ferry complaints", "refute"), "no results"),), (), 2, {}),)
-    dossier = Dossier(run, plan, rounds, sources, claims, grounds=grounds)
+    dossier = Dossier(run, plan, rounds, sources, claims, notes, grounds=grounds)
     markdown, frame = add_frame(body, dossier, Imprint())
     markdown, frame = add_frame(body, dossier, Imprint(check=run_gates(markdown, dossier, frame)))
     path = Path("report.md").resolve()

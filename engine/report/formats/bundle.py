@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from engine.derived.inputs import users_words
 from engine.errors import BadInput
 from engine.report.formats import Output
 from engine.report.formats.bundle_contents import Bundle, packed
-from store.records.brief import Brief
 from store.records.dossier import Dossier
 from store.records.report import Check, Report
 
@@ -19,14 +19,11 @@ MARK, VERSION = "footnote_bundle", 1
 
 
 def export(dossier: Dossier, report: Report) -> Output:
-    brief, warnings = dossier.run.brief, []
-    bare = Brief(brief.question, words=brief.words)
-    bundle = packed(dossier, report, bare)
+    bundle, warnings = packed(dossier, report), []
     if verdicts_of(check := bundle.checked()) != verdicts_of(report.check):
-        givens = {name: getattr(brief, name) for name in ("goal", "scope_in", "notes", "clarifications")}
-        fuller = packed(dossier, report, replace(bare, **givens))
-        if verdicts_of(fuller.checked()) != verdicts_of(check):
-            bundle, check = fuller, fuller.checked()
+        fuller = packed(dossier, report, told=users_words(dossier.run.brief)[1:])
+        if verdicts_of(fuller_check := fuller.checked()) != verdicts_of(check):
+            bundle, check = fuller, fuller_check
             warnings.append("The bundle holds the brief's goal, scope and notes, as an inference rests on them.")
     if own := [f"[{source.number}]" for source in bundle.sources if source.own]:
         warnings.append(f"The bundle holds the whole text of the sources that you supplied: {', '.join(own)}.")

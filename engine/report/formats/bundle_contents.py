@@ -1,6 +1,11 @@
-"""What a bundle holds: the report, its cited sources, and of the run only what the gates read."""
+"""What a bundle holds: the report, its cited sources, and of the run only what the gates read.
 
-from typing import Any
+Every later version must open these records, so a new field needs a default.
+"""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -8,36 +13,39 @@ from engine.gates.check import run_gates
 from engine.gates.claims import misquotes
 from engine.gates.verdicts import Ruling, rule_on
 from engine.report.formats.document.references import cited_in
-from engine.report.kept import CALCULATED, RENDERED, keyed, rendered_keys
+from engine.report.kept import calculations_for, keyed, rendered_keys, with_calculations, with_rendered
 from engine.report.parse import parse
-from engine.report.tree import walk
+from engine.report.tree import Block, walk
 from store.records.analysis import Analysis, Conclusion
 from store.records.base import Record, digest
-from store.records.brief import Brief
+from store.records.brief import Brief, Clarification
+from store.records.derived import Derived
 from store.records.dossier import Dossier
-from store.records.evidence import Claim, Quote, Source
+from store.records.evidence import Source
 from store.records.options import Method, Options
-from store.records.plan import Plan, Section
+from store.records.plan import Plan, Query, Section
 from store.records.report import Check, Finding, Frame, Grounds, Judgment, Report
-from store.records.rounds import Round, Search, StopReason
+from store.records.rounds import CUT_SHORT, Outcome, Round, Search
 from store.records.run import Run, RunKind
 
+Refutation = Literal["sought", "prevented", "not sought"]
+OUTCOMES: dict[Refutation, tuple[Outcome, ...]] = {"sought": ("useful",), "prevented": ("error",), "not sought": ()}
 
-class Records(Record, frozen=True):
-    """What the gates read besides the report and its sources."""
 
+class Records(Record, frozen=True, kw_only=True):
     kind: RunKind
-    brief: Brief
-    plan: Plan
-    frame: Frame
+    question: str
+    told: tuple[str, ...]  # The user's other words, if a verdict rests on them.
+    assumed: tuple[str, ...]  # Those of them that are answers which the user skipped.
+    hypotheses: tuple[str, ...]
     least_words: int
-    stop_reason: StopReason | None
-    refuting_searches: tuple[Search, ...]
-    claims: tuple[Claim, ...]
+    refutation: Refutation  # Whether evidence against the findings was looked for.
+    frame: Frame
     grounds: tuple[Grounds, ...]
     judgments: dict[str, Judgment]
-    artifacts: dict[str, Any]
-    analysis: Analysis
+    rendered: tuple[str, ...]
+    calculated: dict[str, tuple[Derived, ...]]
+    derived: tuple[Derived, ...]
 
 
 class Bundle(Record, frozen=True):
@@ -48,19 +56,21 @@ class Bundle(Record, frozen=True):
 
     @property
     def dossier(self) -> Dossier:
-        records = self.records
+        """A stand-in for the run, which the gates cannot tell from it."""
+        records, section = self.records, Section("s1", "", "")
+        told = tuple(Clarification("", text, text in records.assumed) for text in records.told)
         options = Options(model="none", method=Method(least_words=records.least_words))
-        return Dossier(
-            Run("bundle", records.kind, "done", records.brief, options, "", stop_reason=records.stop_reason),
-            records.plan,
-            (Round(1, records.refuting_searches, (), 0, {}),),
+        searches = tuple(Search(Query(section.id, "", "refute"), each) for each in OUTCOMES[records.refutation])
+        dossier = Dossier(
+            Run("bundle", records.kind, "done", Brief(records.question, clarifications=told), options, ""),
+            Plan(records.question, date.today(), "", "", "", (section,), (), hypotheses=records.hypotheses),
+            (Round(1, searches, (), 0, {}),),
             {source.number: source for source in self.sources},
-            {claim.id: claim for claim in records.claims},
             grounds={grounds.text: grounds for grounds in records.grounds},
             judgments=records.judgments,
-            artifacts=records.artifacts,
-            analysis=records.analysis,
+            analysis=Analysis((Conclusion("d1", "", (), derived=records.derived),)),
         )
+        return with_calculations(with_rendered(dossier, records.rendered), records.calculated)
 
     def checked(self, dossier: Dossier | None = None) -> Check:
         dossier = dossier or self.dossier
@@ -73,38 +83,39 @@ class Bundle(Record, frozen=True):
         return replace(self.verdicts, gates=(*others, replace(claims, findings=findings)))
 
 
-def packed(dossier: Dossier, report: Report, brief: Brief) -> Bundle:
-    sources, blocks, plan = cited_in(dossier, report), parse(report.markdown), dossier.plan
-    numbers = {source.number for source in sources}
-
-    def cited(quotes: tuple[Quote, ...]) -> tuple[Quote, ...]:
-        return tuple(quote for quote in quotes if quote.source in numbers)
-
-    # An edited sentence keeps the quotes that it was matched with, and its earlier wording stays behind.
-    grounds = {s.text: Grounds(s.text, s.quotes) for s in report.check.statements if s.quotes}
-    written = filter(None, (dossier.grounds.get(sentence.text) for _, sentence in walk(blocks)))
-    grounds |= {each.text: replace(each, quotes=cited(each.quotes)) for each in written}
-    claims = [replace(claim, quotes=cited(claim.quotes)) for claim in dossier.claims.values() if cited(claim.quotes)]
-    if dossier.refuting_claims and not any(claim.polarity == "refutes" for claim in claims):
-        claims.append(replace(dossier.refuting_claims[0], text="", quotes=()))
+def packed(dossier: Dossier, report: Report, told: tuple[str, ...] = ()) -> Bundle:
+    sources, blocks, run = cited_in(dossier, report), parse(report.markdown), dossier.run
     cases = {digest(case) for ruling in rule_on(blocks, dossier, report.frame) for case in ruling.cases}
-    shown = {each for _, sentence, key in keyed(blocks) for each in (sentence.text, key)}
-    calculated = {key: value for key, value in dossier.artifacts.get(CALCULATED, {}).items() if key in shown}
-    estimated = [each for each in dossier.analysis.conclusions if each.derived]
-    sections = tuple(Section(section.id, "", "") for section in plan.sections)
-    outline = Plan(brief.question, plan.today, plan.language, plan.title, plan.slug, sections, ())
+    shown = sorted({each for _, sentence, key in keyed(blocks) for each in (sentence.text, key)})
+    derived = (each for conclusion in dossier.analysis.conclusions for each in conclusion.derived)
     records = Records(
-        dossier.run.kind,
-        brief,
-        replace(outline, one_fact=plan.one_fact, hypotheses=plan.hypotheses),
-        report.frame,
-        dossier.run.options.method.least_words,
-        dossier.run.stop_reason,
-        tuple(Search(search.query, search.outcome) for search in dossier.searches if search.query.purpose == "refute"),
-        tuple(claims),
-        tuple(grounds.values()),
-        {key: judgment for key, judgment in dossier.judgments.items() if key in cases},
-        {RENDERED: sorted(shown & rendered_keys(dossier)), CALCULATED: calculated},
-        Analysis(tuple(Conclusion(each.id, "", (), derived=each.derived) for each in estimated)),
+        kind=run.kind,
+        question=run.brief.question,
+        told=told,
+        assumed=tuple(each.answer for each in run.brief.clarifications if each.assumed and each.answer in told),
+        hypotheses=dossier.plan.hypotheses,
+        least_words=0 if dossier.plan.one_fact or run.brief.words else run.options.method.least_words,
+        refutation=refutation_in(dossier),
+        frame=report.frame,
+        grounds=grounds_of(blocks, {source.number for source in sources}, dossier, report),
+        judgments={key: judgment for key, judgment in dossier.judgments.items() if key in cases},
+        rendered=tuple(sorted(rendered_keys(dossier).intersection(shown))),
+        calculated={key: values for key in shown if (values := calculations_for(key, dossier))},
+        derived=tuple(dict.fromkeys(derived)),
     )
     return Bundle(report.markdown, tuple(sources), records, report.check)
+
+
+def refutation_in(dossier: Dossier) -> Refutation:
+    if dossier.refuting_claims or dossier.refuting_searches:
+        return "sought"
+    tried = any(search.query.purpose == "refute" for search in dossier.searches)
+    return "prevented" if tried or dossier.run.stop_reason in CUT_SHORT else "not sought"
+
+
+def grounds_of(blocks: Sequence[Block], cited: set[int], dossier: Dossier, report: Report) -> tuple[Grounds, ...]:
+    """An edited sentence keeps the quotes that it was matched with, and its earlier wording stays behind."""
+    grounds = {s.text: Grounds(s.text, s.quotes) for s in report.check.statements if s.quotes}
+    for written in filter(None, (dossier.grounds.get(sentence.text) for _, sentence in walk(blocks))):
+        grounds[written.text] = replace(written, quotes=tuple(q for q in written.quotes if q.source in cited))
+    return tuple(grounds.values())

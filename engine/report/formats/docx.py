@@ -57,6 +57,8 @@ class Writer:
         for line in lines:
             paragraph = self.file.add_paragraph(line.code)
             paragraph._p.style = self.ids[style if line.code is None else "Code"]
+            if line.leads:
+                paragraph.paragraph_format.keep_with_next = True
             lists = {key: number for key, number in lists.items() if key[0] <= line.depth}
             if line.bullet:
                 key = (line.depth, line.bullet[-1])
@@ -81,7 +83,10 @@ class Writer:
             row._tr.get_or_add_trPr().extend(map(element, flags))
             for cell, stretches in zip(row.cells, line.cells, strict=True):
                 cell.paragraphs[0]._p.style = self.ids["Table Text" if r else "Table Heading"]
+                cell.paragraphs[0].paragraph_format.keep_with_next = line.leads or None
                 self.text(cell.paragraphs[0], stretches)
+            for run in row.cells[0].paragraphs[0].runs if part.kind == "table" else ():
+                run.bold = True
             if line.anchor:
                 start = element("bookmarkStart", id=line.anchor, name=f"source_{line.anchor}")
                 row.cells[0].paragraphs[0]._p.extend([start, element("bookmarkEnd", id=line.anchor)])
@@ -98,7 +103,7 @@ class Writer:
             for cite in stretch.cites:
                 self.cite(paragraph, cite)
             for tag in stretch.tags:
-                self.span(paragraph, Span(f" {tag.text.upper()}", colour=tag.colour))._r.style = self.ids["Basis"]
+                self.span(paragraph, Span(f"\u00a0{tag.text.upper()}", colour=tag.colour))._r.style = self.ids["Basis"]
             if n < len(stretches):
                 paragraph.add_run(" " if stretch.tags else gap_after(stretch.text))
 

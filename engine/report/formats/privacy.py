@@ -3,12 +3,14 @@
 import re
 from pathlib import PurePath
 
+import msgspec
 from msgspec.structs import replace
 
 from engine.report.inline import escape
 from engine.report.sources import source_row
+from store.records.base import to_json
 from store.records.dossier import Dossier
-from store.records.report import Report
+from store.records.report import Frame, Report
 
 LOGIN = re.compile(r"(?<=://)[^/?#@]*@")
 SECRET = re.compile(
@@ -30,7 +32,7 @@ def for_strangers(dossier: Dossier, report: Report) -> tuple[Dossier, Report]:
         number: replace(source, page=replace(source.page, url=public_address(source.page.url), links=(), via=""))
         for number, source in dossier.sources.items()
     }
-    markdown, context = report.markdown, report.frame.context
+    markdown, frame = report.markdown, to_json(report.frame)
     for number, source in dossier.sources.items():
         old, new = (source_row(dossier.plan, each)[2][0].markup for each in (source, sources[number]))
         markdown = markdown.replace(old, new)
@@ -39,6 +41,6 @@ def for_strangers(dossier: Dossier, report: Report) -> tuple[Dossier, Report]:
     for name in sorted(names, key=len, reverse=True):
         if (public := public_address(name)) != name:
             markdown = markdown.replace(escape(name), escape(public))
-            context = tuple(said.replace(name, public) for said in context)
-    frame = replace(report.frame, context=context)
-    return replace(dossier, sources=sources), replace(report, markdown=markdown, frame=frame, path="")
+            frame = frame.replace(to_json(name)[1:-1], to_json(public)[1:-1])  # In whichever of its fields.
+    report = replace(report, markdown=markdown, frame=msgspec.json.decode(frame, type=Frame), path="")
+    return replace(dossier, sources=sources), report

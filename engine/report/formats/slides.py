@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any
 
 from pptx.enum.dml import MSO_THEME_COLOR
@@ -13,10 +14,11 @@ from engine.report.formats.deck.chart import add_chart
 from engine.report.formats.deck.layout import Item, Slide
 from engine.report.formats.deck.master import BODY, HEADING, THEME, TITLE, add_footers, element, styled_deck
 from engine.report.formats.document.compose import compose
-from engine.report.formats.document.parts import Document, Line, Part, Stretch
+from engine.report.formats.document.parts import Document, Line, Part, Stretch, marked
 from engine.report.formats.document.spans import Span
 from engine.report.formats.document.style import Style, load_style
 from engine.report.formats.wishes import wished_count
+from engine.report.remarks import NOTE_MARK
 from store.records.dossier import Dossier
 from store.records.report import Report
 
@@ -40,19 +42,23 @@ class Writer:
             pieces = layout.pieces_of(slide.items)
             has_text = any(not piece[0].table for piece in pieces)
             page = self.file.slides.add_slide(self.file.slide_layouts[TEXT_LAYOUT if has_text else BARE_LAYOUT])
-            subheading = slide.items[0].under if pieces and slide.items[0].table else None
-            self.heading(page, f"{slide.heading}: {subheading.text}" if subheading else slide.heading, 26, HEADING)
+            self.heading(page, slide.heading, 26, HEADING)
             if slide.chart:
                 add_chart(page, slide.chart)
             else:
                 self.body(page, slide.items)
-            more = f" · {self.document.phrases['export_more']}" if slide.left_out else ""
-            add_footers(page, (self.style.footer or self.document.title[:80]) + more)
+            add_footers(page, self.footer(slide))
             if notes := "\n".join(self.notes(slide)):
                 page.notes_slide.notes_text_frame.text = notes
         buffer = io.BytesIO()
         self.file.save(buffer)
         return buffer.getvalue()
+
+    def footer(self, slide: Slide) -> str:
+        phrases, said = self.document.phrases, (s for item in slide.items for s in item.line.stretches)
+        noted = any(NOTE_MARK in stretch.text and not stretch.cites for stretch in said)
+        hints = [phrases[key] for key, due in (("export_notes", noted), ("export_more", slide.left_out)) if due]
+        return " · ".join([self.style.footer or self.document.title[:80], *hints])
 
     def title_slide(self) -> None:
         document = self.document
@@ -61,8 +67,11 @@ class Writer:
         frame = page.placeholders[1].text_frame
         self.span(frame.paragraphs[0], Span(document.byline, colour="muted"), 14)
         self.span(frame.add_paragraph(), Span(document.standing.text, bold=True, colour=document.standing.colour), 14)
+        for part in takewhile(lambda part: part.kind != "heading", document.parts):
+            if part.kind == "note":  # Such as that no model wrote it.
+                self.span(frame.add_paragraph(), Span(part.text, colour="muted"), 14)
         page.notes_slide.notes_text_frame.text = "\n".join(
-            layout.marked(tuple(line.stretches))
+            marked(line.stretches)
             for part in document.parts
             for line in (part.lines if part.kind in ("alert", "note") else ())
         )
@@ -137,6 +146,8 @@ class Writer:
                 cell.fill.fore_color.theme_color = MSO_THEME_COLOR.ACCENT_1 if line is lines[0] else THEME["tint"]
                 cell.text_frame.paragraphs[0].font.size = Pt(layout.table_size(part))
                 self.text(cell.text_frame.paragraphs[0], stretches, layout.table_size(part) * scale)
+                for run in cell.text_frame.paragraphs[0].runs if line is lines[0] else ():
+                    run.font.color.theme_color = MSO_THEME_COLOR.BACKGROUND_1
 
     def text(self, paragraph: Any, stretches: Sequence[Stretch], size: float) -> None:
         for n, stretch in enumerate(stretches):
@@ -147,7 +158,9 @@ class Writer:
                 self.span(paragraph, Span("\u00a0"), size * 0.5)
                 self.span(paragraph, Span(f"[{cite.text}]", link=cite.link, colour="accent"), size * 0.75)
             for tag in stretch.tags:
-                self.span(paragraph, Span(f" {tag.text.upper()}", bold=stretch.doubted, colour=tag.colour), size * 0.6)
+                self.span(
+                    paragraph, Span(f"\u00a0{tag.text.upper()}", bold=stretch.doubted, colour=tag.colour), size * 0.6
+                )
 
     def span(self, paragraph: Any, span: Span, size: float, colour: str = "") -> None:
         for n, text in enumerate(span.text.split("\n")):
@@ -167,7 +180,7 @@ class Writer:
 
     def notes(self, slide: Slide) -> Iterator[str]:
         for item in slide.left_out:
-            yield item.line.code or " | ".join(map(layout.marked, item.line.cells))
+            yield item.line.code or " | ".join(map(marked, item.line.cells))
         cites = (c for item in (*slide.items, *slide.left_out) for s in item.line.stretches for c in s.cites)
         for number, excerpt in dict.fromkeys((cite.source, each) for cite in cites for each in cite.excerpts):
             reference = self.document.references[number]

@@ -5,17 +5,18 @@ from pathlib import Path
 import pytest
 import scripted
 import scripted_steps
+from shell import footnote
 
 from engine.report.remarks import as_note, as_topic
 
 FALSE = "Larkbase loses the data of its writers. It never says so."
-MARKED = "Larkbase loses the data of its writers.† It never says so.†"
+MARKED = "Larkbase loses the data of its writers†. It never says so†."
 KEY = "A sentence marked † is the model's own note, which was not checked against the sources."
 
 
 @pytest.mark.parametrize(
     ("text", "marked"),
-    [("", ""), (FALSE, MARKED), (MARKED, MARKED), ("遅い。高い。", "遅い。†高い。†"), ("a fee", "a fee†")],
+    [("", ""), (FALSE, MARKED), (MARKED, MARKED), ("遅い。高い。", "遅い†。高い†。"), ("a fee", "a fee†")],
 )
 def test_each_sentence_of_a_note_is_marked(text, marked):
     assert as_note(text) == marked
@@ -50,5 +51,7 @@ def test_a_fact_put_into_every_uncited_field_is_marked_wherever_it_stands(web, m
 
     text = Path(run["report"]).read_text(encoding="utf-8")
     assert (run["status"], text.count(KEY)) == ("done", 2)
-    assert (text.count("loses the data"), text.count("of its writers.†"), text.count("never says so")) == (16, 16, 16)
-    assert text.count("never says so.†") + text.count("never says so†") == 16
+    assert [text.count(words) for words in ("loses the data", "never says so", MARKED[:-1])] == [16, 16, 16]
+
+    Path(run["report"]).write_text(text.replace("says so†.", "says so.", 1), encoding="utf-8")
+    assert footnote("check", run["report"]).code == 1

@@ -2,13 +2,14 @@
 
 import math
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 from engine.report.formats.document.charts import Chart, charts_of
-from engine.report.formats.document.parts import Document, Line, Part, Text, text_of
+from engine.report.formats.document.parts import Document, Line, Part, marked, text_of
 from engine.report.phrases import filled
 
 # In points.
@@ -16,7 +17,7 @@ WIDTH, HEIGHT = 848, 384
 TEXT_SIZE, TABLE_SIZE, CODE_SIZE, SOURCE_SIZE = 17, 13, 12, 11
 INDENT, GAP, PADDING = 22, 10, 6
 LEADING, WIDE_LEADING = 1.22, 1.35  # Japanese and Chinese fonts have taller lines.
-SLIDES_PER_SECTION = 2  # Unless the brief asks for a number of slides.
+SLIDES_PER_SECTION, MOST_FOR_TABLES = 2, 6  # Unless the brief asks for a number of slides.
 CODE_LINES = 12
 
 
@@ -50,20 +51,29 @@ def slides_of(document: Document, count: int) -> list[Slide]:
     if count:
         shares = shared_out(count, sections, needs, document)
     else:
-        shares = [n if is_sources(s) else min(n, SLIDES_PER_SECTION) for s, n in zip(sections, needs, strict=True)]
+        shares = [min(need, deserved(section)) for section, need in zip(sections, needs, strict=True)]
     slides: list[Slide] = []
     for section, share in zip(sections, shares, strict=True):
         kept = best_of(section.items, share)
         for n, page in enumerate(spread(kept, share)):
             again = filled(document.phrases["export_continued"], heading=section.heading)
-            slides.append(Slide(again if n else section.heading, page))
+            subheading = page[0].table and page[0].under  # Text shows its own.
+            title = f"{section.heading}: {subheading.text}" if subheading else again if n else section.heading
+            slides.append(Slide(title, page))
         if slides:
-            rest = tuple(item for item in section.items if item not in kept)
+            shown = set(map(id, kept))
+            rest = tuple(item for item in section.items if id(item) not in shown)
             slides[-1] = replace(slides[-1], left_out=slides[-1].left_out + rest)
         tables = (piece[0].table for piece in pieces_of(section.items) if piece[0].table and not count)
         charts = (chart for table in tables for chart in charts_of(table) if chart.kind == "bars")
         slides += (Slide(f"{section.heading}: {chart.title}", (), chart=chart) for chart in charts)
     return slides
+
+
+def deserved(section: Section) -> int:
+    """Prose can be cut, but half a table misleads."""
+    for_tables = len(pages_of([item for item in section.items if item.table]))
+    return for_tables if is_sources(section) else max(SLIDES_PER_SECTION, min(for_tables, MOST_FOR_TABLES))
 
 
 def sections_of(document: Document) -> list[Section]:
@@ -132,20 +142,19 @@ def best_of(items: Sequence[Item], slides: int) -> list[Item]:
     for item in items:
         seen[id(item.under)] += 1
         ranks.append(0 if item.table or item.line.bullet[:1].isdigit() else seen[id(item.under)])
-    kept: list[int] = []
-    for n in sorted(range(len(items)), key=ranks.__getitem__):
-        if len(pages_of([items[k] for k in sorted([*kept, n])])) > slides:
-            break
-        kept.append(n)
-    return [items[n] for n in sorted(kept)]
+    ranked = sorted(range(len(items)), key=ranks.__getitem__)
+
+    def best(count: int) -> list[Item]:
+        return [items[n] for n in sorted(ranked[:count])]
+
+    return best(bisect_right(range(1, len(items) + 1), slides, key=lambda count: len(pages_of(best(count)))))
 
 
 def spread(items: Sequence[Item], slides: int) -> list[tuple[Item, ...]]:
     """As evenly as they will go."""
-    for room in range(GAP, HEIGHT, GAP):
-        if len(pages := pages_of(items, room)) <= slides:
-            return pages
-    return pages_of(items)
+    rooms = range(GAP, HEIGHT, GAP)
+    least = bisect_left(rooms, True, key=lambda room: len(pages_of(items, room)) <= slides)
+    return pages_of(items, (*rooms, HEIGHT)[least])
 
 
 def pages_of(items: Sequence[Item], room: float = HEIGHT) -> list[tuple[Item, ...]]:
@@ -164,7 +173,9 @@ def pieces_of(items: Sequence[Item]) -> list[list[Item]]:
 
 
 def can_share(items: Sequence[Item]) -> bool:
-    """A slide has one place for text and one for a table."""
+    """A slide has one place for text and one for a table, whose subheading only the slide's title can show."""
+    if items[-1].table and items[-1].under is not items[0].under:
+        return False
     is_table = [piece[0].table is not None for piece in pieces_of(items)]
     return len(is_table) == len(set(is_table))
 
@@ -179,7 +190,7 @@ def piece_height(items: Sequence[Item], scale: float) -> float:
     subheadings = sum(under is not None for under, _ in groupby(item.under for item in items))
     height = subheadings * (TEXT_SIZE * scale * LEADING + GAP)
     for line in (item.line for item in items):
-        text = marked(tuple(line.stretches)) if line.code is None else line.code
+        text = marked(line.stretches) if line.code is None else line.code
         size = TEXT_SIZE if line.code is None else CODE_SIZE * 1.1
         height += text_height(text, size * scale, WIDTH - INDENT * line.depth) + GAP
     return height
@@ -193,10 +204,6 @@ def row_height(line: Line, table: Part, scale: float = 1) -> float:
     cells = zip(line.cells, table.widths, strict=True)
     size = table_size(table) * scale
     return max(text_height(marked(cell), size, WIDTH * share - 2 * PADDING) for cell, share in cells) + 2 * PADDING
-
-
-def marked(text: Text) -> str:
-    return " ".join(stretch.marked_text for stretch in text)
 
 
 def text_height(text: str, size: float, width: float) -> float:

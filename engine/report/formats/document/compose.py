@@ -8,6 +8,7 @@ from engine.report.formats.document.parts import Document, Line, Part, Stretch, 
 from engine.report.formats.document.references import cited_in, is_source_table, reference_of, sources_part
 from engine.report.formats.document.spans import Span, flat, visible
 from engine.report.formats.document.stretches import Joiner
+from engine.report.formats.document.tables import table_part
 from engine.report.markdown import BULLET
 from engine.report.parse import parse
 from engine.report.phrases import SLOT, built_in_phrases, english_phrases, filled
@@ -54,6 +55,8 @@ def standing_of(check: Check, phrases: dict[str, str], *, audit: bool) -> Tag:
     verdicts = [statement.verdict for statement in check.statements if statement.verdict != "context"]
     confirmed = sum(verdict in GREEN for verdict in verdicts)
     text = filled(phrases["export_checked"], confirmed=confirmed, count=len(verdicts))
+    if any(statement.text == phrases["own_notes"] for statement in check.statements):
+        text += f" · {phrases['export_notes']}"
     if check.red:
         return Tag(text if audit else f"{phrases['needs_review']} {text}", "bad")
     return Tag(text, "good" if 0 < confirmed == len(verdicts) else "warning")
@@ -61,7 +64,9 @@ def standing_of(check: Check, phrases: dict[str, str], *, audit: bool) -> Tag:
 
 def line_of(row: Row, at: tuple[int, int], checked: dict[Place, Statement], joiner: Joiner) -> Line:
     bullets = BULLET.findall(row.prefix)
-    depth = len(bullets) + (len(row.prefix.replace("> ", "")) - len(row.prefix.replace("> ", "").lstrip(" ")) + 1) // 3
+    unquoted = row.prefix.replace("> ", "")
+    indent = len(unquoted) - len(unquoted.lstrip(" "))
+    depth = len(bullets) + (indent + 1) // 3  # A level is indented by two or three spaces.
     bullet = "" if not bullets else bullets[-1].strip() if bullets[-1][0].isdigit() else "•"
     if box := CHECK_BOX.search(row.prefix):
         bullet = "☐" if box[1] == " " else "☑"
@@ -77,7 +82,7 @@ def part_of(block: Block, lines: Sequence[Line], phrases: dict[str, str]) -> Par
         case "heading":
             return Part("heading", tuple(lines), block.level)
         case "table":
-            return Part("table", tuple(lines), widths=column_widths(lines))
+            return table_part(lines)
         case "rule":
             return Part("rule")
     # A table inside a list or a quotation keeps its text, row by row.
@@ -87,22 +92,14 @@ def part_of(block: Block, lines: Sequence[Line], phrases: dict[str, str]) -> Par
     if block.kind == "quote":
         return replace(part, kind="alert" if part.text.startswith(phrases["needs_review"]) else "quote")
     small = RUN_STAMP.search(part.text) or part.text.startswith("[VERIFIED] ")
-    small = small or any(is_phrase(part.text, phrases[key]) for key in ("no_model", "counts", "tiers"))
-    return replace(part, kind="note") if small and is_plain(part) else part
+    small = small or any(
+        is_phrase(part.text, phrases[key]) for key in ("no_model", "not_synthesised", "counts", "tiers", "own_notes")
+    )
+    if not (small and is_plain(part)):
+        return part
+    leads = any(is_phrase(part.text, phrases[key]) for key in ("tiers", "own_notes"))  # A table follows.
+    return Part("note", tuple(replace(line, leads=leads) for line in part.lines))
 
 
 def is_phrase(text: str, template: str) -> bool:
     return re.fullmatch(r"\w+".join(map(re.escape, SLOT.split(template)[::2])), text) is not None
-
-
-def column_widths(lines: Sequence[Line]) -> tuple[float, ...]:
-    """Between equal shares and shares by length, and never narrower than a column's longest word."""
-
-    def weight(texts: Sequence[str]) -> float:
-        word = max((len(word) for text in texts for word in text.split() if word.isascii()), default=0)
-        mean = sum(len(text.encode()) for text in texts) / len(texts)
-        return max(min(word, 16) + 4, 1.4 * float(mean**0.72))
-
-    columns = zip(*(line.cells for line in lines), strict=True)
-    weights = [weight([" ".join(stretch.marked_text for stretch in cell) for cell in column]) for column in columns]
-    return tuple(each / sum(weights) for each in weights)

@@ -75,6 +75,7 @@ class Line:
     depth: int = 0  # How many lists it is in.
     code: str | None = None
     anchor: int = 0  # The source whose entry this is.
+    leads: bool = False  # It must not be the last thing on a page.
 
     @property
     def stretches(self) -> list[Stretch]:
@@ -111,6 +112,10 @@ class Document:
 
 def text_of(stretches: Sequence[Stretch]) -> str:
     return " ".join(stretch.text for stretch in stretches)
+
+
+def marked(stretches: Sequence[Stretch]) -> str:
+    return " ".join(stretch.marked_text for stretch in stretches)
 
 
 def plain_line(*spans: Span) -> Line:

@@ -84,4 +84,4 @@ def quote_parts(document: Document) -> Iterator[Part]:
         ]
         if lines:
             title = plain_line(Span(f"[{number}] {reference.title}", bold=True, colour="text"))
-            yield Part("note", (title, *(replace(line, bullet="•", depth=1) for line in lines)))
+            yield Part("note", (replace(title, leads=True), *(replace(line, bullet="•", depth=1) for line in lines)))

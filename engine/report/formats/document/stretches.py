@@ -12,6 +12,7 @@ from store.records.evidence import Quote, Source
 from store.records.report import GREEN, Statement
 
 LONGEST_STRETCH = 420  # Characters. A slide breaks only between stretches.
+LONGEST_QUOTATION = 4_000
 LONGEST_LINK = 2_000  # Office opens no longer one.
 Checked = tuple[Sentence, Statement | None]
 
@@ -40,11 +41,11 @@ class Joiner:
     def goes_on(self, group: Sequence[Checked], checked: Checked) -> bool:
         last, sentence = group[-1][0], checked[0]
         alike = (last.citations, last.label, last.mark) == (sentence.citations, sentence.label, sentence.mark)
-        short = sum(len(each.markup) for each, _ in (*group, checked)) <= LONGEST_STRETCH
-        # Emphasis, or a quotation, may run over several sentences.
         so_far = "".join(each.markup for each, _ in group)
+        # Emphasis, or a quotation, may run over several sentences.
         unclosed = so_far.count("**") % 2 or so_far.count("“") > so_far.count("”")
-        return alike and bool(short or unclosed) and not self.doubt(*group[-1]) and not self.doubt(*checked)
+        short = len(so_far) + len(sentence.markup) <= (LONGEST_QUOTATION if unclosed else LONGEST_STRETCH)
+        return alike and short and not self.doubt(*group[-1]) and not self.doubt(*checked)
 
     def doubt(self, sentence: Sentence, statement: Statement | None) -> Tag | None:
         if statement and statement.verdict not in GREEN:

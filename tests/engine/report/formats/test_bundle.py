@@ -3,13 +3,16 @@ import socket
 from pathlib import Path
 
 import pytest
-from exported import checked, exported
+from exported import ENGLISH, checked, exported
 from msgspec.structs import replace
 from shell import footnote
 
+from engine.gates.check import run_gates
 from engine.report.formats import export
 from engine.report.formats.bundle import hashes_of
 from store.records.brief import Brief
+from store.records.evidence import Note
+from store.records.report import Grounds
 
 
 def changed(path, old, new, *, reseal=False):
@@ -22,7 +25,7 @@ def changed(path, old, new, *, reseal=False):
 
 
 def test_a_bundle_gives_the_same_verdicts_in_an_empty_home_with_no_network(web, model, monkeypatch, tmp_path):
-    at_home = footnote("check", web.research().json["report"], "--json")
+    at_home = footnote("check", web.research("--depth", "quick").json["report"], "--json")
     assert footnote("export", "last", "--format", "bundle", "--out", "any.name").code == 0
     monkeypatch.setenv("FOOTNOTE_HOME", str(tmp_path / "stranger"))
     monkeypatch.setattr(socket.socket, "connect", None)
@@ -31,6 +34,45 @@ def test_a_bundle_gives_the_same_verdicts_in_an_empty_home_with_no_network(web, 
     assert at_home.code == 0
     text = Path("any.name").read_text(encoding="utf-8")
     assert [secret for secret in (tmp_path.name, "sk-test", "allow_net", web.search) if secret in text] == []
+
+
+def test_a_bundle_of_the_first_release_still_passes_with_the_verdicts_that_it_was_given():
+    """Never make this file anew: people hold bundles like it."""
+    path = Path(__file__).with_name("version-1.bundle.json")
+    given = json.loads(path.read_text(encoding="utf-8"))["verdicts"]["statements"]
+
+    result = footnote("check", path, "--json")
+
+    assert (result.code, result.json["findings"]) == (0, [])
+    assert [(s["text"], s["verdict"]) for s in result.json["statements"]] == [(s["text"], s["verdict"]) for s in given]
+    assert {(s["verdict"], s["judged"]) for s in given} >= {
+        ("supported", True),
+        ("inferred", False),
+        ("context", False),
+    }
+
+
+def test_a_supplied_file_that_gaps_names_loses_its_folder_and_the_bundle_still_passes(tmp_path):
+    name = str(tmp_path / "annsdesk" / "fares.xlsx")
+    dossier, report = checked(brief=Brief("Ferries", sources=(name,)), notes=(Note("missing", name),))
+
+    text = (path := exported("bundle", dossier, report)).read_text(encoding="utf-8")
+
+    assert ("annsdesk" in report.markdown, "annsdesk" in text, "source fares.xlsx could" in text) == (True, False, True)
+    assert footnote("check", path).code == 0
+
+
+def test_the_users_notes_go_in_only_if_an_inference_rests_on_them():
+    prose = ENGLISH.replace("a winter commuter. [1] [SOURCED]", "a commuter from Holmby. [1] [REASONED]")
+    dossier, report = checked(prose, brief=Brief("Ferries", notes=("We live in Holmby.",)))
+    grounds = Grounds("The Alder ferry suits a commuter from Holmby.", dossier.claims["c1"].quotes, inference=True)
+    dossier = replace(dossier, grounds=dossier.grounds | {grounds.text: grounds})
+    report = replace(report, check=run_gates(report.markdown, dossier, report.frame))
+
+    warnings = export("bundle", dossier, report, path := Path("b.json"))
+
+    assert warnings == ["The bundle holds the brief's goal, scope and notes, as an inference rests on them."]
+    assert footnote("check", path).code == 0
 
 
 def test_a_changed_byte_of_a_source_fails_even_outside_any_quote():

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import zipfile
 from pathlib import Path
@@ -19,8 +20,12 @@ from msgspec.structs import replace
 from engine.errors import BadInput, RunFailed
 from engine.gates.check import run_gates
 from engine.report.formats import SUFFIXES, default_name, export, pdf
+from engine.report.formats.document.parts import Line, Stretch, Tag, marked
+from engine.report.formats.document.spans import Span
+from engine.report.formats.document.tables import table_part
 from engine.report.parse import parse
 from store.records.brief import Brief
+from store.records.evidence import Note
 
 FARES = [["Line", "Fare", "Crossing"], ["Alder", "12 euros", "45 minutes"], ["Birch", "18 euros", "1 hour"]]
 PASSAGE = "https://birch.example/notices#:~:text=The%20Birch%20ferry%20stops%20when%20the%20harbour%20freezes."
@@ -298,3 +303,49 @@ def test_nothing_is_overwritten_unasked(kind):
         export(kind, dossier, report, path)
     assert mine.read_text() == "mine"
     assert list(Path().rglob("*.tmp")) == []
+
+
+def test_the_evidence_and_the_csv_have_the_fields_that_the_manual_lists():
+    dossier, report = checked(notes=(Note("context", "Old timetables."),))
+    evidence = json.loads(exported("evidence", dossier, report).read_bytes())
+    columns = exported("csv", dossier, report).read_text(encoding="utf-8-sig").splitlines()[0].split(",")
+    manual = (Path(__file__).parents[4] / "docs" / "exports.md").read_text(encoding="utf-8")
+
+    plan, claim = evidence["plan"], evidence["claims"][0]
+    records = [plan, plan["sections"][0], evidence["sources"][0], claim, claim["quotes"][0], evidence["context"][0]]
+    lists = [", ".join(f"`{name}`" for name in names) for names in (*records, columns)]
+    assert [names for names in lists if f"| {names} |" not in manual] == []
+
+
+def test_a_models_notes_are_called_unchecked_beside_the_count_and_on_their_slides():
+    prose = ENGLISH.replace("### History", "It may freeze†.")
+    dossier, report = checked(prose)
+    key = replace(report.check.statements[0], text=dossier.plan.phrases["own_notes"])
+    report = replace(report, check=replace(report.check, statements=(*report.check.statements, key)))
+
+    assert text_in(exported("slides", dossier, report)).count("notesmarked†areunchecked") == 2
+
+
+def test_a_table_on_slides_keeps_its_subheading_and_all_its_rows():
+    rows = "".join(f"| Pier {n} | {n} berths [1] [SOURCED] |\n" for n in range(1, 41))
+    prose = ENGLISH.replace(
+        "### History", f"Piers differ. [1] [SOURCED]\n\n### Berths\n\n| Pier | Room |\n|---|---|\n{rows}\n### History"
+    )
+
+    path = exported("slides", *checked(prose))
+
+    assert (holds(path, "Winter ferries: Berths"), holds(path, "Pier 40")) == (True, True)
+
+
+def test_a_column_of_estimates_is_labelled_once_unless_one_of_them_is_in_doubt():
+    def cell(text, *tags):
+        return (Stretch((Span(text),), tags=tags),)
+
+    estimate, doubt = Tag("ESTIMATED", "accent"), Tag("not supported", "bad")
+    rows = [Line((cell("1", estimate), cell("2", tag))) for tag in (estimate, doubt, estimate)]
+
+    part = table_part([Line((cell("A"), cell("B"))), *rows])
+
+    assert [marked(line.stretches) for line in part.lines[:3]] == [
+        *("A [ESTIMATED] B", "1 2 [ESTIMATED]", "1 2 [not supported]")
+    ]

@@ -77,7 +77,7 @@ def test_an_objection_that_is_right_changes_the_report(web, model, db):
 @pytest.mark.parametrize(
     ("edits", "reason"),
     [
-        ((), "We left the report as it is: No source says more."),
+        ((), "We left the report as it is: No source says more†."),
         (("Larkbase suits up to 70 writers.",), "We could not settle this from the sources."),
         ((VERDICT,), "We could not settle this from the sources."),
     ],
@@ -88,7 +88,7 @@ def test_an_objection_that_changes_nothing_stays_visible_with_the_reason(web, mo
     result = web.research(*BRIEFLY)
 
     assert settled(db) == [(OBJECTION, "stands")]
-    assert f"objected to “{VERDICT}”: {OBJECTION} {reason}" in report_of(result)
+    assert f"objected to “{VERDICT}”: {OBJECTION[:-1]}†. {reason}" in report_of(result)
     assert footnote("check", result.json["report"]).code == 0
 
 
@@ -112,7 +112,7 @@ def test_an_objection_and_its_response_cannot_bring_in_facts(web, model):
 
     text = report_of(web.research(*BRIEFLY))
 
-    assert "It ignores that … is faster. We left the report as it is: Larkbase has … users." in text
+    assert "It ignores that … is faster†. We left the report as it is: Larkbase has … users†." in text
 
 
 @pytest.mark.parametrize(
