@@ -1,7 +1,7 @@
 """Word lists that mark what a question asks and what a sentence does, in every built-in language at once."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from engine.assets import asset_table
@@ -31,6 +31,7 @@ def cue(name: str) -> re.Pattern[str]:
     return re.compile(cue_source(name), re.IGNORECASE)
 
 
+@lru_cache(maxsize=16_384)  # Each section tries the same cues on the same good passages.
 def has(name: str, text: str) -> bool:
     return cue(name).search(text) is not None
 

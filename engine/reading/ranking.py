@@ -14,6 +14,7 @@ from store.records.evidence import Page
 HEADING_SHARE, BLOCK_SHARE = 0.5, 0.3
 NEIGHBOUR_SHARE, PAGE_SHARE = 0.3, 0.15
 TITLE_WORD = 0.6  # All of a page is about the words of its title, so they tell its passages apart less.
+LIST_REACH, MOST_ITEMS = 20, 5  # In passages.
 LEAST_SHARE = 0.3  # Of an even share of the room, for each of several pages.
 
 
@@ -45,13 +46,13 @@ def excerpts_of(
     ranked.sort()
     kept: list[set[int]] = [set() for _ in pages]
     used = [0] * len(pages)
+    # Each page first gets a little of the room, and then the best passages get the rest.
     for most_of_one in (LEAST_SHARE * most_chars / max(1, len(pages)), most_chars):
         for _, n, p in ranked:
             index = indexes[p]
             if n in kept[p] or len(index.passages[n].text) > min(most_of_one - used[p], most_chars - sum(used)):
                 continue
-            first, label = first_needed(index.passages, n), index.labels[n]
-            wanted = {n if label is None else label, *range(n if first is None else first, n + 1)} - kept[p]
+            wanted = _with_context(index, n) - kept[p]
             chars = sum(len(index.passages[m].text) for m in wanted)
             if used[p] + chars <= most_of_one and sum(used) + chars <= most_chars:
                 kept[p] |= wanted
@@ -67,6 +68,17 @@ def closest_passages(page: Page, statement: str, limit: int) -> list[Passage]:
     sharing = [n for n, held in enumerate(index.own) if not held.isdisjoint(weights)]
     sharing.sort(key=lambda n: (-scores[n], len(index.own[n].difference(weights))))
     return [index.passages[n] for n in sharing[:limit]]
+
+
+def _with_context(index: PageIndex, n: int) -> set[int]:
+    """A passage with its label, the sentences that it leans on, and the start of each item that it leads into."""
+    found, label = index.passages, index.labels[n]
+    first = first_needed(found, n)
+    wanted = {n if label is None else label, *range(n if first is None else first, n + 1)}
+    if found[n].kind == "sentence" and found[n].text.endswith((":", "：")):
+        nearby = range(n + 1, min(n + LIST_REACH, len(found)))
+        wanted.update([m for m in nearby if found[m].kind == "item" and found[m].before == found[n].text][:MOST_ITEMS])
+    return wanted
 
 
 def _rarity(holding: int, size: int) -> float:

@@ -1,6 +1,6 @@
 """Clashes and gaps in the evidence. Statistics draw no conclusions."""
 
-from itertools import combinations
+from itertools import combinations, islice
 
 from engine.analysts.statistics.facets import claims_for, facet_of
 from engine.analysts.statistics.text.language import wording
@@ -20,6 +20,7 @@ def analyse(dossier: Dossier) -> Analysis:
 
 
 def _contradictions(dossier: Dossier) -> tuple[Contradiction, ...]:
+    """Between quotes from different sources that share most of their words, best quotes first."""
     claims = sorted((claim for claim in dossier.claims.values() if claim.quotes), key=lambda claim: -claim.weight)
     evidence = {c.id: evidence_at(dossier.sources[(q := c.quotes[0]).source].page, q.start, q.end) for c in claims}
     words = {claim.id: set(roots(evidence[claim.id].quote)) for claim in claims}
@@ -28,12 +29,12 @@ def _contradictions(dossier: Dossier) -> tuple[Contradiction, ...]:
         shared = len(words[one.id] & words[other.id]) / max(1, min(len(words[one.id]), len(words[other.id])))
         return one.option == other.option and one.quotes[0].source != other.quotes[0].source and shared >= SHARED_WORDS
 
-    found = [
+    found = (
         Contradiction(one.id, other.id)
         for one, other in combinations(claims, 2)
         if comparable(one, other) and clash(evidence[one.id], evidence[other.id])
-    ]
-    return tuple(found[:MOST_CONTRADICTIONS])
+    )
+    return tuple(islice(found, MOST_CONTRADICTIONS))
 
 
 def _gaps(dossier: Dossier) -> tuple[Gap, ...]:

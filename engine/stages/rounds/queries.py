@@ -1,12 +1,13 @@
 """Which queries a round makes, and how a failed one is reworded."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from msgspec.structs import replace
 
 from engine.analysts.statistics.text.keywords import search_words
 from engine.analysts.statistics.text.language import wording
+from engine.analysts.statistics.text.names import mentions
 from engine.models.budget import effort_for, queries_a_round
 from engine.reading.words import terms
 from engine.report.inline import one_line
@@ -21,7 +22,7 @@ def gist(text: str) -> frozenset[str]:
 
 
 def queries_for_round(dossier: Dossier) -> list[Query]:
-    """The user's first; then the open sections take turns, least covered first."""
+    """The user's first. Evidence against the findings is sought from the second round on, or in the only one."""
     plan, options, agenda = dossier.plan, dossier.run.options, dossier.agenda
     opening = len(dossier.rounds) < agenda.first_round
     proposed = plan.queries if opening else dossier.rounds[-1].next_queries
@@ -29,15 +30,8 @@ def queries_for_round(dossier: Dossier) -> list[Query]:
     fresh = unrepeated((*agenda.queries, *(with_constraints(query, plan) for query in proposed)), seen, agenda.queries)
     ordered, refuting = fresh[: len(agenda.queries)], [query for query in fresh if query.purpose == "refute"]
 
-    cover = dossier.coverage
-    still_open = [
-        section.id for section in plan.sections if section.id not in cover or not cover[section.id].sufficient
-    ]
-    still_open.sort(key=lambda id: cover[id].percent if id in cover else 0)
-    breadth = effort_for(plan, options).queries if plan.depth != "auto" else queries_a_round(plan, options)
     usable = [query for query in fresh[len(agenda.queries) :] if not (opening and query.purpose == "refute")]
-    turns = zip_longest(*([query for query in usable if query.section == id][:breadth] for id in still_open))
-    ordered += (query for turn in turns for query in turn if query)
+    ordered += by_section(usable, dossier)
 
     made = sum(search.query.purpose != "retry" for search in dossier.searches)
     most = max(queries_a_round(plan, options), len(agenda.queries) + 1)  # None of the user's is dropped.
@@ -45,9 +39,29 @@ def queries_for_round(dossier: Dossier) -> list[Query]:
     last = len(dossier.rounds) + 1 >= plan.budget.rounds
     sought = dossier.challenged or any(query.purpose == "refute" for query in ordered[:room])
     if room and not sought and (last or not opening):
-        counter = refuting[0] if refuting else counter_query(plan)
-        ordered = [*ordered[: room - 1], counter]
+        kept = ordered[: room - 1]
+        for displaced in ordered[room - 1 : room]:
+            kept = with_options_of(displaced, kept, plan)
+        return [*kept, refuting[0] if refuting else counter_query(plan)]
     return ordered[:room]
+
+
+def by_section(queries: Sequence[Query], dossier: Dossier) -> list[Query]:
+    """The open sections take turns, least covered first."""
+    plan, options, cover = dossier.plan, dossier.run.options, dossier.coverage
+    still_open = [each.id for each in plan.sections if each.id not in cover or not cover[each.id].sufficient]
+    still_open.sort(key=lambda id: cover[id].percent if id in cover else 0)
+    breadth = effort_for(plan, options).queries if plan.depth != "auto" else queries_a_round(plan, options)
+    turns = zip_longest(*([query for query in queries if query.section == id][:breadth] for id in still_open))
+    return [query for turn in turns for query in turn if query]
+
+
+def with_options_of(displaced: Query, kept: list[Query], plan: Plan) -> list[Query]:
+    """An option that only the displaced query of its section named is searched for by another one."""
+    own = [query for query in kept if query.section == displaced.section and query.purpose == "first"]
+    named = [option for option in plan.options if mentions(displaced.text, option)]
+    lost = [option for option in named if not any(mentions(query.text, option) for query in own)]
+    return [replace(query, text=" ".join([*lost, query.text])) if query in own[-1:] else query for query in kept]
 
 
 def unrepeated(queries: Iterable[Query], seen: set[frozenset[str]], always: Iterable[Query] = ()) -> list[Query]:

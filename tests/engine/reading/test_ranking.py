@@ -64,3 +64,13 @@ def test_a_sentence_that_points_back_is_known(sentence, leans):
 def test_menus_signposts_fragments_and_questions_are_not_prose(text):
     assert not is_prose(text)
     assert is_prose("The pier is open today.")
+
+
+def test_a_lead_in_comes_with_the_start_of_each_item():
+    text = f"{FILLER}\n\nA file copy has two restrictions:\n\n1. Stop the server. It is slow.\n2. Take all tables."
+
+    assert texts(best_passages(page("Care", text), "file copy", 70)) == [
+        "A file copy has two restrictions:",
+        "Stop the server.",
+        "Take all tables.",
+    ]

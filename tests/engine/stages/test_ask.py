@@ -19,8 +19,8 @@ def ask(about, question, *flags):
     return footnote("ask", about, question, "--json", *flags)
 
 
-def test_an_answer_is_a_gated_child_run_that_cites_its_parents_numbers_and_fetches_nothing(web):
-    first = web.research()
+def test_an_answer_is_a_gated_child_run_that_cites_its_parents_numbers_and_fetches_nothing(web, finished):
+    first = finished()
     web.server.requests.clear()
 
     result = ask("last", QUESTION)
@@ -36,24 +36,24 @@ def test_an_answer_is_a_gated_child_run_that_cites_its_parents_numbers_and_fetch
 
 
 @pytest.mark.parametrize("question", ["What is the capital of Peru?", "How much does a Larkbase licence cost?"])
-def test_what_the_sources_do_not_say_is_not_answered(web, question):
-    web.research()
+def test_what_the_sources_do_not_say_is_not_answered(finished, question):
+    finished()
 
     result = ask("last", question)
 
     assert (result.code, result.json["answer"]) == (0, NO_ANSWER)
 
 
-def test_a_distrusted_source_answers_nothing(web):
-    first = web.research()
+def test_a_distrusted_source_answers_nothing(finished):
+    first = finished()
     footnote("distrust", "last", number_of(first, "/locking"))
 
     assert "5000" not in ask("last", QUESTION).json["answer"]
 
 
-def test_all_runs_can_be_asked_and_a_follow_up_keeps_the_subject(web):
+def test_all_runs_can_be_asked_and_a_follow_up_keeps_the_subject(finished):
     assert ask("all", QUESTION).json["answer"] == NO_ANSWER
-    web.research()
+    finished()
 
     answers = [
         ask("all", "When does Heronstore detect a deadlock?"),
@@ -67,8 +67,8 @@ def test_all_runs_can_be_asked_and_a_follow_up_keeps_the_subject(web):
     assert [answer.json["parent"] for answer in answers] == [None, None]
 
 
-def test_a_model_sees_the_earlier_turns_and_what_it_makes_up_is_caught(web, model):
-    run = web.research().json["id"]
+def test_a_model_sees_the_earlier_turns_and_what_it_makes_up_is_caught(model, finished):
+    run = finished().json["id"]
     model.replaced["answer"] = lambda user: {
         "sentences": [
             {"passages": numbers(user, "busy timeout of", r"\[(\d+)\] "), "text": TIMEOUT.replace("5000", "70")},
@@ -85,8 +85,8 @@ def test_a_model_sees_the_earlier_turns_and_what_it_makes_up_is_caught(web, mode
     assert f"Asked: {QUESTION}\nAnswered: {TIMEOUT}" in model.messages("restate")[1]
 
 
-def test_a_model_that_finds_no_answer_is_believed_and_one_that_fails_is_replaced(web, model):
-    web.research()
+def test_a_model_that_finds_no_answer_is_believed_and_one_that_fails_is_replaced(model, finished):
+    finished()
     assert ask("last", QUESTION).json["answer"] == NO_ANSWER
 
     model.replaced = dict.fromkeys(("restate", "answer"), lambda user: "Colourless green ideas.")

@@ -101,7 +101,11 @@ def _request_in(brief: Brief) -> Request:
     main = asks[0].text
     names, asked = names_beside(main, options), with_implied(without(stripped(main), options))
     category = category_of(main, compares=bool(options), one_fact=one_fact)
-    about = cue("choosing").sub(" ", asked) if category == "product" else asked
+
+    def subject_of(part: str) -> str:
+        bare = with_implied(without(part, options))
+        return cue("choosing").sub("", bare) if category == "product" else bare
+
     return Request(
         text=text,
         language=language,
@@ -110,7 +114,7 @@ def _request_in(brief: Brief) -> Request:
         options=options,
         names=names,
         topic=keywords(asked),
-        subject=subject_words(about, names, with_implied(without(text, options))),
+        subject=subject_words(subject_of(stripped(main)), names, subject_of(text)),
         one_fact=one_fact,
         category=category,
         profile=profile_of(text),

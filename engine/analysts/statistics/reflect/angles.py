@@ -18,31 +18,34 @@ from store.records.plan import Section
 
 def new_angles(dossier: Dossier, section: Section, scorer: Scorer, findings: Sequence[Finding]) -> list[str]:
     """In fewer words, in the sources' own words and in other words. The option with the least evidence goes first."""
-    focus, weights = scorer.focus, scorer.matcher.weights
-    rare = sorted(focus.words, key=lambda word: -max((weights.get(root, 0) for root in roots(word)), default=0))
-    # Options seldom share their terms, so a comparison tries the fewest words.
-    core = rare[: min(3, max(1, len(rare) // 2) if focus.options or focus.one_fact else max(2, len(rare) // 2))]
-    first = "".join(roots(core[0])[-1:]) if core else ""
-    core = [w for w in focus.words if w in core or any(scorer.matcher.go_together(first, root) for root in roots(w))]
-    if focus.one_fact:
-        wordings = [core, [other for word in rare[:3] for other in synonyms(word)[:3]], rare[len(core) :]]
-    else:
-        learnt, facet = _learnt_words(dossier, scorer), facet_of(section)
-        titled = _title_words(dossier, scorer, rare)
-        wordings = [
-            [*core, *titled[:3]],
-            [*core, *learnt[:2]],
-            core,
-            [*focus.words[:4], *learnt[:4]],
-            [*core, *learnt[2:5]],
-        ]
-        wordings += [[*core, *learnt[:1], facet.query] if facet else [], rare[:1] if focus.options else []]
+    focus, wordings = scorer.focus, _wordings(dossier, section, scorer)
     thinnest = sorted(focus.options, key=lambda option: sum(f.weight**3 for f in findings if f.option == option))
     anchor = [topic for topic in dossier.plan.topics[:1] if not topic.isascii()]  # Unspaced scripts have no capitals.
     names = thinnest or [" ".join(focus.names[:2] or anchor)]
     # The best-served option can wait a turn.
     order = sorted((n + 1.5 * (name == names[-1]), n, name) for n in range(len(wordings)) for name in names)
     return unique([query_of(name, *wordings[n]) for _, n, name in order if wordings[n]])
+
+
+def _wordings(dossier: Dossier, section: Section, scorer: Scorer) -> list[list[str]]:
+    focus, weights = scorer.focus, scorer.matcher.weights
+    rare = sorted(focus.words, key=lambda word: -max((weights.get(root, 0) for root in roots(word)), default=0))
+    # The rarer half of the words. Options seldom share their terms, so a comparison may try a single one.
+    core = rare[: min(3, max(1 if focus.options or focus.one_fact else 2, len(rare) // 2))]
+    rarest = "".join(roots(core[0])[-1:]) if core else ""
+    core = [w for w in focus.words if w in core or any(scorer.matcher.go_together(rarest, root) for root in roots(w))]
+    if focus.one_fact:
+        return [core, [other for word in rare[:3] for other in synonyms(word)[:3]], rare[len(core) :]]
+    learnt, facet = _learnt_words(dossier, scorer), facet_of(section)
+    return [
+        [*core, *_title_words(dossier, scorer, rare)[:3]],
+        [*core, *learnt[:2]],
+        core,
+        [*focus.words[:4], *learnt[:4]],
+        [*core, *learnt[2:5]],
+        [*core, *learnt[:1], facet.query] if facet else [],
+        rare[:1] if focus.options else [],
+    ]
 
 
 def _learnt_words(dossier: Dossier, scorer: Scorer) -> list[str]:

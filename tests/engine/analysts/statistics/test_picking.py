@@ -1,7 +1,9 @@
 from dossiers import after_reading, page, planned
+from msgspec.structs import replace
 
 from engine.analysts.statistics.pick.picking import pick_evidence
 from engine.analysts.statistics.reflect.reflection import reflect
+from store.records.plan import Budget
 
 KITE = page("The Paper Kite", "The Paper Kite is a 1961 Danish film directed by Ole Brandt and starring Mia Holm.")
 BRANDT = page("Ole Brandt", "Ole Brandt was a maker of comedies. He was born in Aarhus. He kept bees.")
@@ -116,3 +118,35 @@ def test_an_aspect_asked_for_by_name_is_matched_by_its_own_words():
     found = pick_evidence(dossier, dossier.plan.sections[2], [page("Tidal power", text)]).picks
 
     assert max(found, key=lambda pick: pick.weight).text == "Buried cables bring the current ashore."
+
+
+def test_a_name_that_the_options_are_compared_on_has_to_be_in_the_quote():
+    text = (
+        "Alder has JSON functions for nested JSON values.\n\n## Sums\n\nAlder supports parallel sums of large tables."
+    )
+
+    found = picks("Compare Alder and Birch on JSON support", page("Functions", text, site="Alder"))
+
+    assert found[0].text == "Alder has JSON functions for nested JSON values."
+    assert all(pick.weight < 0.6 * found[0].weight for pick in found[1:])
+
+
+def test_a_quote_under_a_heading_such_as_limitations_belongs_to_that_facet():
+    text = "Tidal power is drawn from the sea.\n\n## Limitations\n\nFew coasts have the range that tidal power takes."
+
+    dossier = after_reading(planned("What is tidal power?"), page("Tidal power", text))
+
+    headings = {section.id: section.heading for section in dossier.plan.sections}
+    assert sorted(headings[claim.section] for claim in dossier.claims.values()) == [
+        "Limits and pitfalls",
+        "Tidal power",
+    ]
+
+
+def test_quotes_on_its_subject_do_not_settle_a_thesis():
+    near = page("Sight", "Bats hunt moths at dusk, and fruit bats have large eyes.")
+    dossier = after_reading(planned("Is it true that fruit bats have poor eyes?"), near)
+    last_round = replace(dossier, plan=replace(dossier.plan, budget=Budget(rounds=1)))
+
+    assert [claim.polarity for claim in dossier.claims.values()] == ["neutral"]
+    assert reflect(last_round).answered == frozenset()

@@ -57,6 +57,7 @@ def test_the_things_compared_are_found(question, options):
         ("青葉橋はいつ開通しましたか。", "factual", True),
         ("What is the Alder Bridge?", "explainer", False),
         ("What is a heat pump?", "explainer", False),
+        ("What is a partial index in Larkbase?", "explainer", False),
         ("How do I descale a kettle?", "how-to", False),
         ("Is it true that bats are blind?", "fact-check", False),
         ("Best headphones for running", "product", False),
@@ -160,3 +161,18 @@ def test_a_japanese_request_keeps_its_topic_in_each_listed_aspect():
 
     assert [query.text for query in plan.queries] == ["台風", "台風 発生", "台風 進路", "台風 被害"]
     assert plan.constraints == ("台風",)
+
+
+def test_what_the_engine_tells_a_model_about_a_follow_up_makes_no_section():
+    notes = ("Also answer: Who runs it?", "This follows up: What is the Alder ferry? Already covered: Fares; Piers")
+
+    assert headings("When does it sail?", notes=notes) == ["When does it sail?"]
+
+
+def test_the_words_of_choosing_are_not_the_subject():
+    plan = planned("What is the best Larkbase index type for text search?").plan
+
+    assert [query.text for query in plan.queries[1:]] == [
+        "Larkbase index type text search recommended",
+        "Larkbase index type text search limitations",
+    ]

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import subprocess
@@ -9,6 +10,8 @@ from msgspec.structs import replace
 
 from engine.analysts.base import Part
 from engine.analysts.statistics import TextAnalyst
+from engine.analysts.statistics import analyst as text_analyst
+from engine.analysts.statistics.write.layout import lay_out
 from engine.reading.words import word_count
 from engine.report.markdown import render
 from store.records.analysis import Contradiction
@@ -139,11 +142,13 @@ def test_the_result_does_not_depend_on_the_order_of_sets():
     here = Path(__file__).parent
     path = os.pathsep.join([str(here), str(here.parents[2] / "kit")])
 
-    def run(seed):
+    def start(seed):
         env = os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": path}
-        return json.loads(subprocess.run([sys.executable, "-c", script], env=env, capture_output=True).stdout)
+        return subprocess.Popen([sys.executable, "-c", script], env=env, stdout=subprocess.PIPE)
 
-    assert run("1") == run("2")
+    one, other = (json.loads(process.communicate()[0]) for process in [start("1"), start("2")])
+
+    assert one == other
 
 
 async def test_a_long_heading_gets_a_short_row_label():
@@ -152,3 +157,59 @@ async def test_a_long_heading_gets_a_short_row_label():
     _, (overview,), *_ = await parts(after_reading(planned(question), ALDER, BIRCH))
 
     assert overview.rows[1].cells[0][0].text == "Findings"
+
+
+async def test_a_setting_is_not_answered_by_one_whose_name_only_ends_alike():
+    text = (
+        "### sort_work_mem\n\nThe default value of this memory is 64 megabytes.\n\n"
+        "### work_mem\n\nSets the memory of a query. The default value is 4 megabytes."
+    )
+
+    summary, *_ = await parts(after_reading(planned("What is the default value of work_mem?"), page("Memory", text)))
+
+    assert ["4 megabytes" in block.text and "64" not in block.text for block in summary] == [False, True]
+
+
+async def test_steps_come_whole_from_one_part_of_a_page_and_the_first_opens_the_report():
+    text = (
+        "## Quick start\n\nTo descale a kettle, first fill it:\n\n```\nfill\n```\n\nThen on the hob:\n\n```\nboil\n```\n\n"
+        "## Warranty\n\nUse the form to claim for a kettle that you descale."
+    )
+
+    summary, steps, *_ = await parts(after_reading(planned("How do I descale a kettle?"), page("Kettles", text)))
+
+    assert [block.rows[0].code for block in summary] == [None, "fill"]
+    assert [block.rows[0].code or block.text for block in steps] == [
+        "“To descale a kettle, first fill it:”",
+        "fill",
+        "“Then on the hob:”",
+        "boil",
+    ]
+
+
+async def test_a_definition_opens_the_summary():
+    text = (
+        "Tidal power stations feed tidal power to the grid, and tidal power is sold at a fixed price.\n\n"
+        "Tidal power refers to electricity that is drawn from the rise and fall of the sea."
+    )
+
+    summary, *_ = await parts(after_reading(planned("Explain tidal power"), page("Tidal power", text)))
+
+    assert summary[0].text.startswith("Tidal power refers to")
+
+
+async def test_a_cell_repeats_the_summary_rather_than_stay_blank_or_leave_the_subject():
+    birch = page("Birch", "Birch offers winter sailings on weekdays.\n\nBirch paints its hull every winter.", "b.org")
+
+    _, (overview,), *_ = await parts(after_reading(planned(FERRIES), ALDER, birch))
+
+    assert overview.rows[1].cells[2][0].text == "“Birch offers winter sailings on weekdays.”"
+
+
+async def test_the_parts_of_a_report_share_one_layout_though_each_has_its_own_copy_of_the_dossier(monkeypatch):
+    dossier, analyst, laid_out = after_reading(planned(FERRIES), ALDER), TextAnalyst(Method()), []
+    monkeypatch.setattr(text_analyst, "lay_out", lambda *given: laid_out.append(given) or lay_out(*given))
+
+    await asyncio.gather(*(analyst.write(replace(dossier), Part(kind, ""), print) for kind in ("summary", "overview")))
+
+    assert len(laid_out) == 1

@@ -66,3 +66,14 @@ def test_each_option_is_read_before_any_gets_a_second_page_and_no_page_twice():
 )
 def test_a_pages_tier_follows_from_who_published_it(url, site, tier):
     assert tier_of(Page(url, "Ports", "Text.", site), FACT, own=False, paper=False)[0] == tier
+
+
+def test_a_facets_word_or_a_sites_name_does_not_make_up_for_the_subject_and_indexes_are_dropped():
+    plan = planned("Explain data types in Larkbase").plan
+    hits = [
+        hit("Limitations of Larkbase", "Larkbase has limitations on file size."),
+        hit("Keyword Index", "Larkbase data types limitations"),
+        hit("Datatypes", "Larkbase has five datatypes."),
+    ]
+
+    assert titles(triage(hits, plan.queries[-1], plan)) == ["Datatypes", "Limitations of Larkbase"]
