@@ -1,31 +1,39 @@
 """What the gates need of the text that code has rendered into a report's body. It outlasts any one version."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
 import msgspec
 from msgspec.structs import replace
 
-from engine.report.tree import Block, Cell, Place, Sentence, walk
+from engine.report.tree import Block, Place, Sentence, walk
 from store.records.base import digest
 from store.records.derived import Derived
 from store.records.dossier import Dossier
 
 RENDERED, CALCULATED = "rendered", "calculated"
+LONGEST_KEYED = 2_000  # Characters of a heading or header, which is hashed again for each sentence under it.
 
 
 def keyed(blocks: Sequence[Block]) -> Iterator[tuple[Place, Sentence, str]]:
     """A key holds a sentence's headings and table headers too, so that the same words elsewhere do not pass."""
 
-    def fixed_text(cell: Cell) -> str:
-        return " ".join(sentence.text for sentence in cell if not sentence.citations)
+    @cache
+    def fixed_text(block: int, row: int, cell: int) -> str:
+        sentences = blocks[block].rows[row].cells[cell]
+        return " ".join(sentence.text for sentence in sentences if not sentence.citations)[:LONGEST_KEYED]
 
     section = subsection = ""
     for place, sentence in walk(blocks):
         block, (_, row, cell, _) = blocks[place[0]], place
-        if block.level:
+        if block.level and not place[3]:
             section, subsection = (block.text, "") if block.level <= 2 else (section, block.text)
-        labels = (block.rows[row].cells[0], block.rows[0].cells[cell]) if block.kind == "table" else ()
-        yield place, sentence, digest([section, subsection, *map(fixed_text, labels), sentence.text])[:20]
+        labels = (fixed_text(place[0], row, 0), fixed_text(place[0], 0, cell)) if block.kind == "table" else ()
+        yield (
+            place,
+            sentence,
+            digest([section[:LONGEST_KEYED], subsection[:LONGEST_KEYED], *labels, sentence.text])[:20],
+        )
 
 
 def rendered_keys(dossier: Dossier) -> frozenset[str]:

@@ -24,6 +24,7 @@ MARKER = re.compile(
 # Escapes, code spans and link targets hold no marker and end no sentence.
 OPAQUE = re.compile(r"\\.|(?<!`)(`{1,3})(?!`)[^\n]{1,2000}?(?<!`)\1(?!`)|<\w+:[^\s<>]*>|(?<=\]\()[^\s()]*(?=\))")
 SENTENCE_END = re.compile(r"[.!?。！？][\"'”’」』)*_]*$")
+MOST_SHARED = 50  # A marker of more citations covers one sentence, or the work would be the product of the two.
 GOES_ON = re.compile(r"[.,;:!?。、，；：！？)）]")
 
 
@@ -40,6 +41,8 @@ def split_sentences(markup: str, line: int = 0) -> tuple[Sentence, ...]:
     sentences, marked = [], Sentence("")
     line, after = line + text.count("\n"), len(text)
     for (start, end), own in zip(reversed(spans), reversed(owned), strict=True):
+        if len(marked.citations) > MOST_SHARED:
+            marked = Sentence("")
         marked = read_markers(tuple(own)) if own else replace(marked, unchecked=False, mark="", borrows=True)
         line, after = line - text.count("\n", start, after), start
         sentences.append(replace(marked, markup=" ".join(text[start:end].split()), line=line))

@@ -66,10 +66,10 @@ def read_bundle(path: Path, most_bytes: int) -> tuple[Bundle, list[str]]:
         sealed = json.loads(data.decode(json.detect_encoding(data), "replace"))
         if MARK not in sealed:
             raise BadInput(f"{path} is JSON, but no bundle. Make one with `footnote export RUN --format bundle`.")
-        if sealed[MARK] != VERSION:
-            raise BadInput(f"{path} is a bundle of another version than {VERSION}. Upgrade Footnote to check it.")
+        if (version := msgspec.convert(sealed[MARK], int)) > VERSION:
+            raise BadInput(f"{path} is a bundle of version {version}, and this reads {VERSION}. Upgrade Footnote.")
         bundle = msgspec.json.decode(json.dumps(sealed), type=Bundle)
         recorded, actual = dict(sealed["sha256"]), hashes_of(sealed)
-    except (ValueError, KeyError, TypeError, RecursionError, msgspec.DecodeError) as error:
+    except (ValueError, KeyError, TypeError, RecursionError, msgspec.MsgspecError) as error:
         raise BadInput(f"{path} is a damaged bundle ({error}). Ask for it again.") from error
     return bundle, [name for name in actual | recorded if recorded.get(name) != actual.get(name)]

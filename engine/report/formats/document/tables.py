@@ -21,7 +21,8 @@ def with_estimates_in_head(lines: Sequence[Line]) -> list[Line]:
     columns = []
     for head, *cells in zip(*(line.cells for line in lines), strict=True):
         tags = {stretch.tags for cell in cells for stretch in cell}
-        if len(cells) > 2 and head and len(tags) == 1 and [tag.text for tag in (shared := tags.pop())] == ["ESTIMATED"]:
+        shared = tags.pop() if len(tags) == 1 else ()
+        if len(cells) > 2 and head and [tag.text for tag in shared] == ["ESTIMATED"]:
             head = (*head[:-1], replace(head[-1], tags=head[-1].tags + shared))
             cells = [tuple(replace(stretch, tags=()) for stretch in cell) for cell in cells]
         columns.append([head, *cells])
