@@ -91,7 +91,10 @@ class Analyst(Protocol):
         """Sentences name claims and conclusions in `refs`; code turns those into citations and labels."""
 
     async def rewrite(self, dossier: Dossier, faults: Sequence[Statement]) -> dict[str, str]:
-        """By their text, new wordings for the statements that their quotes do not support."""
+        """By their text, new wordings for the statements that their quotes do not support.
+
+        An empty one says that nothing true is left of it.
+        """
 
     async def judge(self, cases: Sequence[Case]) -> list[Judgment | None]:
         """None where it cannot say."""

@@ -45,6 +45,11 @@ def bare(text: str) -> str:
     return one_line(take_markers(text)[0]).lstrip("#>- ")
 
 
+def text_of(block: Sequence[Line]) -> str:
+    texts = [line.statement.text for line in block]
+    return f"Table: {' | '.join(texts)}" if block[0].layout.startswith("cell") else " ".join(texts)
+
+
 async def scope(caller: Caller, dossier: Dossier, instruction: str, lines: Sequence[Line], fixed: bool) -> Scope:
     blocks = {b: list(own) for b, own in groupby(lines, key=lambda line: line.statement.place[0])}
 
@@ -54,10 +59,7 @@ async def scope(caller: Caller, dossier: Dossier, instruction: str, lines: Seque
         )
         head = "\n".join([brief_of(dossier, room // 4), *asked])
         share = (room - tokens_in(head)) // len(blocks) - 30
-        shown = [
-            f"{b}. ({own[0].section}) {clip(' '.join(x.statement.text for x in own), share)}"
-            for b, own in blocks.items()
-        ]
+        shown = [f"{b}. ({own[0].section}) {clip(text_of(own), share)}" for b, own in blocks.items()]
         return f"{head}\n\n{tagged('report', shown)}"
 
     def check(reply: Scoped) -> str:

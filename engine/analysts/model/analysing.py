@@ -1,8 +1,8 @@
 """The model draws conclusions from the claims of all sections."""
 
-from engine.analysts.model.showing import brief_of, claims_by_section, instructions, labelled, source_lines, tagged
+from engine.analysts.model.showing import brief_of, claims_with_sources, instructions, labelled, researchers_notes
 from engine.derived.values import Calculation, stated
-from engine.models.calls import Caller, Few, Several, as_many_as_fit, tokens_in
+from engine.models.calls import Caller, Few, Several, tokens_in
 from engine.report.inline import one_line
 from engine.report.remarks import known_to, remark
 from store.records.analysis import Analysis, Conclusion, Confidence, Contradiction, Gap
@@ -32,12 +32,9 @@ async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
     plan, claims = dossier.plan, dossier.claims
 
     def compose(room: int) -> str:
-        notes = as_many_as_fit((note.text for note in dossier.notes if note.kind == "context"), room // 20)
-        missing = as_many_as_fit((text for cover in dossier.coverage.values() for text in cover.missing), room // 20)
-        state = labelled(category=plan.category, criteria=plan.criteria, still_missing=missing, readers_notes=notes)
-        head = "\n".join([brief_of(dossier, room // 4), *state])
-        lines, shown = claims_by_section(dossier, min(CLAIMS_TOKENS, (room - tokens_in(head)) * 2 // 3))
-        return f"{head}\n\n{tagged('claims', [*lines, '## Sources', *source_lines(shown, dossier)])}"
+        asked = labelled(category=plan.category, criteria=plan.criteria)
+        head = "\n".join([brief_of(dossier, room // 4), *asked, *researchers_notes(dossier, room // 10)])
+        return f"{head}\n\n{claims_with_sources(dossier, min(CLAIMS_TOKENS, (room - tokens_in(head)) * 2 // 3))}"
 
     def check(findings: Findings) -> str:
         grounded = any(premise in claims for drawn in findings.conclusions for premise in drawn.premises)

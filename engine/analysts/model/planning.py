@@ -16,7 +16,7 @@ from store.records.brief import Brief, Question
 from store.records.plan import Category, Complexity, Plan, Profile, Query, Section
 
 MOST_QUESTIONS = 3
-FEWEST_TERMS = 4
+FEWEST_TERMS = 4  # Nonsense repeats a few words.
 
 
 class Clarifying(Record, frozen=True):
@@ -74,6 +74,7 @@ async def plan(caller: Caller, brief: Brief, today: date, scouted: Sequence[Hit]
     proposal = await caller.value("plan", instructions("plan"), compose, Proposal, check)
     numbered = {f"s{n}": section for n, section in enumerate(proposal.sections, 1)}
     queries = [Query(id, text) for id, section in numbered.items() for text in section.queries]
+    chosen = dict.fromkeys(name for name in map(str.lower, proposal.playbooks) if name in offered)
     made = Plan(
         question=brief.question,
         today=today,
@@ -90,9 +91,7 @@ async def plan(caller: Caller, brief: Brief, today: date, scouted: Sequence[Hit]
         options=proposal.options[:8],
         constraints=proposal.constraints[:6],
         criteria=proposal.criteria[:8],
-        playbooks=tuple(dict.fromkeys(name for name in map(str.lower, proposal.playbooks) if name in offered))[
-            :MOST_CHOSEN
-        ],
+        playbooks=tuple(chosen)[:MOST_CHOSEN],
     )
     asked = [Question(one_line(each.question), one_line(each.recommended)) for each in proposal.clarify]
     return made, tuple(question for question in asked if question.text and question.recommended)[:MOST_QUESTIONS]

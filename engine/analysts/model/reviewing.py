@@ -62,16 +62,22 @@ def numbered(body: Sequence[Block]) -> dict[int, tuple[Place, Sentence]]:
 
 
 def report_lines(body: Sequence[Block], wants: Callable[[int | None], bool] = lambda _: True) -> list[str]:
-    """A line for each heading, and for each paragraph, item and table row that holds a wanted sentence."""
+    """A line for each paragraph, item and table row that holds a wanted sentence, and for the headings above them.
+
+    A heading with nothing under it, as Gaps is in a draft, would be taken for a fault.
+    """
     numbers = {place: number for number, (place, _) in numbered(body).items()}
     rows: dict[tuple[int, int], list[str]] = {}
     wanted = set()
+    headings: list[int] = []  # Those in force, by their index.
     for place, sentence in walk(body):
+        if level := body[place[0]].level:
+            headings = [*(b for b in headings if body[b].level < level), place[0]]
         text = f"({numbers[place]}) {sentence.text} {marker_of(sentence)}" if place in numbers else sentence.text
         bar = "| " if body[place[0]].kind == "table" and not place[3] else ""
         rows.setdefault(place[:2], []).append(bar + text.removesuffix(" [SOURCED]"))
-        if wants(numbers.get(place)) or body[place[0]].kind == "heading":
-            wanted |= {place[:2], (place[0], 0)}
+        if wants(numbers.get(place)) and (place in numbers or not level):
+            wanted |= {place[:2], *((b, 0) for b in (*headings, place[0]))}  # A table's first row has its headers.
     return [body[b].rows[r].prefix + " ".join(texts) for (b, r), texts in rows.items() if (b, r) in wanted]
 
 
@@ -80,7 +86,7 @@ def show_report(body: Sequence[Block], dossier: Dossier, room: int) -> str:
     sources = (dossier.sources[number] for number in cited_sources(body))
     listing = [f"[{s.number}] {one_line(s.page.title)[:60]} ({origin(s.page)}; {s.tier})" for s in sources]
     gaps = labelled(listed_gaps=[gap.topic for gap in dossier.analysis.gaps])
-    return tagged("report", as_many_as_fit([*report_lines(body), *listing, *gaps], room - 50))
+    return tagged("report", as_many_as_fit([*report_lines(body), "## Sources", *listing, *gaps], room - 50))
 
 
 async def verify(caller: Caller, show: Callable[[int], str], task: str = "") -> Critique:
@@ -96,7 +102,8 @@ async def verify(caller: Caller, show: Callable[[int], str], task: str = "") -> 
 async def audit(caller: Caller, body: Sequence[Block], dossier: Dossier) -> dict[str, Audited]:
     """By criterion."""
     criteria = dict(enumerate(dossier.plan.criteria, 1))
-    unrepeated = {None, *{s.text: number for number, (_, s) in reversed(numbered(body).items())}.values()}
+    first_said = {sentence.text: number for number, (_, sentence) in reversed(numbered(body).items())}
+    unrepeated = {None, *first_said.values()}
 
     def compose(room: int) -> str:
         made = as_many_as_fit((search.query.text for search in reversed(dossier.searches)), min(300, room // 10))
@@ -126,7 +133,10 @@ async def answer(
         return held.isdisjoint(claim.quotes), -len(wanted.intersection(terms(claim.text)))
 
     def compose(room: int) -> str:
-        objections = [f"{n}. On {list(each.sentences)}: {one_line(each.text)}" for n, each in enumerate(raised, 1)]
+        objections = [
+            f"{n}. On ({', '.join(map(str, each.sentences))}): {one_line(each.text)}"
+            for n, each in enumerate(raised, 1)
+        ]
         everything = not all(named.intersection(each.sentences) for each in raised)
         lines = as_many_as_fit(report_lines(body, lambda number: everything or number in named), room // 2)
         head = "\n\n".join([brief_of(dossier, room // 6), tagged("statements", objections), tagged("report", lines)])

@@ -11,7 +11,7 @@ from engine.models.calls import as_many_as_fit, clip
 from engine.reading.addresses import publisher
 from engine.reading.passages import evidence_at
 from engine.reading.standalone import leans_back
-from engine.reading.words import terms
+from engine.reading.words import terms, word_count
 from engine.report.inline import one_line
 from store.records.brief import Brief
 from store.records.dossier import Dossier
@@ -68,7 +68,7 @@ def origin(page: Page) -> str:
 def lead_in(evidence: Evidence) -> str:
     """The sentence before, where the quote cannot be read without it."""
     needed = evidence.before and (leans_back(evidence.quote) or evidence.before.endswith((":", "：")))
-    return f" (after: …{one_line(evidence.before)[-240:]})" if needed else ""
+    return f" (follows: …{one_line(evidence.before)[-240:]})" if needed and word_count(evidence.before) > 1 else ""
 
 
 def show_evidence(evidence: Evidence) -> str:
@@ -88,16 +88,27 @@ def claim_line(claim: Claim) -> str:
 def quote_line(claim: Claim, dossier: Dossier) -> str:
     """A writer sees the quote and not the claim, since that is what the gates hold a sentence to."""
     quote = claim.quotes[0]
-    evidence = evidence_at(dossier.sources[quote.source].page, quote.start, quote.end)
-    place = [one_line(part)[:60] for part in evidence.frame[-1:]]
-    return (
-        f"{claim.id} ({', '.join([f'S{quote.source}', *place, *traits(claim)])}){lead_in(evidence)} “{evidence.quote}”"
-    )
+    page = dossier.sources[quote.source].page
+    evidence = evidence_at(page, quote.start, quote.end)
+    place = [one_line(part)[:60] for part in evidence.frame[-1:] if part != page.title]
+    about = ", ".join([f"S{quote.source}", *place, *traits(claim)])
+    return f"{claim.id} ({about}){lead_in(evidence)} “{evidence.quote}”"
+
+
+def quotes_with_sources(claims: Sequence[Claim], dossier: Dossier) -> str:
+    return tagged("quotes", [*source_lines(claims, dossier), *(quote_line(claim, dossier) for claim in claims)])
 
 
 def source_lines(claims: Iterable[Claim], dossier: Dossier) -> list[str]:
     sources = (dossier.sources[n] for n in sorted({quote.source for claim in claims for quote in claim.quotes}))
     return [f"S{s.number}: {one_line(s.page.title)[:80]} ({origin(s.page)}; {s.tier})" for s in sources]
+
+
+def researchers_notes(dossier: Dossier, room: int) -> list[str]:
+    """A reader saw only the sources of its own section, so its note says which that was."""
+    notes = (f"{note.section}: {note.text}" for note in dossier.notes if note.kind == "context")
+    missing = (text for cover in dossier.coverage.values() for text in cover.missing)
+    return labelled(still_missing=as_many_as_fit(missing, room // 2), readers_notes=as_many_as_fit(notes, room // 2))
 
 
 def strongest_first(dossier: Dossier) -> list[Claim]:
@@ -106,6 +117,12 @@ def strongest_first(dossier: Dossier) -> list[Claim]:
     for claim in sorted(dossier.claims.values(), key=lambda claim: -claim.weight):
         groups.setdefault((claim.section, claim.option), []).append(claim)
     return [claim for turn in zip_longest(*groups.values()) for claim in turn if claim]
+
+
+def claims_with_sources(dossier: Dossier, room: int) -> str:
+    """`room` is for the claims alone."""
+    lines, shown = claims_by_section(dossier, room)
+    return tagged("claims", [*lines, "## Sources", *source_lines(shown, dossier)])
 
 
 def claims_by_section(dossier: Dossier, room: int) -> tuple[list[str], list[Claim]]:

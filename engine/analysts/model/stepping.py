@@ -9,12 +9,13 @@ import msgspec
 from engine.analysts.model.reviewing import MOST_OBJECTIONS, show_report
 from engine.analysts.model.showing import (
     brief_of,
-    claims_by_section,
+    claims_with_sources,
     instructions,
     labelled,
     origin,
     quote_line,
-    source_lines,
+    quotes_with_sources,
+    researchers_notes,
     tagged,
 )
 from engine.assets import asset_table
@@ -58,10 +59,10 @@ def show(task: Task, dossier: Dossier, room: int, body: Sequence[Block] = (), ea
     cited = dict.fromkeys(re.findall(r'"(c\d+)"', "".join(results)))
     views: dict[str, Callable[[int], str]] = {
         "searches": lambda room: show_searches(dossier, min(room, 1_200)),
-        "notes": lambda room: show_notes(dossier, min(room, 800)),
+        "notes": lambda room: tagged("results", researchers_notes(dossier, min(room, 800))),
         "quotes": lambda room: show_quotes(list(cited), dossier, room),
         "report": lambda room: show_report(body, dossier, room),
-        "claims": lambda room: show_claims(dossier, min(room, CLAIMS_TOKENS)),
+        "claims": lambda room: claims_with_sources(dossier, min(room, CLAIMS_TOKENS) * 3 // 4),
         "sources": lambda room: show_sources(dossier, min(room, SOURCES_TOKENS)),
     }
     seen = [view for name, view in views.items() if name in sees]
@@ -87,21 +88,10 @@ def show_searches(dossier: Dossier, room: int) -> str:
     return tagged("results", labelled(searches_made=as_many_as_fit(made, room)))
 
 
-def show_notes(dossier: Dossier, room: int) -> str:
-    notes = as_many_as_fit((note.text for note in dossier.notes if note.kind == "context"), room // 2)
-    missing = as_many_as_fit((text for cover in dossier.coverage.values() for text in cover.missing), room // 2)
-    return tagged("results", labelled(readers_notes=notes, still_missing=missing))
-
-
 def show_quotes(ids: Sequence[str], dossier: Dossier, room: int) -> str:
     claims = (dossier.claims[id] for id in ids if id in dossier.claims)
     shown = as_many_as_fit(claims, room * 3 // 4, lambda claim: quote_line(claim, dossier))
-    return tagged("quotes", [*source_lines(shown, dossier), *(quote_line(claim, dossier) for claim in shown)])
-
-
-def show_claims(dossier: Dossier, room: int) -> str:
-    lines, shown = claims_by_section(dossier, room * 3 // 4)
-    return tagged("claims", [*lines, "## Sources", *source_lines(shown, dossier)])
+    return quotes_with_sources(shown, dossier)
 
 
 def show_sources(dossier: Dossier, room: int) -> str:

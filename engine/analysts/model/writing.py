@@ -10,8 +10,8 @@ from engine.analysts.model.showing import (
     is_about,
     labelled,
     quote_line,
+    quotes_with_sources,
     show_evidence,
-    source_lines,
     strongest_first,
     tagged,
 )
@@ -28,6 +28,7 @@ from store.records.dossier import Dossier
 from store.records.evidence import INFERRED, Claim
 from store.records.report import Statement
 
+# The report's length by depth, and each kind of part's share of it. The sections divide theirs.
 WORDS = {"auto": 1000, "quick": 1000, "standard": 1400, "deep": 2400}
 SHARES = {"summary": 0.13, "overview": 0.13, "section": 0.68, "conclusion": 0.06}
 EVIDENCE_TOKENS = {"summary": 2_500, "overview": 3_000, "section": 4_000, "conclusion": 0}
@@ -53,8 +54,7 @@ async def write(caller: Caller, dossier: Dossier, part: Part, on_text: Callable[
         left = (room - tokens_in(head + "".join(drawn))) * 3 // 4
         shown = as_many_as_fit(claims, min(left, EVIDENCE_TOKENS[part.kind]), lambda c: quote_line(c, dossier))
         shown.sort(key=lambda claim: (claim.quotes[0].source, claim.quotes[0].start))
-        quotes = [*source_lines(shown, dossier), *(quote_line(claim, dossier) for claim in shown)]
-        pieces = (head, tagged("quotes", quotes), tagged("conclusions", drawn))
+        pieces = (head, quotes_with_sources(shown, dossier), tagged("conclusions", drawn))
         return "\n\n".join(filter(None, pieces))
 
     return await caller.ask(
@@ -84,9 +84,7 @@ def assignment(dossier: Dossier, part: Part) -> list[str]:
         sub_question=part.section.question if part.section else "",
         task=task.format(pro=phrase(plan, "evidence_for"), con=phrase(plan, "evidence_against")),
         options=plan.options,
-        other_sections=[section.heading for section in plan.sections if section != part.section]
-        if part.section
-        else "",
+        other_sections=[section.heading for section in plan.sections if part.section not in (None, section)],
         length=f"about {words * 2:.0f} characters" if unspaced else f"about {words:.0f} words",
     )
 
@@ -133,6 +131,4 @@ async def rewrite(caller: Caller, dossier: Dossier, faults: Sequence[Statement])
         return f"Today: {dossier.plan.today}\nLanguage: {dossier.plan.language}\n\n{tagged('statements', shown)}"
 
     reply = await caller.value("rewrite", instructions("rewrite"), compose, Rewordings)
-    return {
-        faults[s.number - 1].text: s.text for s in reply.sentences if 0 < s.number <= len(faults) and s.text.strip()
-    }
+    return {faults[s.number - 1].text: s.text.strip() for s in reply.sentences if 0 < s.number <= len(faults)}

@@ -39,7 +39,7 @@ def resting_on(
 async def reword(
     body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier, analyst: Analyst
 ) -> tuple[list[Block], Dossier] | None:
-    """None if the analyst has no new wording for any of them."""
+    """None if the analyst has no new wording for any of them. One of which it leaves nothing is struck."""
     quoted = [fault for fault in faults if fault.quotes]
     if not quoted or not (wordings := await analyst.rewrite(dossier, quoted)):
         return None
@@ -48,6 +48,7 @@ async def reword(
         for fault in quoted
         if fault.text in wordings
     }
+    dossier = with_struck_noted(body, [fault for fault in quoted if wordings.get(fault.text) == ""], dossier)
     body = edit(body, lambda place, sentence: new[place][0] if place in new else [sentence])
     return as_saved(body), with_grounds(dossier, (each for _, grounds in new.values() for each in grounds))
 

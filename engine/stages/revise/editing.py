@@ -9,6 +9,7 @@ from engine.report.citing import with_grounds
 from engine.report.markdown import render
 from engine.report.tree import Block, Cell, Place, Row, Sentence, edit, section_span
 from engine.stages.review.repair import resting_on
+from engine.stages.revise.targets import EMPTY_CELL
 from store.records.dossier import Dossier
 from store.records.report import Frame, Grounds
 
@@ -53,6 +54,7 @@ class Editing:
             self.following.setdefault(change.place, []).extend(self.sentences(change.wording))
 
     def cells(self, wording: Wording, table: Block) -> tuple[Cell, ...]:
+        """Of a wording such as "label | cell | cell". Empty if it is no row of this table."""
         label, *texts = (text.strip() for text in wording.markup.strip("| ").split("|"))
         if len(texts) + 1 != len(table.rows[0].cells) or len(label) > LONGEST_LABEL:
             return ()
@@ -65,7 +67,7 @@ class Editing:
 
     def finished(self, dossier: Dossier, paired: range) -> tuple[list[Block], Dossier]:
         """In the blocks `paired`, a row goes as soon as one of its sides does."""
-        context = set(self.frame.context)
+        context = {*self.frame.context, EMPTY_CELL}
 
         def change(place: Place, sentence: Sentence) -> list[Sentence]:
             stands_in = place in self.following and sentence.text in context

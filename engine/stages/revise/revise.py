@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from dataclasses import replace as changed
 from datetime import date
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from engine.stages.revise.assembling import edited, with_gap_remark
 from engine.stages.revise.defaults import Defaults
 from engine.stages.revise.evidence import as_of_today, found_for, offered, research
 from engine.stages.revise.remarks import Change, changes_between, nothing_better, outcome_of
-from engine.stages.revise.targets import citing, dependents, lines_of, numbers_in
+from engine.stages.revise.targets import EMPTY_CELL, citing, dependents, lines_of, numbers_in
 from engine.stages.revise.versions import Standing, difference, reopened_bench, researched, save_version, standing_work
 from engine.stages.rounds.rounds import announce_round
 from engine.stages.write.deliver import write_wished_format
@@ -134,7 +135,9 @@ async def redraft(
     words = topic_of(request.instruction) or " ".join(line.statement.text for line in own[:1])
     spare = offered(dossier, old.dossier, lines, own, words)
     drafted = await editor.redraft(dossier, request.instruction, own, spare)
-    edits = list(drafted.edits)
+    # To fill an empty cell corrects nothing.
+    empty = {place for place, line in by_place.items() if line.statement.text == EMPTY_CELL}
+    edits = [changed(each, action="add") if each.place in empty else each for each in drafted.edits]
     corrected = [(by_place[e.place], e.wording.markup if e.wording else "") for e in edits if e.action == "correct"]
     if depending := dependents([line for line in lines if line.statement.place not in chosen], corrected):
         used = [quote for edit in edits if edit.action == "correct" and edit.wording for quote in edit.wording.quotes]

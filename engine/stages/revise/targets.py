@@ -7,10 +7,12 @@ from dataclasses import replace
 from engine.analysts.editor.base import Line
 from engine.errors import BadInput
 from engine.gates.statements import headers_of
-from engine.report.tree import Block, Place
+from engine.report.tree import Block, Place, walk
 from engine.stages.revise.versions import Standing
 from store.records.evidence import Quote
+from store.records.report import Statement
 
+EMPTY_CELL = "—"
 BRACKETED = r"[\[［【]([\d,、\s–-]{1,80}?)(?:, ?p\. ?\d+)?[\]］】]"  # [4], [1, 3], [2-4], [3, p. 12]
 CITATION = re.compile(rf"{BRACKETED}|\b(?:source|citation|reference) #?(\d{{1,3}})\b", re.IGNORECASE)
 RANGE = re.compile(r"(\d{1,4})(?: ?[-–] ?(\d{1,4}))?")
@@ -22,7 +24,7 @@ def numbers_in(instruction: str) -> set[int]:
 
 
 def lines_of(old: Standing) -> list[Line]:
-    """The prose, and the line that stands in for it in a section that has none."""
+    """The prose, and what stands in for it: the line of a section that has none, and the dash of an empty cell."""
     section, sections = "", []
     for block in old.blocks:
         section = block.text if block.level == 2 else section
@@ -39,7 +41,12 @@ def lines_of(old: Standing) -> list[Line]:
         if not trouble and statement.citations and statement.verdict == "unsupported":
             trouble = f"its quotes do not support it: {statement.reason}"
         lines.append(Line(statement, section, layout_of(old.blocks, statement.place), trouble, statement.quotes))
-    return lines
+    tables = {line.statement.place[0] for line in lines if old.blocks[line.statement.place[0]].kind == "table"}
+    for place, sentence in walk(old.blocks):
+        if place[0] in tables and place[1] and sentence.text == EMPTY_CELL:
+            empty = Statement(EMPTY_CELL, sentence.line, (), "context", "the cell is empty", place=place)
+            lines.append(Line(empty, sections[place[0]], layout_of(old.blocks, place)))
+    return sorted(lines, key=lambda line: line.statement.place)
 
 
 def layout_of(blocks: Sequence[Block], place: Place) -> str:

@@ -1,4 +1,4 @@
-"""The last repair, in a report whose language is not that of its sources."""
+"""What becomes of a sentence that the gates reject."""
 
 import json
 import re
@@ -36,3 +36,15 @@ def test_a_quote_comes_with_its_translation_if_the_judge_passes_that(web, model,
     text = text_of(result)
     assert (result.code, "9000" in text, f"> {TIMEOUT}" in text, FRENCH in text) == (0, False, True, kept)
     assert "[UNCHECKED]" not in text
+
+
+def test_a_sentence_of_which_nothing_is_left_is_struck_and_not_asked_about_again(web, model):
+    model.replaced = {
+        "read": lambda user: scripted.read(user, most=30),
+        "write": lambda user: scripted.write(user).replace("5000 milliseconds", "9000 milliseconds"),
+        "rewrite": lambda user: {"sentences": [{"number": n, "text": ""} for n in range(1, 9)]},
+    }
+
+    text = text_of(web.research("--depth", "quick"))
+
+    assert ("9000" in text, "was struck" in text, len(model.messages("rewrite"))) == (False, True, 1)

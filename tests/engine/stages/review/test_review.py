@@ -23,7 +23,7 @@ OBJECTION = "The verdict does not say which workloads."
 
 
 def report_of(result):
-    return Path(result.json["report"]).read_text(encoding="utf-8").replace("†", "")
+    return Path(result.json["report"]).read_text(encoding="utf-8")
 
 
 def number_of(user):
@@ -61,7 +61,7 @@ def test_the_verifier_gets_the_purpose_and_the_report_and_none_of_the_researcher
     assert str(last_dossier(db).artifacts["state"]).count("PRIVATE") == 3
     assert re.fullmatch(r"<brief>\n[^<]*</brief>\n\n<report>\n[^<]*</report>", shown)
     assert ("PRIVATE" in shown, VERDICT in shown, re.search(r"\b[ca]\d+\b", shown)) == (False, True, None)
-    assert model.messages("answer") == []
+    assert ("## Gaps" in shown, model.messages("answer")) == (False, [])
 
 
 def test_an_objection_that_is_right_changes_the_report(web, model, db):

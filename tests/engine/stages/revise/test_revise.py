@@ -199,6 +199,23 @@ def test_the_model_changes_the_blocks_that_it_names_and_its_inventions_are_caugh
     )
 
 
+def test_an_empty_cell_can_be_filled_and_that_is_no_correction(finished, model):
+    first = finished()
+    row = f"| Queue | {ONE_WRITER} [{number_of(first, '/locking')}] [SOURCED] |"
+    table = f"| Point | Rule | In short |\n|---|---|---|\n{row} — |\n\n"
+    Path(first.json["report"]).write_bytes(text_of(first).replace("## Contra", f"{table}## Contra").encode())
+    change = {"action": "correct", "text": "Larkbase allows only one writer at a time"}
+    model.replaced["scope"] = lambda user: {"blocks": numbers(user, f"Table: {ONE_WRITER} | —"), "directions": []}
+    model.replaced["revise"] = lambda user: {
+        "changes": [change | {"sentence": numbers(user, ") —")[0], "quotes": quotes(user, ONE_WRITER)[:1]}]
+    }
+
+    result = revised("fill the empty cell")
+
+    assert (result.code, result.json["outcome"], "Correction" in text_of(result)) == (0, "Statements: 1 added.", False)
+    assert f"{row} {change['text']} [" in text_of(result)
+
+
 def test_a_correction_by_the_model_reaches_the_statements_that_share_its_quote(finished, model):
     finished()
     model.replaced["scope"] = lambda user: {"blocks": numbers(user, ONE_WRITER)[-1:], "directions": []}
