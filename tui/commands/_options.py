@@ -64,11 +64,14 @@ source_option = click.option(
     "--source", "sources", metavar="PATH_OR_URL", multiple=True, help="A file, folder or page to use first."
 )
 out_option = click.option("--out", metavar="FILE", help="Where to save the report.")
+cap_options = together(
+    click.option("--max-cost", metavar="DOLLARS", type=float, callback=money, help="The most money to spend."),
+    click.option("--max-tokens", metavar="N", type=click.IntRange(0), help="The most tokens to use."),
+)
 steerable_options = together(
     click.option("--depth", type=click.Choice(get_args(Depth)), help="How far to go."),
     click.option("--language", metavar="TAG", help="The report's language, such as ja."),
-    click.option("--max-cost", metavar="DOLLARS", type=float, callback=money, help="The most money to spend."),
-    click.option("--max-tokens", metavar="N", type=click.IntRange(0), help="The most tokens to use."),
+    cap_options,
     click.option("--deadline", metavar="TIME", callback=duration, help="The most time to work: 90s, 10m, 1h."),
 )
 research_options = together(
