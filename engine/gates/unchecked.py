@@ -47,10 +47,10 @@ def changed_headings(blocks: Sequence[Block], frame: Frame) -> Iterator[Finding]
     """A heading can say whom the statements under it are about."""
     position = 0
     for block in (block for block in blocks if block.level and frame.titles):
-        if block.text in frame.titles[position:]:
-            position = frame.titles.index(block.text, position) + 1
-        elif block.text not in frame.headings:
-            text = f"The heading “{shorten(block.text)}” is new or has moved, and no gate can check it"
+        if (title := block.text) in frame.titles[position:]:
+            position = frame.titles.index(title, position) + 1
+        elif title not in frame.headings:
+            text = f"The heading “{shorten(title)}” is new or has moved, and no gate can check it"
             yield Finding("warn", text, block.lines[0] + 1)
 
 

@@ -37,7 +37,7 @@ def excerpts_of(
     for p, (page, index) in enumerate(zip(pages, indexes, strict=True)):
         titled = set(roots(page.title))
         own = {root: weight * (TITLE_WORD if root in titled else 1) for root, weight in weights.items()}
-        scores = _in_context(_scores(index, own, HEADING_SHARE, BLOCK_SHARE))
+        scores = _in_context(_scores(index, range(len(index.passages)), own, HEADING_SHARE, BLOCK_SHARE))
         ranked += [
             (-score * (0.3 if _is_stub(passage) else 1), n, p)
             for n, (passage, score) in enumerate(zip(index.passages, scores, strict=True))
@@ -64,9 +64,10 @@ def closest_passages(page: Page, statement: str, limit: int) -> list[Passage]:
     """Best first. A passage that shares no word with the statement is left out."""
     index = page_index(page.text)
     weights = {root: _rarity(index.frequency[root], len(index.passages)) for root in roots(statement)}
-    scores = _scores(index, weights, HEADING_SHARE / 2, BLOCK_SHARE / 3)
-    sharing = [n for n, held in enumerate(index.own) if not held.isdisjoint(weights)]
-    sharing.sort(key=lambda n: (-scores[n], len(index.own[n].difference(weights))))
+    wanted = frozenset(weights)
+    sharing = [n for n, held in enumerate(index.own) if not held.isdisjoint(wanted)]
+    scores = dict(zip(sharing, _scores(index, sharing, weights, HEADING_SHARE / 2, BLOCK_SHARE / 3), strict=True))
+    sharing.sort(key=lambda n: (-scores[n], len(index.own[n] - wanted)))
     return [index.passages[n] for n in sharing[:limit]]
 
 
@@ -85,14 +86,17 @@ def _rarity(holding: int, size: int) -> float:
     return math.log(1 + (size + 1) / (holding + 0.5))
 
 
-def _scores(index: PageIndex, weights: dict[str, float], heading_share: float, block_share: float) -> list[float]:
+def _scores(
+    index: PageIndex, places: Sequence[int], weights: dict[str, float], heading_share: float, block_share: float
+) -> list[float]:
     wanted = frozenset(weights)
 
     def total(held: frozenset[str]) -> float:
-        return math.fsum(weights[root] for root in held)  # Exact, so the order of a set cannot matter.
+        return math.fsum(map(weights.__getitem__, held))  # Exact, so the order of a set cannot matter.
 
     scores = []
-    for n, (passage, held) in enumerate(zip(index.passages, index.own, strict=True)):
+    for n in places:
+        passage, held = index.passages[n], index.own[n]
         lacking = wanted - held
         above = lacking & index.above(n)
         beside = (lacking - above) & index.in_block[passage.block]

@@ -1,75 +1,17 @@
-import sys
-
 import pytest
+from counting import calls_in
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.gates.evidence import Case, Evidence
 from engine.gates.support import check_support, clash, new_facts
 
-PIECES = [
-    "not ",
-    "no ",
-    "may ",
-    "if ",
-    "only ",
-    "and ",
-    "but ",
-    "which ",
-    "is ",
-    "the ",
-    "by ",
-    "than ",
-    "rose ",
-    "Acme ",
-    "Borg's ",
-    "1",
-    "0",
-    "2.5",
-    "1e99",
-    "2^999",
-    "^",
-    "-",
-    "$",
-    "%",
-    " to ",
-    " million ",
-    "half ",
-    "May ",
-    "2020",
-    "/",
-    ":",
-    " | ",
-    ". ",
-    "(",
-    ")",
-    "\n",
-    "万",
-    "十",
-    "約",
-    "年",
-    "月",
-    "令和",
-    "は",
-    "が",
-    "ない",
-    "、",
-    "。",
-    "不",
-    "比",
-    "被",
-    "，",
-    "²",
-    "½",
-    "ß",
-    "İ",
-    "nicht ",
-    "٣",
-    "́",
-    "\x00",
-    "?",
-]
-texts = st.text() | st.lists(st.sampled_from([*PIECES, ", "]), max_size=14).map("".join)
+PIECES = (
+    "not ·no ·may ·if ·only ·and ·but ·which ·is ·the ·by ·than ·rose ·Acme ·Borg's ·1·0·2.5·1e99·2^999·^·-·$·%· to "
+    "· million ·half ·May ·2020·/·:· | ·. ·(·)·\n·万·十·約·年·月·令和·は·が·ない·、·。·不·比·被·，·²·½·ß·İ·nicht ·٣·\u0301·\x00·?·, "
+    "·二·零·割·億·.·,·'· km·twenty ·third·th·x10^·-1·~·v·+·between · and a half·[1]·①·〇"
+).split("·")
+texts = st.text() | st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 
 @given(texts.filter(str.strip), texts)
@@ -99,19 +41,7 @@ def test_a_figure_is_supported_by_itself_alone(said, quoted, sentence):
 
 
 def steps(case):
-    """Counted in calls, so that a busy machine changes nothing."""
-    count = 0
-
-    def tick(*_):
-        nonlocal count
-        count += 1
-
-    sys.setprofile(tick)
-    try:
-        check_support(case)
-    finally:
-        sys.setprofile(None)
-    return count
+    return calls_in(lambda: check_support(case))
 
 
 @pytest.mark.parametrize(
