@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from textual.content import Content
 
-from engine.report.inline import MARKUP, markdown_parser
+from engine.report.inline import inline_tokens
 from engine.report.tree import Block, Cell, Place, Sentence
 from store.records.report import GREEN, Statement
 from tui.widgets.wrap import WIDE_END, fit, wrap
@@ -18,11 +18,9 @@ LEAST_COLUMN = 14  # If its columns would be narrower, a table is set as one rec
 
 
 def inline(markup: str) -> Content:
-    if not MARKUP.search(markup):
-        return line(markup)
     parts: list[Content] = []
     styles: list[str] = []
-    for token in markdown_parser().parseInline(markup)[0].children or []:
+    for token in inline_tokens(markup):
         if token.nesting:
             styles = [*styles, EMPHASIS.get(token.type.removesuffix("_open"), "")] if token.nesting > 0 else styles[:-1]
         else:
