@@ -35,6 +35,15 @@ class PageIndex:
         found = {lead: roots(lead) for lead in set(leads)}
         return tuple(found[lead] for lead in leads)
 
+    @cached_property
+    def holding(self) -> dict[str, list[int]]:
+        """By root, the passages that hold it."""
+        found: dict[str, list[int]] = {}
+        for n, held in enumerate(self.own):
+            for root in held:
+                found.setdefault(root, []).append(n)
+        return found
+
     def opening_label(self, n: int) -> int | None:
         """The passage's label, if the passage is among the first few under it."""
         label = self.labels[n]

@@ -18,6 +18,7 @@ from engine.reading.words import roots
 from engine.report.inline import escape
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
+from store.records.plan import Plan
 
 MOST_ADDED = 5
 ON_TOPIC = 0.6  # The share of an instruction's words that a quote must have.
@@ -25,6 +26,7 @@ ON_TOPIC = 0.6  # The share of an instruction's words that a quote must have.
 
 @cache
 def cue(name: str) -> re.Pattern[str]:
+    """From the word lists for instructions and follow-up questions."""
     return re.compile(asset_table("words/revising.toml")[name], re.IGNORECASE)
 
 
@@ -45,9 +47,22 @@ def as_quotation(quote: Quote, dossier: Dossier) -> Wording:
     return Wording(escape(f"“{evidence_of(quote, dossier).quote}”"), (quote,))
 
 
-def is_prose(quote: Quote, dossier: Dossier) -> bool:
+def is_no_code(quote: Quote, dossier: Dossier) -> bool:
     inside = passages_in(dossier.sources[quote.source].page.text, quote.start, quote.end)
     return all(passage.kind != "code" for passage in inside)
+
+
+def section_about(topic: str, lines: Sequence[Line], plan: Plan) -> str:
+    """The heading that the topic names, or else that of the sub-question which says most about it."""
+    headings = list(dict.fromkeys(line.section for line in lines))
+    named = max(headings, key=lambda heading: share_of(heading, topic) + share_of(topic, heading))
+    if max(share_of(named, topic), share_of(topic, named)) == 1:
+        return named
+
+    def said_under(heading: str) -> float:
+        return sum(share_of(topic, line.statement.text) ** 2 for line in lines if line.section == heading)
+
+    return max([each.heading for each in plan.sections if each.heading in headings] or headings, key=said_under)
 
 
 class TextEditor:
@@ -62,13 +77,7 @@ class TextEditor:
             return Scope(frozenset(line.statement.place[0] for line in lines), tuple(directions))
         if not topic:
             raise BadInput("Say what to revise: a section, a subject, or a citation such as [4].")
-        headings = dict.fromkeys(line.section for line in lines)
-        named = max(headings, key=lambda heading: min(share_of(heading, topic), 1) + share_of(topic, heading))
-        if max(share_of(named, topic), share_of(topic, named)) < 1:
-            written = [section.heading for section in plan.sections if section.heading in headings] or list(headings)
-            named = max(
-                written, key=lambda h: sum(share_of(topic, x.statement.text) ** 2 for x in lines if x.section == h)
-            )
+        named = section_about(topic, lines, plan)
         asked = next((section.question for section in plan.sections if section.heading == named), plan.question)
         question = asked if share_of(topic, named) == 1 else topic
         subjects = [name for name in plan.options if not any(mentions(topic, other) for other in plan.options)]
@@ -84,7 +93,7 @@ class TextEditor:
         topic = topic_of(instruction)
         if not topic or not lines:
             return Redraft()
-        fitting = [q for q in offered if is_prose(q, dossier) and share_of(topic, in_context(q, dossier)) >= ON_TOPIC]
+        fitting = [q for q in offered if is_no_code(q, dossier) and share_of(topic, in_context(q, dossier)) >= ON_TOPIC]
         fitting.sort(key=lambda quote: -round(share_of(topic, quote.text), 1))
         anchors = [line for line in lines if not line.layout.startswith("cell")] or lines
         ends = {line.statement.place[0]: line.statement.place for line in anchors}

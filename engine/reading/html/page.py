@@ -1,5 +1,7 @@
 """An HTML document as a stored page."""
 
+from collections.abc import Sequence
+from itertools import chain
 from urllib.parse import urljoin
 
 from msgspec.structs import replace
@@ -16,6 +18,11 @@ from engine.reading.walls import refuse_wall
 from store.records.evidence import Link, Page
 
 SCRAP = 200  # Characters: a text this short may be all that is left of a wall.
+# A chapter's table of contents is no part of its text, but research follows its links. A site's sidebar is not one.
+CONTENTS = (
+    "//*[@class='toc' or starts-with(@class, 'toctree-wrapper')][not(ancestor-or-self::nav or ancestor::aside)]"
+    "//a[@href][not(starts-with(@href, '#'))]"
+)
 
 
 def read_html(markup: str, url: str) -> Page:
@@ -24,6 +31,7 @@ def read_html(markup: str, url: str) -> Page:
     base = next((absolute(url, element.get("href")) for element in find(root, "//base[@href]")), "") or url
     password, scripted = find(root, "//input[@type='password']"), find(root, "//script")
     notices = [text_of(notice)[:300] for notice in find(root, "//noscript|//dialog|//*[@role='dialog']")[:5]]
+    contents = [(text_of(entry), entry.get("href")) for entry in find(root, CONTENTS)]
     blocks = outlined(article_blocks(root), page.title)
     text = layout.join(block.text for block in blocks)
     if web_parts(url):
@@ -40,7 +48,7 @@ def read_html(markup: str, url: str) -> Page:
         text=text,
         published=page.published or published,
         modified=page.modified or modified,
-        links=links_in(blocks, base, url),
+        links=links_in(blocks, base, url, contents),
     )
 
 
@@ -61,11 +69,12 @@ def absolute(base: str, target: str) -> str:
     return url if web_parts(url) and len(url) < 2_000 else ""
 
 
-def links_in(blocks: list[Block], base: str, url: str) -> tuple[Link, ...]:
+def links_in(blocks: list[Block], base: str, url: str, more: Sequence[tuple[str, str]] = ()) -> tuple[Link, ...]:
     links: dict[str, Link] = {}
     targets: dict[str, str] = {}
-    for text, target in (link for block in blocks for link in block.links if link[0]):
-        targets.setdefault(target.partition("#")[0], text)
+    for text, target in chain(*(block.links for block in blocks), more):
+        if text:
+            targets.setdefault(target.partition("#")[0], text)
     for target, text in targets.items():
         if target and (address := absolute(base, target)) not in ("", url):
             links.setdefault(address, Link(layout.tidy(text)[:200], address))

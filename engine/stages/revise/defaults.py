@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.analysts.editor.base import Edit, Line, Wording
-from engine.analysts.editor.by_statistics import as_quotation, is_prose, share_of
+from engine.analysts.editor.by_statistics import as_quotation, is_no_code, share_of
 from engine.gates.evidence import Case
 from engine.gates.independence import independent
 from engine.gates.statements import headers_of
@@ -42,7 +42,7 @@ class Defaults:
         if confirming:
             return self.recited(line, confirming[:2])
         close = (quote for quote in (*line.quotes, *self.found) if is_close(statement.text, quote.text))
-        instead = next((quote for quote in (*line.successors, *close) if is_prose(quote, self.dossier)), None)
+        instead = next((quote for quote in (*line.successors, *close) if is_no_code(quote, self.dossier)), None)
         return Edit(place, "correct", as_quotation(instead, self.dossier) if instead else None)
 
     def recited(self, line: Line, quotes: Sequence[Quote]) -> Edit:

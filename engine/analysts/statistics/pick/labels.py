@@ -35,12 +35,13 @@ def polarity_of(text: str, frame: Sequence[str], plan: Plan) -> Polarity:
     if plan.category != "fact-check":
         return "supports"
     thesis = cue("fact-check").sub(" ", plan.sections[0].question)
-    owner = set(roots(" ".join(plan.constraints[:1])))  # Its own pages need not name it.
-    asked = [root for root in dict.fromkeys(roots(" ".join(keywords(thesis)))) if root not in owner]
+    named = set(roots(" ".join(plan.constraints)))
+    asked = [root for root in dict.fromkeys(roots(" ".join(keywords(thesis)))) if root not in named]
     denied = {root for found in cue("negation").finditer(text) for root in roots(text[found.end() :])[:2]}
     # A denial of the thesis's first word, which is mostly its verb, needs fewer of the others to be about it.
     enough = 0.6 if denied.intersection(asked[:1]) else 0.8
-    named_above = set(roots(" ".join(frame))) & set(roots(" ".join(plan.constraints)))
-    if share_held(set(asked), named_above.union(roots(text))) < enough:
+    # Of several names, each has to be in the quote or above it. A lone one is whom all the pages are about.
+    unnamed = len(plan.constraints) > 1 and not named <= set(roots(" ".join((text, *frame))))
+    if unnamed or share_held(set(asked), set(roots(text))) < enough:
         return "neutral"
     return "refutes" if denied.isdisjoint(asked) == has("negation", thesis) else "supports"

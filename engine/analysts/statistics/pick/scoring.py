@@ -84,6 +84,7 @@ class Scorer:
             + 0.24 * self.vocabulary.purity(own)
             + 0.13 * self.matcher.together(index, n)
             + 0.03 * opens_paragraph
+            + 0.1 * headed * (n == 0)
             + (0.1 + 0.14 * headed) * opens_text
             + (0.15 if self.focus.favoured == "advice" else 0.05) * bool(verb)
             + 0.15 * defines

@@ -62,7 +62,7 @@ def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus)
     if focus.one_fact:
         quality *= 0.8 if shows and last == n else 1
     elif not (shows and focus.favoured == "procedure"):  # Instructions are seldom plain.
-        quality *= _plainness(text, passage, shows) ** (0.5 if focus.thesis else 1)
+        quality *= _plainness(text, passage, shows, focus) ** (0.5 if focus.thesis else 1)
     return Span(first, last, scores[n] * quality)
 
 
@@ -150,10 +150,10 @@ def _goes_on(found: Sequence[Passage], span: Span, scores: Sequence[float], focu
     return scores[following] > (0.45 if leans_back(text) else 0.7) * span.score
 
 
-def _plainness(text: str, passage: Passage, shows: bool) -> float:
+def _plainness(text: str, passage: Passage, shows: bool, focus: Focus) -> float:
     """General statements inform a reader better than examples, change logs and lists of identifiers."""
     words = word_count(text)
-    factor = 1 - min(0.4, 3 * len(CODE_WORD.findall(text)) / words)
+    factor = 1 if focus.favoured == "procedure" else 1 - min(0.4, 3 * len(CODE_WORD.findall(text)) / words)
     factor *= 0.8 if words < 9 else 0.9 if words < 14 else 0.9 if words > COMFORTABLE_WORDS + 15 and not shows else 1
     factor *= 0.8 if term_above(passage) else 1
     factor *= 0.8 if has("bygone", text) else 1

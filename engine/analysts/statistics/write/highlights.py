@@ -61,6 +61,8 @@ def steps_in(ranked: Sequence[Item]) -> list[Item]:
     for item in steps:
         worth[part(item)] += round(100 * item.standing**2 * (2 if item.code else 1) * (2 if item in headed else 1))
     best = [item for item in steps if part(item) == worth.most_common(1)[0][0]]
+    if len(best) == 1 and not (best[0].code or best[0] in headed):  # One sentence with "use" in it is no procedure.
+        return []
     return sorted(best[:MOST_STEPS], key=lambda item: item.start)
 
 

@@ -51,7 +51,8 @@ class Item:
         if one.source == two.source and one.start < two.end and two.start < one.end:
             return True
         new_figure = any(word.isdigit() for word in self.words - other.words)
-        return self.claim.option == other.claim.option and self.overlap(other) >= SAME_WORDS and not new_figure
+        adds = new_figure or self.code not in (None, other.code)
+        return self.claim.option == other.claim.option and self.overlap(other) >= SAME_WORDS and not adds
 
     def overlap(self, other: "Item") -> float:
         return len(self.words & other.words) / max(1, len(self.words))

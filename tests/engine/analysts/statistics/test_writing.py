@@ -172,7 +172,8 @@ async def test_a_setting_is_not_answered_by_one_whose_name_only_ends_alike():
 
 async def test_steps_come_whole_from_one_part_of_a_page_and_the_first_opens_the_report():
     text = (
-        "## Quick start\n\nTo descale a kettle, first fill it:\n\n```\nfill\n```\n\nThen on the hob:\n\n```\nboil\n```\n\n"
+        "## Quick start\n\nTo descale a kettle, first fill it:\n\n```\nfill\n```\n\n"
+        "Then on the hob:\n\n```\nboil\n```\n\n"
         "## Warranty\n\nUse the form to claim for a kettle that you descale."
     )
 

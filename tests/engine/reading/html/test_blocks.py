@@ -103,3 +103,10 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), min_size=10).map("".join))
 def test_tag_soup_is_read_or_empty(body):
     assert reason(html(body)) in (None, "no text on the page")
+
+
+def test_a_chapters_contents_are_kept_as_links_only_and_a_sidebars_not_at_all():
+    entries = '<div class="toc"><a href="#top">Top</a> <a href="/{0}">{0}</a></div>'
+    page = read(html(f"<p>Mills grind corn.</p>{entries.format('Setup')}<aside>{entries.format('Shop')}</aside>"))
+
+    assert (page.links, "Setup" in page.text) == ((Link("Setup", "https://example.org/Setup"),), False)
