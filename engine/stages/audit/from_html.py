@@ -38,13 +38,20 @@ def html_markdown(markup: str) -> str:
             remove(element)
     for link in find(root, "//a[@href]"):
         if not (target := link.get("href").strip()).startswith("#") and text_of(link):
-            spell(link, linked(text_of(link), urljoin(base, target) if base else target))
+            spell(link, linked(text_of(link), resolved(target, base)))
     for superscript in find(root, "//sup"):
         if re.match(r"\[\^|\[.*\]\(", text_of(superscript)):
             superscript.tag = "span"
         elif mark := raised(text_of(superscript)):
             spell(superscript, mark)
     return layout.join(block.text for block in blocks_of(root))
+
+
+def resolved(target: str, base: str) -> str:
+    try:
+        return urljoin(base, target) if base else target
+    except ValueError:  # Such as "http://[": it is listed as no web address.
+        return target
 
 
 def spell(element: HtmlElement, text: str) -> None:

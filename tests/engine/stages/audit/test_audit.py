@@ -78,6 +78,12 @@ def test_the_lines_of_a_web_page_are_those_of_its_file(web):
     assert [s["line"] for s in audit(web, page, name="report.html").json["statements"]] == [3, 4, 6]
 
 
+def test_a_malformed_link_in_a_web_page_is_only_unreachable(web):
+    page = f'<html><base href="{web.server.url}"><p>{ONE_WRITER} <a href="http://[x">1</a></p>'
+
+    assert verdicts(audit(web, page, name="report.html")) == ["unreachable"]
+
+
 def test_the_lines_of_a_word_file_are_those_of_the_marked_up_text(web):
     name, data = STYLES["Word links"]([[("Larkbase allows only two writers at a time.", url(web, "/locking"))]])
 

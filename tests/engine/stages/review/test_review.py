@@ -71,7 +71,7 @@ def test_an_objection_that_is_right_changes_the_report(web, model, db):
 
     assert settled(db) == [(OBJECTION, "changed")]
     assert re.search(r"Each design suits its own kind of writer\. (\[\d\])+ \[REASONED\]", report_of(result))
-    assert OBJECTION not in report_of(result)
+    assert OBJECTION[:-1] not in report_of(result)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_an_objection_stands_if_the_gates_strike_its_answer(web, model, db):
 
     text = report_of(web.research(*BRIEFLY))
 
-    assert (settled(db), "is always best" in text, OBJECTION in text) == ([(OBJECTION, "stands")], False, True)
+    assert (settled(db), "is always best" in text, OBJECTION[:-1] in text) == ([(OBJECTION, "stands")], False, True)
 
 
 def test_an_objection_and_its_response_cannot_bring_in_facts(web, model):
