@@ -1,7 +1,8 @@
 """Which passages of a page match some words best."""
 
+import heapq
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from engine.reading.cues import has
@@ -64,11 +65,17 @@ def closest_passages(page: Page, statement: str, limit: int) -> list[Passage]:
     """Best first. A passage that shares no word with the statement is left out."""
     index = page_index(page.text)
     weights = {root: _rarity(index.frequency[root], len(index.passages)) for root in roots(statement)}
-    wanted = frozenset(weights)
-    sharing = [n for n, held in enumerate(index.own) if not held.isdisjoint(wanted)]
-    scores = dict(zip(sharing, _scores(index, sharing, weights, HEADING_SHARE / 2, BLOCK_SHARE / 3), strict=True))
-    sharing.sort(key=lambda n: (-scores[n], len(index.own[n] - wanted)))
-    return [index.passages[n] for n in sharing[:limit]]
+    held: dict[int, float] = defaultdict(float)
+    for root, weight in weights.items():
+        for n in index.holding.get(root, ()):
+            held[n] += weight
+    # Words nearby make up only a share of what a passage lacks, so most passages cannot reach the best few.
+    wanted, whole, share = frozenset(weights), sum(weights.values()), HEADING_SHARE / 2
+    to_reach = min(heapq.nlargest(limit, held.values()), default=0) - 1e-9
+    rivals = sorted(n for n, own in held.items() if own + share * (whole - own) >= to_reach)
+    scores = dict(zip(rivals, _scores(index, rivals, weights, share, BLOCK_SHARE / 3), strict=True))
+    rivals.sort(key=lambda n: (-scores[n], len(index.own[n] - wanted)))
+    return [index.passages[n] for n in rivals[:limit]]
 
 
 def _with_context(index: PageIndex, n: int) -> set[int]:
