@@ -5,7 +5,7 @@ import re
 
 from engine.models.base import Prompt
 
-FENCED = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.DOTALL | re.IGNORECASE)
+FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL | re.IGNORECASE)
 BYTES_PER_TOKEN = 3
 
 
@@ -34,7 +34,7 @@ def answer_in(text: str, prompt: Prompt) -> str:
     except (ValueError, RecursionError):
         text = without_reasoning(text).strip()
         if not text.startswith("{") and (fenced := FENCED.search(text)):
-            return fenced[1]
+            return fenced[1].strip()
     return storable(text).strip()
 
 

@@ -25,7 +25,7 @@ from store.records.evidence import Page
 from store.records.options import Options
 
 if TYPE_CHECKING:
-    from engine.search.mcp import McpFetcher
+    from engine.search.providers.mcp import McpFetcher
 
 SUBSTITUTE_SECONDS = 12  # For the archive, unless a cut-off calls for it: the next search result may do as well.
 
@@ -118,7 +118,7 @@ class Reader:
 
 
 def fetch_servers(options: Options) -> list["McpFetcher"]:
-    from engine.search.mcp import McpFetcher
+    from engine.search.providers.mcp import McpFetcher
 
     return [McpFetcher(server, options.limits.fetch_seconds) for server in options.mcp if server.role == "fetch"]
 

@@ -1,4 +1,4 @@
-"""Parsing on a thread that ends when nobody waits for it. A large file takes a minute, and a thread cannot be killed."""
+"""Parsing on a thread that ends when nobody waits for it. A large file takes a minute, and no thread can be killed."""
 
 import asyncio
 import threading

@@ -4,7 +4,7 @@ from engine.endpoints import base_url
 from engine.errors import BadInput
 from store.records.options import Options
 
-# Each is in the module of its name, which is imported only when it is used.
+# Each is in the module of its name under providers/, which is imported only when it is used.
 CLASSES = {
     "ddgs": "Ddgs",
     "wikipedia": "Wikipedia",

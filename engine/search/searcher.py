@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from engine.errors import BadInput
 from engine.search.asking import Asker
 from engine.search.base import Results, SearchRequest
-from engine.search.folder import Folder, Indexed, Progress
 from engine.search.fusion import fuse
 from engine.search.names import CLASSES, default_chain, parse_provider
 from engine.search.provider import Provider, Setup, Unavailable, one_line
+from engine.search.providers.folder import Folder, Indexed, Progress
 from store.database import Database
 from store.records.options import Options
 from store.records.usage import Usage
@@ -83,7 +83,7 @@ class Searcher:
 
 
 def open_provider(name: str, setup: Setup) -> Provider:
-    module = importlib.import_module(f"engine.search.{name.replace('-', '_')}")
+    module = importlib.import_module(f"engine.search.providers.{name.replace('-', '_')}")
     provider: Provider = getattr(module, CLASSES[name])(setup)
     return provider
 

@@ -58,6 +58,9 @@ class WebProvider(Provider):
             raise SearchFailed(without_key(str(error), self.key)) from error
         if not response.is_success:
             raise self.failure(response, without_key(message_in(body), self.key))
+        return self.understood(body, request)
+
+    def understood(self, body: bytes, request: SearchRequest) -> Found:
         try:
             return self.read(body, request)
         except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError) as error:

@@ -63,10 +63,11 @@ def written(name, piece, size, start="", end=""):
 
 
 def page(piece, size, start="<html><body>"):
-    return Response(gzip.compress(start.encode() + b"".join(pieces(piece, size)), 1), headers=PACKED)
+    return Response(
+        gzip.compress(start.encode() + b"".join(pieces(piece, size)), 1), headers={"Content-Encoding": "gzip"}
+    )
 
 
-PACKED = {"Content-Encoding": "gzip"}
 PAGES = {
     "/prose": lambda size: page(lambda n: f"<p>{paragraph(n)}</p>", size),
     "/table": lambda size: page(
@@ -197,6 +198,8 @@ def cases(site):
 
     yield from counts("question_chars", "characters", question)
     yield from sizes("page_bytes", "gzipped prose", partial(fetch, "/prose"))
+    largest = f"{site}/prose?n={int(LIMITS.page_bytes * UNDER)}"
+    yield "page_bytes", "that smaller page, researched", lambda: ("research", QUESTION, "--source", largest, *RESEARCH)
     yield from sizes("page_bytes", "gzipped table", partial(fetch, "/table"))
     yield "page_bytes", "2 million tags, 8 MB", partial(fetch, "/tags", 8 * 10**6)
     yield "page_bytes", "gzipped zeros, 200 MB", partial(fetch, "/zeros", 200 * 10**6)

@@ -5,8 +5,9 @@ from contextlib import aclosing
 from ddgs.engines.duckduckgo import Duckduckgo
 from servers import Response
 
-from engine.search import ddgs, web, wikipedia
+from engine.search import web
 from engine.search.base import SearchRequest
+from engine.search.providers import ddgs, wikipedia
 from engine.search.searcher import Searcher
 from store.records.options import Options
 

@@ -16,7 +16,7 @@ from engine.reading.stopping import stop_if_unwanted
 SEPARATORS = "\t;,|"
 SAMPLE_ROWS = 200
 WIDEST_RECORD = 60
-NOT_BLANK = re.compile(r"\S")
+BETWEEN_VALUES = re.compile(r"(?:[\s,]++|//.*+)*+")  # People add commas and comments to JSON Lines.
 
 
 def csv_blocks(text: str, url: str) -> list[str]:
@@ -63,20 +63,27 @@ def regularity(sample: str, separator: str, expected: bool) -> tuple[float, int,
 
 def json_blocks(text: str) -> list[str]:
     """Nothing if the text is neither JSON nor JSON Lines. Numbers keep their spelling."""
-    if text.lstrip()[:1] not in ("{", "["):
+    position = next_value(text, 0)
+    if not text.startswith(("{", "["), position):
         return []
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
-    values, position = [], 0
+    values = []
     try:
-        while start := NOT_BLANK.search(text, position):
+        while position < len(text):
             stop_if_unwanted()
-            value, position = decoder.raw_decode(text, start.start())
+            value, end = decoder.raw_decode(text, position)
+            position = next_value(text, end)
             values.append(value)
         return list(value_blocks(values[0] if len(values) == 1 else values, ()))
     except ValueError:
         return []
     except RecursionError:
         raise Unreadable("JSON that is nested too deeply") from None
+
+
+def next_value(text: str, position: int) -> int:
+    gap = BETWEEN_VALUES.match(text, position)
+    return gap.end() if gap else position
 
 
 def value_blocks(value: Any, path: tuple[str, ...]) -> Iterator[str]:

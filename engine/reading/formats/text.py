@@ -21,6 +21,7 @@ MARKDOWN = re.compile(
     r"^(?:#{1,6} +\S|```|~~~|> |={3,}[ \t]*$|\|? ?:?-{3,}:? ?\|)|\]\(\S|\]: http|\*\*\w[^*\n]{0,200}\*\*|<su[pb]>",
     re.MULTILINE,
 )
+FENCED_DATA = re.compile(r"\s*+```(?:csv|tsv|jsonl?)\n([^`]*+)```\s*")  # As it is copied from a chat.
 NOTE_CALL = re.compile(r"(?<=\S)\[\^[\w-]{1,30}\](?!:)")
 WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]{1,200}\|)?([^\W\d][^\[\]|\n]{0,200})\]\]")
 # The Markdown parser is slow and greedy. Past either of these, a file is read as plain text with headings.
@@ -32,6 +33,8 @@ RULE = re.compile(r"\s*([-=~*_])\1{2,}\s*")
 
 def read_text(text: str, url: str) -> Page:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if fenced := FENCED_DATA.fullmatch(text):
+        text = fenced[1]
     if blocks := json_blocks(text):
         return Page(url, "", layout.join(blocks))
     marked = url.lower().endswith((".md", ".markdown")) or FRONT_MATTER.match(text)

@@ -62,14 +62,18 @@ def cell_text(cell: HtmlElement) -> str:
 
 
 def code_text(element: HtmlElement) -> str:
-    pieces = []
+    pieces = [""]
     for event, node in etree.iterwalk(element, events=("start", "end")):
         if event == "start":
-            pieces.append("\n" if node.tag == "br" else "^" * (node.tag == "sup") + (node.text or ""))
+            text = "\n" if node.tag == "br" else "^" * (node.tag == "sup") + (node.text or "")
         elif node is not element:
-            if node.tag in ("div", "p") and not (node.tail or "").startswith("\n"):
-                pieces.append("" if next(filter(None, reversed(pieces)), "").endswith("\n") else "\n")
-            pieces.append(node.tail or "")
+            text = node.tail or ""
+            if node.tag in ("div", "p") and not text.startswith("\n") and not pieces[-1].endswith("\n"):
+                text = f"\n{text}"  # Highlighters wrap each line in an element.
+        else:
+            break
+        if text:
+            pieces.append(text)
     return "".join(pieces)
 
 

@@ -12,7 +12,7 @@ from engine.reading.addresses import canonical, file_name, on_site, whole_domain
 from engine.reading.errors import Unreadable
 from engine.reading.reader import Reader
 from engine.search.base import Hit, Results, SearchRequest
-from engine.search.folder import Indexed, Progress
+from engine.search.providers.folder import Indexed, Progress
 from engine.search.searcher import Searcher
 from store.library import fetched_at, fresh_page, load_page, save_page
 from store.records.brief import Brief

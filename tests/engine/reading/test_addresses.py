@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.reading.addresses import canonical, on_site, publisher, quote_link, user_agent
+from engine.reading.addresses import canonical, on_site, publisher, quote_link, user_agent, whole_domain
 
 
 @pytest.mark.parametrize(
@@ -58,3 +58,15 @@ def test_a_link_opens_at_the_quote():
 
 def test_a_contact_cannot_add_a_header():
     assert user_agent("me@example.org\r\nX: y").partition(" ")[2] == "(me@example.org X: y)"
+
+
+def test_only_a_whole_domain_is_a_site_that_a_provider_can_exclude():
+    sites = [
+        "https://www.Example.com/",
+        "*.example.com",
+        "site:blog.example.com",
+        "example.com/blog",
+        ".gov",
+        "10.0.0.1",
+    ]
+    assert list(map(whole_domain, sites)) == ["example.com", "example.com", "blog.example.com", None, None, None]

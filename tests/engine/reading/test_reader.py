@@ -83,7 +83,7 @@ async def test_a_fetch_server_is_asked_before_the_archive(web, archive, monkeypa
     async def text_of(fetcher, url):
         return f"{fetcher.server.name} read {url}."
 
-    monkeypatch.setattr("engine.search.mcp.McpFetcher.text_of", text_of)
+    monkeypatch.setattr("engine.search.providers.mcp.McpFetcher.text_of", text_of)
     options = Options(mcp=(McpServer("finder", "search"), McpServer("browser", "get", "fetch")))
     assert await outcome(Reader(options, archive_url=archive.url, resolve=resolver()), URL) == f"browser read {URL}."
 

@@ -7,7 +7,8 @@ from servers import Server
 
 from engine.errors import BadInput
 from engine.keys import save_key
-from engine.search import folder as folders
+from engine.search.base import SearchRequest
+from engine.search.providers import folder as folders
 from engine.search.searcher import Searcher
 from store.library import load_page
 from store.records.options import Limits, Options
@@ -129,3 +130,17 @@ async def test_a_long_file_is_shown_where_it_matches_and_one_stray_word_is_no_ma
     found = await search(db, "none", request="checkpoint starvation queries on write", own=[str(folder)])
 
     assert [(hit.title, "checkpoint starvation query" in hit.snippet) for hit in found.hits] == [("long.txt", True)]
+
+
+async def test_a_stop_in_the_middle_of_a_file_keeps_the_rest_and_drops_its_old_text(db, folder, reads):
+    await index(db, folder)
+    (folder / "locks.md").write_text("# Latches\n\nA latch is held briefly.")
+    (folder / "old" / "tokyo.txt").write_text("A new latch.")
+
+    async with aclosing(Searcher(Options(search=("none",)), db, [str(folder)])) as searcher:
+        (indexed,) = await searcher.index_folders(lambda *_: None, lambda: len(reads) == 4)
+        found = await searcher.search(SearchRequest("latch 東京"))
+
+    assert (indexed.skipped, indexed.unread, [hit.title for hit in found.hits]) == ([], 1, ["Latches"])
+    await index(db, folder)
+    assert reads[2:] == ["locks.md", "tokyo.txt", "tokyo.txt"]

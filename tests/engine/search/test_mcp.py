@@ -10,7 +10,7 @@ from searching import search
 from engine.reading.errors import Unreadable
 from engine.search import mcp_session
 from engine.search.base import Hit, Results, SearchRequest
-from engine.search.mcp import McpFetcher, links_in
+from engine.search.providers.mcp import McpFetcher, links_in
 from engine.search.searcher import Searcher
 from store.library import load_page
 from store.records.options import McpServer, Options

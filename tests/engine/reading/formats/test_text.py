@@ -19,6 +19,8 @@ TABLE = "| City | Share |\n| --- | --- |\n| Zürich | 1,5 |\n| Bern | 2 |"
         "sep=|\nCity|Share\nZürich|1,5\nBern|2",
         '[{"City": "Zürich", "Share": "1,5"}, {"City": "Bern", "Share": 2}]',
         '{"City": "Zürich", "Share": "1,5"}\n{"Share": 2, "City": "Bern"}\n',
+        '// Exported today\n{"City": "Zürich", "Share": "1,5"},\n{"Share": 2, "City": "Bern"},\n',
+        "```csv\nCity;Share\nZürich;1,5\nBern;2\n```\n",
         "City | Share\n--- | ---\n*Zürich* | 1,5\nBern | `2`",
         "City     Share\nZürich   1,5\nBern     2",
     ],

@@ -4,8 +4,8 @@ import asyncio
 import math
 
 from engine.search.base import SearchRequest
-from engine.search.library import Library
 from engine.search.provider import Found, SearchFailed, Setup
+from engine.search.providers.library import Library
 from engine.search.sphinx_text import stored_text
 from store.database import Database
 from store.library import IndexedFile, forget_files, indexed_files, record_files

@@ -1,6 +1,7 @@
 """Exa's search API."""
 
 import json
+import math
 
 import httpx
 
@@ -35,4 +36,4 @@ class Exa(WebProvider):
             snippet = snippet_of(text, request.text)
             hits += web_hit(result.get("url"), result.get("title"), snippet, result.get("publishedDate"), copy=text)
         cost = (reply.get("costDollars") or {}).get("total")
-        return Found(hits, Usage(cost=cost) if isinstance(cost, int | float) else None)
+        return Found(hits, Usage(cost=cost) if isinstance(cost, int | float) and 0 <= cost < math.inf else None)

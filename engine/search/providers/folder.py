@@ -15,8 +15,8 @@ from engine.keys import keys_path
 from engine.reading.errors import Unreadable
 from engine.reading.files import read_file
 from engine.reading.stopping import Stopped, on_thread, stop_if_unwanted
-from engine.search.library import Library
 from engine.search.provider import Setup
+from engine.search.providers.library import Library
 from engine.settings_file import settings_path
 from store.database import Database
 from store.library import IndexedFile, forget_files, indexed_files, record_files

@@ -27,8 +27,9 @@ FIELDS = {
     "snippet": ("snippet", "description", "summary", "content", "text", "body"),
     "published": ("published", "published_date", "publishedDate", "date"),
 }
+# An address may hold a pair of brackets, and does not end in punctuation.
 URL = re.compile(r"https?://(?:[^\s<>()\[\]\"]|\([^\s()]*\))+(?<![.,;:])")
-LABEL = re.compile(r"(?im)^\W*(title|url|link|description|snippet|summary|content)\W*:\W*?(?=\w|$)")
+LABEL = re.compile(r"(?im)^[^\w\n]*(title|url|link|description|snippet|summary|content)[*\" ]*:[^\w\n]*")
 
 
 class McpSource(Provider):
@@ -128,12 +129,13 @@ def record_hit(record: dict[str, Any]) -> list[Hit]:
 def links_in(text: str) -> list[Hit]:
     """Results written for a reader: a paragraph for each, or else a line."""
     entries = [entry for entry in re.split(r"\n\s*\n", text) if URL.search(entry)]
+    if len(entries) == 1 and len(set(URL.findall(entries[0]))) > 1:
+        entries = entries[0].split("\n")
     hits = []
     for entry in entries:
-        for result in entry.split("\n") if len(set(URL.findall(entry))) > 1 and len(entries) == 1 else [entry]:
-            if url := URL.search(result):
-                words = LABEL.sub("", URL.sub("\n", result))
-                lines = [re.sub(r"^\d+[.)] +", "", line).strip(" #*-[]():") for line in words.split("\n")]
-                title, *rest = [line for line in lines if line.strip(".,;")] or [""]
-                hits += web_hit(url[0], title, " ".join(rest))
+        if url := URL.search(entry):
+            words = LABEL.sub("", URL.sub("\n", entry))
+            lines = [re.sub(r"^\d+[.)] +", "", line).strip(" #*-[]():") for line in words.split("\n")]
+            title, *rest = [line for line in lines if line.strip(".,;")] or [""]
+            hits += web_hit(url[0], title, " ".join(rest))
     return hits
