@@ -114,7 +114,7 @@
   } else if part.kind == "rule" {
     line(length: 100%, stroke: 0.5pt + colour("rule"))
   } else {
-    block(flow(part.lines, gap: if dense { 1.15em } else { 0.95em }))
+    block(sticky: part.lines.last().leads, flow(part.lines, gap: if dense { 1.15em } else { 0.95em }))
   }
   for chart in charts.filter(chart => chart.kind == "bars") { bars(chart) }
 }

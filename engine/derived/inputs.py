@@ -2,6 +2,7 @@
 
 import math
 import re
+from decimal import Decimal
 from functools import lru_cache
 
 from engine.derived.formula import BadFormula, Series, Value
@@ -17,6 +18,9 @@ from store.records.dossier import Dossier
 
 TOTAL = re.compile(r"(?:grand |sub-?)?totals?|sum|合計|小計|総計|合计|小计|总计", re.IGNORECASE)
 DECIMAL_COMMA = re.compile(r"\d,\d{1,2}(?![\d,])")
+DECIMAL_POINT = re.compile(r"(?<![\d.])(?:\d+\.\d{1,2}(?!\.?\d)|0\.\d|\d{1,3},\d{3})")  # Or a comma for thousands.
+POINT_FOR_THOUSANDS = re.compile(rf"{DECIMAL_COMMA.pattern}|[1-9]\d*\.(?:000|\d{{3}}\.\d{{3}})(?!\d)")
+POINT_OR_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 EMPTY = ("", "-", "–", "—", "n/a", "na")
 
 
@@ -39,8 +43,16 @@ def value_of(given: Input, dossier: Dossier) -> Value:
     return figure_in(given.quote.text, given.written)
 
 
-def number_of(figure: Figure) -> float:
-    return float((figure.value or 0) / (100 if figure.unit == "percent" else 1))
+def number_of(figure: Figure, around: str) -> float:
+    """A percentage is a ratio. What 12.500 means is told by the other figures `around` it."""
+    if figure.unit == "percent" or (figure.unit == "points" and figure.size < 1):  # The latter are basis points.
+        return float(figure.amount / 100)
+    if POINT_OR_THOUSANDS.fullmatch(figure.digits) and abs(figure.value or 0) == Decimal(figure.digits):
+        if POINT_FOR_THOUSANDS.search(around) and not DECIMAL_POINT.search(around):
+            return float(1000 * (figure.value or 0))
+        if DECIMAL_COMMA.search(around) or not DECIMAL_POINT.search(around):
+            raise BadFormula(f"{figure.digits} may mean {figure.digits.replace('.', '')}; it must be written plainly")
+    return float(figure.value or 0)
 
 
 def only_figure(text: str, *, decimal_comma: bool = False) -> Figure:
@@ -60,7 +72,7 @@ def figure_in(text: str, written: str) -> float:
             same_sign = figure.value * (wanted.value or 0) >= 0
             same_size = not wanted.unit or figure.size == wanted.size
             if same_size and (figure.value == wanted.value or (spelled_alike and same_sign)):
-                return number_of(figure)
+                return number_of(figure, text)
     raise BadFormula(f"“{written[:40]}” is not written there")
 
 
@@ -77,11 +89,14 @@ def column(text: str, inside: int, header: str, where: str) -> Series:
     values = [row[at] if at < len(row) else "" for row in rows if not where or fold(where) in map(fold, row)]
     if all(fold(value) in EMPTY for value in values):
         raise BadFormula(f"no row has a value under “{header[:40]}”")
-    comma = any(map(DECIMAL_COMMA.search, values))
-    return tuple(math.nan if fold(value) in EMPTY else cell_value(value, decimal_comma=comma) for value in values)
+    around = " | ".join(values)
+    comma = DECIMAL_COMMA.search(around) is not None
+    return tuple(math.nan if fold(value) in EMPTY else cell_value(value, around, comma) for value in values)
 
 
-def cell_value(cell: str, *, decimal_comma: bool) -> float:
-    """Accountants put a loss in brackets."""
-    number = number_of(only_figure(cell, decimal_comma=decimal_comma))
-    return -number if cell.startswith("(") and cell.endswith(")") else number
+def cell_value(cell: str, around: str, decimal_comma: bool) -> float:
+    """Accountants put a loss in brackets, or its sign last."""
+    if cell.startswith("#"):  # As #DIV/0! does.
+        raise BadFormula(f"“{cell[:40]}” is a spreadsheet's error")
+    number = number_of(only_figure(cell, decimal_comma=decimal_comma), around)
+    return -abs(number) if (cell.startswith("(") and cell.endswith(")")) or cell.endswith("-") else number

@@ -19,8 +19,8 @@ from engine.jobs.lease import lease
 from engine.report.files import write_atomically
 from engine.report.formats.current import saved_text
 from engine.report.frame import Imprint, remove_frame
+from engine.report.frame_update import update_frame
 from engine.report.parse import parse
-from engine.report.reframe import reframe
 from engine.report.sources import RUN_STAMP
 from engine.report.tree import Block
 from engine.stages.bench import Bench, Emit, open_bench
@@ -156,8 +156,8 @@ def save_version(
     counts = {"rounds": len(dossier.rounds), "queries": len(dossier.searches), "reads": len(dossier.sources)}
     imprint = Imprint(report_versions(db, run.id) + 1, replace(run_stats(db, run), **counts))
     # The text states its own gate results, so it is checked once to learn them and once as it is saved.
-    draft, trial = reframe(blocks, frame, dossier, imprint)
-    markdown, new = reframe(blocks, frame, dossier, changed(imprint, check=run_gates(draft, dossier, trial)))
+    draft, trial = update_frame(blocks, frame, dossier, imprint)
+    markdown, new = update_frame(blocks, frame, dossier, changed(imprint, check=run_gates(draft, dossier, trial)))
     report = Report(imprint.version, "", old.bom + markdown, run_gates(markdown, dossier, new), new, change)
     dossier, path = with_draft(dossier, remove_frame(blocks, frame)), Path(old.report.path)
     if in_place and path.is_file() and path.read_bytes() == old.report.markdown.encode():

@@ -111,6 +111,29 @@ def test_a_column_is_read_however_its_numbers_are_spelled(cells):
     total = Calculation("Total", (Operand("cost", "c1", column="Cost"),), "sum(cost) * 10")
 
     assert calculate(total, dossier_of({"https://example.org/": table})).shown == "11,975"
+    with pytest.raises(BadFormula, match="a spreadsheet's error"):
+        calculate(total, dossier_of({"https://example.org/": table + "| a | #DIV/0! |\n"}))
+
+
+@pytest.mark.parametrize(
+    ("told", "figure", "value"),
+    [
+        ("It costs 12.000 €.", "12.000 €", "12,000"),
+        ("It costs 12.500 € at 8,5 %.", "12.500 €", "12,500"),
+        ("It costs $1.259 a litre, or $4.77 a gallon.", "$1.259", "1.26"),
+        ("The rate is 3.125%.", "3.125%", "0.0312"),
+        ("The fee is 50 basis points.", "50 basis points", "0.005"),
+        ("割引は3割だ。", "3割", "0.3"),
+        ("It costs 12.500 €.", "12.500 €", "12.500 may mean 12500; it must be written plainly"),
+    ],
+)
+def test_a_term_is_read_as_its_author_meant_or_refused(told, figure, value):
+    try:
+        read = calculate(Calculation("Term", (Operand("a", "", figure),), "a"), dossier_of({}, told)).shown
+    except BadFormula as fault:
+        read = str(fault)
+
+    assert read == value
 
 
 def test_the_gate_computes_a_value_again():

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from engine.gates.check import run_gates
 from engine.report.frame import Imprint, add_frame, remove_frame
+from engine.report.frame_update import update_frame
 from engine.report.parse import parse
-from engine.report.reframe import reframe
 from store.records.options import Options
 
 WAYS = (
@@ -70,7 +70,7 @@ def test_each_note_and_gap_that_is_taken_out_fails_and_a_new_version_has_it_agai
 
     assert len(rendered) >= 3
     assert [run_gates(each, dossier, frame).statuses["structure"] for each in edited] == ["fail"] * len(edited)
-    restored = [reframe(parse(each), frame, dossier, Imprint())[0] for each in edited]
+    restored = [update_frame(parse(each), frame, dossier, Imprint())[0] for each in edited]
     assert [sorted(each.split()) for each in restored] == [sorted(text.split())] * len(edited)
 
 

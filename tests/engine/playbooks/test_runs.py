@@ -139,7 +139,7 @@ def test_an_objection_counts_as_met_only_if_the_matrix_really_changed(web, model
     text = follow(web, "ach").read_text(encoding="utf-8")
 
     assert [each.outcome for each in last_dossier(db).analysis.review.objections] == [outcome]
-    assert ("The confidence is too high." in text) == (outcome == "stands")
+    assert ("The confidence is too high†." in text) == (outcome == "stands")
 
 
 def test_a_pro_forma_is_computed_checked_and_exported_once_though_its_worker_dies(web, model, monkeypatch):

@@ -1,6 +1,7 @@
 """The SDK's own client, over standard input and output."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -74,6 +75,17 @@ async def test_claims_are_checked_and_a_failure_names_its_cause(server):
 
     assert [result["verdict"] for result in checked["results"]] == ["supported", "unsupported"]
     assert (missing.is_error, "There is no run 'abc'" in missing.content[0].text) == (True, True)
+
+
+async def test_the_tools_and_their_arguments_are_those_that_the_manual_lists(server):
+    manual = (Path(__file__).parents[3] / "docs" / "mcp.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(\w+)` \|([^|]*)\|", manual, re.MULTILINE)
+
+    async with mcp.Client(server) as client:
+        tools = (await client.list_tools()).tools
+
+    served = {tool.name: list(tool.input_schema["properties"]) for tool in tools}
+    assert served == {name: re.findall(r"`(\w+)`", arguments) for name, arguments in rows}
 
 
 def test_without_the_extra_the_command_says_what_to_install(monkeypatch):

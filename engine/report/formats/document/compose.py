@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from engine.report.formats.document.parts import Document, Line, Part, Stretch, Tag, heading_part
 from engine.report.formats.document.references import cited_in, is_source_table, reference_of, sources_part
@@ -44,7 +45,15 @@ def compose(dossier: Dossier, report: Report) -> Document:
         parts += [heading_part(2, phrases["sources"]), sources_part(references, phrases)]
     byline = opening[0].text if opening else str(dossier.plan.today)
     standing = standing_of(report.check, phrases, audit=dossier.run.kind == "audit")
-    return Document(title, byline, standing, dossier.plan.language, tuple(parts), references, phrases)
+    return Document(title, byline, standing, dossier.plan.language, with_lead_ins(parts), references, phrases)
+
+
+def with_lead_ins(parts: Sequence[Part]) -> tuple[Part, ...]:
+    """A lone paragraph before a table stays on the table's page."""
+    return tuple(
+        replace(part, lines=(replace(part.lines[0], leads=True),)) if len(part.lines) == 1 and after.widths else part
+        for part, after in pairwise([*parts, Part("rule")])
+    )
 
 
 def is_plain(part: Part) -> bool:
@@ -95,10 +104,7 @@ def part_of(block: Block, lines: Sequence[Line], phrases: dict[str, str]) -> Par
     small = small or any(
         is_phrase(part.text, phrases[key]) for key in ("no_model", "not_synthesised", "counts", "tiers", "own_notes")
     )
-    if not (small and is_plain(part)):
-        return part
-    leads = any(is_phrase(part.text, phrases[key]) for key in ("tiers", "own_notes"))  # A table follows.
-    return Part("note", tuple(replace(line, leads=leads) for line in part.lines))
+    return replace(part, kind="note") if small and is_plain(part) else part
 
 
 def is_phrase(text: str, template: str) -> bool:

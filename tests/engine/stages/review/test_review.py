@@ -142,7 +142,7 @@ def test_a_gap_that_defeats_the_purpose_sends_the_run_back_once_inside_its_budge
     dossier = last_dossier(db)
     assert (len(model.messages("audit")), dossier.plan.budget.rounds) == (2, 5)
     assert [s.query.text[:27] for s in dossier.rounds[-1].searches][:1] == ["Heronstore deadlock aborted"]
-    assert "“Say how each handles a second writer” is not met. The verdict is less sure." in report_of(result)
+    assert "“Say how each handles a second writer” is not met. The verdict is less sure†." in report_of(result)
     assert len(list(Path().glob("*.md"))) == 1
 
 

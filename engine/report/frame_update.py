@@ -21,7 +21,7 @@ RESTORED = ("needs_review", "no_model", "not_synthesised", "stand-in", "table", 
 Role = tuple[str, str]  # What a block of the frame is, and for a stand-in, its section.
 
 
-def reframe(blocks: Sequence[Block], frame: Frame, dossier: Dossier, imprint: Imprint) -> tuple[str, Frame]:
+def update_frame(blocks: Sequence[Block], frame: Frame, dossier: Dossier, imprint: Imprint) -> tuple[str, Frame]:
     markdown, new_frame = add_frame(remove_frame(blocks, frame), dossier, imprint)
     fresh = parse(markdown)
     old_roles, new_roles = list(roles_of(blocks, frame)), list(roles_of(fresh, new_frame))
