@@ -76,9 +76,11 @@ def sharing_with(plan: Plan, section: Section) -> list[Section]:
 
 def subject_roots(plan: Plan, section: Section) -> set[str]:
     """What a section is about, in a few telling roots: less the options and, if others are left, the names."""
-    shares_the_title = sharing_with(plan, section)[0] == plan.sections[0]
-    telling = set(roots(" ".join(plan.topics if shares_the_title else keywords(section.heading))))
-    telling -= {*roots(" ".join(plan.options)), *commonplace()}
+    if sharing_with(plan, section)[0] == plan.sections[0]:
+        telling = set(roots(" ".join(plan.topics))) - commonplace()
+    else:  # Each word of an aspect counts, as in "the try statement".
+        telling = set(roots(" ".join(keywords(section.heading))))
+    telling -= set(roots(" ".join(plan.options)))
     return telling - set(roots(" ".join(plan.constraints))) or telling
 
 

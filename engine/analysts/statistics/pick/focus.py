@@ -10,7 +10,7 @@ from engine.analysts.statistics.plan.headings import stripped
 from engine.analysts.statistics.text.keywords import keywords, with_implied
 from engine.analysts.statistics.text.language import written_in
 from engine.analysts.statistics.text.names import BRACKETS, mentions, subject_of, without
-from engine.analysts.statistics.text.synonyms import related
+from engine.analysts.statistics.text.synonyms import commonplace, related
 from engine.reading.cues import cue, has
 from engine.reading.words import root, roots, terms
 from store.records.evidence import Page
@@ -34,6 +34,7 @@ class Focus:
     facets: tuple[str, ...]  # The cues of the facets that share the subject.
     answer: str  # The cue of the kind of answer wanted, if any.
     favoured: str  # The cue of the sentences that suit the category.
+    filler: frozenset[str]  # Roots that do not say what the subject is, as "support" in "JSON support".
     words: tuple[str, ...]  # The keywords, less names and options.
 
     @property
@@ -76,6 +77,7 @@ def focus_of(plan: Plan, section: Section, pages: Sequence[Page]) -> Focus:
         facets=tuple(facet.cue for other in group if (facet := facet_of(other))),
         answer=next((f"gives_{kind}" for kind in ("version", "amount", "time") if has(f"asks_{kind}", bare)), ""),
         favoured=FAVOURED.get(plan.category, "defines"),
+        filler=commonplace() if asked == plan.sections[0] else frozenset(),
         words=tuple(keywords(bare)),
     )
 

@@ -37,7 +37,7 @@ class Matcher:
             for root, weight in self.weights.items()
             if root not in named and focus.weights[root] > 0.5 and self.share_holding(root)
         }
-        if focus.broad and (telling := self._main.keys() - commonplace()):  # "JSON support" is about JSON.
+        if focus.broad and (telling := self._main.keys() - focus.filler):
             self._main = {root: weight for root, weight in self._main.items() if root in telling}
 
     def promise(self, page: Page) -> float:

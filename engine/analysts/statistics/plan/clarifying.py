@@ -24,14 +24,16 @@ def questions_for(brief: Brief, plan: Plan) -> tuple[Question, ...]:
 
 
 def asks_beside(brief: Brief) -> list[Ask]:
-    """What the user said beside the question."""
+    """What the user said beside the question. For a follow-up, the first plan has covered that."""
+    if any(has("follow_up_note", note) for note in brief.notes[-1:]):
+        return []
     return _asks_of([*_answers(brief), *(note for note in brief.notes if not has("planners_note", note))])
 
 
 def narrowed(brief: Brief, asks: list[Ask], added: list[Ask], language: str) -> list[Ask]:
     """All the asks. What the user named of a vague question is what the report is about, and so joins its title."""
     text, named = brief.question.strip(), _asks_of(_answers(brief))
-    if not named or not (_is_bare_topic(text) or _is_bare_judgment(text)):
+    if not (named and added) or not (_is_bare_topic(text) or _is_bare_judgment(text)):
         return asks + added
     aspects = wording(language, "comma").join(ask.text for ask in named)
     main = Ask(wording(language, "pair", subject=text.rstrip("?？"), aspect=aspects))

@@ -94,4 +94,4 @@ def _shortened(line: str) -> str:
 def _capitalised(text: str) -> str:
     """A name such as "iOS" or "pg_dump" keeps its spelling."""
     first = text.split(" ")[0]
-    return text[0].upper() + text[1:] if first.islower() and re.fullmatch(r"(?:[^\W\d_]|['’,/-])+", first) else text
+    return text[0].upper() + text[1:] if first.islower() and re.fullmatch(r"(?:[^\W\d_]|['’,:/-])+", first) else text

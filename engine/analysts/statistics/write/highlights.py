@@ -44,7 +44,8 @@ def highlights(plan: Plan, candidates: BySection) -> list[Item]:
     firsts = {item.claim.option: item for item in reversed(lead)}.values()
     lead = [item for item in lead if item in firsts or not (_is_aside(item, plan) or has("headless", item.text))]
     most = max(len(plan.options), 2 if len(asked) > 2 else 4)
-    return list(dict.fromkeys([*lead[:most], *(general_first(items, plan)[0] for items in asked[1:])]))
+    whole = ([item for item in items if item.stands_alone and item.names_subject] or items for items in asked[1:])
+    return list(dict.fromkeys([*lead[:most], *(general_first(items, plan)[0] for items in whole)]))
 
 
 def steps_in(ranked: Sequence[Item]) -> list[Item]:
@@ -91,7 +92,7 @@ def general_first(items: Sequence[Item], plan: Plan) -> list[Item]:
         text = item.text
         unnamed = bool(item.claim.option) and not mentions(text, item.claim.option)
         needs_more = bool(item.term) or has("headless", text) or (item.code is not None and plan.category != "how-to")
-        slight = (item.start > OPENING_CHARS) + unnamed
+        slight = (item.start > OPENING_CHARS) + unnamed + (not item.names_subject)
         return (
             slight / 2 + _is_aside(item, plan) + needs_more + (not item.on_subject) - 2 * _is_what_was_asked(item, plan)
         )

@@ -29,7 +29,8 @@ class Item:
     term: str  # The heading that it defines, if it does not name that itself.
     code: str | None  # What it leads into.
     listed: bool  # It is an item of a list, without what leads into that.
-    on_subject: bool  # It names the subject itself, or stands right under a heading that does.
+    names_subject: bool
+    on_subject: bool  # It names the subject, or stands right under a heading that does.
     defines: bool  # It opens by saying what the subject is.
     standing: float = 1  # Its worth beside a good quote on the same subject and option.
 
@@ -72,14 +73,27 @@ def item_of(claim: Claim, dossier: Dossier) -> Item:
     code = code_after(every, every.index(last)) if last and last.end == quote.end else None
     section = next((each for each in plan.sections if each.id == claim.section), plan.sections[0])
     words, subject = frozenset(roots(text)), subject_roots(plan, section)
-    on_subject = not subject or share_held(subject, words.union(roots("".join(evidence.frame[-1:])))) > 0.5
-    term = "" if mentions(text, term) else term
-    listed, defines = bool(inside) and inside[0].kind == "item", _defines(text, subject, plan)
-    return Item(claim, page, text, evidence.frame, words, term, code, listed, on_subject, defines)
+    return Item(
+        claim=claim,
+        page=page,
+        text=text,
+        frame=evidence.frame,
+        words=words,
+        term="" if mentions(text, term) else term,
+        code=code,
+        listed=bool(inside) and inside[0].kind == "item",
+        names_subject=_holds(words, subject),
+        on_subject=_holds(words.union(roots("".join(evidence.frame[-1:]))), subject),
+        defines=code is None and _defines(text, subject, plan),
+    )
 
 
 def by_turns(items: Iterable[Item]) -> list[Item]:
     return in_turns(items, lambda item: item.claim.option)
+
+
+def _holds(words: frozenset[str], subject: set[str]) -> bool:
+    return not subject or share_held(subject, words) > 0.5
 
 
 def _defines(text: str, subject: set[str], plan: Plan) -> bool:

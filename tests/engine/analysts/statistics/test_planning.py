@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 
 from engine.analysts.statistics.plan.clarifying import questions_for
 from engine.analysts.statistics.plan.planning import make_plan
+from engine.reading.cues import LANGUAGES, word_lists
+from engine.report.phrases import built_in_phrases
 from store.records.brief import Brief, Clarification
 
 
@@ -115,6 +117,7 @@ def test_what_the_user_adds_becomes_a_section_and_what_is_ruled_out_is_not_searc
     ("question", "answer", "title"),
     [
         ("quantum computing", "error correction", "Quantum computing: error correction"),
+        ("tides", "neap tides", "Tides: neap tides"),
         ("Is Rust good?", "embedded audio", "Is Rust good: embedded audio"),
         ("量子计算", "纠错技术", "量子计算：纠错技术"),
         ("quantum computing", "A general overview: what it is, how it works and its limits", "Quantum computing"),
@@ -166,7 +169,7 @@ def test_a_japanese_request_keeps_its_topic_in_each_listed_aspect():
 def test_what_the_engine_tells_a_model_about_a_follow_up_makes_no_section():
     notes = ("Also answer: Who runs it?", "This follows up: What is the Alder ferry? Already covered: Fares; Piers")
 
-    assert headings("When does it sail?", notes=notes) == ["When does it sail?"]
+    assert headings("When does it sail?", notes=notes, scope_in="winter") == ["When does it sail?"]
 
 
 def test_the_words_of_choosing_are_not_the_subject():
@@ -176,3 +179,10 @@ def test_the_words_of_choosing_are_not_the_subject():
         "Larkbase index type text search recommended",
         "Larkbase index type text search limitations",
     ]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_facet_has_a_heading_of_the_reports_own_which_would_get_it_renamed(language):
+    facets = {facet["heading"] for facet in word_lists(language)["facets"].values()}
+
+    assert facets & set(built_in_phrases(language).values()) == set()
