@@ -31,7 +31,8 @@ def progress_line(event: events.Event) -> str:
         case events.PlanMade(plan):
             cost = "an unknown cost" if plan.budget.cost is None else f"${plan.budget.cost:.2f}"
             most = f"  at most {plan.budget.queries} queries, {plan.budget.tokens:,} tokens and {cost}"
-            return "\n".join([*(f"  - {section.heading}" for section in plan.sections), most])
+            headings = [f"  - {section.heading}" for section in plan.sections]
+            return "\n".join([*headings, most] if plan.budget.rounds else headings)  # An audit or answer has no budget.
         case events.SearchEnded(_, search):
             return f"  {search.query.purpose}: {search.query.text} ({search.outcome})"
         case events.PageRead(url=url, title=title):

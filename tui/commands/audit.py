@@ -5,7 +5,7 @@ import click
 
 from store.records.report import Report
 from tui.commands._after import work_to_statements
-from tui.commands._options import allow_net_option, judge_option, model_options, out_option, request_from
+from tui.commands._options import allow_net_option, cap_options, judge_option, model_options, out_option, request_from
 from tui.commands._runs import check_lines, database
 from tui.commands._working import Mode, mode_options, see_through
 
@@ -15,6 +15,7 @@ from tui.commands._working import Mode, mode_options, see_through
 @model_options
 @judge_option
 @allow_net_option
+@cap_options
 @out_option
 @mode_options
 def command(file: Path, as_json: bool, plain: bool, detach: bool, **flags: Any) -> int:
@@ -22,7 +23,8 @@ def command(file: Path, as_json: bool, plain: bool, detach: bool, **flags: Any) 
     from engine.stages.audit.audit import start_audit
 
     mode, db = Mode(as_json, plain, detach), database()
-    run = start_audit(db, file, request_from("", flags)[1])
+    brief, options = request_from("", flags)
+    run = start_audit(db, file, options, max_cost=brief.max_cost, max_tokens=brief.max_tokens)
 
     def lines(report: Report) -> list[str]:
         return [

@@ -2,7 +2,8 @@
 
 from engine.analysts.model.showing import brief_of, claims_with_sources, instructions, labelled, researchers_notes
 from engine.derived.values import Calculation, stated
-from engine.models.calls import Caller, Few, Several, tokens_in
+from engine.models.calls import Caller, Few, Several
+from engine.models.tokens import tokens_in
 from engine.report.inline import one_line
 from engine.report.remarks import known_to, remark
 from store.records.analysis import Analysis, Conclusion, Confidence, Contradiction, Gap

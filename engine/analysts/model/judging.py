@@ -8,7 +8,8 @@ from engine.analysts.model.showing import instructions, show_evidence, tagged
 from engine.gates.evidence import Case, Evidence
 from engine.jobs.journal import CallFailed
 from engine.models.budget import model_for
-from engine.models.calls import Caller, schema_of, tokens_in
+from engine.models.calls import Caller, schema_of
+from engine.models.tokens import tokens_in
 from engine.report.inline import one_line
 from store.records.base import Record
 from store.records.report import Judgment

@@ -6,7 +6,8 @@ from datetime import date
 import msgspec
 
 from engine.analysts.model.showing import instructions, is_about, show_brief, tagged
-from engine.models.calls import Caller, Few, Several, as_many_as_fit, clip, tokens_in
+from engine.models.calls import Caller, Few, Several
+from engine.models.tokens import as_many_as_fit, clip, tokens_in
 from engine.playbooks.library import MOST_CHOSEN, library
 from engine.reading.words import UNSPACED_RUN, terms
 from engine.report.inline import one_line

@@ -5,7 +5,8 @@ from typing import Literal
 
 from engine.analysts.base import Excerpt, Pick, Reading
 from engine.analysts.model.showing import instructions, is_about, labelled, origin, tagged
-from engine.models.calls import Caller, Few, Several, clip, tokens_in
+from engine.models.calls import Caller, Few, Several
+from engine.models.tokens import clip, tokens_in
 from engine.reading.passages import Passage
 from engine.reading.ranking import best_passages
 from engine.report.inline import one_line

@@ -5,7 +5,8 @@ from typing import Literal
 from engine.analysts.base import Reflection
 from engine.analysts.model.showing import brief_of, claims_by_section, instructions, labelled, tagged
 from engine.models.budget import effort_for
-from engine.models.calls import Caller, Few, Several, as_many_as_fit, tokens_in
+from engine.models.calls import Caller, Few, Several
+from engine.models.tokens import as_many_as_fit, tokens_in
 from engine.report.inline import one_line
 from store.records.base import Record
 from store.records.dossier import Dossier

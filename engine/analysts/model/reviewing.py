@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from engine.analysts.model.showing import brief_of, instructions, labelled, origin, quote_line, tagged
-from engine.models.calls import Caller, Few, Several, as_many_as_fit, tokens_in
+from engine.models.calls import Caller, Few, Several
+from engine.models.tokens import as_many_as_fit, tokens_in
 from engine.reading.words import terms
 from engine.report.inline import one_line
 from engine.report.markers import marker_of

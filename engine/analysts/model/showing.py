@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from engine.assets import asset_text
 from engine.gates.evidence import Evidence
-from engine.models.calls import as_many_as_fit, clip
+from engine.models.tokens import as_many_as_fit, clip
 from engine.reading.addresses import publisher
 from engine.reading.passages import evidence_at
 from engine.reading.standalone import leans_back

@@ -19,7 +19,8 @@ from engine.analysts.model.showing import (
     tagged,
 )
 from engine.assets import asset_table
-from engine.models.calls import Caller, Several, as_many_as_fit, clip, tokens_in
+from engine.models.calls import Caller, Several
+from engine.models.tokens import as_many_as_fit, clip, tokens_in
 from engine.playbooks.conclusions import concluded
 from engine.playbooks.shapes import has_type
 from engine.playbooks.workings import Task, handed_to

@@ -18,7 +18,8 @@ from engine.analysts.model.showing import (
 from engine.assets import asset_table
 from engine.gates.claims import is_quoted_code
 from engine.gates.verdicts import evidence_of
-from engine.models.calls import Caller, as_many_as_fit, tokens_in
+from engine.models.calls import Caller
+from engine.models.tokens import as_many_as_fit, tokens_in
 from engine.report.parse import parse
 from engine.report.phrases import phrase
 from engine.report.tree import Block, walk

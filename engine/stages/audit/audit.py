@@ -30,7 +30,7 @@ from store.dossiers import save_dossier
 from store.records.base import Record
 from store.records.brief import Brief
 from store.records.dossier import Dossier
-from store.records.events import PageSkipped, PlanMade, RoundEnded
+from store.records.events import Notice, PageSkipped, PlanMade, RoundEnded
 from store.records.evidence import Claim, Source
 from store.records.options import Options
 from store.records.plan import Section
@@ -64,7 +64,9 @@ def with_audited(dossier: Dossier, state: Audited) -> Dossier:
     return replace(dossier, artifacts=dossier.artifacts | {AUDIT: msgspec.json.decode(msgspec.json.encode(state))})
 
 
-def start_audit(db: Database, path: Path, options: Options) -> Run:
+def start_audit(
+    db: Database, path: Path, options: Options, *, max_cost: float | None = None, max_tokens: int | None = None
+) -> Run:
     """The brief names no source, so no link in the report may lead to a private address or to the disk."""
     manuscript = read_manuscript(path, options.limits)
     text, references = with_numbered_citations(manuscript.markdown)
@@ -75,8 +77,9 @@ def start_audit(db: Database, path: Path, options: Options) -> Run:
         options, out=options.out or str(next(name for name in names if not name.exists())), search=("none",)
     )
     language = written_in(text[:20_000])
+    brief = Brief(f"Audit of {path.name}", language=language, max_cost=max_cost, max_tokens=max_tokens)
     with transaction(db):
-        run = create_run(db, Brief(f"Audit of {path.name}", language=language), options, "audit")
+        run = create_run(db, brief, options, "audit")
         plan = replace(blank_plan(run), phrases=with_translations(built_in_phrases(language)))
         title = phrase(plan, "audit_title", file=path.name)
         plan = replace(plan, title=title, slug="audit", sections=(Section(SECTION, title, title),))
@@ -131,7 +134,9 @@ async def read_references(dossier: Dossier, bench: Bench) -> Dossier:
 async def check_statements(dossier: Dossier, bench: Bench) -> Dossier:
     state = audited(dossier)
     titles = {each.number: each.title for each in state.references}
-    statements, dossier = await judge_statements(asserted_in(dossier), dossier, titles, state.unread, bench)
+    asserted = asserted_in(dossier)
+    bench.emit(Notice(f"Statements to check: {len(asserted):,}"))
+    statements, dossier = await judge_statements(asserted, dossier, titles, state.unread, bench)
     if state.html:
         from engine.stages.audit.from_html import lines_in
 

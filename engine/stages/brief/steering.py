@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine.analysts.statistics.text.keywords import search_words
 from engine.models.budget import budget_for
 from engine.stages.brief.asking import with_answers
-from engine.stages.plan.plan import blank_plan, settled, today_for
+from engine.stages.plan.plan import blank_plan, dated_today, settled
 from engine.stages.rounds.merge import without_sources
 from engine.stages.rounds.queries import gist
 from engine.stages.rounds.web import forbids
@@ -20,7 +20,12 @@ from store.records.usage import Usage
 
 
 def apply_order(order: Order, dossier: Dossier, db: Database, search: Usage) -> Dossier:
-    """`search` is the most that one search costs."""
+    """`search` is the most that one search costs. An order that calls for a new version dates it anew."""
+    after = obeyed(order, dossier, db, search)
+    return dated_today(after) if after.run.edition > dossier.run.edition else after
+
+
+def obeyed(order: Order, dossier: Dossier, db: Database, search: Usage) -> Dossier:
     run, plan, agenda = dossier.run, dossier.plan, dossier.agenda
     match order:
         case Answer(texts) if run.waiting:
@@ -35,9 +40,8 @@ def apply_order(order: Order, dossier: Dossier, db: Database, search: Usage) -> 
         case Steer(note, sources):
             return steered(dossier, note, sources, db, search)
         case CorrectBrief(brief, changed):
-            return corrected(
-                dossier, replace(run.brief, **{name: getattr(brief, name) for name in changed}), db, search
-            )
+            changes = {name: getattr(brief, name) for name in changed}
+            return corrected(dossier, replace(run.brief, **changes), db, search)
         case Continue(text) | Reframe(text):
             if not plan.sections:
                 question = text if isinstance(order, Reframe) else f"{run.brief.question}\n{text}"
@@ -130,7 +134,7 @@ def corrected(dossier: Dossier, brief: Brief, db: Database, search: Usage) -> Do
     dossier = replace(dossier, run=replace(run, brief=brief))
     if not dossier.plan.sections:
         return replace(dossier, plan=blank_plan(dossier.run))
-    plan = replace(dossier.plan, depth=brief.depth or dossier.plan.depth, today=today_for(dossier.run))
+    plan = replace(dated_today(dossier).plan, depth=brief.depth or dossier.plan.depth)
     whole = budget_for(plan, brief, run.options, search)
     deeper = plan.depth != dossier.plan.depth
     rounds, queries = left_of(replace(dossier, plan=replace(plan, budget=whole)) if deeper else dossier)
@@ -140,7 +144,7 @@ def corrected(dossier: Dossier, brief: Brief, db: Database, search: Usage) -> Do
     else:
         dossier = replace(dossier, plan=replace(plan, budget=whole))
     if brief.question != old.question:
-        return apply_order(Reframe(brief.question), dossier, db, search)
+        return obeyed(Reframe(brief.question), dossier, db, search)
     if set(brief.sources) - set(old.sources):
         return one_more_round(dossier, [query_for(brief.question, dossier)], db, search)
     if deeper or run.stop_reason in CAPS:

@@ -32,14 +32,20 @@ def day_of(run: Run) -> date:
     return datetime.fromisoformat(run.created).astimezone().date()
 
 
-def today_for(run: Run) -> date:
-    """A cut-off in the past stands in for the run's day."""
-    return min(run.brief.before or date.max, day_of(run))
+def today_for(brief: Brief, day: date) -> date:
+    """A cut-off in the past stands in for the day."""
+    return min(brief.before or day, day)
+
+
+def dated_today(dossier: Dossier) -> Dossier:
+    """For new work on a run that may be months old."""
+    return replace(dossier, plan=replace(dossier.plan, today=today_for(dossier.run.brief, date.today())))
 
 
 def blank_plan(run: Run) -> Plan:
     """Stands in until the plan is made, and fixes the run's date."""
-    return Plan(run.brief.question, today_for(run), run.brief.language or "en", "", "", (), ())
+    today = today_for(run.brief, day_of(run))
+    return Plan(run.brief.question, today, run.brief.language or "en", "", "", (), ())
 
 
 async def make_plan(dossier: Dossier, bench: Bench) -> Dossier:

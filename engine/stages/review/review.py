@@ -12,7 +12,8 @@ from engine.analysts.model.reviewing import Audited, Critique, Raised, numbered,
 from engine.analysts.model.showing import brief_of
 from engine.jobs.journal import CallFailed
 from engine.models.budget import ceiling_for, usage_of
-from engine.models.calls import Caller, tokens_in
+from engine.models.calls import Caller
+from engine.models.tokens import tokens_in
 from engine.playbooks.workings import Task, playbooks_of
 from engine.reading.words import UNSPACED_RUN, word_count
 from engine.report.remarks import known_to, remark

@@ -19,7 +19,7 @@ from engine.report.tree import Block, Place, walk
 from engine.stages.bench import Bench, Emit
 from engine.stages.brief.brief import checked_sources, checked_text
 from engine.stages.brief.steering import without_forbidden_sources
-from engine.stages.plan.plan import today_for
+from engine.stages.plan.plan import dated_today
 from engine.stages.review.gate import pass_gates
 from engine.stages.review.rulings import identity
 from engine.stages.revise.assembling import edited, with_gap_remark
@@ -68,6 +68,8 @@ async def revise(
         settled = {identity(statement) for statement in old.statements}
         drafted = texts_in(blocks)
         blocks, dossier = await pass_gates(blocks, dossier, bench, frame=frame, settled=settled)
+        if not request.before:  # The model was told today's date. The report keeps its own, as most of it is as old.
+            dossier = replace(dossier, plan=replace(dossier.plan, today=old.dossier.plan.today))
         what = one_line(request.instruction) or "; ".join(shorten(each.text) for each in request.statements[:3])
         outcome = outcome_of(edits, rejected=len(drafted - texts_in(blocks)))
         if [block.raw.strip() for block in blocks] == [block.raw.strip() for block in old.blocks]:
@@ -96,9 +98,9 @@ async def gather(
     request: Request, old: Standing, editor: Editor, bench: Bench
 ) -> tuple[list[Line], Dossier, set[Place]]:
     """Every line of the report as it stands today, the dossier with what was found, and the lines to work on."""
-    dossier, lines, instruction = old.dossier, lines_of(old), request.instruction
+    dossier, lines, instruction = dated_today(old.dossier), lines_of(old), request.instruction
     if request.before:
-        dossier = without_forbidden_sources(replace(dossier, plan=replace(dossier.plan, today=today_for(dossier.run))))
+        dossier = without_forbidden_sources(dossier)
         lines = lines_of(Standing(dossier, old.report, old.text, old.blocks, old.bom))
     pointed = {old.locate(statement).text for statement in request.statements}
     chosen = citing(lines, numbers_in(instruction)) | {x.statement.place for x in lines if x.statement.text in pointed}

@@ -175,6 +175,16 @@ def test_the_judge_decides_a_paraphrase_but_cannot_overrule_the_rules(web, model
     assert verdicts(audit(web, text)) == ["unsupported", "unsupported"]
 
 
+def test_past_its_cap_an_audit_asks_no_judge_and_leaves_the_rest_unclear(web, model):
+    text = "".join(f"{PARAPHRASE[:-1]} or {'un' * n}stuck peer. [1]\n\n" for n in range(200))
+
+    result = audit(web, f"{text}[1] {url(web, '/deadlocks')}", "--max-tokens", "24000")
+
+    stats = result.json["stats"]
+    assert set(verdicts(result)) == {"supported", "unclear"}
+    assert (stats["input_tokens"] + stats["output_tokens"] <= 24000, "at most 0" in result.err) == (True, False)
+
+
 def test_a_report_in_another_language_is_unclear_until_a_model_finds_its_passages(web, model):
     text = f"書き込みは同時に一つだけ許されます。[1]\n\n[1] {url(web, '/locking')}"
     model.replaced["translate"] = lambda user: {"0": "Only one writer is allowed at a time."}

@@ -4,6 +4,7 @@ import asyncio
 import re
 import shutil
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 import editing
@@ -11,6 +12,7 @@ import pytest
 from editing import ONE_WRITER, TIMEOUT, change_page, number_of, numbers, prose_of, quotes, statements_of, text_of
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from servers import Response
 from shell import footnote
 
@@ -19,7 +21,7 @@ from engine.report.tree import cited_sources
 from engine.stages.revise.revise import Request, revise
 from engine.stages.revise.targets import numbers_in
 from store.database import database_file, open_database
-from store.dossiers import load_dossier
+from store.dossiers import load_dossier, save_dossier
 from store.events import events_after
 from store.records.events import RoundEnded
 from store.reports import load_report, report_versions
@@ -306,6 +308,19 @@ def test_a_revised_run_can_be_continued_and_written_anew(finished, web, model):
 )
 def test_an_instruction_names_citations_as_a_reader_would(instruction, cited):
     assert numbers_in(instruction) == cited
+
+
+def test_later_work_on_an_old_run_tells_the_model_todays_date(finished, model, db):
+    first = finished()
+    dossier = load_dossier(db, find_run(db, "last"))
+    save_dossier(db, replace(dossier, plan=replace(dossier.plan, today=date(2020, 1, 2))), dossier)
+    Path(first.json["report"]).write_bytes(text_of(first).replace(str(dossier.plan.today), "2020-01-02", 1).encode())
+    model.asked.clear()
+
+    results = [revised("update the summary"), footnote("continue", "last", "And what of deadlocks?", "--json")]
+
+    assert [task for task, user in model.asked if "Today: 2020" in user] == []
+    assert ["Date: 2020-01-02" in text_of(result) for result in results] == [True, False]
 
 
 def test_what_cannot_be_revised_is_refused_with_its_cause(finished):
