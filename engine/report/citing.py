@@ -16,7 +16,7 @@ from store.records.evidence import Quote
 from store.records.report import Grounds
 
 LONGEST_LABEL = 8  # Words.
-RESTATED = 0.7  # The share of its terms.
+RESTATED = 0.7  # The share of a sentence's terms that must come from the conclusion that it restates.
 
 
 def cite(blocks: Sequence[Block], dossier: Dossier) -> tuple[list[Block], Dossier]:

@@ -19,37 +19,42 @@ STAND_INS = ("nothing_found", "no_contradictions", "answered", "none_answered")
 # Any other part that the user took out stays out.
 RESTORED = ("needs_review", "no_model", "not_synthesised", "stand-in", "table", "bias", "gaps")
 Role = tuple[str, str]  # What a block of the frame is, and for a stand-in, its section.
+Cast = list[tuple[Role | None, Block]]
 
 
 def update_frame(blocks: Sequence[Block], frame: Frame, dossier: Dossier, imprint: Imprint) -> tuple[str, Frame]:
+    """Frames the prose afresh, then carries each part of that frame over to the block that has its role."""
     markdown, new_frame = add_frame(remove_frame(blocks, frame), dossier, imprint)
-    fresh = parse(markdown)
-    old_roles, new_roles = list(roles_of(blocks, frame)), list(roles_of(fresh, new_frame))
-    wanted = {role: block for role, block in zip(new_roles, fresh, strict=True) if role}
+    old, fresh = with_roles(blocks, frame), with_roles(parse(markdown), new_frame)
     known, current = set(frame.context), set(new_frame.context)
-
-    after: dict[int, list[Block]] = {}
-    anchors = {
-        role or block.text: b
-        for b, (role, block) in enumerate(zip(old_roles, blocks, strict=True))
-        if role or block.level
-    }
-    at = 0
-    for role, block in zip(new_roles, fresh, strict=True):
-        if role and role not in anchors and role[0] in RESTORED:
-            after.setdefault(at, []).append(own_part(block, current))
-        elif role or block.level in (1, 2):
-            at = anchors.get(role or block.text, at)
+    wanted = {role: block for role, block in fresh if role}
+    missing = missing_parts(old, fresh)
 
     result = []
-    for b, (role, block) in enumerate(zip(old_roles, blocks, strict=True)):
-        if role:
-            block = updated(block, wanted.pop(role, None), known, current)
-        result += [block, *after.get(b, ())]
+    for b, (role, block) in enumerate(old):
+        result.append(updated(block, wanted.pop(role, None), known, current) if role else block)
+        result += (own_part(each, current) for each in missing.get(b, ()))
     # What has no role, such as a correction, stays for as long as it is in the text.
-    kept = (s.text for role, block in zip(old_roles, blocks, strict=True) if not role for s in block.sentences)
+    kept = (sentence.text for role, block in old if not role for sentence in block.sentences)
     context = dict.fromkeys((*new_frame.context, *(text for text in kept if text in known)))
     return render(result), replace(new_frame, context=tuple(context))
+
+
+def with_roles(blocks: Sequence[Block], frame: Frame) -> Cast:
+    return list(zip(roles_of(blocks, frame), blocks, strict=True))
+
+
+def missing_parts(old: Cast, fresh: Cast) -> dict[int, list[Block]]:
+    """By the index of the old block that they follow: the last heading or part of the frame that both have."""
+    anchors = {role or block.text: b for b, (role, block) in enumerate(old) if role or block.level}
+    missing: dict[int, list[Block]] = {}
+    at = 0
+    for role, block in fresh:
+        if role and role not in anchors and role[0] in RESTORED:
+            missing.setdefault(at, []).append(block)
+        elif role or block.level in (1, 2):
+            at = anchors.get(role or block.text, at)
+    return missing
 
 
 def is_context(sentence: Sentence, context: set[str]) -> bool:
@@ -93,7 +98,10 @@ def own_part(block: Block, context: set[str]) -> Block:
 
 
 def updated(old: Block, new: Block | None, known: set[str], current: set[str]) -> Block:
-    """Sentences and items that the user put into a block of the frame stay in it."""
+    """Sentences and items that the user put into a block of the frame stay in it.
+
+    `known` is what the old frame said, and `current` what the new one says.
+    """
     new_rows = own_part(new, current).rows if new else ()
     if old.kind in ("table", "quote"):
         rows = new_rows

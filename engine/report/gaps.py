@@ -132,7 +132,7 @@ def calculations(dossier: Dossier) -> Iterator[Sentence]:
     stated = {each for text in dossier.grounds for each in calculations_for(text, dossier)}
     for conclusion in dossier.analysis.conclusions:
         for each in conclusion.derived if conclusion.id[0] == "d" else ():
-            if each in stated and "years(" not in each.formula:  # A pro forma shows its own workings.
+            if each in stated and "years(" not in each.formula:  # Only a pro forma has years, and shows its workings.
                 inputs = listed(plan, (input_of(plan, given) for given in each.inputs))
                 yield said(plan, "calculated", name=each.name, formula=each.formula, inputs=inputs)
 

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import zip_longest
 from typing import get_args
 
 from engine.reading.sentences import sentence_spans
@@ -101,12 +102,24 @@ def marker_of(sentence: Sentence) -> str:
     return " ".join(filter(None, (numbers, refs, *(f"[{word}]" for word in words))))
 
 
+def gap_after(text: str) -> str:
+    return "" if text.endswith(("。", "！", "？")) else " "
+
+
 def join_sentences(sentences: Sequence[Sentence]) -> str:
     pieces = []
-    for sentence, following in zip(sentences, [*sentences[1:], None], strict=False):
+    for sentence, following in zip_longest(sentences, sentences[1:]):
         marker = marker_of(sentence)
-        same = following and marker == marker_of(following) and not (sentence.unchecked or sentence.mark)
-        shares = same and SENTENCE_END.search(sentence.markup[-6:])
-        piece = sentence.markup if shares or not marker else f"{sentence.markup} {marker}"
-        pieces.append(piece if piece.endswith(("。", "！", "？")) else piece + " ")
+        bare = not marker or (following and can_share_marker(sentence, following))
+        piece = sentence.markup if bare else f"{sentence.markup} {marker}"
+        pieces.append(piece + gap_after(piece))
     return "".join(pieces).strip()
+
+
+def can_share_marker(sentence: Sentence, following: Sentence) -> bool:
+    """Only if the two will be read back apart without it, which is not so after "in the U.S."."""
+    if marker_of(sentence) != marker_of(following) or sentence.unchecked or sentence.mark:
+        return False
+    both = sentence.markup + gap_after(sentence.markup) + following.markup
+    ends = (end for _, end in spans_in(*take_markers(both)))
+    return len(sentence.citations) <= MOST_SHARED and len(sentence.markup) in ends

@@ -21,8 +21,9 @@ FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 def export(dossier: Dossier, report: Report) -> Output:
     """First what the report states, with its verdict, then the claims gathered that it does not state."""
-    titles = (block.text if block.level == 2 else "" for block in parse(report.markdown))
-    sections, rows = list(accumulate(titles, lambda above, title: title or above)), []
+    titles = [block.text if block.level == 2 else "" for block in parse(report.markdown)]
+    sections: list[str] = list(accumulate(titles, lambda above, title: title or above))
+    rows = []
     statements = [statement for statement in report.check.statements if statement.verdict != "context"]
     polarities = {quote: claim.polarity for claim in dossier.claims.values() for quote in claim.quotes}
     for n, said in enumerate(statements, 1):

@@ -8,11 +8,12 @@ from docx.shared import Pt, RGBColor
 
 from engine.report.formats import Output
 from engine.report.formats.document.compose import compose
-from engine.report.formats.document.parts import Cite, Document, Line, Part, Stretch, gap_after, text_of
+from engine.report.formats.document.parts import Cite, Document, Line, Part, Stretch, text_of
 from engine.report.formats.document.references import with_quotes
 from engine.report.formats.document.spans import Span
 from engine.report.formats.document.style import Style, load_style
 from engine.report.formats.word_styles import INDENT, element, new_list, styled_file
+from engine.report.markers import gap_after
 from store.records.dossier import Dossier
 from store.records.report import Report
 

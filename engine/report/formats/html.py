@@ -13,8 +13,9 @@ from engine.assets import asset_text
 from engine.report.formats import Output
 from engine.report.formats.document.charts import charts_of
 from engine.report.formats.document.compose import compose
-from engine.report.formats.document.parts import Line, gap_after
+from engine.report.formats.document.parts import Line
 from engine.report.formats.document.style import Style, load_style
+from engine.report.markers import gap_after
 from store.records.dossier import Dossier
 from store.records.report import Report
 

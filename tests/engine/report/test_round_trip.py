@@ -87,3 +87,22 @@ def test_each_row_of_a_table_is_as_wide_as_its_head():
 
     cells = [[[sentence.text for sentence in cell] for cell in row.cells] for row in block.rows]
     assert cells == [[["a"], ["b"]], [["c"], []], [["d | e"], ["f", "g"]], [[], ["h"]]]
+
+
+SENTENCES = [
+    "It is sold in the U.S.",
+    "The rest is not.",
+    "pgbench ran.",
+    "He said “Go.”",
+    "**So.**",
+    "冬だ。",
+    "See no. 5.",
+]
+
+
+@given(st.lists(st.sampled_from(SENTENCES), min_size=2, max_size=4))
+@example(SENTENCES[:3])
+def test_sentences_that_rest_on_one_source_are_read_back_apart(markups):
+    sentences = [Sentence(markup, (Citation(1),), "SOURCED", line=1) for markup in markups]
+
+    assert parse(render([paragraph(sentences)]))[0].sentences == sentences

@@ -124,7 +124,3 @@ def plain_line(*spans: Span) -> Line:
 
 def heading_part(level: int, text: str) -> Part:
     return Part("heading", (plain_line(Span(text)),), level)
-
-
-def gap_after(text: str) -> str:
-    return "" if text.endswith(("。", "！", "？")) else " "

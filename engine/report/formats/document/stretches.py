@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.reading.addresses import quote_link
-from engine.report.formats.document.parts import TONES, Cite, Excerpt, Stretch, Tag, Text, gap_after
+from engine.report.formats.document.parts import TONES, Cite, Excerpt, Stretch, Tag, Text
 from engine.report.formats.document.spans import flat, spans_of, web_link
+from engine.report.markers import gap_after
 from engine.report.tree import Citation, Sentence
 from store.records.evidence import Quote, Source
 from store.records.report import GREEN, Statement
