@@ -9,11 +9,12 @@ from engine.assets import asset_table
 from engine.endpoints import BAD_PROXY, is_local
 from engine.errors import BadInput
 from engine.models.anthropic_errors import SchemaRefused, explain
-from engine.models.attempts import Meter, Transient, Unreachable, persist
+from engine.models.attempts import LOOK_UP_SECONDS, Meter, Transient, Unreachable, persist
 from engine.models.base import ModelFailed, Prompt, Reply
 from engine.models.names import ModelName
 from engine.models.prices import Price, billed, price_of, search_price
-from engine.models.text import answer_in, rough_tokens, system_with_schema
+from engine.models.text import answer_in, system_with_schema
+from engine.models.tokens import tokens_in
 from store.records.options import Limits
 from store.records.usage import Usage
 
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from anthropic.types import Message
 
 MOST_PAUSES = 3
-LOOK_UP_SECONDS = 10
 UNUSABLE = {
     "max_tokens": "the reply was cut short at its token limit",
     "model_context_window_exceeded": "the reply was cut short by the model's context window",
@@ -117,9 +117,9 @@ class AnthropicModel:
 
     def usage_of(self, message: "Message", streamed: str) -> Usage:
         if not (counted := message.usage):
-            return billed(self.price, 0, rough_tokens(streamed))
+            return billed(self.price, 0, tokens_in(streamed))
         read, written = counted.cache_read_input_tokens or 0, counted.cache_creation_input_tokens or 0
-        output = max(counted.output_tokens or 0, 0 if message.stop_reason else rough_tokens(streamed))
+        output = max(counted.output_tokens or 0, 0 if message.stop_reason else tokens_in(streamed))
         searches = (counted.server_tool_use and counted.server_tool_use.web_search_requests) or 0
         tokens = billed(self.price, (counted.input_tokens or 0) + read + written, output, read=read, written=written)
         return tokens + Usage(cost=searches * search_price("anthropic"))

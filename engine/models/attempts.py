@@ -18,6 +18,7 @@ ATTEMPTS = 4
 BUSY_ATTEMPTS = 7  # About half a minute: a spell of overload lasts longer than a dropped connection.
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 60.0
+LOOK_UP_SECONDS = 10  # For asking a server what its model can do.
 
 
 class Transient(ModelFailed):

@@ -82,7 +82,7 @@ def usage_of(calls: dict[Task, int], options: Options, *, usual: bool = False) -
 
 
 def writing_calls(plan: Plan, options: Options) -> dict[Task, int]:
-    parts = len(plan.written) + len(plan.exhibits) + 3
+    parts = len(plan.written) + len(plan.exhibits) + 3  # And the summary, the overview and the conclusion.
     review = 3 * has_review(plan, options)
     return {
         "analyse": 1,
@@ -134,6 +134,7 @@ def seconds_for(brief: Brief, options: Options, *, rounds: bool) -> float | None
     """When a step's calls are cut off. The last of the time is for the gates, which call nobody."""
     if brief.deadline is None:
         return None
+    # Kept back: a share of the deadline, up to so many seconds. Writing needs more than the gates alone.
     share, most = (0.4, 180) if rounds and options.model != "none" else (0.15, 10)
     return brief.deadline - min(brief.deadline * share, most)
 

@@ -1,7 +1,7 @@
 """Asks a model for text or a typed value: sized to its context, inside the budget, and journalled."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
@@ -10,6 +10,7 @@ from engine.jobs.journal import CallFailed, CutShort, Journal
 from engine.models.base import ModelFailed, Prompt, Reply
 from engine.models.budget import SIZES, Task, model_for, worst_case
 from engine.models.registry import open_model
+from engine.models.tokens import clip, tokens_in
 from store.records.options import Options
 from store.records.usage import Usage
 
@@ -20,24 +21,6 @@ Few = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 4})]
 Several = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 12})]
 SMALLEST_CALL = (3_000, 1_500)  # Tokens in and out, however low a cap is.
 Compose = Callable[[int], str]  # From the tokens that there is room for, the user's message.
-
-
-def tokens_in(text: str) -> int:
-    """On the high side: three bytes a token, so one for each Chinese or Japanese character."""
-    return len(text.encode(errors="replace")) // 3 + 1
-
-
-def clip(text: str, tokens: int) -> str:
-    return text.encode(errors="replace")[: max(0, tokens) * 3].decode(errors="ignore")
-
-
-def as_many_as_fit(items: Iterable[T], tokens: int, text_of: Callable[[T], str] = str) -> list[T]:
-    kept = []
-    for item in items:
-        if (size := tokens_in(text_of(item))) <= tokens:
-            kept.append(item)
-            tokens -= size
-    return kept
 
 
 def schema_of(kind: type) -> dict[str, Any]:

@@ -11,15 +11,15 @@ import httpx
 
 from engine.endpoints import http_client
 from engine.keys import without_key
-from engine.models.attempts import Meter, Transient, Unreachable, persist, refusal
+from engine.models.attempts import LOOK_UP_SECONDS, Meter, Transient, Unreachable, persist, refusal
 from engine.models.base import ModelFailed, Prompt, Reply
 from engine.models.names import ModelName
 from engine.models.prices import Price, billed, price_of
-from engine.models.text import answer_in, rough_tokens, system_with_schema, without_reasoning
+from engine.models.text import answer_in, system_with_schema, without_reasoning
+from engine.models.tokens import tokens_in
 from store.records.options import Limits
 
 Json = dict[str, Any]
-LOOK_UP_SECONDS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,8 +124,8 @@ class ChatModel(ABC):
             raise Transient("the server's reply was not a chat completion") from error
         finally:
             if draft != Draft():
-                sent = draft.input_tokens or rough_tokens(system + prompt.user)
-                written = draft.output_tokens or min(rough_tokens(draft.reasoning + draft.text), prompt.max_tokens)
+                sent = draft.input_tokens or tokens_in(system + prompt.user)
+                written = draft.output_tokens or min(tokens_in(draft.reasoning + draft.text), prompt.max_tokens)
                 meter.usage = billed(self.price, sent, written, read=min(draft.cached_tokens, sent))
         if not draft.finish:
             raise Transient("the stream ended early")

@@ -6,7 +6,6 @@ import re
 from engine.models.base import Prompt
 
 FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL | re.IGNORECASE)
-BYTES_PER_TOKEN = 3
 
 
 def system_with_schema(prompt: Prompt) -> str:
@@ -41,8 +40,3 @@ def answer_in(text: str, prompt: Prompt) -> str:
 def storable(text: str) -> str:
     """JSON can carry half of a surrogate pair, and UTF-8 cannot."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def rough_tokens(text: str) -> int:
-    """For a call whose usage never arrived. It errs high."""
-    return -(-len(text.encode(errors="replace")) // BYTES_PER_TOKEN)

@@ -20,6 +20,7 @@ NOT_DOCUMENTS = {
     "a compressed archive; unpack it first": (b"\x1f\x8b", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a", b"BZh91AY"),
     "an RTF file; save it as .docx or PDF": (b"{\\rtf",),
 }
+# How a whole document opens, after any declaration and comments; and how a part of one does.
 HTML = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*+<(?:!doctype html|html|head|body|meta|title)\b", re.I | re.S
 )

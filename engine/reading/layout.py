@@ -14,7 +14,9 @@ INVISIBLE = re.compile(
     "\U000e0000-\U000e007f]"
 )
 LIGATURE = re.compile("[\ufb00-\ufb06]")
+# The power in 10⁶, which folding would turn into a digit of the number.
 RAISED_FIGURE = re.compile("(?<=[0-9])[⁺⁻]?[⁰¹²³⁴-⁹]+")
+# A paragraph that starts so gets a backslash, or it would be read back as a heading, fence or row.
 LOOKS_LIKE_STRUCTURE = re.compile(r"#{1,6} |```|\|.*\|$")
 UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef]")
 ITEM = re.compile(r" *(?:-|\d+\.) ")

@@ -1,5 +1,6 @@
 """The roots in each passage of a text, and around it."""
 
+import threading
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -59,8 +60,18 @@ class PageIndex:
         return " ".join(self.passages[n].headings[-1:]) if self.places[n] < LABEL_REACH else ""
 
 
-@lru_cache(maxsize=128)
 def page_index(text: str) -> PageIndex:
+    with _lock_for(text):  # Researchers on several threads want one page at once, and would each build it.
+        return _built(text)
+
+
+@lru_cache(maxsize=128)
+def _lock_for(text: str) -> threading.Lock:
+    return threading.Lock()
+
+
+@lru_cache(maxsize=128)
+def _built(text: str) -> PageIndex:
     found = passages(text)
     sequences = tuple(roots(passage.text) for passage in found)
     own = tuple(map(frozenset, sequences))

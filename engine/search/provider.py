@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime
 
 from engine.reading.addresses import web_parts
 from engine.search.base import Hit, SearchRequest
@@ -84,14 +84,14 @@ def web_hit(
     if len(text) > COPY_CHARS:  # A sentence cut in two must not be quoted.
         text = text[: max(text.rfind(end, 0, COPY_CHARS) for end in ("\n", ". ", "。")) + 1]
     name, summary = one_line(title)[:SNIPPET_CHARS] or address, one_line(snippet)[:SNIPPET_CHARS]
-    return [Hit(address, name, summary, day_of(published), copy=text, paper=paper, retracted=retracted)]
+    return [Hit(address, name, summary, date_of(published), copy=text, paper=paper, retracted=retracted)]
 
 
 def one_line(value: object) -> str:
     return " ".join(UNSTORABLE.sub("", value).split()) if isinstance(value, str) else ""
 
 
-def day_of(value: object) -> str:
+def date_of(value: object) -> str:
     """YYYY, YYYY-MM or YYYY-MM-DD. "3 days ago" is no date."""
     text = str(value or "").strip()
     if re.fullmatch(r"[12]\d{3}(-(0[1-9]|1[0-2]))?", text):
@@ -103,7 +103,7 @@ def day_of(value: object) -> str:
         ("%a, %d %b %Y", text[:16]),
     ):
         try:
-            day: date = datetime.strptime(part.strip(), layout).date()
+            day = datetime.strptime(part.strip(), layout).date()
         except ValueError:
             continue
         return day.isoformat()

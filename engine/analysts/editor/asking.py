@@ -7,7 +7,8 @@ from engine.analysts.editor.base import Answer, Restated, Turn, Wording
 from engine.analysts.editor.revising import bare
 from engine.analysts.model.reading import Numbered, show_excerpt
 from engine.analysts.model.showing import instructions, labelled, tagged
-from engine.models.calls import Caller, Few, Several, as_many_as_fit, clip, tokens_in
+from engine.models.calls import Caller, Few, Several
+from engine.models.tokens import as_many_as_fit, clip, tokens_in
 from engine.reading.ranking import excerpts_of
 from engine.report.inline import one_line
 from store.records.base import Record

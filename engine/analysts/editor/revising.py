@@ -7,7 +7,8 @@ from typing import Literal
 from engine.analysts.editor.base import Direction, Edit, Line, Redraft, Scope, Wording
 from engine.analysts.model.showing import brief_of, instructions, labelled, origin, show_evidence, tagged
 from engine.gates.verdicts import evidence_of
-from engine.models.calls import Caller, Few, Several, as_many_as_fit, clip, tokens_in
+from engine.models.calls import Caller, Few, Several
+from engine.models.tokens import as_many_as_fit, clip, tokens_in
 from engine.report.inline import one_line
 from engine.report.markers import take_markers
 from store.records.base import Record

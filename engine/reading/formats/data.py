@@ -15,6 +15,7 @@ from engine.reading.stopping import stop_if_unwanted
 
 SEPARATORS = "\t;,|"
 SAMPLE_ROWS = 200
+REGULAR, REGULAR_IF_NAMED = 0.7, 0.3  # The share of its rows that must be equally wide, for a text to be a table.
 WIDEST_RECORD = 60
 BETWEEN_VALUES = re.compile(r"(?:[\s,]++|//.*+)*+")  # People add commas and comments to JSON Lines.
 
@@ -27,7 +28,7 @@ def csv_blocks(text: str, url: str) -> list[str]:
         text, separators, expected = text[hint.end() :], hint[1], True
     scores = {separator: regularity(text[:100_000], separator, expected) for separator in separators}
     separator = max(scores, key=lambda each: scores[each])
-    if scores[separator][0] < (0.3 if expected else 0.7):
+    if scores[separator][0] < (REGULAR_IF_NAMED if expected else REGULAR):
         return []
     try:
         return list(sheet_blocks(rows_in(text, separator)))
@@ -56,7 +57,7 @@ def regularity(sample: str, separator: str, expected: bool) -> tuple[float, int,
         named = sum(0 < len(cell) < 60 and not cell.endswith(".") for cell in rows[start])
         if count < 2 or start > 5 or named < max(2, width - 1) or (spaced and (count < 4 or width < 3)):
             return 0, 0, False
-        if re.search(r"(?m)^(?:\|? ?:?-{3,}|```)", sample):
+        if re.search(r"(?m)^(?:\|? ?:?-{3,}|```)", sample):  # Markdown.
             return 0, 0, False
     return count / (len(rows) - min(start, 5)), count, separator != ","
 

@@ -16,12 +16,17 @@ from engine.reading.formats.grids import is_figure
 
 LINE_END_HYPHEN = "\ufffe"
 WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
+# A bullet, or the number of an item, reference or section: its text follows after a gap, but is no column.
 MARKER = re.compile(r"[•◦▪‣●○■·*–\uf0a7\uf0b7-]|\(?\w{1,2}[.)]|\[\d+\]|(?:[A-Z]|\d+)(?:\.\d+)+\.?")
+# By the name of the font, those of TeX included.
 MONOSPACED = re.compile(r"mono|courier|consol|menlo|typewriter|cmtt|sftt|monl|txtt", re.IGNORECASE)
 BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmbx|sfbx|cmb\d", re.IGNORECASE)
 CURRENCIES = ("$", "€", "£", "¥")
-COLUMN_GAP = 0.8  # Of the type size.
+# Distances are in units of the type size.
+COLUMN_GAP = 0.8
 FIGURE_GAP = 0.45  # Columns of figures are set closer.
+MONO_WIDTH = 0.6  # Of a monospaced letter, and about the most that an average letter takes.
+NEXT_LINE = 0.65  # A superscript rises less than this.
 
 
 @dataclass(slots=True)
@@ -75,6 +80,7 @@ class Glyphs:
         for word in WORD.finditer(self.text):
             start, end = word.span()
             first, last = self.origin(start), self.origin(end - 1)
+            # Asking where each letter stands is slow, so a plain word whose ends are level is taken as level.
             level = abs(first[1] - last[1]) < 0.5 and (end - start < 3 or word[0].isalpha())
             if not level and abs(first[0] - last[0]) > 0.01:
                 baseline = first[1]
@@ -100,17 +106,19 @@ def runs_of(textpage: Any) -> list[Run]:
 
 
 def extend(run: Run, piece: Run, spaced: bool) -> bool:
+    """Adds the piece to the run, unless it starts another line or column."""
     size, gap, rise = max(run.size, piece.size), piece.left - run.right, piece.y - run.y
     # Right-to-left words step backwards along their line.
     backwards = gap < -size and unicodedata.bidirectional(piece.text[0]) not in ("R", "AL")
-    if abs(rise) > 0.65 * size or backwards:
+    if abs(rise) > NEXT_LINE * size or backwards:
         return False
     marked = gap < 3 * size and MARKER.fullmatch(run.text) and not is_figure(piece.text)
-    in_code = run.mono and piece.mono and abs((steps := gap / (0.6 * size)) - round(steps)) < 0.1
+    steps = gap / (MONO_WIDTH * size)
+    in_code = run.mono and piece.mono and abs(steps - round(steps)) < 0.1  # A whole number of spaces.
     if run.text in CURRENCIES and gap < 8 * size and is_figure(piece.text):  # Accounts set the sign apart.
         run.text, run.right = run.text + piece.text, piece.right
         return True
-    wide = COLUMN_GAP * size * (1.4 if run.text[-1:] in ".:?!," else 1)
+    wide = COLUMN_GAP * size * (1.4 if run.text[-1:] in ".:?!," else 1)  # Justified text stretches more there.
     is_column = gap > wide or (
         gap > FIGURE_GAP * size and not piece.mono and (piece.text in CURRENCIES or is_figure(piece.text))
     )
@@ -122,7 +130,7 @@ def extend(run: Run, piece: Run, spaced: bool) -> bool:
     elif small and rise < -0.05 * size:
         run.text += layout.lowered(run.text, piece.text)
     else:
-        spaces = max(1, round(gap / (0.6 * size))) if in_code else 1
+        spaces = max(1, round(steps)) if in_code else 1
         if run.size < 0.9 * piece.size and len(run.text) < 4:  # It began with a note's number.
             run.size, run.y, spaced, gap = piece.size, piece.y, True, size
         run.text += " " * spaces * (spaced and abs(gap) > 0.08 * size) + piece.text

@@ -7,16 +7,19 @@ from itertools import pairwise
 
 from engine.reading import layout
 from engine.reading.formats.grids import document_table, may_be_header
-from engine.reading.formats.pdf_lines import LINE_END_HYPHEN, Run
+from engine.reading.formats.pdf_lines import LINE_END_HYPHEN, MONO_WIDTH, Run
 from engine.reading.formats.pdf_tables import Table, rows_of, with_tables
 from engine.reading.sentences import sentence_spans
 
-LEADER = re.compile(r"(?:\. ?){5} ?[\divx, ]*$")
+LEADER = re.compile(r"(?:\. ?){5} ?[\divx, ]*$")  # The dots and page number that end a line of contents.
 CONTENTS = re.compile("(?:table of )?contents|目 ?[次录]", re.IGNORECASE)
+# Matched against a margin mark, in which # stands for a number.
 PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:#|[ivx]{1,5})(?: ?(?:/|of) ?#)?\W*", re.IGNORECASE)
 BROKEN_WORD = re.compile(rf"(\w{{0,40}}){LINE_END_HYPHEN} ?(\w*)")
 FINAL_HYPHEN = re.compile(r"(?<=\w)[-‐]$")
 SENTENCE_END = tuple(".!?:。！？")
+TITLE_SIZE = 1.12  # Times the size of the body text.
+COLUMN_BAND = 40  # Points. Lines that start in one such band are taken for one column.
 
 
 class Prose:
@@ -30,11 +33,12 @@ class Prose:
             for run, following in zip(runs, [*runs[1:], None], strict=False):
                 sizes[round(run.size, 1)] += len(run.text)
                 self.words.update(re.findall(r"\w+(?:-\w+)?", run.text.lower()))
+                # The step down to a line that goes on in lower case is surely the spacing within a paragraph.
                 if following and len(run.text) > 20 and 0.9 < (step := (run.y - following.y) / run.size) < 2.6:
                     steps[round(step, 1)] += 3 if following.text[:1].islower() else not run.text.endswith(SENTENCE_END)
         self.body = max(sizes, key=lambda size: sizes[size])
         self.spacing = max(+steps, key=lambda step: steps[step], default=1.2)
-        self.title_sizes = sorted((size for size in sizes if size > 1.12 * self.body), reverse=True)
+        self.title_sizes = sorted((size for size in sizes if size > TITLE_SIZE * self.body), reverse=True)
         self.all_mono = all(run.mono for runs in pages for run in runs)
         self.margins = Counter(mark for runs in pages for mark in {margin_mark(run) for run in margin_runs(runs)})
         self.often = 2 if len(pages) < 4 else 3
@@ -63,7 +67,7 @@ class Prose:
         mark = margin_mark(run)
         nearest = min((abs(other.y - run.y) for other in runs if abs(other.y - run.y) > run.size / 2), default=0)
         in_row = sum(abs(other.y - run.y) <= run.size / 2 for other in runs) > 1
-        if nearest < (2.2 if in_row else 1.5) * run.size or run.size > 1.12 * self.body:
+        if nearest < (2.2 if in_row else 1.5) * run.size or run.size > TITLE_SIZE * self.body:
             return False
         return self.margins[mark] >= self.often or (not in_row and bool(PAGE_NUMBER.fullmatch(mark[0])))
 
@@ -71,9 +75,9 @@ class Prose:
         carried, self.last_header = self.last_header, []
         lines: list[Run] = []
         runs = [part for part in parts if isinstance(part, Run)]
-        edges: dict[int, float] = {}
+        edges: dict[int, float] = {}  # The right edge of each column.
         for run in runs:
-            edges[round(run.left / 40)] = max(edges.get(round(run.left / 40), 0), run.right)
+            edges[column_of(run)] = max(edges.get(column_of(run), 0), run.right)
         for part in parts:
             if lines and (isinstance(part, Table) or not self.runs_on(lines, part, edges)):
                 yield self.block(lines)
@@ -94,6 +98,7 @@ class Prose:
         return run.mono and not self.all_mono
 
     def runs_on(self, lines: list[Run], run: Run, edges: dict[int, float]) -> bool:
+        """Whether `run` is the next line of the block that `lines` have begun."""
         last = lines[-1]
         drop = (last.y - run.y) / run.size
         if abs(last.size - run.size) > 0.15 * run.size and not (last.mono or run.mono):
@@ -106,15 +111,14 @@ class Prose:
             return goes_on
         if drop > self.spacing + 0.25 + 0.3 * goes_on or layout.BULLET.match(run.text):
             return False
-        if last.size > 1.12 * self.body:
+        if last.size > TITLE_SIZE * self.body:
             return abs(last.size - run.size) < 0.3
         if layout.NUMBERED.match(run.text) and (ended or layout.NUMBERED.match(lines[0].text)):
             return False
-        edge = max(
-            edges[round(last.left / 40)] if len(lines) == 1 else max(line.right for line in lines[-5:]), run.right
-        )
+        # A line that had room for the next word was ended on purpose.
+        edge = max(edges[column_of(last)] if len(lines) == 1 else max(line.right for line in lines[-5:]), run.right)
         word = run.text[:2] if layout.UNSPACED.match(run.text) else run.text.split(" ")[0]
-        had_room = edge - last.right > (len(word) + 3) * 0.6 * run.size
+        had_room = edge - last.right > (len(word) + 3) * MONO_WIDTH * run.size
         if self.is_code(run):
             return not had_room and not ended
         indented = ended and len(lines) > 1 and run.left - last.left > 0.8 * run.size
@@ -123,7 +127,8 @@ class Prose:
     def block(self, lines: list[Run]) -> str:
         if all(map(self.is_code, lines)):
             margin = min(line.left for line in lines)
-            indented = (" " * min(80, round((line.left - margin) / (0.6 * line.size))) + line.text for line in lines)
+            indents = (min(80, round((line.left - margin) / (MONO_WIDTH * line.size))) for line in lines)
+            indented = (" " * indent + line.text for indent, line in zip(indents, lines, strict=True))
             return layout.code("\n".join(indented).replace(LINE_END_HYPHEN, "-"))
         text, size = self.text_of(lines), round(lines[0].size, 1)
         if len(text) < 150 and not text.endswith((".", ",", "。")) and any(map(str.isalpha, text)):
@@ -147,7 +152,12 @@ class Prose:
         return f"{start}-{end}" if is_compound or both_words else start + end
 
 
+def column_of(run: Run) -> int:
+    return round(run.left / COLUMN_BAND)
+
+
 def is_cut(last: str, first: str) -> bool:
+    """Whether a page's last block ends in the middle of a sentence that the next page's first block finishes."""
     if last.startswith(("#", "|", "`")) or len(last) < 40 or last.rstrip("”\"')").endswith(SENTENCE_END):
         return False
     if layout.ITEM.match(first) or not first[0].isalnum():
@@ -162,4 +172,5 @@ def margin_runs(runs: list[Run]) -> list[Run]:
 
 
 def margin_mark(run: Run) -> tuple[str, int]:
+    """What a running head keeps from page to page: its words and its height."""
     return re.sub(r"\d+", "#", run.text), round(run.y / 4)

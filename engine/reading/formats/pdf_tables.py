@@ -1,4 +1,4 @@
-"""Finds the rows and tables of a PDF page from where its text stands."""
+"""Finds the rows and tables of a PDF page from where its text stands. Distances are in units of the type size."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -101,6 +101,7 @@ def outside_asides(blocks: list[Block], kept: set[int], frame: HtmlElement) -> d
 
 
 def with_lost_content(blocks: list[Block], kept: set[int], frame: HtmlElement) -> list[Block]:
+    """All from the first block that Readability kept to the last, and further where it missed much of the text."""
     body = outside_asides(blocks, kept, frame)
     if not (kept := kept & body.keys()):
         return blocks

@@ -49,13 +49,21 @@ def blocks_of(root: HtmlElement) -> list[Block]:
     return Walk(root, tables=True).blocks
 
 
+def unmarked(block: Block) -> str:
+    match block.kind:
+        case "code":
+            return block.text.strip("`").strip()
+        case "heading":
+            return block.text.lstrip("# ")
+        case "item":
+            return block.text.strip().removeprefix("- ")
+    return block.text
+
+
 def cell_text(cell: HtmlElement) -> str:
     if not len(cell):
         return str(cell.text or "")
-    pieces = []
-    for block in Walk(cell, tables=False).blocks:
-        text = block.text.strip("`") if block.kind == "code" else block.text.lstrip("# " * (block.kind == "heading"))
-        pieces.append(text.strip().removeprefix("- " * (block.kind == "item")))
+    pieces = [unmarked(block) for block in Walk(cell, tables=False).blocks]
     ended = [piece if piece[-1:] in ".,;:!?。、" else f"{piece};" for piece in pieces[:-1]]
     # A tick or a flag is often all that a cell holds.
     return " ".join(ended + pieces[-1:]) or " ".join(image.get("alt", "") for image in cell.iter("img"))

@@ -1,6 +1,8 @@
+import asyncio
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 from model_servers import NOT_FOUND, anthropic_error, anthropic_events, event_stream
@@ -27,11 +29,11 @@ async def serve(monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
     opened = []
 
-    def start(*replies, model="claude-sonnet-5-6", info=NOT_FOUND, seconds=30):
+    def start(*replies, model="claude-sonnet-5-6", info=NOT_FOUND):
         left = list(replies)
         server = Server(lambda request: info if request.method == "GET" else left.pop(0) if left[1:] else left[0])
         monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
-        opened.append((open_model(f"anthropic:{model}", Limits(model_seconds=seconds)), server))
+        opened.append((open_model(f"anthropic:{model}", Limits(model_seconds=30)), server))
         return opened[-1]
 
     yield start
@@ -115,9 +117,9 @@ BEGUN = anthropic_events("123456789012")[:3]
         (anthropic_error(529, "overloaded_error", "Overloaded"), 120),
         (anthropic_error(429, "rate_limit_error", "Slow down", **{"Retry-After": "0"}), 120),
         (Response("<html>A captive portal</html>"), 120),
-        (event_stream([*BEGUN, OVERLOADED]), 222),
-        (event_stream(BEGUN), 222),
-        (Response(event_stream(BEGUN).body, headers={"Content-Length": "99999"}), 222),
+        (event_stream([*BEGUN, OVERLOADED]), 223),
+        (event_stream(BEGUN), 223),
+        (Response(event_stream(BEGUN).body, headers={"Content-Length": "99999"}), 223),
     ],
     ids=["overloaded", "rate limit", "not the API", "error in the stream", "early end", "dropped"],
 )
@@ -184,20 +186,23 @@ async def test_a_model_that_does_not_exist_is_bad_input(serve):
         await model.complete(PROMPT)
 
 
-async def test_a_stalled_stream_ends_at_the_deadline_with_its_cost(serve):
+async def test_a_stalled_stream_ends_at_the_deadline_with_its_cost(serve, monkeypatch):
     over = threading.Event()
 
     def stalling():
         yield event_stream(BEGUN).body.encode()
         over.wait(30)
 
-    model, _ = serve(Response(stalling()), seconds=1)
+    model, _ = serve(Response(stalling()))
+    deadline = asyncio.timeout(30)
+    monkeypatch.setattr(attempts, "asyncio", SimpleNamespace(timeout=lambda _: deadline))
 
     with pytest.raises(ModelFailed) as failure:
-        await model.complete(PROMPT)
+        await model.complete(PROMPT, lambda _: deadline.reschedule(0))
 
     over.set()
-    assert (str(failure.value), failure.value.usage.tokens) == ("no reply within limits.model_seconds (1 s)", 102)
+    assert str(failure.value) == "no reply within limits.model_seconds (30 s)"
+    assert failure.value.usage.tokens == 103
 
 
 async def test_an_older_model_gets_only_what_the_server_says_it_takes(serve):

@@ -97,7 +97,7 @@ async def test_a_server_that_neither_streams_nor_counts_is_understood(serve, ind
     whole = {"choices": [{"message": {"content": "三\u2028つ"}}]}
     model, _ = serve(Response(json.dumps(whole, indent=indent, ensure_ascii=False)))
 
-    assert await model.complete(Prompt("abc", "def", 9)) == Reply("三\u2028つ", Usage(2, 3, 0))
+    assert await model.complete(Prompt("abc", "def", 9)) == Reply("三\u2028つ", Usage(3, 4, 0))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from engine.reading.addresses import canonical, on_site, publisher, quote_link, user_agent, whole_domain
 
@@ -23,13 +21,6 @@ def test_spellings_of_one_document_share_a_key(spellings):
 def test_different_documents_keep_different_keys():
     paths = ["/a", "/A", "/a?p=1", "/a?p=2", ":8080/a", "/a/b", "/a%2Fb", "/a?q=%FF", "/a?q=%FE"]
     assert len({canonical(f"https://example.org{path}") for path in paths}) == len(paths)
-
-
-@given(st.text(st.sampled_from("a.:/[]%#?@1é\ud800 ")))
-def test_a_malformed_address_raises_nothing(rest):
-    url = f"https://{rest}"
-    assert canonical(url).startswith("https:")
-    assert publisher(url) != "" and on_site(url, "example.org") is False
 
 
 def test_the_publisher_is_the_registrable_domain():

@@ -23,14 +23,15 @@ def joined(*pieces, most=40):
 
 
 TEXT = joined(
-    *',;\t|"\n\r\f \x1b\x85\xa0\u2028\u200b-=#*`[]{}:<>\\²東。', "\n\n", "  ", "word", "It ends.", "1", "2.5", "2024", "sep=",
-    "---\n", "title: ", "```", "1. ", "](http://a.example)", "[^1]", "<sup>", "null", "\\ud800",
+    *',;\t|"\n\r\f \x1b\x85\xa0\u2028\u200b-=#*`[]{}:<>\\²東。', "\n\n", "  ", "word", "It ends.", "1", "2.5", "2024",
+    "sep=", "---\n", "title: ", "```", "1. ", "](http://a.example)", "[^1]", "<sup>", "null", "\\ud800",
 )  # fmt: skip
-TAGS = "p div h1 h2 ul ol li dl dt dd table thead tr th td caption pre br a sup sub b math msup main time head".split()
+TAGS = "p div h1 h2 ul ol li dl dt dd table thead tr th td caption pre br a sup sub b math msup main time head"
 MARKUP = joined(
-    *(f"<{tag}>" for tag in TAGS), *(f"</{tag}>" for tag in TAGS), "It is a sentence.", "word", "2", " ", "&#12;", "&#xd800;",
-    "<td colspan=3>", "<td rowspan=2>", "<td colspan=²>", "<ol start=-1>", '<a href="#x">', '<a href="//[">', "<base href=x:>",
-    "<div class=menu>", "<div hidden>", "<html class=date>", "<title>a | ", "<script type=application/ld+json>[1]</script>",
+    *(f"<{slash}{tag}>" for tag in TAGS.split() for slash in ("", "/")), "It is a sentence.", "word", "2", " ",
+    "&#12;", "&#xd800;", "<td colspan=3>", "<td rowspan=2>", "<td colspan=²>", "<ol start=-1>", '<a href="#x">',
+    '<a href="//[">', "<base href=x:>", "<div class=menu>", "<div hidden>", "<html class=date>", "<title>a | ",
+    "<script type=application/ld+json>[1]</script>",
 )  # fmt: skip
 VALUES = st.recursive(
     st.sampled_from([None, True, 1, 2.5, "", "word", "a|b\n", "\ud800"]),
@@ -94,7 +95,9 @@ def test_a_date(text):
 
 @given(ADDRESSES, ADDRESSES)
 def test_an_address(rest, site):
-    if web_parts(url := f"http://{rest}"):
-        publisher(url), file_name(url), on_site(url, site), whole_domain(site)
+    assert canonical(url := f"http://{rest}").startswith("http")
+    if web_parts(url):
+        assert publisher(url) and file_name(url) and not on_site(url, "b.example")
+        assert whole_domain(site) is None or on_site(f"https://{whole_domain(site)}/", site)
         assert canonical(f"{url.strip().partition('#')[0]}#top") == canonical(url) or " " in url
         assert quote_link(url, "A quote.").endswith("#:~:text=A%20quote.")

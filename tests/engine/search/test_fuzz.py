@@ -20,10 +20,10 @@ from store.records.options import Options
 FIELDS = (
     "url title content description text raw_content snippet abstract publishedDate page_age year doi externalIds "
     "best_oa_location openAccessPdf abstract_inverted_index"
-).split()
+)
 ATOMS = st.sampled_from([None, True, 0, 1e400, "", "https://a.example/", "http://[", "\ud800\0", "2024-02-30", "<i>"])
 VALUES = ATOMS | st.lists(ATOMS, max_size=2) | st.dictionaries(st.sampled_from(["url", "DOI", "total"]), ATOMS)
-RESULTS = st.lists(st.dictionaries(st.sampled_from(FIELDS), VALUES, max_size=4), max_size=2)
+RESULTS = st.lists(st.dictionaries(st.sampled_from(FIELDS.split()), VALUES, max_size=4), max_size=2)
 PIECES = ["https://a.example/", "Title:", "word", "1. ", "\n\n", '{"url": ', *'\n []()*{}".\ud800']
 
 

@@ -1,7 +1,5 @@
 import pytest
 from documents import PROSE, html, read, reason
-from hypothesis import given
-from hypothesis import strategies as st
 
 from store.records.evidence import Link
 
@@ -87,22 +85,6 @@ def test_deep_nesting_loses_nothing():
 
 def test_a_page_may_omit_its_body_tag_or_go_on_after_it():
     assert read("<!doctype html><title>T</title><article><p>One.</p></article></html><p>Two.").text == "One.\n\nTwo."
-
-
-TAGS = "p div table tr td th ul ol li dl dt dd pre h1 h2 sup sub br math aside main time caption".split()  # noqa: SIM905
-PIECES = [
-    *(f"<{tag}>" for tag in TAGS),
-    *(f"</{tag}>" for tag in TAGS),
-    "<a href=#>",
-    "<td rowspan=3 colspan=2>",
-    PROSE,
-    "1",
-]
-
-
-@given(st.lists(st.sampled_from(PIECES), min_size=10).map("".join))
-def test_tag_soup_is_read_or_empty(body):
-    assert reason(html(body)) in (None, "no text on the page")
 
 
 def test_a_chapters_contents_are_kept_as_links_only_and_a_sidebars_not_at_all():
