@@ -15,7 +15,7 @@ OPENING_QUOTE = re.compile(r'(?<![\w.])"\S')
 INCHES = re.compile(r'(?<=\d)"')
 # A whole sentence in brackets, which the splitter leaves joined to the next.
 ASIDE = re.compile(r"(?:^|(?<=[.!?] )|(?<=[.!?]\) ))\([A-Z][^()]{10,600}[.!?]\) (?=[A-Z])")
-INNER_STOP = re.compile(r"[.!?]\W*\w|[\r\n]")  # Most lines of a manual have none, and need no splitter.
+INNER_STOP = re.compile(r"[.!?][^\w.!?]*\w|[\r\n]")  # Most lines of a manual have none, and need no splitter.
 QUOTED_ON = re.compile("[」』](?:と|って|など|の|を|が|は)")
 
 

@@ -19,6 +19,7 @@ from engine.gates.support.rules.certainty import certainty_faults
 from engine.gates.support.rules.copies import copy_fault, is_faithful, originals
 from engine.gates.support.rules.coverage import coverage_faults
 from engine.gates.support.rules.direction import direction_faults
+from engine.gates.support.rules.generics import generic_faults
 from engine.gates.support.rules.names import name_faults, translated_name_faults
 from engine.gates.support.rules.negation import negation_faults
 from engine.gates.support.rules.omissions import omission_faults
@@ -103,6 +104,7 @@ def disagreements(match: Match) -> Iterator[Support]:
         splice_faults(match),
         predicate_faults(match),
         omission_faults(match),
+        generic_faults(match),
         certainty_faults(match),
     )
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from engine.gates.support.figures.numerals import EXACT
+
 
 @dataclass(frozen=True, slots=True)
 class Figure:
@@ -19,7 +21,7 @@ class Figure:
 
     @property
     def amount(self) -> Decimal:
-        return (self.value or Decimal(0)) * self.size
+        return EXACT.multiply(self.value or 0, self.size)
 
     @property
     def year(self) -> int:

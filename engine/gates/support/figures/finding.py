@@ -126,7 +126,7 @@ def figure_at(text: str, match: re.Match[str], earliest: int, decimal_comma: boo
         return None
     # A dash straight after another figure makes a range.
     if figure.value and (signs["minus"] or signs["sign"]) and not start == earliest > 0:
-        figure = replace(figure, value=-figure.value)
+        figure = replace(figure, value=figure.value.copy_negate())
     bound = figure.bound or BEFORE.get(signs["bound"].lower(), "")
     if suffix := compiled(SUFFIX).match(text, end):
         bound, end = AFTER.get(spelling(suffix[1]), ""), suffix.end()

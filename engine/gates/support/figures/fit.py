@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from engine.gates.support.figures.dates import Date
 from engine.gates.support.figures.figure import Figure
+from engine.gates.support.figures.numerals import EXACT
 
 ROUNDING = Decimal("0.1")  # The most that "about" may move a figure.
 SILENT_ROUNDING = Decimal("0.05")  # The most that a figure may be rounded without a word.
@@ -77,10 +78,8 @@ def label_fit(said: Figure, quoted: Figure) -> Fit:
 def unit_fit(said: Figure, quoted: Figure) -> Fit:
     units = {said.unit, quoted.unit}
     if said.value != quoted.value:
-        as_fraction = units == {"percent", ""} and said.amount * 100 ** (not said.unit) == quoted.amount * 100 ** (
-            not quoted.unit
-        )
-        return Fit.LOOSE if as_fraction else Fit.NONE
+        share, fraction = (said, quoted) if said.unit else (quoted, said)  # 25% may be 0.25.
+        return Fit.LOOSE if units == {"percent", ""} and share.amount == 100 * fraction.amount else Fit.NONE
     if not quoted.unit:
         return Fit.NO_UNIT if said.bound == quoted.bound else Fit.LOOSE
     return Fit.LOOSE if not said.unit or units in SHARED_SIGNS else Fit.OTHER_UNIT
@@ -102,7 +101,7 @@ def near_fit(said: Figure, quoted: Figure) -> Fit:
     """For numbers that differ."""
     ours, theirs = said.amount, quoted.amount
     off = abs(ours - theirs) / abs(theirs)
-    step = Decimal(10) ** int((said.value or Decimal(1)).normalize().as_tuple().exponent) * said.size
+    step = Decimal(10) ** int((said.value or Decimal(1)).normalize(EXACT).as_tuple().exponent) * said.size
     rounds = abs(ours - theirs) * 2 <= step
     if said.bound in ABOVE + BELOW:
         holds = (theirs > ours) == (said.bound in ABOVE) and quoted.bound not in (

@@ -1,10 +1,11 @@
 """Numbers in every spelling: digits by locale, English words, Chinese numerals, powers and fractions."""
 
 import re
-from decimal import Decimal
+from decimal import Context, Decimal
 
 from engine.gates.support.lexicon import figure_table, listed
 
+EXACT = Context(prec=400)  # The usual 28 digits would make 2^128 equal to 2^128-1.
 WORDS = (
     {word: value for value, word in enumerate(listed(figure_table("numbers")["cardinals"]))}
     | {word: 10 * value for value, word in enumerate(listed(figure_table("numbers")["tens"]), 2)}
@@ -94,5 +95,5 @@ def from_power(base: Decimal, tail: str) -> Decimal:
     """`tail` follows the digits: e6, ^31, ^31-1, x10^-3."""
     exponent, *less = map(int, re.findall(r"(?<=[e^])[-+]?\d+|(?<=\d)-1$", tail.lower().replace(" ", "")))
     if tail.startswith("^"):
-        return (base**exponent if base else base) + sum(less)
+        return EXACT.add(EXACT.power(base, exponent) if base else base, sum(less))
     return base * Decimal(10) ** exponent

@@ -21,6 +21,10 @@ def looks_inflected(word: str) -> bool:
     return word.islower() and (bool(re.search("..ed$|[^sui]s$", word)) or word in lexicon("en").groups["past"])
 
 
+def is_past_form(word: Token) -> bool:
+    return word.text.endswith("ed") or word.text in lexicon("en").groups["past"]
+
+
 def is_adverb(word: Token) -> bool:
     return word.text.endswith("ly") or word.text.lower() in lexicon("en").groups["adverbs"]
 

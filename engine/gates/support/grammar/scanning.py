@@ -16,14 +16,14 @@ LETTERS = rf"(?:[^\W{KANA}{HAN}]+|{COMBINING})+"
 PLAIN_WORDS = "[A-Za-z]+(?: [A-Za-z]+)*(?= )"  # Most of any English text, which is quicker taken in runs.
 INITIALS = r"(?:[A-Za-z]\.){1,3}[A-Za-z]\b"
 TAIL = r"(?:\.\d+)*(?:\+\+|#)?"  # As in GPT4.1, C++ and C#.
-OPERATOR = "[<>!]=|[<>=/&]"
+OPERATOR = r"[<>!]=|&&|\|\||[<>=/&]|±|(?<= )[+*×÷](?= )"
+FLAG = r"(?<![\w)-])--?[A-Za-z][\w-]*"
 OWNER = r"'s\b|(?<=s)'(?= [a-z])"
 STOP_OF_INITIALS = r"(?:(?<=\.[A-Za-z])\.)?"
 MARK = r"[,;:|()\[\]、✗✘❌]| - | -- "
+SPACED = f"{PLAIN_WORDS}|{INITIALS}|{LETTERS}{TAIL}|{OPERATOR}|{FLAG}"
 # Its groups: a run of an unspaced script, words, their possessive ending, a mark.
-PIECE = (
-    rf" ?(?:({UNSPACED})|({PLAIN_WORDS}|{INITIALS}|{LETTERS}{TAIL}|{OPERATOR})({OWNER})?{STOP_OF_INITIALS})|({MARK})"
-)
+PIECE = rf" ?(?:({UNSPACED})|({SPACED})({OWNER})?{STOP_OF_INITIALS})|({MARK})"
 ASCII_PIECE = PIECE.replace(LETTERS, r"\w+").replace(UNSPACED, "(?!)")  # The same, but quicker.
 SHAPED = re.compile(r"^\S+[A-ZÀ-Þ]\S*$|[A-Za-z][\d_]|_\w")  # As SQLite, x402 and max_size.
 

@@ -17,7 +17,7 @@ CUES = ("negation", "hedge", "condition", "stress")
 POINTERS = ("this", "these", "its", "his", "her", "their")
 PEOPLE = frozenset(("he", "she"))
 CROSSES = ("✗", "✘", "❌")
-AMBIGUOUS = frozenset(("not only", "but", "that", *CROSSES))
+AMBIGUOUS = frozenset(("not only", "but", "that", "in", *CROSSES))
 LONGEST_CELL = 20  # In words. A row with more in a cell is read as prose.
 
 
@@ -47,7 +47,7 @@ def read(text: str) -> tuple[Sentence, ...]:
 
 
 def reread(tokens: list[Token], at: int) -> None:
-    """Small words that, in this place, deny or doubt."""
+    """Small words that, in this place, deny, doubt or tell a state."""
     token = tokens[at]
     unpaired = token.key == "not only" and not any(t.key.startswith("but") for t in tokens[at : at + 2 * LOOKAHEAD])
     if token.key in CROSSES or unpaired:
@@ -56,6 +56,12 @@ def reread(tokens: list[Token], at: int) -> None:
         token.kind, token.key = "negation", "implied"  # "Every year but 2020".
     elif token.key == "that" and at == 0 and any(following.kind == "article" for following in tokens[1:2]):
         token.kind, token.key = "hedge", "said"  # "That the drug works has never been shown".
+    elif token.key == "in" and token.text in ("on", "in") and governs_nothing(tokens[at + 1 : at + 2]):
+        token.kind, token.key = "word", token.text  # "Logging is on by default".
+
+
+def governs_nothing(following: list[Token]) -> bool:
+    return all(token.kind in ("role", "condition", "break") or token.key in (",", ";", "|", ")") for token in following)
 
 
 def arrange(text: str, language: Language, *, row: bool) -> Sentence:

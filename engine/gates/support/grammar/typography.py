@@ -21,10 +21,13 @@ IN_FULL = {
     "'ve": " have",
     "'ll": " will",
 }
+NOT_POSSIBLE = re.compile(r"\b[Ii]t is (?:not |im)possible to\b")
+A_SINGLE = re.compile(r"\b[Aa] single(?= (?!(?:in|on|of|by|from|for|with|to|that|which|and)\b)\w)")  # But not a record.
 DECADE = re.compile(r"(?<=\d{3}0)'s\b")
 FULL_DATE = r"(?:\d\d? [A-Z][a-z]+|[A-Z][a-z]+ \d\d?,) \d{4}"
+# "Kay Dane (3 May 1931 - 9 June 2004) was a singer" gives her birth and death.
 LIFESPAN = rf"\(({FULL_DATE}) ?--? ?({FULL_DATE})\) was(?= an? (?:[\w-]+ ){{0,4}}[a-z]{{2,20}}(?:er|or|ist|ian|ess)\b)"
-REFERENCE = re.compile(r"\[\d{1,3}\]")
+REFERENCE = re.compile(r"\[(?<![A-Za-z_]\[)\d{1,3}\]")  # A page's own footnote, but not the index of argv[1].
 
 
 def plain(text: str) -> str:
@@ -36,6 +39,8 @@ def plain(text: str) -> str:
     text = compiled(LIFESPAN).sub(r"(born \1, died \2) was", text) if ") was" in text else text
     text = REFERENCE.sub("", with_halves(text))
     text = " ".join((BROKEN_WORD.sub("", text) if "\n" in text else text).split())
+    if "single" in text or "possible to" in text:
+        text = NOT_POSSIBLE.sub("you can not", A_SINGLE.sub("one", text))
     if "'" not in text and "annot" not in text.lower():
         return text
     text = DECADE.sub("s", text)

@@ -50,6 +50,8 @@ def reading(phrase: tuple[str, ...], language: Language, first: bool) -> tuple[i
 @lru_cache(maxsize=50_000)
 def looked_up(word: str, language: Language) -> tuple[str, str, Set[str]]:
     """The kind and key of a word alone, and the words that follow it in some listed phrase."""
+    if word.startswith("-"):
+        return "word", word, NO_SEQUELS  # The flag -v is not -V.
     known, (form, root) = lexicon(language), form_and_stem(word)
     if form not in known.longest and root not in known.longest and len(form) > 2:
         return "word", root, NO_SEQUELS

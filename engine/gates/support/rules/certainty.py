@@ -81,7 +81,8 @@ def dropped(cue: Token, ours: list[Token], match: Match) -> Support | None:
         confined = cue.key == "only" and any(
             word.role and word not in match.used for word in scope(cue, match.sentence)[:1]
         )
-        return unclear(f"the statement drops “{cue.text}”") if denied or confined else None
+        recurs = cue.text.lower() == "every" and any(word.value for word in scope(cue, match.sentence)[:1])
+        return unclear(f"the statement drops “{cue.text}”") if denied or confined or recurs else None
     if cue.key == "when" and any(word.lead == "pronoun" for word in scope(cue, match.sentence)[:1]) and is_past(match):
         return None  # "When it left port" tells a time, and sets no condition.
     if cue.key == "will" and any(word.text.endswith("s") and other.at == cue.at for word, other in match.pairs.items()):

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from engine.gates.evidence import Support
 from engine.gates.support.faults import disagreement, unclear
 from engine.gates.support.figures.figure import Figure
-from engine.gates.support.grammar.phrases import spelled_out
+from engine.gates.support.grammar.endings import is_verb
+from engine.gates.support.grammar.phrases import continues, spelled_out
 from engine.gates.support.grammar.scope import negations, scope
+from engine.gates.support.grammar.sentences import Sentence
 from engine.gates.support.grammar.tokens import Token
 from engine.gates.support.matching.match import Match
 from engine.gates.support.matching.stance import opposites, quoted_negations
@@ -39,12 +41,20 @@ def negation_faults(match: Match) -> Iterator[Support]:
         return
     for said_cue, cue in zip(ours, theirs, strict=True):
         denied, own = scope(cue, match.sentence), scope(said_cue, match.part.sentence)
+        if cue.text == "no" and said_cue.text == "not":
+            denied = [*verb_before(cue, match.sentence), *denied]
         if "implied" in (cue.key, said_cue.key) and cue.text.lower()[:4] != said_cue.text.lower()[:4]:
             yield unclear(f"the quote says “{cue.text}”, not “{said_cue.text}”")
         elif own and denied and (match.pairs.get(own[0]) not in denied or denied[0] not in map(match.pairs.get, own)):
             yield unclear(f"“{cue.text}” bears on “{denied[0].text}” in the quote")
         elif dropped := narrowing(match, denied, cue):
             yield unclear(f"the quote denies it only of “{spelled_out(dropped, match.sentence)}”")
+
+
+def verb_before(cue: Token, sentence: Sentence) -> list[Token]:
+    """What "needs no server" does not need one. The reverse is unsafe: "did not confirm", "confirmed no"."""
+    verb, thing = sentence.words[max(0, cue.at - 1) : cue.at], sentence.words[cue.at : cue.at + 1]
+    return list(verb) if verb and thing and is_verb(verb[0]) and continues(verb[0], thing[0]) else []
 
 
 def narrowing(match: Match, denied: list[Token], cue: Token) -> Token | None:

@@ -36,6 +36,8 @@ def limits(other: Token, quoted: Token, match: Match) -> bool:
         # One character before a word is its prefix: 副社長, 東京都.
         following = match.beside(quoted, 1)
         return not other.glued and bool(following and following.glued and following in match.used)
+    if other is second and other.text.lower() in groups["particles"]:
+        return True  # "Logged out".
     if other is second or quoted.lead or quoted.role != other.role or match.sentence.language != "en":
         return False
     ranked = isinstance(other.value, Figure) and other.value.ordinal and is_superlative(quoted, match.sentence)

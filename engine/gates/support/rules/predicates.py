@@ -32,6 +32,8 @@ def predicate_faults(match: Match) -> Iterator[Support]:
         return  # Its kinship was found by who does what.
     if rest[0].text.endswith("ed") and rest[0].key == verb.key and not is_participle(verb) and is_noun(verb, match):
         yield unclear(f"the quote says “{verb.text}”, not “{rest[0].text}”")
+    if many := next((word for word in rest if is_multiplied(word, doer, match)), None):
+        yield unclear(f"the quote has one “{match.pairs[many].text}”")
     yield from argument_faults(rest, doer, match)
     if is_aside(doer, verb, match):
         yield unclear(f"the quote has “{spelled_out(doer, match.sentence)}” only in brackets")
@@ -52,6 +54,17 @@ def predicate_faults(match: Match) -> Iterator[Support]:
         yield unclear(f"the statement drops “{between[0].text}”")
     if rest[0].auxiliary in ("is", "are") and verb.auxiliary in ("was", "were"):
         yield unclear(f"the quote says “{verb.auxiliary}”, not “{rest[0].auxiliary}”")
+
+
+def is_multiplied(word: Token, doer: Token, match: Match) -> bool:
+    """ "Acme owns a factory" is not "Acme owns factories"."""
+    quoted = match.pairs[word]
+    plural = word.key == quoted.key and word.text.endswith("s") and not quoted.text.endswith("s") and not word.name
+    # "A writer takes a lock" is a rule, and does mean that writers take locks.
+    if not plural or not doer.text[0].isupper() or doer.text.endswith("s"):
+        return False
+    phrase = phrase_of(quoted, match.sentence)
+    return quoted is phrase[-1] and any(f" {a} {phrase[0].text}" in match.sentence.text for a in ("a", "an"))
 
 
 def is_inverted(said: Token, verb: Token, doer: Token, match: Match) -> bool:

@@ -114,6 +114,10 @@ def paired_figure_faults(match: Match) -> Iterator[Support]:
         for other in (other for other in match.in_place_of(word) if are_of_a_kind(word, other)):
             turned = is_turned(match.part.sentence, [match.source])
             yield differs(word, other, certain=len(match.missing) == 1 and not turned)
+    for first, second in pairwise(word for word in match.part.words if word.value):
+        for ratio in (f"{first.text}{sign}{second.text}" for sign in ":/"):
+            if ratio in match.part.sentence.text and ratio not in match.sentence.text:
+                yield unclear(f"“{ratio}” is not in the quote")
     for word, other in match.pairs.items():
         found = fit(word.value, other.value) if word.value and other.value else Fit.SAME
         if found < Fit.FOLLOWS and not (found == Fit.NO_UNIT and unit_is_given(word, other, match)):

@@ -100,9 +100,17 @@ def changed_roles(match: Match) -> Iterator[Support]:
         elif (
             "than" in roles
             or (roles == {"subject", "object"} and not undergoes(word, other, match))
+            or has_other_preposition(word, other, match)
             or (word.value and roles & POINTED_ROLES and roles & {"in", ""} and roles != {"by", ""})
         ):
             yield unclear(f"“{spelled_out(word, match.part.sentence)}” has another role in the quote")
+
+
+def has_other_preposition(word: Token, other: Token, match: Match) -> bool:
+    """ "Stored for the server" is not "stored on the server". "Of" is loose enough to stand for any."""
+    before, theirs = match.neighbour(word, -1), match.beside(other, -1)
+    opens_phrase = not (before and before.role == word.role) or not (theirs and theirs.role == other.role)
+    return match.sentence.language == "en" and opens_phrase and {word.role, other.role}.isdisjoint(("", "of"))
 
 
 def undergoes(word: Token, other: Token, match: Match) -> bool:

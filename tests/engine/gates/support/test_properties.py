@@ -6,11 +6,15 @@ from hypothesis import strategies as st
 from engine.gates.evidence import Case, Evidence
 from engine.gates.support import check_support, clash, new_facts
 
-PIECES = (
-    "not ·no ·may ·if ·only ·and ·but ·which ·is ·the ·by ·than ·rose ·Acme ·Borg's ·1·0·2.5·1e99·2^999·^·-·$·%· to "
-    "· million ·half ·May ·2020·/·:· | ·. ·(·)·\n·万·十·約·年·月·令和·は·が·ない·、·。·不·比·被·，·²·½·ß·İ·nicht ·٣·\u0301·\x00·?·, "
-    "·二·零·割·億·.·,·'· km·twenty ·third·th·x10^·-1·~·v·+·between · and a half·[1]·①·〇"
-).split("·")
+PIECES = [
+    "not ", "no ", "may ", "if ", "only ", "and ", "but ", "which ", "is ", "the ", "by ",
+    "than ", "rose ", "Acme ", "Borg's ", "1", "0", "2.5", "1e99", "2^999", "^", "-", "$", "%",
+    " to ", " million ", "half ", "May ", "2020", "/", ":", " | ", ". ", "(", ")", "\n", "万",
+    "十", "約", "年", "月", "令和", "は", "が", "ない", "、", "。", "不", "比", "被", "，", "²", "½", "ß", "İ",
+    "nicht ", "٣", "\u0301", "\u0000", "?", ", ", "二", "零", "割", "億", ".", ",", "'", " km",
+    "twenty ", "third", "th", "x10^", "-1", "~", "v", "+", "between ", " and a half", "[1]", "①",
+    "〇", " -v ", " + ", "a single ",
+]  # fmt: skip
 texts = st.text() | st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 
