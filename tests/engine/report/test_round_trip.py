@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from engine.report.markdown import render
 from engine.report.markers import split_sentences
 from engine.report.parse import parse
-from engine.report.tree import Citation, edit, walk
+from engine.report.tree import Citation, Sentence, edit, paragraph, walk
 
 PIECES = [
     "# T",
