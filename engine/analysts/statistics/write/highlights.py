@@ -36,16 +36,23 @@ def last_links(plan: Plan, summary: Sequence[Item]) -> list[Item]:
 
 def highlights(plan: Plan, candidates: BySection) -> list[Item]:
     """For a broad question: the best few on the subject, and the best on each further ask."""
-    asked = [items for section in plan.written if not facet_of(section) and (items := candidates[section.id])]
+    asked = [section for section in plan.written if not facet_of(section) and candidates[section.id]]
     if not asked:
         return []
-    best = general_first(_fit_to_open([item for item in asked[0] if item.claim.option] or asked[0]), plan)
+    main = candidates[asked[0].id]
+    best = general_first(_fit_to_open([item for item in main if item.claim.option] or main), plan)
     lead = by_turns([item for n, item in enumerate(best) if not any(_beside(item, other) for other in best[:n])])
     firsts = {item.claim.option: item for item in reversed(lead)}.values()
-    lead = [item for item in lead if item in firsts or not (_is_aside(item, plan) or has("headless", item.text))]
+
+    def adds_to_it(item: Item) -> bool:
+        """In a comparison, a facet's quotes have a row of their own in the table."""
+        own = not plan.options or item.claim.section == asked[0].id
+        return own and not (_is_aside(item, plan) or has("headless", item.text))
+
+    lead = [item for item in lead if item in firsts or adds_to_it(item)]
     most = max(len(plan.options), 2 if len(asked) > 2 else 4)
-    whole = ([item for item in items if item.stands_alone and item.names_subject] or items for items in asked[1:])
-    return list(dict.fromkeys([*lead[:most], *(general_first(items, plan)[0] for items in whole)]))
+    further = (general_first(_naming(section.heading, candidates[section.id]), plan)[0] for section in asked[1:])
+    return list(dict.fromkeys([*lead[:most], *further]))
 
 
 def steps_in(ranked: Sequence[Item]) -> list[Item]:
@@ -82,6 +89,7 @@ def at_a_glance(plan: Plan, items: Sequence[Item]) -> list[Item]:
     if plan.category == "comparison" and plan.options:
         own = ([item for item in fit if item.claim.option == option] for option in plan.options)
         return [items[0] for items in own if items]
+    fit = [item for item in fit if not _is_aside(item, plan)]
     return fit[: min(2 if len(plan.written) < 4 else 1, (len(items) + 1) // 3)]
 
 
@@ -116,6 +124,12 @@ def _is_aside(item: Item, plan: Plan) -> bool:
     instructs = item.text.startswith("To ") and plan.category != "how-to"
     cued = any(has(kind, item.text) for kind in ("particular", "example", "first_person", "bygone"))
     return cued or instructs or item.listed or ": " in item.text[:30]
+
+
+def _naming(aspect: str, items: Sequence[Item]) -> list[Item]:
+    """Away from its section, a quote has to say what it is about: best in the very words of the aspect."""
+    whole = [item for item in items if item.stands_alone and item.names_subject]
+    return [item for item in whole if mentions(item.text, aspect)] or whole or list(items)
 
 
 def _fit_to_open(items: Sequence[Item]) -> list[Item]:
