@@ -3,7 +3,8 @@
 import re
 from collections import Counter, defaultdict
 
-from engine.reading.words import UNSPACED_RUN, fold, terms
+from engine.reading.narrowing import stems_to_find
+from engine.reading.words import UNSPACED_RUN, fold
 from engine.search.provider import SNIPPET_CHARS, one_line
 
 SCANNED_CHARS = 2_000_000
@@ -13,8 +14,7 @@ STEP = SNIPPET_CHARS // 2
 def snippet_of(text: str, query: str) -> str:
     """The stretch of `text` with the most of the query's words, rare ones counting for more."""
     text = text[:SCANNED_CHARS]
-    # "query" is stemmed to "queri", which "query" does not start with.
-    stems = sorted({term.removesuffix("i") or term for term in terms(query)}, key=lambda stem: (-len(stem), stem))
+    stems = stems_to_find(query)
     wanted = re.compile("|".join(("" if UNSPACED_RUN.match(stem) else r"\b") + re.escape(stem) for stem in stems))
     held: dict[int, set[str]] = defaultdict(set)
     for start in range(0, len(text) if stems else 0, STEP):

@@ -152,11 +152,15 @@ def pdf_file(pages):
     return "a.pdf"
 
 
+def researched(source):
+    return "research", QUESTION, "--source", source, *RESEARCH
+
+
 def folder(files):
     for n in range(files):
         (path := Path("files", str(n % 100), f"{n}.txt")).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(sentence(n))
-    return "research", QUESTION, "--source", "files", *RESEARCH
+    return researched("files")
 
 
 def question(characters):
@@ -166,7 +170,7 @@ def question(characters):
 
 def report_to_check(size):
     """A real report, with the statements of its summary repeated."""
-    run("research", QUESTION, "--source", text_file(5_000), "--out", "report.md", *RESEARCH)
+    run(*researched(text_file(5_000)), "--out", "report.md")
     start, heading, end = Path("report.md").read_text().partition("## Contradictions")
     cited = [line for line in start.split("\n\n") if "[1]" in line and not line.startswith("#")]
     written("report.md", lambda n: cited[n % len(cited)] + "\n\n", size - len(start + end), start, heading + end)
@@ -199,12 +203,13 @@ def cases(site):
     yield from counts("question_chars", "characters", question)
     yield from sizes("page_bytes", "gzipped prose", partial(fetch, "/prose"))
     largest = f"{site}/prose?n={int(LIMITS.page_bytes * UNDER)}"
-    yield "page_bytes", "that smaller page, researched", lambda: ("research", QUESTION, "--source", largest, *RESEARCH)
+    yield "page_bytes", "that smaller page, researched", partial(researched, largest)
     yield from sizes("page_bytes", "gzipped table", partial(fetch, "/table"))
     yield "page_bytes", "2 million tags, 8 MB", partial(fetch, "/tags", 8 * 10**6)
     yield "page_bytes", "gzipped zeros, 200 MB", partial(fetch, "/zeros", 200 * 10**6)
-    for name, make in {"text": text_file, "Markdown": markdown_file, "CSV": csv_file, "JSON": json_file}.items():
+    for name, make in {"text": text_file, "Markdown": markdown_file, "JSON": json_file, "CSV": csv_file}.items():
         yield from sizes("file_bytes", name, partial(read, make))
+    yield "file_bytes", "that smaller CSV, researched", lambda: researched(csv_file(int(LIMITS.file_bytes * UNDER)))
     yield from sizes("file_bytes", "Word, unpacked", partial(read, word_file))
     yield from sizes("file_bytes", "Excel, unpacked", partial(read, excel_file))
     yield from counts("file_pages", "pages of PDF", partial(read, pdf_file))

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from engine.jobs.journal import CallFailed, CutShort
 from engine.models.budget import seconds_for
+from engine.reading import narrowing
 from engine.search.base import Hit
 from engine.stages.bench import Bench
 from engine.stages.brief.brief import WEB_ADDRESS
@@ -30,7 +31,10 @@ async def take_in_own_sources(dossier: Dossier, bench: Bench) -> Dossier:
     async def read(name: str) -> Source | Note | str:
         hit = Hit(name, name, own=True)
         try:
-            return admit(await bench.web.read(hit), hit, dossier, bench)
+            document = await bench.web.read(hit)
+            if document.page.via == narrowing.VIA:
+                bench.emit(Notice(f"{name} is very long, so only the parts that match the question are read."))
+            return admit(document, hit, dossier, bench)
         except CutShort:
             return name  # To be tried again.
         except CallFailed as reason:

@@ -10,7 +10,9 @@ from engine.analysts.statistics.text.language import written_in
 from engine.jobs.journal import FREE, CallFailed, Journal
 from engine.reading.addresses import canonical, file_name, on_site, whole_domain
 from engine.reading.errors import Unreadable
+from engine.reading.narrowing import LONGEST, narrowed
 from engine.reading.reader import Reader
+from engine.reading.stopping import on_thread
 from engine.search.base import Hit, Results, SearchRequest
 from engine.search.providers.folder import Indexed, Progress
 from engine.search.searcher import Searcher
@@ -113,7 +115,12 @@ class Web:
             raise CallFailed("retracted")
         page_id = hit.page_id or await self.download(hit)
         accessed = datetime.fromisoformat(fetched_at(self.journal.db, page_id)).astimezone().date()
-        return Document(load_page(self.journal.db, page_id), accessed.isoformat())
+        return Document(await self.workable(load_page(self.journal.db, page_id)), accessed.isoformat())
+
+    async def workable(self, page: Page) -> Page:
+        if len(page.text) <= LONGEST:
+            return page
+        return await on_thread(lambda: narrowed(page, self.run.brief.question))
 
     async def download(self, hit: Hit) -> int:
         db, before = self.journal.db, self.run.brief.before
@@ -127,7 +134,9 @@ class Web:
                 page = await self.reader.read(hit.url, copy=hit.copy, before=before)
             except Unreadable as reason:
                 raise CallFailed(str(reason)) from reason
-            return save_page(db, described(page, hit), address), FREE
+            kept = await self.workable(page)
+            # A part that was chosen for this question is no copy for another run to reuse.
+            return save_page(db, described(kept, hit), address if kept is page else f"{address} in part"), FREE
 
         # Under the edition and not the step, so that no later round downloads it again.
         return await self.journal.call("read", hit.url, address, int, make, step=f"{self.run.edition}: pages")

@@ -95,7 +95,8 @@ def test_a_date(text):
 
 @given(ADDRESSES, ADDRESSES)
 def test_an_address(rest, site):
-    assert canonical(url := f"http://{rest}").startswith("http")
+    url = f"http://{rest}"
+    assert canonical(url).startswith("http")
     if web_parts(url):
         assert publisher(url) and file_name(url) and not on_site(url, "b.example")
         assert whole_domain(site) is None or on_site(f"https://{whole_domain(site)}/", site)
