@@ -1,6 +1,7 @@
 """An audit of anyone's report, top to bottom: read what it cites, and hold each statement to that."""
 
 import asyncio
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -42,6 +43,7 @@ from store.reports import report_versions
 AUDIT = "audit"  # The artifact.
 SECTION = "s1"
 PAGES_AT_ONCE = 16
+blocks_of = lru_cache(maxsize=1)(parse)  # Each step needs them, and a long report takes seconds to parse.
 
 
 class Audited(Record, frozen=True):
@@ -70,7 +72,7 @@ def start_audit(
     """The brief names no source, so no link in the report may lead to a private address or to the disk."""
     manuscript = read_manuscript(path, options.limits)
     text, references = with_numbered_citations(manuscript.markdown)
-    if not any(block.kind not in ("heading", "code") and block.text for block in parse(text)):
+    if not any(block.kind not in ("heading", "code") and block.text for block in blocks_of(text)):
         raise BadInput(f"{path} has no statement to audit. Name a report with prose in it.")
     names = numbered_names(Path(options.folder) / f"{path.stem[:100]}-audit.md")
     options = replace(
@@ -96,7 +98,7 @@ async def audit(job: Job) -> None:
 
 def asserted_in(dossier: Dossier) -> list[Asserted]:
     state = audited(dossier)
-    return list(statements_of(parse(state.text), dossier, [each.number for each in state.references if each.url]))
+    return list(statements_of(blocks_of(state.text), dossier, [each.number for each in state.references if each.url]))
 
 
 async def read_references(dossier: Dossier, bench: Bench) -> Dossier:
@@ -151,7 +153,7 @@ async def check_statements(dossier: Dossier, bench: Bench) -> Dossier:
 def marked_up_report(dossier: Dossier, version: int) -> Report:
     state = audited(dossier)
     markdown, statements = marked_up(
-        parse(state.text),
+        blocks_of(state.text),
         state.statements,
         state.references,
         state.unread,

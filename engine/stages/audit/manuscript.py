@@ -32,9 +32,7 @@ def read_manuscript(path: Path, limits: Limits) -> Manuscript:
         if not path.is_file():
             raise BadInput(f"There is no file {path}. Name a report in Markdown, HTML, Word or PDF.")
         if path.stat().st_size > limits.report_bytes:
-            raise BadInput(
-                f"{path} is over the limit report_bytes = {limits.report_bytes:,}. Raise it in the settings."
-            )
+            raise BadInput(f"{path} is too large: limits.report_bytes is {limits.report_bytes:,}. Raise that setting.")
         return manuscript_of(path.read_bytes(), path.resolve().as_uri(), limits)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from error

@@ -21,7 +21,7 @@ def checked_text(text: str, what: str, options: Options) -> str:
     most = options.limits.question_chars
     if len(text) > most:
         raise BadInput(
-            f"The {what} has {len(text):,} characters, and the limit question_chars is {most:,}. "
+            f"The {what} has {len(text):,} characters, and limits.question_chars is {most:,}. "
             "Shorten it, or pass the rest with --source."
         )
     if not any(map(str.isalnum, text)):

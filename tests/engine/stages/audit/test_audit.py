@@ -215,7 +215,7 @@ def test_one_of_our_own_reports_passes_its_audit(web):
         (b"# A title\n", "no statement"),
         (b"\x89PNG\r\n", "an image"),
         (b"%PDF-1.7\nbroken", "damaged"),
-        (b"x " * 3_000_000, "report_bytes = 5,000,000"),
+        (b"x " * 3_000_000, "limits.report_bytes is 5,000,000"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
