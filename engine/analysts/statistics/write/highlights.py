@@ -51,7 +51,7 @@ def highlights(plan: Plan, candidates: BySection) -> list[Item]:
 
     lead = [item for item in lead if item in firsts or adds_to_it(item)]
     most = max(len(plan.options), 2 if len(asked) > 2 else 4)
-    further = (general_first(_naming(section.heading, candidates[section.id]), plan)[0] for section in asked[1:])
+    further = (_opening_on(section.heading, candidates[section.id], plan) for section in asked[1:])
     return list(dict.fromkeys([*lead[:most], *further]))
 
 
@@ -126,10 +126,12 @@ def _is_aside(item: Item, plan: Plan) -> bool:
     return cued or instructs or item.listed or ": " in item.text[:30]
 
 
-def _naming(aspect: str, items: Sequence[Item]) -> list[Item]:
-    """Away from its section, a quote has to say what it is about: best in the very words of the aspect."""
-    whole = [item for item in items if item.stands_alone and item.names_subject]
-    return [item for item in whole if mentions(item.text, aspect)] or whole or list(items)
+def _opening_on(aspect: str, items: Sequence[Item], plan: Plan) -> Item:
+    """The first good quote under a source's own heading for the aspect, or else the most general one."""
+    whole = [item for item in _fit_to_open(items) if item.stands_alone]
+    headed = [item for item in whole if any(mentions(line, aspect) for line in item.frame[-2:])]
+    first_page = [item for item in headed if item.source == headed[0].source]
+    return min(first_page, key=lambda item: item.start) if headed else general_first(whole or items, plan)[0]
 
 
 def _fit_to_open(items: Sequence[Item]) -> list[Item]:

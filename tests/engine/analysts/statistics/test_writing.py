@@ -11,10 +11,13 @@ from msgspec.structs import replace
 from engine.analysts.base import Part
 from engine.analysts.statistics import TextAnalyst
 from engine.analysts.statistics import analyst as text_analyst
+from engine.analysts.statistics.pick.picking import pick_evidence
 from engine.analysts.statistics.write.layout import lay_out
 from engine.reading.words import word_count
 from engine.report.markdown import render
+from engine.stages.rounds.merge import add_claims, add_sources
 from store.records.analysis import Contradiction
+from store.records.evidence import Source
 from store.records.options import Method
 from store.records.plan import Section
 
@@ -214,3 +217,19 @@ async def test_the_parts_of_a_report_share_one_layout_though_each_has_its_own_co
     await asyncio.gather(*(analyst.write(replace(dossier), Part(kind, ""), print) for kind in ("summary", "overview")))
 
     assert len(laid_out) == 1
+
+
+async def test_a_listed_aspect_opens_with_its_own_part_of_a_source_and_not_with_a_passing_mention():
+    text = (
+        "Tidal power is drawn from the sea.\n\nDivers who inspect tidal power cables paint the cables yellow.\n\n"
+        "## Cables\n\nArmoured cables bring the current of tidal power ashore."
+    )
+    dossier = planned("Explain tidal power, including turbines, cables and costs.")
+    dossier, sources = add_sources(dossier, [Source(0, page("Tides", text), "secondary", "2026-03-01")])
+    for section in dossier.plan.sections[::2]:
+        picks = pick_evidence(dossier, section, [sources[0].page]).picks
+        dossier = add_claims(dossier, section.id, [(sources[0], pick) for pick in picks])
+
+    summary, *_ = await parts(dossier)
+
+    assert summary[-1].text == "Armoured cables bring the current of tidal power ashore."
