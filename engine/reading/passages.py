@@ -68,6 +68,8 @@ def passages(text: str) -> tuple[Passage, ...]:
             kind: Literal["item", "sentence"] = "item" if match["marker"] else "sentence"
             indent, start = len(match["indent"]), match.start("prose")
             parents = {above: line for above, line in parents.items() if above < indent and kind == "item"}
+            if kind == "sentence" and found and found[-1].kind == "item":  # What led into the list is done with.
+                lead_in = ""
             before = parents[max(parents)] if parents else lead_in
             for first, last in sentence_spans(match["prose"]):
                 sentence = text[start + first : start + last]

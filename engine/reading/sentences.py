@@ -15,6 +15,8 @@ OPENING_QUOTE = re.compile(r'(?<![\w.])"\S')
 INCHES = re.compile(r'(?<=\d)"')
 # A whole sentence in brackets, which the splitter leaves joined to the next.
 ASIDE = re.compile(r"(?:^|(?<=[.!?] )|(?<=[.!?]\) ))\([A-Z][^()]{10,600}[.!?]\) (?=[A-Z])")
+# A sentence that ends in an acronym, which the splitter may take for an abbreviation ("ID." for "id.").
+ACRONYM = re.compile(r"(?<=[a-z] )(?!(?:MRS?|MS|DR|ST|PROF)\.)[A-Z]{2,}\. (?=[A-Z][a-z])")
 INNER_STOP = re.compile(r"[.!?][^\w.!?]*\w|[\r\n]")  # Most lines of a manual have none, and need no splitter.
 QUOTED_ON = re.compile("[」』](?:と|って|など|の|を|が|は)")
 
@@ -50,6 +52,10 @@ def runs_on(text: str, start: int, end: int, following: int) -> bool:
     )
 
 
+def _in_quotation(text: str, start: int, place: int) -> bool:
+    return text.count('"', start, place) % 2 == 1 or text.count("“", start, place) > text.count("”", start, place)
+
+
 def boundaries(text: str) -> Iterator[tuple[int, int]]:
     if text.isascii() and not INNER_STOP.search(text):
         yield 0, len(text)
@@ -65,6 +71,8 @@ def boundaries(text: str) -> Iterator[tuple[int, int]]:
             ends = [end for end in ends[:-1] if end > offset][: max(1, len(ends) * 2 // 3)]
             if not ends and size >= LONGEST:
                 ends = [offset + (window.rfind(" ") + 1 or size)]
-        ends = sorted({*ends, *(aside.end() for aside in ASIDE.finditer(text, offset, max(ends, default=offset)))})
+        reach = max(ends, default=offset)
+        missed = (found.end() for pattern in (ASIDE, ACRONYM) for found in pattern.finditer(text, offset, reach))
+        ends = sorted({*ends, *(end for end in missed if not _in_quotation(text, offset, end))})
         yield from zip([offset, *ends], ends, strict=False)
         offset, size = (ends[-1], WINDOW) if ends else (offset, size * 2)

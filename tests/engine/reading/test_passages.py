@@ -66,3 +66,11 @@ def test_passages_are_ordered_spans_of_any_text(text):
 @given(st.text(st.sampled_from("a `\n#|")).filter(str.strip))
 def test_any_code_comes_back_as_one_passage(code):
     assert [passage.text.strip() for passage in passages(layout.code(code))] == [code.strip()]
+
+
+def test_what_leads_into_a_list_does_not_lead_into_the_paragraph_after_it():
+    assert [passage.before for passage in passages("Two faults:\n\n- Slow\n\nAnother way is a dump.")] == [
+        "",
+        "Two faults:",
+        "",
+    ]

@@ -14,6 +14,12 @@ def sentences(text):
     [
         ["13.1. Introduction to locks.", "They came in version 3.7.0.", "See Section 13.1.", "It says more."],
         ["Locks conflict.", "(But never with themselves.)", "Others (see Acme Inc.) Europe sells do not."],
+        [
+            "Stop at a transaction ID.",
+            "Continuously feeding it helps.",
+            'He said "ask for ID. Now."',
+            "Ask for DR. Who.",
+        ],
         ["Table 9.9. String functions"],
         ["Use a log, e.g. The WAL.", "One writes (i.e. Only one).", "It weighs approx. 5 kg."],
         ["Dr. Who met J. R. R. Tolkien.", "It is written in C.", "It is fast."],
