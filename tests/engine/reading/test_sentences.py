@@ -18,7 +18,7 @@ def sentences(text):
             "Stop at a transaction ID.",
             "Continuously feeding it helps.",
             'He said "ask for ID. Now."',
-            "Ask for DR. Who.",
+            "Ask for DR. Smith.",
         ],
         ["Table 9.9. String functions"],
         ["Use a log, e.g. The WAL.", "One writes (i.e. Only one).", "It weighs approx. 5 kg."],
