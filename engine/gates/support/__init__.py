@@ -1,10 +1,14 @@
-"""Whether quotes support a statement, by rule. docs/support.md says what the rules are."""
+"""Whether quotes support a statement, by rule. docs/support.md says what the rules are.
+
+`figures` and `grammar` read a text, `matching` lays a statement beside a quoted sentence, and `rules` finds the faults.
+"""
 
 from engine.gates.evidence import Case, Support
-from engine.gates.support.cells import cell_fault, header_fault, words_of
+from engine.gates.support.cells import cell_fault, header_fault
 from engine.gates.support.contradiction import clash
 from engine.gates.support.facts import new_facts
 from engine.gates.support.faults import unsupported
+from engine.gates.support.grammar.sentences import words_of
 from engine.gates.support.inference import inference_fault
 from engine.gates.support.matching.quotes import quoted
 from engine.gates.support.rules.topic import is_off_topic
@@ -26,11 +30,8 @@ def check_support(case: Case) -> Support:
     if not evidence:
         return unsupported("there is no quote")
     if copied := [each for each in evidence if is_verbatim(case.statement, each.quote)]:
-        fault = (
-            header_fault(case.headers, [quoted(each) for each in copied])
-            if case.headers and not case.inference
-            else None
-        )
+        in_table = case.headers and not case.inference
+        fault = header_fault(case.headers, [quoted(each) for each in copied]) if in_table else None
         return fault or Support("supported", "it is the quote, word for word")
     sources = [quoted(each) for each in evidence]
     if case.inference:

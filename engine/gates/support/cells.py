@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from engine.gates.evidence import Support
 from engine.gates.support.faults import unclear, worst
 from engine.gates.support.grammar.phrases import spelled_out
-from engine.gates.support.grammar.sentences import read
-from engine.gates.support.grammar.tokens import Token
+from engine.gates.support.grammar.sentences import read, words_of
 from engine.gates.support.lexicon import lexicon
 from engine.gates.support.matching.quotes import Quoted
 from engine.gates.support.rules.names import may_be_name
@@ -14,10 +13,6 @@ from engine.gates.support.rules.quantities import figure_faults
 from engine.gates.support.statement import statement_fault
 
 SHORTEST_SENTENCE = 3  # A cell of fewer words means nothing without its headers.
-
-
-def words_of(text: str) -> list[Token]:
-    return [word for sentence in read(text) for word in sentence.words]
 
 
 def header_fault(headers: Sequence[str], sources: Sequence[Quoted]) -> Support | None:

@@ -13,7 +13,8 @@ from engine.gates.support.matching.match import Match
 from engine.gates.support.matching.quotes import Quoted, quoted
 from engine.gates.support.matching.stance import opposites, quoted_negations
 
-MOST_SENTENCES = 5
+SENTENCES_COMPARED = 5
+FIRM_CUES = ("plain", "prefix", "can", "said", "so", "then")  # With any other, both quotes may be true.
 FEWEST_SHARED = 2
 FEWEST_UNSPACED = 4  # So many shared pieces of Japanese or Chinese name their subject, which no capital can.
 
@@ -23,7 +24,7 @@ def clash(one: Evidence, other: Evidence) -> str | None:
     ours, theirs = quoted(one), quoted(other)
     if ours.language != theirs.language or one.quote == other.quote:
         return None
-    for sentence in ours.quote.sentences[:MOST_SENTENCES]:
+    for sentence in ours.quote.sentences[:SENTENCES_COMPARED]:
         for rival in theirs.quote.closest(sentence.words, 1) if not sentence.too_long else ():
             for part in parts_of(sentence) if not rival.too_long else ():
                 match = align(part, rival, theirs)
@@ -35,7 +36,7 @@ def clash(one: Evidence, other: Evidence) -> str | None:
 def difference(match: Match) -> str | None:
     clauses, light = {word.clause for word in match.used}, match.words.groups["light"]
     cues = (*match.part.cues, *(cue for cue in match.sentence.cues if cue.clause in clauses))
-    if len(match.pairs) < FEWEST_SHARED or any(cue.key not in ("plain", "prefix", "can", "said") for cue in cues):
+    if len(match.pairs) < FEWEST_SHARED or any(cue.key not in FIRM_CUES for cue in cues):
         return None
     loose = [(word, other) for word, other in match.pairs.items() if fit_of(word, other) < Fit.FOLLOWS]
     ours = [word for word in match.missing if word.key not in light] + [word for word, _ in loose]

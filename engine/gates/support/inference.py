@@ -20,13 +20,14 @@ from engine.gates.support.rules.direction import direction_faults
 from engine.gates.support.rules.names import may_be_name, name_faults
 from engine.gates.support.rules.negation import negation_faults
 from engine.gates.support.rules.quantities import paired_figure_faults
+from engine.gates.support.rules.roles import role_faults
 from engine.gates.support.statement import matches
 
 GUESSES = asset_table("words/support/inference.toml")
 SUBJECTIVE = re.compile("|".join(listed(GUESSES["subjective"])), re.IGNORECASE)
 PROBABILITY = re.compile(r"(?:\d{1,3} ?(?:-|to|~|〜) ?)?\d{1,3}(?:\.\d)? ?(?:%|percent)(?! of)|\b0\.\d{1,2}\b")
 CHANCE = re.compile("|".join(listed(GUESSES["chance"])), re.IGNORECASE)
-DENIALS = (negation_faults, direction_faults, binding_faults, paired_figure_faults, name_faults)
+DENIALS = (negation_faults, direction_faults, role_faults, binding_faults, paired_figure_faults, name_faults)
 NEAR = 60  # Characters between a probability and the word that says it is one.
 
 
@@ -53,7 +54,9 @@ def contradictions(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Su
         return
     for part in parts_of(sentence):
         found = matches(part, [source for source in sources if source.language == sentence.language])
-        closest = [match for match in found if len(match.missing) == len(found[0].missing) <= 1 < len(match.pairs)]
+        # Only a near copy of a premise can be sure to deny it.
+        near = [match for match in found if len(match.missing) <= 1 and len(match.pairs) > 1]
+        closest = [match for match in near if len(match.missing) == len(found[0].missing)]
         faults = [worst(fault for check in DENIALS for fault in check(match)) for match in closest]
         # A word that only another premise has, such as the other option's name, makes it about something else.
         own = [fault for match, fault in zip(closest, faults, strict=True) if fault and is_about_the_same(match)]

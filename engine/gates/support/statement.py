@@ -25,11 +25,12 @@ from engine.gates.support.rules.negation import negation_faults
 from engine.gates.support.rules.omissions import omission_faults
 from engine.gates.support.rules.predicates import predicate_faults
 from engine.gates.support.rules.quantities import figure_faults, paired_figure_faults
+from engine.gates.support.rules.roles import role_faults
 from engine.gates.support.rules.splices import splice_faults
 
 ENCLOSING = '"“”「」'  # Sentences are not divided inside these.
-SENTENCES_TRIED = 2
-MOST_OWN_WORDS = 2
+SENTENCES_TRIED = 2  # The closest of each quote.
+MOST_OWN_WORDS = 2  # With more words that its quote lacks, a statement is a free paraphrase.
 ATTRIBUTION = (
     r"(?i)(?:according to|per) (?P<a>[^,]{1,80}), *"
     r"|(?P<b>[^,]{1,80}?) (?:says|states|notes|explains|reports|warns|adds) that "
@@ -100,6 +101,7 @@ def disagreements(match: Match) -> Iterator[Support]:
         direction_faults(match),
         name_faults(match),
         paired_figure_faults(match),
+        role_faults(match),
         binding_faults(match),
         splice_faults(match),
         predicate_faults(match),

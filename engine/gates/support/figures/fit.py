@@ -9,7 +9,11 @@ from engine.gates.support.figures.numerals import EXACT
 
 ROUNDING = Decimal("0.1")  # The most that "about" may move a figure.
 SILENT_ROUNDING = Decimal("0.05")  # The most that a figure may be rounded without a word.
+SCALE_ROUNDING = Decimal("0.03")  # The same, if it is to pass: "2.1 million" for 2,140,000.
+SHARE_ROUNDING = Decimal("0.02")  # "A third" for 33%.
+LOOSEST_BOUND = Decimal("0.5")  # "Over 300" follows from 342; "under 1,000" does not from 342.
 ABOVE, BELOW, ROUGH = ("over", "least"), ("under", "most"), ("about", "nearly")
+# Units that one word or sign may stand for.
 SHARED_SIGNS = ({"yen", "yuan"}, {"pound", "mass"}, {"dollar", "Canadian dollar"}, {"dollar", "Australian dollar"})
 
 
@@ -100,26 +104,27 @@ def bound_fit(said: str, quoted: str) -> Fit:
 def near_fit(said: Figure, quoted: Figure) -> Fit:
     """For numbers that differ."""
     ours, theirs = said.amount, quoted.amount
-    off = abs(ours - theirs) / abs(theirs)
+    gap = abs(ours - theirs)
+    off = gap / abs(theirs)
+    # What the last digit of the statement's figure is worth: 100 for "300", 0.1 for "2.5".
     step = Decimal(10) ** int((said.value or Decimal(1)).normalize(EXACT).as_tuple().exponent) * said.size
-    rounds = abs(ours - theirs) * 2 <= step
+    rounds = gap * 2 <= step
     if said.bound in ABOVE + BELOW:
-        holds = (theirs > ours) == (said.bound in ABOVE) and quoted.bound not in (
-            BELOW if said.bound in ABOVE else ABOVE
-        )
-        if said.bound in ("over", "under", "least") and holds:
-            return Fit.FOLLOWS if not quoted.bound and abs(ours - theirs) < step and off < 0.5 else Fit.LOOSE
-        if not holds:
+        above = said.bound in ABOVE
+        if (theirs > ours) != above or quoted.bound in (BELOW if above else ABOVE):
             return Fit.NONE
+        if said.bound != "most":  # "Up to 300" says that 300 is reached.
+            return Fit.FOLLOWS if not quoted.bound and gap < step and off < LOOSEST_BOUND else Fit.LOOSE
     elif said.bound in ROUGH and off <= ROUNDING:
-        plain = rounds and quoted.bound in ("", "about") and (said.bound == "about" or theirs < ours)
-        return Fit.FOLLOWS if plain else Fit.LOOSE if rounds or not quoted.bound else Fit.NONE
+        if rounds and quoted.bound in ("", "about") and (said.bound == "about" or theirs < ours):
+            return Fit.FOLLOWS
+        return Fit.LOOSE if rounds or not quoted.bound else Fit.NONE
     if said.unit == "data" and said.size != quoted.size and is_binary_multiple(said, quoted):
         return Fit.LOOSE
-    if (rounds and off <= SILENT_ROUNDING) or (
-        said.unit == "percent" and not (said.digits and quoted.digits) and off < 0.02
-    ):
-        return Fit.FOLLOWS if said.scale > quoted.scale and not said.bound + quoted.bound and off < 0.03 else Fit.LOOSE
+    spelled_share = said.unit == "percent" and not (said.digits and quoted.digits)
+    if (rounds and off <= SILENT_ROUNDING) or (spelled_share and off < SHARE_ROUNDING):
+        scaled_up = said.scale > quoted.scale and not said.bound and not quoted.bound
+        return Fit.FOLLOWS if scaled_up and off < SCALE_ROUNDING else Fit.LOOSE
     return Fit.NONE
 
 

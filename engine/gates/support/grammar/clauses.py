@@ -1,4 +1,8 @@
-"""The shape of a sentence, as far as function words show it: clauses, segments, and the role of each word."""
+"""The shape of a sentence, as far as function words show it.
+
+A clause has a verb of its own. A segment is what stands between two commas, brackets or conjunctions.
+A word's role is the preposition or particle that governs it.
+"""
 
 import re
 from itertools import takewhile
@@ -11,7 +15,7 @@ from engine.gates.support.lexicon import Language
 JOINERS = ("mark", "and", "or", "break", "relative")
 JAPANESE_CLAUSE_END = re.compile("(?:[るたすいだん]が|あり|[しりてずくれ]|ため|ので)$")
 PASSIVE, AGENT_PARTICLES = "され", ("に", "によって")
-LOOKAHEAD = 12
+LOOKAHEAD = 12  # Tokens within which a clause shows its subject and verb.
 LONGEST_SENTENCE = 200  # In words. Past it a judge decides, so that no text makes the rules slow.
 
 
@@ -25,7 +29,7 @@ def opens_clause(tokens: list[Token], at: int, language: Language, *, has_verb: 
         return joiner.key in ("、", ",") and bool(
             JAPANESE_CLAUSE_END.search("".join(t.text for t in tokens[max(0, at - 2) : at]))
         )
-    if any(token.key in ("so", "thus") for token in tokens[at + 1 : at + 2]):
+    if any(token.key == "so" for token in tokens[at + 1 : at + 2]):
         return True
     if not has_verb or (joiner.kind not in ("and", "relative") and joiner.key != ","):
         return False
@@ -59,22 +63,22 @@ class Walk:
         self.agent = slice(0, 0)  # The words before the last に, if nothing but a verb has come since.
 
     def word(self, token: Token) -> None:
-        if (
-            self.role not in ("", "of")
-            and self.words
-            and self.words[-1].name
-            and token.text.endswith("ed")
-            and is_verb(token)
-        ):
-            self.role = ""  # "In 2020 Acme opened".
-        if self.role == "by" and self.words[-1:] and self.words[-1].name and self.words[-1].segment != self.segment:
-            self.role = "" if token.text.islower() and token.text.endswith(("ed", "ing")) else "by"  # "And starring".
+        if self.is_past_its_phrase(token):
+            self.role = ""
         if self.role == "by" and self.lead == "role" and token.text.endswith("ing") and not self.auxiliary:
             self.role, token.means = "", True
         token.role, token.lead = (range_end(token) if token.value else "") or self.role, self.lead
         token.auxiliary, token.under = self.auxiliary, self.under
         self.words.append(token)
         self.lead = ""
+
+    def is_past_its_phrase(self, token: Token) -> bool:
+        """A verb after a name ends a preposition's reach: "In 2020 Acme opened", "by Lind and starring"."""
+        if self.role in ("", "of") or not self.words or not self.words[-1].name:
+            return False
+        if self.role == "by" and self.words[-1].segment != self.segment and token.text.islower():
+            return token.text.endswith(("ed", "ing"))
+        return token.text.endswith("ed") and is_verb(token)
 
     def particle(self, token: Token) -> None:
         """It follows what it governs, as 's does."""

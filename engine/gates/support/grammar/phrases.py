@@ -2,6 +2,7 @@
 
 import re
 
+from engine.gates.support.figures.figure import Figure
 from engine.gates.support.grammar.endings import is_participle, is_verb
 from engine.gates.support.grammar.sentences import Sentence
 from engine.gates.support.grammar.tokens import Token
@@ -57,3 +58,8 @@ def spelled_out(word: Token, sentence: Sentence) -> str:
     while last < len(words) and joined(last) and last - word.at < 5:
         last += 1
     return "".join(("" if token.glued else " ") + token.text for token in words[first:last]).strip()
+
+
+def is_measure(word: Token) -> bool:
+    """A figure that is no year and no small count."""
+    return isinstance(word.value, Figure) and not word.value.year and (word.value.ordinal or not word.value.casual)

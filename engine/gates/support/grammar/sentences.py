@@ -17,7 +17,8 @@ CUES = ("negation", "hedge", "condition", "stress")
 POINTERS = ("this", "these", "its", "his", "her", "their")
 PEOPLE = frozenset(("he", "she"))
 CROSSES = ("✗", "✘", "❌")
-AMBIGUOUS = frozenset(("not only", "but", "that", "in", *CROSSES))
+AMBIGUOUS = frozenset(("not only", "but", "that", "in", "a", *CROSSES))
+NO_NOUN = (*JOINERS, "auxiliary", "role", "owner")
 LONGEST_CELL = 20  # In words. A row with more in a cell is read as prose.
 
 
@@ -46,8 +47,8 @@ def read(text: str) -> tuple[Sentence, ...]:
     return tuple(arrange(text[start:end], language, row=False) for start, end in sentence_spans(text))
 
 
-def reread(tokens: list[Token], at: int) -> None:
-    """Small words that, in this place, deny, doubt or tell a state."""
+def reread(tokens: list[Token], at: int, language: Language) -> None:
+    """Small words that, in this place, deny, doubt, tell a state or name a thing."""
     token = tokens[at]
     unpaired = token.key == "not only" and not any(t.key.startswith("but") for t in tokens[at : at + 2 * LOOKAHEAD])
     if token.key in CROSSES or unpaired:
@@ -58,6 +59,8 @@ def reread(tokens: list[Token], at: int) -> None:
         token.kind, token.key = "hedge", "said"  # "That the drug works has never been shown".
     elif token.key == "in" and token.text in ("on", "in") and governs_nothing(tokens[at + 1 : at + 2]):
         token.kind, token.key = "word", token.text  # "Logging is on by default".
+    elif token.text == "A" and (language in ("ja", "zh") or all(t.kind in NO_NOUN for t in tokens[at + 1 : at + 2])):
+        token.kind, token.name = "word", True  # 「A社」, "A is larger than B".
 
 
 def governs_nothing(following: list[Token]) -> bool:
@@ -68,7 +71,7 @@ def arrange(text: str, language: Language, *, row: bool) -> Sentence:
     tokens, walk = scan(text, language), Walk(language)
     for at, token in enumerate(tokens):
         if token.key in AMBIGUOUS:
-            reread(tokens, at)
+            reread(tokens, at, language)
         token.at, token.clause, token.segment = len(walk.words), walk.clause, walk.segment
         if token.kind in CONTENT:
             walk.word(token)
@@ -86,3 +89,7 @@ def arrange(text: str, language: Language, *, row: bool) -> Sentence:
     refers_back = any(token.kind == "pronoun" or token.key in POINTERS for token in tokens[:LOOKAHEAD])
     people = PEOPLE.intersection([token.key for token in tokens if token.kind == "pronoun"])
     return Sentence(tuple(walk.words), tuple(walk.cues), walk.openers, language, row, text, refers_back, people)
+
+
+def words_of(text: str) -> list[Token]:
+    return [word for sentence in read(text) for word in sentence.words]

@@ -15,7 +15,7 @@ class Token(Struct, eq=False, gc=False):
     value: Figure | Date | None = None
     name: bool = False
     glued: bool = False  # It continues the word of the token before, in an unspaced script.
-    # Where it stands, which clauses.py fills in.
+    # Where it stands, which sentences.py fills in.
     at: int = 0
     clause: int = 0
     segment: int = 0

@@ -85,30 +85,33 @@ def is_named(text: str, entry: Entry, *, first: bool) -> bool:
 def unspaced_words(run: str, language: Language) -> Iterator[Token]:
     """With no dictionary, what the lists do not know is taken a character at a time."""
     known, characters = lexicon(language), tuple(run)
-    at, ending, glued = 0, 0, False
+    at, glued = 0, False
+    ending = 0  # So many more hiragana may be the inflection of the last word.
     while at < len(run):
-        length, entry = longest_phrase(known, characters, characters, at)
-        if length > 1 and run[at] in PARTICLES:
-            # 「ですべて」 and 「できれい」 begin with the particle で, and not with です and でき.
-            longer, word_after = longest_phrase(known, characters, characters, at + 1)
-            if word_after and word_after.kind != "filler" and longer >= length:
-                length, entry = 1, known.exact[(run[at],)]
-        loan = KATAKANA_WORD.match(run, at)
-        if loan and len(loan[0]) > (length if entry else 0):
-            length, entry = len(loan[0]), Entry("word", loan[0].replace("ー", "").replace("ッ", ""))
+        length, entry = unspaced_entry(known, run, characters, at)
         text = run[at : at + length]
         at += length
         if not entry and (text == "/" or (ending and HIRAGANA.match(text))):
             ending, glued = max(0, ending - 1), False
             continue
-        word = not entry or entry.kind == "word"
-        piece = word and length == 1
-        yield Token(entry.kind if entry else "word", entry.key if entry else text, text, glued=glued and piece)
+        kind, key = (entry.kind, entry.key) if entry else ("word", text)
+        piece = kind == "word" and length == 1
+        yield Token(kind, key, text, glued=glued and piece)
         glued = piece
-        ending = (
-            INFLECTION
-            if word and not HIRAGANA.match(text) and not loan
-            else 0
-            if word or (entry and entry.kind != "filler")
-            else ending
-        )
+        if kind != "filler":
+            inflects = kind == "word" and not HIRAGANA.match(text) and not KATAKANA_WORD.match(text)
+            ending = INFLECTION if inflects else 0
+
+
+def unspaced_entry(known: Lexicon, run: str, characters: tuple[str, ...], at: int) -> tuple[int, Entry | None]:
+    """The listed phrase or loan word that begins here, and its length."""
+    length, entry = longest_phrase(known, characters, characters, at)
+    if length > 1 and run[at] in PARTICLES:
+        # 「ですべて」 and 「できれい」 begin with the particle で, and not with です and でき.
+        longer, word_after = longest_phrase(known, characters, characters, at + 1)
+        if word_after and word_after.kind != "filler" and longer >= length:
+            length, entry = 1, known.exact[(run[at],)]
+    loan = KATAKANA_WORD.match(run, at)
+    if loan and len(loan[0]) > (length if entry else 0):
+        return len(loan[0]), Entry("word", loan[0].replace("ー", "").replace("ッ", ""))
+    return length, entry

@@ -12,40 +12,14 @@ from engine.gates.support.matching.kinship import kin_of
 from engine.gates.support.matching.match import Match
 from engine.gates.support.matching.quotes import Quoted, same_word
 
-MOST_CHOICES = 8
+MOST_CHOICES = 8  # Partners tried for one word.
+
+
+Link = tuple[int, int]  # The place of a word in the statement's part, and of a possible partner in the sentence.
 
 
 def align(part: Part, sentence: Sentence, source: Quoted) -> Match:
-    """Longest runs first; of equal ones, those in the clause and segment that share most with the statement."""
-    choices = choices_for(part, sentence)
-    runs: dict[tuple[int, int], int] = {}
-    for at, others in enumerate(choices):
-        for other in others:
-            runs[at, other.at] = runs.get((at - 1, other.at - 1), 0) + 1
-    for at, place in reversed(runs):
-        runs[at, place] = runs.get((at + 1, place + 1), runs[at, place])
-    clauses = Counter(clause for others in choices for clause in {other.clause for other in others})
-    segments = Counter(segment for others in choices for segment in {other.segment for other in others})
-
-    denied = [{cue.at for cue in cues if cue.kind == "negation"} for cues in (part.cues, sentence.cues)]
-
-    def merit(pair: tuple[int, int]) -> tuple[int, ...]:
-        word, other = part.words[pair[0]], sentence.words[pair[1]]
-        exact = fit(word.value, other.value) if word.value and other.value else Fit.SAME
-        return (
-            exact,
-            (word.at in denied[0]) == (other.at in denied[1]),
-            runs[pair],
-            clauses[other.clause],
-            segments[other.segment],
-            word.role == other.role,
-        )
-
-    ranked = [
-        pair
-        for pair in sorted(runs, key=merit, reverse=True)
-        if runs[pair] > 1 or not is_fragment(part, sentence, pair)
-    ]
+    ranked = ranked_links(part, sentence)
     chosen: dict[int, int] = {}
     taken: set[int] = set()
     for at, place in ranked:
@@ -54,16 +28,56 @@ def align(part: Part, sentence: Sentence, source: Quoted) -> Match:
             taken.add(place)
     spare_name = any(other.name and other.at not in taken for other in sentence.words)
     for at, place in ranked:
-        # A statement may say twice what its quote says once, but not in the place of another word.
-        slots = [chosen[at + side] - side for side in (-1, 1) if at + side in chosen]
-        free = any(slot not in taken and 0 <= slot < len(sentence.words) for slot in slots)
-        gloss = part.sentence.openers[part.words[at].segment] == "("  # "Dreamer (2005 film) is a sports film".
-        twice = gloss or any(part.sentence.openers[part.words[o].segment] == "(" for o in chosen if chosen[o] == place)
-        if (twice or not free) and not (spare_name and sentence.words[place].name):
-            chosen.setdefault(at, place)
+        rivalled = spare_name and sentence.words[place].name
+        if at not in chosen and not rivalled and may_repeat((at, place), chosen, part, len(sentence.words)):
+            chosen[at] = place
     pairs = {part.words[at]: sentence.words[chosen[at]] for at in sorted(chosen)}
     missing = tuple(word for word in part.words if word not in pairs)
     return Match(part, sentence, source, pairs, with_classifiers(set(pairs.values()), sentence), missing)
+
+
+def ranked_links(part: Part, sentence: Sentence) -> list[Link]:
+    """Longest runs first; of equal ones, those in the clause and segment that share most with the statement."""
+    choices = choices_for(part, sentence)
+    runs = run_lengths(choices)
+    clauses = Counter(clause for others in choices for clause in {other.clause for other in others})
+    segments = Counter(segment for others in choices for segment in {other.segment for other in others})
+    we_deny, they_deny = ({cue.at for cue in cues if cue.kind == "negation"} for cues in (part.cues, sentence.cues))
+
+    def merit(link: Link) -> tuple[int, ...]:
+        word, other = part.words[link[0]], sentence.words[link[1]]
+        return (
+            fit(word.value, other.value) if word.value and other.value else Fit.SAME,
+            (word.at in we_deny) == (other.at in they_deny),
+            runs[link],
+            clauses[other.clause],
+            segments[other.segment],
+            word.role == other.role,
+        )
+
+    whole = (link for link, length in runs.items() if length > 1 or not is_fragment(part, sentence, link))
+    return sorted(whole, key=merit, reverse=True)
+
+
+def run_lengths(choices: list[list[Token]]) -> dict[Link, int]:
+    """For each link, the length of the unbroken run of shared words that it is in."""
+    runs: dict[Link, int] = {}
+    for at, others in enumerate(choices):
+        for other in others:
+            runs[at, other.at] = runs.get((at - 1, other.at - 1), 0) + 1
+    for at, place in reversed(runs):
+        runs[at, place] = runs.get((at + 1, place + 1), runs[at, place])
+    return runs
+
+
+def may_repeat(link: Link, chosen: dict[int, int], part: Part, length: int) -> bool:
+    """A statement may say twice what its quote says once, but not in the place of another word."""
+    at, place = link
+    mentions = (at, *(other for other in chosen if chosen[other] == place))
+    if any(part.sentence.openers[part.words[each].segment] == "(" for each in mentions):
+        return True  # "Dreamer (2005 film) is a sports film".
+    slots = (chosen[at + side] - side for side in (-1, 1) if at + side in chosen)
+    return not any(0 <= slot < length and slot not in chosen.values() for slot in slots)
 
 
 def with_classifiers(used: set[Token], sentence: Sentence) -> frozenset[Token]:
@@ -88,10 +102,10 @@ def choices_for(part: Part, sentence: Sentence) -> list[list[Token]]:
     ]
 
 
-def is_fragment(part: Part, sentence: Sentence, pair: tuple[int, int]) -> bool:
+def is_fragment(part: Part, sentence: Sentence, link: Link) -> bool:
     """One character of a longer word on both sides: the 京 of 東京 is not that of 京都."""
-    word, other = part.words[pair[0]], sentence.words[pair[1]]
+    word, other = part.words[link[0]], sentence.words[link[1]]
     return len(word.text) == 1 and all(
         token.glued or any(following.glued for following in words[at + 1 : at + 2])
-        for token, words, at in ((word, part.words, pair[0]), (other, sentence.words, pair[1]))
+        for token, words, at in ((word, part.words, link[0]), (other, sentence.words, link[1]))
     )

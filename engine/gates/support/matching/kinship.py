@@ -2,7 +2,7 @@
 
 from engine.gates.support.figures.figure import Figure
 from engine.gates.support.figures.units import CURRENCIES
-from engine.gates.support.grammar.phrases import BEING, continues, is_superlative, phrase_of
+from engine.gates.support.grammar.phrases import BEING, continues, is_measure, is_superlative, phrase_of
 from engine.gates.support.grammar.sentences import Sentence
 from engine.gates.support.grammar.tokens import Token
 from engine.gates.support.lexicon import lexicon
@@ -49,10 +49,6 @@ def generalises(sentence: Sentence, word: Token) -> bool:
         for each in sentence.words
         if each.segment == word.segment
     )
-
-
-def is_measure(word: Token) -> bool:
-    return isinstance(word.value, Figure) and not word.value.year and (word.value.ordinal or not word.value.casual)
 
 
 def is_piece(word: Token, sentence: Sentence) -> bool:

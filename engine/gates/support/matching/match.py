@@ -29,28 +29,26 @@ class Match:
         return [word for word in lacking if not ((word.name or word in self.part.subject) and word in self.source)]
 
     def beside(self, quoted: Token, side: int) -> Token | None:
+        """The quote's word before (-1) or after (1) one of its words."""
         at = quoted.at + side
         return self.sentence.words[at] if 0 <= at < len(self.sentence.words) else None
 
     def neighbour(self, word: Token, side: int) -> Token | None:
+        """The same in the statement."""
         at = self.part.words.index(word) + side
         return self.part.words[at] if 0 <= at < len(self.part.words) else None
 
     def in_place_of(self, word: Token) -> list[Token]:
         """The quote's unused words that stand where the statement has `word`."""
-        found = []
-        for side in (-1, 1):
-            neighbour = self.neighbour(word, side)
-            while (
-                neighbour
-                and neighbour not in self.pairs
-                and ((word.name and neighbour.name) or word.glued or neighbour.glued)
-            ):
-                neighbour = self.neighbour(neighbour, side)
-            if (
-                neighbour in self.pairs
-                and (other := self.beside(self.pairs[neighbour], -side))
-                and other not in self.used
-            ):
-                found.append(other)
-        return found
+        anchors = ((self.anchor(word, side), side) for side in (-1, 1))
+        others = (self.beside(anchor, -side) for anchor, side in anchors if anchor)
+        return [other for other in others if other and other not in self.used]
+
+    def anchor(self, word: Token, side: int) -> Token | None:
+        """The partner of the next word on that side, past the other pieces of its name or word."""
+        neighbour = self.neighbour(word, side)
+        while neighbour and neighbour not in self.pairs:
+            if not ((word.name and neighbour.name) or word.glued or neighbour.glued):
+                return None
+            neighbour = self.neighbour(neighbour, side)
+        return self.pairs[neighbour] if neighbour else None

@@ -8,13 +8,9 @@ from engine.gates.support.figures.fit import comparable
 from engine.gates.support.grammar.phrases import spelled_out
 from engine.gates.support.grammar.tokens import Token
 from engine.gates.support.matching.match import Match
-from engine.gates.support.rules.roles import changed_roles, exchanges, other_objects
 
 
 def binding_faults(match: Match) -> Iterator[Support]:
-    yield from exchanges(match)
-    yield from changed_roles(match)
-    yield from other_objects(match) if match.sentence.language == "ja" else ()
     yield from misplaced(match)
     yield from figures_of_other_things(match)
 

@@ -21,6 +21,7 @@ CLOSE = (*SHARES, "almost", "once")  # These bear on the next few words only.
 
 
 def reach(cue: Token, match: Match) -> list[Token]:
+    """The quote's words that cannot be said without this cue."""
     sentence = match.sentence
     if sentence.row:
         return [word for word in sentence.words if word.clause == cue.clause]
@@ -77,12 +78,7 @@ def sense(cue: Token, match: Match) -> str:
 
 def dropped(cue: Token, ours: list[Token], match: Match) -> Support | None:
     if cue.kind == "stress":
-        denied = any(other.kind == "negation" and 0 <= cue.at - other.at <= 1 for other in match.sentence.cues)
-        confined = cue.key == "only" and any(
-            word.role and word not in match.used for word in scope(cue, match.sentence)[:1]
-        )
-        recurs = cue.text.lower() == "every" and any(word.value for word in scope(cue, match.sentence)[:1])
-        return unclear(f"the statement drops “{cue.text}”") if denied or confined or recurs else None
+        return unclear(f"the statement drops “{cue.text}”") if stress_matters(cue, match) else None
     if cue.key == "when" and any(word.lead == "pronoun" for word in scope(cue, match.sentence)[:1]) and is_past(match):
         return None  # "When it left port" tells a time, and sets no condition.
     if cue.key == "will" and any(word.text.endswith("s") and other.at == cue.at for word, other in match.pairs.items()):
@@ -104,6 +100,18 @@ def dropped(cue: Token, ours: list[Token], match: Match) -> Support | None:
     return disagreement(
         f"the statement drops “{cue.text}”", certain=cue.key in DOUBTS and bare and direct and not denial
     )
+
+
+def stress_matters(cue: Token, match: Match) -> bool:
+    """Most only add force. Not so in "not always", "all are not", "only on restart" and "every 5 minutes"."""
+    cues, words, text = match.sentence.cues, scope(cue, match.sentence), cue.text.lower()
+    denials = [other for other in cues if other.kind == "negation" and other.clause == cue.clause]
+    if any(cues.index(other) < cues.index(cue) and cue.at - other.at <= 1 for other in denials):
+        return True
+    if cue.key == "only":
+        return any(word.role and word not in match.used for word in words[:1])
+    partial = bool(denials) and cue.key in ("all", "always") and text != "any"
+    return partial or (text in ("each", "every") and any(word.value for word in words))
 
 
 def is_past(match: Match) -> bool:

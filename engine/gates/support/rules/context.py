@@ -20,6 +20,8 @@ def context_supplies(word: Token, match: Match) -> bool:
         return False  # "York" stays York on a page about New York.
     if completes_a_name(word, match):
         return True
+    if is_listed(word, match):
+        return False
     setting = word in opening_phrase(list(part.words), part.sentence)
     if not (word in part.subject or word.name or setting or is_version(word, match)):
         return False
@@ -40,6 +42,18 @@ def context_supplies(word: Token, match: Match) -> bool:
     if word in source.frame:
         return not doubtful and not names_two(word, match)
     return stands_before(word, match)
+
+
+def is_listed(word: Token, match: Match) -> bool:
+    """It is one of "A or B" or "A and B", and the sentence has the other: so it adds a thing, and names none."""
+    openers = match.part.sentence.openers
+    beside = (other for side in (-1, 1) if (other := match.neighbour(word, side)) in match.pairs)
+    return any(
+        other.clause == word.clause
+        and other.segment != word.segment
+        and openers[max(word.segment, other.segment)] in ("and", "or")
+        for other in beside
+    )
 
 
 def stands_before(word: Token, match: Match) -> bool:

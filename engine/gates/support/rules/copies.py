@@ -26,7 +26,8 @@ def is_faithful(copy: Sentence, original: Sentence) -> bool:
 
     def outline(each: Sentence) -> list[object]:
         places = [(word.text.lower(), word.role, word.lead, word.auxiliary) for word in each.words]
-        return [places, each.openers, each.people, [(cue.text.lower(), cue.at) for cue in each.cues], "?" in each.text]
+        cues = [(cue.text.lower(), cue.at) for cue in each.cues]
+        return [places, cues, each.openers, each.people, "?" in each.text, each.text.count(" the ")]
 
     return outline(copy) == outline(original)
 

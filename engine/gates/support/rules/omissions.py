@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from engine.gates.evidence import Support
 from engine.gates.support.faults import unclear
 from engine.gates.support.figures.figure import Figure
-from engine.gates.support.grammar.phrases import BEING, is_superlative, phrase_of, spelled_out
+from engine.gates.support.grammar.phrases import BEING, is_measure, is_superlative, phrase_of, spelled_out
 from engine.gates.support.grammar.tokens import Token
-from engine.gates.support.matching.kinship import is_measure
 from engine.gates.support.matching.match import Match
 
 WIDEST_PHRASE = 4
@@ -65,7 +64,7 @@ def limits_figure(other: Token, quoted: Token, match: Match) -> bool:
         return False
     english = match.sentence.language == "en"
     compared = other.key in groups["directions"] and (not english or (follows and not other.lead + other.role))
-    limiting = other.key in groups["limiting"] and (not english or not follows or other.key in ("per", "off"))
+    limiting = other.key in groups["trailing" if english and follows else "limiting"]
     return compared or limiting or other.key in groups["periods"]
 
 

@@ -6,6 +6,7 @@ from engine.gates.evidence import Support
 from engine.gates.support.faults import unclear
 from engine.gates.support.grammar.endings import is_adverb, is_participle, is_verb
 from engine.gates.support.grammar.phrases import BEING, phrase_of, spelled_out
+from engine.gates.support.grammar.sentences import Sentence
 from engine.gates.support.grammar.tokens import Token
 from engine.gates.support.matching.match import Match
 from engine.gates.support.rules.arguments import argument_faults
@@ -32,6 +33,8 @@ def predicate_faults(match: Match) -> Iterator[Support]:
         return  # Its kinship was found by who does what.
     if rest[0].text.endswith("ed") and rest[0].key == verb.key and not is_participle(verb) and is_noun(verb, match):
         yield unclear(f"the quote says “{verb.text}”, not “{rest[0].text}”")
+    if has_article(rest[0], match.part.sentence, "the") and has_article(verb, match.sentence, "a", "an"):
+        yield unclear(f"the quote does not say that it is the only “{verb.text}”")
     if many := next((word for word in rest if is_multiplied(word, doer, match)), None):
         yield unclear(f"the quote has one “{match.pairs[many].text}”")
     yield from argument_faults(rest, doer, match)
@@ -56,6 +59,11 @@ def predicate_faults(match: Match) -> Iterator[Support]:
         yield unclear(f"the quote says “{verb.auxiliary}”, not “{rest[0].auxiliary}”")
 
 
+def has_article(word: Token, sentence: Sentence, *articles: str) -> bool:
+    first = phrase_of(word, sentence)[0]
+    return first.lead == "article" and any(f" {article} {first.text}" in sentence.text for article in articles)
+
+
 def is_multiplied(word: Token, doer: Token, match: Match) -> bool:
     """ "Acme owns a factory" is not "Acme owns factories"."""
     quoted = match.pairs[word]
@@ -63,8 +71,7 @@ def is_multiplied(word: Token, doer: Token, match: Match) -> bool:
     # "A writer takes a lock" is a rule, and does mean that writers take locks.
     if not plural or not doer.text[0].isupper() or doer.text.endswith("s"):
         return False
-    phrase = phrase_of(quoted, match.sentence)
-    return quoted is phrase[-1] and any(f" {a} {phrase[0].text}" in match.sentence.text for a in ("a", "an"))
+    return quoted is phrase_of(quoted, match.sentence)[-1] and has_article(quoted, match.sentence, "a", "an")
 
 
 def is_inverted(said: Token, verb: Token, doer: Token, match: Match) -> bool:

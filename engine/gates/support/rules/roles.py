@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from engine.gates.evidence import Support
 from engine.gates.support.faults import disagreement, unclear
@@ -19,13 +19,20 @@ UNDERGOING = re.compile(f"{PASSIVE.pattern}|てあ[るりっ]|が(?:あ[るり]|
 MOST_PIECES = 24  # Every two are compared. A statement in more pieces than this is no near copy.
 
 
+def role_faults(match: Match) -> Iterator[Support]:
+    yield from exchanges(match)
+    yield from changed_roles(match)
+    if match.sentence.language == "ja":
+        yield from other_objects(match)
+
+
 def exchanges(match: Match) -> Iterator[Support]:
     """Two words that have changed places: buyer and bought, start and end."""
     every = list(match.pairs.items())
-    if [(word.role, word.at) for word in sorted(match.pairs, key=lambda word: match.pairs[word].at)] == [
-        (other.role, word.at) for word, other in every
-    ]:
+    in_order = all(one.at <= other.at for one, other in pairwise(match.pairs.values()))
+    if in_order and all(word.role == quoted.role for word, quoted in every):
         return
+    # A word of several characters in an unspaced script counts once.
     pieces = [
         pair for at, pair in enumerate(every) if not (at and pair[0].glued and pair[1].at == every[at - 1][1].at + 1)
     ]
@@ -38,10 +45,8 @@ def exchanges(match: Match) -> Iterator[Support]:
         pivot = any(low < quoted.at < high for _, quoted in pieces[first + 1 : last])
         if is_exchanged(one, other, match, pivot=pivot, same_voice=len(voices) == 1):
             names = (spelled_out(word, match.part.sentence) for word in (one[0], other[0]))
-            plain = (len(pieces) == 3 and pivot and not one[0].role) or {one[0].role, other[0].role} == {
-                "subject",
-                "object",
-            }
+            marked = {one[0].role, other[0].role} == {"subject", "object"}
+            plain = marked or (len(pieces) == 3 and pivot and not one[0].role)  # As in "Acme sued Borg".
             mutual = any(word.key in match.words.groups["mutual"] for word in match.pairs)
             certain = not match.foreign and not mutual and (plain or are_alike(one, other))
             yield disagreement("“{}” and “{}” are the other way round in the quote".format(*names), certain=certain)
@@ -99,6 +104,7 @@ def changed_roles(match: Match) -> Iterator[Support]:
             yield disagreement(reason, certain=bool(word.value) and "for" not in roles and not match.foreign)
         elif (
             "than" in roles
+            or (japanese and "from" in roles and bool(roles & {"in", "to", "subject"}))
             or (roles == {"subject", "object"} and not undergoes(word, other, match))
             or has_other_preposition(word, other, match)
             or (word.value and roles & POINTED_ROLES and roles & {"in", ""} and roles != {"by", ""})

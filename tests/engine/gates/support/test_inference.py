@@ -60,3 +60,7 @@ def test_new_facts_are_the_figures_and_names_that_are_not_known():
     text = "In 2021 both Acme and New Borg sold 1200 units for $3 million."
 
     assert new_facts(text, "ACME sold 1,200 units.\nThat was in March 2021.") == ["New Borg", "$3 million"]
+
+
+def test_an_ordinary_first_word_is_not_joined_to_the_name_after_it():
+    assert [verdict(text) for text in ("Outside Norway, Acme is safer.", "Choose Acme.")] == ["supported"] * 2

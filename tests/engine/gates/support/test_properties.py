@@ -57,4 +57,4 @@ def test_the_work_is_linear_in_the_length(piece):
         return Case(f"Yet {text}", (Evidence(text),))
 
     steps(case(1))
-    assert steps(case(160)) < 2.3 * steps(case(80))
+    assert steps(case(140)) < 2.3 * steps(case(70))

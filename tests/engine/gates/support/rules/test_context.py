@@ -155,3 +155,12 @@ def test_a_surname_takes_its_first_name_from_the_title_alone():
     verdicts = [verdict("Anne Holt moved to Texas in 1978.", Evidence(quote, frame=frame)) for frame in frames]
 
     assert verdicts == ["supported", "unclear", "unclear"]
+
+
+def test_the_title_lends_no_name_to_a_list():
+    evidence = Evidence("An UPDATE or DELETE of a row keeps the old version of the row.", frame=("PostgreSQL",))
+
+    assert (
+        check_support(Case("An UPDATE or PostgreSQL keeps the old version of a row.", (evidence,))).verdict
+        != "supported"
+    )
