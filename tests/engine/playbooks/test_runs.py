@@ -28,6 +28,11 @@ from store.records.orders import ApprovePlan
 MANUAL = Path(__file__).parents[3] / "docs" / "playbooks.md"
 
 
+@pytest.fixture
+def model(local_model):
+    return local_model
+
+
 def follow(web, name, *flags, **question):
     result = web.research("--playbook", name, "--yes", *flags, **question)
     assert (result.code, result.json["status"]) == (0, "done"), result.err
