@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from store.records.base import digest
+
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
@@ -27,3 +29,11 @@ class Case:
     evidence: tuple[Evidence, ...]
     headers: tuple[str, ...] = ()  # For a table cell, its row and column headers.
     inference: bool = False  # It need only follow from the evidence, not be said by it.
+
+    @property
+    def key(self) -> str:
+        """What its judge's verdict is stored under, in databases and bundles. A change here would lose them all."""
+        evidence = [{"quote": each.quote, "before": each.before, "frame": each.frame} for each in self.evidence]
+        return digest(
+            {"statement": self.statement, "evidence": evidence, "headers": self.headers, "inference": self.inference}
+        )

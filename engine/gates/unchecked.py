@@ -63,9 +63,9 @@ def new_labels(blocks: Sequence[Block], statements: Sequence[Statement], frame: 
 
 def remarks_on(block: Block, urls: set[str]) -> Iterator[Remark]:
     if block.kind == "front matter":
-        for number, line in enumerate((block.rows[0].code or "").splitlines(), 1):
-            if not OWN_FRONT_MATTER.fullmatch(line.strip()):
-                yield "front matter", line, number
+        for line, text in enumerate((block.rows[0].code or "").splitlines(), 1):
+            if not OWN_FRONT_MATTER.fullmatch(text.strip()):
+                yield "front matter", text, line
         return
     for row in block.rows:
         line = next((sentence.line for cell in row.cells for sentence in cell), block.lines[0] + 1)

@@ -17,7 +17,6 @@ from engine.reading.sentences import sentence_spans
 from engine.reading.words import terms
 from engine.report.kept import calculations_for
 from engine.report.tree import Block
-from store.records.base import digest
 from store.records.derived import Derived
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
@@ -95,7 +94,7 @@ def weigh(found: Found, dossier: Dossier) -> Ruling:
 def decide(case: Case, dossier: Dossier) -> tuple[Support, bool]:
     """A judge is heard only where the rules are unclear."""
     support = by_rules(case)
-    if support.verdict == "unclear" and (judgment := dossier.judgments.get(digest(case))):
+    if support.verdict == "unclear" and (judgment := dossier.judgments.get(case.key)):
         return Support(judgment.verdict, f"{judgment.judge}: {judgment.reason}"), True
     return support, False
 
@@ -143,7 +142,7 @@ def weigh_inference(found: Found, premises: Sequence[Quote], dossier: Dossier) -
     case = replace(case, evidence=(*case.evidence, *told_by_user(case, dossier)))
     if support.verdict == "unsupported":
         return ruling(found, "unsupported", support.reason, premises)
-    if judgment := dossier.judgments.get(digest(case)):
+    if judgment := dossier.judgments.get(case.key):
         verdict: Verdict = "inferred" if judgment.verdict == "supported" else judgment.verdict
         result = ruling(found, verdict, f"{judgment.judge}: {judgment.reason}", premises, judged=True)
     elif not drawn:

@@ -17,7 +17,7 @@ from engine.report.kept import calculations_for, keyed, rendered_keys, with_calc
 from engine.report.parse import parse
 from engine.report.tree import Block, walk
 from store.records.analysis import Analysis, Conclusion
-from store.records.base import Record, digest
+from store.records.base import Record
 from store.records.brief import Brief, Clarification
 from store.records.derived import Derived
 from store.records.dossier import Dossier
@@ -85,7 +85,7 @@ class Bundle(Record, frozen=True):
 
 def packed(dossier: Dossier, report: Report, told: tuple[str, ...] = ()) -> Bundle:
     sources, blocks, run = cited_in(dossier, report), parse(report.markdown), dossier.run
-    cases = {digest(case) for ruling in rule_on(blocks, dossier, report.frame) for case in ruling.cases}
+    cases = {case.key for ruling in rule_on(blocks, dossier, report.frame) for case in ruling.cases}
     shown = sorted({each for _, sentence, key in keyed(blocks) for each in (sentence.text, key)})
     derived = (each for conclusion in dossier.analysis.conclusions for each in conclusion.derived)
     records = Records(

@@ -13,7 +13,6 @@ from engine.stages.audit.statements import Asserted
 from engine.stages.bench import Bench
 from engine.stages.review.repair import language_of_page
 from engine.stages.review.rulings import with_judgments
-from store.records.base import digest
 from store.records.dossier import Dossier
 from store.records.evidence import Source
 from store.records.report import Statement
@@ -92,7 +91,7 @@ def verdict_on(
     if not numbers:
         return ruling(found, "uncited", "it cites no source").statement
     support, judged = match and match.support, False
-    if match and digest(match.case) in dossier.judgments:
+    if match and match.case.key in dossier.judgments:
         support, judged = decide(match.case, dossier)
     quotes = match.quotes if match else ()
     if support and support.verdict == "supported":

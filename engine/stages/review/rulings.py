@@ -9,7 +9,6 @@ from engine.analysts.judges import Judge
 from engine.gates.evidence import Case
 from engine.gates.verdicts import Ruling, rule_on
 from engine.report.tree import Block, Place, Sentence, edit
-from store.records.base import digest
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED
 from store.records.report import Frame, Statement
@@ -29,7 +28,7 @@ def rulings_on(body: Sequence[Block], dossier: Dossier) -> list[Ruling]:
 
 async def with_judgments(cases: Iterable[Case], dossier: Dossier, judge: Judge, *, again: bool = False) -> Dossier:
     """A case that has been judged is not asked about, unless `again`."""
-    asked = {key: case for case in cases if (key := digest(case)) not in dossier.judgments or again}
+    asked = {key: case for case in cases if (key := case.key) not in dossier.judgments or again}
     judged = zip(asked, await judge(list(asked.values())) if asked else [], strict=True)
     return replace(dossier, judgments=dossier.judgments | {key: judgment for key, judgment in judged if judgment})
 

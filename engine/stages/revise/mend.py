@@ -18,7 +18,6 @@ from engine.stages.review.repair import as_saved, resting_on
 from engine.stages.review.rulings import identity, judge_and_mark, with_judgments
 from engine.stages.revise.versions import reopened_bench, save_version, standing_work
 from store.database import Database
-from store.records.base import digest
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED, Note, Quote
 from store.records.report import GREEN, Grounds, Judgment, Report, Statement
@@ -134,5 +133,5 @@ def keep_unchecked(sentence: Sentence, ruling: Ruling, note: str, dossier: Dossi
     dossier = replace(dossier, notes=(*dossier.notes, Note("kept", f"{note} (“{shorten(sentence.text)}”)")))
     if not ruling.cases:
         return [Sentence(sentence.markup, unchecked=True)], dossier
-    kept = {digest(ruling.cases[0]): Judgment("unclear", note, "kept by the user")}
+    kept = {ruling.cases[0].key: Judgment("unclear", note, "kept by the user")}
     return [changed(sentence, unchecked=True)], replace(dossier, judgments=dossier.judgments | kept)
