@@ -11,10 +11,10 @@ from engine.assets import asset_text
 WINDOW = 3_000  # Characters. Outside ASCII, the splitter's time grows with the square of its input.
 LONGEST = 12_000
 NUMBER_ALONE = re.compile(r"(?:(?:Table|Figure|Example|Chapter|Appendix|Step) )?(?:\d{1,3}|[A-Z])(?:\.\d+)*\.")
-OPENING_QUOTE = re.compile(r'(?<![\w.])"\S')
-INCHES = re.compile(r'(?<=\d)"')
+OPENING_QUOTE = re.compile(r'"(?<![\w.]")\S')
+INCHES = re.compile(r'"(?<=\d")')
 # A whole sentence in brackets, which the splitter leaves joined to the next.
-ASIDE = re.compile(r"(?:^|(?<=[.!?] )|(?<=[.!?]\) ))\([A-Z][^()]{10,600}[.!?]\) (?=[A-Z])")
+ASIDE = re.compile(r"\((?:(?<=^.)|(?<=[.!?] .)|(?<=[.!?]\) .))[A-Z][^()]{10,600}[.!?]\) (?=[A-Z])")
 # A sentence that ends in an acronym, which the splitter may take for an abbreviation ("ID." for "id.").
 ACRONYM = re.compile(r"(?<=[a-z] )(?!(?:MRS?|MS|DR|ST|PROF)\.)[A-Z]{2,}\. (?=[A-Z][a-z])")
 INNER_STOP = re.compile(r"[.!?][^\w.!?]*\w|[\r\n]")  # Most lines of a manual have none, and need no splitter.

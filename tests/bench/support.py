@@ -14,6 +14,7 @@ from engine.gates.evidence import Case, Evidence
 from engine.gates.local_judge import LocalJudge
 from engine.gates.support import check_support
 
+HALF_HELD_OUT = ("fever-symmetric", "jnli", "wice")  # Every second pair of these was never looked at.
 OWN = Path(__file__).parent.parent / "engine" / "gates" / "support" / "cases.jsonl"
 
 
@@ -56,7 +57,9 @@ def measure(name, path, judge):
         f"{share:.1f}"
         for share in (percent(false, "supported"), percent(true, "supported"), percent(true, "unsupported"))
     ]
-    cells.append(f"{milliseconds:.2f}")
+    unseen_true, unseen_false = split(rows[1::2], verdicts[1::2])
+    unseen = f"{percent(unseen_false, 'supported'):.1f} / {percent(unseen_true, 'supported'):.1f}"
+    cells += [unseen if name in HALF_HELD_OUT else "", f"{milliseconds:.2f}"]
     if judge:
         judgments = [judge.judge(case) if v == "unclear" else None for case, v in zip(cases, verdicts, strict=True)]
         true, false = split(rows, [j.verdict if j else v for j, v in zip(judgments, verdicts, strict=True)])
@@ -82,11 +85,12 @@ def main():
         "Es ist nicht 1 m.",
     ):
         check_support(Case(f"{text} {text}", (Evidence(text),)))
-    columns = ["Set", "False green %", "True green %", "True called unsupported %", "ms per pair"]
+    columns = ["Set", "False green %", "True green %", "True called unsupported %"]
+    columns += ["Held-out half: false / true green %", "ms per pair"]
     columns += ["With the judge: balanced accuracy %", "With the judge: false green %"] if judge else []
     print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
     measure("cases", arguments.data / "cases" / "claims.jsonl", judge)
-    for name in ("fever-symmetric", "jnli", "wice", "expertqa"):
+    for name in (*HALF_HELD_OUT, "expertqa"):
         measure(name, arguments.data / "data" / "claims" / f"{name}.jsonl", judge)
     measure("own cases", OWN, judge)
 

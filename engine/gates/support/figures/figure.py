@@ -1,13 +1,13 @@
 """A number with its scale, unit and bound."""
 
-from dataclasses import dataclass
 from decimal import Decimal
+
+from msgspec import Struct
 
 from engine.gates.support.figures.numerals import EXACT
 
 
-@dataclass(frozen=True, slots=True)
-class Figure:
+class Figure(Struct, frozen=True, gc=False):
     value: Decimal | None  # With its scale, in its own unit. None for a version of three parts or more.
     digits: str = ""  # As written; empty if spelled.
     unit: str = ""  # Its dimension or currency.

@@ -29,7 +29,7 @@ def opens_clause(tokens: list[Token], at: int, language: Language, *, has_verb: 
         return joiner.key in ("、", ",") and bool(
             JAPANESE_CLAUSE_END.search("".join(t.text for t in tokens[max(0, at - 2) : at]))
         )
-    if any(token.key == "so" for token in tokens[at + 1 : at + 2]):
+    if at + 1 < len(tokens) and tokens[at + 1].key == "so":
         return True
     if not has_verb or (joiner.kind not in ("and", "relative") and joiner.key != ","):
         return False

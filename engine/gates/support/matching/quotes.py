@@ -53,14 +53,14 @@ class Stock:
 
 
 def stock(sentences: tuple[Sentence, ...]) -> Stock:
-    places: dict[str, list[tuple[Sentence, Token]]] = defaultdict(list)
+    places: dict[str, list[tuple[Sentence, Token]]] = {}
     for sentence in sentences:
         for word in sentence.words:
-            if len(found := places[word.key]) < MOST_PLACES:
+            if (found := places.get(word.key)) is None:
+                places[word.key] = [(sentence, word)]
+            elif len(found) < MOST_PLACES:
                 found.append((sentence, word))
-    return Stock(
-        sentences, dict(places), tuple(word for sentence in sentences for word in sentence.words if word.value)
-    )
+    return Stock(sentences, places, tuple([word for sentence in sentences for word in sentence.words if word.value]))
 
 
 def same_word(one: Token, other: Token) -> bool:
