@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.report.gaps import bias_line, gap_items, nothing_on
+from engine.report.gaps import bias_line, gap_items, nothing_on, with_key_to_notes
 from engine.report.inline import one_line
 from engine.report.markdown import render
 from engine.report.outline import required_headings
@@ -76,7 +76,7 @@ def frame_answer(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> t
     drawn_from = [said(plan, "asked_run", run=run.parent) if run.parent else said(plan, "asked_all")]
     if plan.question != run.brief.question:
         drawn_from.append(said(plan, "asked_as", question=plan.question))
-    before = {gaps.start: [bias, item_list(lacking)], scope.start: [paragraph(drawn_from)]}
+    before = {gaps.start: [bias, item_list(with_key_to_notes(lacking, dossier))], scope.start: [paragraph(drawn_from)]}
     before[answer.start] = [] if render([body[b] for b in answer]) else [paragraph([said(plan, "not_in_sources")])]
     return framed(body, before, headings, bias, dossier, imprint)
 

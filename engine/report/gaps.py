@@ -66,6 +66,10 @@ def gap_items(dossier: Dossier) -> list[list[Sentence]]:
         *([each] for each in (*method_notes(dossier), *calculations(dossier))),
         *limits,
     ]
+    return with_key_to_notes(items, dossier)
+
+
+def with_key_to_notes(items: list[list[Sentence]], dossier: Dossier) -> list[list[Sentence]]:
     has_notes = dossier.analysis.bias or any(NOTE_MARK in sentence.markup for item in items for sentence in item)
     return [*items, [said(dossier.plan, "own_notes")]] if has_notes else items
 

@@ -246,6 +246,10 @@ def test_the_workbook_follows_a_changed_input_as_an_independent_library_does():
     expected = [npf.npv(0.08, flows), npf.irr(flows), 2 - sum(flows[:3]) / flows[3]]
     assert [book.get_cell_value(0, 3, column) for column in (3, 4, 5)] == pytest.approx(expected)
     assert book.get_cell_value(3, 2, 2) == pytest.approx(npf.npv(0.08, gain(5400)))
+    moved_rate = next(row for row in range(2, 12) if book.get_cell_value(3, row, 1) == "Buying: Rate +10%")
+    dearer_loan = npf.pmt(0.088, 2, 1000) - npf.pmt(0.08, 2, 1000)
+    moved = [flow + dearer_loan * (year in (1, 2)) for year, flow in enumerate(flows)]
+    assert book.get_cell_value(3, moved_rate, 2) == pytest.approx(npf.npv(0.088, moved))
 
 
 def test_a_labels_capitals_are_not_taken_for_names():
