@@ -39,11 +39,10 @@ from store.records.options import Options
 from store.records.plan import Section
 from store.records.run import Run
 from store.reports import load_report
-from store.runs import find_run, list_runs
+from store.runs import answers_about, find_run, list_runs
 
 SECTION = "s1"
 TURNS_SEEN = 4
-RUNS_SEARCHED = 200  # For earlier turns.
 PAGES_READ = 12
 
 
@@ -66,10 +65,9 @@ def subject_of(db: Database, run: Run) -> Run | None:
 
 
 def conversation(db: Database, about: Run | None) -> list[Run]:
-    """The recent answers about a run, or about all runs, oldest first."""
+    """The answers about a run, or about all runs, oldest first."""
     about = about and subject_of(db, about)
-    recent = list_runs(db, limit=RUNS_SEARCHED)[::-1]
-    return [run for run in recent if run.kind == "ask" and run.report and run.parent == (about and about.id)]
+    return answers_about(db, about.id if about else None)
 
 
 async def ask(job: Job) -> None:
