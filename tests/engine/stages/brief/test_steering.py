@@ -40,7 +40,7 @@ def test_a_vague_question_waits_and_is_asked_only_once(web, model):
 
 
 def test_the_recommended_answer_settles_a_question_too(web):
-    waiting = web.research(question="Larkbase")
+    waiting = web.research("--depth", "quick", question="Larkbase")
 
     answered = footnote("answer", "last", *(question["recommended"] for question in waiting.json["questions"]))
 
@@ -54,7 +54,7 @@ def test_with_yes_the_assumptions_go_into_the_report(web, model):
 
 
 def test_the_interview_skips_what_the_flags_answer_and_fills_the_brief(web, db):
-    waiting = web.research("--interview", "--primary-only", "--words", "300")
+    waiting = web.research("--interview", "--primary-only", "--words", "300", "--depth", "quick")
     footnote("answer", "last", "Pick a database", "Locks; timeouts", "")
 
     brief = find_run(db, "last").brief

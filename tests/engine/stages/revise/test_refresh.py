@@ -141,7 +141,7 @@ def test_a_file_that_the_user_named_is_read_again_from_the_disk(tmp_path):
 
 def test_a_playbooks_matrix_loses_the_rows_that_rested_on_a_distrusted_source(web, model, monkeypatch):
     editing.teach(monkeypatch)
-    first = web.research("--playbook", "ach", "--yes")
+    first = web.research("--playbook", "ach", "--yes", "--depth", "quick")
     rated = [line for line in text_of(first).splitlines() if re.search(r"\| (?:expected|compatible|tension)", line)]
     number = next(found[1] for line in rated if (found := re.search(r"\[(\d+)\]", line)))
 
