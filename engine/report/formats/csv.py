@@ -2,7 +2,6 @@
 
 import csv
 import io
-from itertools import accumulate
 
 from engine.report.formats import Output
 from engine.report.formats.document.spans import flat, visible
@@ -21,8 +20,10 @@ FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 def export(dossier: Dossier, report: Report) -> Output:
     """First what the report states, with its verdict, then the claims gathered that it does not state."""
-    titles = [block.text if block.level == 2 else "" for block in parse(report.markdown)]
-    sections: list[str] = list(accumulate(titles, lambda above, title: title or above))
+    sections, section = [], ""  # By block.
+    for block in parse(report.markdown):
+        section = block.text if block.level == 2 else section
+        sections.append(section)
     rows = []
     statements = [statement for statement in report.check.statements if statement.verdict != "context"]
     polarities = {quote: claim.polarity for claim in dossier.claims.values() for quote in claim.quotes}
