@@ -86,7 +86,7 @@ def read_report_file(path: Path, most_bytes: int) -> str:
 
     try:
         if path.stat().st_size > most_bytes:
-            raise BadInput(f"{path} is over the limit report_bytes = {most_bytes:,}. Raise it in the settings.")
+            raise BadInput(f"{path} is too large: limits.report_bytes is {most_bytes:,}. Raise that setting.")
         return decode(path.read_bytes())
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from error

@@ -63,3 +63,13 @@ def spelled_out(word: Token, sentence: Sentence) -> str:
 def is_measure(word: Token) -> bool:
     """A figure that is no year and no small count."""
     return isinstance(word.value, Figure) and not word.value.year and (word.value.ordinal or not word.value.casual)
+
+
+def listed_role(word: Token, sentence: Sentence) -> str:
+    """A name in a list has the preposition of the list: "by Lind, Berg and Moss"."""
+    at = word.at
+    while at and not sentence.words[at].role and all(each.name for each in sentence.words[at - 1 : at + 1]):
+        if sentence.words[at].lead or sentence.openers[sentence.words[at].segment] in ("(", ")", ";"):
+            break
+        at -= 1
+    return sentence.words[at].role

@@ -6,8 +6,7 @@ from engine.gates.evidence import Support
 from engine.gates.support.faults import unclear
 from engine.gates.support.figures.fit import as_date
 from engine.gates.support.grammar.endings import is_participle
-from engine.gates.support.grammar.phrases import BEING, phrase_of, spelled_out
-from engine.gates.support.grammar.sentences import Sentence
+from engine.gates.support.grammar.phrases import BEING, listed_role, phrase_of, spelled_out
 from engine.gates.support.grammar.tokens import Token
 from engine.gates.support.matching.match import Match
 
@@ -36,16 +35,6 @@ def lies_in(place: Token, doer: Token, match: Match) -> bool:
 
 def is_date(word: Token) -> bool:
     return bool(word.value and as_date(word.value))
-
-
-def listed_role(word: Token, sentence: Sentence) -> str:
-    """A name in a list has the preposition of the list: "by Lind, Berg and Moss"."""
-    at = word.at
-    while at and not sentence.words[at].role and all(each.name for each in sentence.words[at - 1 : at + 1]):
-        if sentence.words[at].lead or sentence.openers[sentence.words[at].segment] in ("(", ")", ";"):
-            break
-        at -= 1
-    return sentence.words[at].role
 
 
 def goes_with(said: Token, verb: Token, doer: Token, match: Match) -> bool:

@@ -7,7 +7,7 @@ from engine.gates.evidence import Support
 from engine.gates.support.faults import unclear
 from engine.gates.support.figures.figure import Figure
 from engine.gates.support.grammar.endings import is_adverb, is_verb
-from engine.gates.support.grammar.phrases import continues, spelled_out
+from engine.gates.support.grammar.phrases import continues, listed_role, spelled_out
 from engine.gates.support.grammar.tokens import Token
 from engine.gates.support.matching.match import Match
 
@@ -23,6 +23,7 @@ def splice_faults(match: Match) -> Iterator[Support]:
         yield unclear("the quote pairs its items with “respectively”")
     yield from mixed_names(match)
     yield from alternatives(match)
+    yield from false_lists(match)
     yield from borrowed_complements(match)
     yield from strayed_modifiers(match)
     for words in touched[1:]:
@@ -47,6 +48,17 @@ def alternatives(match: Match) -> Iterator[Support]:
         priced = any(word.value for word in match.used)  # "$40 a month or $400 a year": both hold.
         if opener == "or" and not said and not denied and not priced and {before, after} & match.used:
             yield unclear(f"the quote says “{before.text} or {after.text}”")
+
+
+def false_lists(match: Match) -> Iterator[Support]:
+    """ "Acme and Borg opened a plant" is not "Acme opened a plant for Borg"."""
+    for first, second in pairwise(match.pairs):
+        joined = first.segment != second.segment and match.part.sentence.openers[second.segment] in ("and", "or")
+        if joined and first.clause == second.clause and second.name and match.sentence.language == "en":
+            ours = {listed_role(word, match.part.sentence) for word in (first, second)}
+            theirs = {listed_role(match.pairs[word], match.sentence) for word in (first, second)}
+            if len(ours) < len(theirs):
+                yield unclear(f"the quote does not list “{second.text}” with “{first.text}”")
 
 
 def mixed_names(match: Match) -> Iterator[Support]:
