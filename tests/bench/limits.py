@@ -75,8 +75,8 @@ PAGES = {
     ),
     "/tags": lambda size: page(lambda _: "<b>a</b>", size),
     "/zeros": lambda size: page(lambda _: "\0" * 10**6, size),
-    "/redirects": lambda left: (
-        Response(status=302, headers={"Location": f"/redirects?n={left - 1}"}) if left else Response(sentence(1))
+    "/hops": lambda left: (
+        Response(status=302, headers={"Location": f"/hops?n={left - 1}"}) if left else Response(sentence(1))
     ),
     "/drip": lambda seconds: Response(time.sleep(1) or b"More is to come. " for _ in range(seconds)),
 }
@@ -213,7 +213,7 @@ def cases(site):
     yield from sizes("file_bytes", "Word, unpacked", partial(read, word_file))
     yield from sizes("file_bytes", "Excel, unpacked", partial(read, excel_file))
     yield from counts("file_pages", "pages of PDF", partial(read, pdf_file))
-    yield from counts("redirects", "redirects", partial(fetch, "/redirects"))
+    yield from counts("redirects", "redirects", partial(fetch, "/hops"))
     yield from counts("fetch_seconds", "seconds of dripping", partial(fetch, "/drip"), under=3)
     yield from counts("folder_files", "files, researched", folder)
     yield from sizes("report_bytes", "to check", report_to_check)
