@@ -15,9 +15,13 @@ CHECKS = (
     ["ruff", "check", "."],
     ["ruff", "format", "--check", "."],
     ["mypy"],
-    ["lint-imports"],
-    ["pytest", "-q", "-n", "auto"],
+    ["lint-imports", "--no-logo"],
+    ["pytest", "-q", "-n", "auto", "--dist", "worksteal"],
 )
+
+
+def succeeds(command: list[str]) -> bool:
+    return subprocess.call(command, cwd=ROOT, stdout=sys.stderr) == 0
 
 
 def install(extras: str) -> None:
@@ -26,11 +30,16 @@ def install(extras: str) -> None:
     stamp = ENVIRONMENT / f"installed-{digest[:12]}"
     if stamp.exists():
         return
-    print("Setting up Footnote in .venv; this takes a minute, once.", file=sys.stderr)
+    print("Setting up Footnote in .venv; this happens once.", file=sys.stderr)
     if not (PROGRAMS / ("pip.exe" if os.name == "nt" else "pip")).exists():
         venv.create(ENVIRONMENT, with_pip=True)
-    pip = [str(PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "--no-compile", "--editable", f".{extras}"]
-    if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
+    python, project = str(PROGRAMS / "python"), ["--editable", f".{extras}"]
+    pip = [python, "-m", "pip", "install", "--quiet", "--no-compile"]
+    uv = [python, "-m", "uv", "pip", "install", "--quiet", "--python", python]
+    # uv takes seconds where pip takes a minute, but knows nothing of an index that pip is set to use.
+    has_own_index = b".index-url=" in subprocess.check_output([python, "-m", "pip", "config", "list"])
+    by_uv = not has_own_index and succeeds([*pip, "uv"]) and succeeds([*uv, *project])
+    if not (by_uv or succeeds([*pip, *project])):
         sys.exit("Set-up failed: pip could not install Footnote's packages. Check the network and try again.")
     stamp.touch()
 
