@@ -35,6 +35,7 @@ async def redirect(dossier: Dossier, bench: Bench) -> Dossier:
 
 
 async def plan_for(question: str, dossier: Dossier, bench: Bench, note: str) -> Plan:
+    """The planner without a model knows these notes by their first words: see `planners_note` in its word list."""
     old, run = dossier.plan, dossier.run
     named = workings_of(dossier).named
     brief = replace(run.brief, question=question, language=old.language, notes=(*run.brief.notes, note))
