@@ -1,5 +1,7 @@
 """The `footnote` command. Each public module of `tui.commands` is a subcommand, imported when used."""
 
+import atexit
+import gc
 import importlib
 import io
 import pkgutil
@@ -52,6 +54,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    atexit.register(gc.freeze)  # Or Python's last collection walks all that a run has made, for a second or more.
     try:
         sys.exit(footnote.main(arguments, "footnote", standalone_mode=False) or 0)
     except click.ClickException as error:

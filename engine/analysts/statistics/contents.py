@@ -57,4 +57,11 @@ def _is_entry(link: Link, page: Page) -> bool:
 
 @lru_cache(maxsize=128)
 def _prose_in(text: str) -> int:
-    return sum(len(passage.text) for passage in passages(text) if passage.kind == "row" or is_prose(passage.text))
+    """Characters of prose, counted no further than is needed to tell that it is more than an introduction."""
+    prose = 0
+    for passage in passages(text):
+        if passage.kind == "row" or is_prose(passage.text):
+            prose += len(passage.text)
+        if prose >= INTRODUCTION:
+            break
+    return prose
