@@ -6,6 +6,7 @@ The texts are drawn from a seeded vocabulary of 30,000 words with the frequencie
 import itertools
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -168,11 +169,15 @@ def growth(prepare):
         tracemalloc.stop()
         return size
 
+    def ratio():
+        """Of equal amounts of work, back to back: a short job alone may meet the machine at its quickest."""
+        small = statistics.mean(quickest(prepare(1), 1) for _ in range(10))
+        return quickest(prepare(10), 1) / small
+
     prepare(10)()
-    small, large = (min(quickest(prepare(size), 1) for _ in range(3)) for size in (1, 10))
     name = {"report": "report length"}.get(prepare.__name__, prepare.__name__)
     return [
-        (f"ten times the {name}: time", 12, round(large / small, 1)),
+        (f"ten times the {name}: time", 12, round(statistics.median(ratio() for _ in range(3)), 1)),
         (f"ten times the {name}: memory", 12, round(peak(10) / peak(1), 1)),
     ]
 
