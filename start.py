@@ -32,7 +32,7 @@ def install(extras: str) -> None:
         return
     print("Setting up Footnote in .venv; this happens once.", file=sys.stderr)
     if not (PROGRAMS / ("pip.exe" if os.name == "nt" else "pip")).exists():
-        venv.create(ENVIRONMENT, with_pip=True)
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     python, project = str(PROGRAMS / "python"), ["--editable", f".{extras}"]
     pip = [python, "-m", "pip", "install", "--quiet", "--no-compile"]
     uv = [python, "-m", "uv", "pip", "install", "--quiet", "--python", python]

@@ -105,5 +105,4 @@ def gelu(state: Array) -> Array:
 
 def softmax(scores: Array) -> Array:
     raised = np.exp(scores - scores.max(-1, keepdims=True))
-    result: Array = raised / raised.sum(-1, keepdims=True)
-    return result
+    return np.asarray(raised / raised.sum(-1, keepdims=True), dtype=np.float32)

@@ -18,7 +18,7 @@ from table import print_table
 
 def install_size():
     with tempfile.TemporaryDirectory() as folder:
-        venv.create(folder, with_pip=True)
+        venv.create(folder, with_pip=True, symlinks=True)
         subprocess.run([Path(folder) / "bin" / "pip", "install", "--quiet", Path(__file__).parents[2]], check=True)
         files = (Path(root) / name for root, _, names in os.walk(folder) for name in names)
         return [("default install, MiB", 350, sum(file.lstat().st_size for file in files) // 1024**2)]
