@@ -75,14 +75,15 @@ def with_key_to_notes(items: list[list[Sentence]], dossier: Dossier) -> list[lis
 
 
 def nothing_on(plan: Plan, gap: Gap) -> Sentence:
-    return said(plan, "gap", topic=as_topic(gap.topic, LONGEST_TOPIC))
+    return said(plan, "gap", topic=as_topic(gap.topic, LONGEST_TOPIC) if gap.by_model else gap.topic)
 
 
 def unknowns(dossier: Dossier) -> Iterator[list[Sentence]]:
     plan = dossier.plan
     for gap in dossier.analysis.gaps:
         outlook = said(plan, "gap_researchable" if gap.researchable else "gap_unsettled")
-        yield [nothing_on(plan, gap), *noted(gap.why), outlook]
+        why = [Sentence.of(as_note(gap.why) if gap.by_model else gap.why)] if gap.why else []
+        yield [nothing_on(plan, gap), *why, outlook]
     headings = {section.id: section.heading for section in plan.written}
     for cover in dossier.coverage.values():
         if not cover.sufficient and cover.section in headings and cover.claims:

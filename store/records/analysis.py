@@ -28,6 +28,7 @@ class Gap(Record, frozen=True):
     why: str = ""
     researchable: bool = True
     hurts_purpose: bool = False
+    by_model: bool = True  # If not, its words are the plan's and fixed ones, and need no mark.
 
 
 class Analysis(Record, frozen=True):

@@ -52,6 +52,16 @@ def test_with_no_model_the_report_is_quotes_from_both_sites_and_no_page_is_downl
     assert [texts[q["source"]][q["start"] : q["end"]] for q in quotes] == [q["text"] for q in quotes]
 
 
+def test_with_no_model_a_gap_is_not_marked_as_a_models_note(web):
+    for url in [url for url, (site, *_) in web.pages.items() if site == "Heronstore"]:
+        del web.pages[url]
+
+    report = report_of(web.research("--depth", "quick"))
+
+    assert "We found no evidence on Heronstore: Concurrent writers. The question asks for it." in report
+    assert "†" not in report
+
+
 def test_a_model_writes_a_gated_report_with_the_sections_in_order(web, model):
     result = web.research()
 

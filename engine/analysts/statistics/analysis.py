@@ -46,5 +46,6 @@ def _gaps(dossier: Dossier) -> tuple[Gap, ...]:
         claims = claims_for(dossier, section)
         lacking = [option for option in plan.options if not any(claim.option == option for claim in claims)]
         topics = [wording(plan.language, "pair", subject=option, aspect=section.heading) for option in lacking]
-        gaps += (Gap(topic, why, hurts_purpose=asked) for topic in (topics if claims else [section.heading]))
+        for topic in topics if claims else [section.heading]:
+            gaps.append(Gap(topic, why, hurts_purpose=asked, by_model=False))
     return tuple(gaps)
