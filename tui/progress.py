@@ -64,7 +64,6 @@ class Progress:
 
     @property
     def open_round(self) -> RoundView | None:
-        """A revision's rounds end together, with one event for the last of them."""
         last = next(reversed(self.rounds.values()), None)
         return last if last and last.number and not last.ended else None
 

@@ -7,9 +7,7 @@ from collections.abc import Iterator, Sequence
 from engine.gates.claims import shorten
 from engine.gates.statements import straightened
 from engine.gates.unchecked import unchecked_text
-from engine.report.frame import source_table_at
-from engine.report.inline import one_line
-from engine.report.phrases import phrase
+from engine.report.frame import contradictions_in, source_table_at
 from engine.report.tree import Block, cited_sources, section_span, walk
 from store.records.dossier import Dossier
 from store.records.plan import Plan
@@ -67,7 +65,7 @@ def missing_admissions(blocks: Sequence[Block], plan: Plan, frame: Frame) -> Ite
     context = set(frame.context)
     for text in absent([text for text in frame.admissions if text in context and text != frame.bias], blocks):
         yield Finding("fail", f"The report must say “{shorten(text)}”, and no longer does")
-    section = [blocks[b] for b in section_span(blocks, one_line(phrase(plan, "contradictions")))]
+    section = contradictions_in(blocks, plan)
     for text in absent([text for text in frame.admissions if text not in context], section):
         yield Finding("warn", f"The contradiction “{shorten(text)}” was changed or taken out")
 

@@ -19,7 +19,7 @@ from engine.report.kept import calculations_for
 from engine.report.tree import Block
 from store.records.derived import Derived
 from store.records.dossier import Dossier
-from store.records.evidence import Quote
+from store.records.evidence import INFERRED, Quote
 from store.records.report import GREEN, Frame, Statement, Verdict
 
 MOST_TOLD = 3  # Sentences of the brief that go with an inference to its judge.
@@ -75,7 +75,7 @@ def weigh(found: Found, dossier: Dossier) -> Ruling:
     if not any(is_usable(number, dossier) for number in sentence.sources):
         return ruling(found, "unsupported", "it cites only sources that were not read or are distrusted")
     quotes = written_from(sentence, dossier)
-    if sentence.label in ("REASONED", "ESTIMATED"):
+    if sentence.label in INFERRED:
         return weigh_inference(found, quotes, dossier)
     if not quotes:
         quotes = matched_afresh(sentence, dossier)

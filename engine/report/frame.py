@@ -113,11 +113,15 @@ def framed(
     return render(blocks), frame
 
 
+def contradictions_in(blocks: Sequence[Block], plan: Plan) -> list[Block]:
+    return [blocks[b] for b in section_span(blocks, one_line(phrase(plan, "contradictions")))]
+
+
 def admissions(blocks: Sequence[Block], added: Sequence[Block], headings: Sequence[str], plan: Plan) -> tuple[str, ...]:
     """What a user may not take out unnoticed: the notes of a fallback, the contradictions and the gaps."""
     notes = {said(plan, key).text for key in ("no_model", "not_synthesised")}
     fallbacks = [block for block in added if block.text in notes]
-    contradictions = [blocks[b] for b in section_span(blocks, one_line(phrase(plan, "contradictions")))]
+    contradictions = contradictions_in(blocks, plan)
     gaps = [blocks[b] for b in section_span(blocks, headings[-3]) if blocks[b] in added]
     prose = [block for block in contradictions if block not in added]
     return tuple(text for block in (*fallbacks, *prose, *gaps) for text in texts_of(block))

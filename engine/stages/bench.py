@@ -29,6 +29,10 @@ class Bench:
     fell_back: set[Task]  # The tasks that the model has failed at.
 
 
+def fallback_notice(task: str, failure: CallFailed) -> Notice:
+    return Notice(f"The model could not {task} ({failure}), so that was done without it.", "warning")
+
+
 @asynccontextmanager
 async def open_bench(run: Run, journal: Journal, emit: Emit) -> AsyncIterator[Bench]:
     fell_back: set[Task] = set()
@@ -37,7 +41,7 @@ async def open_bench(run: Run, journal: Journal, emit: Emit) -> AsyncIterator[Be
         # A reflection that a stop made needless is no loss.
         if not (task == "reflect" and isinstance(failure, CutShort)):
             fell_back.add(task)
-            emit(Notice(f"The model could not {task} ({failure}), so that was done without it.", "warning"))
+            emit(fallback_notice(task, failure))
 
     async with AsyncExitStack() as stack:
         web = await stack.enter_async_context(aclosing(Web(run, journal)))

@@ -15,12 +15,11 @@ from tui.commands._runs import database, run_argument
 @revision_options
 def command(name: str, number: int, undo: bool, **flags: Any) -> int:
     """Distrust source N, and list the statements that lose their support or their [VERIFIED]. Exits 1 if any do."""
-    from engine.stages.revise.distrust import distrust
-    from engine.stages.revise.versions import researched, standing_work
+    from engine.stages.revise.distrust import distrust, statements_citing
+    from engine.stages.revise.versions import researched
 
     db = database()
     run = researched(db, find_run(db, name))
     affected = distrust(db, run, number, undo=undo)
-    # One that keeps its support must still lose the citation.
-    citing = [] if undo else [each for each in standing_work(db, run).statements if number in each.citations]
+    citing = [] if undo else statements_citing(db, run, number)
     return list_or_revise(db, run, affected, citing, flags)

@@ -121,16 +121,13 @@ class PageOfReport(PageOfRun[T]):
             await self.offer_revision(f"Changed quotes: {count(len(changed), 'statement')}", changed)
 
     async def toggle_trust(self, source: Source) -> None:
-        from engine.stages.revise.distrust import distrust
-        from engine.stages.revise.versions import standing_work
+        from engine.stages.revise.distrust import distrust, statements_citing
 
         number = source.number
         await self.app.in_thread(lambda db: distrust(db, self.run, number, undo=source.distrusted))
         if source.distrusted:
             self.app.notify(f"[{number}] is trusted again.")
-            return
-        standing = await self.app.in_thread(lambda db: standing_work(db, self.run).statements)
-        if citing := [one for one in standing if number in one.citations]:
+        elif citing := await self.app.in_thread(lambda db: statements_citing(db, self.run, number)):
             await self.offer_revision(f"Resting on [{number}]: {count(len(citing), 'statement')}", citing)
         else:
             self.app.notify(f"[{number}] is distrusted. No statement depends on it.")

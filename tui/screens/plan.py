@@ -9,6 +9,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Label
 
+from engine.stages.plan.sections import MOST_SECTIONS
 from store.database import Database
 from store.records.brief import Depth
 from store.records.plan import Budget, Plan, Section
@@ -21,8 +22,6 @@ from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.choice import ChoiceField
 from tui.widgets.table import Column, Table
 from tui.words import MUTED, line, status_word
-
-MOST_SECTIONS = 7
 
 
 class Sections(Table[Section]):

@@ -17,7 +17,7 @@ from engine.reading.passages import passages_in
 from engine.reading.words import roots
 from engine.report.inline import escape
 from store.records.dossier import Dossier
-from store.records.evidence import Quote
+from store.records.evidence import INFERRED, Quote
 from store.records.plan import Plan
 
 MOST_ADDED = 5
@@ -71,7 +71,7 @@ class TextEditor:
             raise BadInput("Rewording a report takes a model. Name one with --model, or edit the file and check it.")
         topic, plan = topic_of(instruction), dossier.plan
         if fixed:
-            facts = (line.statement for line in lines if line.statement.label not in ("REASONED", "ESTIMATED"))
+            facts = (line.statement for line in lines if line.statement.label not in INFERRED)
             texts = dict.fromkeys(statement.text.strip("“”") for statement in facts)
             directions = (Direction(text, (query_of(topic, *keywords(text), most=8),)) for text in texts)
             return Scope(frozenset(line.statement.place[0] for line in lines), tuple(directions))

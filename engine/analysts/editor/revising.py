@@ -13,7 +13,7 @@ from engine.report.inline import one_line
 from engine.report.markers import take_markers
 from store.records.base import Record
 from store.records.dossier import Dossier
-from store.records.evidence import Quote
+from store.records.evidence import INFERRED, Quote
 
 LINES_AT_ONCE = 30
 
@@ -104,7 +104,7 @@ async def redraft_piece(
         return f"Q{numbers[quote]} ({about}) {show_evidence(evidence_of(quote, dossier))}"
 
     def show_line(number: int, line: Line) -> str:
-        kind = "inference from" if line.statement.label in ("REASONED", "ESTIMATED") else "rests on"
+        kind = "inference from" if line.statement.label in INFERRED else "rests on"
         rests = f"{kind} {', '.join(f'Q{numbers[quote]}' for quote in line.quotes) or 'nothing'}"
         trouble = f"\n   Must change: {line.trouble}" if line.trouble else ""
         return (

@@ -31,6 +31,11 @@ def distrust(db: Database, run: Run, number: int, *, undo: bool = False) -> list
     return [] if undo else list(affected(old, dossier, number))
 
 
+def statements_citing(db: Database, run: Run, number: int) -> list[Statement]:
+    """Those to revise: one that keeps its support must still lose the citation."""
+    return [each for each in standing_work(db, run).statements if number in each.citations]
+
+
 def trusting(dossier: Dossier, number: int) -> Dossier:
     return replace(dossier, sources=dossier.sources | {number: replace(dossier.sources[number], distrusted=False)})
 

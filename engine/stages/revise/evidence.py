@@ -16,7 +16,7 @@ from engine.stages.revise.distrust import with_sound_analysis
 from engine.stages.revise.drift import drifts_of
 from engine.stages.revise.refresh import read_again
 from engine.stages.revise.targets import overlaps
-from engine.stages.rounds.merge import add_claims, add_sources, with_basis
+from engine.stages.rounds.merge import add_claims, add_sources, keeping_quotes
 from engine.stages.rounds.rounds import gather_evidence
 from store.records.dossier import Dossier
 from store.records.events import Notice, StepStarted
@@ -60,11 +60,7 @@ async def as_of_today(
 
 
 def without_quotes(dossier: Dossier, stale: Collection[Quote]) -> Dossier:
-    claims = {}
-    for claim in dossier.claims.values():
-        if quotes := tuple(quote for quote in claim.quotes if not overlaps(quote, stale)):
-            claims[claim.id] = claim if quotes == claim.quotes else with_basis(replace(claim, quotes=quotes), dossier)
-    return with_sound_analysis(replace(dossier, claims=claims))
+    return with_sound_analysis(keeping_quotes(dossier, lambda quote: not overlaps(quote, stale)))
 
 
 def section_of(line: Line, dossier: Dossier) -> Section:

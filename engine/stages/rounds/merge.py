@@ -1,7 +1,7 @@
 """Adds what researchers found to the dossier, in plan order: numbers for sources, ids and bases for claims."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 
 from msgspec.structs import replace
@@ -120,9 +120,13 @@ def with_basis(claim: Claim, dossier: Dossier) -> Claim:
 def without_sources(dossier: Dossier, numbers: set[int]) -> Dossier:
     """They keep their numbers and their text, but nothing rests on them any more."""
     sources = {n: replace(source, distrusted=True) if n in numbers else source for n, source in dossier.sources.items()}
-    dossier = replace(dossier, sources=sources)
+    return keeping_quotes(replace(dossier, sources=sources), lambda quote: quote.source not in numbers)
+
+
+def keeping_quotes(dossier: Dossier, is_kept: Callable[[Quote], bool]) -> Dossier:
+    """A claim that loses a quote has its basis worked out again, and goes if it loses them all."""
     claims = {}
     for claim in dossier.claims.values():
-        if quotes := tuple(quote for quote in claim.quotes if quote.source not in numbers):
+        if quotes := tuple(filter(is_kept, claim.quotes)):
             claims[claim.id] = claim if quotes == claim.quotes else with_basis(replace(claim, quotes=quotes), dossier)
     return replace(dossier, claims=claims)
