@@ -2,9 +2,12 @@
 
 import hashlib
 import os
+import platform
+import re
 import signal
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -20,8 +23,30 @@ CHECKS = (
 )
 
 
-def succeeds(command: list[str]) -> bool:
-    return subprocess.call(command, cwd=ROOT, stdout=sys.stderr) == 0
+def failure_of(command: list[str]) -> str:
+    """What the command printed if it failed; empty if it did not."""
+    done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace")
+    return (done.stdout or "It printed nothing.") if done.returncode else ""
+
+
+def advice_on(output: str) -> str:
+    """Why pip failed. It says "no matching distribution" of a dead network too, so that is looked for first."""
+    if "No space left" in output:
+        return "the disk is full. Free some space and try again."
+    if "CERTIFICATE_VERIFY_FAILED" in output:
+        return "pip does not trust the package index's certificate. Set PIP_CERT to your network's certificate."
+    if re.search("ConnectionError|ProxyError|ConnectTimeout|timed out|Connection broken|connection broken", output):
+        return "pip could not reach the package index. Check the network and try again."
+    if unbuilt := re.search(
+        r"(?:No matching distribution found for|Failed (?:building wheel for|to build)) '?([\w.-]+)", output
+    ):
+        package = unbuilt[1]
+    elif "subprocess-exited-with-error" in output:
+        package = "a package"
+    else:
+        return "pip could not install Footnote's packages, for the reason above."
+    system = f"Python {platform.python_version()} on {sysconfig.get_platform()}"
+    return f"{package} has no ready-made wheel for {system}, and could not be built. Use another Python or system."
 
 
 def install(extras: str) -> None:
@@ -38,9 +63,9 @@ def install(extras: str) -> None:
     uv = [python, "-m", "uv", "pip", "install", "--quiet", "--python", python]
     # uv takes seconds where pip takes a minute, but knows nothing of an index that pip is set to use.
     has_own_index = b".index-url=" in subprocess.check_output([python, "-m", "pip", "config", "list"])
-    by_uv = not has_own_index and succeeds([*pip, "uv"]) and succeeds([*uv, *project])
-    if not (by_uv or succeeds([*pip, *project])):
-        sys.exit("Set-up failed: pip could not install Footnote's packages. Check the network and try again.")
+    by_uv = not (has_own_index or failure_of([*pip, "uv"]) or failure_of([*uv, *project]))
+    if not by_uv and (output := failure_of([*pip, *project])):
+        sys.exit(f"{output}\nSet-up failed: {advice_on(output)}")
     stamp.touch()
 
 
@@ -60,4 +85,7 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -16,6 +16,7 @@ from engine.models.base import ModelFailed, Prompt
 from engine.models.names import server_of
 from engine.models.prices import price
 from engine.models.registry import open_model
+from engine.reading.web import guard
 from engine.search.asking import Asker
 from engine.search.base import SearchRequest
 from engine.search.mcp_session import Session
@@ -131,6 +132,14 @@ async def try_server(server: McpServer, options: Options) -> Diagnosis:
     except SearchFailed as error:
         return Diagnosis("mcp", "fail", f"{server.name}: {error}.")
     return Diagnosis("mcp", "ok", f"{server.name} offers {server.tool}({argument}), used for {server.role}.")
+
+
+async def try_resolver(options: Options) -> list[Diagnosis]:
+    """Finds a tunnel behind which every page would be refused."""
+    advice = (
+        "" if options.search == ("none",) else await guard.Guard(options.allow_net, (), guard.system_resolver).tunnel()
+    )
+    return [Diagnosis("network", "fail", f"Every site has a {advice}.")] if advice else []
 
 
 def try_database(db: Database) -> Diagnosis:

@@ -27,17 +27,18 @@ class Diagnosis(Record, frozen=True):
 
 def survey(options: Options) -> list[Diagnosis]:
     """Instant, and sends nothing."""
-    return [*models(options), *searches(options), *extras(options), *folders(options)]
+    return [*models(options), *searches(options), *contact(options), *extras(options), *folders(options)]
 
 
 async def examine(options: Options, db: Database) -> list[Diagnosis]:
     """Makes one small call to each model and provider that a run would use."""
     import asyncio
 
-    from engine.checkups import try_database, try_models, try_providers
+    from engine.checkups import try_database, try_models, try_providers, try_resolver
 
-    tried = await asyncio.gather(try_models(options), try_providers(options, db))
-    return [*tried[0], *tried[1], *spare_keys(options), *extras(options), *folders(options), try_database(db)]
+    tried = await asyncio.gather(try_models(options), try_providers(options, db), try_resolver(options))
+    rest = [*contact(options), *spare_keys(options), *extras(options), *folders(options), try_database(db)]
+    return [*(diagnosis for group in tried for diagnosis in group), *rest]
 
 
 def roles(options: Options) -> dict[str, str]:
@@ -96,6 +97,13 @@ def searches(options: Options) -> list[Diagnosis]:
         else:
             found.append(Diagnosis("search", "ok", f"{text}."))
     return found
+
+
+def contact(options: Options) -> list[Diagnosis]:
+    names = {parse_provider(text)[0] for text in options.search or default_chain(options)}
+    if options.contact or "wikipedia" not in names:
+        return []
+    return [Diagnosis("contact", "warn", "Optional: Wikipedia serves more after `footnote config set contact EMAIL`.")]
 
 
 def spare_keys(options: Options) -> list[Diagnosis]:

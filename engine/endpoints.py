@@ -44,25 +44,45 @@ def is_local(url: str) -> bool:
 
 @cache
 def certificates(*, needed: bool) -> "SSLContext":
-    """Loading them is slow, so clients share them. Plain HTTP gets a context that trusts nobody, and never uses it."""
+    """The system's certificates, as Anthropic's SDK finds them. Loading them is slow, so clients share them.
+
+    Plain HTTP gets a context that trusts nobody, and never uses it.
+    """
     import ssl
 
-    import httpx
+    if not needed:
+        return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    import httpx2
 
-    return httpx.create_ssl_context() if needed else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    return httpx2.create_ssl_context()
+
+
+def proxy_for(url: str) -> str | None:
+    """The proxy that the variables or the system name for this address."""
+    from urllib.request import getproxies, proxy_bypass
+
+    parts, proxies = urlsplit(url), getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(parts.netloc):
+        return None
+    # Desktops write socks:// for SOCKS 5.
+    return re.sub("^socks://", "socks5://", proxy) if "://" in proxy else f"http://{proxy}"
+
+
+def server_proxy(url: str) -> str | None:
+    """The proxy for a server that the user chose. None can reach a local one."""
+    return None if is_local(url) else proxy_for(url)
 
 
 def http_client(url: str, **settings: Any) -> "httpx.AsyncClient":
-    """Only connecting has a timeout: the caller sets the deadline."""
+    """A client for a server that the user chose. Only connecting has a timeout: the caller sets the deadline."""
     import httpx
 
     try:
-        # A proxy cannot reach a local server, and a transport of our own turns it off.
-        trusted = certificates(needed=True)
-        direct = httpx.AsyncHTTPTransport(verify=trusted) if is_local(url) else None
-        return httpx.AsyncClient(transport=direct, verify=trusted, timeout=httpx.Timeout(None, connect=5), **settings)
-    except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:
+        transport = httpx.AsyncHTTPTransport(verify=certificates(needed=True), proxy=server_proxy(url))
+    except (ValueError, OSError, httpx.InvalidURL) as error:
         raise BadInput(BAD_PROXY) from error
+    return httpx.AsyncClient(transport=transport, timeout=httpx.Timeout(None, connect=5), **settings)
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:

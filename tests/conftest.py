@@ -6,6 +6,7 @@ from scripted import Script, serve, serve_locally
 from web import Web
 
 from engine.home import database_path
+from engine.reading.web import guard
 from store.database import open_database
 
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
@@ -22,6 +23,7 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("FOOTNOTE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    monkeypatch.setattr(guard, "KNOWN_SITE", "93.184.216.34")  # An address, so that `doctor` looks no name up.
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
 

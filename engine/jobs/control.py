@@ -167,7 +167,8 @@ def launch(db: Database, run_id: str) -> None:
     command = [sys.executable, "-P", "-m", "engine.jobs.worker", str(database_file(db)), run.id]
     flags = 0
     if sys.platform == "win32":
-        flags = subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP
+        # DETACHED_PROCESS would make a virtual environment's launcher open a console.
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     quiet = subprocess.DEVNULL
     subprocess.Popen(
         command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=os.name == "posix", creationflags=flags

@@ -14,6 +14,7 @@ INDEX_FILE = re.compile(r"/(?:index\.(?:html?|php)|default\.aspx?)$")
 ARXIV_PAPER = re.compile(r"/(?:abs|pdf|html)/(.+?)(?:\.pdf)?")
 MOBILE_WIKI = re.compile(r"\.m(?=\.wik\w+\.org$)")
 FRAGMENT_WORDS = 5
+ASK_FOR_CONTACT = "Wikipedia wants to know who asks: run `footnote config set contact EMAIL`"
 
 
 def web_parts(url: str) -> SplitResult | None:

@@ -10,9 +10,13 @@ class Unreadable(Exception):
 class BadStatus(Unreadable):
     """The server answered with an error, at this address after any redirects."""
 
-    def __init__(self, status: int, url: str) -> None:
-        super().__init__(str(status))
+    def __init__(self, status: int, url: str, advice: str = "") -> None:
+        super().__init__(f"{status}; {advice}" if advice else str(status))
         self.status, self.url = status, url
+
+
+class Unreachable(Unreadable):
+    """The site did not answer, or asked to be left alone. That says nothing of the page."""
 
 
 class Refused(Unreadable):

@@ -3,28 +3,27 @@
 import asyncio
 import math
 import time
-from collections import deque
 
 from msgspec.structs import replace
 
+from engine.pacing import Pace, Resting
 from engine.search.base import Results, SearchRequest
 from engine.search.provider import Found, Provider, SearchFailed, Unreached
 from store.records.usage import Usage
 
-BLOCKED_SECONDS = 30.0
+BLOCKED_SECONDS = 300.0
 CONTROL_HOLDS_SECONDS = 20.0
 
 
 class Asker:
-    """Shared by all the researchers of a run."""
+    """Asks one provider for all the researchers of a run."""
 
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
-        self.starts: deque[float] = deque()
-        self.slots = asyncio.Semaphore(provider.at_once)
-        self.queue, self.controlling = asyncio.Lock(), asyncio.Lock()
-        self.rests_until = self.trusted_until = -math.inf
-        self.rests_because = ""
+        self.pace = Pace(f"search {provider.name} {provider.setup.argument}", provider.at_once)
+        self.controlling = asyncio.Lock()
+        self.trusted_until = -math.inf
+        self.given_up_because = ""
 
     async def ask(self, request: SearchRequest) -> Results:
         name = self.provider.name
@@ -42,33 +41,53 @@ class Asker:
         return Results(hits, (name,), usage=found.usage or self.provider.most)
 
     async def controlled(self, request: SearchRequest) -> Found:
-        found = await self.paced(request)
-        if self.provider.control and not found.hits:
-            async with self.controlling:
-                if time.monotonic() >= self.trusted_until:
-                    if not (await self.paced(SearchRequest(self.provider.control))).hits:
-                        reason = "it finds nothing even for a control query, so it is blocked. Wait, or add a provider"
-                        raise self.resting(SearchFailed(reason, rest=BLOCKED_SECONDS))
-                    self.trusted_until = time.monotonic() + CONTROL_HOLDS_SECONDS
+        """Until a provider that can be blocked has shown that it is not, its queries go one at a time."""
+        if not self.provider.control:
+            return await self.paced(request)
+        async with self.controlling:
+            if time.monotonic() >= self.trusted_until:
+                return await self.confirmed(await self.paced(request))
+        if (found := await self.paced(request)).hits:
+            self.trusted_until = time.monotonic() + CONTROL_HOLDS_SECONDS
+            return found
+        async with self.controlling:
+            return await self.confirmed(found)
+
+    async def confirmed(self, found: Found) -> Found:
+        """Tells an empty result from a block, by a query that always has results."""
+        if not found.hits and not (await self.paced(SearchRequest(self.provider.control))).hits:
+            reason = (
+                f"it is blocked: it answers, but finds nothing even for a control query. "
+                f"It rests for {BLOCKED_SECONDS / 60:.0f} minutes. Wait, or add a provider"
+            )
+            self.pace.rest(BLOCKED_SECONDS, reason)
+            raise SearchFailed(reason)
+        self.trusted_until = time.monotonic() + CONTROL_HOLDS_SECONDS
         return found
 
     async def paced(self, request: SearchRequest) -> Found:
-        async with self.slots:
-            async with self.queue:
-                if time.monotonic() < self.rests_until:
-                    raise SearchFailed(self.rests_because)
-                most, seconds = self.provider.rate  # A reply may have lowered it.
-                while len(self.starts) >= most:
-                    await asyncio.sleep(self.starts.popleft() + seconds - time.monotonic())
-                self.starts.append(start := time.monotonic())
-            try:
-                return await self.provider.find(request)
-            except SearchFailed as failure:
-                if isinstance(failure, Unreached) and start in self.starts:
-                    self.starts.remove(start)
-                raise self.resting(failure) from None
+        if self.given_up_because:
+            raise SearchFailed(self.given_up_because)
+        if not self.provider.outside:
+            return await self.provider.find(request)
+        self.pace.rate = self.provider.rate  # A reply may have lowered it.
+        try:
+            async with self.pace.turn() as start:
+                if self.given_up_because:
+                    raise Resting(self.given_up_because)
+                try:
+                    return await self.provider.find(request)
+                except SearchFailed as failure:
+                    self.heed(failure, start)
+                    raise
+        except Resting as reason:
+            raise SearchFailed(str(reason)) from None
 
-    def resting(self, failure: SearchFailed) -> SearchFailed:
-        if failure.rest:
-            self.rests_until, self.rests_because = time.monotonic() + failure.rest, str(failure)
-        return failure
+    def heed(self, failure: SearchFailed, start: float) -> None:
+        """What only the user can mend, such as a refused key, stops this run's searches and no other's."""
+        if isinstance(failure, Unreached):
+            self.pace.give_back(start)
+        if failure.rest == math.inf:
+            self.given_up_because = str(failure)
+        elif failure.rest:
+            self.pace.rest(failure.rest, str(failure))

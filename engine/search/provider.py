@@ -49,6 +49,7 @@ class Unreached(SearchFailed):
 class Provider(ABC):
     name: str
     most = Usage()  # What one search can cost.
+    outside = True  # Its queries leave this process.
     own = False  # Its hits are the user's own, and lead.
     paid = False  # It needs the user's yes.
     control = ""  # A query that always has results, for a provider that finds nothing when it is blocked.

@@ -39,6 +39,14 @@ class Page(Record, frozen=True):
     via: str = ""  # Where the text came from, if not from `url`: a provider's copy or an archive.
 
 
+class Validator(Record, frozen=True):
+    """How a site marked the version of a page that it sent."""
+
+    url: str  # After redirects.
+    etag: str = ""
+    modified: str = ""
+
+
 class Source(Record, frozen=True):
     number: int
     page: Page

@@ -24,8 +24,7 @@ def searxng_reply(*urls):
 
 def keyless_at(server, monkeypatch):
     """ddgs posts to /html on this server, and Wikipedia's search asks /w/api.php."""
-    monkeypatch.setattr(ddgs, "BACKENDS", "duckduckgo")
-    monkeypatch.setattr(ddgs, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(ddgs, "ENGINES", ("duckduckgo",))
     monkeypatch.setattr(web, "RETRY_SECONDS", 0)
     monkeypatch.setattr(Duckduckgo, "search_url", f"{server.url}/html")
     monkeypatch.setattr(wikipedia.Wikipedia, "url", server.url)

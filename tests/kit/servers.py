@@ -80,3 +80,19 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+class SocksProxy(Server):
+    """Speaks SOCKS 5, and has `site` answer whichever host is asked for. `hosts` lists those."""
+
+    def __init__(self, site):
+        super().__init__(None)
+        self.site, self.hosts, self.address = site, [], self.url.removeprefix("http://")
+
+    def finish_request(self, client, address):
+        client.recv(16)
+        client.sendall(b"\x05\x00")
+        asked = client.recv(300)
+        self.hosts.append(asked[5 : 5 + asked[4]].decode())
+        client.sendall(b"\x05\x00\x00\x01" + bytes(6))
+        self.site.finish_request(client, address)

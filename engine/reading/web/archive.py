@@ -2,14 +2,14 @@
 
 import json
 import re
-import time
 from datetime import UTC, date, datetime
 from http import HTTPStatus
 from urllib.parse import urlencode
 
+from engine.pacing import Pace, Resting
 from engine.reading.dates import date_in
 from engine.reading.errors import BadStatus, Unreadable
-from engine.reading.web.fetcher import Fetcher, Host
+from engine.reading.web.fetcher import PER_HOST, Fetcher
 from engine.reading.web.transfer import Reply
 
 WAYBACK = "https://web.archive.org"
@@ -21,8 +21,8 @@ REST_SECONDS = 60  # The archive blocks an address that goes on asking after a 4
 class Archive:
     def __init__(self, fetcher: Fetcher, url: str) -> None:
         self.fetcher, self.url = fetcher, url
-        self.index = Host(delay=INDEX_SECONDS)
-        self.rests_until = 0.0
+        self.pace, self.index = Pace(f"archive {url}", PER_HOST), Pace(f"archive index {url}", 1)
+        self.index.rate = (1, INDEX_SECONDS)
 
     async def copy_of(self, url: str, before: date | None) -> tuple[Reply, str]:
         """The last good copy up to the end of `before`, and its date. Raises `Unreadable`.
@@ -47,9 +47,9 @@ class Archive:
         return (reply, day) if day and not (before and day > before.isoformat()) else None
 
     async def last_good(self, url: str, last: str) -> str:
-        await self.index.take_turn(self.fetcher.limits.fetch_seconds)
         query = {"url": url, "to": last, "filter": "statuscode:200", "limit": "-1", "fl": "timestamp", "output": "json"}
-        listing = await self.get(f"/cdx/search/cdx?{urlencode(query)}")
+        async with self.index.turn():
+            listing = await self.get(f"/cdx/search/cdx?{urlencode(query)}")
         try:
             _header, *rows = json.loads(listing.body)
             return str(rows[-1][0])
@@ -57,11 +57,12 @@ class Archive:
             raise Unreadable("not archived") from None
 
     async def get(self, path: str) -> Reply:
-        if time.monotonic() < self.rests_until:
-            raise Unreadable("the archive has asked for a pause")
         try:
-            return await self.fetcher.get(self.url + path, obey_robots=False)
+            async with self.pace.turn():
+                return await self.fetcher.get(self.url + path, obey_robots=False)
+        except Resting as reason:
+            raise Unreadable(str(reason)) from None
         except BadStatus as error:
             if error.status == HTTPStatus.TOO_MANY_REQUESTS:
-                self.rests_until = time.monotonic() + REST_SECONDS
+                self.pace.rest(REST_SECONDS, "the archive has asked for a pause")
             raise

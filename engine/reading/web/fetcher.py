@@ -5,45 +5,35 @@ import base64
 import re
 import time
 import zlib
-from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import timedelta
+from email.utils import parsedate_to_datetime
 from html import unescape
 from typing import Any
 
 import httpx
+from socksio import SOCKSError
 
 from engine.endpoints import retry_after
-from engine.reading.addresses import user_agent, web_parts
-from engine.reading.errors import BadStatus, Disallowed, Refused, Unreadable, over_limit
+from engine.pacing import Pace, Resting, forget_old_paces
+from engine.reading.addresses import ASK_FOR_CONTACT, on_site, user_agent, web_parts
+from engine.reading.errors import BadStatus, Disallowed, Refused, Unreachable, Unreadable, over_limit
 from engine.reading.web.guard import Guard
-from engine.reading.web.transfer import Reply, transfer
+from engine.reading.web.transfer import Connector, Reply, transfer
+from store.records.evidence import Validator
 from store.records.options import Options
 
 ROBOT_NAME = "Footnote"
 ROBOTS_BYTES = 512_000
 PER_HOST = 4
-LONGEST_WAIT = 10  # Seconds, for Retry-After and Crawl-delay.
+LONGEST_PAUSE = 10  # Seconds of Retry-After that are waited for.
+LONGEST_DELAY = 120  # Seconds of Crawl-delay between two pages. At more, a run would not end.
+ROBOTS_AGAIN = 30  # Seconds until a robots.txt that could not be had is asked for again.
 STUB_BYTES = 4_000
 REFRESH = re.compile(r"""(?i)content=["']?[0-5]\s*;\s*url=['"]?([^'">\s]+)""")
 REDIRECTS = (301, 302, 303, 307, 308)
-
-
-@dataclass
-class Host:
-    slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(PER_HOST))
-    delay: float = 0  # Between requests, as its robots.txt asks.
-    next_turn: float = 0
-    paused_until: float = 0  # It asked for a pause, which is waited for.
-    closed_until: float = 0  # It asked for a longer pause than Footnote waits.
-
-    async def take_turn(self, patience: float) -> None:
-        """A long queue for one slow site would hold up a whole round, so a page at its end is given up."""
-        now = time.monotonic()
-        turn = max(now, self.next_turn)
-        if turn - now > patience:
-            raise Unreadable(f"the site allows one page in {self.delay:g} s, and too many are waiting")
-        self.next_turn = turn + self.delay
-        await asyncio.sleep(turn - now)
+NOT_MODIFIED = 304
+SETTLED = timedelta(seconds=60)  # A page that was modified later than this may change again under the same date.
 
 
 @dataclass
@@ -51,22 +41,26 @@ class Trip:
     """What one fetch keeps across its redirects. Time in Footnote's own queue is not counted."""
 
     seconds: float
+    headers: dict[str, str] = field(default_factory=dict)
+    delay: float = 0  # As the robots.txt of the present host asks.
     cookies: httpx.Cookies = field(default_factory=httpx.Cookies)
 
 
 class Fetcher:
     def __init__(self, options: Options, guard: Guard) -> None:
-        self.limits, self.guard = options.limits, guard
+        self.limits, self.contact, self.guard = options.limits, options.contact, guard
         self.headers = {
             "User-Agent": user_agent(options.contact),
             "Accept": "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8",
             "Accept-Encoding": "gzip, deflate",
         }
-        self.hosts: defaultdict[bytes, Host] = defaultdict(Host)
+        self.connector = Connector()
+        self.hosts: dict[bytes, Pace] = {}
+        self.crawls: dict[bytes, Pace] = {}
         self.robots: dict[str, asyncio.Task[Any]] = {}
 
-    async def get(self, url: str, *, obey_robots: bool = True) -> Reply:
-        """The successful reply at the end of any redirects."""
+    async def get(self, url: str, *, obey_robots: bool = True, unless: Validator | None = None) -> Reply:
+        """The successful reply at the end of any redirects; or a 304, if the page is still as `unless` knew it."""
         trip = Trip(self.limits.fetch_seconds)
         try:
             target = httpx.URL(url.strip())
@@ -75,49 +69,60 @@ class Fetcher:
                     raise Refused("not a web address")
                 if obey_robots:
                     await self.ask_robots(target, trip)
-                reply = await self.patient_request(target.copy_with(fragment=None), trip)
+                target = target.copy_with(fragment=None)
+                trip.headers = conditions(unless) if unless and unless.url == str(target) else {}
+                reply = await self.patient_request(target, trip)
                 if reply.status in REDIRECTS and "location" in reply.headers:
                     target = target.join(reply.headers["location"])
                 elif refresh := refresh_target(reply):
                     target = target.join(refresh)
-                elif httpx.codes.is_success(reply.status):
+                elif httpx.codes.is_success(reply.status) or (trip.headers and reply.status == NOT_MODIFIED):
                     return reply
                 else:
-                    raise BadStatus(reply.status, reply.url)
+                    raise BadStatus(reply.status, reply.url, self.advice_on(reply))
+        except Resting as reason:
+            raise Unreachable(str(reason)) from None
         except TimeoutError:
-            raise Unreadable(str(over_limit("too slow", "fetch_seconds", self.limits.fetch_seconds))) from None
+            raise Unreachable(str(over_limit("too slow", "fetch_seconds", self.limits.fetch_seconds))) from None
         except (httpx.InvalidURL, ValueError):
             raise Refused("not a valid address") from None
-        except (httpx.HTTPError, OSError, zlib.error) as error:
-            raise Unreadable(failure(error)) from None
+        except (httpx.HTTPError, OSError, zlib.error, SOCKSError) as error:
+            raise Unreachable(failure(error)) from None
         raise Unreadable(str(over_limit("too many redirects", "redirects", self.limits.redirects)))
 
+    def advice_on(self, reply: Reply) -> str:
+        wants_contact = reply.status in (403, 429) and not self.contact and on_site(reply.url, "wikipedia.org")
+        return ASK_FOR_CONTACT if wants_contact else ""
+
     async def patient_request(self, url: httpx.URL, trip: Trip) -> Reply:
-        host = self.hosts[url.netloc]
+        host = self.hosts.setdefault(url.netloc, Pace(f"host {url.netloc!r}", PER_HOST))
         reply = await self.request(url, host, trip)
         if reply.status in (429, 503) and (wait := retry_after(reply.headers)) is not None:
-            if wait > min(LONGEST_WAIT, trip.seconds):
-                host.closed_until = time.monotonic() + wait
-                raise Unreadable(f"{reply.status}; the site asks for a pause of {wait:.0f} s")
-            host.paused_until = max(host.paused_until, time.monotonic() + wait)
+            if wait > min(LONGEST_PAUSE, trip.seconds):
+                host.rest(wait, "the site has asked for a pause")
+                raise Unreachable(f"{reply.status}; the site asks for a pause of {wait:.0f} s")
+            host.pause(wait)
             trip.seconds -= wait
             return await self.request(url, host, trip)
         return reply
 
-    async def request(self, url: httpx.URL, host: Host, trip: Trip) -> Reply:
-        await host.take_turn(self.limits.fetch_seconds)
-        async with host.slots:
-            await asyncio.sleep(host.paused_until - time.monotonic())
+    async def request(self, url: httpx.URL, host: Pace, trip: Trip) -> Reply:
+        if trip.delay:
+            # A queue apart from the host's, in which no other run's request for robots.txt has to stand.
+            crawl = self.crawls.setdefault(url.netloc, Pace(f"crawl {url.netloc!r}", 1))
+            crawl.rate = (1, trip.delay)
+            async with crawl.turn(LONGEST_DELAY):
+                pass
+        async with host.turn():
             started = time.monotonic()
-            if started < host.closed_until:
-                raise Unreadable("the site has asked for a pause")
             async with asyncio.timeout(trip.seconds):
                 addresses = await self.guard.check(str(url))
-                request = httpx.Request("GET", url.copy_with(userinfo=b""), headers=self.headers, cookies=trip.cookies)
+                headers = self.headers | trip.headers
+                request = httpx.Request("GET", url.copy_with(userinfo=b""), headers=headers, cookies=trip.cookies)
                 if url.userinfo:
                     secret = base64.b64encode(f"{url.username}:{url.password}".encode()).decode()
                     request.headers["Authorization"] = f"Basic {secret}"
-                reply = await transfer(request, addresses, trip.cookies, self.limits)
+                reply = await transfer(request, addresses, trip.cookies, self.limits, self.connector)
             trip.seconds -= time.monotonic() - started
             return reply
 
@@ -125,29 +130,46 @@ class Fetcher:
         address = f"{url.scheme}://{url.netloc.decode()}/robots.txt"
         if address not in self.robots:
             self.robots[address] = asyncio.create_task(self.read_robots(address))
-        started = time.monotonic()
         rules = await asyncio.shield(self.robots[address])
-        trip.seconds -= time.monotonic() - started
+        if isinstance(rules, Unreadable):
+            raise Unreachable(str(rules))
         if rules and not rules.can_fetch(str(url), ROBOT_NAME):
             raise Disallowed("robots.txt forbids it")
+        trip.delay = (rules and rules.crawl_delay(ROBOT_NAME)) or 0
 
     async def read_robots(self, address: str) -> Any:
-        """The site's rules, or None if it gives none."""
+        """The site's rules; None if it gives none; or why they could not be had, which forbids all (RFC 9309)."""
         try:
-            async with asyncio.timeout(min(5, self.limits.fetch_seconds / 4)):
-                reply = await self.get(address, obey_robots=False)
-        except (Unreadable, TimeoutError):
-            return None
+            reply = await self.get(address, obey_robots=False)
+        except Unreadable as reason:
+            if not (isinstance(reason, Unreachable) or (isinstance(reason, BadStatus) and reason.status >= 500)):
+                return None
+            asyncio.get_running_loop().call_later(ROBOTS_AGAIN, self.robots.pop, address)
+            return Unreachable(f"{reason}, for its robots.txt") if isinstance(reason, BadStatus) else reason
         from protego import Protego
 
-        rules = await asyncio.to_thread(Protego.parse, reply.body[:ROBOTS_BYTES].decode("utf-8-sig", "replace"))
-        self.hosts[httpx.URL(address).netloc].delay = min(rules.crawl_delay(ROBOT_NAME) or 0, LONGEST_WAIT)
-        return rules
+        return await asyncio.to_thread(Protego.parse, reply.body[:ROBOTS_BYTES].decode("utf-8-sig", "replace"))
 
     async def aclose(self) -> None:
         for task in self.robots.values():
             task.cancel()
         await asyncio.gather(*self.robots.values(), return_exceptions=True)
+        forget_old_paces()
+
+
+def validator_of(reply: Reply) -> Validator | None:
+    """What the site can be asked later to learn whether the page has changed."""
+    etag, modified = (reply.headers.get(name, "") for name in ("etag", "last-modified"))
+    try:
+        settled = parsedate_to_datetime(reply.headers.get("date", "")) - parsedate_to_datetime(modified) >= SETTLED
+    except (ValueError, TypeError, OverflowError):
+        settled = False
+    known = Validator(reply.url, etag * etag.isascii(), modified * (settled and modified.isascii()))
+    return known if known.etag or known.modified else None
+
+
+def conditions(known: Validator) -> dict[str, str]:
+    return {"If-None-Match": known.etag} if known.etag else {"If-Modified-Since": known.modified}
 
 
 def refresh_target(reply: Reply) -> str:
@@ -161,7 +183,7 @@ def refresh_target(reply: Reply) -> str:
 
 
 def failure(error: Exception) -> str:
-    if isinstance(error, httpx.ProxyError):
+    if isinstance(error, httpx.ProxyError | SOCKSError):
         return "the proxy refused it"
     if "CERTIFICATE_VERIFY_FAILED" in str(error):
         return "untrusted certificate"

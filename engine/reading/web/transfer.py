@@ -1,16 +1,21 @@
 """One HTTP request, to an address that was checked, with a body of bounded size."""
 
+import asyncio
+import time
 import zlib
 from dataclasses import dataclass
-from urllib.request import getproxies, proxy_bypass
+from itertools import zip_longest
+from typing import Any
 
 import httpx
 
-from engine.endpoints import certificates
-from engine.reading.errors import Unreadable, over_limit
+from engine.endpoints import certificates, proxy_for
+from engine.reading.errors import Unreachable, Unreadable, over_limit
 from store.records.options import Limits
 
-CONNECT_SECONDS = 4  # For each address but the last.
+CONNECTING = {"connect": 10}  # Seconds.
+HEAD_START = 0.25  # Seconds, as RFC 8305 advises.
+DEAD_SECONDS = 60
 ANY_HEADER, NO_HEADER = 32 + zlib.MAX_WBITS, -zlib.MAX_WBITS
 FILE_SIGNATURES = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -24,23 +29,81 @@ class Reply:
     charset: str | None
 
 
-def proxy_for(url: httpx.URL) -> str | None:
-    proxies = getproxies()
-    proxy = proxies.get(url.scheme) or proxies.get("all")
-    if not proxy or proxy_bypass(url.netloc.decode()):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+class Connector:
+    """Connects to a host's addresses side by side, and remembers those that were dead or slow."""
+
+    def __init__(self) -> None:
+        self.dead_until: dict[tuple[str, int | None], float] = {}
+        self.outrun: set[str] = set()
+
+    def in_order(self, addresses: list[str], port: int | None) -> list[str]:
+        """The living ones, with IPv6 and IPv4 in turns."""
+        living = [each for each in addresses if self.dead_until.get((each, port), 0) < time.monotonic()]
+        families = ([each for each in living if (":" in each) == is_six] for is_six in (True, False))
+        turns = zip_longest(*sorted(families, key=lambda family: family[:1] != living[:1]))
+        return sorted((each for turn in turns for each in turn if each), key=self.outrun.__contains__)
+
+    async def send(
+        self, transport: httpx.AsyncHTTPTransport, request: httpx.Request, addresses: list[str]
+    ) -> httpx.Response:
+        """Each address gets a head start on the next. The request goes to the first that accepts, and to no other."""
+        if not addresses:
+            raise Unreachable("no such host")
+        port, attempts = request.url.port, {}
+        winner: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+
+        async def attempt(address: str) -> httpx.Response | None:
+            async def trace(event: str, info: dict[str, Any]) -> None:
+                if event != "connection.connect_tcp.complete":
+                    return
+                if winner.done():
+                    await info["return_value"].aclose()
+                    raise asyncio.CancelledError
+                winner.set_result(address)
+
+            extensions = {"sni_hostname": request.url.raw_host.decode(), "timeout": CONNECTING, "trace": trace}
+            pinned = httpx.Request("GET", request.url.copy_with(host=address), headers=request.headers)
+            pinned.extensions = extensions
+            try:
+                return await transport.handle_async_request(pinned)
+            except (httpx.ConnectError, httpx.ConnectTimeout):
+                if winner.done() and winner.result() == address:  # It accepted, and TLS failed.
+                    raise
+                self.dead_until[address, port] = time.monotonic() + DEAD_SECONDS
+                return None
+
+        try:
+            waiting = self.in_order(addresses, port)
+            while not winner.done():
+                if waiting:
+                    attempts[waiting[0]] = asyncio.ensure_future(attempt(waiting[0]))
+                    del waiting[0]
+                if not (trying := [each for each in attempts.values() if not each.done()]):
+                    raise Unreachable("could not connect")
+                racing: list[asyncio.Future[Any]] = [winner, *trying]
+                await asyncio.wait(racing, timeout=HEAD_START if waiting else None, return_when="FIRST_COMPLETED")
+            self.outrun = (self.outrun | attempts.keys()) - {winner.result()}
+            response = await attempts[winner.result()]
+            assert response is not None
+            return response
+        finally:
+            for each in attempts.values():
+                each.cancel()
+            await asyncio.gather(*attempts.values(), return_exceptions=True)
 
 
-async def transfer(request: httpx.Request, addresses: list[str], cookies: httpx.Cookies, limits: Limits) -> Reply:
-    url, proxy = request.url, proxy_for(request.url)
+async def transfer(
+    request: httpx.Request, addresses: list[str], cookies: httpx.Cookies, limits: Limits, connector: Connector
+) -> Reply:
+    url, proxy = request.url, proxy_for(str(request.url))
     try:
         transport = httpx.AsyncHTTPTransport(verify=certificates(needed=url.scheme == "https"), proxy=proxy)
-    except (ValueError, ImportError, OSError, httpx.InvalidURL) as error:
-        raise Unreadable(f"unusable proxy or certificate setting ({type(error).__name__})") from None
+    except (ValueError, OSError, httpx.InvalidURL) as error:
+        raise Unreachable(f"unusable proxy or certificate setting ({type(error).__name__})") from None
     # A connection serves one request, so one that was verified for a host never carries another's.
     async with transport:
-        response = await (transport.handle_async_request(request) if proxy else connect(transport, request, addresses))
+        sending = transport.handle_async_request(request) if proxy else connector.send(transport, request, addresses)
+        response = await sending
         response.request = request
         try:
             cookies.extract_cookies(response)
@@ -48,24 +111,6 @@ async def transfer(request: httpx.Request, addresses: list[str], cookies: httpx.
         finally:
             await response.aclose()
     return Reply(str(url), response.status_code, response.headers, body, response.charset_encoding)
-
-
-async def connect(transport: httpx.AsyncHTTPTransport, request: httpx.Request, addresses: list[str]) -> httpx.Response:
-    async def attempt(address: str, seconds: float | None) -> httpx.Response:
-        extensions = {"sni_hostname": request.url.raw_host.decode(), "timeout": {"connect": seconds}}
-        pinned = request.url.copy_with(host=address)
-        return await transport.handle_async_request(
-            httpx.Request("GET", pinned, headers=request.headers, extensions=extensions)
-        )
-
-    if not addresses:
-        raise Unreadable("no such host")
-    for address in addresses[:-1]:
-        try:
-            return await attempt(address, CONNECT_SECONDS)
-        except (httpx.ConnectError, httpx.ConnectTimeout):
-            continue
-    return await attempt(addresses[-1], None)
 
 
 async def bounded_body(response: httpx.Response, limits: Limits) -> bytes:

@@ -5,13 +5,12 @@ import asyncio
 from engine.search.base import SearchRequest
 from engine.search.provider import HITS, Found, Provider, Unreached, language_of, web_hit, without_bangs
 
-# Left to itself, ddgs asks two encyclopedias first.
-BACKENDS = "duckduckgo,brave,mojeek,startpage,yahoo"
+ENGINES = ("duckduckgo", "brave", "mojeek", "yahoo", "startpage")  # Left to itself, ddgs asks encyclopedias first.
 COUNTRIES = {
     "ar": "xa", "cs": "cz", "da": "dk", "el": "gr", "en": "us", "he": "il", "hi": "in", "ja": "jp", "ko": "kr",
     "nb": "no", "pt": "br", "sv": "se", "uk": "ua", "vi": "vn", "zh": "cn",
 }  # fmt: skip
-RETRY_SECONDS = 1.0
+UNREACHED_SECONDS = 15
 
 
 class Ddgs(Provider):
@@ -19,11 +18,13 @@ class Ddgs(Provider):
     control = "weather"
     rate = (3, 2)  # No limit is published; bursts get an address blocked.
     at_once = 3
+    working = ""  # The engine that last had results, which is asked first.
 
     async def find(self, request: SearchRequest) -> Found:
         return await asyncio.to_thread(self.scrape, request)
 
     def scrape(self, request: SearchRequest) -> Found:
+        """Asks one engine at a time: asked together, one that is broken hides that the others answered."""
         from ddgs import DDGS
         from ddgs.results import TextResult
 
@@ -31,12 +32,17 @@ class Ddgs(Provider):
         getattr(TextResult, "_normalizers", {}).pop("href", None)
         language = language_of(request)
         region = f"{COUNTRIES.get(language, language)}-{language}"
-        try:
-            results = DDGS(timeout=5).text(
-                without_bangs(request.text), region=region, max_results=HITS, backend=BACKENDS
-            )
-        except Exception as error:  # Its HTTP client has errors of its own, as for an unusable proxy.
-            if str(error) == "No results found.":
-                return Found([])
-            raise Unreached("cannot reach any search engine. Check the network", retry=RETRY_SECONDS) from error
-        return Found([hit for row in results for hit in web_hit(row.get("href"), row.get("title"), row.get("body"))])
+        reached = False
+        for engine in sorted(ENGINES, key=lambda name: name != self.working):
+            try:
+                rows = DDGS(timeout=5).text(
+                    without_bangs(request.text), region=region, max_results=HITS, backend=engine
+                )
+            except Exception as error:  # Its HTTP client has errors of its own, as for an unusable proxy.
+                reached |= str(error) == "No results found."
+                continue
+            self.working = engine
+            return Found([hit for row in rows for hit in web_hit(row.get("href"), row.get("title"), row.get("body"))])
+        if not reached:
+            raise Unreached("cannot reach any search engine. Check the network", rest=UNREACHED_SECONDS)
+        return Found([])

@@ -18,6 +18,7 @@ PUBLIC = ("http://", "https://", "pydoc:")
 
 class Library(Provider):
     name = "library"
+    outside = False
     under: str | None = None  # Search the indexed files whose path starts so, and not the pages that runs have read.
 
     async def find(self, request: SearchRequest) -> Found:

@@ -2,11 +2,13 @@
 
 import html
 import json
+import math
 import re
 from urllib.parse import quote
 
 import httpx
 
+from engine.reading.addresses import ASK_FOR_CONTACT
 from engine.search.base import SearchRequest
 from engine.search.provider import HITS, Found, SearchFailed, Setup, language_of, one_line, web_hit, without_operators
 from engine.search.web import RETRY_SECONDS, WebProvider, records
@@ -48,5 +50,7 @@ class Wikipedia(WebProvider):
 
     def failure(self, response: httpx.Response, message: str) -> SearchFailed:
         if response.status_code in (403, 429) and not self.setup.options.contact:
-            message = "it allows more once you run `footnote config set contact EMAIL`"
+            message = ASK_FOR_CONTACT
+        if response.status_code == httpx.codes.FORBIDDEN:
+            return SearchFailed(f"the search was refused (403: {message or 'no reason given'})", rest=math.inf)
         return super().failure(response, message)

@@ -1,11 +1,14 @@
 import logging
+import time
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 from model_servers import anthropic_error, anthropic_events, event_stream
 from searching import search
 from servers import Response, Server
 
+from engine import pacing
 from engine.search import asking, web
 from engine.search.base import Hit, Results, SearchRequest
 from store.records.options import Limits
@@ -21,11 +24,13 @@ OVER_HTTP = ["searxng", "wikipedia", "brave", "tavily", "exa", "arxiv", "openale
 @pytest.fixture
 def waits(monkeypatch):
     """The pauses that were asked for, which are not made."""
-    asked = []
+    asked, clock = [], [time.time()]
 
     async def sleep(seconds):
         asked.append(round(seconds))
+        clock[0] += seconds + 0.001
 
+    monkeypatch.setattr(pacing, "time", SimpleNamespace(time=lambda: clock[0]))
     monkeypatch.setattr(asking.asyncio, "sleep", sleep)
     return asked
 
@@ -181,7 +186,7 @@ MONTH_SPENT = {"X-RateLimit-Limit": "50, 2000", "X-RateLimit-Remaining": "49, 0"
         ("searxng", Response("Forbidden", 403), "JSON is off (403). Add `json` under search.formats", 1),
         ("searxng", {"results": [], "unresponsive_engines": [["bing", "timeout"]]}, "its engines did not answer", 2),
         ("wikipedia", {"error": {"info": "Search is too busy"}}, "the search failed (Search is too busy)", 2),
-        ("wikipedia", Response("", 429, {"Retry-After": "60"}), "rate-limited (429: it allows more once you", 1),
+        ("wikipedia", Response("", 429, {"Retry-After": "60"}), "rate-limited (429: Wikipedia wants to know", 1),
         ("brave", Response({"error": {"detail": "The token is invalid."}}, 422), "the key was refused (422", 1),
         ("brave", Response("", 429, MONTH_SPENT), "rate-limited (429)", 1),
         ("tavily", Response({"detail": {"error": f"No {KEY}"}}, 401), "the key was refused (401: No [key])", 1),
@@ -210,7 +215,7 @@ async def test_a_retry_obeys_retry_after_and_the_rate_limit(ask, waits):
     await ask("searxng", Response("", 429, {"Retry-After": "7"}))
     assert waits == [7]
     await ask("arxiv", Response("", 503))
-    assert waits[-1] == 3
+    assert waits[1:] == [0, 2]  # The retry's half second, and the rest of arXiv's three.
 
 
 async def test_brave_is_paced_to_the_plan_that_its_refusal_names(db, monkeypatch, waits):
@@ -255,3 +260,24 @@ async def test_an_unusable_proxy_variable_is_named(db, monkeypatch):
     found = await search(db, "searxng:http://search.example")
 
     assert found.errors[0].startswith("searxng: The proxy or certificate variables cannot be used.")
+
+
+async def test_a_rate_limit_holds_across_runs(db, waits):
+    with Server(lambda _: Response(FEED)) as server:
+        for _ in range(3):
+            await search(db, f"arxiv:{server.url}")
+
+    assert waits == [3, 3]
+
+
+async def test_a_provider_that_one_run_was_told_to_leave_alone_is_left_alone_by_the_next(db):
+    with Server(lambda _: Response("", 406)) as server:
+        first, second = [await search(db, f"arxiv:{server.url}") for _ in range(2)]
+
+    assert (second, len(server.requests)) == (first, 1)
+
+
+async def test_wikipedias_refusal_names_the_contact_setting(ask):
+    found, _ = await ask("wikipedia", Response("", 403))
+
+    assert "`footnote config set contact EMAIL`" in found.errors[0]

@@ -1,8 +1,10 @@
+import asyncio
 import threading
 from contextlib import aclosing
 from urllib.parse import parse_qs
 
 import pytest
+from ddgs.engines.mojeek import Mojeek
 from model_servers import anthropic_events, event_stream
 from searching import duckduckgo_reply, keyless_at, search, searxng_reply
 from servers import Response, Server
@@ -10,6 +12,7 @@ from servers import Response, Server
 from engine.errors import BadInput
 from engine.search.base import Hit, Results, SearchRequest
 from engine.search.fusion import fuse
+from engine.search.providers import ddgs
 from engine.search.searcher import Searcher
 from store.records.options import McpServer, Options
 from store.records.usage import Usage
@@ -114,7 +117,22 @@ async def test_a_control_query_tells_a_blocked_provider_from_an_empty_one(db, ke
 
     assert [hit.provider for hit in found.hits] == ["wikipedia"]
     assert found.answered == (("wikipedia",) if blocked else ("ddgs", "wikipedia"))
-    assert ["so it is blocked" in error for error in found.errors] == [True] * blocked
+    assert ["it is blocked" in error for error in found.errors] == [True] * blocked
+
+
+async def test_a_block_is_no_dead_network_though_one_engine_is_broken_and_it_is_rested(db, keyless, monkeypatch):
+    replies, server = keyless
+    replies |= {"/html": lambda _: Response("", 202), "/w/api.php": lambda _: NOTHING}
+    with Server(None) as gone:
+        monkeypatch.setattr(Mojeek, "search_url", gone.url)
+    monkeypatch.setattr(ddgs, "ENGINES", ("duckduckgo", "mojeek"))
+
+    found = [await search(db, "ddgs")]
+    async with aclosing(Searcher(Options(search=("ddgs",)), db)) as another_run:
+        found += await asyncio.gather(*(another_run.search(SearchRequest(f"writers {n}")) for n in range(8)))
+
+    assert {each.errors[0].partition(": it answers")[0] for each in found} == {"ddgs: it is blocked"}
+    assert len(server.requests) == 2
 
 
 async def test_with_no_network_each_provider_says_so(db, keyless):

@@ -1,10 +1,12 @@
 import pytest
+from documents import resolver
 from model_servers import anthropic_error, anthropic_server, openai_server
 from searching import keyless_at, searxng_reply
 from servers import Response, Server
 from shell import footnote
 
 from engine.doctor import survey
+from engine.reading.web import guard
 from engine.settings import load_options
 
 
@@ -22,6 +24,7 @@ def test_a_first_start_says_what_happens_without_a_key():
         ("model", "warn"),
         ("key", "warn"),
         ("search", "ok"),
+        ("contact", "warn"),
         ("settings", "ok"),
         ("data", "ok"),
     ]
@@ -83,3 +86,19 @@ def test_a_damaged_database_is_a_finding(home):
     result = footnote("doctor", "--search", "none", "--json")
 
     assert (result.code, [status for status, _ in about(result, "database")]) == (1, ["fail"])
+
+
+@pytest.mark.parametrize(
+    "made_up", [("198.18.0.9", "fdfe:dcba:9876::9"), ("fc00::9",), ("100.64.3.9", "fd77:1:2:3::9")], ids=str
+)
+def test_behind_a_tunnel_it_names_one_setting_that_works(web, monkeypatch, made_up):
+    monkeypatch.setattr(guard, "KNOWN_SITE", "wiki.test")
+    monkeypatch.setattr(guard, "system_resolver", resolver(*made_up))
+
+    def network():
+        found = footnote("doctor", "--search", web.search, "--json").json
+        return [each["text"] for each in found if each["subject"] == "network"]
+
+    (advice,) = network()
+    assert footnote(*advice.split("`")[1].split()[1:]).code == 0
+    assert network() == []

@@ -1,15 +1,19 @@
 import asyncio
 import gzip
 import itertools
+import socket
+import sys
 import threading
 import time
 import zlib
+from contextlib import ExitStack, contextmanager
 
 import pytest
-from documents import PROSE, html, outcome, pdf
+from documents import PROSE, html, outcome, pdf, resolver
 from servers import Response, Server
 
 from engine.reading.reader import Reader
+from engine.reading.web.transfer import Connector
 from store.records.options import Limits, Options
 
 PAGE = html(f"<p>{PROSE}</p>")
@@ -90,15 +94,83 @@ async def test_a_long_retry_after_leaves_the_host_alone():
     assert paths(server) == ["/robots.txt", "/"]
 
 
-async def test_a_page_at_the_end_of_a_long_queue_for_a_slow_site_is_given_up():
-    with site({"/robots.txt": Response("User-agent: *\nCrawl-delay: 15"), "/": Response(PAGE)}) as server:
-        reader = Reader(Options(limits=Limits(fetch_seconds=25)), [server.url])
-        reads = [asyncio.create_task(reader.read(f"{server.url}/?{n}", copy="The abstract.")) for n in range(4)]
-        first, last = await reads[0], await reads[3]
-        for waiting in reads:
-            waiting.cancel()
-        await reader.aclose()
-    assert (first.text, last.text) == (PROSE, "The abstract.")
+async def test_a_crawl_delay_makes_a_page_late_and_not_lost_and_holds_across_runs():
+    arrivals = []
+
+    def respond(request):
+        if request.path == "/robots.txt":
+            return Response("User-agent: *\nCrawl-delay: 0.3")
+        arrivals.append(time.monotonic())
+        return Response(PAGE)
+
+    with Server(respond) as server:
+        runs = [Reader(Options(limits=Limits(fetch_seconds=1)), [server.url]) for _ in range(2)]
+        began = time.monotonic()
+        pages = await asyncio.gather(*(runs[n % 2].read(f"{server.url}/{n}", copy="The abstract.") for n in range(10)))
+        await asyncio.gather(*(run.aclose() for run in runs))
+
+    assert [page.text for page in pages] == [PROSE] * 10
+    assert max(arrivals) - began >= 9 * 0.3
+
+
+def never():
+    time.sleep(2)
+    yield b""
+
+
+@pytest.mark.parametrize(
+    ("robots", "reason"),
+    [
+        (lambda: Response(status=503), "503, for its robots.txt"),
+        (lambda: Response(never()), "too slow: limits.fetch_seconds is 0.5"),
+    ],
+)
+async def test_a_robots_txt_that_cannot_be_had_forbids_the_site(robots, reason):
+    with site({"/robots.txt": robots(), "/": Response(PAGE)}) as server:
+        assert await fetch(server, fetch_seconds=0.5) == reason
+
+    assert paths(server) == ["/robots.txt"]
+
+
+@contextmanager
+def silent_at(host, port):
+    """An address at which connecting hangs, since its listener's queue is full."""
+    with socket.socket() as listener, ExitStack() as waiting:
+        listener.bind((host, port))
+        listener.listen(0)
+        for _ in range(3):
+            client = waiting.enter_context(socket.socket())
+            client.setblocking(False)
+            client.connect_ex((host, port))
+        yield
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs further loopback addresses")
+async def test_dead_addresses_are_tried_beside_the_living_one_and_then_last():
+    with site({"/robots.txt": Response("User-agent: *\nDisallow: /secret"), "/": Response(PAGE)}) as server:
+        port, addresses = server.server_address[1], ["127.0.0.2", "127.0.0.3", "127.0.0.1"]
+        with silent_at("127.0.0.2", port), silent_at("127.0.0.3", port):
+            options = Options(allow_net=("127.0.0.0/8",), limits=Limits(fetch_seconds=3.5))
+            reader = Reader(options, resolve=resolver(*addresses))
+            page = await reader.read(f"http://wiki.test:{port}/")
+            order = reader.fetcher.connector.in_order(addresses, port)
+            forbidden = await outcome(reader, f"http://wiki.test:{port}/secret")
+
+    assert (page.text, order[0], forbidden) == (PROSE, "127.0.0.1", "robots.txt forbids it")
+    assert paths(server) == ["/robots.txt", "/"]
+
+
+def test_the_families_take_turns():
+    addresses = ["::1", "::2", "127.0.0.1", "127.0.0.2"]
+    assert Connector().in_order(addresses, 80) == ["::1", "127.0.0.1", "::2", "127.0.0.2"]
+
+
+async def test_wikipedias_refusal_of_a_page_names_the_contact_setting():
+    with site({"/": Response(status=403)}) as server:
+        reader = Reader(Options(allow_net=("127.0.0.1",), archive=False), resolve=resolver("127.0.0.1"))
+        reason = await outcome(reader, server.url.replace("127.0.0.1", "en.wikipedia.org"))
+
+    assert reason == "403; Wikipedia wants to know who asks: run `footnote config set contact EMAIL`"
 
 
 def encoded(body, encoding):

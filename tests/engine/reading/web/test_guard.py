@@ -1,4 +1,6 @@
+import platform
 import ssl
+from contextlib import aclosing
 from datetime import datetime
 
 import pytest
@@ -7,9 +9,13 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from documents import PROSE, outcome, resolver
-from servers import Response, Server
+from model_servers import anthropic_events, event_stream
+from searching import search
+from servers import Response, Server, SocksProxy
 
 from engine.endpoints import certificates
+from engine.models.base import Prompt
+from engine.models.registry import open_model
 from engine.reading.errors import Refused
 from engine.reading.reader import Reader
 from engine.reading.web.guard import Guard
@@ -58,9 +64,28 @@ async def test_one_private_answer_among_public_ones_is_refused(address):
         await Guard([], [], resolver("93.184.216.34", address)).check("http://wiki.test/")
 
 
-async def test_behind_a_tunnel_that_invents_addresses_the_advice_covers_them_all():
-    with pytest.raises(Refused, match=r"--allow-net 198\.18\.0\.0/15$"):
-        await Guard([], [], resolver("198.18.0.84")).check("http://wiki.test/")
+@pytest.mark.parametrize(
+    ("one_site", "another"),
+    [
+        (["198.18.0.84"], ["198.19.3.1"]),
+        (["fdfe:dcba:9876::54", "198.18.0.84"], ["fdfe:dcba:9876::55", "198.18.0.85"]),
+        (["fd12:3456::54", "198.18.0.84"], ["fd12:3456::55", "198.18.0.85"]),
+        (["fc00::54"], ["fc00::1:55"]),
+    ],
+)
+async def test_behind_a_tunnel_the_first_refusal_names_one_setting_that_opens_every_site(one_site, another):
+    with pytest.raises(Refused) as refusal:
+        await Guard([], [], resolver(*one_site)).check("http://wiki.test/")
+    ranges = str(refusal.value).split("footnote config set allow_net ")[1].rstrip("`").split()
+
+    assert set(await Guard(ranges, [], resolver(*another)).check("http://other.test/")) & set(another)
+    with pytest.raises(Refused):
+        await Guard(ranges, [], resolver("10.0.0.1")).check("http://inside.test/")
+
+
+async def test_a_private_address_among_a_tunnels_is_never_connected_to():
+    guard = Guard(["198.18.0.0/15"], [], resolver("10.0.0.1", "198.18.0.84"))
+    assert await guard.check("http://wiki.test/") == ["198.18.0.84"]
 
 
 @pytest.fixture
@@ -97,3 +122,32 @@ async def test_a_proxy_is_used_but_not_for_a_refused_or_intranet_name(inside, mo
     assert inside.requests == []
     assert await outcome(Reader(Options(), resolve=resolver()), "http://example.org/a") == PROSE
     assert (inside.requests[-1].headers["host"], inside.requests[-1].path) == ("example.org", "/a")
+
+
+async def test_the_systems_certificates_are_trusted(secure, tmp_path, monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE")
+    monkeypatch.delenv("SSL_CERT_DIR", raising=False)
+    store = ssl.get_default_verify_paths()._replace(openssl_cafile=str(tmp_path / "wiki.pem"))
+    monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: store)
+    monkeypatch.setattr(platform, "system", lambda: "Linux")
+
+    reader = Reader(Options(allow_net=("127.0.0.1",)), resolve=resolver("127.0.0.1"))
+    assert await outcome(reader, f"https://wiki.test:{secure}/") == PROSE
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks5h", "socks"])
+async def test_pages_searches_and_models_go_through_a_socks_proxy(db, monkeypatch, scheme):
+    def respond(request):
+        replies = {"/search": Response({"results": []}), "/v1/messages": event_stream(anthropic_events("Yes."))}
+        return replies.get(request.path, Response(PROSE))
+
+    with Server(respond) as site, SocksProxy(site) as proxy:
+        monkeypatch.setenv("ALL_PROXY", f"{scheme}://{proxy.address}")
+        monkeypatch.setenv("ANTHROPIC_API_KEY", "unused")
+        page = await outcome(Reader(Options(), resolve=resolver()), "http://example.org/a")
+        found = await search(db, "searxng:http://search.example")
+        async with aclosing(open_model("anthropic:claude-haiku-5-5@http://model.example", Options())) as model:
+            reply = await model.complete(Prompt("", "?", 9))
+
+    assert (page, found.answered, reply.text) == (PROSE, ("searxng",), "Yes.")
+    assert set(proxy.hosts) == {"example.org", "search.example", "model.example"}
