@@ -12,9 +12,8 @@ from engine.doctor import Diagnosis, model_servers, models, roles, searches
 from engine.endpoints import http_client
 from engine.errors import FootnoteError
 from engine.keys import api_key
-from engine.models.base import ModelFailed, Prompt
+from engine.models.base import ModelFailed, Prompt, Refused
 from engine.models.names import server_of
-from engine.models.prices import price
 from engine.models.registry import open_model
 from engine.reading.web import guard
 from engine.search.asking import Asker
@@ -27,7 +26,7 @@ from store.database import Database, database_file
 from store.records.options import MEGABYTE, McpServer, Options
 
 READY = {"type": "object", "properties": {"ready": {"type": "boolean"}}, "required": ["ready"]}
-TEST_PROMPT = Prompt("Reply in JSON.", "Are you ready?", 1_000, READY | {"additionalProperties": False})
+TEST_PROMPT = Prompt("Reply in JSON.", "Are you ready?", 4_000, READY | {"additionalProperties": False})
 TEST_QUERY = SearchRequest("data")
 LONGEST_SECONDS = 120  # Enough for a local server to load its model.
 SMALL_CONTEXT = 8_000
@@ -44,7 +43,7 @@ async def try_models(options: Options) -> list[Diagnosis]:
 async def try_model(subject: str, name: str, options: Options) -> Diagnosis:
     limits = replace(options.limits, model_seconds=min(options.limits.model_seconds, LONGEST_SECONDS))
     try:
-        model = open_model(name, limits)
+        model = open_model(name, replace(options, limits=limits))
         try:
             context, start = await model.context_tokens(), time.monotonic()
             reply = await model.complete(TEST_PROMPT)
@@ -52,6 +51,8 @@ async def try_model(subject: str, name: str, options: Options) -> Diagnosis:
             await model.aclose()
     except FootnoteError as error:
         return Diagnosis(subject, "fail", str(error))
+    except Refused as error:
+        return Diagnosis(subject, "fail", error.if_lasting)
     except ModelFailed as error:
         return Diagnosis(subject, "fail", f"{name} gave no reply: {error}. Try again, or choose another model.")
     doubts = []
@@ -59,8 +60,8 @@ async def try_model(subject: str, name: str, options: Options) -> Diagnosis:
         doubts.append("It did not keep to a JSON schema, so steps may be done without it.")
     if context < SMALL_CONTEXT:
         doubts.append("That is little room for evidence: raise it on the server.")
-    if price(name) is None:
-        doubts.append("Its price is unknown: cap runs with --max-tokens.")
+    if model.price is None:
+        doubts.append("Its price is unknown: state it in the `prices` setting, or cap runs with --max-tokens.")
     facts = f"{name} answered in {time.monotonic() - start:.1f} s and takes {context:,} tokens."
     return Diagnosis(subject, "warn" if doubts else "ok", " ".join([facts, *doubts]))
 

@@ -27,7 +27,7 @@ class Diagnosis(Record, frozen=True):
 
 def survey(options: Options) -> list[Diagnosis]:
     """Instant, and sends nothing."""
-    return [*models(options), *searches(options), *contact(options), *extras(options), *folders(options)]
+    return [*models(options), *contact(options), *searches(options), *extras(options), *folders(options)]
 
 
 async def examine(options: Options, db: Database) -> list[Diagnosis]:

@@ -41,6 +41,11 @@ def find_key(service: str) -> tuple[str | None, str]:
     variable = variable_of(service)
     if key := os.environ.get(variable, "").strip():
         return checked(key, variable), variable
+    return saved_key(service)
+
+
+def saved_key(service: str) -> tuple[str | None, str]:
+    """The key that `footnote config key` saved, and where."""
     saved = saved_keys()
     if service in saved and saved[service] is None:
         with suppress(Exception):  # Each keyring backend fails in its own way when locked or absent.

@@ -12,7 +12,8 @@ from filelock import FileLock, Timeout
 from engine.home import data_folder
 from store.records.base import digest
 
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.02
+SLOT_SECONDS = 300  # A run that was suspended with Ctrl-Z keeps its slots, and is waited for no longer.
 KEPT_SECONDS = 86_400  # No rest lasts longer, so older files say nothing.
 
 
@@ -38,7 +39,7 @@ class Pace:
 
     def __init__(self, server: str, at_once: int) -> None:
         self.path = pacing_folder() / digest(server)[:16]  # A hash, so that the folder names no site.
-        self.at_once = at_once
+        self.at_once = at_once  # It may be lowered, and raised again up to this.
         self.rate: tuple[int, float] = (1, 0)  # Requests in so many seconds.
         self._history = History()
         self._queue, self._slots = asyncio.Lock(), asyncio.Semaphore(at_once)
@@ -52,7 +53,8 @@ class Pace:
         async with self._slots:
             with ExitStack() as slot:
                 async with self._queue:
-                    while not self._take_slot(slot):
+                    due = time.monotonic() + SLOT_SECONDS
+                    while not self._take_slot(slot) and time.monotonic() < due:
                         await asyncio.sleep(POLL_SECONDS)
                     while wait := self._start(now := time.time()):
                         if wait > patience:

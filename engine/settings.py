@@ -10,17 +10,18 @@ from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
+from engine.access import with_access, with_models
 from engine.assets import asset_table
 from engine.errors import BadInput
 from engine.home import expanded
 from engine.keys import api_key
-from engine.models.names import parse_model
+from engine.models.names import parse_model, parse_price
 from engine.search.names import parse_provider
 from engine.settings_file import file_values, flattened, line_of, settings_path, settings_text, write_value
 from store.records.base import Record
 from store.records.options import McpServer, Options
 
-RUN_ONLY = ("folder", "out", "yes", "interview", "edit_plan")
+RUN_ONLY = ("folder", "out", "yes", "interview", "edit_plan", "attended", "servers", "fingerprints")
 SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 Values = dict[str, Any]  # By dotted key.
 
@@ -59,6 +60,14 @@ def load_options(**flags: object) -> Options:
     return msgspec.convert(table, Options)
 
 
+def amended(options: Options, **flags: object) -> Options:
+    """A run's own options for further work that the user asks for now, but for the flags given."""
+    named = {name: value for name, value in flags.items() if value not in (None, "", (), [])}
+    loaded = load_options(**named) if named else options
+    options = msgspec.structs.replace(options, **{name: getattr(loaded, name) for name in named})
+    return with_access(with_models(options, loaded.model, loaded.reader_model) if "model" in named else options)
+
+
 def set_setting(key: str, text: str) -> None:
     """Save one setting, as typed: a list has commas between its items. Empty text removes it from the file."""
     if not text.strip() and key in file_values(settings_text()):
@@ -85,7 +94,7 @@ def settings_table() -> list[Setting]:
             choices(key),
         )
         for key, value in flattened(msgspec.to_builtins(load_options()))
-        if key not in RUN_ONLY
+        if key.partition(".")[0] not in RUN_ONLY
     ]
 
 
@@ -176,8 +185,13 @@ def checked(key: str, value: object, label: str) -> Any:
             check_servers(typed, value)
         elif typed == math.inf:
             raise msgspec.ValidationError("Give a number")
+        elif key == "prices":
+            for entry in typed:
+                parse_price(entry)
         elif key == "contact" and not re.fullmatch("[ -~]*", typed):
             raise BadInput("It goes into an HTTP header. Give an e-mail address or a URL, in ASCII.")
+        elif key == "anthropic_workspace" and not re.fullmatch("[!-~]*", typed):
+            raise BadInput("Give the workspace's id, such as wrkspc_01ABC, and not its name.")
     except msgspec.ValidationError as error:
         advice = f"Choose from {', '.join(choices(key))}" if choices(key) else error
         raise BadInput(f"{label} cannot be {'that' if key == 'mcp' else repr(value)}. {advice}.") from error

@@ -7,18 +7,18 @@ from typing import TypeVar
 import msgspec
 
 from store.database import Database, transaction
-from store.library import load_page, save_page
+from store.library import load_page, page_digest, save_page
 from store.records.analysis import Analysis
-from store.records.base import digest, to_json
+from store.records.base import to_json
 from store.records.dossier import Agenda, Dossier
 from store.records.evidence import Claim, Note, Quote, Source
 from store.records.plan import Plan
 from store.records.report import Grounds, Judgment
-from store.records.rounds import Round, Search
+from store.records.rounds import FolderSurvey, Round, Search
 from store.records.run import Run
 from store.rows import fields, from_row, put
 
-ANALYSIS, AGENDA = "analysis", "agenda"
+ANALYSIS, AGENDA, FOLDERS = "analysis", "agenda", "folders"
 K = TypeVar("K")
 
 
@@ -60,6 +60,7 @@ def load_dossier(db: Database, run: Run) -> Dossier | None:
         grounds={row["text"]: msgspec.json.decode(row["body"], type=Grounds) for row in rows("grounds")},
         judgments={row["digest"]: from_row(Judgment, row) for row in rows("verdicts")},
         agenda=msgspec.convert(artifacts.pop(AGENDA, {}), Agenda),
+        folders=msgspec.convert(artifacts.pop(FOLDERS, ()), tuple[FolderSurvey, ...]),
         artifacts=artifacts,
     )
 
@@ -74,7 +75,7 @@ def save_dossier(db: Database, dossier: Dossier, since: Dossier | None = None) -
             save_round(db, dossier.run.id, round)
         for number in changed(dossier.sources, old.sources):
             source = dossier.sources[number]
-            known = db.execute("select id from pages where digest = ?", [digest(source.page)]).fetchone()
+            known = db.execute("select id from pages where digest = ?", [page_digest(source.page)]).fetchone()
             page_id = known[0] if known else save_page(db, source.page, source.page.url)
             put(
                 db,
@@ -87,7 +88,8 @@ def save_dossier(db: Database, dossier: Dossier, since: Dossier | None = None) -
         for note in dossier.notes:
             put(db, "notes", run | fields(note), on_conflict="ignore")
         db.execute("delete from artifacts where run_id = :run_id", run)
-        for name, body in {ANALYSIS: dossier.analysis, AGENDA: dossier.agenda, **dossier.artifacts}.items():
+        kept = {ANALYSIS: dossier.analysis, AGENDA: dossier.agenda, FOLDERS: dossier.folders}
+        for name, body in (kept | dossier.artifacts).items():
             put(db, "artifacts", run | {"name": name, "body": to_json(body)})
         for text in changed(dossier.grounds, old.grounds):
             put(db, "grounds", run | {"text": text, "body": dossier.grounds[text]}, on_conflict="replace")
@@ -116,3 +118,9 @@ def save_claims(db: Database, dossier: Dossier, old: Dossier) -> None:
         put(db, "claims", run | fields(claim, without=["quotes"]))
         for position, quote in enumerate(claim.quotes):
             put(db, "quotes", run | {"claim_id": claim_id, "position": position} | fields(quote))
+
+
+def steps_without_model(db: Database, run_id: str) -> list[str]:
+    """The tasks at which the run's model failed."""
+    sql = "select text from notes where run_id = ? and kind = 'fallback' order by rowid"
+    return [row[0] for row in db.execute(sql, [run_id])]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from store.database import Database
+from store.database import Database, transaction
 from store.records.base import Record, digest, to_json
 from store.records.report import Stats
 from store.records.run import Run
@@ -48,6 +48,13 @@ def settle_call(
     db.execute(sql, fields(usage) | outcome | {"seconds": seconds, "id": call_id})
 
 
+def charge_call(db: Database, call_id: int, usage: Usage, seconds: float, error: str) -> None:
+    """Books what a broken call used. It stays unsettled, so its request is made again."""
+    with transaction(db):
+        settle_call(db, call_id, usage, seconds, error=error)
+        db.execute("update journal set settled = 0 where id = ?", [call_id])
+
+
 def withdraw_call(db: Database, call_id: int) -> None:
     """For a call that was turned away unbilled, and is to be made again."""
     db.execute("delete from journal where id = ?", [call_id])
@@ -58,11 +65,21 @@ def model_calls(db: Database, run_id: str) -> list[Call]:
     return [from_row(Call, row) for row in db.query(sql, [run_id])]
 
 
-def spent(db: Database, run_id: str, *, outside_step: str | None = None) -> Usage:
+def spent(db: Database, run_id: str) -> Usage:
     sql = """select total(input_tokens), total(output_tokens), total(cost), count(*) - count(cost)
-        from journal where run_id = ? and (? is null or step != ?)"""
-    tokens_in, tokens_out, cost, unpriced = db.execute(sql, [run_id, outside_step, outside_step]).fetchone()
+        from journal where run_id = ?"""
+    tokens_in, tokens_out, cost, unpriced = db.execute(sql, [run_id]).fetchone()
     return Usage(int(tokens_in), int(tokens_out), None if unpriced else round(cost, 6))
+
+
+def spent_in_all(db: Database, run_id: str, *, without_own: bool = False) -> Usage:
+    """What counts against a run's caps: its own calls and those of its answers. An unknown price adds no money."""
+    sql = """with head as (select coalesce(parent, id) as id from runs where id = :id)
+        select total(input_tokens), total(output_tokens), total(cost) from journal where run_id in (
+            select id from head union select runs.id from runs, head where kind = 'ask' and parent = head.id
+        ) and not (:without_own and run_id = :id)"""
+    tokens_in, tokens_out, cost = db.execute(sql, {"id": run_id, "without_own": without_own}).fetchone()
+    return Usage(int(tokens_in), int(tokens_out), round(cost, 6))
 
 
 def run_stats(db: Database, run: Run) -> Stats:

@@ -8,8 +8,8 @@ import msgspec
 from store.database import Database, now, transaction
 from store.fulltext import any_word, indexed
 from store.records.base import digest
-from store.records.evidence import Page
-from store.rows import fields, put
+from store.records.evidence import Page, Unread, Validator
+from store.rows import fields, from_row, put
 
 COLUMNS = ("url", "title", "text")
 LAST_CHARACTER = "\U0010ffff"
@@ -23,12 +23,17 @@ class IndexedFile:
     error: str = ""
 
 
+def page_digest(page: Page) -> str:
+    """Identifies a page by its values. A field that it does not use is no part of that."""
+    return digest(fields(page, without=() if page.unread else ["unread"]))
+
+
 def save_page(db: Database, page: Page, address: str) -> int:
     """`address` is the canonical form of the URL that was asked for. An unchanged page is stored once."""
-    key = digest(page)
+    key = page_digest(page)
     with transaction(db):
         if known := db.execute("select id from pages where digest = ?", [key]).fetchone():
-            db.execute("update pages set fetched = ? where id = ?", [now(), known[0]])
+            confirm_page(db, known[0])
             return int(known[0])
         row = {name: getattr(page, name) for name in COLUMNS} | {"details": fields(page, without=COLUMNS)}
         page_id = put(db, "pages", row | {"digest": key, "address": address, "fetched": now()})
@@ -46,10 +51,31 @@ def fetched_at(db: Database, page_id: int) -> str:
     return str(db.execute("select fetched from pages where id = ?", [page_id]).fetchone()[0])
 
 
-def fresh_page(db: Database, address: str, since: str) -> int | None:
-    sql = "select id from pages where address = ? and fetched >= ? order by fetched desc limit 1"
-    row = db.execute(sql, [address, since]).fetchone()
+def newest_page(db: Database, address: str) -> int | None:
+    row = db.execute("select id from pages where address = ? order by fetched desc limit 1", [address]).fetchone()
     return row[0] if row else None
+
+
+def confirm_page(db: Database, page_id: int) -> None:
+    """Notes that its site still has the page as it is stored."""
+    db.execute("update pages set fetched = ? where id = ?", [now(), page_id])
+
+
+def save_validator(db: Database, page_id: int, validator: Validator | None) -> None:
+    db.execute("delete from validators where page_id = ?", [page_id])
+    if validator:
+        put(db, "validators", {"page_id": page_id} | fields(validator))
+
+
+def load_validator(db: Database, page_id: int) -> Validator | None:
+    return next(
+        (from_row(Validator, row) for row in db.query("select * from validators where page_id = ?", [page_id])), None
+    )
+
+
+def is_supplied(db: Database, page_id: int) -> bool:
+    """Whether any run had the page from the user."""
+    return bool(db.execute("select 1 from sources where page_id = ? and own", [page_id]).fetchone())
 
 
 def search_pages(db: Database, text: str, limit: int, *, under: str | None = None) -> list[int]:
@@ -79,6 +105,15 @@ def indexed_files(db: Database, under: str) -> dict[str, tuple[str, str]]:
     return {path: (stamp, error) for path, stamp, error in db.execute(sql, [under, under + LAST_CHARACTER])}
 
 
+def partly_read_files(db: Database, under: str) -> dict[str, Unread]:
+    sql = """select path, json_extract(details, '$.unread') as unread from files join pages on pages.id = page_id
+        where path >= ? and path < ? and unread is not null"""
+    return {
+        path: msgspec.json.decode(unread, type=Unread)
+        for path, unread in db.execute(sql, [under, under + LAST_CHARACTER])
+    }
+
+
 def record_files(db: Database, files: Iterable[IndexedFile]) -> None:
     with transaction(db):
         replaced = []
@@ -106,7 +141,8 @@ def journalled_pages(db: Database, run_id: str | None = None) -> set[int]:
     """Those that a run has read or found: this run, or else any that may still go on."""
     runs = "select id from runs where " + ("id = :id" if run_id else "status not in ('done', 'needs_review')")
     sql = f"""
-        select cast(result as integer) from journal where run_id in ({runs}) and kind = 'read' and result is not null
+        select coalesce(json_extract(result, '$.page_id'), cast(result as integer)) from journal
+        where run_id in ({runs}) and kind = 'read' and result is not null
         union select json_extract(hit.value, '$.page_id') from journal, json_each(result, '$.hits') as hit
         where run_id in ({runs}) and kind = 'search' and result glob '*"page_id":[0-9]*'
     """
@@ -117,7 +153,20 @@ def drop_unused_pages(db: Database, page_ids: Iterable[int]) -> None:
     in_use = "select 1 from sources where page_id = :id union all select 1 from files where page_id = :id"
     unused = {page_id for page_id in page_ids if not db.execute(in_use, {"id": page_id}).fetchone()}
     for page_id in unused and unused - journalled_pages(db):
-        for title, text in db.execute("select title, text from pages where id = ?", [page_id]).fetchall():
-            entry = {"pages_index": "delete", "rowid": page_id, "title": indexed(title), "text": indexed(text)}
-            put(db, "pages_index", entry)
+        drop_page(db, page_id)
+
+
+def drop_page(db: Database, page_id: int) -> int:
+    """Removes a page and its entry in the index, and gives its length."""
+    for title, text in db.execute("select title, text from pages where id = ?", [page_id]).fetchall():
         db.execute("delete from pages where id = ?", [page_id])
+        entry = {"pages_index": "delete", "rowid": page_id, "title": indexed(title), "text": indexed(text)}
+        put(db, "pages_index", entry)
+        return len(text)
+    return 0
+
+
+def pages_of_run(db: Database, run_id: str) -> set[int]:
+    return journalled_pages(db, run_id) | {
+        row[0] for row in db.execute("select page_id from sources where run_id = ?", [run_id])
+    }

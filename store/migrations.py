@@ -88,3 +88,16 @@ create index journal_by_spend on journal (run_id, kind, input_tokens, output_tok
 def create_first_tables(db: Database) -> None:
     for statement in FIRST_TABLES.split(";"):
         db.execute(statement)
+
+
+@migrations()
+def add_freshness(db: Database) -> None:
+    db.execute("""create table validators (
+        page_id integer primary key references pages(id) on delete cascade,
+        url text not null, etag text not null, modified text not null
+    )""")
+    db.execute("alter table sources add column stale integer not null default 0")
+    # Seven days was the default, so nobody had asked for it.
+    db.execute(
+        "update runs set options = json_set(options, '$.fresh_days', 0) where json_extract(options, '$.fresh_days') = 7"
+    )

@@ -2,14 +2,17 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from store.database import Database, transaction
 from store.errors import NoSuchRun
 from store.fulltext import every_word, indexed
-from store.library import drop_unused_pages, journalled_pages
 from store.records.run import Run, Status
 from store.rows import column, fields, from_row, put
 
 NESTED = ("brief", "options", "waiting")
+WORKER_GONE = "Its worker stopped. The work is saved, and can be resumed."
+dead_unrecorded: set[str] = set()  # Runs that this process knows to be dead, where a full disk kept it from saying so.
 
 
 def insert_run(db: Database, run: Run) -> None:
@@ -24,7 +27,13 @@ def update_run(db: Database, run_id: str, **changes: Any) -> None:
 
 
 def select_runs(db: Database, clause: str, values: list[Any]) -> list[Run]:
-    return [from_row(Run, row, nested=NESTED) for row in db.query(f"select * from runs {clause}", values)]
+    runs = (from_row(Run, row, nested=NESTED) for row in db.query(f"select * from runs {clause}", values))
+    return [
+        replace(run, status="paused", message=WORKER_GONE)
+        if run.status == "running" and run.id in dead_unrecorded
+        else run
+        for run in runs
+    ]
 
 
 def find_run(db: Database, name: str) -> Run:
@@ -80,17 +89,6 @@ def claim_run(db: Database, run_id: str, most_running: int | None) -> bool:
 
 def change_status(db: Database, run_id: str, old: Status, new: Status, message: str = "") -> None:
     db.execute("update runs set status = ?, message = ? where id = ? and status = ?", [new, message, run_id, old])
-
-
-def remove_run(db: Database, run_id: str) -> None:
-    """Its pages go too, unless another run or an indexed folder has them. Its answers stay, as ones about all runs."""
-    with transaction(db):
-        page_ids = {row[0] for row in db.execute("select page_id from sources where run_id = ?", [run_id])}
-        page_ids |= journalled_pages(db, run_id)
-        db.execute("delete from runs_index where rowid = (select number from runs where id = ?)", [run_id])
-        db.execute("update runs set parent = null where kind = 'ask' and parent = ?", [run_id])
-        db.execute("delete from runs where id = ?", [run_id])
-        drop_unused_pages(db, page_ids)
 
 
 def finish_step(db: Database, run_id: str, name: str) -> None:

@@ -2,11 +2,13 @@ import os
 
 import pytest
 from hypothesis import settings
-from scripted import Script, serve, serve_locally
+from model_servers import anthropic_server
+from scripted import Script, serve_locally, use_anthropic_at
 from web import Web
 
 from engine.home import database_path
 from engine.reading.web import guard
+from store import disk
 from store.database import open_database
 
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
@@ -24,6 +26,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("FOOTNOTE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     monkeypatch.setattr(guard, "KNOWN_SITE", "93.184.216.34")  # An address, so that `doctor` looks no name up.
+    monkeypatch.setattr(disk, "RESERVE_BYTES", 1_000)
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
 
@@ -41,12 +44,20 @@ def web():
         yield web
 
 
+@pytest.fixture(scope="session")
+def model_server():
+    """One address for all tests, since a run that is kept for several of them keeps its server."""
+    with anthropic_server(lambda *request: server.script(*request)) as server:
+        yield server
+
+
 @pytest.fixture
-def model(monkeypatch):
+def model(model_server, monkeypatch):
     """The scripted model, as the default one. Set `model.replaced[TASK]` to change an answer."""
-    script = Script()
-    with serve(script, monkeypatch):
-        yield script
+    model_server.script = Script()
+    model_server.requests.clear()
+    use_anthropic_at(model_server, monkeypatch)
+    return model_server.script
 
 
 @pytest.fixture

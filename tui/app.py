@@ -110,7 +110,9 @@ class Footnote(App[None]):
     async def tend(self) -> None:
         def tend_jobs(db: Database) -> None:
             from engine.jobs.control import tend
+            from engine.jobs.lease import note_open_app
 
+            note_open_app(db)
             tend(db)
 
         while True:

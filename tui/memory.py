@@ -17,6 +17,7 @@ class Memory(msgspec.Struct):
     theme: str = ""
     draft: Brief = Brief("")  # The question screen, as it was left.
     interview: bool = False
+    files_only: bool = False
 
 
 def load_memory() -> Memory:

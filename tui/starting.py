@@ -4,6 +4,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from engine.errors import BadInput
 from store.database import Database
 from store.records.brief import Brief
 from store.records.options import Options
@@ -14,13 +15,16 @@ from store.records.run import Run
 def with_user_present(brief: Brief, options: Options) -> Options:
     """In the app the plan is shown first, and a long run opens with the interview."""
     interview = options.interview or brief.depth == "deep" or bool(brief.playbook)
-    return replace(options, edit_plan=True, interview=interview)
+    return replace(options, edit_plan=True, interview=interview, attended="app")
 
 
-def start_research(db: Database, brief: Brief, interview: bool) -> Run:
+def start_research(db: Database, brief: Brief, interview: bool, files_only: bool) -> Run:
     from engine.settings import load_options
 
-    return start(db, brief, with_user_present(brief, replace(load_options(), interview=interview)))
+    if files_only and not brief.sources:
+        raise BadInput("“My files only” needs a file or a folder. Press ctrl+o to attach one.")
+    options = load_options(search=("none",) * files_only)
+    return start(db, brief, with_user_present(brief, replace(options, interview=interview)))
 
 
 def start_demo(db: Database) -> Run:
@@ -50,5 +54,5 @@ def start(db: Database, brief: Brief, options: Options) -> Run:
 def give_order(db: Database, run_id: str, order: Order) -> None:
     from engine.jobs.control import launch, send
 
-    send(db, run_id, order)
+    send(db, run_id, order, attended="app")
     launch(db, run_id)

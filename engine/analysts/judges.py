@@ -7,6 +7,7 @@ from contextlib import aclosing
 from engine.analysts.base import Analyst
 from engine.errors import BadInput, RunFailed
 from engine.gates.evidence import Case
+from engine.jobs.journal import CallFailed, Journal
 from store.records.options import Options
 from store.records.report import Judgment
 
@@ -36,10 +37,9 @@ def judge_for(options: Options, analyst: Analyst, cut_short: Callable[[], object
     return analyst.judge if options.judge == "model" else no_judge
 
 
-async def judge_alone(cases: Sequence[Case], options: Options) -> list[Judgment | None]:
-    """Outside a run, where the user has asked for a judge and must hear if there is none."""
+async def judge_alone(cases: Sequence[Case], options: Options, journal: Journal | None = None) -> list[Judgment | None]:
+    """Where the user has asked for a judge and must hear if there is none. A `journal` holds it to a run's caps."""
     from engine.analysts.model.judging import judge
-    from engine.jobs.journal import CallFailed
     from engine.models.calls import Caller
 
     def fail(failure: CallFailed) -> None:
@@ -49,5 +49,5 @@ async def judge_alone(cases: Sequence[Case], options: Options) -> list[Judgment 
         return await (local_judge(options) if options.judge == "local" else no_judge)(cases)
     if options.model == "none":
         raise BadInput("There is no model to judge with. Name one with --model, or use --judge local.")
-    async with aclosing(Caller(options)) as caller:
+    async with aclosing(Caller(options, journal, capped=bool(journal and journal.ceiling.cost is not None))) as caller:
         return await judge(caller, cases, fail)

@@ -9,16 +9,18 @@ from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
-from engine.errors import BadInput
+from engine.access import with_access, with_models
+from engine.errors import BadInput, RunPaused
 from engine.home import expanded
-from engine.jobs.lease import expect_worker, is_expected, lease, lease_file, notice_dead_workers, stop_expecting
+from engine.jobs.lease import expect_worker, is_expected, notice_dead_workers, stop_expecting
 from engine.models.budget import refuse_small_budget
-from engine.stages.brief.brief import checked_brief, checked_sources, checked_text, steering_from
+from engine.settings import load_options
+from engine.stages.brief.brief import checked_brief, checked_sources, checked_text, steering_from, with_caps
 from store.database import Database, database_file, now, transaction
 from store.inbox import post_order
-from store.journal import spent
+from store.journal import spent_in_all
 from store.records.brief import Brief
-from store.records.options import Options
+from store.records.options import Attendance, Options
 from store.records.orders import (
     Answer,
     ApprovePlan,
@@ -33,7 +35,7 @@ from store.records.orders import (
     WriteNow,
 )
 from store.records.run import ACTIVE, FINISHED, Run, RunKind, Status
-from store.runs import find_run, insert_run, remove_run, runs_with_status, update_run
+from store.runs import find_run, insert_run, runs_with_status, update_run
 
 UNFINISHED: tuple[Status, ...] = ("queued", "running", "waiting_on_user", "paused")
 ENDED: tuple[Status, ...] = (*FINISHED, "failed", "cancelled")
@@ -66,8 +68,10 @@ def create_run(
         from engine.playbooks.library import refuse_playbook
 
         refuse_playbook(brief, options)
+    options = with_access(options)
     for name in {options.model, options.reader_model} - {"none", ""}:
-        open_model(name, options.limits)
+        with suppress(RunPaused):  # Its worker finds the same, and leaves a run that can be resumed.
+            open_model(name, options)
     Searcher(options, db, brief.sources)
     if options.search == ("none",) and not brief.sources and kind == "research":
         raise BadInput("With --search none there is nothing to read. Name a file, folder or URL with --source.")
@@ -89,35 +93,52 @@ def allows(run: Run, order_type: type) -> bool:
     return run.status in APPLIES[order_type] and (run.kind == "research" or order_type in (Pause, Cancel, Resume))
 
 
-def send(db: Database, run_id: str, *orders: Order) -> Run:
-    """Leaves the run queued if it now needs a worker; the caller then launches one, or works itself."""
+def send(db: Database, run_id: str, *orders: Order, attended: Attendance = "") -> Run:
+    """Posts orders. A run that now needs a worker is left queued: the caller launches one, or works itself."""
     notice_dead_workers(db)
     with transaction(db):
         for order in orders:
-            post(db, find_run(db, run_id), order)
+            post(db, find_run(db, run_id), order, attended)
         return find_run(db, run_id)
 
 
-def post(db: Database, run: Run, order: Order) -> None:
+def post(db: Database, run: Run, order: Order, attended: Attendance) -> None:
     if not allows(run, type(order)):
         raise BadInput(f"Run {run.id} is {run.status.replace('_', ' ')}, so that does not apply. {advice(run)}")
     if isinstance(order, Pause | Cancel) and run.status != "running":
         update_run(db, run.id, status="paused" if isinstance(order, Pause) else "cancelled", message="", waiting=None)
         return
     order = checked_order(order, run)
+    if run.status != "running":
+        run = replace(run, options=replace(options_to_go_on(run, order), attended=attended))
+    brief = order.brief if isinstance(order, CorrectBrief) else run.brief
+    if isinstance(order, Resume):
+        brief = with_caps(brief, order.max_cost, order.max_tokens)
+        refuse_small_budget(replace(brief, deadline=None), run.options)
     if run.status in FINISHED:
-        refuse_spent_caps(db, run, order.brief if isinstance(order, CorrectBrief) else run.brief)
+        refuse_spent_caps(db, run, brief)
     post_order(db, run.id, order)
     # Steering does not wake a run that is paused or waiting.
     sleeps = isinstance(order, Steer | CorrectBrief | Reframe) and run.status in UNFINISHED
     if run.status != "running" and not sleeps:
         expect_worker(db, run.id)
-        update_run(db, run.id, status="queued", message="")
+        update_run(db, run.id, status="queued", message="", options=run.options)
+
+
+def options_to_go_on(run: Run, order: Order) -> Options:
+    """With the models that the order names, and with what the user may have mended since the run stopped."""
+    options = run.options
+    if isinstance(order, Resume):
+        now = load_options(model="none")
+        workspace = now.anthropic_workspace or options.anthropic_workspace
+        options = replace(options, anthropic_workspace=workspace, prices=now.prices or options.prices)
+        options = with_models(options, order.model, order.reader_model) if order.model else options
+    return with_access(options)
 
 
 def refuse_spent_caps(db: Database, run: Run, brief: Brief) -> None:
     """Caps cover a run's whole life. With too little left, the new version would be worse than the old."""
-    used = spent(db, run.id)
+    used = spent_in_all(db, run.id)
     left = replace(
         brief,
         max_cost=brief.max_cost and brief.max_cost - (used.cost or 0),
@@ -129,7 +150,7 @@ def refuse_spent_caps(db: Database, run: Run, brief: Brief) -> None:
     except BadInput:
         raise BadInput(
             f"Run {run.id} has too little of its caps left for another version. "
-            f"Raise them: `footnote steer {run.id}` with --max-cost, --max-tokens or --deadline."
+            f"Raise them with --max-cost or --max-tokens on `footnote resume {run.id}`, or --deadline on `steer`."
         ) from None
 
 
@@ -149,7 +170,7 @@ def checked_order(order: Order, run: Run) -> Order:
             return CorrectBrief(brief, changed or tuple(differing))
         case Continue(text) | Reframe(text):
             return replace(order, text=checked_text(text, "question", run.options))
-        case Resume(model="") if run.status in FINISHED:
+        case Resume(model="", max_cost=None, max_tokens=None) if run.status in FINISHED:
             raise BadInput(f"Run {run.id} has its report. Name a --model to write it anew, or use `footnote continue`.")
     return order
 
@@ -184,15 +205,3 @@ def tend(db: Database) -> None:
     for ahead, run in enumerate(unattended):
         if busy + ahead < run.options.limits.parallel_runs:
             launch(db, run.id)
-
-
-def delete(db: Database, run_id: str) -> None:
-    """The report's file stays."""
-    run = find_run(db, run_id)
-    if run.status == "running":
-        send(db, run.id, Cancel())
-    with lease(db, run.id, wait=15):
-        remove_run(db, run.id)
-    for suffix in ("lock", "expected"):
-        with suppress(OSError):
-            lease_file(db, run.id, suffix).unlink()

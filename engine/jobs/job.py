@@ -7,7 +7,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from engine.jobs.journal import Journal
+from engine.jobs.journal import Ceiling, Journal
 from engine.models.budget import ceiling_for, seconds_for
 from engine.report.tree import Block
 from engine.stages.bench import Bench, Emit
@@ -18,9 +18,9 @@ from store.database import Database, transaction
 from store.dossiers import load_dossier, save_dossier
 from store.events import append_event
 from store.inbox import close_order, open_orders
+from store.journal import spent_in_all
 from store.records.dossier import Dossier
 from store.records.events import Event, PageRead, PlanMade, StepStarted, Stopped
-from store.records.evidence import Note
 from store.records.orders import Cancel, Continue, Order, Pause, Reframe, WriteNow
 from store.records.report import Report
 from store.records.rounds import StopReason
@@ -30,7 +30,6 @@ from store.runs import finish_step, step_is_done, update_run
 
 Stage = Callable[[Dossier, Bench], Awaitable[Dossier]]
 POLL_SECONDS = 0.1
-NOTED_FALLBACKS = ("plan", "read", "reflect", "analyse", "write")
 
 
 class Steered(Exception):
@@ -142,7 +141,10 @@ class Job:
 
     async def _attempt(self, name: str, started: StepStarted, work: Stage) -> Dossier:
         run, in_rounds = self.dossier.run, bool(started.round)
-        self.journal.begin(name, ceiling_for(self.dossier.plan, run.brief, run.options, rounds=in_rounds))
+        ceiling = ceiling_for(self.dossier.plan, run.brief, run.options, rounds=in_rounds)
+        if run.parent:
+            ceiling = Ceiling(run.brief.max_tokens, run.brief.max_cost, spent_in_all(self.db, run.id, without_own=True))
+        self.journal.begin(name, ceiling)
         self.bench.fell_back.clear()
         self._has_read = bool(self.dossier.claims) and len(self.dossier.rounds) >= self.dossier.agenda.first_round
         self.emit(started)
@@ -156,9 +158,7 @@ class Job:
                     update_run(self.db, run.id, seconds=(saved := self.seconds))
         finally:
             task.cancel()
-        dossier = task.result()
-        noted = (Note("fallback", kind) for kind in NOTED_FALLBACKS if kind in self.bench.fell_back)
-        return replace(dossier, notes=tuple(dict.fromkeys((*dossier.notes, *noted))))
+        return self.bench.with_fallbacks_noted(task.result())
 
     def _interrupt(self, started: StepStarted) -> None:
         """A pause leaves the step to be resumed over its journal. The rest let a round keep what it has."""

@@ -4,13 +4,22 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
 
 from engine.errors import FootnoteError
-from store.database import Database
-from store.journal import CallKind, reserve_call, settle_call, settled_call, spent, withdraw_call
+from store.database import Database, transaction
+from store.journal import (
+    CallKind,
+    charge_call,
+    reserve_call,
+    settle_call,
+    settled_call,
+    spent_in_all,
+    withdraw_call,
+)
 from store.records.base import digest
 from store.records.usage import Usage
 
@@ -30,15 +39,28 @@ class CutShort(CallFailed):
     """The step was told to end, or has used its share of the budget."""
 
 
+class TryAgain(Exception):
+    """A call was billed and gave nothing. It counts as spent, and is not stored as the request's result."""
+
+    def __init__(self, reason: str, usage: Usage) -> None:
+        super().__init__(reason)
+        self.usage = usage
+
+
 @dataclass(frozen=True, slots=True)
 class Ceiling:
     tokens: int | None = None
     cost: float | None = None
+    used: Usage = FREE  # By earlier work, where that leaves this work little.
 
     def share_for(self, most: Usage) -> float:
-        """How far a call must shrink so that its worst case is at most a third of the ceiling."""
-        pairs = ((self.tokens, most.tokens), (self.cost, most.cost))
-        return min([1, *(cap / 3 / wanted for cap, wanted in pairs if cap and wanted)])
+        """How far a call must shrink so that its worst case is at most a third of what there is."""
+        caps = ((self.tokens, self.used.tokens, most.tokens), (self.cost, self.used.cost or 0, most.cost))
+        return min([1, *((cap - used) / 3 / wanted for cap, used, wanted in caps if cap and wanted)])
+
+    def keeping_back(self, usage: Usage) -> "Ceiling":
+        tokens, cost = self.tokens and self.tokens - usage.tokens, self.cost and self.cost - (usage.cost or 0)
+        return Ceiling(tokens, cost, self.used)
 
     def passed_by(self, usage: Usage) -> str | None:
         if self.cost is not None and (usage.cost or 0) > self.cost:
@@ -81,12 +103,18 @@ class Journal:
         *,
         most: Usage = FREE,
         step: str | None = None,
+        optional: bool = False,
     ) -> T:
-        """`most` is reserved until the call settles. Callers that ask the same at once share one call."""
+        """`most` is reserved until the call settles. Callers that ask the same at once share one call.
+
+        If a cap refuses an `optional` call, the rounds go on.
+        """
         step = step or self.step
         key = (step, digest(request))
         if key not in self._calls:
-            self._calls[key] = asyncio.create_task(self._call(step, kind, label, request, result_type, make, most))
+            self._calls[key] = asyncio.create_task(
+                self._call(step, kind, label, request, result_type, make, most, optional)
+            )
         result: T = await asyncio.shield(self._calls[key])
         return result
 
@@ -99,13 +127,15 @@ class Journal:
         result_type: type[T],
         make: Callable[[], Awaitable[tuple[T, Usage]]],
         most: Usage,
+        optional: bool,
     ) -> T:
         if stored := settled_call(self.db, self.run_id, step, request):
             if stored.result is None:
                 raise CallFailed(stored.error or "")
             return msgspec.json.decode(stored.result, type=result_type)
-        await self._wait_for_room(most)
-        call_id = reserve_call(self.db, self.run_id, step, kind, label, request, most)
+        call_id = await self._reserve(
+            most, optional, partial(reserve_call, self.db, self.run_id, step, kind, label, request, most)
+        )
         started = time.monotonic()
         call = asyncio.ensure_future(make())
         self._in_flight.add(call)
@@ -113,6 +143,10 @@ class Journal:
             result, usage = await call
         except CallFailed as failure:
             settle_call(self.db, call_id, failure.usage, time.monotonic() - started, error=str(failure))
+            raise
+        except TryAgain as failure:
+            charge_call(self.db, call_id, failure.usage, time.monotonic() - started, str(failure))
+            del self._calls[step, digest(request)]
             raise
         except FootnoteError:
             withdraw_call(self.db, call_id)
@@ -126,14 +160,15 @@ class Journal:
         settle_call(self.db, call_id, usage, time.monotonic() - started, result)
         return result
 
-    async def _wait_for_room(self, most: Usage) -> None:
-        """Calls in flight hold their worst case, and mostly give much of it back."""
+    async def _reserve(self, most: Usage, optional: bool, reserve: Callable[[], int]) -> int:
+        """Waits for room under the ceiling. Calls in flight hold their worst case, and mostly give much of it back."""
         while not self.cut_by:
-            if most == FREE or not (cap := self.ceiling.passed_by(spent(self.db, self.run_id) + most)):
-                return
+            with transaction(self.db):  # Another process may be answering a question under the same caps.
+                if most == FREE or not (cap := self.ceiling.passed_by(spent_in_all(self.db, self.run_id) + most)):
+                    return reserve()
             if not self._in_flight:
-                self.refused_for = cap
-                raise CutShort(f"it could pass the limit on {cap}")
+                self.refused_for = self.refused_for if optional else cap
+                raise CutShort(f"it could pass the run's cap; --max-{cap} raises that")
             await asyncio.wait(self._in_flight, return_when=asyncio.FIRST_COMPLETED)
             await asyncio.sleep(0)
         raise CutShort("the step was cut short")

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from engine.errors import BadInput
 from store.database import Database, database_file
-from store.runs import change_status, runs_with_status
+from store.records.run import Run
+from store.runs import WORKER_GONE, change_status, dead_unrecorded, runs_with_status
 
 STARTUP_SECONDS = 30
+APP_SECONDS = 10
 
 
 def lease_file(db: Database, run_id: str, suffix: str = "lock") -> Path:
@@ -40,10 +42,17 @@ class Busy(BadInput):
 
 
 def notice_dead_workers(db: Database) -> None:
+    """Marks each running run whose lease is free as paused."""
     for run in runs_with_status(db, "running"):
-        # On a full disk this cannot be recorded, and must not keep the user from deleting runs.
-        with suppress(Busy, sqlite3.OperationalError), lease(db, run.id, wait=0):
-            change_status(db, run.id, "running", "paused", "Its worker stopped. The work is saved, and can be resumed.")
+        try:
+            with lease(db, run.id, wait=0):
+                change_status(db, run.id, "running", "paused", WORKER_GONE)
+        except sqlite3.OperationalError:
+            dead_unrecorded.add(run.id)
+        except Busy:
+            dead_unrecorded.discard(run.id)
+        else:
+            dead_unrecorded.discard(run.id)
 
 
 def expect_worker(db: Database, run_id: str) -> None:
@@ -58,4 +67,18 @@ def stop_expecting(db: Database, run_id: str) -> None:
 def is_expected(db: Database, run_id: str) -> bool:
     with suppress(FileNotFoundError):
         return time.time() - lease_file(db, run_id, "expected").stat().st_mtime < STARTUP_SECONDS
+    return False
+
+
+def note_open_app(db: Database) -> None:
+    """An open app calls this every few seconds."""
+    lease_file(db, "app", "open").touch()
+
+
+def is_attended(db: Database, run: Run) -> bool:
+    """Whether a person is there to be asked. A run that was left in the app is attended while an app is open."""
+    if run.options.yes or run.options.attended != "app":
+        return not run.options.yes and run.options.attended == "terminal"
+    with suppress(FileNotFoundError):
+        return time.time() - lease_file(db, "app", "open").stat().st_mtime < APP_SECONDS
     return False

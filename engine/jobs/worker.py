@@ -17,7 +17,8 @@ from engine.run import research
 from engine.stages.bench import Emit, open_bench
 from engine.stages.brief.asking import NeedsUser
 from engine.stages.write.deliver import status_after
-from store.database import Database, damaged, database_file, is_damage, open_database, transaction
+from store.database import Database, damaged, database_file, is_damage, now, open_database, transaction
+from store.disk import create_private, keep_reserve, log_of
 from store.inbox import close_order, open_orders
 from store.records.orders import Cancel, Pause
 from store.records.run import RunKind, Status, Waiting
@@ -28,6 +29,7 @@ from store.runs import claim_run, find_run, update_run
 async def work(db: Database, run_id: str, watcher: Emit | None = None, *, queue: bool = False) -> FootnoteError | None:
     """Gives the error that ended the run, if one did. With `queue`, the run starts only if there is room."""
     gc.set_threshold(50_000, 20, 100)  # Parsing pages makes millions of objects and few cycles.
+    keep_reserve(database_file(db))
     with lease(db, run_id):
         most = find_run(db, run_id).options.limits.parallel_runs if queue else None
         claimed = claim_run(db, run_id, most)
@@ -101,9 +103,11 @@ def explained(fault: Exception, db: Database) -> FootnoteError:
         return FootnoteError(str(damaged(database_file(db), fault)))
     if isinstance(fault, sqlite3.OperationalError | OSError):
         return RunPaused(f"Footnote could not store its work: {fault}. Mend that, then resume the run.")
-    log = database_file(db).with_name("errors.log")
-    with suppress(OSError), log.open("a", encoding="utf-8") as file:
-        traceback.print_exception(fault, file=file)
+    log = log_of(database_file(db))
+    with suppress(OSError):
+        create_private(log)
+        with log.open("a", encoding="utf-8") as file:  # Without its message, which may quote a source or a key.
+            file.writelines([f"{now()} {type(fault).__name__}\n", *traceback.format_tb(fault.__traceback__)])
     return FootnoteError(
         f"A fault in Footnote stopped the run ({type(fault).__name__}). Its evidence is saved; see {log}."
     )

@@ -6,29 +6,29 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from engine.assets import asset_table
-from engine.endpoints import BAD_PROXY, is_local
+from engine.endpoints import BAD_PROXY, certificates, server_proxy
 from engine.errors import BadInput
 from engine.models.anthropic_errors import SchemaRefused, explain
-from engine.models.attempts import LOOK_UP_SECONDS, Meter, Transient, Unreachable, persist
-from engine.models.base import ModelFailed, Prompt, Reply
+from engine.models.attempts import LOOK_UP_SECONDS, Attempts, Meter, Transient, Unreachable
+from engine.models.base import CUT_OFF, ModelFailed, Prompt, Reply
+from engine.models.gateways import confirmed_price
 from engine.models.names import ModelName
-from engine.models.prices import Price, billed, price_of, search_price
+from engine.models.prices import Price, billed, search_price
 from engine.models.text import answer_in, system_with_schema
 from engine.models.tokens import tokens_in
-from store.records.options import Limits
+from store.records.options import Options
 from store.records.usage import Usage
 
 if TYPE_CHECKING:
     from anthropic import AsyncAnthropic
     from anthropic.types import Message
 
-MOST_PAUSES = 3
 UNUSABLE = {
-    "max_tokens": "the reply was cut short at its token limit",
+    "max_tokens": CUT_OFF,
     "model_context_window_exceeded": "the reply was cut short by the model's context window",
     "schema_enforcement_failed": "the reply did not keep to its schema",
     "tool_use": "the model asked for a tool that it was not given",
-    "pause_turn": "the model paused too often",
+    "pause_turn": "the model paused its turn",
     "refusal": "the model declined to answer",
 }
 
@@ -42,9 +42,10 @@ class Abilities:
 
 
 class AnthropicModel:
-    def __init__(self, model: ModelName, key: str | None, limits: Limits) -> None:
+    def __init__(self, model: ModelName, key: str | None, options: Options) -> None:
         self.name = model.text
-        self.model, self.key, self.limits = model, key, limits
+        self.model, self.key, self.options = model, key, options
+        self.attempts = Attempts(model, options.limits.model_seconds)
         self.price: Price | None = None
         self._client: AsyncAnthropic | None = None
         self._abilities: Abilities | None = None
@@ -56,32 +57,23 @@ class AnthropicModel:
     async def complete(self, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> Reply:
         can = await self.abilities()
         try:
-            turns, usage = await self.converse(prompt.user, request_for(prompt, can), on_text)
+            message, usage = await self.send(prompt.user, request_for(prompt, can), on_text)
         except SchemaRefused:
-            turns, usage = await self.converse(prompt.user, request_for(prompt, replace(can, schema=False)), on_text)
-        if reason := UNUSABLE.get(turns[-1].stop_reason or ""):
-            category = getattr(turns[-1].stop_details, "category", None)
+            message, usage = await self.send(prompt.user, request_for(prompt, replace(can, schema=False)), on_text)
+        if reason := UNUSABLE.get(message.stop_reason or ""):
+            category = getattr(message.stop_details, "category", None)
             raise ModelFailed(f"{reason} ({category})" if category else reason, usage)
-        text = "".join(block.text for turn in turns for block in turn.content if block.type == "text")
+        text = "".join(block.text for block in message.content if block.type == "text")
         if not (text := answer_in(text, prompt)):
             raise ModelFailed("the reply was empty", usage)
         return Reply(text, usage)
 
-    async def converse(
+    async def send(
         self, user: str, request: dict[str, Any], on_text: Callable[[str], None] | None = None
-    ) -> tuple[list["Message"], Usage]:
-        """One answer, which is several turns if the server paused it."""
-        client = await self.client()
-        turns: list[Message] = []
-
-        async def attempt(meter: Meter) -> None:
-            while not turns or (turns[-1].stop_reason == "pause_turn" and len(turns) <= MOST_PAUSES):
-                messages = [{"role": "user", "content": user}]
-                messages += [{"role": "assistant", "content": turn.to_dict()["content"]} for turn in turns]  # type: ignore[dict-item]
-                turns.append(await self.stream(client, request | {"messages": messages}, meter, on_text))
-
-        _, usage = await persist(attempt, self.limits.model_seconds)
-        return turns, usage
+    ) -> tuple["Message", Usage]:
+        """One turn. A paused one is not sent back, since that would bill its input again."""
+        client, body = await self.client(), request | {"messages": [{"role": "user", "content": user}]}
+        return await self.attempts.persist(lambda meter: self.stream(client, body, meter, on_text))
 
     async def stream(
         self, client: "AsyncAnthropic", request: dict[str, Any], meter: Meter, on_text: Callable[[str], None] | None
@@ -127,6 +119,7 @@ class AnthropicModel:
     async def abilities(self) -> Abilities:
         async with self._asking:
             if self._abilities is None:
+                self.price = await confirmed_price(self.model, self.key, self.options)
                 known = asset_table("prices.toml")["anthropic"].get(self.model.id)
                 self._abilities = (
                     Abilities(known["context_tokens"], known["output_tokens"]) if known else await self.ask_abilities()
@@ -156,14 +149,19 @@ class AnthropicModel:
         import anthropic
         import httpx2
 
-        self.price = price_of(self.model)
-        timeout = anthropic.Timeout(self.limits.model_seconds, connect=5)
+        timeout = anthropic.Timeout(self.options.limits.model_seconds, connect=5)
+        workspace = self.options.anthropic_workspace
         try:
-            direct = httpx2.AsyncClient(transport=httpx2.AsyncHTTPTransport()) if is_local(self.model.url) else None
+            transport = httpx2.AsyncHTTPTransport(verify=certificates(needed=True), proxy=server_proxy(self.model.url))
             client = anthropic.AsyncAnthropic(
-                api_key=self.key or "none", base_url=self.model.url, max_retries=0, timeout=timeout, http_client=direct
+                api_key=self.key or "none",
+                base_url=self.model.url,
+                max_retries=0,
+                timeout=timeout,
+                default_headers={"anthropic-workspace-id": workspace} if workspace else None,
+                http_client=httpx2.AsyncClient(transport=transport),
             )
-        except (ImportError, ValueError, OSError, httpx2.InvalidURL) as error:
+        except (ValueError, OSError, httpx2.InvalidURL) as error:
             raise BadInput(BAD_PROXY) from error
         _ = client.messages  # Its module is imported on first use.
         return client

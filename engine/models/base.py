@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from typing import Any, Literal, Protocol
 
+from engine.models.prices import Price
 from store.records.base import Record
 from store.records.usage import Usage
+
+CUT_OFF = "the reply was cut short at its token limit"
 
 
 class Prompt(Record, frozen=True):
@@ -28,8 +31,25 @@ class ModelFailed(Exception):
         self.usage = usage or Usage()
 
 
+class Refused(ModelFailed):
+    """The server turned the request down, which may be for its content or may be so for every request."""
+
+    def __init__(self, reason: str, status: int, if_lasting: str) -> None:
+        super().__init__(reason)
+        self.status, self.if_lasting = status, if_lasting
+
+
+class Late(ModelFailed):
+    """No whole reply came in time."""
+
+
+class Broken(ModelFailed):
+    """A reply broke off after it was billed. Another attempt may work, and needs a reservation of its own."""
+
+
 class Model(Protocol):
     name: str  # As `--model` spells it.
+    price: Price | None  # Known once `context_tokens` has answered.
 
     async def context_tokens(self) -> int:
         """How many tokens a prompt and its reply may have together."""
@@ -38,7 +58,7 @@ class Model(Protocol):
         """Call `on_text` with all the text so far as it streams.
 
         Raises `ModelFailed`; `RunPaused` for a refused key, a spent account or a server that is not
-        there; `BadInput` for a model that the server does not have.
+        there or stays overloaded; `BadInput` for a model that the server does not have.
         """
 
     async def aclose(self) -> None: ...

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from engine.errors import BadInput
 from engine.jobs.journal import Ceiling
+from engine.models.names import parse_model
 from engine.models.prices import price
 from store.records.brief import Brief
 from store.records.options import Effort, Options
@@ -18,7 +19,7 @@ Task = Literal["plan", "translate", "read", "reflect", "analyse", "write", "rewr
 
 @dataclass(frozen=True, slots=True)
 class Size:
-    """Prompts are cut to `most_in` tokens and replies capped at `most_out`, thinking included."""
+    """Prompts are cut to `most_in` tokens. Replies get `most_out`, and room to think where the caps allow."""
 
     role: Literal["lead", "reader"]
     most_in: int
@@ -67,17 +68,22 @@ def model_for(task: Task, options: Options) -> str:
     return options.reader_model or options.model if SIZES[task].role == "reader" else options.model
 
 
-def worst_case(model: str, input_tokens: int, output_tokens: int) -> Usage:
-    rate = price(model)
+def thinking_tokens(model: str) -> int:
+    """The room to think before a reply. Claude is told to think little; OpenAI advises this much for its models."""
+    return 8_000 if "claude" in model else 25_000
+
+
+def worst_case(model: str, input_tokens: int, output_tokens: int, options: Options) -> Usage:
+    rate = price(model, options)
     return Usage(input_tokens, output_tokens, rate.most(input_tokens, output_tokens) if rate else None)
 
 
 def usage_of(calls: dict[Task, int], options: Options, *, usual: bool = False) -> Usage:
     total = Usage()
     for task, count in calls.items() if options.model != "none" else ():
-        size = SIZES[task]
-        tokens = (size.usual_in, size.usual_out) if usual else (size.most_in, size.most_out)
-        total = sum([worst_case(model_for(task, options), *tokens)] * count, total)
+        size, model = SIZES[task], model_for(task, options)
+        tokens = (size.usual_in, size.usual_out) if usual else (size.most_in, size.most_out + thinking_tokens(model))
+        total = sum([worst_case(model, *tokens, options)] * count, total)
     return total
 
 
@@ -139,10 +145,33 @@ def seconds_for(brief: Brief, options: Options, *, rounds: bool) -> float | None
     return brief.deadline - min(brief.deadline * share, most)
 
 
+def unknown_price(model: str) -> str:
+    return (
+        f"The price of {model} is unknown, so --max-cost cannot be kept. Use --max-tokens, or state the price: "
+        f"`footnote config set prices {parse_model(model).id}=IN/OUT`, in dollars per million tokens (0/0 if free)."
+    )
+
+
+def ceiling_after(brief: Brief, used: Usage, options: Options) -> Ceiling:
+    """The caps for a revision or an answer, on top of all that its run has used. Refuses if too little is left."""
+    least = usage_of({"write": 1, "judge": 1}, options, usual=True)
+    if brief.max_cost is not None and least.cost is None:
+        raise BadInput(unknown_price(options.model))
+    ceiling = Ceiling(brief.max_tokens, brief.max_cost, used)
+    if least.tokens and (cap := ceiling.passed_by(used + least)):
+        spent = (
+            f"${used.cost:.2f} of its cap of ${brief.max_cost:.2f}"
+            if cap == "cost"
+            else (f"{used.tokens:,} of its cap of {brief.max_tokens:,} tokens")
+        )
+        raise BadInput(f"The run has used {spent}, which covers its whole life. Raise the cap with --max-{cap}.")
+    return ceiling
+
+
 def refuse_small_budget(brief: Brief, options: Options) -> None:
     least = usage_of({"plan": 1, "read": 1, "analyse": 1, "write": 1}, options, usual=True)
     if brief.max_cost is not None and least.cost is None:
-        raise BadInput(f"The price of {options.model} is unknown, so --max-cost cannot be kept. Use --max-tokens.")
+        raise BadInput(unknown_price(options.model))
     if brief.max_cost is not None and brief.max_cost < (least.cost or 0):
         raise BadInput(
             f"The budget is too small to write and check a report. "

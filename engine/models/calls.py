@@ -1,15 +1,23 @@
 """Asks a model for text or a typed value: sized to its context, inside the budget, and journalled."""
 
+import asyncio
 import json
+from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
-from engine.jobs.journal import CallFailed, CutShort, Journal
-from engine.models.base import ModelFailed, Prompt, Reply
-from engine.models.budget import SIZES, Task, model_for, worst_case
+from engine.errors import RunPaused
+from engine.jobs.journal import CallFailed, CutShort, Journal, TryAgain
+from engine.models.attempts import ATTEMPTS, ServerDown, backoff
+from engine.models.base import CUT_OFF, Broken, Late, Model, ModelFailed, Prompt, Refused, Reply
+from engine.models.budget import SIZES, Task, model_for, thinking_tokens, unknown_price, worst_case
+from engine.models.names import parse_model
 from engine.models.registry import open_model
+from engine.models.text import without_new_addresses
 from engine.models.tokens import clip, tokens_in
 from store.records.options import Options
 from store.records.usage import Usage
@@ -20,6 +28,10 @@ MARGIN = 200  # Tokens for the chat template and a note on a failed attempt.
 Few = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 4})]
 Several = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 12})]
 SMALLEST_CALL = (3_000, 1_500)  # Tokens in and out, however low a cap is.
+MORE_ROOM = 3  # Times the room that a cut-off reply had.
+LASTING = 3  # Requests in a row that are refused or never answered, after which the run pauses.
+FORBIDDEN = 403  # Also what a filter answers to one request's content.
+CONTROL = Prompt("You answer in one word.", "Are you ready?", 0)
 Compose = Callable[[int], str]  # From the tokens that there is room for, the user's message.
 
 
@@ -42,10 +54,18 @@ def schema_of(kind: type) -> dict[str, Any]:
 
 
 class Caller:
-    def __init__(self, options: Options, journal: Journal | None = None) -> None:
-        self.options, self.journal = options, journal
-        names = dict.fromkeys((options.model, options.reader_model or options.model))
-        self.models = {name: open_model(name, options.limits) for name in names}
+    """With `capped`, the user has set a cap on money, so a model of unknown price is not called."""
+
+    def __init__(self, options: Options, journal: Journal | None = None, *, capped: bool = False) -> None:
+        self.options, self.journal, self.capped = options, journal, capped
+        self.models: dict[str, Model] = {}
+        self.answers: Counter[str] = Counter()  # By model.
+        self.refusals: Counter[str] = Counter()
+
+    def model(self, name: str) -> Model:
+        if name not in self.models:
+            self.models[name] = open_model(name, self.options)
+        return self.models[name]
 
     async def aclose(self) -> None:
         for model in self.models.values():
@@ -75,13 +95,13 @@ class Caller:
         on_text: Callable[[str], None] | None = None,
     ) -> T:
         """A reply that `read` rejects with `ValueError` gets one more attempt, which is told why."""
-        room, most_out = await self.room(task, system, schema)
+        room, _ = await self.room(task, system, schema)
         user = clip(compose(room), room)
         effort: Literal["low", "medium"] = "medium" if task in ("analyse", "review", "playbook") else "low"
         for last in (False, True):
-            prompt = Prompt(system, user, most_out, schema, effort)
             try:
-                return read(await self.complete(task, prompt, on_text))
+                reply = await self.complete_in_room(task, Prompt(system, user, 0, schema, effort), on_text)
+                return read(without_new_addresses(reply, user))
             except CutShort:
                 raise
             except CallFailed:
@@ -95,27 +115,91 @@ class Caller:
         raise AssertionError
 
     async def room(self, task: Task, system: str, schema: dict[str, Any] | None) -> tuple[int, int]:
-        """The tokens for the user's message, and for the reply."""
+        """The tokens for the user's message, and for the reply without its thinking."""
         size, name = SIZES[task], model_for(task, self.options)
-        share = self.journal.ceiling.share_for(worst_case(name, size.most_in, size.most_out)) if self.journal else 1
+        share = self.share_for(name, size.most_in, size.most_out)
         most_in = max(SMALLEST_CALL[0], int(size.most_in * share))
-        context = await self.models[name].context_tokens()
+        context = await self.model(name).context_tokens()
         most_out = min(max(SMALLEST_CALL[1], int(size.most_out * share)), context // 3)
         fixed = tokens_in(system) + tokens_in(json.dumps(schema)) + MARGIN
         return max(min(most_in, context - most_out) - fixed, MARGIN), most_out
 
+    def share_for(self, name: str, most_in: int, most_out: int) -> float:
+        return self.journal.ceiling.share_for(worst_case(name, most_in, most_out, self.options)) if self.journal else 1
+
+    async def complete_in_room(self, task: Task, prompt: Prompt, on_text: Callable[[str], None] | None) -> str:
+        """The reply gets room to think. One that is cut off all the same is asked for again, with more."""
+        name, sent = model_for(task, self.options), tokens_of(prompt)
+        _, least = await self.room(task, prompt.system, prompt.schema)
+        context = await self.model(name).context_tokens()
+
+        def fitted(wanted: int, parts: int) -> int:
+            """No more than the context has left, and `parts` times the share of a cap that a call may take."""
+            wanted = min(wanted, context - sent - MARGIN)
+            while wanted > least and self.share_for(name, sent, wanted) * parts < 1:
+                wanted = wanted * 9 // 10
+            return max(least, wanted)
+
+        first = fitted(min(least + thinking_tokens(name), context // 3), 1)
+        try:
+            return await self.complete(task, replace(prompt, max_tokens=first), on_text)
+        except CallFailed as failure:
+            if str(failure) != CUT_OFF or (more := fitted(first * MORE_ROOM, 2)) <= first:
+                raise
+        return await self.complete(task, replace(prompt, max_tokens=more), on_text)
+
     async def complete(self, task: Task, prompt: Prompt, on_text: Callable[[str], None] | None) -> str:
+        """Each attempt that is billed has its own reservation."""
         name = model_for(task, self.options)
-
-        async def make() -> tuple[Reply, Usage]:
+        if self.capped and self.model(name).price is None:
+            raise RunPaused(unknown_price(name))
+        most = worst_case(name, tokens_of(prompt), prompt.max_tokens, self.options)
+        make, request = partial(self.reply_to, name, prompt, on_text, most), {"model": name, "prompt": prompt}
+        for failures in range(1, ATTEMPTS + 1):
             try:
-                reply = await self.models[name].complete(prompt, on_text)
-            except ModelFailed as failure:
-                raise CallFailed(str(failure), failure.usage) from failure
-            return reply, reply.usage
+                if self.journal is None:
+                    return (await make())[0].text
+                return (await self.journal.call("model", task, request, Reply, make, most=most)).text
+            except TryAgain as failure:
+                if failures == ATTEMPTS or isinstance(failure.__cause__, Late):
+                    raise ServerDown(parse_model(name, self.options.servers), failure) from failure
+                await asyncio.sleep(backoff(failures))
+        raise AssertionError
 
-        if self.journal is None:
-            return (await make())[0].text
-        sent = tokens_in(prompt.system + prompt.user + json.dumps(prompt.schema))
-        most = worst_case(name, sent, prompt.max_tokens)
-        return (await self.journal.call("model", task, {"model": name, "prompt": prompt}, Reply, make, most=most)).text
+    async def reply_to(
+        self, name: str, prompt: Prompt, on_text: Callable[[str], None] | None, most: Usage
+    ) -> tuple[Reply, Usage]:
+        """Raises `CallFailed` for a failure of this request alone, and `RunPaused` for one that all would meet."""
+        answered = self.answers[name]
+        try:
+            reply = await self.model(name).complete(prompt, on_text)
+        except Broken as failure:
+            raise TryAgain(str(failure), failure.usage) from failure
+        except Late as failure:  # The server may have gone on unseen, so the call counts as spent in full.
+            self.refusals[name] += 1
+            if self.answers[name] == answered and self.refusals[name] >= LASTING:
+                raise TryAgain(str(failure), most) from failure
+            raise CallFailed(str(failure), most) from failure
+        except Refused as failure:
+            self.refusals[name] += failure.status != FORBIDDEN
+            if not self.answers[name] and self.refusals[name] >= LASTING:
+                raise RunPaused(failure.if_lasting) from failure
+            raise CallFailed(str(failure), await self.control(name, prompt)) from failure
+        except ModelFailed as failure:
+            raise CallFailed(str(failure), failure.usage) from failure
+        self.answers[name] += 1
+        self.refusals[name] = 0
+        return reply, reply.usage
+
+    async def control(self, name: str, refused: Prompt) -> Usage:
+        """Sends a harmless request in place of a refused one, and pauses the run if that is refused too."""
+        try:
+            return (await self.model(name).complete(replace(CONTROL, max_tokens=refused.max_tokens))).usage
+        except Refused as failure:
+            raise RunPaused(failure.if_lasting) from failure
+        except ModelFailed as failure:
+            return failure.usage
+
+
+def tokens_of(prompt: Prompt) -> int:
+    return tokens_in(prompt.system + prompt.user + json.dumps(prompt.schema))

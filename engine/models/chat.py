@@ -11,13 +11,14 @@ import httpx
 
 from engine.endpoints import http_client
 from engine.keys import without_key
-from engine.models.attempts import LOOK_UP_SECONDS, Meter, Transient, Unreachable, persist, refusal
-from engine.models.base import ModelFailed, Prompt, Reply
+from engine.models.attempts import LOOK_UP_SECONDS, Attempts, Meter, Transient, Unreachable, refusal
+from engine.models.base import CUT_OFF, ModelFailed, Prompt, Reply
+from engine.models.gateways import confirmed_price
 from engine.models.names import ModelName
-from engine.models.prices import Price, billed, price_of
+from engine.models.prices import Price, billed
 from engine.models.text import answer_in, system_with_schema, without_reasoning
 from engine.models.tokens import tokens_in
-from store.records.options import Limits
+from store.records.options import Options
 
 Json = dict[str, Any]
 
@@ -40,17 +41,18 @@ class Draft:
     finish: str = ""
     input_tokens: int = 0
     cached_tokens: int = 0
+    cache_write_tokens: int = 0
     output_tokens: int = 0
 
 
 class ChatModel(ABC):
-    def __init__(self, model: ModelName, key: str | None, limits: Limits) -> None:
+    def __init__(self, model: ModelName, key: str | None, options: Options) -> None:
         self.name = model.text
-        self.model, self.key, self.limits = model, key, limits
+        self.model, self.key, self.options = model, key, options
         self.price: Price | None = None
         self._http: httpx.AsyncClient | None = None
         self._capacity: Capacity | None = None
-        self._slots = asyncio.Semaphore()
+        self.attempts = Attempts(model, options.limits.model_seconds)
         self._starting = asyncio.Lock()
 
     @abstractmethod
@@ -77,22 +79,19 @@ class ChatModel(ABC):
     async def context_tokens(self) -> int:
         async with self._starting:
             if self._capacity is None:
-                self.price = await asyncio.to_thread(price_of, self.model)
                 try:
-                    self._capacity, _ = await persist(lambda _: self.measure(), self.limits.model_seconds)
+                    self._capacity, _ = await self.attempts.persist(lambda _: self.measure())
                 except ModelFailed:  # The calls will name the fault, if it lasts.
                     self._capacity = LEAST
-                self._slots = asyncio.Semaphore(self._capacity.slots)
+                self.price = await confirmed_price(self.model, self.key, self.options)
+                self.attempts = Attempts(self.model, self.options.limits.model_seconds, self._capacity.slots)
             return self._capacity.context_tokens
 
     async def complete(self, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> Reply:
         context = await self.context_tokens()
-        async with self._slots:  # Waiting here, and not in the server's queue, keeps the wait off the deadline.
-            draft, usage = await persist(
-                lambda meter: self.attempt(prompt, context, meter, on_text), self.limits.model_seconds
-            )
+        draft, usage = await self.attempts.persist(lambda meter: self.attempt(prompt, context, meter, on_text))
         if draft.finish == "length":
-            raise ModelFailed("the reply was cut short at its token limit", usage)
+            raise ModelFailed(CUT_OFF, usage)
         if draft.finish == "content_filter":
             raise ModelFailed("the model declined to answer", usage)
         if not (text := answer_in(draft.text, prompt)):
@@ -126,7 +125,10 @@ class ChatModel(ABC):
             if draft != Draft():
                 sent = draft.input_tokens or tokens_in(system + prompt.user)
                 written = draft.output_tokens or min(tokens_in(draft.reasoning + draft.text), prompt.max_tokens)
-                meter.usage = billed(self.price, sent, written, read=min(draft.cached_tokens, sent))
+                read = min(draft.cached_tokens, sent)
+                meter.usage = billed(
+                    self.price, sent, written, read=read, written=min(draft.cache_write_tokens, sent - read)
+                )
         if not draft.finish:
             raise Transient("the stream ended early")
         return draft

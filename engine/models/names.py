@@ -2,12 +2,14 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from engine.endpoints import base_url
 from engine.errors import BadInput
 
 SPELLING = re.compile(r"(anthropic|openai|ollama):([!-~]+?)(?:@(https?:.*))?")
+PRICE = re.compile(r"(.+)=\$?(\d*\.?\d+)/\$?(\d*\.?\d+)")
 SERVERS = {
     "anthropic": ("ANTHROPIC_BASE_URL", "https://api.anthropic.com"),
     "openai": ("OPENAI_BASE_URL", "https://api.openai.com/v1"),
@@ -37,11 +39,20 @@ class ModelName:
         return self.is_claude or (self.provider != "ollama" and self.at_usual_server)
 
 
-def parse_model(text: str) -> ModelName:
+def parse_model(text: str, servers: Mapping[str, str] | None = None) -> ModelName:
+    """`servers` are those that a run has kept. They beat the variables."""
     if not (match := SPELLING.fullmatch(text)):
         raise BadInput(f"Unknown model {text!r}. Write none, anthropic:ID, openai:ID or ollama:ID.")
     provider, model_id, url = match.groups()
-    return ModelName(text, provider, model_id, base_url(url, "the model") if url else server_of(provider))
+    server = base_url(url, "the model") if url else (servers or {}).get(provider) or server_of(provider)
+    return ModelName(text, provider, model_id, server)
+
+
+def parse_price(entry: str) -> tuple[str, float, float]:
+    """A model's id, and its dollars per million tokens in and out."""
+    if not (match := PRICE.fullmatch(entry)):
+        raise BadInput(f"{entry!r} is no price. Write ID=IN/OUT in dollars per million tokens, such as my-model=2/10.")
+    return match[1], float(match[2]), float(match[3])
 
 
 def server_of(provider: str) -> str:

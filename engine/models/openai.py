@@ -1,5 +1,7 @@
 """OpenAI's chat completions, as OpenAI, llama.cpp, vLLM, LM Studio and gateways serve them."""
 
+import math
+import re
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,7 +12,7 @@ from engine.models.attempts import Transient, refusal
 from engine.models.base import Prompt
 from engine.models.chat import LEAST, Capacity, ChatModel, Draft, Json, json_in
 from engine.models.names import ModelName
-from store.records.options import Limits
+from store.records.options import Options
 
 # For a server that does not say.
 OPENAI = Capacity(128_000, slots=8)
@@ -24,11 +26,16 @@ OPTIONAL = {
     "stream_options": ("stream_options", "verified to stream"),
     "response_format": ("response_format", "json_schema"),
 }
+TOO_LONG = re.compile(
+    r"(?is)max_?(?:completion_|output_?)?tokens.{0,120}(?:too large|at most|less than|range|exceed|<=)"
+)
+LEAST_REPLY = 4_096  # Tokens that every model can write.
 
 
 class OpenAIModel(ChatModel):
-    def __init__(self, model: ModelName, key: str | None, limits: Limits) -> None:
-        super().__init__(model, key, limits)
+    def __init__(self, model: ModelName, key: str | None, options: Options) -> None:
+        super().__init__(model, key, options)
+        self.longest_reply = math.inf
         self.api = model.url if urlsplit(model.url).path else f"{model.url}/v1"
         self.unsupported = {"max_tokens"} if model.at_usual_server else set()
 
@@ -62,7 +69,9 @@ class OpenAIModel(ChatModel):
 
     def request(self, prompt: Prompt, context_tokens: int) -> tuple[str, Json]:
         body: Json = {"stream": True, "stream_options": {"include_usage": True}}
-        body["max_completion_tokens" if "max_tokens" in self.unsupported else "max_tokens"] = prompt.max_tokens
+        body["max_completion_tokens" if "max_tokens" in self.unsupported else "max_tokens"] = min(
+            prompt.max_tokens, self.longest_reply
+        )
         if not is_local(self.api):
             body["reasoning_effort"] = prompt.effort
         if prompt.schema:
@@ -80,6 +89,11 @@ class OpenAIModel(ChatModel):
             named = {name for name, signs in OPTIONAL.items() if name in body and any(sign in said for sign in signs)}
             if "context length" in said:  # vLLM's overflow names both spellings of the token limit.
                 named.clear()
+            asked = body.get("max_tokens") or body["max_completion_tokens"]
+            if TOO_LONG.search(said) and "context length" not in said and asked > LEAST_REPLY:
+                stated = (int(figure) for figure in re.findall(r"\d{4,6}", self.message_in(response)))
+                self.longest_reply = max((most for most in stated if most < asked), default=asked // 2)
+                return Transient("the model writes less than was allowed it", wait=0)
             if named:
                 self.unsupported |= named
                 return Transient(f"the server does not take {', '.join(sorted(named))}", wait=0)
@@ -98,7 +112,9 @@ class OpenAIModel(ChatModel):
             # Some servers bill for reasoning that they count only in the total.
             beyond_prompt = number(usage.get("total_tokens")) - draft.input_tokens
             draft.output_tokens = max(number(usage.get("completion_tokens")), beyond_prompt)
-            draft.cached_tokens = number((usage.get("prompt_tokens_details") or {}).get("cached_tokens"))
+            details = usage.get("prompt_tokens_details") or {}
+            draft.cached_tokens = number(details.get("cached_tokens"))
+            draft.cache_write_tokens = number(details.get("cache_write_tokens"))
 
 
 def text_in(content: str | list[Json]) -> str:

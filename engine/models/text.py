@@ -5,6 +5,7 @@ import re
 
 from engine.models.base import Prompt
 
+ADDRESS = re.compile(r"""(?i)https?://[^\s"'`<>()\[\]\\]*[\w/=]""", re.ASCII)
 FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL | re.IGNORECASE)
 
 
@@ -35,6 +36,11 @@ def answer_in(text: str, prompt: Prompt) -> str:
         if not text.startswith("{") and (fenced := FENCED.search(text)):
             return fenced[1].strip()
     return storable(text).strip()
+
+
+def without_new_addresses(reply: str, shown: str) -> str:
+    """A model may repeat an address, and never make one: a page could have it put private words into that."""
+    return ADDRESS.sub(lambda found: found[0] if found[0] in shown else "…", reply)
 
 
 def storable(text: str) -> str:

@@ -27,6 +27,12 @@ class Disallowed(Unreadable):
     """The site's robots.txt forbids it, so nobody is asked to fetch it instead."""
 
 
+def is_outage(failure: Unreadable) -> bool:
+    """Whether the site failed, as opposed to answering that the page is gone or forbidden."""
+    failed = isinstance(failure, BadStatus) and (failure.status >= 500 or failure.status in (408, 429))
+    return failed or isinstance(failure, Unreachable)
+
+
 def over_limit(what: str, limit: str, value: float) -> Refused:
     size = f" ({value / MEGABYTE:g} MB)" if limit.endswith("bytes") and value >= MEGABYTE else ""
     return Refused(f"{what}: limits.{limit} is {int(value) if value == int(value) else value}{size}")

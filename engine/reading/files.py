@@ -49,16 +49,19 @@ def decode(data: bytes) -> str:
 
 
 def read_file(path: Path, limits: Limits) -> Page:
+    return read_bytes(bytes_of(path, limits), path.resolve().as_uri(), limits)
+
+
+def bytes_of(path: Path, limits: Limits) -> bytes:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable("a folder, not a file" if path.is_dir() else "not a regular file")
         if status.st_size > limits.file_bytes:
             raise over_limit("too large", "file_bytes", limits.file_bytes)
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise Unreadable((error.strerror or "cannot be opened").lower()) from None
-    return read_bytes(data, path.resolve().as_uri(), limits)
 
 
 def read_bytes(data: bytes, url: str, limits: Limits, media_type: str = "", charset: str | None = None) -> Page:

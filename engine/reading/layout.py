@@ -128,3 +128,9 @@ def join(blocks: Iterable[str]) -> str:
             pieces.append("\n" if ITEM.match(block) and ITEM.match(pieces[-1]) else "\n\n")
         pieces.append(block)
     return "".join(pieces)
+
+
+def page_ranges(numbers: Sequence[int]) -> str:
+    """Rising page numbers as "2–4, 9"."""
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)

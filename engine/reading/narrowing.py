@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from engine.reading import layout
 from engine.reading.stopping import stop_if_unwanted
 from engine.reading.words import fold, terms
-from store.records.evidence import Page
+from store.records.evidence import Page, Unread
 
 LONGEST = 8_000_000  # Characters: about 3,000 pages of print.
 KEPT = 2_000_000
@@ -37,7 +37,8 @@ def narrowed(page: Page, question: str) -> Page:
             title = "" if stretch.context.startswith("#") else f"{layout.heading(1, page.title)}\n\n"
             pieces += ["\n", "\f\n" * text.count("\f", end, stretch.start), "\n", title, stretch.context]
         pieces.append(text[stretch.start : (end := stretch.end)])
-    return replace(page, text="".join(pieces).strip("\n"), via=VIA)
+    kept = "".join(pieces).strip("\n")
+    return replace(page, text=kept, via=VIA, unread=Unread(1 - len(kept) / len(text)))
 
 
 def best_stretches(text: str, question: str) -> list[Stretch]:

@@ -18,10 +18,10 @@ from engine.reading.errors import Disallowed, Refused, Unreadable
 from engine.reading.files import read_bytes, read_copy, read_file
 from engine.reading.stopping import on_thread
 from engine.reading.web.archive import WAYBACK, Archive
-from engine.reading.web.fetcher import Fetcher
+from engine.reading.web.fetcher import NOT_MODIFIED, Fetcher, validator_of
 from engine.reading.web.guard import Guard, Resolver, system_resolver
 from engine.reading.web.transfer import Reply
-from store.records.evidence import Page
+from store.records.evidence import Page, Validator
 from store.records.options import Options
 
 if TYPE_CHECKING:
@@ -52,19 +52,34 @@ class Reader:
 
     async def read(self, url: str, *, copy: str = "", before: date | None = None) -> Page:
         """`copy` is the search provider's text of the page. Raises only `Unreadable`."""
-        if not web_parts(url):
-            return await self.read_named_file(url)
         try:
-            page = await self.page_of(await self.fetcher.get(url))
-        except Refused:
-            raise
+            page, _ = await self.read_at_source(url, before)
         except Unreadable as failure:
-            if not (substitute := await self.substitute(url, copy, before, failure)):
-                raise
-            return substitute
-        if before and not is_settled_by(page, before):
-            return await self.from_archive(page.url, before) or page
+            return await self.read_elsewhere(url, copy, before, failure)
+        assert page is not None
         return page
+
+    async def read_at_source(
+        self, url: str, before: date | None, known: Validator | None = None
+    ) -> tuple[Page | None, Validator | None]:
+        """The page and how its site marked it; no page if the site says that it is still as `known`."""
+        if not web_parts(url):
+            return await self.read_named_file(url), None
+        reply = await self.fetcher.get(url, unless=known)
+        if reply.status == NOT_MODIFIED:
+            return None, known
+        page = await self.page_of(reply)
+        if before and not is_settled_by(page, before):
+            return await self.from_archive(page.url, before) or page, None
+        return page, validator_of(reply)
+
+    async def read_elsewhere(self, url: str, copy: str, before: date | None, failure: Unreadable) -> Page:
+        """Another service's copy of a page that could not be read. With none, raises `failure`."""
+        if isinstance(failure, Refused) or not web_parts(url):
+            raise failure
+        if not (substitute := await self.substitute(url, copy, before, failure)):
+            raise failure
+        return substitute
 
     async def aclose(self) -> None:
         await asyncio.gather(self.fetcher.aclose(), *(server.aclose() for server in self.servers))

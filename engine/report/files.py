@@ -18,7 +18,8 @@ REVISION = re.compile(r"-rev\d*$")
 def write_atomically(path: Path, data: bytes) -> None:
     scratch = path.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
-        with scratch.open("xb") as file:
+        scratch.touch(0o600 if path.parent.parent == data_folder() else 0o666, exist_ok=False)
+        with scratch.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

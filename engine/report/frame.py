@@ -22,6 +22,7 @@ from engine.report.tree import (
     section_span,
     walk,
 )
+from engine.report.unread import unread_lines
 from store.records.dossier import Dossier
 from store.records.evidence import Source
 from store.records.plan import Plan
@@ -57,7 +58,7 @@ def add_frame(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> tupl
         if span.start < len(body) and not render([body[b] for b in span]):
             before.setdefault(span.start, []).append(stand_in(dossier, name))
     before.setdefault(section_span(body, headings[0]).stop, []).append(paragraph([counts]))
-    before.setdefault(gaps.start, []).extend([bias, item_list(gap_items(dossier))])
+    before.setdefault(gaps.start, []).extend([bias, item_list(gap_items(dossier, sources))])
     return framed(body, before, headings, bias, dossier, imprint)
 
 
@@ -73,6 +74,9 @@ def frame_answer(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> t
     bias = paragraph(bias_line(dossier, sources_in(body, dossier)))
     lacking = [[nothing_on(plan, gap)] for gap in dossier.analysis.gaps]
     lacking += ([said(plan, "struck", section=note.text)] for note in dossier.notes if note.kind == "struck")
+    lacking += ([line] for line in unread_lines(dossier))
+    if any(note.kind == "fallback" and note.text == "answer" for note in dossier.notes):
+        lacking.append([said(plan, "fallback", steps=phrase(plan, "step_answer"))])
     drawn_from = [said(plan, "asked_run", run=run.parent) if run.parent else said(plan, "asked_all")]
     if plan.question != run.brief.question:
         drawn_from.append(said(plan, "asked_as", question=plan.question))

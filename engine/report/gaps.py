@@ -10,6 +10,7 @@ from engine.report.kept import calculations_for
 from engine.report.phrases import listed, phrase, said
 from engine.report.remarks import NOTE_MARK, as_note, as_topic, known_to, remark
 from engine.report.tree import Sentence
+from engine.report.unread import copy_lines, unread_lines
 from store.records.analysis import Gap
 from store.records.derived import Input
 from store.records.dossier import Dossier
@@ -19,6 +20,7 @@ from store.records.state import STATE, ResearchState
 from store.records.workings import NOT_DONE, WORKINGS, Workings
 
 SITES_NAMED = 4
+DONE_BY_STATISTICS = ("plan", "read", "reflect", "analyse", "write", "revise", "answer")  # Where the model fails.
 LONGEST_TOPIC = 20  # Words.
 
 
@@ -58,8 +60,13 @@ def dates_of(plan: Plan, sources: Sequence[Source]) -> str:
     return phrase(plan, "partly_dated" if undated else "dated", period=period, undated=undated, count=len(sources))
 
 
-def gap_items(dossier: Dossier) -> list[list[Sentence]]:
-    limits = ([sentence] for sentence in dict.fromkeys(limits_of_the_research(dossier)))
+def gap_items(dossier: Dossier, cited: Sequence[Source]) -> list[list[Sentence]]:
+    limits = (
+        [sentence]
+        for sentence in dict.fromkeys(
+            (*unread_lines(dossier), *copy_lines(dossier, cited), *limits_of_the_research(dossier))
+        )
+    )
     items = [
         *unknowns(dossier),
         *review_findings(dossier),
@@ -165,5 +172,6 @@ def limits_of_the_research(dossier: Dossier) -> Iterator[Sentence]:
         yield said(plan, "cut_off", date=run.brief.before)
     if run.stop_reason and not all(cover.sufficient for cover in dossier.coverage.values()):
         yield said(plan, "stopped", reason=phrase(plan, f"stop_{run.stop_reason}"))
-    if steps := [phrase(plan, f"step_{note.text}") for note in dossier.notes if note.kind == "fallback"]:
+    failed = {note.text for note in dossier.notes if note.kind == "fallback"}
+    if steps := [phrase(plan, f"step_{step}") for step in DONE_BY_STATISTICS if step in failed]:
         yield said(plan, "fallback", steps=listed(plan, steps))

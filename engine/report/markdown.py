@@ -53,7 +53,16 @@ def row_lines(row: Row) -> list[str]:
     if row.code is None:
         return [" | ".join(map(join_sentences, row.cells))]
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", row.code)), default=0))
-    return [fence + re.sub(r"[^\w+#-]", "", row.language), *row.code.splitlines(), fence]
+    return [fence + highlighted_as(row.language), *row.code.splitlines(), fence]
+
+
+def highlighted_as(language: str) -> str:
+    """Only a programming language is named: a viewer runs a block called mermaid or dataviewjs."""
+    if not (name := re.sub(r"[^\w+#-]", "", language)):
+        return ""
+    from pygments.lexers import get_all_lexers
+
+    return name if any(name.lower() in aliases for _, aliases, _, _ in get_all_lexers(plugins=False)) else ""
 
 
 def table_line(row: Row) -> str:

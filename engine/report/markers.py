@@ -12,6 +12,7 @@ from itertools import zip_longest
 from typing import get_args
 
 from engine.reading.sentences import sentence_spans
+from engine.report.inline import inert, one_line
 from engine.report.tree import Citation, Sentence
 from store.records.evidence import Basis
 
@@ -79,6 +80,11 @@ def take_markers(markup: str) -> tuple[str, str, list[tuple[int, str]]]:
         start = match.end()
     kept.append(slice(start, None))
     return "".join(markup[piece] for piece in kept), "".join(masked[piece] for piece in kept), markers
+
+
+def bare(markup: str) -> str:
+    """A model's sentence without citations and labels of its own, and without links, pictures or HTML."""
+    return inert(one_line(take_markers(markup)[0]).lstrip("#>- "))
 
 
 @lru_cache(maxsize=1024)

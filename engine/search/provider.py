@@ -49,6 +49,7 @@ class Unreached(SearchFailed):
 class Provider(ABC):
     name: str
     most = Usage()  # What one search can cost.
+    metered = False  # A search is billed by its size, which is not known beforehand.
     outside = True  # Its queries leave this process.
     own = False  # Its hits are the user's own, and lead.
     paid = False  # It needs the user's yes.
@@ -62,6 +63,10 @@ class Provider(ABC):
     @abstractmethod
     async def find(self, request: SearchRequest) -> Found:
         """Raises `SearchFailed`."""
+
+    def reservation(self, largest: Usage) -> Usage:
+        """What must be free under a cap before a search, given the largest of the run so far."""
+        return self.most
 
     async def aclose(self) -> None:  # noqa: B027
         pass

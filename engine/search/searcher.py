@@ -2,7 +2,7 @@
 
 import asyncio
 import importlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -58,28 +58,44 @@ class Searcher:
         self.indexed = [Asker(folder) for folder in self.folders]
         return done
 
-    async def search(self, request: SearchRequest) -> Results:
-        """A provider's failure is a line in `errors`, never an exception."""
+    @property
+    def outside(self) -> list[str]:
+        """The providers in use to which a query leaves this process."""
+        return [asker.provider.name for asker in self.allowed + self.chain if asker.provider.outside]
+
+    @property
+    def allowed(self) -> list[Asker]:
+        return [asker for asker in self.named if self.allow_paid or not asker.provider.paid]
+
+    @property
+    def metered(self) -> Asker | None:
+        return next((asker for asker in self.named + self.chain if asker.provider.metered), None)
+
+    async def search(self, request: SearchRequest, without: Collection[str] = ()) -> Results:
+        """Asks all providers but those named. A provider's failure is a line in `errors`, never an exception."""
         if not any(character.isalnum() for character in request.text):
             return Results()
         request = replace(request, text=one_line(request.text))
-        allowed = (asker for asker in self.named if self.allow_paid or not asker.provider.paid)
-        askers = [*self.indexed, *allowed]
-        if not (askers or self.chain):
+        if not (self.indexed or self.allowed or self.chain):
             barred = (f"{asker.provider.name}: it is marked as paid, and was not allowed." for asker in self.named)
             return Results(errors=tuple(barred))
-        return combined(await asyncio.gather(*(asker.ask(request) for asker in askers), self.down_the_chain(request)))
-
-    async def down_the_chain(self, request: SearchRequest) -> Results:
-        results = []
-        for asker in self.chain:
-            results.append(await asker.ask(request))
-            if results[-1].hits:
-                break
-        return combined(results)
+        askers, chain = (
+            [asker for asker in group if asker.provider.name not in without]
+            for group in (self.indexed + self.allowed, self.chain)
+        )
+        return combined(await asyncio.gather(*(asker.ask(request) for asker in askers), down_the_chain(chain, request)))
 
     async def aclose(self) -> None:
         await asyncio.gather(*(asker.provider.aclose() for asker in self.named + self.chain))
+
+
+async def down_the_chain(chain: Sequence[Asker], request: SearchRequest) -> Results:
+    results = []
+    for asker in chain:
+        results.append(await asker.ask(request))
+        if results[-1].hits:
+            break
+    return combined(results)
 
 
 def open_provider(name: str, setup: Setup) -> Provider:

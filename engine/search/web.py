@@ -8,9 +8,10 @@ from typing import Any, ClassVar, Literal
 
 import httpx
 
+from engine.access import own_key
 from engine.endpoints import http_client, retry_after
 from engine.errors import BadInput
-from engine.keys import VARIABLES, api_key, how_to_set, without_key
+from engine.keys import VARIABLES, how_to_set, without_key
 from engine.models.prices import search_price
 from engine.reading.addresses import user_agent
 from engine.search.base import SearchRequest
@@ -29,7 +30,7 @@ class WebProvider(Provider):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.url = setup.argument or self.url
-        self.key = api_key(self.name) if self.keyed != "never" else None
+        self.key = own_key(self.name, setup.options) if self.keyed != "never" else None
         if self.keyed == "always" and not self.key:
             raise Unavailable(f"{self.name} has no key. {how_to_set(self.name)}.")
         self.most = Usage(cost=search_price(self.name))

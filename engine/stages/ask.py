@@ -13,6 +13,7 @@ from engine.errors import BadInput
 from engine.home import data_folder
 from engine.jobs.control import create_run
 from engine.jobs.job import Job
+from engine.models.budget import ceiling_after
 from engine.reading.ranking import closest_passages
 from engine.reading.words import fold, roots
 from engine.report.citing import with_grounds
@@ -22,6 +23,7 @@ from engine.report.phrases import built_in_phrases, with_translations
 from engine.report.tree import Block, heading, item_list, paragraph
 from engine.settings import load_options
 from engine.stages.bench import Bench
+from engine.stages.brief.brief import with_caps
 from engine.stages.review.gate import gate_draft
 from engine.stages.review.repair import as_saved, resting_on
 from engine.stages.revise.versions import researched
@@ -29,6 +31,7 @@ from engine.stages.rounds.tiers import tier_of
 from engine.stages.write.write import draft_of, with_draft
 from store.database import Database
 from store.dossiers import load_dossier, load_plan
+from store.journal import spent_in_all
 from store.library import fetched_at, load_page, search_pages
 from store.records.analysis import Analysis, Gap
 from store.records.brief import Brief
@@ -37,26 +40,44 @@ from store.records.events import PlanMade
 from store.records.evidence import Claim, Source
 from store.records.options import Options
 from store.records.plan import Section
-from store.records.run import Run
+from store.records.run import FINISHED, Run
 from store.reports import load_report
-from store.runs import answers_about, find_run, list_runs
+from store.runs import answers_about, find_run, list_runs, update_run
 
 SECTION = "s1"
 TURNS_SEEN = 4
 PAGES_READ = 12
 
 
-def start_ask(db: Database, question: str, about: Run | None, options: Options | None = None) -> Run:
-    """A queued run. Its answer is saved in Footnote's own folder, unless `options.out` names a file."""
+def start_ask(
+    db: Database,
+    question: str,
+    about: Run | None,
+    options: Options | None = None,
+    *,
+    max_cost: float | None = None,
+    max_tokens: int | None = None,
+) -> Run:
+    """A queued run. Its answer is saved in Footnote's own folder, unless `options.out` names a file.
+
+    It counts against the caps of the run that it is about, and the caps given here replace those.
+    """
     about = about and subject_of(db, about)
     if about and not ((dossier := load_dossier(db, about)) and dossier.sources):
         raise BadInput(f"Run {about.id} has read no source yet, so there is nothing to ask. Wait for it, or ask `all`.")
     if options is None:
         options = replace(about.options, out="") if about else load_options()
-    (folder := data_folder() / "answers").mkdir(parents=True, exist_ok=True)
+    (folder := data_folder() / "answers").mkdir(parents=True, exist_ok=True, mode=0o700)
     options = replace(options, folder=str(folder), vault="", search=("none",), interview=False, edit_plan=False)
-    brief = Brief(question, before=about.brief.before if about else None)
-    return create_run(db, brief, options, "ask", about.id if about else None)
+    if about is None:
+        return create_run(db, with_caps(Brief(question), max_cost, max_tokens), options, "ask")
+    capped = with_caps(about.brief, max_cost, max_tokens)
+    ceiling_after(capped, spent_in_all(db, about.id), options)
+    brief = Brief(question, before=capped.before, max_cost=capped.max_cost, max_tokens=capped.max_tokens)
+    run = create_run(db, brief, options, "ask", about.id)
+    if capped != about.brief and about.status in FINISHED:
+        update_run(db, about.id, brief=capped)
+    return run
 
 
 def subject_of(db: Database, run: Run) -> Run | None:

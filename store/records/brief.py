@@ -33,6 +33,7 @@ class Brief(Record, frozen=True):
     before: date | None = None
     allow_undated: bool = False  # Under a cut-off, read pages whose date is unknown.
     allow_paid: bool = False  # Ask the sources that the settings mark as paid.
+    allow_private_queries: bool = False  # Send queries with words that only the user's own sources have.
     primary_only: bool = False
     prefer_sites: tuple[str, ...] = ()
     exclude_sites: tuple[str, ...] = ()

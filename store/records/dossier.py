@@ -8,7 +8,7 @@ from store.records.evidence import Claim, Note, Source
 from store.records.orders import Continue, Reframe
 from store.records.plan import Plan, Query
 from store.records.report import Grounds, Judgment
-from store.records.rounds import Coverage, Round, Search
+from store.records.rounds import Coverage, FolderSurvey, Round, Search
 from store.records.run import Run
 
 
@@ -20,6 +20,8 @@ class Agenda(Record, frozen=True):
     named: tuple[str, ...] = ()  # The brief's sources that have been taken in.
     first_round: int = 1  # Of the present line of work.
     approved: bool = False  # The user has seen the plan.
+    shown: tuple[str, ...] = ()  # Private queries that the user was asked about,
+    cleared: tuple[str, ...] = ()  # and those of them that may be sent.
 
 
 class Dossier(Record, frozen=True):
@@ -33,6 +35,7 @@ class Dossier(Record, frozen=True):
     grounds: dict[str, Grounds] = {}  # By the sentence's text.
     judgments: dict[str, Judgment] = {}  # By the digest of the case.
     agenda: Agenda = Agenda()
+    folders: tuple[FolderSurvey, ...] = ()
     artifacts: dict[str, Any] = {}  # By name: drafts, and what reviews and playbooks keep.
 
     @property
@@ -55,7 +58,8 @@ class Dossier(Record, frozen=True):
         """Those that worked, and were not for a frame since discarded."""
         sections = {section.id for section in self.plan.sections}
         refuting = (search for search in self.searches if search.query.purpose == "refute")
-        return [search for search in refuting if search.outcome != "error" and search.query.section in sections]
+        made = (search for search in refuting if search.outcome not in ("error", "withheld"))
+        return [search for search in made if search.query.section in sections]
 
     @property
     def refuting_claims(self) -> list[Claim]:

@@ -20,6 +20,13 @@ class Link(Record, frozen=True):
     url: str
 
 
+class Unread(Record, frozen=True):
+    """The part of a document that its stored text lacks."""
+
+    share: float
+    scans: tuple[int, ...] = ()  # The pages that are only pictures. With none, the text was cut for its length.
+
+
 class Page(Record, frozen=True):
     """A document as stored.
 
@@ -37,6 +44,7 @@ class Page(Record, frozen=True):
     paged: bool = False  # Quotes from it carry a page number.
     links: tuple[Link, ...] = ()
     via: str = ""  # Where the text came from, if not from `url`: a provider's copy or an archive.
+    unread: Unread | None = None
 
 
 class Validator(Record, frozen=True):
@@ -55,6 +63,7 @@ class Source(Record, frozen=True):
     note: str = ""  # How far it can be trusted.
     own: bool = False  # The user supplied it.
     distrusted: bool = False
+    stale: bool = False  # It is a copy stored on `accessed`, which its site did not confirm for this run.
 
 
 class Quote(Record, frozen=True):

@@ -8,6 +8,7 @@ from store.records.base import Record
 
 Positive = Annotated[int, Meta(gt=0)]
 Judge = Literal["none", "model", "local"]
+Attendance = Literal["", "app", "terminal"]
 MEGABYTE = 1_000_000
 
 
@@ -68,7 +69,9 @@ class Options(Record, frozen=True):
     allow_net: tuple[str, ...] = ()
     archive: bool = True
     contact: str = ""  # Goes into the User-Agent.
-    fresh_days: Annotated[int, Meta(ge=0)] = 7
+    fresh_days: Annotated[int, Meta(ge=0)] = 0
+    anthropic_workspace: str = ""
+    prices: tuple[str, ...] = ()  # Each is ID=IN/OUT, in dollars per million tokens.
     vault: str = ""
     mcp: tuple[McpServer, ...] = ()
     limits: Limits = Limits()
@@ -79,3 +82,6 @@ class Options(Record, frozen=True):
     yes: bool = False
     interview: bool = False
     edit_plan: bool = False
+    attended: Attendance = ""  # Where a person can be asked whether a private query may be sent.
+    servers: dict[str, str] = {}  # By model provider, the server that its variable named when the run was started.
+    fingerprints: dict[str, str] = {}  # By variable, a few bits of a hash of the key; empty where there was none.

@@ -46,6 +46,8 @@ class Resume(Record, frozen=True, tag=True):
 
     model: str = ""
     reader_model: str = ""
+    max_cost: float | None = None  # New caps, for the run's whole life.
+    max_tokens: int | None = None
 
 
 class WriteNow(Record, frozen=True, tag=True):

@@ -5,7 +5,7 @@ from typing import Literal
 from store.records.base import Record
 from store.records.plan import Query
 
-Outcome = Literal["useful", "no results", "off topic", "thin", "known", "error"]
+Outcome = Literal["useful", "no results", "off topic", "thin", "known", "error", "withheld"]
 StopReason = Literal["covered", "rounds", "queries", "tokens", "cost", "deadline", "saturated", "exhausted", "user"]
 CAPS: tuple[StopReason, ...] = ("cost", "tokens", "deadline")  # The user can raise these.
 CUT_SHORT: tuple[StopReason, ...] = ("user", *CAPS)
@@ -17,12 +17,25 @@ class Search(Record, frozen=True):
     new: int = 0  # Results worth reading that the run did not have.
     providers: tuple[str, ...] = ()  # Those that answered.
     errors: tuple[str, ...] = ()
+    private: tuple[str, ...] = ()  # Its words from the user's own sources, for which it was not sent out.
 
 
 class Skip(Record, frozen=True):
     url: str
     title: str
     reason: str
+
+
+class FolderSurvey(Record, frozen=True):
+    """What of a folder was not read. Long lists keep only their first entries."""
+
+    path: str
+    files: int  # All that should have been read.
+    lost: float = 0  # How many of them were not, with parts of files as fractions.
+    unread: tuple[Skip, ...] = ()
+    unread_count: int = 0
+    left_out: tuple[Skip, ...] = ()  # On purpose: secrets, what git ignores, and Footnote's own outputs.
+    left_out_count: int = 0
 
 
 class Coverage(Record, frozen=True):
@@ -45,3 +58,4 @@ class Round(Record, frozen=True):
     coverage: int = 0
     sections: tuple[Coverage, ...] = ()
     next_queries: tuple[Query, ...] = ()
+    unread: int = 0  # The points that `coverage` has lost to what could not be read.

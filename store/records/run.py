@@ -17,8 +17,9 @@ NEEDS_USER: tuple[Status, ...] = ("waiting_on_user", "paused", "needs_review")
 class Waiting(Record, frozen=True):
     """What a run needs from the user. `plan` has no questions: it takes an `ApprovePlan`."""
 
-    kind: Literal["interview", "clarify", "consent", "plan"]
+    kind: Literal["interview", "clarify", "consent", "queries", "plan"]
     questions: tuple[Question, ...] = ()
+    queries: tuple[str, ...] = ()  # With `queries`, the one that each question is about.
 
 
 class Run(Record, frozen=True):

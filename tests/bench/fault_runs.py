@@ -25,10 +25,14 @@ def main(runs=200, first=0):
     with ProcessPoolExecutor(AT_ONCE) as pool:
         outcomes = list(pool.map(one, range(first, first + runs)))
     print("| Faults | Runs | Ended | With a breach |\n|---|---|---|---|")
-    for name, passing in (("passing", True), ("lasting (full disk, refused key, dead web)", False)):
+    for name, passing in (("passing", True), ("lasting (full disk, refused key, overload, dead web)", False)):
         group = [outcome for outcome in outcomes if outcome.passing == passing]
         ended = ", ".join(f"{n} {status}" for status, n in Counter(o.status for o in group).most_common())
         print(f"| {name} | {len(group)} | {ended} | {sum(bool(outcome.breaches) for outcome in group)} |")
+    shares = [outcome.share_of_cap for outcome in outcomes]
+    print(
+        f"\nRuns that spent over half their cap: {sum(share > 0.5 for share in shares)}. The most: {max(shares):.0%}."
+    )
     return any(outcome.breaches for outcome in outcomes)
 
 

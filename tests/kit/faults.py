@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode
 
+import editing
 import scripted
 from model_servers import anthropic_error, anthropic_events, anthropic_server, event_stream
 from processes import start
@@ -25,9 +26,13 @@ from store.events import events_after
 from store.records.events import RoundEnded
 from store.runs import find_run
 
-MOST_COST, DEADLINE, PATIENCE = 1.0, 90, 240
+CAPS, DEADLINE, PATIENCE = (0.15, 0.25, 1.0), 90, 240
 SETTINGS = "[limits]\nfetch_seconds = 2\nmodel_seconds = 8\npage_bytes = 1000000\n"
+LONGEST_REPLY = 1_400  # Tokens that are billed, so that the lower caps bind.
 AT_ONCE = {"retry-after": "0"}
+
+
+LATER = [("revise", "check [1]"), ("ask", "What is the busy timeout?"), ("revise", "update the write locks")]
 
 
 def dripping():
@@ -63,8 +68,8 @@ PAGE_FAULTS = {
 }
 MACHINE_FAULTS = ("locked database", "killed worker", "full disk")
 # A fault that does not pass, and a word that the run's message must then have.
-LASTING = {"full disk": "disk", "refused key": "key", "dead web": "No source could be read"}
-KINDS = (*MODEL_FAULTS, *PAGE_FAULTS, *MACHINE_FAULTS, "refused key", "dead web")
+LASTING = {"full disk": "disk", "refused key": "key", "overload": "overloaded", "dead web": "No source could be read"}
+KINDS = (*MODEL_FAULTS, *PAGE_FAULTS, *MACHINE_FAULTS, "refused key", "overload", "dead web")
 
 
 @dataclass
@@ -73,6 +78,7 @@ class Outcome:
     status: str
     breaches: list[str]
     message: str = ""
+    share_of_cap: float = 0
 
     @property
     def passing(self):
@@ -95,13 +101,19 @@ class FaultyWeb(Web):
 
 def faulty_model(faults, chance):
     script = scripted.Script()
+    scripted.TASKS.update(editing.TASKS)
 
     def answer(system, user, schema):
         reply = script(system, user, schema)
         planted = [fault for name, fault in MODEL_FAULTS.items() if name in faults]
         if "refused key" in faults and len(script.asked) > 2:
             return anthropic_error(401, "authentication_error", "invalid key")
-        return chance.choice(planted)(reply) if planted and chance.random() < 0.3 else reply
+        if "overload" in faults and len(script.asked) > 3:
+            return MODEL_FAULTS["529"](reply)
+        if planted and chance.random() < 0.3:
+            return chance.choice(planted)(reply)
+        usage = {"input_tokens": len(system + user) // 4, "output_tokens": chance.randint(100, LONGEST_REPLY)}
+        return event_stream(anthropic_events(reply, usage=usage))
 
     return anthropic_server(answer), script
 
@@ -112,7 +124,7 @@ def file_size_limit(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
-def fault_run(seed, folder, faults=None):
+def fault_run(seed, folder, faults=None, later=LATER):
     chance = random.Random(seed)
     faults = faults or tuple(chance.sample(KINDS, chance.randint(1, 3)))
     home = Path(folder) / "home"
@@ -122,7 +134,7 @@ def fault_run(seed, folder, faults=None):
     server, script = faulty_model(faults, chance)
     env = os.environ | {"FOOTNOTE_HOME": str(home), "ANTHROPIC_BASE_URL": server.url, "ANTHROPIC_API_KEY": "unused"}
     with server, FaultyWeb(faults, chance) as web:
-        caps = ("--max-cost", MOST_COST, "--deadline", DEADLINE)
+        caps = ("--max-cost", cap := chance.choice(CAPS), "--deadline", DEADLINE)
         limit = file_size_limit(chance.randint(300_000, 1_500_000)) if "full disk" in faults else None
         worker = start("research", QUESTION, "--json", *web.flags, *caps, env=env, cwd=folder, preexec_fn=limit)
         calls = chance.randint(1, 8)
@@ -141,9 +153,14 @@ def fault_run(seed, folder, faults=None):
         except subprocess.TimeoutExpired:
             worker.kill()
             return Outcome(faults, "hung", ["it hung"])
-        shown = start("show", "last", "--json", env=env).communicate()[0]
-    run = json.loads(shown)
-    return Outcome(faults, run["status"], list(breaches(run, worker.returncode, err, faults, home)), run["message"])
+        run = json.loads(start("show", "last", "--json", env=env).communicate()[0])
+        found = list(breaches(run, worker.returncode, err, faults, home))
+        for command, text in later if run["status"] == "done" else ():
+            said = start(command, run["id"], text, env=env, cwd=folder).communicate(timeout=PATIENCE)[1]
+            found += [f"a traceback in {command}"] * ("Traceback" in said)
+        cost = sum(each["stats"]["cost"] for each in json.loads(start("runs", "--json", env=env).communicate()[0]))
+    found += [f"it passed its cap of {cap} with {cost}"] * (cost > cap)
+    return Outcome(faults, run["status"], found, run["message"], cost / cap)
 
 
 def breaches(run, code, said, faults, home):
@@ -152,9 +169,10 @@ def breaches(run, code, said, faults, home):
         yield f"it is {status}, and exited {code}: {said[-300:]}"
     if "Traceback" in said or (home / "errors.log").exists():
         yield "a traceback"
-    if stats["cost"] > MOST_COST or stats["seconds"] > DEADLINE:
-        yield f"it passed a cap: {stats}"
+    if stats["seconds"] > DEADLINE:
+        yield f"it passed its deadline: {stats}"
     causes = [LASTING[fault] for fault in faults if fault in LASTING]
+    causes += ["gives no answer"] if {"dropped stream", "hanging model", "429", "529"} & set(faults) else []
     causes += ["No source could be read"] if not stats["reads"] else []
     if status in ("paused", "failed") and not any(cause in said.splitlines()[-1] for cause in causes):
         yield f"its message names no planted cause: {said.splitlines()[-1]}"

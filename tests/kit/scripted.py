@@ -134,10 +134,13 @@ class Script:
 
 def serve(script, monkeypatch):
     """As Anthropic's API, so that a run with no `--model` uses it."""
-    server = anthropic_server(script)
+    use_anthropic_at(server := anthropic_server(script), monkeypatch)
+    return server
+
+
+def use_anthropic_at(server, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
     monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-test-not-a-real-key")
-    return server
 
 
 def serve_locally(script, monkeypatch):

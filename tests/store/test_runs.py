@@ -10,7 +10,7 @@ from store.errors import NoSuchRun
 from store.records.brief import Brief
 from store.records.options import Options
 from store.records.run import Run
-from store.runs import answers_about, find_run, insert_run, list_runs, remove_run
+from store.runs import find_run, insert_run, list_runs
 
 
 def add(db, run_id, question):
@@ -86,15 +86,3 @@ def test_deleting_a_run_removes_the_pages_that_only_it_has(web, db):
 
     assert (shared, pages()) == ((6, 1), (0, 0))
     assert db.execute("select count(*) from pages_index where pages_index match 'writers'").fetchone() == (0,)
-
-
-def test_an_answer_outlives_the_run_that_it_was_about(db):
-    add(db, "a", "Why?")
-    answer = Run("b", "ask", "done", Brief("And then?"), Options(), now(), parent="a", report="answer.md")
-    insert_run(db, answer)
-    before = answers_about(db, "a"), answers_about(db, None)
-
-    remove_run(db, "a")
-
-    assert before == ([answer], [])
-    assert answers_about(db, None) == [replace(answer, parent=None)]

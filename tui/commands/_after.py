@@ -1,6 +1,7 @@
 """What the commands that work on a finished report share."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -14,9 +15,11 @@ from store.runs import find_run
 from tui.commands._options import (
     SETTINGS,
     allow_net_option,
+    cap_options,
     given,
     judge_option,
     model_options,
+    private_option,
     search_option,
     together,
 )
@@ -27,22 +30,17 @@ from tui.commands._working import Mode, work_here
 if TYPE_CHECKING:
     from engine.stages.revise.revise import Request
 
-revision_options = together(model_options, judge_option, search_option, allow_net_option, json_option)
+revision_options = together(
+    model_options, judge_option, search_option, allow_net_option, cap_options, private_option, json_option
+)
 revise_option = click.option("--revise", is_flag=True, help="Go straight on to revise the affected statements.")
 
 
 def options_for(run: Run, flags: dict[str, Any]) -> Options:
     """The run's own, but for the flags given."""
-    from msgspec.structs import replace
+    from engine.settings import amended
 
-    from engine.settings import load_options
-
-    named = {name: value for name, value in given(flags).items() if name in SETTINGS}
-    if not named:
-        return run.options
-    loaded = load_options(**named)
-    names = {*named, *(["reader_model"] if "model" in named else [])}
-    return replace(run.options, **{name: getattr(loaded, name) for name in names})
+    return amended(run.options, **{name: value for name, value in flags.items() if name in SETTINGS})
 
 
 def work_to_statements(
@@ -76,6 +74,9 @@ def revised(db: Database, run: Run, request: "Request", flags: dict[str, Any], m
     from engine.stages.revise.revise import revise
     from tui.commands._progress import progress_printer
 
+    request = replace(
+        request, **given({name: flags[name] for name in ("max_cost", "max_tokens", "allow_private_queries")})
+    )
     try:
         revision = asyncio.run(revise(db, run, request, progress_printer(), options_for(run, flags)))
     except KeyboardInterrupt:

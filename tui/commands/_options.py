@@ -65,13 +65,23 @@ source_option = click.option(
 )
 out_option = click.option("--out", metavar="FILE", help="Where to save the report.")
 cap_options = together(
-    click.option("--max-cost", metavar="DOLLARS", type=float, callback=money, help="The most money to spend."),
+    click.option(
+        "--max-cost",
+        metavar="DOLLARS",
+        type=float,
+        callback=money,
+        help="The most money to spend, over the run's whole life.",
+    ),
     click.option("--max-tokens", metavar="N", type=click.IntRange(0), help="The most tokens to use."),
+)
+private_option = click.option(
+    "--allow-private-queries", is_flag=True, default=None, help="Send queries with words from your own sources."
 )
 steerable_options = together(
     click.option("--depth", type=click.Choice(get_args(Depth)), help="How far to go."),
     click.option("--language", metavar="TAG", help="The report's language, such as ja."),
     cap_options,
+    private_option,
     click.option("--deadline", metavar="TIME", callback=duration, help="The most time to work: 90s, 10m, 1h."),
 )
 research_options = together(

@@ -34,7 +34,8 @@ def progress_line(event: events.Event) -> str:
             headings = [f"  - {section.heading}" for section in plan.sections]
             return "\n".join([*headings, most] if plan.budget.rounds else headings)  # An audit or answer has no budget.
         case events.SearchEnded(_, search):
-            return f"  {search.query.purpose}: {search.query.text} ({search.outcome})"
+            kept = "; not sent out without --allow-private-queries" if search.private else ""
+            return f"  {search.query.purpose}: {search.query.text} ({search.outcome}{kept})"
         case events.PageRead(url=url, title=title):
             return f"  read: {title} <{url}>"
         case events.PageSkipped(_, skip):

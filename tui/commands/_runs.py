@@ -9,6 +9,7 @@ import click
 from engine.home import database_path
 from engine.jobs.lease import notice_dead_workers
 from store.database import Database, open_database
+from store.dossiers import steps_without_model
 from store.journal import run_stats
 from store.records.report import Check, Statement
 from store.records.run import Run
@@ -44,6 +45,8 @@ def run_json(db: Database, run: Run) -> dict[str, Any]:
         "kind": run.kind,
         "created": run.created,
         "message": run.message,
+        "model": run.options.model,
+        "without_model": steps_without_model(db, run.id),
         "questions": [{"text": question.text, "recommended": question.recommended} for question in questions],
     }
 

@@ -9,7 +9,9 @@ from typing import Any, TypeVar
 import click
 from msgspec.structs import replace
 
+from engine.jobs.lease import notice_dead_workers
 from store.database import Database
+from store.records.options import Attendance
 from store.records.orders import Answer, Cancel, Order, Pause
 from store.records.run import Run
 from store.runs import find_run
@@ -30,6 +32,10 @@ class Mode:
     @property
     def attended(self) -> bool:
         return sys.stdin.isatty() and sys.stdout.isatty() and not self.as_json and not self.detach
+
+    @property
+    def attendance(self) -> Attendance:
+        return "app" if self.in_app else "terminal" if self.attended else ""
 
     @property
     def in_app(self) -> bool:
@@ -78,7 +84,7 @@ def work_here(db: Database, run: Run, mode: Mode, show: Callable[[Run], None] | 
         if run.status != "waiting_on_user" or not run.waiting or not mode.attended:
             break
         texts = [click.prompt(printable(q.text), printable(q.recommended), err=True) for q in run.waiting.questions]
-        send(db, run.id, Answer(tuple(texts)))
+        send(db, run.id, Answer(tuple(texts)), attended=mode.attendance)
     if show and run.report:
         show(run)
     else:
@@ -101,7 +107,7 @@ def give_order(db: Database, name: str, order: Order, mode: Mode) -> int:
     """An order for a run that another worker has returns at once."""
     from engine.jobs.control import send
 
-    return see_through(db, send(db, find_run(db, name).id, order), mode)
+    return see_through(db, send(db, find_run(db, name).id, order, attended=mode.attendance), mode)
 
 
 def halt(db: Database, name: str, order: Pause | Cancel, mode: Mode) -> None:
@@ -112,5 +118,6 @@ def halt(db: Database, name: str, order: Pause | Cancel, mode: Mode) -> None:
     due = time.monotonic() + HALT_SECONDS
     while run.status == "running" and time.monotonic() < due:
         time.sleep(0.05)
+        notice_dead_workers(db)
         run = find_run(db, run.id)
     print_outcome(db, run, mode)

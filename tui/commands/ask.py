@@ -5,7 +5,7 @@ import click
 from store.records.report import Report
 from store.runs import find_run
 from tui.commands._after import options_for, work_to_statements
-from tui.commands._options import judge_option, model_options, out_option, request_from
+from tui.commands._options import cap_options, judge_option, model_options, out_option, request_from
 from tui.commands._output import json_option
 from tui.commands._runs import database, run_argument
 from tui.commands._working import Mode
@@ -16,6 +16,7 @@ from tui.commands._working import Mode
 @click.argument("text")
 @model_options
 @judge_option
+@cap_options
 @out_option
 @json_option
 def command(name: str, text: str, as_json: bool, **flags: Any) -> int:
@@ -30,7 +31,8 @@ def command(name: str, text: str, as_json: bool, **flags: Any) -> int:
     db = database()
     about = None if name == "all" else find_run(db, name)
     options = options_for(about, flags) if about else request_from(text, flags)[1]
-    run = start_ask(db, text, about, replace(options, out=flags["out"] or ""))
+    caps = {name: flags[name] for name in ("max_cost", "max_tokens")}
+    run = start_ask(db, text, about, replace(options, out=flags["out"] or ""), **caps)
 
     def answer(report: Report) -> str:
         return render(first_section(report)).strip()

@@ -9,14 +9,14 @@ from tui.commands._runs import database, run_argument, run_json
 @run_argument
 @json_option
 def command(name: str, as_json: bool) -> None:
-    """Delete a run, with the pages that only it has read. Its report file stays."""
-    from engine.jobs.control import delete
+    """Delete a run, with its answers and every text that only it uses. Its report file stays."""
+    from engine.jobs.deleting import delete
 
     db = database()
     run = find_run(db, name)
     last_seen = run_json(db, run)
-    delete(db, run.id)
+    answers = len(delete(db, [run]).runs) - 1
     if as_json:
         print_json(last_seen)
     else:
-        say(f"Deleted run {run.id}.")
+        say(f"Deleted run {run.id}" + (f", and the answers about it ({answers})." if answers else "."))

@@ -1,6 +1,7 @@
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from tui.commands._options import out_option, request_from, research_options
 from tui.commands._runs import database
@@ -26,4 +27,4 @@ def command(question: str, as_json: bool, plain: bool, detach: bool, **flags: An
     if mode.in_app and not options.yes:
         options = with_user_present(brief, options)
     db = database()
-    return see_through(db, create_run(db, brief, options), mode)
+    return see_through(db, create_run(db, brief, replace(options, attended=mode.attendance)), mode)

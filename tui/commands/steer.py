@@ -43,4 +43,5 @@ def command(
         orders.append(Steer(text, sources))
     if write_now:
         orders.append(WriteNow())
-    return see_through(db, send(db, run.id, *orders), Mode(as_json, plain, detach))
+    mode = Mode(as_json, plain, detach)
+    return see_through(db, send(db, run.id, *orders, attended=mode.attendance), mode)

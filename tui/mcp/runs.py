@@ -65,12 +65,16 @@ class Runs:
         tend(db)
         while (found := find_run(db, run_id)).status in ACTIVE and time.monotonic() < due:
             time.sleep(POLL_SECONDS)
+            tend(db)
         lines = [line.strip() for _, event in events_after(db, run_id) if (line := progress_line(event))]
         return run_json(db, found) | {"progress": lines[-PROGRESS_LINES:]}
 
     def answer_questions(self, db: Database, run: RunName, answers: list[str]) -> dict[str, Any]:
         """Answer a waiting run's questions in order. A missing or empty answer takes the recommended one."""
-        answered = send(db, find_run(db, run).id, Answer(tuple(answers)))
+        found = find_run(db, run)
+        if found.waiting and found.waiting.kind == "queries":  # Only the user can let private words out.
+            answers = []
+        answered = send(db, found.id, Answer(tuple(answers)))
         launch(db, answered.id)
         return run_json(db, answered)
 

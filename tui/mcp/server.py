@@ -19,6 +19,7 @@ from msgspec.structs import replace
 
 from engine.errors import FootnoteError
 from engine.home import data_folder, database_path
+from engine.jobs.lease import notice_dead_workers
 from engine.stages.brief.brief import checked_sources
 from store.database import open_database
 from store.errors import StoreError
@@ -37,7 +38,7 @@ INSTRUCTIONS = (
 
 def server_for(defaults: Brief, options: Options) -> MCPServer:
     if not os.access(Path.cwd(), os.W_OK):  # Desktop clients start their servers in the root folder.
-        (folder := data_folder() / "reports").mkdir(parents=True, exist_ok=True)
+        (folder := data_folder() / "reports").mkdir(parents=True, exist_ok=True, mode=0o700)
         options = replace(options, folder=str(folder))
     runs = Runs(replace(defaults, sources=checked_sources(defaults.sources)), options)
     server = MCPServer("footnote", instructions=INSTRUCTIONS, version=version("footnote-research"))
@@ -61,6 +62,7 @@ def served(tool: Callable[..., dict[str, Any]]) -> Callable[..., Any]:
 
     def work(arguments: dict[str, Any]) -> Any:
         with closing(open_database(database_path())) as db:
+            notice_dead_workers(db)
             return msgspec.to_builtins(tool(**arguments, **({"db": db} if "db" in signature.parameters else {})))
 
     @functools.wraps(tool)

@@ -76,6 +76,7 @@ class QueriesPanel(Table[Row], Panel):
             parts = {
                 "Query": query.text,
                 "Outcome": dotted(search.outcome, f"{search.new} new"),
+                **({"Kept private for": ", ".join(search.private)} if search.private else {}),
                 "Answered by": ", ".join(search.providers) or "No provider.",
                 "Errors": "\n".join(search.errors),
             }
@@ -85,5 +86,7 @@ class QueriesPanel(Table[Row], Panel):
 def outcome_of(search: Search | None, live: bool) -> tuple[str, str, str]:
     if search is None:
         return ("●", "searching", BUSY) if live else ("○", "unfinished", MUTED)
+    if search.private:
+        return "-", "kept private", WARN
     sign, style = {"useful": ("✓", GOOD), "error": ("✗", BAD), "known": ("-", MUTED)}.get(search.outcome, ("-", WARN))
     return sign, search.outcome, style

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from store.records.options import Options
 
 RECENT = 30
+FILES_ONLY = "my files only"
 FOLDERS = ("settings", "data")  # Nothing to a newcomer, unless they cannot be written.
 NAME = Content.assemble(
     ("Footnote", f"bold {ACCENT}"), ("¹", ACCENT), ("   Every sentence, checked against a quote.", MUTED)
@@ -69,6 +70,9 @@ class AskScreen(Page[None]):
             with Horizontal(classes="field"):
                 yield Label("Depth  ")
                 yield ChoiceField(("", *get_args(Depth)), draft.depth or "", "default", id="depth")
+            with Horizontal(classes="field"):
+                yield Label("Search ")
+                yield ChoiceField(("", FILES_ONLY), FILES_ONLY * self.app.memory.files_only, "the web too", id="reach")
             yield Static(id="extras")
             yield Findings(id="found")
             yield RunList(id="recent")
@@ -99,7 +103,7 @@ class AskScreen(Page[None]):
             from engine.doctor import survey
             from engine.settings import load_options
 
-            options = load_options()
+            options = load_options(search=("none",) * self.app.memory.files_only)
             return options, [one for one in survey(options) if one.status != "ok" or one.subject not in FOLDERS]
 
         findings = self.query_one(Findings)
@@ -122,7 +126,7 @@ class AskScreen(Page[None]):
         self.app.memory.draft = brief
         if (question := self.query_one(TextField)).text != brief.question:
             question.replace(brief.question, (0, 0), question.document.end)
-        depth = self.query_one(ChoiceField)
+        depth = self.query_one("#depth", ChoiceField)
         depth.action_pick(depth.choices.index(brief.depth or ""))
         self.show_extras()
 
@@ -143,7 +147,10 @@ class AskScreen(Page[None]):
         self.app.memory.draft = replace(self.brief, question=message.text_area.text)
 
     def on_choice_field_changed(self) -> None:
-        self.app.memory.draft = replace(self.brief, depth=self.query_one(ChoiceField).value or None)
+        self.app.memory.draft = replace(self.brief, depth=self.query_one("#depth", ChoiceField).value or None)
+        if self.app.memory.files_only != (files_only := bool(self.query_one("#reach", ChoiceField).value)):
+            self.app.memory.files_only = files_only
+            self.survey()
 
     def on_table_chosen(self, message: Table.Chosen) -> None:
         self.app.open_run(message.item)
@@ -156,9 +163,9 @@ class AskScreen(Page[None]):
         if self.starting:
             return
         self.starting = True
-        brief = replace(self.brief, question=self.query_one(TextField).text)
+        brief, memory = replace(self.brief, question=self.query_one(TextField).text), self.app.memory
         try:
-            run = await self.app.in_thread(lambda db: start_research(db, brief, self.app.memory.interview))
+            run = await self.app.in_thread(lambda db: start_research(db, brief, memory.interview, memory.files_only))
         except EXPECTED as error:
             self.show_extras(str(error))
         else:

@@ -47,6 +47,12 @@ FIELDS = (
     Field("allow_undated", "Undated pages", hint="Under a cut-off, read pages whose date is unknown.", choices=YES_NO),
     Field("primary_only", "Primary only", hint="Use only the maker, the law, the paper or the data.", choices=YES_NO),
     Field("allow_paid", "Paid sources", hint="Ask the sources that the settings mark as paid.", choices=YES_NO),
+    Field(
+        "allow_private_queries",
+        "Private queries",
+        hint="Send queries with words from your own sources to outside providers, without asking.",
+        choices=YES_NO,
+    ),
     Field("prefer_sites", "Prefer sites", hint=SITES),
     Field("exclude_sites", "Exclude sites", hint=SITES),
     Field("words", "Length", hint="About how many words, such as 1500.", empty="what the evidence carries"),

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from engine.jobs.control import delete
+from engine.jobs.deleting import delete
 from store.records.run import Run
+from store.runs import find_run
 from tui.screens.dialogs import Confirm
 
 if TYPE_CHECKING:
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
 
 
 async def delete_run(app: "Footnote", run: Run) -> bool:
-    text = f"{run.brief.question[:200]}\n\nIts evidence goes for good. Saved report files stay."
+    text = f"{run.brief.question[:200]}\n\nIts evidence and the answers about it go for good. Saved report files stay."
     if sure := await app.push_screen_wait(Confirm("Delete this run?", text)):
-        await app.in_thread(lambda db: delete(db, run.id))
+        await app.in_thread(lambda db: delete(db, [find_run(db, run.id)]))
     return bool(sure)

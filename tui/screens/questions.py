@@ -4,6 +4,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
+from textual.widgets import OptionList
 
 from store.records.orders import Answer
 from store.records.run import Waiting
@@ -72,3 +73,51 @@ class Questions(Dialog[Answer | None]):
 
     def action_skip(self) -> None:
         self.dismiss(Answer((*self.answers, self.field.text.strip())))
+
+
+class PrivateQueries(Dialog[Answer | None]):
+    """Lets the user tick the queries that may leave the machine. None is ticked at first."""
+
+    BINDINGS = [
+        Binding("space", "tick", "tick", priority=True),
+        Binding("a", "tick_all", "tick all"),
+        Binding("enter", "answer", "send the ticked", priority=True),
+        Binding("escape", "dismiss(None)", "later"),
+    ]
+
+    def __init__(self, waiting: Waiting) -> None:
+        super().__init__()
+        self.questions = waiting.questions
+        self.ticked: set[int] = set()
+        self.rows = OptionList(*map(self.row, range(len(self.questions))), compact=True)
+
+    def row(self, index: int) -> Content:
+        box = ("[x] ", GOOD) if index in self.ticked else ("[ ] ", MUTED)
+        return Content.assemble(box, line(self.questions[index].text))
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title = "Searches with words from your own sources"
+            yield Wrapped(line("Only those that you tick leave this machine. The run goes on either way."), 3, "about")
+            yield self.rows
+            yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.rows.highlighted = 0
+
+    def show(self, ticked: set[int]) -> None:
+        self.ticked = ticked
+        for index in range(len(self.questions)):
+            self.rows.replace_option_prompt_at_index(index, self.row(index))
+
+    def action_tick(self) -> None:
+        self.show(self.ticked ^ {self.rows.highlighted or 0})
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_tick()
+
+    def action_tick_all(self) -> None:
+        self.show(set(range(len(self.questions))))
+
+    def action_answer(self) -> None:
+        self.dismiss(Answer(tuple("yes" if index in self.ticked else "no" for index in range(len(self.questions)))))

@@ -139,7 +139,7 @@ class RunScreen(PageOfReport[None]):
     @task
     async def attend(self) -> None:
         from tui.screens.plan import PlanEditor
-        from tui.screens.questions import Questions
+        from tui.screens.questions import PrivateQueries, Questions
 
         if not (waiting := self.asked):
             return
@@ -147,6 +147,8 @@ class RunScreen(PageOfReport[None]):
         if waiting.kind == "consent":
             agreed = await self.app.push_screen_wait(Consent("Your consent", waiting.questions[0].text))
             order = None if agreed is None else Answer(("yes" if agreed else "no",))
+        elif waiting.kind == "queries":
+            order = await self.app.push_screen_wait(PrivateQueries(waiting))
         elif waiting.kind != "plan":
             order = await self.app.push_screen_wait(Questions(waiting, self.answers))
         elif plan := self.edited or load_plan(self.app.db, self.run_id):

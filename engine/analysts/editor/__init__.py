@@ -9,6 +9,7 @@ from engine.stages.bench import Bench, fallback_notice
 
 def editor_for(bench: Bench) -> Editor:
     def on_failure(task: str, failure: CallFailed) -> None:
+        bench.fell_back.add("answer" if task in ("answer", "read the question") else "revise")
         bench.emit(fallback_notice(task, failure))
 
     return ModelEditor(bench.caller, TextEditor(), on_failure) if bench.caller else TextEditor()

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from engine.analysts.base import Excerpt
 from engine.analysts.editor.base import Answer, Restated, Turn, Wording
-from engine.analysts.editor.revising import bare
 from engine.analysts.model.reading import Numbered, show_excerpt
 from engine.analysts.model.showing import instructions, labelled, tagged
 from engine.models.calls import Caller, Few, Several
 from engine.models.tokens import as_many_as_fit, clip, tokens_in
 from engine.reading.ranking import excerpts_of
 from engine.report.inline import one_line
+from engine.report.markers import bare
 from store.records.base import Record
 from store.records.dossier import Dossier
 from store.records.evidence import Quote

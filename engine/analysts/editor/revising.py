@@ -10,7 +10,7 @@ from engine.gates.verdicts import evidence_of
 from engine.models.calls import Caller, Few, Several
 from engine.models.tokens import as_many_as_fit, clip, tokens_in
 from engine.report.inline import one_line
-from engine.report.markers import take_markers
+from engine.report.markers import bare
 from store.records.base import Record
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED, Quote
@@ -39,11 +39,6 @@ class Change(Record, frozen=True):
 class Changes(Record, frozen=True):
     changes: tuple[Change, ...]
     closed_gaps: Several[int] = ()
-
-
-def bare(text: str) -> str:
-    """A model's own citations and labels count for nothing."""
-    return one_line(take_markers(text)[0]).lstrip("#>- ")
 
 
 def text_of(block: Sequence[Line]) -> str:

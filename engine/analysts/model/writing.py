@@ -20,9 +20,11 @@ from engine.gates.claims import is_quoted_code
 from engine.gates.verdicts import evidence_of
 from engine.models.calls import Caller
 from engine.models.tokens import as_many_as_fit, tokens_in
+from engine.report.inline import inert
+from engine.report.markers import bare
 from engine.report.parse import parse
 from engine.report.phrases import phrase
-from engine.report.tree import Block, walk
+from engine.report.tree import Block, edit, walk
 from store.records.analysis import Conclusion
 from store.records.base import Record
 from store.records.dossier import Dossier
@@ -109,6 +111,7 @@ def read_draft(text: str, dossier: Dossier, part: Part) -> list[Block]:
             rows = (replace(rows[0], prefix="### "),)
         if rows:
             blocks.append(Block(block.kind, rows))
+    blocks = edit(blocks, lambda _, s: [replace(s, markup=markup)] if (markup := inert(s.markup)) else [])
     cited = [sentence for _, sentence in walk(blocks) if known.keys() & sentence.refs]
     if not cited:
         raise ValueError("no sentence ends with the id of a quote or conclusion, such as [c1]")
@@ -132,4 +135,4 @@ async def rewrite(caller: Caller, dossier: Dossier, faults: Sequence[Statement])
         return f"Today: {dossier.plan.today}\nLanguage: {dossier.plan.language}\n\n{tagged('statements', shown)}"
 
     reply = await caller.value("rewrite", instructions("rewrite"), compose, Rewordings)
-    return {faults[s.number - 1].text: s.text.strip() for s in reply.sentences if 0 < s.number <= len(faults)}
+    return {faults[s.number - 1].text: bare(s.text) for s in reply.sentences if 0 < s.number <= len(faults)}

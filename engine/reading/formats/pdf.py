@@ -14,7 +14,7 @@ from engine.reading.errors import Unreadable, over_limit
 from engine.reading.formats.pdf_lines import Run, runs_of
 from engine.reading.formats.pdf_prose import Prose
 from engine.reading.stopping import stop_if_unwanted
-from store.records.evidence import Page
+from store.records.evidence import Page, Unread
 from store.records.options import Limits
 
 PDFIUM = threading.Lock()  # It is not thread-safe, even across documents.
@@ -37,7 +37,7 @@ def read_pdf(data: bytes, url: str, limits: Limits) -> Page:
         raise Unreadable("scanned PDF with no text")
     if not any(pages):
         raise Unreadable("PDF with no text")
-    prose = Prose(list(pages))
+    prose, scanned = Prose(list(pages)), tuple(number for number, scan in enumerate(scans, 1) if scan)
     return Page(
         url,
         "" if NO_TITLE.fullmatch(about["Title"]) else about["Title"],
@@ -46,6 +46,7 @@ def read_pdf(data: bytes, url: str, limits: Limits) -> Page:
         published=date_in(about["CreationDate"]),
         modified=date_in(about["ModDate"]),
         paged=True,
+        unread=Unread(len(scanned) / len(pages), scanned) if scanned else None,
     )
 
 

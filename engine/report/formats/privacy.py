@@ -6,7 +6,7 @@ from pathlib import PurePath
 import msgspec
 from msgspec.structs import replace
 
-from engine.report.inline import escape
+from engine.report.inline import escape_marks
 from engine.report.sources import source_row
 from store.records.base import to_json
 from store.records.dossier import Dossier
@@ -40,7 +40,7 @@ def for_strangers(dossier: Dossier, report: Report) -> tuple[Dossier, Report]:
     names = {*dossier.run.brief.sources, *(skip.url for round in dossier.rounds for skip in round.skipped)}
     for name in sorted(names, key=len, reverse=True):
         if (public := public_address(name)) != name:
-            markdown = markdown.replace(escape(name), escape(public))
+            markdown = markdown.replace(name, public).replace(escape_marks(name), escape_marks(public))
             frame = frame.replace(to_json(name)[1:-1], to_json(public)[1:-1])  # In whichever of its fields.
     report = replace(report, markdown=markdown, frame=msgspec.json.decode(frame, type=Frame), path="")
     return replace(dossier, sources=sources), report

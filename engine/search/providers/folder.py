@@ -1,41 +1,42 @@
 """A folder of the user's files: indexed once, and again only where it has changed."""
 
 import os
-import re
-import stat
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.errors import BadInput
-from engine.home import database_path
-from engine.keys import keys_path
 from engine.reading.errors import Unreadable
-from engine.reading.files import read_file
-from engine.reading.stopping import Stopped, on_thread, stop_if_unwanted
+from engine.reading.files import bytes_of, read_bytes
+from engine.reading.layout import page_ranges
+from engine.reading.own_outputs import has_own_marks, is_own_text
+from engine.reading.secrets import holds_secret
+from engine.reading.stopping import Stopped, on_thread
 from engine.search.provider import Setup
 from engine.search.providers.library import Library
-from engine.settings_file import settings_path
+from engine.search.walking import ON_PURPOSE, OWN_OUTPUT, SECRET, walk
 from store.database import Database
-from store.library import IndexedFile, forget_files, indexed_files, record_files
+from store.library import IndexedFile, forget_files, indexed_files, partly_read_files, record_files
+from store.records.evidence import Page, Unread
 from store.records.options import Limits
-from store.records.rounds import Skip
+from store.records.rounds import FolderSurvey, Skip
 
 Progress = Callable[[str, int, int], None]
-CLUTTER = re.compile(r"\..*|~\$.*|node_modules|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini")
-REPORT = re.compile(r"deep-research-.+-\d{8}(-\d+)?\.md|\d{4}-\d\d-\d\d-research-.+\.md")
 # A batch is read outside the write lock and saved in one transaction.
 BATCH_SECONDS = 0.5
 BATCH_CHARS = 2_000_000
 
 
+NO_TIME = "there was no time to index it"
+LISTED = 20  # Of each kind of file that was not read, in a run's records.
+
+
 @dataclass(frozen=True, slots=True)
 class Indexed:
-    folder: Path
-    skipped: list[Skip]  # The files that are left out, with the reason.
-    unread: int  # New or changed files that the time did not reach.
+    survey: FolderSurvey
+    skipped: list[Skip]  # Every file that is left out, with the reason.
+    late: int  # New or changed files that the time did not reach.
 
 
 class Folder(Library):
@@ -51,7 +52,8 @@ class Folder(Library):
     async def update(self, progress: Progress, must_stop: Callable[[], bool]) -> Indexed:
         """What is read before a stop is kept, and a later run goes on from there."""
         limits = self.setup.options.limits
-        files, skipped = await on_thread(lambda: walk(self.path, limits))
+        listing = await on_thread(lambda: walk(self.path, limits))
+        files, skipped = listing.stamps, listing.skipped
         known = await self.off_loop(lambda db: indexed_files(db, self.under))
         changed: deque[str] = deque()
         for path, stamp in files.items():
@@ -59,59 +61,31 @@ class Folder(Library):
             if was != (failed_stamp(path, stamp, limits) if error else stamp):
                 changed.append(path)
             elif error:
-                skipped.append(skip(path, error))
+                skipped[path] = error
         progress(str(self.path), len(files) - len(changed), len(files))
         while changed and not must_stop():
-            skipped += await self.off_loop(lambda db: index_batch(db, changed, files, limits), must_stop)
+            skipped |= await self.off_loop(lambda db: index_batch(db, changed, files, limits), must_stop)
             progress(str(self.path), len(files) - len(changed), len(files))
         # The old text of a changed file that was not reached must not be quoted.
         await self.off_loop(lambda db: forget_files(db, known.keys() - (files.keys() - set(changed))))
         if changed:
             progress(str(self.path), len(files) - len(changed), len(files) - len(changed))
-        return Indexed(self.path, sorted(skipped, key=lambda entry: entry.url), len(changed))
+        partial = await self.off_loop(lambda db: partly_read_files(db, self.under))
+        survey = self.survey(files, skipped | dict.fromkeys(changed, NO_TIME), partial)
+        return Indexed(survey, [self.skip(path, reason) for path, reason in sorted(skipped.items())], len(changed))
 
+    def survey(self, files: Collection[str], skipped: dict[str, str], partial: dict[str, Unread]) -> FolderSurvey:
+        left_out = {path: reason for path, reason in skipped.items() if reason in ON_PURPOSE}
+        unread = {path: reason for path, reason in skipped.items() if path not in left_out}
+        lost = len(unread) + sum(part.share for part in partial.values())
+        unread |= {path: f"scanned pages: {page_ranges(part.scans)}" for path, part in partial.items()}
+        first = [tuple(self.skip(*entry) for entry in sorted(kind.items())[:LISTED]) for kind in (unread, left_out)]
+        count = len({*files, *skipped} - left_out.keys())
+        return FolderSurvey(str(self.path), count, lost, first[0], len(unread), first[1], len(left_out))
 
-def walk(folder: Path, limits: Limits) -> tuple[dict[str, str], list[Skip]]:
-    """The stamp of each file, by path. No file is opened."""
-    files: dict[str, str] = {}
-    skipped: list[Skip] = []
-    ours, root = (str(database_path()), str(keys_path()), str(settings_path())), folder.resolve()
-
-    def unlisted(error: OSError) -> None:
-        skipped.append(skip(error.filename, f"cannot be opened ({error.strerror})"))
-
-    for parent, folders, names in os.walk(folder, onerror=unlisted):
-        stop_if_unwanted()
-        folders[:] = sorted(name for name in folders if not CLUTTER.fullmatch(name))
-        links = [name for name in folders if Path(parent, name).is_symlink()]
-        for path in (Path(parent, name) for name in sorted(names + links) if not CLUTTER.fullmatch(name)):
-            if str(path).startswith(ours):
-                continue
-            try:
-                status = path.lstat()
-                if stat.S_ISLNK(status.st_mode):  # What it points to inside the folder is indexed under its own name.
-                    if not Path(os.path.realpath(path)).is_relative_to(root):
-                        skipped.append(skip(path, "a link that leads out of the folder; name it to have it read"))
-                elif reason := reason_to_skip(path, status):
-                    skipped.append(skip(path, reason))
-                else:
-                    files[str(path)] = f"{status.st_size}:{status.st_mtime_ns}"
-            except OSError as error:
-                unlisted(error)
-            if len(files) > limits.folder_files:
-                limit = f"limits.folder_files ({limits.folder_files:,})"
-                raise BadInput(f"{folder} has more files than {limit}. Name a smaller folder, or raise the limit.")
-    return files, skipped
-
-
-def reason_to_skip(path: Path, status: os.stat_result) -> str:
-    if not stat.S_ISREG(status.st_mode):
-        return "not an ordinary file"
-    if re.search("[\ud800-\udfff]", str(path)):
-        return "its name is not valid Unicode; rename it"
-    if REPORT.fullmatch(path.name):
-        return "a Footnote report is not evidence; name it to have it read"
-    return ""
+    def skip(self, path: str, reason: str) -> Skip:
+        name = path.removeprefix(self.under).encode(errors="replace").decode()
+        return Skip(Path(path).absolute().as_uri(), name, reason)
 
 
 def failed_stamp(path: str, stamp: str, limits: Limits) -> str:
@@ -122,14 +96,14 @@ def failed_stamp(path: str, stamp: str, limits: Limits) -> str:
         return ""
 
 
-def index_batch(db: Database, changed: deque[str], stamps: dict[str, str], limits: Limits) -> list[Skip]:
-    """Takes files off the front of `changed`."""
+def index_batch(db: Database, changed: deque[str], stamps: dict[str, str], limits: Limits) -> dict[str, str]:
+    """Takes files off the front of `changed`, and gives the reason for each that it leaves out."""
     batch: list[IndexedFile] = []
     chars, due = 0, time.monotonic() + BATCH_SECONDS
     while changed and (not batch or (chars < BATCH_CHARS and time.monotonic() < due)):
         path = changed.popleft()
         try:
-            page = read_file(Path(path), limits)
+            page = screened(Path(path), limits)
             chars += len(page.text)
             batch.append(IndexedFile(path, stamps[path], page))
         except Unreadable as error:
@@ -138,8 +112,17 @@ def index_batch(db: Database, changed: deque[str], stamps: dict[str, str], limit
             changed.appendleft(path)
             break
     record_files(db, batch)
-    return [skip(file.path, file.error) for file in batch if file.error]
+    return {file.path: file.error for file in batch if file.error}
 
 
-def skip(path: str | Path, reason: str) -> Skip:
-    return Skip(Path(path).absolute().as_uri(), Path(path).name.encode(errors="replace").decode(), reason)
+def screened(path: Path, limits: Limits) -> Page:
+    """The file's text. Raises `Unreadable`, also for a store of secrets and for what Footnote itself wrote."""
+    data = bytes_of(path, limits)
+    if has_own_marks(data):
+        raise Unreadable(OWN_OUTPUT)
+    page = read_bytes(data, path.resolve().as_uri(), limits)
+    if is_own_text(page.text):
+        raise Unreadable(OWN_OUTPUT)
+    if holds_secret(page.text, path.name):
+        raise Unreadable(SECRET)
+    return page

@@ -10,7 +10,7 @@ from engine.search.base import Hit, SearchRequest
 from engine.search.provider import HITS, Found, Provider
 from engine.search.snippets import snippet_of
 from store.database import Database, database_file, open_database
-from store.library import load_page, search_pages
+from store.library import is_supplied, load_page, search_pages
 
 T = TypeVar("T")
 PUBLIC = ("http://", "https://", "pydoc:")
@@ -29,7 +29,7 @@ class Library(Provider):
         hits = []
         for page_id in search_pages(db, " ".join(words) or query, HITS, under=self.under):
             page = load_page(db, page_id)
-            own = not page.url.startswith(PUBLIC)
+            own = not page.url.startswith(PUBLIC) or is_supplied(db, page_id)
             hits.append(
                 Hit(page.url, page.title, snippet_of(page.text, query), page.published, page_id=page_id, own=own)
             )

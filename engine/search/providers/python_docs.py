@@ -8,8 +8,7 @@ from engine.search.provider import Found, SearchFailed, Setup
 from engine.search.providers.library import Library
 from engine.search.sphinx_text import stored_text
 from store.database import Database
-from store.library import IndexedFile, forget_files, indexed_files, record_files
-from store.records.base import digest
+from store.library import IndexedFile, forget_files, indexed_files, page_digest, record_files
 from store.records.evidence import Page
 
 SITE = "Python Language Reference"
@@ -39,7 +38,7 @@ def store_topics(db: Database) -> None:
         raise SearchFailed("this Python was installed without pydoc_data. Use a full build", rest=math.inf) from error
     names = {text: name for name, text in sorted(topics.items(), reverse=True)}  # Some topics have two names.
     pages = {f"pydoc:{name}": topic_page(name, text) for text, name in names.items()}
-    files = [IndexedFile(url, digest(page), page) for url, page in sorted(pages.items())]
+    files = [IndexedFile(url, page_digest(page), page) for url, page in sorted(pages.items())]
     known = indexed_files(db, "pydoc:")
     forget_files(db, known.keys() - pages.keys())
     record_files(db, (file for file in files if known.get(file.path) != (file.stamp, "")))

@@ -33,12 +33,13 @@ async def analyse(dossier: Dossier, bench: Bench) -> Dossier:
 
 def is_about_an_earlier_draft(note: Note) -> bool:
     unsupplied = note.kind == "missing" and bool(note.section)
-    fell_back = note.kind == "fallback" and note.text in ("analyse", "write")
+    fell_back = note.kind == "fallback" and note.text not in ("plan", "translate", "read", "reflect")
     return unsupplied or fell_back or note.kind in ("struck", "kept")
 
 
 def why_nothing_was_read(dossier: Dossier) -> str:
     unread = [note.text for note in dossier.notes if note.kind == "missing"]
+    unread += (f"{skip.title} ({skip.reason})" for each in dossier.folders for skip in (*each.unread, *each.left_out))
     skips = Counter(skip.reason for round in dossier.rounds for skip in round.skipped)
     errors = dict.fromkeys(error.rstrip(".") for search in dossier.searches for error in search.errors)
     if dossier.run.stop_reason in CUT_SHORT:

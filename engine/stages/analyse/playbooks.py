@@ -108,6 +108,7 @@ async def attempt(task: Task, dossier: Dossier, bench: Bench) -> Dossier:
         result = await stepping.take(bench.caller, task, dossier)
         return with_result(task, *await checked(bench.caller, task, result, dossier), dossier)
     except CallFailed as failure:
+        bench.fell_back.add("playbook")
         bench.emit(Notice(f"The step {task.key} could not be done ({failure}).", "warning"))
         workings = workings_of(dossier)
         return with_workings(dossier, replace(workings, faults=workings.faults | {task.key: NOT_DONE}))

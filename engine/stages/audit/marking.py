@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace as changed
 from urllib.parse import quote
 
 from msgspec.structs import replace
 
 from engine.gates.claims import shorten
+from engine.report.inline import inert
 from engine.report.markdown import render
 from engine.report.markers import MARKS
 from engine.report.parse import parse
@@ -35,11 +37,12 @@ def marked_up(
     plan, by_place = dossier.plan, {statement.place: statement for statement in statements}
 
     def mark(place: Place, sentence: Sentence) -> list[Sentence]:
+        markup = inert(sentence.markup) or "…"
         if (statement := by_place.get(place)) is None:
-            return [Sentence(sentence.markup, () if sentence.borrows else sentence.citations)]
-        return [Sentence(sentence.markup, tuple(map(Citation, statement.citations)), mark=statement.verdict.upper())]
+            return [Sentence(markup, () if sentence.borrows else sentence.citations)]
+        return [Sentence(markup, tuple(map(Citation, statement.citations)), mark=statement.verdict.upper())]
 
-    text = edit(blocks, mark)
+    text = [changed(b, raw="") if any(row.language for row in b.rows) else b for b in edit(blocks, mark)]
     closing = [paragraph([said(plan, "audit_stamp", date=plan.today, run=run_stamp(dossier.run.id, version))])]
     if references:
         closing[:0] = heading(2, phrase(plan, "sources")), reference_table(plan, references, unread, dossier)

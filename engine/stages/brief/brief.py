@@ -48,6 +48,12 @@ def checked_brief(brief: Brief, options: Options) -> Brief:
     return replace(brief, question=question, sources=checked_sources(brief.sources))
 
 
+def with_caps(brief: Brief, max_cost: float | None, max_tokens: int | None) -> Brief:
+    """A cap that is not given stays as it is."""
+    caps = {"max_cost": max_cost, "max_tokens": max_tokens}
+    return replace(brief, **{name: cap for name, cap in caps.items() if cap is not None})
+
+
 def widens_scope(old: Brief, new: Brief) -> bool:
     return (
         new.question != old.question

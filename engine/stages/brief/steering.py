@@ -4,13 +4,14 @@ from msgspec.structs import replace
 
 from engine.analysts.statistics.text.keywords import search_words
 from engine.models.budget import budget_for
-from engine.stages.brief.asking import with_answers
+from engine.stages.brief.asking import is_yes, with_answers
+from engine.stages.brief.brief import with_caps
 from engine.stages.plan.plan import blank_plan, dated_today, settled
 from engine.stages.rounds.merge import without_sources
 from engine.stages.rounds.queries import gist
 from engine.stages.rounds.web import forbids
 from store.database import Database
-from store.journal import spent
+from store.journal import spent_in_all
 from store.records.brief import Brief
 from store.records.dossier import Dossier
 from store.records.orders import Answer, ApprovePlan, Continue, CorrectBrief, Order, Reframe, Resume, Steer, WriteNow
@@ -28,6 +29,10 @@ def apply_order(order: Order, dossier: Dossier, db: Database, search: Usage) -> 
 def obeyed(order: Order, dossier: Dossier, db: Database, search: Usage) -> Dossier:
     run, plan, agenda = dossier.run, dossier.plan, dossier.agenda
     match order:
+        case Answer(texts) if run.waiting and run.waiting.kind == "queries":
+            agreed = [query for query, text in zip(run.waiting.queries, texts, strict=False) if is_yes(text)]
+            agenda = replace(agenda, shown=(*agenda.shown, *run.waiting.queries), cleared=(*agenda.cleared, *agreed))
+            return replace(dossier, run=replace(run, waiting=None), agenda=agenda)
         case Answer(texts) if run.waiting:
             options = replace(run.options, interview=False)
             brief = with_answers(run.brief, run.waiting.questions, texts, interview=run.waiting.kind == "interview")
@@ -47,8 +52,11 @@ def obeyed(order: Order, dossier: Dossier, db: Database, search: Usage) -> Dossi
                 question = text if isinstance(order, Reframe) else f"{run.brief.question}\n{text}"
                 return replace(dossier, run=replace(run, brief=replace(run.brief, question=question)))
             return reopened(replace(dossier, agenda=replace(agenda, directions=(*agenda.directions, order))))
-        case Resume(model, reader_model):
-            return resumed(dossier, model, reader_model, db, search)
+        case Resume(model, _, max_cost, max_tokens):
+            if (brief := with_caps(run.brief, max_cost, max_tokens)) != run.brief:
+                dossier = replace(dossier, run=replace(run, brief=brief))
+                dossier = under_new_caps(dossier, db, search) if run.kind == "research" else dossier
+            return resumed(dossier, model, db, search)
         case WriteNow() if dossier.rounds:
             return replace(dossier, run=replace(run, stop_reason=run.stop_reason or "user"))
     return dossier
@@ -89,7 +97,7 @@ def reopened(dossier: Dossier) -> Dossier:
 
 
 def on_top_of_past_work(more: Budget, dossier: Dossier, db: Database) -> Budget:
-    brief, used = dossier.run.brief, spent(db, dossier.run.id)
+    brief, used = dossier.run.brief, spent_in_all(db, dossier.run.id)
     total = used + Usage(more.tokens, 0, more.cost)
     return Budget(
         rounds=len(dossier.rounds) + more.rounds,
@@ -152,6 +160,14 @@ def corrected(dossier: Dossier, brief: Brief, db: Database, search: Usage) -> Do
     return anew(dossier) if run.stop_reason else dossier
 
 
+def under_new_caps(dossier: Dossier, db: Database, search: Usage) -> Dossier:
+    """Rounds that a cap ended go on, and a report is written anew. Other unfinished work keeps its steps."""
+    run = dossier.run
+    if dossier.rounds and not run.report and run.stop_reason not in CAPS:
+        return with_budget(dossier, *left_of(dossier), db, search)
+    return corrected(dossier, run.brief, db, search)
+
+
 def without_forbidden_sources(dossier: Dossier) -> Dossier:
     """A stricter brief applies to what has been read, too."""
     barred = {
@@ -162,11 +178,10 @@ def without_forbidden_sources(dossier: Dossier) -> Dossier:
     return without_sources(dossier, barred)
 
 
-def resumed(dossier: Dossier, model: str, reader_model: str, db: Database, search: Usage) -> Dossier:
+def resumed(dossier: Dossier, model: str, db: Database, search: Usage) -> Dossier:
+    """The run has had the new `model` in its options since the order was given."""
     run = dossier.run
     if model:
-        options = replace(run.options, model=model, reader_model=reader_model or model)
-        dossier = replace(dossier, run=replace(run, options=options))
         if dossier.plan.sections:
             dossier = with_budget(dossier, *left_of(dossier), db, search)
         dossier = anew(dossier) if run.stop_reason else dossier

@@ -22,15 +22,19 @@ async def scout(brief: Brief, today: date, bench: Bench) -> list[Hit]:
     if word_count(brief.question) > BROAD and not is_recent(brief.question, today):
         return []
 
+    # Before there is a plan, nothing is kept back for the report.
+    metered = bench.web.searcher.metered
+    unasked = [metered.provider.name] if metered and bench.web.capped else []
+
     async def look(text: str) -> list[Hit]:
         bench.emit(SearchStarted(0, query := Query("", text, "scout")))
-        results = await bench.web.search(text, brief.language or "en")
+        results = await bench.web.search(text, brief.language or "en", unasked)
         outcome: Outcome = (
             "useful" if results.hits else "error" if results.errors and not results.answered else "no results"
         )
         bench.emit(SearchEnded(0, Search(query, outcome, 0, results.answered, results.errors)))
-        # Under a cut-off, an undated snippet may tell what happened later.
-        return [hit for hit in results.hits if hit.published or not brief.before][:HITS_A_SEARCH]
+        # Under a cut-off, an undated snippet may tell what happened later. A private one would reach the queries.
+        return [hit for hit in results.hits if (hit.published or not brief.before) and not hit.own][:HITS_A_SEARCH]
 
     subject = search_words(brief.question)
     found = await asyncio.gather(look(subject), look(f"{subject} {today.year}"))

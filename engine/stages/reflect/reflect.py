@@ -1,11 +1,14 @@
 """How far each section has come, and when to stop."""
 
+import math
+
 from msgspec.structs import replace
 
 from engine.analysts.base import Analyst, Reflection
 from engine.analysts.statistics.facets import claims_for
 from engine.models.budget import effort_for
 from engine.reading.words import fold
+from engine.report.unread import share_unread
 from engine.stages.reflect.state import with_thoughts
 from engine.stages.rounds.queries import queries_for_round
 from store.records.dossier import Dossier
@@ -21,7 +24,10 @@ async def reflect(dossier: Dossier, analyst: Analyst) -> Dossier:
     covers = tuple(coverage_of(section, reflection, dossier) for section in sections)
     weighted = sum(cover.percent * section.weight for cover, section in zip(covers, sections, strict=True))
     coverage = round(weighted / (sum(section.weight for section in sections) or 1))
-    last = replace(dossier.rounds[-1], coverage=coverage, sections=covers, next_queries=reflection.queries)
+    unread = math.ceil(coverage * share_unread(dossier))
+    last = replace(
+        dossier.rounds[-1], coverage=coverage - unread, unread=unread, sections=covers, next_queries=reflection.queries
+    )
     return with_thoughts(replace(dossier, rounds=(*dossier.rounds[:-1], last)), reflection)
 
 
@@ -55,11 +61,8 @@ def reason_to_stop(dossier: Dossier) -> StopReason | None:
     if not rounds or dossier.agenda.queries:
         return None
     last = rounds[-1]
-    if (
-        dossier.challenged
-        and last.coverage >= method.coverage_target
-        and all(cover.sufficient for cover in last.sections)
-    ):
+    levels = [0, *(round.coverage + round.unread for round in rounds)]  # No further round reads what cannot be read.
+    if dossier.challenged and levels[-1] >= method.coverage_target and all(cover.sufficient for cover in last.sections):
         return "covered"
     if not dossier.sources and all(search.outcome == "error" for search in last.searches):
         return "exhausted"
@@ -67,7 +70,6 @@ def reason_to_stop(dossier: Dossier) -> StopReason | None:
         return "rounds"
     if sum(search.query.purpose != "retry" for search in dossier.searches) >= plan.budget.queries:
         return "queries"
-    levels = [0, *(round.coverage for round in rounds)]
     if len(levels) > 2 and max(levels[-1] - levels[-2], levels[-2] - levels[-3]) < method.least_gain:
         return "saturated"
     return None if queries_for_round(dossier) else "exhausted"

@@ -14,9 +14,9 @@ from engine.gates.evidence import Case
 from engine.report.files import read_report_file
 from engine.report.formats.bundle import is_bundle, read_bundle
 from engine.report.parse import parse
-from engine.settings import load_options
+from engine.settings import amended, load_options
 from engine.stages.review.rulings import judge_open_cases
-from engine.stages.revise.versions import origin_of
+from engine.stages.revise.versions import journal_after, origin_of
 from store.database import Database
 from store.dossiers import save_dossier
 from store.records.dossier import Dossier
@@ -31,16 +31,17 @@ class Judging:
     model: str | None = None
     reader_model: str | None = None
 
-    def judged(self, markdown: str, dossier: Dossier) -> Dossier:
-        if self.judge == "none" or dossier.run.kind == "audit":
+    def judged(self, markdown: str, dossier: Dossier, db: Database | None = None) -> Dossier:
+        """With `db`, the run is one of this database, and a model's calls count against its caps."""
+        run = dossier.run
+        if self.judge == "none" or run.kind == "audit":
             return dossier
-        used, model, reader_model = dossier.run.options, self.model, self.reader_model
-        if model is None and used.model != "none":
-            model, reader_model = used.model, reader_model or used.reader_model
-        options = load_options(model=model, reader_model=reader_model, judge=self.judge)
+        flags = {"model": self.model, "reader_model": self.reader_model, "judge": self.judge}
+        options = amended(run.options, **flags) if db and run.options.model != "none" else load_options(**flags)
+        journal = journal_after(db, replace(run, options=options), "check") if db and self.judge == "model" else None
 
         async def decide(cases: Sequence[Case]) -> list[Judgment | None]:
-            return await judge_alone(cases, options)
+            return await judge_alone(cases, options, journal)
 
         return asyncio.run(judge_open_cases(parse(markdown), dossier, decide, again=True))
 
@@ -61,7 +62,7 @@ def check_file(
         return check_bundle(path, limits.file_bytes, judging)
     markdown = read_report_file(path, limits.report_bytes)
     dossier, report = origin_of(db, path, markdown, run_name)
-    if (judged := judging.judged(markdown, dossier)) is not dossier:
+    if (judged := judging.judged(markdown, dossier, db)) is not dossier:
         save_dossier(db, judged, dossier)
     return run_gates(markdown, judged, report.frame)
 

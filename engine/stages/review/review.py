@@ -26,7 +26,7 @@ from engine.stages.review.objections import as_it_ended, carry_out
 from engine.stages.review.rulings import judge_open_cases
 from engine.stages.rounds.queries import gist, unrepeated
 from engine.stages.write.write import draft_of, with_draft
-from store.journal import spent
+from store.journal import spent_in_all
 from store.records.dossier import Dossier
 from store.records.events import Notice, ObjectionSettled
 from store.records.plan import Query
@@ -81,6 +81,7 @@ async def or_none(attempt: Awaitable[T], bench: Bench) -> T | None:
     try:
         return await attempt
     except CallFailed as failure:
+        bench.fell_back.add("review")
         bench.emit(Notice(f"A part of the review failed ({failure}).", "warning"))
         return None
 
@@ -120,7 +121,7 @@ def worth_collecting(audited: dict[str, Audited], dossier: Dossier, bench: Bench
     rounds, queries = left_of(dossier)
     if not rounds or run.stop_reason not in STOPPED_BY_CHOICE or plan.playbooks:  # A playbook collects for itself.
         return ()
-    after = spent(bench.journal.db, run.id) + usage_of({"read": 1, "reflect": 1}, run.options)
+    after = spent_in_all(bench.journal.db, run.id) + usage_of({"read": 1, "reflect": 1}, run.options)
     if (
         dossier.artifacts.get(RETURNED) == dossier.agenda.first_round
         or ceiling_for(plan, run.brief, run.options, rounds=True).passed_by(after)

@@ -10,6 +10,7 @@ from engine.analysts.base import Pick
 from engine.analysts.editor.base import Direction, Line
 from engine.analysts.editor.by_statistics import share_of
 from engine.gates.verdicts import evidence_of
+from engine.models.budget import usage_of
 from engine.reading.ranking import closest_passages
 from engine.stages.bench import Bench
 from engine.stages.revise.distrust import with_sound_analysis
@@ -46,7 +47,7 @@ async def as_of_today(
         for drift in drifts:
             stale.add(drift.quote)
             if drift.span and isinstance(page := pages[drift.quote.source], Page):
-                today = replace(sources[drift.quote.source], page=page, accessed=date.today().isoformat())
+                today = replace(sources[drift.quote.source], page=page, accessed=date.today().isoformat(), stale=False)
                 dossier, (source,) = add_sources(dossier, [today])
                 successors.append(quote := Quote.cut(source, *drift.span))
                 pick = Pick(0, *drift.span, evidence_of(quote, dossier).quote, weight=0.9)
@@ -69,15 +70,23 @@ def section_of(line: Line, dossier: Dossier) -> Section:
     return max(dossier.plan.sections, key=lambda section: (section.heading == line.section, section.id in gathered))
 
 
-async def research(directions: Sequence[Direction], lines: Sequence[Line], dossier: Dossier, bench: Bench) -> Dossier:
+async def research(
+    directions: Sequence[Direction], lines: Sequence[Line], dossier: Dossier, bench: Bench, told: str
+) -> Dossier:
+    """Under a lower ceiling, so that a cap ends the research and not the revision."""
+    ceiling = bench.journal.ceiling
+    bench.journal.ceiling = ceiling.keeping_back(usage_of({"write": 2, "judge": 1}, dossier.run.options, usual=True))
     for at in range(0, min(len(directions), DIRECTIONS_A_ROUND * MOST_ROUNDS), DIRECTIONS_A_ROUND):
         bench.emit(StepStarted("round", len(dossier.rounds) + 1))
-        dossier = await research_round(directions[at : at + DIRECTIONS_A_ROUND], lines, dossier, bench)
+        dossier = await research_round(directions[at : at + DIRECTIONS_A_ROUND], lines, dossier, bench, told)
+    if cap := bench.journal.refused_for:
+        bench.emit(Notice(f"The run's cap cut this research short; --max-{cap} raises it.", "warning"))
+    bench.journal.ceiling = ceiling
     return dossier
 
 
 async def research_round(
-    directions: Sequence[Direction], lines: Sequence[Line], dossier: Dossier, bench: Bench
+    directions: Sequence[Direction], lines: Sequence[Line], dossier: Dossier, bench: Bench, told: str
 ) -> Dossier:
     """The researchers see the directions as the sub-questions, and may read stored pages anew for them."""
     questions: dict[str, list[str]] = {}
@@ -90,10 +99,12 @@ async def research_round(
     sections = tuple(Section(id, own[0][:120], " ".join(own)) for id, own in questions.items())
     plan = replace(dossier.plan, sections=sections, one_fact=False, queries=tuple(queries))
     narrowed = replace(dossier, plan=plan, agenda=replace(dossier.agenda, first_round=len(dossier.rounds) + 1))
-    found = await gather_evidence(narrowed, queries, bench)
+    found = await gather_evidence(narrowed, queries, bench, told)
     *earlier, round = found.rounds
     if earlier:  # How far the whole plan is covered is not judged again.
-        round = replace(round, coverage=earlier[-1].coverage, sections=earlier[-1].sections, leads=())
+        round = replace(
+            round, coverage=earlier[-1].coverage, unread=earlier[-1].unread, sections=earlier[-1].sections, leads=()
+        )
     agenda = replace(dossier.agenda, named=found.agenda.named)
     return replace(found, plan=dossier.plan, agenda=agenda, rounds=(*earlier, round))
 

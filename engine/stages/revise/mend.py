@@ -6,6 +6,7 @@ from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
+from engine.access import with_access
 from engine.errors import BadInput
 from engine.gates.claims import shorten
 from engine.gates.verdicts import Ruling, rule_on
@@ -78,7 +79,8 @@ def other_passages(dossier: Dossier, statement: Statement) -> list[Quote]:
 
 async def mend(db: Database, run: Run, statement: Statement, change: Change) -> Report:
     run = find_run(db, run.id)
-    async with reopened_bench(db, run, "mend") as bench:
+    run = replace(run, options=with_access(run.options))
+    async with reopened_bench(db, run, "mend", needs_calls=isinstance(change, JudgeAgain)) as bench:
         old = standing_work(db, run)
         place, frame = old.locate(statement).place, old.report.frame
         ruling = next(r for r in rule_on(old.blocks, old.dossier, frame) if r.statement.place == place)

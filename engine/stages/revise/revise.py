@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from engine.access import with_access
 from engine.analysts.editor import editor_for
 from engine.analysts.editor.base import Edit, Editor, Line
 from engine.analysts.editor.by_statistics import topic_of
@@ -17,7 +18,7 @@ from engine.report.inline import one_line
 from engine.report.parse import parse
 from engine.report.tree import Block, Place, walk
 from engine.stages.bench import Bench, Emit
-from engine.stages.brief.brief import checked_sources, checked_text
+from engine.stages.brief.brief import checked_sources, checked_text, with_caps
 from engine.stages.brief.steering import without_forbidden_sources
 from engine.stages.plan.plan import dated_today
 from engine.stages.review.gate import pass_gates
@@ -44,6 +45,9 @@ class Request:
     statements: tuple[Statement, ...] = ()
     sources: tuple[str, ...] = ()  # More of the user's own.
     before: date | None = None  # Moves the cut-off.
+    max_cost: float | None = None  # New caps, for the run's whole life.
+    max_tokens: int | None = None
+    allow_private_queries: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +80,9 @@ async def revise(
             refuse_blind(dossier, old.dossier)
             blocks, frame = with_gap_remark(blocks, frame, nothing_better(what, dossier))
             outcome = "Nothing better was found, so the text stands."
-        report = save_version(db, blocks, dossier, old, f"revised: {shorten(what)}", bench.emit, frame=frame)
+        report = save_version(
+            db, blocks, bench.with_fallbacks_noted(dossier), old, f"revised: {shorten(what)}", bench.emit, frame=frame
+        )
         write_wished_format(report, dossier, bench.emit)
         for number in range(len(old.dossier.rounds), len(dossier.rounds)):  # Only now do their sources have numbers.
             announce_round(replace(dossier, rounds=dossier.rounds[: number + 1]), bench)
@@ -91,7 +97,9 @@ def asked_of(run: Run, request: Request, options: Options | None) -> Run:
         checked_text(request.instruction, "instruction", run.options)
     sources = tuple(dict.fromkeys((*run.brief.sources, *checked_sources(request.sources))))
     brief = replace(run.brief, sources=sources, before=request.before or run.brief.before)
-    return replace(run, brief=brief, options=options or run.options)
+    brief = with_caps(brief, request.max_cost, request.max_tokens)
+    brief = replace(brief, allow_private_queries=brief.allow_private_queries or request.allow_private_queries)
+    return replace(run, brief=brief, options=replace(with_access(options or run.options), attended=""))
 
 
 async def gather(
@@ -121,7 +129,7 @@ async def gather(
     if not scope:
         sought = [line for line in own if needs_research(line, instruction)]
         scope = await editor.scope(dossier, instruction, sought, fixed=True) if sought else None
-    return today, await research(scope.directions if scope else (), own, dossier, bench), chosen
+    return today, await research(scope.directions if scope else (), own, dossier, bench, instruction), chosen
 
 
 def needs_research(line: Line, instruction: str) -> bool:

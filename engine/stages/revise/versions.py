@@ -16,6 +16,7 @@ from engine.gates.check import run_gates
 from engine.gates.verdicts import rule_on
 from engine.jobs.journal import Ceiling, Journal
 from engine.jobs.lease import lease
+from engine.models.budget import ceiling_after
 from engine.report.files import write_atomically
 from engine.report.formats.current import saved_text
 from engine.report.frame import Imprint, remove_frame
@@ -24,13 +25,14 @@ from engine.report.parse import parse
 from engine.report.sources import RUN_STAMP
 from engine.report.tree import Block
 from engine.stages.bench import Bench, Emit, open_bench
+from engine.stages.brief.brief import with_caps
 from engine.stages.write.deliver import announce, status_after, write_file
 from engine.stages.write.write import with_draft
 from store.database import Database, transaction
 from store.dossiers import load_dossier, save_dossier
 from store.errors import NoSuchRun
 from store.events import append_event
-from store.journal import run_stats, spent
+from store.journal import run_stats, spent_in_all
 from store.records.dossier import Dossier
 from store.records.events import Event
 from store.records.report import Frame, Report, Statement
@@ -88,22 +90,28 @@ def origin_of(db: Database, path: Path, markdown: str, run_name: str | None) -> 
     raise BadInput(f"{path} comes from no run in this database. Name one with --run, or use `footnote audit`.")
 
 
-@asynccontextmanager
-async def reopened_bench(db: Database, run: Run, what: str, watcher: Emit | None = None) -> AsyncIterator[Bench]:
-    """For work on a finished run. It holds the lease, and the brief's caps apply afresh to this piece of work."""
-    require_finished(run)
-    journal, used, brief = Journal(db, run.id), spent(db, run.id), run.brief
-    ceiling = Ceiling(
-        tokens=None if brief.max_tokens is None else brief.max_tokens + used.tokens,
-        cost=None if brief.max_cost is None else brief.max_cost + (used.cost or 0),
-    )
+def journal_after(db: Database, run: Run, what: str, *, needed: bool = True) -> Journal:
+    """A journal for more work on a run, under what is left of its caps. Too little for `needed` calls is refused."""
+    journal, used, brief = Journal(db, run.id), spent_in_all(db, run.id), run.brief
+    ceiling = ceiling_after(brief, used, run.options) if needed else Ceiling(brief.max_tokens, brief.max_cost, used)
     journal.begin(f"{what} {secrets.token_hex(4)}", ceiling)
+    return journal
+
+
+@asynccontextmanager
+async def reopened_bench(
+    db: Database, run: Run, what: str, watcher: Emit | None = None, *, needs_calls: bool = True
+) -> AsyncIterator[Bench]:
+    """For work on a finished run. It holds the lease, and saves the brief's caps, which may have been raised."""
+    require_finished(run)
+    journal = journal_after(db, run, what, needed=needs_calls)
 
     def emit(event: Event) -> None:
         if append_event(db, run.id, journal.step, event) and watcher:
             watcher(event)
 
     with lease(db, run.id):
+        update_run(db, run.id, brief=with_caps(find_run(db, run.id).brief, run.brief.max_cost, run.brief.max_tokens))
         async with open_bench(run, journal, emit) as bench:
             yield bench
 
@@ -165,10 +173,11 @@ def save_version(
         report = replace(report, path=str(path))
     else:
         report = write_file(report, dossier, emit)
+    allowed = find_run(db, run.id).brief.allow_private_queries  # A yes for one revision is none for the next.
     with transaction(db):
         save_dossier(db, dossier, old.dossier)
         save_report(db, run.id, report)
-        update_run(db, run.id, status=status_after(report), brief=run.brief)
+        update_run(db, run.id, status=status_after(report), brief=replace(run.brief, allow_private_queries=allowed))
         announce(report, dossier, emit)
     return report
 

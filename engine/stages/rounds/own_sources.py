@@ -42,18 +42,18 @@ async def take_in_own_sources(dossier: Dossier, bench: Bench) -> Dossier:
             bench.emit(Notice(f"{name} could not be used: {reason}", "warning"))
             return Note("missing", f"{name} ({reason})")
 
-    unfinished = await index_folders(dossier, bench)
+    dossier = await index_folders(dossier, bench)
     results = await asyncio.gather(
         *(read(name) for name in fresh if WEB_ADDRESS.match(name) or not Path(name).is_dir())
     )
     dossier, _ = add_sources(dossier, (result for result in results if isinstance(result, Source)))
-    notes = (*dossier.notes, *unfinished, *(result for result in results if isinstance(result, Note)))
+    notes = (*dossier.notes, *(result for result in results if isinstance(result, Note)))
     named = tuple(name for name in dossier.run.brief.sources if name not in results)
     return replace(dossier, notes=notes, agenda=replace(dossier.agenda, named=named))
 
 
-async def index_folders(dossier: Dossier, bench: Bench) -> list[Note]:
-    """Gives a note for each folder that a deadline left unfinished. A pause interrupts it, and loses nothing."""
+async def index_folders(dossier: Dossier, bench: Bench) -> Dossier:
+    """Indexes the user's folders, and notes what of each was not read. A pause interrupts it, and loses nothing."""
     run = dossier.run
     seconds = seconds_for(run.brief, run.options, rounds=True)
     due = math.inf if seconds is None else time.monotonic() + INDEXING_SHARE * (seconds - run.seconds)
@@ -64,12 +64,12 @@ async def index_folders(dossier: Dossier, bench: Bench) -> list[Note]:
     def must_stop() -> bool:
         return bool(bench.journal.cut_by) or time.monotonic() > due
 
-    notes = []
+    surveys = {survey.path: survey for survey in dossier.folders}
     for indexed in await bench.web.index_folders(progress, must_stop):
         for skip in indexed.skipped:
             bench.emit(PageSkipped(len(dossier.rounds) + 1, skip))
-        if indexed.unread and bench.journal.cut_by != "cancel":
-            part = f"{indexed.folder} ({indexed.unread:,} of its files, which there was no time to index)"
+        surveys[indexed.survey.path] = indexed.survey
+        if indexed.late and bench.journal.cut_by != "cancel":
+            part = f"{indexed.survey.path} ({indexed.late:,} of its files, which there was no time to index)"
             bench.emit(Notice(f"Not searched: {part}. The next run goes on from there.", "warning"))
-            notes.append(Note("missing", part))
-    return notes
+    return replace(dossier, folders=tuple(surveys.values()))

@@ -14,6 +14,7 @@ from engine.reading.ranking import excerpts_of
 from engine.search.base import Hit
 from engine.stages.bench import Bench
 from engine.stages.brief.brief import WEB_ADDRESS
+from engine.stages.rounds.privacy import Privacy
 from engine.stages.rounds.queries import gist, reworded
 from engine.stages.rounds.tiers import tier_of
 from engine.stages.rounds.triage import choose, triage
@@ -42,8 +43,8 @@ class Findings:
 class Researcher:
     """Sees only the state at the round's start, so that timing cannot change what it finds."""
 
-    def __init__(self, dossier: Dossier, section: Section, bench: Bench) -> None:
-        self.dossier, self.plan, self.bench = dossier, dossier.plan, bench
+    def __init__(self, dossier: Dossier, section: Section, bench: Bench, privacy: Privacy) -> None:
+        self.dossier, self.plan, self.bench, self.privacy = dossier, dossier.plan, bench, privacy
         self.round = len(dossier.rounds) + 1
         self.findings = Findings(section)
         self.stored = {canonical(source.page.url): source for source in dossier.sources.values()}
@@ -91,7 +92,8 @@ class Researcher:
         if self.is_link(query.text):
             search, hits = Search(query, "useful", 1), [Hit(query.text, query.text)]
         else:
-            results = await self.bench.web.search(query.text, self.plan.language)
+            held = await asyncio.to_thread(self.privacy.withheld_from, query.text, self.bench.web.searcher.outside)
+            results = await self.bench.web.search(query.text, self.plan.language, held)
             relevant = triage(results.hits, query, self.plan)
             hits = [hit for hit in relevant if canonical(hit.url) not in self.seen]
             self.found_again[query] = [self.stored.get(canonical(hit.url)) for hit in relevant[:1] if hit not in hits]
@@ -100,14 +102,20 @@ class Researcher:
                 outcome = "useful" if any(hit.snippet for hit in hits) else "thin"
             elif results.errors and not results.answered:
                 outcome = "error"
-            search = Search(query, outcome, len(hits), results.answered, results.errors)
+            elif held and not results.answered:
+                outcome = "withheld"
+            private = tuple(dict.fromkeys(word for words in held.values() for word in words))
+            search = Search(query, outcome, len(hits), results.answered, results.errors, private)
         self.bench.emit(SearchEnded(self.round, search))
         return search, hits
 
     def is_link(self, text: str) -> bool:
         """Only a link that a page really has is followed: a model could be talked into adding data to one."""
-        links = (link.url for source in self.dossier.sources.values() for link in source.page.links)
-        return bool(WEB_ADDRESS.match(text)) and text in links and not is_excluded(text, self.dossier.run.brief)
+        return (
+            bool(WEB_ADDRESS.match(text))
+            and self.privacy.may_follow(text)
+            and not is_excluded(text, self.dossier.run.brief)
+        )
 
     def take_named_files(self, queries: Sequence[Query], *, again: bool) -> None:
         """With nothing else to read, the new queries may find other passages in them."""
@@ -181,4 +189,4 @@ def admit(document: Document, hit: Hit, dossier: Dossier, bench: Bench) -> Sourc
     if reason := forbids(dossier.run.brief, page, own=hit.own, tier=tier):
         raise CallFailed(reason)
     bench.emit(PageRead(len(dossier.rounds) + 1, page.url, page.title, tier, page.published))
-    return Source(0, page, tier, document.accessed, note, hit.own)
+    return Source(0, page, tier, document.accessed, note, hit.own, stale=document.stale)

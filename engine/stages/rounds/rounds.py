@@ -6,17 +6,22 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from engine.jobs.lease import is_attended
 from engine.stages.bench import Bench
+from engine.stages.brief.asking import NeedsUser
 from engine.stages.reflect.reflect import reflect
 from engine.stages.rounds.merge import add_claims, add_sources
 from engine.stages.rounds.own_sources import take_in_own_sources
+from engine.stages.rounds.privacy import Privacy
 from engine.stages.rounds.queries import queries_for_round
 from engine.stages.rounds.researcher import Findings, Researcher
+from store.records.brief import Question
 from store.records.dossier import Dossier
 from store.records.events import Notice, RoundEnded
 from store.records.evidence import Note
 from store.records.plan import Query
 from store.records.rounds import Round
+from store.records.run import Waiting
 
 
 async def run_round(dossier: Dossier, bench: Bench) -> Dossier:
@@ -26,12 +31,17 @@ async def run_round(dossier: Dossier, bench: Bench) -> Dossier:
     return dossier
 
 
-async def gather_evidence(dossier: Dossier, queries: Sequence[Query], bench: Bench) -> Dossier:
-    known = len(dossier.sources)
+async def gather_evidence(dossier: Dossier, queries: Sequence[Query], bench: Bench, told: str = "") -> Dossier:
+    """Searches and reads for each section. `told` is what the user has typed besides the brief."""
+    known, privacy = len(dossier.sources), Privacy(dossier, told)
+    if is_attended(bench.journal.db, dossier.run):
+        await asyncio.to_thread(ask_about_private_queries, queries, privacy, bench.web.searcher.outside)
     dossier = await take_in_own_sources(dossier, bench)
     supplied = len(dossier.sources) > known
     asked = {section: [query for query in queries if query.section == section.id] for section in dossier.plan.sections}
-    work = (Researcher(dossier, section, bench).research(own) for section, own in asked.items() if own or supplied)
+    work = (
+        Researcher(dossier, section, bench, privacy).research(own) for section, own in asked.items() if own or supplied
+    )
     everything = await asyncio.gather(*work)
     read_for = {}
     for findings in everything:
@@ -45,6 +55,17 @@ async def gather_evidence(dossier: Dossier, queries: Sequence[Query], bench: Ben
         leads=tuple(Query(f.section.id, lead, "lead") for f in everything for lead in f.reading.leads if lead),
     )
     return replace(dossier, rounds=(*dossier.rounds, round), agenda=replace(dossier.agenda, queries=()))
+
+
+def ask_about_private_queries(queries: Sequence[Query], privacy: Privacy, providers: Sequence[str]) -> None:
+    """Raises `NeedsUser` for those that the user has not been shown yet."""
+    questions = {}
+    for text in (query.text for query in queries if query.text not in privacy.dossier.agenda.shown):
+        if held := privacy.withheld_from(text, providers):
+            words = ", ".join(dict.fromkeys(word for words in held.values() for word in words))
+            questions[text] = Question(f"Send “{text}” to {', '.join(held)}? From your own sources: {words}.", "no")
+    if questions:
+        raise NeedsUser(Waiting("queries", tuple(questions.values()), tuple(questions)))
 
 
 def add_findings(dossier: Dossier, findings: Findings) -> tuple[Dossier, tuple[int, ...]]:

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from engine.analysts.statistics.text.names import key
 from engine.assets import asset_table
 from engine.reading.addresses import on_site, publisher
+from engine.reading.own_outputs import is_own_text
 from store.records.evidence import Page, Tier
 from store.records.plan import Plan
 
@@ -26,6 +27,8 @@ def tier_of(page: Page, plan: Plan, *, own: bool, paper: bool) -> tuple[Tier, st
     host = address.hostname or ""
     if listed(page.url, "encyclopedias"):
         return "tertiary", "An encyclopedia, which repeats other sources."
+    if own and is_own_text(page.text):
+        return "tertiary", "A Footnote report, which repeats other sources."
     if own:
         return "primary", "Supplied by the user."
     if listed(page.url, "forums") or FORUM.search(host + address.path):

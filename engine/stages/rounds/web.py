@@ -1,22 +1,35 @@
 """A run's searches and reads: journalled, and held to the brief's rules whatever the provider."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Awaitable, Callable, Collection
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from msgspec.structs import replace
 
 from engine.analysts.statistics.text.language import written_in
 from engine.jobs.journal import FREE, CallFailed, Journal
 from engine.reading.addresses import canonical, file_name, on_site, whole_domain
-from engine.reading.errors import Unreadable
+from engine.reading.errors import Unreadable, is_outage
 from engine.reading.narrowing import LONGEST, narrowed
 from engine.reading.reader import Reader
 from engine.reading.stopping import on_thread
+from engine.search.asking import Asker
 from engine.search.base import Hit, Results, SearchRequest
 from engine.search.providers.folder import Indexed, Progress
-from engine.search.searcher import Searcher
-from store.library import fetched_at, fresh_page, load_page, save_page
+from engine.search.searcher import Searcher, combined
+from store.library import (
+    confirm_page,
+    fetched_at,
+    load_page,
+    load_validator,
+    newest_page,
+    save_page,
+    save_validator,
+)
+from store.records.base import Record
 from store.records.brief import Brief
 from store.records.evidence import Page, Tier
 from store.records.run import Run
@@ -29,6 +42,14 @@ NOT_IN_LATIN_LETTERS = ("ar", "be", "bg", "bn", "el", "fa", "he", "hi", "ja", "k
 class Document:
     page: Page
     accessed: str
+    stale: bool = False
+
+
+class StandIn(Record, frozen=True):
+    """A stored page that is used although its site has not confirmed it."""
+
+    page_id: int
+    fetched: str
 
 
 def is_later(period: str, brief: Brief) -> bool:
@@ -78,6 +99,8 @@ class Web:
         allowed = tuple(server for server in run.options.mcp if run.brief.allow_paid or not server.paid)
         self.reader = Reader(replace(run.options, mcp=allowed), run.brief.sources)
         self.indexed = False
+        self.capped = run.brief.max_cost is not None or run.brief.max_tokens is not None
+        self.largest_search, self.metering = FREE, asyncio.Lock()
 
     async def aclose(self) -> None:
         await self.searcher.aclose()
@@ -89,54 +112,93 @@ class Web:
         self.indexed = True
         return done
 
-    async def search(self, text: str, language: str) -> Results:
-        brief = self.run.brief
+    async def search(self, text: str, language: str, without: Collection[str] = ()) -> Results:
+        """Asks the run's providers, but for those named."""
+        brief, metered = self.run.brief, self.searcher.metered
         domains = tuple(filter(None, map(whole_domain, brief.exclude_sites)))
         request = SearchRequest(text, language_of_query(text, language), brief.before, domains)
-
-        async def make() -> tuple[Results, Usage]:
-            results = await self.searcher.search(request)
-            return results, results.usage
-
-        try:
-            results = await self.journal.call(
-                "search", text, request, Results, make, most=self.searcher.most_per_search
-            )
-        except CallFailed as failure:
-            return Results(errors=(str(failure),))
+        askers = self.searcher.allowed + self.searcher.chain
+        apart = {*without, *([metered.provider.name] if metered else [])}
+        most = sum((asker.provider.most for asker in askers if asker.provider.name not in apart), FREE)
+        key = [request, sorted(without)] if without else request
+        results = await self.journalled(text, key, lambda: self.searcher.search(request, apart), most)
+        needless = metered in self.searcher.chain and any(not hit.own for hit in results.hits)
+        if metered and metered.provider.name not in without and not needless:
+            results = combined([results, await self.search_metered(metered, request, optional=len(askers) > 1)])
         allowed = (
             hit for hit in results.hits if not is_excluded(hit.url, brief) and not is_later(hit.published, brief)
         )
         return replace(results, hits=tuple(allowed))
 
+    async def search_metered(self, asker: Asker, request: SearchRequest, *, optional: bool) -> Results:
+        """Under a cap these go one at a time, so that each reserves by the size of those before it."""
+        async with self.metering if self.capped else nullcontext():
+            most, key = asker.provider.reservation(self.largest_search), [asker.provider.name, request]
+            results = await self.journalled(request.text, key, lambda: asker.ask(request), most, optional=optional)
+            self.largest_search = max(self.largest_search, results.usage, key=lambda usage: usage.tokens)
+            return results
+
+    async def journalled(
+        self, text: str, key: object, ask: Callable[[], Awaitable[Results]], most: Usage, *, optional: bool = False
+    ) -> Results:
+        async def make() -> tuple[Results, Usage]:
+            results = await ask()
+            return results, results.usage
+
+        try:
+            return await self.journal.call("search", text, key, Results, make, most=most, optional=optional)
+        except CallFailed as failure:
+            return Results(errors=(str(failure),))
+
     async def read(self, hit: Hit) -> Document:
         """Raises `CallFailed` with the reason for which the page could not be read."""
         if hit.retracted:
             raise CallFailed("retracted")
-        page_id = hit.page_id or await self.download(hit)
-        accessed = datetime.fromisoformat(fetched_at(self.journal.db, page_id)).astimezone().date()
-        return Document(await self.workable(load_page(self.journal.db, page_id)), accessed.isoformat())
+        db, found = self.journal.db, hit.page_id or await self.download(hit)
+        page_id, fetched = (found, fetched_at(db, found)) if isinstance(found, int) else (found.page_id, found.fetched)
+        accessed = datetime.fromisoformat(fetched).astimezone().date().isoformat()
+        stale = isinstance(found, StandIn) or (hit.provider == "library" and not hit.url.startswith("pydoc:"))
+        return Document(await self.workable(load_page(db, page_id)), accessed, stale)
 
     async def workable(self, page: Page) -> Page:
         if len(page.text) <= LONGEST:
             return page
         return await on_thread(lambda: narrowed(page, self.run.brief.question))
 
-    async def download(self, hit: Hit) -> int:
-        db, before = self.journal.db, self.run.brief.before
+    async def download(self, hit: Hit) -> int | StandIn:
+        before = self.run.brief.before
         address = canonical(hit.url) + (f" before {before}" if before else "")
 
-        async def make() -> tuple[int, Usage]:
-            since = datetime.now(UTC) - timedelta(days=self.run.options.fresh_days)
-            if not hit.own and (stored := fresh_page(db, address, since.isoformat())):
-                return stored, FREE
+        async def make() -> tuple[int | StandIn, Usage]:
             try:
-                page = await self.reader.read(hit.url, copy=hit.copy, before=before)
+                return await self.current_page(hit, address), FREE
             except Unreadable as reason:
                 raise CallFailed(str(reason)) from reason
-            kept = await self.workable(page)
-            # A part that was chosen for this question is no copy for another run to reuse.
-            return save_page(db, described(kept, hit), address if kept is page else f"{address} in part"), FREE
 
         # Under the edition and not the step, so that no later round downloads it again.
-        return await self.journal.call("read", hit.url, address, int, make, step=f"{self.run.edition}: pages")
+        kind: Any = int | StandIn
+        return await self.journal.call("read", hit.url, address, kind, make, step=f"{self.run.edition}: pages")
+
+    async def current_page(self, hit: Hit, address: str) -> int | StandIn:
+        """Asks the site whether a stored page has changed. The stored one stands in if the site is down."""
+        db, before = self.journal.db, self.run.brief.before
+        stored = newest_page(db, address)
+        stand_in = StandIn(stored, fetched_at(db, stored)) if stored else None
+        since = datetime.now(UTC) - timedelta(days=self.run.options.fresh_days)
+        if stand_in and not hit.own and stand_in.fetched > since.isoformat():
+            return stand_in
+        try:
+            page, validator = await self.reader.read_at_source(hit.url, before, load_validator(db, stored or 0))
+        except Unreadable as failure:
+            if stand_in and is_outage(failure):
+                return stand_in
+            page, validator = await self.reader.read_elsewhere(hit.url, hit.copy, before, failure), None
+        if page is None:
+            assert stored is not None
+            confirm_page(db, stored)
+            return stored
+        kept = await self.workable(page)
+        # A part that was chosen for this question is no copy for another run to reuse.
+        page_id = save_page(db, described(kept, hit), address if kept is page else f"{address} in part")
+        save_validator(db, page_id, validator)
+        return page_id

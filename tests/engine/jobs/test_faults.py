@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from faults import fault_run
+from faults import LATER, fault_run
 
 POSIX = pytest.mark.skipif(os.name != "posix", reason="needs a limit on file size")
 
@@ -16,6 +16,6 @@ POSIX = pytest.mark.skipif(os.name != "posix", reason="needs a limit on file siz
     ids=lambda value: ", ".join(value) if isinstance(value, tuple) else value,
 )
 def test_a_run_among_faults_ends_truthfully(faults, status, tmp_path):
-    outcome = fault_run(1, tmp_path / "run", faults)
+    outcome = fault_run(1, tmp_path / "run", faults, later=LATER[:1])
 
     assert (outcome.status, outcome.breaches) == (status, [])

@@ -1,7 +1,10 @@
 import asyncio
+import re
 import subprocess
 import sys
 import threading
+import time
+from contextlib import aclosing
 from types import SimpleNamespace
 
 import pytest
@@ -10,9 +13,9 @@ from servers import Response, Server
 
 from engine.errors import BadInput, RunPaused
 from engine.models import attempts
-from engine.models.base import ModelFailed, Prompt, Reply
+from engine.models.base import Broken, ModelFailed, Prompt, Reply
 from engine.models.registry import open_model
-from store.records.options import Limits
+from store.records.options import Limits, Options
 from store.records.usage import Usage
 
 KEY = "sk-ant-secret"
@@ -33,7 +36,7 @@ async def serve(monkeypatch):
         left = list(replies)
         server = Server(lambda request: info if request.method == "GET" else left.pop(0) if left[1:] else left[0])
         monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
-        opened.append((open_model(f"anthropic:{model}", Limits(model_seconds=30)), server))
+        opened.append((open_model(f"anthropic:{model}", Options(limits=Limits(model_seconds=30))), server))
         return opened[-1]
 
     yield start
@@ -97,14 +100,36 @@ async def test_a_schema_that_the_server_cannot_compile_goes_into_the_prompt(serv
     assert (sent["output_config"], "in this schema" in sent["system"][0]["text"]) == ({"effort": "medium"}, True)
 
 
-async def test_a_paused_turn_is_sent_back_unchanged(serve):
-    model, server = serve(event_stream(anthropic_events('{"n"', "pause_turn")), event_stream(anthropic_events(": 3}")))
+async def test_a_key_that_needs_a_workspace_pauses_with_the_setting_and_the_setting_is_sent(serve):
+    lacking = anthropic_error(400, "invalid_request_error", "anthropic-workspace-id is required for this API key")
+    model, server = serve(lacking, GOOD)
 
-    assert await model.complete(PROMPT) == Reply('{"n": 3}', Usage(200, 40, pytest.approx(0.0008)))
-    assert server.requests[1].json["messages"][1] == {
-        "role": "assistant",
-        "content": [{"type": "text", "text": '{"n"'}],
-    }
+    with pytest.raises(RunPaused, match="`footnote config set anthropic_workspace ID`"):
+        await model.complete(PROMPT)
+    async with aclosing(open_model(model.name, Options(anthropic_workspace="wrkspc_1"))) as mended:
+        await mended.complete(PROMPT)
+
+    assert [request.headers.get("anthropic-workspace-id") for request in server.requests] == [None, "wrkspc_1"]
+
+
+async def test_calls_are_limited_and_fewer_go_at_once_after_a_rate_limit(serve):
+    busy, seen = [], []
+
+    def slowly():
+        busy.append(None)
+        seen.append(len(busy))
+        time.sleep(0.1)
+        busy.pop()
+        yield GOOD.body.encode()
+
+    model, server = serve(GOOD)
+    server.respond = lambda _: Response(slowly())
+    await asyncio.gather(*(model.complete(PROMPT) for _ in range(20)))
+    server.respond = lambda _: anthropic_error(429, "rate_limit_error", "Slow down", **{"Retry-After": "0"})
+    with pytest.raises(RunPaused):
+        await model.complete(PROMPT)
+
+    assert (max(seen) <= 8, model.attempts.pace.at_once) == (True, 1)
 
 
 OVERLOADED = {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}
@@ -112,23 +137,36 @@ BEGUN = anthropic_events("123456789012")[:3]
 
 
 @pytest.mark.parametrize(
-    ("trouble", "tokens"),
+    "trouble",
     [
-        (anthropic_error(529, "overloaded_error", "Overloaded"), 120),
-        (anthropic_error(429, "rate_limit_error", "Slow down", **{"Retry-After": "0"}), 120),
-        (Response("<html>A captive portal</html>"), 120),
-        (event_stream([*BEGUN, OVERLOADED]), 223),
-        (event_stream(BEGUN), 223),
-        (Response(event_stream(BEGUN).body, headers={"Content-Length": "99999"}), 223),
+        anthropic_error(529, "overloaded_error", "Overloaded"),
+        anthropic_error(429, "rate_limit_error", "Slow down", **{"Retry-After": "0"}),
+        Response("<html>A captive portal</html>"),
     ],
-    ids=["overloaded", "rate limit", "not the API", "error in the stream", "early end", "dropped"],
+    ids=["overloaded", "rate limit", "not the API"],
 )
-async def test_passing_trouble_is_tried_again_and_what_it_used_is_counted(serve, trouble, tokens):
+async def test_passing_trouble_that_cost_nothing_is_tried_again(serve, trouble):
     model, server = serve(trouble, GOOD)
 
-    reply = await model.complete(PROMPT)
+    assert (await model.complete(PROMPT), len(server.requests)) == (Reply('{"n": 3}', ONE_CALL), 2)
 
-    assert (reply.text, reply.usage.tokens, len(server.requests)) == ('{"n": 3}', tokens, 2)
+
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        event_stream([*BEGUN, OVERLOADED]),
+        event_stream(BEGUN),
+        Response(event_stream(BEGUN).body, headers={"Content-Length": "99999"}),
+    ],
+    ids=["error in the stream", "early end", "dropped"],
+)
+async def test_a_reply_that_breaks_off_is_handed_back_with_what_it_used(serve, trouble):
+    model, server = serve(trouble, GOOD)
+
+    with pytest.raises(Broken) as failure:
+        await model.complete(PROMPT)
+
+    assert (failure.value.usage.tokens, len(server.requests)) == (103, 1)
 
 
 @pytest.mark.parametrize(
@@ -137,16 +175,15 @@ async def test_passing_trouble_is_tried_again_and_what_it_used_is_counted(serve,
         (anthropic_error(529, "overloaded_error", "Overloaded"), "overloaded (529: Overloaded)", 7),
         (anthropic_error(500, "api_error", "Oops"), "the server failed (500: Oops)", 4),
         (anthropic_error(429, "rate_limit_error", "Later", **{"Retry-After": "3600"}), "rate-limited (429: Later)", 1),
-        (anthropic_error(400, "invalid_request_error", "Too long."), "the request was refused (400: Too long)", 1),
     ],
 )
-async def test_backing_off_has_a_bound(serve, trouble, reason, requests):
+async def test_backing_off_has_a_bound_and_then_pauses(serve, trouble, reason, requests):
     model, server = serve(trouble)
 
-    with pytest.raises(ModelFailed) as failure:
+    with pytest.raises(RunPaused, match=rf"gives no answer: {re.escape(reason)}\. Resume the run"):
         await model.complete(PROMPT)
 
-    assert (str(failure.value), len(server.requests)) == (reason, requests)
+    assert len(server.requests) == requests
 
 
 @pytest.mark.parametrize(
@@ -220,8 +257,8 @@ async def test_an_older_model_gets_only_what_the_server_says_it_takes(serve):
 async def test_a_compatible_server_is_shown_the_schema_that_it_may_ignore(serve):
     model, server = serve(event_stream(anthropic_events("<think>Hm.</think>```json\n{}\n```")), model="smol")
 
-    assert await model.complete(PROMPT) == Reply("{}", Usage(100, 20, 0))
-    assert '"additionalProperties":false' in server.requests[1].json["system"][0]["text"]
+    assert await model.complete(PROMPT) == Reply("{}", Usage(100, 20, None))
+    assert '"additionalProperties":false' in server.requests[-1].json["system"][0]["text"]
 
 
 def test_opening_a_model_and_pricing_it_import_nothing_slow(monkeypatch):
@@ -232,7 +269,7 @@ from engine.models.prices import price
 from engine.models.registry import open_model
 from engine.settings import load_options
 options = load_options()
-open_model(options.model, options.limits), price(options.model), price(options.reader_model)
+open_model(options.model, options), price(options.model, options), price(options.reader_model, options)
 print([name for name in ("anthropic", "genai_prices", "httpx", "keyring", "tomlkit") if name in sys.modules])
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"

@@ -8,15 +8,16 @@ from servers import Response, Server
 
 from engine.errors import BadInput, RunPaused
 from engine.models import attempts
-from engine.models.base import ModelFailed, Prompt, Reply
+from engine.models.base import Broken, ModelFailed, Prompt, Reply
 from engine.models.registry import open_model
-from store.records.options import Limits
+from store.records.options import Options
 from store.records.usage import Usage
 
 SCHEMA = {"type": "object"}
 PROMPT = Prompt("Be exact.", "How many?", 500, SCHEMA)
 GOOD = event_stream(openai_events('{"n": 3}'))
 CHAT = "/v1/chat/completions"
+LLAMA_CPP = {"/props": Response({"default_generation_settings": {"n_ctx": 8192}, "total_slots": 4})}
 
 
 @pytest.fixture
@@ -24,18 +25,18 @@ async def serve(monkeypatch):
     monkeypatch.setattr(attempts, "FIRST_WAIT", 0)
     opened = []
 
-    def start(*replies, routes=None, provider="openai"):
+    def start(*replies, routes=None, provider="openai", name="small"):
         left = list(replies)
 
         def respond(request):
             if request.path in (CHAT, "/api/chat"):
                 return left.pop(0) if left[1:] else left[0]
-            return (routes or {}).get(request.path, NOT_FOUND)
+            return (LLAMA_CPP if routes is None else routes).get(request.path, NOT_FOUND)
 
         server = Server(respond)
         monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1/")
         monkeypatch.setenv("OLLAMA_HOST", server.url.removeprefix("http://"))
-        opened.append((open_model(f"{provider}:small", Limits()), server))
+        opened.append((open_model(f"{provider}:{name}", Options()), server))
         return opened[-1]
 
     yield start
@@ -108,9 +109,6 @@ async def test_a_server_that_neither_streams_nor_counts_is_understood(serve, ind
         (event_stream(openai_events("<think>Never closed")), "the reply was empty", 120),
         (error(400, "exceeds the context size"), "the request was refused (400: exceeds the context size)", 0),
         (Response([{"error": {"message": "No such field"}}], 400), "the request was refused (400: No such field)", 0),
-        (error(503, "Busy"), "overloaded (503: Busy)", 0),
-        (event_stream([{"error": {"message": "Out of memory"}}]), "the server failed (Out of memory)", 0),
-        (Response({"choices": "none"}), "the server's reply was not a chat completion", 0),
     ],
 )
 async def test_a_failure_names_its_cause_and_what_it_used(serve, reply, reason, tokens):
@@ -122,10 +120,44 @@ async def test_a_failure_names_its_cause_and_what_it_used(serve, reply, reason, 
     assert (str(failure.value), failure.value.usage.tokens) == (reason, tokens)
 
 
-async def test_a_stream_that_ends_early_is_tried_again(serve):
-    model, _ = serve(event_stream(openai_events('{"n": 1}')[:1]), GOOD)
+async def test_a_stream_that_ends_early_is_handed_back_with_what_it_used(serve):
+    model, _ = serve(event_stream(openai_events('{"n": 1}')[:1]))
 
-    assert await model.complete(PROMPT) == Reply('{"n": 3}', Usage(126, 22, 0))
+    with pytest.raises(Broken) as failure:
+        await model.complete(PROMPT)
+
+    assert failure.value.usage == Usage(26, 2, 0)
+
+
+async def test_writes_to_the_cache_are_billed(serve):
+    details = {"cached_tokens": 200_000, "cache_write_tokens": 400_000}
+    usage = {"prompt_tokens": 1_000_000, "completion_tokens": 1, "prompt_tokens_details": details}
+    model, _ = serve(event_stream(openai_events("{}", usage=usage)), name="gpt-5")
+
+    cost = (await model.complete(PROMPT)).usage.cost
+
+    assert cost == pytest.approx(0.4 * 1.25 + 0.2 * 0.125 + 0.4 * 1.25 * 1.25 + 0.00001)
+
+
+async def test_behind_a_local_server_that_does_not_say_what_it_is_the_price_is_unknown(serve):
+    model, _ = serve(GOOD, routes={})
+
+    assert (await model.complete(PROMPT)).usage == Usage(100, 20, None)
+
+
+@pytest.mark.parametrize(
+    ("said", "allowed"),
+    [
+        ("max_tokens is too large: 30000. This model supports at most 16384 completion tokens.", 16_384),
+        ("Invalid max_tokens value, the valid range of max_tokens is [1, 8192]", 8_192),
+    ],
+)
+async def test_a_model_that_writes_less_is_allowed_less(serve, said, allowed):
+    model, server = serve(error(400, said), GOOD)
+
+    await model.complete(Prompt("", "?", 30_000))
+
+    assert server.requests[-1].json["max_tokens"] == allowed
 
 
 async def test_what_a_server_turns_down_is_left_out_from_then_on(serve):
@@ -154,6 +186,9 @@ async def test_an_account_that_may_not_stream_gets_the_reply_whole(serve):
     [
         (error(401, "Incorrect key: sk-secret"), RunPaused, "refused the key (401: Incorrect key: [key])"),
         (error(429, "No quota", code="insufficient_quota"), RunPaused, "is at its limit"),
+        (error(503, "Busy"), RunPaused, "overloaded (503: Busy)"),
+        (event_stream([{"error": {"message": "Out of memory"}}]), RunPaused, "the server failed (Out of memory)"),
+        (Response({"choices": "none"}), RunPaused, "the server's reply was not a chat completion"),
         (error(404, "No such model"), BadInput, "has no model 'small'"),
     ],
 )
@@ -209,7 +244,7 @@ async def test_a_server_with_one_slot_gets_one_call_at_a_time():
         return str(at_once)
 
     with openai_server(answer, slots=1) as server:
-        model = open_model(f"openai:small@{server.url}", Limits())
+        model = open_model(f"openai:small@{server.url}", Options())
         replies = await asyncio.gather(*(model.complete(Prompt("", user, 9)) for user in "abc"))
         await model.aclose()
 

@@ -3,7 +3,7 @@ import pytest
 from engine.errors import BadInput
 from engine.models.names import parse_model
 from engine.models.registry import open_model
-from store.records.options import Limits
+from store.records.options import Options
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ from store.records.options import Limits
 )
 def test_a_model_that_cannot_be_used_is_refused_before_any_call(name, cause):
     with pytest.raises(BadInput, match=cause):
-        open_model(name, Limits())
+        open_model(name, Options())
 
 
 @pytest.mark.parametrize(

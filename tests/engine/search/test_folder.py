@@ -1,5 +1,6 @@
 import os
 from contextlib import aclosing
+from pathlib import Path
 
 import pytest
 from searching import search, searxng_reply
@@ -28,8 +29,8 @@ def folder(tmp_path):
 
 @pytest.fixture
 def reads(monkeypatch):
-    names, read_file = [], folders.read_file
-    monkeypatch.setattr(folders, "read_file", lambda path, limits: names.append(path.name) or read_file(path, limits))
+    names, read_file = [], folders.screened
+    monkeypatch.setattr(folders, "screened", lambda path, limits: names.append(path.name) or read_file(path, limits))
     return names
 
 
@@ -87,12 +88,12 @@ async def test_a_bad_file_is_listed_each_time_and_read_again_only_when_that_may_
 async def test_keys_hidden_files_and_earlier_reports_are_no_evidence(db, tmp_path, folder, reads):
     save_key("brave", "secret")
     (folder / ".env").write_text("TOKEN=secret")
-    (folder / "deep-research-locks-20260101.md").write_text("# Locks")
+    (folder / "deep-research-locks-20260101.md").write_text("# Locks\n\nGates: all pass · Run: 659f0d51eb41-v1")
 
     skipped, _ = await index(db, tmp_path)
 
-    assert reads == ["locks.md", "tokyo.txt"]
-    assert [entry.title for entry in skipped] == ["deep-research-locks-20260101.md"]
+    assert reads == ["deep-research-locks-20260101.md", "locks.md", "tokyo.txt"]
+    assert [Path(entry.title).name for entry in skipped] == [".env", "deep-research-locks-20260101.md"]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Links and pipes are made differently there.")
@@ -141,6 +142,6 @@ async def test_a_stop_in_the_middle_of_a_file_keeps_the_rest_and_drops_its_old_t
         (indexed,) = await searcher.index_folders(lambda *_: None, lambda: len(reads) == 4)
         found = await searcher.search(SearchRequest("latch 東京"))
 
-    assert (indexed.skipped, indexed.unread, [hit.title for hit in found.hits]) == ([], 1, ["Latches"])
+    assert (indexed.skipped, indexed.late, [hit.title for hit in found.hits]) == ([], 1, ["Latches"])
     await index(db, folder)
     assert reads[2:] == ["locks.md", "tokyo.txt", "tokyo.txt"]

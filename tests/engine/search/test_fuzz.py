@@ -47,7 +47,7 @@ def test_the_reply_of_a_web_provider(results, cost):
 @pytest.fixture(autouse=True, scope="module")
 def keys():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("engine.search.web.api_key", lambda _: "key")
+        patch.setattr("engine.search.web.own_key", lambda *_: "key")
         yield
 
 

@@ -30,7 +30,7 @@ def waits(monkeypatch):
         asked.append(round(seconds))
         clock[0] += seconds + 0.001
 
-    monkeypatch.setattr(pacing, "time", SimpleNamespace(time=lambda: clock[0]))
+    monkeypatch.setattr(pacing, "time", SimpleNamespace(time=lambda: clock[0], monotonic=time.monotonic))
     monkeypatch.setattr(asking.asyncio, "sleep", sleep)
     return asked
 

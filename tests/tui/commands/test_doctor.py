@@ -23,8 +23,8 @@ def test_a_first_start_says_what_happens_without_a_key():
     assert [(found.subject, found.status) for found in survey(load_options())] == [
         ("model", "warn"),
         ("key", "warn"),
-        ("search", "ok"),
         ("contact", "warn"),
+        ("search", "ok"),
         ("settings", "ok"),
         ("data", "ok"),
     ]

@@ -9,5 +9,5 @@ def orders(monkeypatch):
     sent = []
     monkeypatch.setattr(control, "tend", lambda db: None)
     monkeypatch.setattr(control, "launch", lambda db, run_id: None)
-    monkeypatch.setattr(control, "send", lambda db, run_id, *given: sent.extend(given))
+    monkeypatch.setattr(control, "send", lambda db, run_id, *given, attended: sent.extend(given))
     return sent

@@ -69,3 +69,18 @@ async def test_a_key_can_be_remapped(db, home):
         await user.sees("f9 brief")
         await user.press("f9")
         await user.sees("Success criteria")
+
+
+async def test_my_files_only_searches_nowhere_and_needs_a_file(db, tmp_path):
+    (tmp_path / "lease.md").write_text("The landlord repairs the roof.")
+    async with using(db) as user:
+        await user.sees("my files only", "Wikipedia serves more")
+        await user.type("Who repairs the roof?")
+        await user.click("my files only")
+        await user.press("enter")
+        await user.sees("needs a file or a folder")
+        user.app.screen.set_brief(Brief("Who repairs the roof?", sources=(str(tmp_path / "lease.md"),)))
+        await user.press("enter")
+        (run,) = await user.until(lambda: list_runs(db))
+
+    assert (run.options.search, run.options.attended) == (("none",), "app")

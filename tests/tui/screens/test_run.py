@@ -3,9 +3,10 @@ from piloting import WIDE, using
 from stored_runs import ENGLISH, events_of, store_run
 from textual.color import Color
 
+from store.erasing import remove_run
 from store.events import append_event
 from store.records.orders import Cancel, CorrectBrief, Pause, Resume, Steer, WriteNow
-from store.runs import list_runs, remove_run, update_run
+from store.runs import list_runs, update_run
 
 
 async def test_the_panels_fill_as_events_arrive(db):
@@ -167,7 +168,7 @@ async def test_a_run_deleted_elsewhere_closes_its_screens(db):
     run = store_run(db)
     async with using(db, run.id) as user:
         await user.sees("Lens")
-        remove_run(db, run.id)
+        remove_run(db, run)
         await user.sees("What do you want to find out?")
 
 

@@ -57,3 +57,16 @@ async def test_the_plan_is_edited_and_a_reworded_section_loses_its_queries(db, o
     sections = (Section("s3", "", "Ice?"), plan.sections[0], Section("s2", "", plan.sections[1].question + "!"))
     edited = replace(plan, sections=sections, queries=plan.queries[:1], criteria=("Dated",), depth="deep")
     assert orders == [ApprovePlan(edited)]
+
+
+async def test_only_the_private_queries_that_are_ticked_get_a_yes(db, orders):
+    asked = tuple(Question(f"Send “Zorvak [{word}]” to brave?", "no") for word in ("lease", "price", "owner"))
+    run = store_run(db, status="waiting_on_user", history=[], waiting=Waiting("queries", asked, ("a", "b", "c")))
+    async with using(db, run.id) as user:
+        await user.sees("[ ] Send “Zorvak [lease]” to brave?")
+        await user.press("down", "space")
+        await user.sees("[x] Send “Zorvak [price]”")
+        await user.press("enter")
+        await user.until(lambda: orders)
+
+    assert orders == [Answer(("no", "yes", "no"))]

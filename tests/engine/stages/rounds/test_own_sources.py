@@ -31,7 +31,7 @@ def at_the_last_file(monkeypatch):
     Path("notes").mkdir()
     for number, (title, text) in enumerate(LARKBASE.values()):
         Path("notes", f"{number}.md").write_text(f"# {title}\n\n{text}")
-    read_file = folder.read_file
+    read_file = folder.screened
 
     def arrange(act):
         def endless(path, limits):
@@ -42,7 +42,7 @@ def at_the_last_file(monkeypatch):
                     time.sleep(0.01)
             return read_file(path, limits)
 
-        monkeypatch.setattr(folder, "read_file", endless)
+        monkeypatch.setattr(folder, "screened", endless)
 
     return arrange
 
@@ -55,7 +55,7 @@ def test_a_deadline_ends_the_indexing_and_the_report_says_what_was_not_searched(
     run = footnote(*RESEARCH, "--deadline", "1h").json
 
     assert (run["status"], run["stats"]["reads"]) == ("done", 2)
-    assert "(1 of its files, which there was no time to index)" in Path(run["report"]).read_text(encoding="utf-8")
+    assert "2.md (there was no time to index it)" in Path(run["report"]).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(("order", "status"), [(Pause(), "paused"), (Cancel(), "cancelled")])

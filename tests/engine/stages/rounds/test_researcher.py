@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from engine.analysts.statistics import TextAnalyst
 from engine.search.base import Hit, Results
+from engine.stages.rounds.privacy import Privacy
 from engine.stages.rounds.queries import queries_for_round
 from engine.stages.rounds.researcher import Researcher
 from engine.stages.rounds.web import Document
@@ -24,7 +25,7 @@ async def findings(question, found, **brief):
     """Of the first section of a quick run, whose every search finds these pages."""
     pages = {each.url: each for each in (*found, *CHAPTER)}
 
-    async def search(text, language):
+    async def search(text, language, without):
         return Results(tuple(Hit(each.url, each.title, each.text) for each in found))
 
     async def read(hit):
@@ -32,8 +33,11 @@ async def findings(question, found, **brief):
 
     dossier = planned(question, **brief)
     dossier = replace(dossier, plan=replace(dossier.plan, depth="quick"))
-    bench = SimpleNamespace(web=SimpleNamespace(search=search, read=read), analyst=TextAnalyst(Method()), emit=id)
-    return await Researcher(dossier, dossier.plan.sections[0], bench).research(dossier.plan.queries[:1])
+    web = SimpleNamespace(search=search, read=read, searcher=SimpleNamespace(outside=[]))
+    bench = SimpleNamespace(web=web, analyst=TextAnalyst(Method()), emit=id)
+    return await Researcher(dossier, dossier.plan.sections[0], bench, Privacy(dossier)).research(
+        dossier.plan.queries[:1]
+    )
 
 
 async def test_a_contents_page_gives_its_place_to_the_entry_that_suits_the_question():

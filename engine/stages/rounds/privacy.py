@@ -1,0 +1,122 @@
+"""Finds the words of a query that a run knows only from the user's own sources."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import combinations
+from urllib.parse import quote, unquote
+
+from engine.assets import asset_table
+from engine.reading.words import terms
+from store.records.dossier import Dossier
+from store.records.evidence import Page
+
+Places = dict[str, list[int]]  # By term, the numbers of the sentences that have it.
+
+SENTENCE_END = re.compile(r"\n|(?<=[.!?]) (?=[A-Z])|[。！？]")
+INSIDE_FIGURE = re.compile(r"(?<=\d)[.,'](?=\d)")
+SHORTEST_PART = 5  # Characters of a private word, for it to be known inside a longer one.
+ON_THIS_MACHINE = ("files", "library", "python-docs")
+
+
+def terms_of(text: str) -> list[str]:
+    """A figure is one term, or 4.2 would be public wherever a 4 and a 2 are."""
+    return terms(INSIDE_FIGURE.sub("", text))
+
+
+@lru_cache(maxsize=512)
+def places_in(text: str) -> Places:
+    places = defaultdict(list)
+    for number, sentence in enumerate(SENTENCE_END.split(text)):
+        for term in set(terms_of(sentence)):
+            places[term].append(number)
+    return dict(places)
+
+
+def texts_of(page: Page) -> tuple[str, str]:
+    """A page's text, and all else of it that a model or the code can have seen."""
+    about = (page.title, page.site, page.author, unquote(page.url), *(unquote(link.url) for link in page.links))
+    return page.text, "\n".join(about)
+
+
+def has(texts: Iterable[str], *wanted: str) -> bool:
+    """Whether one sentence of the texts has all these terms."""
+    for places in map(places_in, texts):
+        if all(term in places for term in wanted) and set(places[wanted[0]]).intersection(places[wanted[-1]]):
+            return True
+    return False
+
+
+class Privacy:
+    """What a run had read when a round's queries were written. `told` is more that the user has typed."""
+
+    def __init__(self, dossier: Dossier, told: str = "") -> None:
+        self.dossier, self.told = dossier, told
+        self.own = [source.page for source in dossier.sources.values() if source.own]
+        self.public = [source.page for source in dossier.sources.values() if not source.own]
+
+    def is_cleared(self, query: str) -> bool:
+        return self.dossier.run.brief.allow_private_queries or query in self.dossier.agenda.cleared
+
+    def may_follow(self, url: str) -> bool:
+        """Whether a page really has this link. One that only the user's own sources have is private too."""
+        pages = [*self.public, *self.own] if self.is_cleared(url) else self.public
+        return any(link.url == url for page in pages for link in page.links)
+
+    def withheld_from(self, query: str, providers: Iterable[str]) -> dict[str, tuple[str, ...]]:
+        """The providers that must not get the query, each with the words that keep it from them."""
+        return {name: words for name in providers if (words := self.private_words(query, name))}
+
+    def private_words(self, query: str, provider: str) -> tuple[str, ...]:
+        """The words that keep the query from this provider. A data server may be told what it has said itself."""
+        its_own = f"mcp:{quote(provider.removeprefix('mcp:'))}/" if provider.startswith("mcp:") else "\0"
+        own = [page for page in self.own if not page.url.startswith(its_own)]
+        if not own or self.is_cleared(query):
+            return ()
+        private = [text for page in own for text in texts_of(page)]
+        public = [text for page in (*self.public, *self.own) if page not in own for text in texts_of(page)]
+        asked = list(dict.fromkeys(terms_of(query)))
+        held = {term for term in asked if term not in self.free and not has(public, term) and tells(term, private)}
+        for pair in combinations([term for term in asked if term not in held], 2):
+            # Words that are public one by one may be private together, as in "acquire Larkbase".
+            if not self.free.issuperset(pair) and has(private, *pair) and not has(public, *pair):
+                held.update(pair)
+        return tuple(dict.fromkeys(word for word in query.split() if held.intersection(terms_of(word))))
+
+    @cached_property
+    def free(self) -> frozenset[str]:
+        """The terms that the user typed, that have been sent already, or that code adds to any query."""
+        brief, plan = self.dossier.run.brief, self.dossier.plan
+        answers = (each.answer for each in brief.clarifications)
+        typed = (brief.question, brief.goal, brief.scope_in, *brief.criteria, *brief.notes, *answers, self.told)
+        sent = (
+            search.query.text
+            for search in self.dossier.searches
+            if not search.private and set(search.providers).difference(ON_THIS_MACHINE)
+        )
+        return frozenset(terms_of("\n".join((*typed, *sent, str(plan.today.year), *stock_words()))))
+
+
+def tells(term: str, private: Sequence[str]) -> bool:
+    """Whether a term that no public page has may come from the private texts, as it stands or in another form."""
+    if any(map(str.isdigit, term)):  # A figure can be rounded, converted or worked out.
+        return True
+    ends = range(SHORTEST_PART, len(term) + 1)
+    parts = {term, *(term[start:end] for end in ends for start in range(end - SHORTEST_PART + 1))}
+    spelt_anew = any(in_latin(text) != in_latin(term) for text in private[::2])  # As a name is in another script.
+    return spelt_anew or any(part in places_in(text) for text in private for part in parts)
+
+
+def in_latin(text: str) -> bool:
+    letters = [letter for letter in text[:2_000] if letter.isalpha()]
+    return 2 * sum(letter < "\u0250" for letter in letters) >= len(letters)
+
+
+def stock_words() -> list[str]:
+    tables = (asset_table(f"words/research/{language}.toml") for language in ("en", "ja", "zh"))
+    return [
+        words
+        for table in tables
+        for words in (table["wording"]["refute"], *(each["query"] for each in table["facets"].values()))
+    ]
