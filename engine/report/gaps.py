@@ -132,7 +132,7 @@ def method_notes(dossier: Dossier) -> Iterator[Sentence]:
     for step, faults in msgspec.convert(dossier.artifacts.get(WORKINGS, {}), Workings).faults.items():
         if faults:
             yield said(plan, "step_not_done" if faults == NOT_DONE else "step_faulty", step=step, count=faults)
-    searched = {search.query.section for search in dossier.searches}
+    searched = {search.query.section for search in dossier.searches if search.outcome != "withheld"}
     empty = [section for section in plan.sections if section.opened_by and not dossier.claims_in(section.id)]
     for key, looked in (("inquiry_empty", True), ("inquiry_unsearched", False)):
         if headings := [f"“{section.heading}”" for section in empty if (section.id in searched) == looked]:

@@ -109,7 +109,7 @@ def is_safe(url: str, named: Sequence[str]) -> bool:
 
 
 def was_searched(query: str, dossier: Dossier) -> bool:
-    return any(fold(s.query.text) == fold(query.strip()) and s.outcome != "error" for s in dossier.searches)
+    return any(fold(s.query.text) == fold(query.strip()) and s.outcome not in ("error", "withheld") for s in dossier.searches)
 
 
 def is_transferred(row: MatrixRow, dossier: Dossier) -> bool:

@@ -81,7 +81,7 @@ def test_streams_that_break_cannot_pass_a_cap(web, answering):
         usage = {"input_tokens": len(json.dumps(body["messages"])) // 4, "output_tokens": 1}
         return event_stream(anthropic_events("word " * (body["max_tokens"] * 6 // 5), usage=usage)[:3])
 
-    answering(breaking)
+    answering(lambda body, usual: breaking(body, usual) if "write one part" in str(body["system"]) else usual())
 
     run = web.research(*SONNET, "--max-cost", "0.15").json
 
@@ -113,7 +113,7 @@ def test_large_web_searches_leave_the_money_for_writing(web, answering):
             return usual()
         found = web.results(body["messages"][0]["content"])
         results = [{"type": "web_search_result", "encrypted_content": "x"} | each for each in found]
-        usage = {"input_tokens": 190_000, "output_tokens": 9, "server_tool_use": {"web_search_requests": 1}}
+        usage = {"input_tokens": 400_000, "output_tokens": 9, "server_tool_use": {"web_search_requests": 1}}
         block = {"type": "web_search_tool_result", "tool_use_id": "t", "content": results}
         return event_stream(anthropic_events("Done.", usage=usage, blocks=[block]))
 
