@@ -1,23 +1,58 @@
-"""A run, top to bottom. A step that has been done is passed over, so this is also how a run resumes."""
+"""Each kind of job, top to bottom. A step that has been done is passed over, so this is also how a job resumes."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Protocol
 
-from engine.jobs.job import Job
 from engine.models.budget import has_review
+from engine.report.frame import Imprint
 from engine.stages.analyse.analyse import analyse
 from engine.stages.analyse.inquiries import has_inquiries, inquire
 from engine.stages.analyse.playbooks import is_due, take_step, tasks_after_research
+from engine.stages.ask import write_answer
+from engine.stages.audit.audit import check_statements, marked_up_report, read_references
 from engine.stages.plan.plan import await_approval, make_plan
 from engine.stages.plan.redirect import needs_redirecting, redirect
 from engine.stages.reflect.reflect import reason_to_stop
 from engine.stages.reflect.reframing import doubted_frame, reconsider_frame
+from engine.stages.review.gate import gate_draft
 from engine.stages.review.review import gate_reviewed_draft, review
+from engine.stages.revise.refresh import refresh
+from engine.stages.revise.revise import revise
 from engine.stages.rounds.rounds import run_round
+from engine.stages.tools import Stage
+from engine.stages.write.deliver import framed_draft
 from engine.stages.write.exhibits import has_side_files, save_side_files
-from engine.stages.write.write import draft_of, write_draft
+from engine.stages.write.write import write_draft
+from store.records.dossier import Dossier
+from store.records.report import Report
+from store.records.rework import Refresh
+from store.records.rounds import StopReason
 
 
-async def research(job: Job) -> None:
+class Runner(Protocol):
+    """What the method needs of a job. Each call takes up the user's orders, and commits whole or not at all."""
+
+    dossier: Dossier
+
+    async def step(self, stage: str, work: Stage, *, again: bool = False) -> None: ...
+    async def round(self, work: Stage) -> None: ...
+    async def rework(self, stage: str, work: Stage) -> None: ...
+    def stop_rounds(self, reason: StopReason) -> None: ...
+    def deliver(self, make: Callable[[Dossier, Imprint], Report]) -> None: ...
+
+
+async def carry_out(job: Runner) -> None:
+    run = job.dossier.run
+    if run.rework and isinstance(run.rework.request, Refresh):
+        await job.rework("refresh", refresh)
+    elif run.rework:
+        await job.rework("revise", revise)
+    else:
+        await {"research": research, "ask": ask, "audit": audit}[run.kind](job)
+
+
+async def research(job: Runner) -> None:
     if not job.dossier.plan.sections:
         await job.step("plan", make_plan)
     await_approval(job.dossier)
@@ -46,6 +81,18 @@ async def research(job: Job) -> None:
         await research(job)
         return
     await job.step("gates", gate_reviewed_draft)
-    job.deliver(draft_of(job.dossier))
+    job.deliver(framed_draft)
     if has_side_files(job.dossier):
         await job.step("files", save_side_files)
+
+
+async def ask(job: Runner) -> None:
+    await job.step("write", write_answer)
+    await job.step("gates", gate_draft)
+    job.deliver(framed_draft)
+
+
+async def audit(job: Runner) -> None:
+    await job.step("read", read_references)
+    await job.step("gates", check_statements)
+    job.deliver(marked_up_report)

@@ -8,17 +8,21 @@ import msgspec
 
 from store.database import Database, transaction
 from store.library import load_page, page_digest, save_page
-from store.records.analysis import Analysis
 from store.records.base import to_json
-from store.records.dossier import Agenda, Dossier
+from store.records.dossier import Dossier
 from store.records.evidence import Claim, Note, Quote, Source
 from store.records.plan import Plan
 from store.records.report import Grounds, Judgment
-from store.records.rounds import FolderSurvey, Round, Search
+from store.records.rounds import Round, Search
 from store.records.run import Run
 from store.rows import fields, from_row, put
 
-ANALYSIS, AGENDA, FOLDERS = "analysis", "agenda", "folders"
+# The dossier's fields that are each one row of JSON in the table `artifacts`, with their types.
+ARTIFACTS = {
+    field.name: field.type
+    for field in msgspec.structs.fields(Dossier)
+    if field.name not in ("run", "plan", "rounds", "sources", "claims", "notes", "grounds", "judgments")
+}
 K = TypeVar("K")
 
 
@@ -48,7 +52,9 @@ def load_dossier(db: Database, run: Run) -> Dossier | None:
         from_row(Source, {**row, "page": load_page(db, int(row["page_id"]))}) for row in rows("sources", "number")
     ]
     claims = [from_row(Claim, {**row, "quotes": quotes[row["id"]]}) for row in rows("claims", "length(id), id")]
-    artifacts = {row["name"]: msgspec.json.decode(row["body"]) for row in rows("artifacts")}
+    artifacts = {
+        row["name"]: msgspec.json.decode(row["body"], type=ARTIFACTS[row["name"]]) for row in rows("artifacts")
+    }
     return Dossier(
         run=run,
         plan=plan,
@@ -56,12 +62,9 @@ def load_dossier(db: Database, run: Run) -> Dossier | None:
         sources={source.number: source for source in sources},
         claims={claim.id: claim for claim in claims},
         notes=tuple(from_row(Note, row) for row in rows("notes")),
-        analysis=msgspec.convert(artifacts.pop(ANALYSIS, {}), Analysis),
         grounds={row["text"]: msgspec.json.decode(row["body"], type=Grounds) for row in rows("grounds")},
         judgments={row["digest"]: from_row(Judgment, row) for row in rows("verdicts")},
-        agenda=msgspec.convert(artifacts.pop(AGENDA, {}), Agenda),
-        folders=msgspec.convert(artifacts.pop(FOLDERS, ()), tuple[FolderSurvey, ...]),
-        artifacts=artifacts,
+        **artifacts,
     )
 
 
@@ -87,10 +90,9 @@ def save_dossier(db: Database, dossier: Dossier, since: Dossier | None = None) -
         db.execute("delete from notes where run_id = :run_id", run)
         for note in dossier.notes:
             put(db, "notes", run | fields(note), on_conflict="ignore")
-        db.execute("delete from artifacts where run_id = :run_id", run)
-        kept = {ANALYSIS: dossier.analysis, AGENDA: dossier.agenda, FOLDERS: dossier.folders}
-        for name, body in (kept | dossier.artifacts).items():
-            put(db, "artifacts", run | {"name": name, "body": to_json(body)})
+        for name in ARTIFACTS:
+            if (body := getattr(dossier, name)) != getattr(old, name):
+                put(db, "artifacts", run | {"name": name, "body": to_json(body)}, on_conflict="replace")
         for text in changed(dossier.grounds, old.grounds):
             put(db, "grounds", run | {"text": text, "body": dossier.grounds[text]}, on_conflict="replace")
         for key in changed(dossier.judgments, old.judgments):

@@ -101,3 +101,8 @@ def add_freshness(db: Database) -> None:
     db.execute(
         "update runs set options = json_set(options, '$.fresh_days', 0) where json_extract(options, '$.fresh_days') = 7"
     )
+
+
+@migrations()
+def add_rework(db: Database) -> None:
+    db.execute("alter table runs add column rework text")

@@ -10,7 +10,7 @@ from store.fulltext import every_word, indexed
 from store.records.run import Run, Status
 from store.rows import column, fields, from_row, put
 
-NESTED = ("brief", "options", "waiting")
+NESTED = ("brief", "options", "waiting", "rework")
 WORKER_GONE = "Its worker stopped. The work is saved, and can be resumed."
 dead_unrecorded: set[str] = set()  # Runs that this process knows to be dead, where a full disk kept it from saying so.
 

@@ -6,8 +6,8 @@ from model_servers import anthropic_server
 from scripted import Script, serve_locally, use_anthropic_at
 from web import Web
 
-from engine.home import database_path
 from engine.reading.web import guard
+from engine.settings.folders import database_path
 from store import disk
 from store.database import open_database
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
+from pathlib import Path
 from typing import Any, TypeVar
 
 from textual import events
@@ -15,7 +16,6 @@ from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen, Screen
 
-from engine.assets import ASSETS
 from store.database import Database, database_file
 from store.records.run import Run
 from store.runs import find_run
@@ -37,7 +37,7 @@ SECOND_PRESS_SECONDS = 3
 
 class Footnote(App[None]):
     TITLE = "Footnote"
-    CSS_PATH = ASSETS / "styles" / "app.tcss"
+    CSS_PATH = Path(__file__).parent.parent / "assets" / "styles" / "app.tcss"
     COMMANDS = {ScreenCommands}
     BINDINGS = [
         hidden("app.new", "ctrl+n", "new_question", "new question", "Ask something else"),
@@ -109,11 +109,10 @@ class Footnote(App[None]):
     @task
     async def tend(self) -> None:
         def tend_jobs(db: Database) -> None:
-            from engine.jobs.control import tend
-            from engine.jobs.lease import note_open_app
+            from engine.api.runs import note_open_app, start_queued_runs
 
             note_open_app(db)
-            tend(db)
+            start_queued_runs(db)
 
         while True:
             with suppress(*EXPECTED):  # A busy database or a full disk may pass, and a run's own screen says so.

@@ -7,7 +7,7 @@ import msgspec
 from textual.binding import Binding
 
 from engine.errors import BadInput
-from engine.home import config_folder
+from engine.settings.folders import config_folder
 
 
 def shown(id: str, keys: str, action: str, label: str, tip: str, **more: Any) -> Binding:

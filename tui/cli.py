@@ -62,7 +62,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     except (FootnoteError, StoreError) as error:
         fail(str(error), error.exit_code)
     except (sqlite3.Error, OSError) as error:
-        from engine.home import database_path
+        from engine.settings.folders import database_path
         from store.database import damaged, is_damage
 
         if is_damage(error):

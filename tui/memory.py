@@ -5,8 +5,8 @@ from contextlib import suppress
 import msgspec
 
 from engine.errors import BadInput
-from engine.home import data_folder
-from engine.settings_file import replace_file
+from engine.settings.file import replace_file
+from engine.settings.folders import data_folder
 from store.records.base import to_json
 from store.records.brief import Brief
 

@@ -21,6 +21,7 @@ STAGES = {
     "review": "reviewing",
     "gates": "checking",
     "revise": "revising",
+    "refresh": "reading again",
 }
 
 

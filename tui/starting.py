@@ -7,52 +7,41 @@ from msgspec.structs import replace
 from engine.errors import BadInput
 from store.database import Database
 from store.records.brief import Brief
-from store.records.options import Options
 from store.records.orders import Order
 from store.records.run import Run
 
 
-def with_user_present(brief: Brief, options: Options) -> Options:
-    """In the app the plan is shown first, and a long run opens with the interview."""
-    interview = options.interview or brief.depth == "deep" or bool(brief.playbook)
-    return replace(options, edit_plan=True, interview=interview, attended="app")
-
-
 def start_research(db: Database, brief: Brief, interview: bool, files_only: bool) -> Run:
-    from engine.settings import load_options
+    from engine.api import runs
+    from engine.settings.options import load_options
 
     if files_only and not brief.sources:
         raise BadInput("“My files only” needs a file or a folder. Press ctrl+o to attach one.")
-    options = load_options(search=("none",) * files_only)
-    return start(db, brief, with_user_present(brief, replace(options, interview=interview)))
+    options = replace(load_options(search=("none",) * files_only), interview=interview, attended="app")
+    return launched(db, runs.start_research(db, brief, replace(options, folder=str(Path.cwd()))))
 
 
 def start_demo(db: Database) -> Run:
-    from engine.stages.brief.demo import demo_request
+    from engine.api import runs
 
-    return start(db, *demo_request())
+    return launched(db, runs.start_demo(db))
 
 
 def start_audit(db: Database, path: Path) -> Run:
-    from engine.jobs.control import launch
-    from engine.settings import load_options
-    from engine.stages.audit import audit
+    from engine.api import auditing
+    from engine.settings.options import load_options
 
-    run = audit.start_audit(db, path, replace(load_options(), folder=str(Path.cwd())))
-    launch(db, run.id)
-    return run
-
-
-def start(db: Database, brief: Brief, options: Options) -> Run:
-    from engine.jobs.control import create_run, launch
-
-    run = create_run(db, brief, replace(options, folder=str(Path.cwd())))
-    launch(db, run.id)
-    return run
+    return launched(db, auditing.start_audit(db, path, replace(load_options(), folder=str(Path.cwd()))))
 
 
 def give_order(db: Database, run_id: str, order: Order) -> None:
-    from engine.jobs.control import launch, send
+    from engine.api.runs import send
 
-    send(db, run_id, order, attended="app")
-    launch(db, run_id)
+    launched(db, send(db, run_id, order, attended="app"))
+
+
+def launched(db: Database, run: Run) -> Run:
+    from engine.api.runs import launch
+
+    launch(db, run.id)
+    return run

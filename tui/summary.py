@@ -1,8 +1,5 @@
 """What a person is told of a run that has ended, in the app and on the command line alike."""
 
-from engine.report.parse import parse
-from engine.report.tree import Block, section_span
-from store.records.report import Report
 from store.records.rounds import StopReason
 
 MANY_SOURCES = 10  # From here on, asking and exporting them are offered.
@@ -17,9 +14,3 @@ STOPS: dict[StopReason, str] = {
     "exhausted": "nothing is left to search for",
     "user": "you asked for the report",
 }
-
-
-def first_section(report: Report) -> list[Block]:
-    """The summary of a report, or the answer to a question."""
-    blocks = parse(report.markdown)
-    return [blocks[b] for title in report.frame.headings[:1] for b in section_span(blocks, title)]

@@ -1,21 +1,41 @@
 """The judgments that the stages ask for. A model makes them, or text statistics do."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal, Protocol
+from typing import Any
 
-from engine.gates.evidence import Case
-from engine.reading.passages import Passage
+from engine.analysts.editing import (
+    CriterionAudit,
+    Critique,
+    ObjectionAnswer,
+    RaisedObjection,
+    Redraft,
+    ReportLine,
+    Restated,
+    Scope,
+    SourcedAnswer,
+    StepResponse,
+    Turn,
+)
+from engine.journal import CutShort
+from engine.playbooks.library import Library
+from engine.playbooks.workings import Task
+from engine.report.outline import Part
 from engine.report.tree import Block
 from engine.search.base import Hit
+from engine.text.evidence import Case
+from engine.text.passages import Passage
 from store.records.analysis import Analysis
 from store.records.brief import Brief, Question
 from store.records.dossier import Dossier
-from store.records.evidence import BlockType, ClaimKind, Page, Polarity, Tier
+from store.records.evidence import BlockType, ClaimKind, Page, Polarity, Quote, Tier
 from store.records.plan import Plan, Query, Section
 from store.records.report import Judgment, Statement
 from store.records.state import Reframing, Rejected
+
+EXCERPT_CHARS = 3_000  # For each page that a section reads in a round; the better pages take more of it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,41 +80,96 @@ class Reflection:
     wrong_frame: Reframing | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
-    """A part of the report that an analyst writes. An exhibit is a playbook's, and is laid out by code."""
-
-    kind: Literal["summary", "overview", "exhibit", "section", "conclusion"]
-    heading: str
-    section: Section | None = None
+class NeedsModel(CutShort):
+    def __init__(self) -> None:
+        super().__init__("it needs a model")
 
 
-class Analyst(Protocol):
+class Analyst(ABC):
+    """Makes a run's judgments. What it does not override, it does without."""
+
+    @abstractmethod
     async def plan(self, brief: Brief, today: date, scouted: Sequence[Hit]) -> tuple[Plan, tuple[Question, ...]]:
         """The plan on the best reading, and the questions to ask if the brief is vague.
 
         The stage fills in the depth, the budget and the built-in phrases.
         """
 
-    async def translate(self, texts: dict[str, str], language: str) -> dict[str, str]:
-        """Under the same keys, whatever it can translate."""
-
+    @abstractmethod
     async def pick_evidence(self, dossier: Dossier, section: Section, excerpts: Sequence[Excerpt]) -> Reading:
         """`dossier` is the state at the round's start."""
 
+    @abstractmethod
     async def reflect(self, dossier: Dossier) -> Reflection:
         """`dossier` includes the round just ended, with its leads."""
 
+    @abstractmethod
     async def analyse(self, dossier: Dossier) -> Analysis: ...
 
+    @abstractmethod
     async def write(self, dossier: Dossier, part: Part, on_text: Callable[[str], None]) -> list[Block]:
         """Sentences name claims and conclusions in `refs`; code turns those into citations and labels."""
 
-    async def rewrite(self, dossier: Dossier, faults: Sequence[Statement]) -> dict[str, str]:
-        """By their text, new wordings for the statements that their quotes do not support.
+    @abstractmethod
+    async def scope(self, dossier: Dossier, instruction: str, lines: Sequence[ReportLine], *, fixed: bool) -> Scope:
+        """The blocks that a revision is about, and what to research. With `fixed`, it is about all of `lines`."""
 
-        An empty one says that nothing true is left of it.
-        """
+    @abstractmethod
+    async def redraft(
+        self, dossier: Dossier, instruction: str, lines: Sequence[ReportLine], offered: Sequence[Quote]
+    ) -> Redraft:
+        """A revision's edits. `offered` holds the quotes that the report does not use yet, best first."""
+
+    @abstractmethod
+    async def restate(self, dossier: Dossier, turns: Sequence[Turn], titles: Sequence[str]) -> Restated:
+        """The dossier's question as it stands without the conversation before it."""
+
+    @abstractmethod
+    async def answer(self, dossier: Dossier, words: str) -> SourcedAnswer:
+        """Answers from the dossier's sources alone."""
+
+    def playbooks(self) -> Library:
+        """The playbooks that it can follow."""
+        return Library({}, {})
+
+    async def translate(self, texts: dict[str, str], language: str) -> dict[str, str]:
+        """Under the same keys, whatever it can translate."""
+        return {}
+
+    async def rewrite(self, dossier: Dossier, faults: Sequence[Statement]) -> dict[str, str]:
+        """By their text, new wordings for unsupported statements. An empty one says that nothing true is left."""
+        return {}
 
     async def judge(self, cases: Sequence[Case]) -> list[Judgment | None]:
-        """None where it cannot say."""
+        """A verdict for each case; None where it cannot say."""
+        return [None] * len(cases)
+
+    # Nothing stands in for the rest, so they raise `CallFailed`.
+
+    async def review(self, dossier: Dossier, body: Sequence[Block], passes: Sequence[Task]) -> Critique:
+        """Objects to a draft, by the playbooks' passes or else as the usual verifier."""
+        raise NeedsModel
+
+    async def audit_criteria(self, dossier: Dossier, body: Sequence[Block]) -> dict[str, CriterionAudit]:
+        """By success criterion, whether the draft meets it."""
+        raise NeedsModel
+
+    async def answer_objections(
+        self, dossier: Dossier, body: Sequence[Block], raised: Sequence[RaisedObjection]
+    ) -> dict[int, ObjectionAnswer]:
+        """By the objection's index, its edits or why there are none."""
+        raise NeedsModel
+
+    async def take_step(self, task: Task, dossier: Dossier, earlier: object = None, faults: Sequence[str] = ()) -> Any:
+        """The result of a playbook's step, in the shape that it declares. `faults` are those of an `earlier` one."""
+        raise NeedsModel
+
+    async def object_to_step(self, task: Task, dossier: Dossier) -> list[str]:
+        """The objections of a playbook's review pass."""
+        raise NeedsModel
+
+    async def reconsider_step(
+        self, task: Task, dossier: Dossier, objections: Sequence[str]
+    ) -> tuple[Any, dict[int, StepResponse]]:
+        """The step's result anew, and by the objection's index its response."""
+        raise NeedsModel

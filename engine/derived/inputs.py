@@ -6,12 +6,12 @@ from decimal import Decimal
 from functools import lru_cache
 
 from engine.derived.formula import BadFormula, Series, Value
-from engine.gates.support.figures.figure import Figure
-from engine.gates.support.figures.finding import find_figures
-from engine.gates.support.grammar.sentences import read
-from engine.gates.support.grammar.typography import plain
-from engine.reading.passages import BLOCK, cells
-from engine.reading.words import fold
+from engine.support.figures.figure import Figure
+from engine.support.figures.finding import find_figures
+from engine.support.grammar.sentences import read
+from engine.support.grammar.typography import plain
+from engine.text.passages import BLOCK, cells
+from engine.text.words import fold
 from store.records.brief import Brief
 from store.records.derived import Input
 from store.records.dossier import Dossier

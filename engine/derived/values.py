@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from engine.derived.formula import BadFormula, as_series, constants_in, evaluate, names_in
 from engine.derived.inputs import value_of
-from engine.reading.words import word_count
 from engine.report.inline import one_line
 from engine.report.remarks import known_to, label
+from engine.text.words import word_count
 from store.records.analysis import Conclusion
 from store.records.base import Record
 from store.records.derived import Derived, Input

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from engine.gates.verdicts import Ruling
-from engine.reading.words import word_count
 from engine.report.tree import Block
+from engine.text.words import word_count
 from store.records.dossier import Dossier
 from store.records.report import GREEN, Finding, GateResult
 from store.records.rounds import CUT_SHORT

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.reading.ranking import closest_passages
-from engine.reading.words import terms
 from engine.report.tree import Citation, Sentence
+from engine.retrieval import closest_passages
+from engine.text.words import terms
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from engine.assets import asset_table
 from engine.reading.addresses import publisher
-from engine.reading.words import TOKEN, UNSPACED_RUN, fold
+from engine.text.words import TOKEN, UNSPACED_RUN, fold
 from store.records.evidence import Page, Source
 
 LIFTED_WORDS = 10  # Two writers rarely choose this many words in a row alike.

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import BadInput, FootnoteError, how_to_install
-from engine.gates.evidence import Case, Evidence
-from engine.gates.support import adds_no_word
-from engine.gates.support.lexicon import language_of
-from engine.home import expanded
+from engine.settings.folders import expanded
+from engine.support import adds_no_word
+from engine.support.lexicon import language_of
+from engine.text.evidence import Case, Evidence
 from store.records.report import Judgment
 
 if TYPE_CHECKING:

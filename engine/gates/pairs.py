@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import msgspec
 
 from engine.errors import BadInput
-from engine.gates.evidence import Case, Evidence
+from engine.text.evidence import Case, Evidence
 
 
 class Line(msgspec.Struct):

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 
 from engine.assets import asset_text
-from engine.reading.words import stop_words, word_count
 from engine.report.citing import LONGEST_LABEL, is_label_place
 from engine.report.frame import source_table_at
-from engine.report.kept import keyed, rendered_keys
+from engine.report.kept import keyed
 from engine.report.tree import Block, Cell, Place, Sentence, walk
+from engine.text.words import stop_words, word_count
 from store.records.dossier import Dossier
 from store.records.report import Frame
 
@@ -34,7 +34,7 @@ class Found:
 def find_statements(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> Iterator[Found]:
     """Every sentence but for headings, connectives, table labels and the source table."""
     fixed = {*frame.headings, *dossier.plan.phrases.values()}
-    rendered = rendered_keys(dossier)
+    rendered = frozenset(dossier.rendered)
     keys = {place: key for place, _, key in keyed(blocks) if key in rendered} if rendered else {}
     for place, sentence in sentences_in(blocks, frame):
         block, text = blocks[place[0]], sentence.text

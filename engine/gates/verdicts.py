@@ -7,16 +7,15 @@ from itertools import combinations
 
 from engine.derived.inputs import users_words
 from engine.derived.values import fault_in
-from engine.gates.evidence import Case, Evidence, Support
 from engine.gates.grounds import is_usable, matched_afresh, written_from
 from engine.gates.independence import independent
 from engine.gates.statements import Found, find_statements, straightened
-from engine.gates.support import check_support
-from engine.reading.passages import evidence_at
-from engine.reading.sentences import sentence_spans
-from engine.reading.words import terms
-from engine.report.kept import calculations_for
 from engine.report.tree import Block
+from engine.support import check_support
+from engine.text.evidence import Case, Evidence, Support
+from engine.text.passages import evidence_at
+from engine.text.sentences import sentence_spans
+from engine.text.words import terms
 from store.records.derived import Derived
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED, Quote
@@ -113,7 +112,7 @@ def corroboration(found: Found, quotes: Sequence[Quote], dossier: Dossier) -> tu
 
 
 def weigh_rendered(found: Found, dossier: Dossier) -> Ruling:
-    calculated = calculations_for(found.key, dossier)
+    calculated = dossier.calculated.get(found.key, ())
     if not calculated:
         return ruling(found, "context", "rendered from the playbook's stored workings")
     quotes = [given.quote for derived in calculated for given in derived.inputs if given.quote]
@@ -127,7 +126,7 @@ def calculations_in(found: Found, dossier: Dossier) -> tuple[Derived, ...]:
     if found.sentence.label != "ESTIMATED":
         return ()
     analysed = (derived for conclusion in dossier.analysis.conclusions for derived in conclusion.derived)
-    return calculations_for(found.sentence.text, dossier) or tuple(dict.fromkeys(analysed))
+    return dossier.calculated.get(found.sentence.text, ()) or tuple(dict.fromkeys(analysed))
 
 
 def weigh_inference(found: Found, premises: Sequence[Quote], dossier: Dossier) -> Ruling:

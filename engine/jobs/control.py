@@ -5,16 +5,18 @@ import secrets
 import subprocess
 import sys
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
-from engine.access import with_access, with_models
 from engine.errors import BadInput, RunPaused
-from engine.home import expanded
 from engine.jobs.lease import expect_worker, is_expected, notice_dead_workers, stop_expecting
-from engine.models.budget import refuse_small_budget
-from engine.settings import load_options
+from engine.journal import Ceiling, Journal
+from engine.models.budget import ceiling_after, refuse_small_budget
+from engine.settings.access import with_access, with_models
+from engine.settings.folders import expanded
+from engine.settings.options import load_options
 from engine.stages.brief.brief import checked_brief, checked_sources, checked_text, steering_from, with_caps
 from store.database import Database, database_file, now, transaction
 from store.inbox import post_order
@@ -34,7 +36,9 @@ from store.records.orders import (
     Steer,
     WriteNow,
 )
+from store.records.rework import Refresh, Revise, Rework
 from store.records.run import ACTIVE, FINISHED, Run, RunKind, Status
+from store.reports import gate_statuses
 from store.runs import find_run, insert_run, runs_with_status, update_run
 
 UNFINISHED: tuple[Status, ...] = ("queued", "running", "waiting_on_user", "paused")
@@ -55,10 +59,10 @@ def create_run(
     db: Database, brief: Brief, options: Options, kind: RunKind = "research", parent: str | None = None
 ) -> Run:
     """A queued run, once all that can be known to be wrong has been refused."""
-    from engine.analysts.judges import local_judge
+    from engine.analysts.registry import local_judge
+    from engine.exports.wishes import with_wishes
     from engine.models.registry import open_model
     from engine.report.files import require_writable
-    from engine.report.formats.wishes import with_wishes
     from engine.search.searcher import Searcher
 
     brief = checked_brief(brief, options)
@@ -89,8 +93,45 @@ def create_run(
     return run
 
 
+def queue_rework(db: Database, run: Run, request: Revise | Refresh, options: Options, brief: Brief) -> None:
+    """Queues a revision or a refresh under the caps of `brief`. One that was interrupted goes on, if it is the same."""
+    with transaction(db):
+        earlier, run = find_run(db, run.id).rework, finished_run(db, run)
+        rework = Rework(f"rework {secrets.token_hex(4)}", request, options, date.today(), spent_in_all(db, run.id))
+        if earlier and earlier.request == request:
+            rework = replace(earlier, options=options)
+        expect_worker(db, run.id)
+        update_run(db, run.id, status="queued", brief=brief, rework=rework)
+
+
+def end_rework(db: Database, run_id: str) -> None:
+    """Gives the run the status of its newest report again."""
+    red = "fail" in gate_statuses(db, run_id).values()
+    update_run(db, run_id, status="needs_review" if red else "done", message="", rework=None)
+
+
+def finished_run(db: Database, run: Run) -> Run:
+    """The run as it is now, ready for more work on its report. An interrupted revision or refresh is given up."""
+    with transaction(db):
+        refuse_audit(run := find_run(db, run.id))
+        if run.rework and run.status == "paused":
+            end_rework(db, run.id)
+            run = find_run(db, run.id)
+    if run.status not in FINISHED:
+        raise BadInput(f"Run {run.id} is {run.status.replace('_', ' ')}. Wait for its report first.")
+    return run
+
+
+def refuse_audit(run: Run) -> None:
+    if run.kind == "audit":
+        raise BadInput(
+            f"Run {run.id} audits a report from elsewhere. Change that report, and `footnote audit` it again."
+        )
+
+
 def allows(run: Run, order_type: type) -> bool:
-    return run.status in APPLIES[order_type] and (run.kind == "research" or order_type in (Pause, Cancel, Resume))
+    steerable = run.kind == "research" and not run.rework
+    return run.status in APPLIES[order_type] and (steerable or order_type in (Pause, Cancel, Resume))
 
 
 def send(db: Database, run_id: str, *orders: Order, attended: Attendance = "") -> Run:
@@ -103,14 +144,24 @@ def send(db: Database, run_id: str, *orders: Order, attended: Attendance = "") -
 
 
 def post(db: Database, run: Run, order: Order, attended: Attendance) -> None:
+    if run.rework and run.status == "paused" and not isinstance(order, Pause | Cancel | Resume):
+        run = finished_run(db, run)
     if not allows(run, type(order)):
         raise BadInput(f"Run {run.id} is {run.status.replace('_', ' ')}, so that does not apply. {advice(run)}")
     if isinstance(order, Pause | Cancel) and run.status != "running":
         update_run(db, run.id, status="paused" if isinstance(order, Pause) else "cancelled", message="", waiting=None)
+        if run.rework and isinstance(order, Cancel):
+            end_rework(db, run.id)
+        return
+    if run.rework and isinstance(order, Resume):
+        rework = replace(run.rework, options=options_to_go_on(run.rework.options, order))
+        brief = with_caps(run.brief, order.max_cost, order.max_tokens)
+        expect_worker(db, run.id)
+        update_run(db, run.id, status="queued", message="", brief=brief, rework=rework)
         return
     order = checked_order(order, run)
     if run.status != "running":
-        run = replace(run, options=replace(options_to_go_on(run, order), attended=attended))
+        run = replace(run, options=replace(options_to_go_on(run.options, order), attended=attended))
     brief = order.brief if isinstance(order, CorrectBrief) else run.brief
     if isinstance(order, Resume):
         brief = with_caps(brief, order.max_cost, order.max_tokens)
@@ -125,9 +176,8 @@ def post(db: Database, run: Run, order: Order, attended: Attendance) -> None:
         update_run(db, run.id, status="queued", message="", options=run.options)
 
 
-def options_to_go_on(run: Run, order: Order) -> Options:
+def options_to_go_on(options: Options, order: Order) -> Options:
     """With the models that the order names, and with what the user may have mended since the run stopped."""
-    options = run.options
     if isinstance(order, Resume):
         now = load_options(model="none")
         workspace = now.anthropic_workspace or options.anthropic_workspace
@@ -196,8 +246,8 @@ def launch(db: Database, run_id: str) -> None:
     )
 
 
-def tend(db: Database) -> None:
-    """There is no daemon: the app, and each worker as it ends, start what is queued."""
+def start_queued_runs(db: Database) -> None:
+    """Launches workers for queued runs, up to `parallel_runs`. The app calls it, and each worker as it ends."""
     notice_dead_workers(db)
     queued = runs_with_status(db, "queued")
     unattended = [run for run in queued if not is_expected(db, run.id)]
@@ -205,3 +255,11 @@ def tend(db: Database) -> None:
     for ahead, run in enumerate(unattended):
         if busy + ahead < run.options.limits.parallel_runs:
             launch(db, run.id)
+
+
+def journal_after(db: Database, run: Run, what: str, *, needed: bool = True) -> Journal:
+    """A journal for a few more calls, under what is left of a run's caps. Too little for `needed` calls is refused."""
+    journal, used, brief = Journal(db, run.id), spent_in_all(db, run.id), run.brief
+    ceiling = ceiling_after(brief, used, run.options) if needed else Ceiling(brief.max_tokens, brief.max_cost, used)
+    journal.begin(f"{what} {secrets.token_hex(4)}", ceiling)
+    return journal

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 from engine.jobs.control import send
 from engine.jobs.lease import lease, lease_file
-from engine.pacing import forget_old_paces
+from engine.settings.pacing import forget_old_paces
 from store import erasing
 from store.database import Database, database_file
 from store.disk import backups_of, keep_reserve, log_of, release_reserve

@@ -2,33 +2,33 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable
 from typing import cast
 
 from msgspec.structs import replace
 
-from engine.jobs.journal import Ceiling, Journal
+from engine.journal import Ceiling, Journal
 from engine.models.budget import ceiling_for, seconds_for
-from engine.report.tree import Block
-from engine.stages.bench import Bench, Emit
+from engine.report.frame import Imprint
 from engine.stages.brief.steering import apply_order, with_round_owed
 from engine.stages.plan.plan import blank_plan
-from engine.stages.write.deliver import announce, next_version, write_file, write_wished_format
+from engine.stages.tools import Emit, Stage, Tools
+from engine.stages.write.deliver import announce, write_file, write_wished_format
 from store.database import Database, transaction
 from store.dossiers import load_dossier, save_dossier
 from store.events import append_event
 from store.inbox import close_order, open_orders
-from store.journal import spent_in_all
+from store.journal import run_stats, spent_in_all
 from store.records.dossier import Dossier
 from store.records.events import Event, PageRead, PlanMade, StepStarted, Stopped
 from store.records.orders import Cancel, Continue, Order, Pause, Reframe, WriteNow
 from store.records.report import Report
+from store.records.rework import Revise
 from store.records.rounds import StopReason
 from store.records.run import Run
-from store.reports import save_report
+from store.reports import report_versions, save_report
 from store.runs import finish_step, step_is_done, update_run
 
-Stage = Callable[[Dossier, Bench], Awaitable[Dossier]]
 POLL_SECONDS = 0.1
 
 
@@ -41,11 +41,27 @@ class Halted(Exception):
         self.order = order
 
 
+def as_reworked(run: Run) -> Run:
+    """The run with the brief and options under which it is being revised or refreshed, if it is."""
+    if not run.rework:
+        return run
+    brief, request = run.brief, run.rework.request
+    if isinstance(request, Revise):
+        brief = replace(
+            brief,
+            sources=tuple(dict.fromkeys((*brief.sources, *request.sources))),
+            before=request.before or brief.before,
+            allow_private_queries=brief.allow_private_queries or request.allow_private_queries,
+        )
+    return replace(run, brief=brief, options=run.rework.options)
+
+
 class Job:
-    bench: Bench
+    tools: Tools
 
     def __init__(self, db: Database, run: Run, watcher: Emit | None = None) -> None:
         self.db, self.watcher = db, watcher
+        run = as_reworked(run)
         self.dossier = load_dossier(db, run) or Dossier(run, blank_plan(run))
         self.journal = Journal(db, run.id)
         self._has_read = False
@@ -53,7 +69,9 @@ class Job:
 
     @property
     def seconds(self) -> float:
-        return time.monotonic() - self._clock_zero
+        """The time worked. That of a revision or a refresh does not count against the run's deadline."""
+        run = self.dossier.run
+        return run.seconds if run.rework else time.monotonic() - self._clock_zero
 
     def emit(self, event: Event) -> None:
         self._has_read |= isinstance(event, PageRead)
@@ -81,21 +99,28 @@ class Job:
             if reason := self.journal.cut_by or self.journal.refused_for:
                 self.stop_rounds(cast(StopReason, reason))
 
+    async def rework(self, stage: str, work: Stage) -> None:
+        """A step on a finished run. The work saves its own result, so that a failure leaves the run as it was."""
+        self.obey()
+        run = self.dossier.run
+        assert run.rework is not None
+        if not step_is_done(self.db, run.id, run.rework.id):
+            await self._attempt(run.rework.id, StepStarted(stage), work)
+
     def stop_rounds(self, reason: StopReason) -> None:
         with transaction(self.db):
             self.commit(replace(self.dossier, run=replace(self.dossier.run, stop_reason=reason)))
             self.emit(Stopped(reason))
 
-    def deliver(self, body: Sequence[Block]) -> None:
-        self.save(lambda: next_version(self.db, body, self.dossier))
-
-    def save(self, make: Callable[[], Report]) -> None:
+    def deliver(self, make: Callable[[Dossier, Imprint], Report]) -> None:
         self.obey()
         name = f"{self.dossier.run.edition}: deliver"
         if step_is_done(self.db, self.dossier.run.id, name):
             return
         self.commit(self.dossier)
-        report = write_file(make(), self.dossier, self.emit)
+        run = self.dossier.run
+        imprint = Imprint(report_versions(self.db, run.id) + 1, run_stats(self.db, run))
+        report = write_file(make(self.dossier, imprint), self.dossier, self.emit)
         write_wished_format(report, self.dossier, self.emit)
         with transaction(self.db):
             save_report(self.db, self.dossier.run.id, report)
@@ -127,7 +152,7 @@ class Job:
             raise Halted(halt)
         dossier = before = self.dossier
         for _, order in orders:
-            dossier = apply_order(order, dossier, self.db, self.bench.web.searcher.most_per_search)
+            dossier = apply_order(order, dossier, self.db, self.tools.web.searcher.most_per_search)
         with transaction(self.db):
             self.commit(dossier)
             for order_id, _ in orders:
@@ -142,14 +167,16 @@ class Job:
     async def _attempt(self, name: str, started: StepStarted, work: Stage) -> Dossier:
         run, in_rounds = self.dossier.run, bool(started.round)
         ceiling = ceiling_for(self.dossier.plan, run.brief, run.options, rounds=in_rounds)
-        if run.parent:
+        if run.rework:
+            ceiling = Ceiling(run.brief.max_tokens, run.brief.max_cost, run.rework.used)
+        elif run.parent:
             ceiling = Ceiling(run.brief.max_tokens, run.brief.max_cost, spent_in_all(self.db, run.id, without_own=True))
         self.journal.begin(name, ceiling)
-        self.bench.fell_back.clear()
+        self.tools.fell_back.clear()
         self._has_read = bool(self.dossier.claims) and len(self.dossier.rounds) >= self.dossier.agenda.first_round
         self.emit(started)
         self._interrupt(started)
-        task = asyncio.ensure_future(work(self.dossier, self.bench))
+        task = asyncio.ensure_future(work(self.dossier, self.tools))
         try:
             saved = self.seconds
             while not (await asyncio.wait([task], timeout=POLL_SECONDS))[0]:
@@ -158,7 +185,7 @@ class Job:
                     update_run(self.db, run.id, seconds=(saved := self.seconds))
         finally:
             task.cancel()
-        return self.bench.with_fallbacks_noted(task.result())
+        return self.tools.with_fallbacks_noted(task.result())
 
     def _interrupt(self, started: StepStarted) -> None:
         """A pause leaves the step to be resumed over its journal. The rest let a round keep what it has."""
@@ -173,5 +200,5 @@ class Job:
             if isinstance(order, WriteNow) and can_write_up:
                 self.journal.cut_short("user")
         deadline = seconds_for(run.brief, run.options, rounds=can_write_up or started.stage == "plan")
-        if deadline is not None and self.seconds >= deadline:
+        if deadline is not None and not run.rework and self.seconds >= deadline:
             self.journal.cut_short("deadline")

@@ -5,23 +5,22 @@ import gc
 import sqlite3
 import sys
 import traceback
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import FootnoteError, RunPaused
-from engine.jobs.control import tend
+from engine.jobs.control import end_rework, start_queued_runs
 from engine.jobs.job import Halted, Job, Steered
-from engine.jobs.lease import Busy, lease, stop_expecting
-from engine.run import research
-from engine.stages.bench import Emit, open_bench
+from engine.jobs.lease import Busy, is_attended, lease, stop_expecting
+from engine.run import carry_out
 from engine.stages.brief.asking import NeedsUser
+from engine.stages.tools import Emit, open_tools
 from engine.stages.write.deliver import status_after
 from store.database import Database, damaged, database_file, is_damage, now, open_database, transaction
 from store.disk import create_private, keep_reserve, log_of
 from store.inbox import close_order, open_orders
 from store.records.orders import Cancel, Pause
-from store.records.run import RunKind, Status, Waiting
+from store.records.run import Status, Waiting
 from store.reports import load_report
 from store.runs import claim_run, find_run, update_run
 
@@ -34,14 +33,14 @@ async def work(db: Database, run_id: str, watcher: Emit | None = None, *, queue:
         most = find_run(db, run_id).options.limits.parallel_runs if queue else None
         claimed = claim_run(db, run_id, most)
         stop_expecting(db, run_id)
-        error = await see_through(Job(db, find_run(db, run_id), watcher)) if claimed else None
-    tend(db)
+        error = await work_to_end(Job(db, find_run(db, run_id), watcher)) if claimed else None
+    start_queued_runs(db)
     return error
 
 
-async def see_through(job: Job) -> FootnoteError | None:
+async def work_to_end(job: Job) -> FootnoteError | None:
     try:
-        while not await carry_on(job):
+        while not await try_to_finish(job):
             pass
     except NeedsUser as need:
         end(job, "waiting_on_user", waiting=need.waiting)
@@ -58,12 +57,13 @@ async def see_through(job: Job) -> FootnoteError | None:
     return None
 
 
-async def carry_on(job: Job) -> bool:
-    """False if orders came, which may have changed the model, the sources or the work itself."""
-    async with open_bench(job.dossier.run, job.journal, job.emit) as job.bench:
+async def try_to_finish(job: Job) -> bool:
+    """Carries the job out. False if orders came, which may have changed the model, the sources or the work itself."""
+    run = job.dossier.run
+    async with open_tools(run, job.journal, job.emit, lambda: is_attended(job.db, run)) as job.tools:
         try:
             job.obey()
-            await method_for(job.dossier.run.kind)(job)
+            await carry_out(job)
         except Steered:
             return False
     report = load_report(job.db, job.dossier.run.id)
@@ -75,22 +75,12 @@ async def carry_on(job: Job) -> bool:
     return True
 
 
-def method_for(kind: RunKind) -> Callable[[Job], Awaitable[None]]:
-    if kind == "audit":
-        from engine.stages.audit.audit import audit
-
-        return audit
-    if kind == "ask":
-        from engine.stages.ask import ask
-
-        return ask
-    return research
-
-
 def end(job: Job, status: Status, message: str = "", waiting: Waiting | None = None) -> None:
     run_id = job.dossier.run.id
     with transaction(job.db):
         update_run(job.db, run_id, status=status, message=message, waiting=waiting, seconds=job.seconds)
+        if job.dossier.run.rework and status != "paused":
+            end_rework(job.db, run_id)
         for order_id, order in open_orders(job.db, run_id):
             if isinstance(order, Pause | Cancel):
                 close_order(job.db, order_id)

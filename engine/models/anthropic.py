@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from engine.assets import asset_table
-from engine.endpoints import BAD_PROXY, certificates, server_proxy
 from engine.errors import BadInput
 from engine.models.anthropic_errors import SchemaRefused, explain
 from engine.models.attempts import LOOK_UP_SECONDS, Attempts, Meter, Transient, Unreachable
 from engine.models.base import CUT_OFF, ModelFailed, Prompt, Reply
 from engine.models.gateways import confirmed_price
-from engine.models.names import ModelName
 from engine.models.prices import Price, billed, search_price
 from engine.models.text import answer_in, system_with_schema
 from engine.models.tokens import tokens_in
+from engine.settings.http import BAD_PROXY, certificates, server_proxy
+from engine.settings.models import ModelName
 from store.records.options import Options
 from store.records.usage import Usage
 

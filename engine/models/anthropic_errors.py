@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from engine.errors import RunPaused
-from engine.keys import without_key
 from engine.models.attempts import refusal
 from engine.models.base import ModelFailed
-from engine.models.names import ModelName
+from engine.settings.keys import without_key
+from engine.settings.models import ModelName
 
 if TYPE_CHECKING:
     from anthropic import APIStatusError

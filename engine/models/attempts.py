@@ -8,12 +8,12 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from engine.endpoints import retry_after
 from engine.errors import BadInput, RunPaused
-from engine.keys import VARIABLES, how_to_set
 from engine.models.base import Broken, Late, ModelFailed, Refused
-from engine.models.names import SERVERS, ModelName
-from engine.pacing import Pace
+from engine.settings.http import retry_after
+from engine.settings.keys import VARIABLES, how_to_set
+from engine.settings.models import SERVERS, ModelName
+from engine.settings.pacing import Pace
 from store.records.usage import Usage
 
 T = TypeVar("T")

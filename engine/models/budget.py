@@ -6,9 +6,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from engine.errors import BadInput
-from engine.jobs.journal import Ceiling
-from engine.models.names import parse_model
+from engine.journal import Ceiling
 from engine.models.prices import price
+from engine.settings.models import parse_model
 from store.records.brief import Brief
 from store.records.options import Effort, Options
 from store.records.plan import Budget, Plan

@@ -11,14 +11,14 @@ import msgspec
 from msgspec.structs import replace
 
 from engine.errors import RunPaused
-from engine.jobs.journal import CallFailed, CutShort, Journal, TryAgain
+from engine.journal import CallFailed, CutShort, Journal, TryAgain
 from engine.models.attempts import ATTEMPTS, ServerDown, backoff
 from engine.models.base import CUT_OFF, Broken, Late, Model, ModelFailed, Prompt, Refused, Reply
 from engine.models.budget import SIZES, Task, model_for, thinking_tokens, unknown_price, worst_case
-from engine.models.names import parse_model
 from engine.models.registry import open_model
 from engine.models.text import without_new_addresses
 from engine.models.tokens import clip, tokens_in
+from engine.settings.models import parse_model
 from store.records.options import Options
 from store.records.usage import Usage
 

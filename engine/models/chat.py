@@ -9,15 +9,15 @@ from typing import Any
 
 import httpx
 
-from engine.endpoints import http_client
-from engine.keys import without_key
 from engine.models.attempts import LOOK_UP_SECONDS, Attempts, Meter, Transient, Unreachable, refusal
 from engine.models.base import CUT_OFF, ModelFailed, Prompt, Reply
 from engine.models.gateways import confirmed_price
-from engine.models.names import ModelName
 from engine.models.prices import Price, billed
 from engine.models.text import answer_in, system_with_schema, without_reasoning
 from engine.models.tokens import tokens_in
+from engine.settings.http import http_client
+from engine.settings.keys import without_key
+from engine.settings.models import ModelName
 from store.records.options import Options
 
 Json = dict[str, Any]

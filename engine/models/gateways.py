@@ -3,10 +3,10 @@
 import asyncio
 from contextlib import suppress
 
-from engine.endpoints import http_client
 from engine.models.attempts import LOOK_UP_SECONDS
-from engine.models.names import ModelName
 from engine.models.prices import Price, known_price, may_be_free
+from engine.settings.http import http_client
+from engine.settings.models import ModelName
 from store.records.options import Options
 
 # By route, what only llama.cpp, vLLM, LM Studio or Ollama has in its reply.

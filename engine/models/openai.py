@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from engine.endpoints import is_local
 from engine.models.attempts import Transient, refusal
 from engine.models.base import Prompt
 from engine.models.chat import LEAST, Capacity, ChatModel, Draft, Json, json_in
-from engine.models.names import ModelName
+from engine.settings.http import is_local
+from engine.settings.models import ModelName
 from store.records.options import Options
 
 # For a server that does not say.

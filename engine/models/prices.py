@@ -8,8 +8,8 @@ import msgspec
 from msgspec.structs import replace
 
 from engine.assets import asset_table
-from engine.endpoints import is_local
-from engine.models.names import ModelName, parse_model, parse_price
+from engine.settings.http import is_local
+from engine.settings.models import ModelName, parse_model, parse_price
 from store.records.base import Record
 from store.records.options import Options
 from store.records.usage import Usage

@@ -1,10 +1,10 @@
 """From a model's name to its client."""
 
-from engine.access import own_key
 from engine.errors import BadInput
-from engine.keys import how_to_set
 from engine.models.base import Model
-from engine.models.names import parse_model
+from engine.settings.access import own_key
+from engine.settings.keys import how_to_set
+from engine.settings.models import parse_model
 from store.records.options import Options
 
 

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from engine.playbooks.library import Library
 from engine.playbooks.playbook import Playbook
-from engine.playbooks.workings import with_workings
 from engine.report.outline import OWN_WORDS
 from store.records.dossier import Dossier
 from store.records.plan import Extra, Plan, Sufficiency
@@ -44,4 +43,4 @@ def adopt(dossier: Dossier, names: Sequence[str], known: Library) -> Dossier:
     if not chain:
         return replace(dossier, plan=plan)
     files = {playbook.name: playbook.text for playbook in chain}
-    return replace(with_workings(dossier, Workings(files, plan.playbooks)), plan=plan)
+    return replace(replace(dossier, workings=Workings(files, plan.playbooks)), plan=plan)

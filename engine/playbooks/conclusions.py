@@ -8,7 +8,7 @@ from engine.derived.values import Calculation, stated
 from engine.playbooks.checkers import CHECKERS
 from engine.playbooks.pen import resolved
 from engine.playbooks.shapes import Verdict, found_in
-from engine.playbooks.workings import results_of, workings_of
+from engine.playbooks.workings import results_of
 from store.records.analysis import Analysis, Conclusion
 from store.records.dossier import Dossier
 from store.records.review import Review
@@ -46,4 +46,4 @@ def with_playbooks(analysis: Analysis, dossier: Dossier) -> Analysis:
     replaced = "analysis" in dossier.plan.replaced and any(each.id[0] == "a" for each in own)
     usual = (each for each in analysis.conclusions if not (replaced and each.id[0] == "a"))
     conclusions = sorted(numbered_on(own, usual), key=lambda each: each.id[0]) if own else analysis.conclusions
-    return replace(analysis, conclusions=tuple(conclusions), review=Review(objections=workings_of(dossier).objections))
+    return replace(analysis, conclusions=tuple(conclusions), review=Review(objections=dossier.workings.objections))

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from engine.assets import ASSETS
 from engine.errors import BadInput
-from engine.home import config_folder
 from engine.playbooks.playbook import Playbook
 from engine.playbooks.reading import Broken, read_playbook
+from engine.reading.decoding import decode
 from engine.reading.errors import Unreadable
-from engine.reading.files import decode
+from engine.settings.folders import config_folder
 from store.records.brief import Brief
 from store.records.options import Options
 

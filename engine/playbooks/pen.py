@@ -14,7 +14,7 @@ from engine.derived.values import Calculation, as_conclusion, calculate
 from engine.playbooks.shapes import LEAVES, Fact, Hypothesis, Inference, Inquiry, Verdict, label_of
 from engine.report.citing import LONGEST_LABEL, cite
 from engine.report.inline import one_line
-from engine.report.kept import keyed, with_calculations, with_rendered
+from engine.report.kept import keyed, with_rendered
 from engine.report.markdown import render
 from engine.report.outline import OWN_WORDS, worded
 from engine.report.parse import parse
@@ -92,8 +92,9 @@ class Pen:
         blocks = [heading(2, title), *(block for block in blocks if render([block]))]
         saved = parse(render(blocks))
         keys = [key for _, sentence, key in keyed(saved) if not sentence.citations and not sentence.label]
-        figures = {key: [self.figures[s.line - 1]] for _, s, key in keyed(blocks) if s.line and not s.citations}
-        self.dossier = with_calculations(with_rendered(self.dossier, [*keys, *figures]), figures)
+        figures = {key: (self.figures[s.line - 1],) for _, s, key in keyed(blocks) if s.line and not s.citations}
+        dossier = with_rendered(self.dossier, [*keys, *figures])
+        self.dossier = replace(dossier, calculated=dossier.calculated | figures)
         return blocks[1:]
 
     def cell(self, value: object) -> Cell:

@@ -5,19 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
 from engine.playbooks.playbook import Playbook, Step
+from engine.playbooks.reading import read_playbook
 from store.records.dossier import Dossier
-from store.records.workings import WORKINGS, Workings
-
-
-def workings_of(dossier: Dossier) -> Workings:
-    return msgspec.convert(dossier.artifacts.get(WORKINGS, {}), Workings)
-
-
-def with_workings(dossier: Dossier, workings: Workings) -> Dossier:
-    return replace(dossier, artifacts=dossier.artifacts | {WORKINGS: msgspec.to_builtins(workings)})
+from store.records.matrix import Matrix
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +25,7 @@ class Task:
 
     def result(self, dossier: Dossier) -> Any:
         """None if it has not been done."""
-        stored = workings_of(dossier).results.get(self.key)
+        stored = dossier.workings.results.get(self.key)
         return None if stored is None else msgspec.convert(stored, self.step.shape)
 
 
@@ -45,9 +37,7 @@ def result_at(path: str, playbook: Playbook, dossier: Dossier) -> Any:
 
 def stored_playbooks(dossier: Dossier) -> list[Playbook]:
     """Those that the run follows, and those that it may hand over to, as they were when it was planned."""
-    from engine.playbooks.reading import read_playbook
-
-    return [read_playbook(text) for text in workings_of(dossier).files.values()]
+    return [read_playbook(text) for text in dossier.workings.files.values()]
 
 
 def playbooks_of(dossier: Dossier) -> list[Playbook]:
@@ -68,3 +58,7 @@ def handed_to(playbook: Playbook, dossier: Dossier) -> list[Task]:
         if giver.then and giver.then.playbook.lower() == playbook.name.lower()
         if not giver.then.only_if or result_at(giver.then.only_if, giver, dossier)
     ]
+
+
+def matrix_of(dossier: Dossier) -> Matrix | None:
+    return next((result for _, result in results_of(dossier) if isinstance(result, Matrix)), None)

@@ -6,13 +6,12 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from msgspec.structs import replace
 
-from engine.home import expanded
 from engine.reading.addresses import web_parts
 from engine.reading.errors import Disallowed, Refused, Unreadable
 from engine.reading.files import read_bytes, read_copy, read_file
@@ -21,13 +20,21 @@ from engine.reading.web.archive import WAYBACK, Archive
 from engine.reading.web.fetcher import NOT_MODIFIED, Fetcher, validator_of
 from engine.reading.web.guard import Guard, Resolver, system_resolver
 from engine.reading.web.transfer import Reply
+from engine.settings.folders import expanded
 from store.records.evidence import Page, Validator
 from store.records.options import Options
 
-if TYPE_CHECKING:
-    from engine.search.providers.mcp import McpFetcher
-
 SUBSTITUTE_SECONDS = 12  # For the archive, unless a cut-off calls for it: the next search result may do as well.
+
+
+class PageServer(Protocol):
+    """Another program that can fetch a page."""
+
+    name: str
+
+    async def text_of(self, url: str) -> str: ...
+
+    async def aclose(self) -> None: ...
 
 
 class Reader:
@@ -37,6 +44,7 @@ class Reader:
         self,
         options: Options,
         named: Sequence[str] = (),
+        servers: Sequence[PageServer] = (),
         *,
         archive_url: str = WAYBACK,
         resolve: Resolver = system_resolver,
@@ -46,16 +54,16 @@ class Reader:
         self.guard = Guard(options.allow_net, [*named, archive_url], resolve)
         self.fetcher = Fetcher(options, self.guard)
         self.archive = Archive(self.fetcher, archive_url)
-        self.servers = fetch_servers(options) if options.mcp else []
+        self.servers = servers
         # Parsing holds the interpreter, so more threads would only cost memory. The second passes a long PDF.
         self.parsers = ThreadPoolExecutor(2, "parser")
 
-    async def read(self, url: str, *, copy: str = "", before: date | None = None) -> Page:
+    async def read(self, url: str, *, copy: str = "", before: date | None = None, archive: bool = True) -> Page:
         """`copy` is the search provider's text of the page. Raises only `Unreadable`."""
         try:
             page, _ = await self.read_at_source(url, before)
         except Unreadable as failure:
-            return await self.read_elsewhere(url, copy, before, failure)
+            return await self.read_elsewhere(url, copy, before, failure, archive=archive)
         assert page is not None
         return page
 
@@ -73,11 +81,13 @@ class Reader:
             return await self.from_archive(page.url, before) or page, None
         return page, validator_of(reply)
 
-    async def read_elsewhere(self, url: str, copy: str, before: date | None, failure: Unreadable) -> Page:
+    async def read_elsewhere(
+        self, url: str, copy: str, before: date | None, failure: Unreadable, *, archive: bool = True
+    ) -> Page:
         """Another service's copy of a page that could not be read. With none, raises `failure`."""
         if isinstance(failure, Refused) or not web_parts(url):
             raise failure
-        if not (substitute := await self.substitute(url, copy, before, failure)):
+        if not (substitute := await self.substitute(url, copy, before, failure, archive)):
             raise failure
         return substitute
 
@@ -102,7 +112,9 @@ class Reader:
             lambda: read_bytes(reply.body, url or reply.url, self.options.limits, kind, reply.charset)
         )
 
-    async def substitute(self, url: str, copy: str, before: date | None, failure: Unreadable) -> Page | None:
+    async def substitute(
+        self, url: str, copy: str, before: date | None, failure: Unreadable, archive: bool
+    ) -> Page | None:
         may_fetch = not isinstance(failure, Disallowed)
         # Other copies are of today's page, which a cut-off rules out.
         if before and may_fetch and (page := await self.from_archive(url, before)):
@@ -114,8 +126,8 @@ class Reader:
             return None
         for fetcher in self.servers:
             with contextlib.suppress(Unreadable):
-                return await self.from_text(url, await fetcher.text_of(url), f"the MCP server {fetcher.server.name}")
-        return None if before else await self.from_archive(url, None)
+                return await self.from_text(url, await fetcher.text_of(url), f"the MCP server {fetcher.name}")
+        return None if before or not archive else await self.from_archive(url, None)
 
     async def from_text(self, url: str, text: str, via: str) -> Page:
         return replace(await self.parse(lambda: read_copy(text, url, self.options.limits)), via=via)
@@ -130,12 +142,6 @@ class Reader:
         except (Unreadable, TimeoutError):
             return None
         return replace(page, modified=day, via=reply.url.replace("id_/", "/", 1))
-
-
-def fetch_servers(options: Options) -> list["McpFetcher"]:
-    from engine.search.providers.mcp import McpFetcher
-
-    return [McpFetcher(server, options.limits.fetch_seconds) for server in options.mcp if server.role == "fetch"]
 
 
 def is_settled_by(page: Page, day: date) -> bool:

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
-from engine.reading.words import terms, word_count
-from engine.report.kept import with_calculations
 from engine.report.markers import split_sentences
 from engine.report.tree import Block, Citation, Place, Sentence, edit
+from engine.text.words import terms, word_count
 from store.records.analysis import Conclusion
 from store.records.derived import Derived
 from store.records.dossier import Dossier
@@ -39,7 +38,7 @@ def cite(blocks: Sequence[Block], dossier: Dossier) -> tuple[list[Block], Dossie
         return [replace(piece, label="ESTIMATED") for piece in pieces] if derived else pieces
 
     blocks = edit(blocks, cited)
-    return blocks, with_calculations(with_grounds(dossier, grounds), calculated)
+    return blocks, changed(with_grounds(dossier, grounds), calculated=dossier.calculated | calculated)
 
 
 def restates(text: str, drawn: Sequence[Conclusion]) -> bool:

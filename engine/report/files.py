@@ -5,12 +5,10 @@ import os
 import re
 import secrets
 from collections.abc import Iterator
-from datetime import date
 from pathlib import Path
 
 from engine.errors import BadInput
-from engine.home import data_folder, expanded
-from store.records.options import Options
+from engine.settings.folders import data_folder
 
 REVISION = re.compile(r"-rev\d*$")
 
@@ -40,17 +38,6 @@ def require_writable(path: Path, *, overwrite: bool = False) -> None:
         probe.unlink()
     except OSError as error:
         raise BadInput(f"Cannot write in {path.parent}: {error.strerror}. Choose another place with --out.") from error
-
-
-def report_path(options: Options, slug: str, day: date) -> Path:
-    from engine.report.formats import DOCUMENTS, format_named
-
-    if options.out:  # Under a name such as report.pdf goes the export, and the Markdown beside it.
-        out = Path(options.out)
-        return out.with_suffix(".md") if format_named(out) in DOCUMENTS else out
-    if options.vault:
-        return expanded(options.vault) / "note" / f"{day}-research-{slug}.md"
-    return Path(options.folder) / f"deep-research-{slug}-{day:%Y%m%d}.md"
 
 
 def numbered_names(path: Path) -> Iterator[Path]:
@@ -83,7 +70,7 @@ def is_free(path: Path, stamp: str) -> bool:
 
 
 def read_report_file(path: Path, most_bytes: int) -> str:
-    from engine.reading.files import decode
+    from engine.reading.decoding import decode
 
     try:
         if path.stat().st_size > most_bytes:

@@ -3,10 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-import msgspec
-
 from engine.reading.addresses import publisher
-from engine.report.kept import calculations_for
 from engine.report.phrases import listed, phrase, said
 from engine.report.remarks import NOTE_MARK, as_note, as_topic, known_to, remark
 from engine.report.tree import Sentence
@@ -16,8 +13,7 @@ from store.records.derived import Input
 from store.records.dossier import Dossier
 from store.records.evidence import Source
 from store.records.plan import Plan
-from store.records.state import STATE, ResearchState
-from store.records.workings import NOT_DONE, WORKINGS, Workings
+from store.records.workings import NOT_DONE
 
 SITES_NAMED = 4
 DONE_BY_STATISTICS = ("plan", "read", "reflect", "analyse", "write", "revise", "answer")  # Where the model fails.
@@ -125,11 +121,11 @@ def review_findings(dossier: Dossier) -> Iterator[list[Sentence]]:
 def method_notes(dossier: Dossier) -> Iterator[Sentence]:
     """On reframing and playbooks."""
     plan = dossier.plan
-    for each in msgspec.convert(dossier.artifacts.get(STATE, {}), ResearchState).frames:
+    for each in dossier.state.frames:
         if each.by == "engine" and each.outcome != "proposed":
             frame, reason = (remark(text, known_to(dossier)) for text in (each.reframing.frame, each.reframing.reason))
             yield said(plan, f"frame_{each.outcome.replace(' ', '_')}", frame=frame, reason=as_note(reason))
-    for step, faults in msgspec.convert(dossier.artifacts.get(WORKINGS, {}), Workings).faults.items():
+    for step, faults in dossier.workings.faults.items():
         if faults:
             yield said(plan, "step_not_done" if faults == NOT_DONE else "step_faulty", step=step, count=faults)
     searched = {search.query.section for search in dossier.searches if search.outcome != "withheld"}
@@ -141,7 +137,7 @@ def method_notes(dossier: Dossier) -> Iterator[Sentence]:
 
 def calculations(dossier: Dossier) -> Iterator[Sentence]:
     plan = dossier.plan
-    stated = {each for text in dossier.grounds for each in calculations_for(text, dossier)}
+    stated = {each for text in dossier.grounds for each in dossier.calculated.get(text, ())}
     for conclusion in dossier.analysis.conclusions:
         for each in conclusion.derived if conclusion.id[0] == "d" else ():
             if each in stated and "years(" not in each.formula:  # Only a pro forma has years, and shows its workings.

@@ -1,17 +1,14 @@
 """What the gates need of the text that code has rendered into a report's body. It outlasts any one version."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-import msgspec
 from msgspec.structs import replace
 
 from engine.report.tree import Block, Place, Sentence, walk
 from store.records.base import digest
-from store.records.derived import Derived
 from store.records.dossier import Dossier
 
-RENDERED, CALCULATED = "rendered", "calculated"
 LONGEST_KEYED = 2_000  # Characters of a heading or header, which is hashed again for each sentence under it.
 
 
@@ -39,21 +36,5 @@ def keyed(blocks: Sequence[Block]) -> Iterator[tuple[Place, Sentence, str]]:
         )
 
 
-def rendered_keys(dossier: Dossier) -> frozenset[str]:
-    return frozenset(dossier.artifacts.get(RENDERED, ()))
-
-
 def with_rendered(dossier: Dossier, keys: Iterable[str]) -> Dossier:
-    return replace(dossier, artifacts=dossier.artifacts | {RENDERED: sorted(rendered_keys(dossier).union(keys))})
-
-
-def calculations_for(key: str, dossier: Dossier) -> tuple[Derived, ...]:
-    """By a sentence's text; or by its key, if it is nothing but the value."""
-    return msgspec.convert(dossier.artifacts.get(CALCULATED, {}).get(key, ()), tuple[Derived, ...])
-
-
-def with_calculations(dossier: Dossier, added: Mapping[str, Sequence[Derived]]) -> Dossier:
-    if not added:
-        return dossier
-    calculated = dossier.artifacts.get(CALCULATED, {}) | msgspec.to_builtins(added)
-    return replace(dossier, artifacts=dossier.artifacts | {CALCULATED: calculated})
+    return replace(dossier, rendered=tuple(sorted({*dossier.rendered, *keys})))

@@ -11,9 +11,9 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import get_args
 
-from engine.reading.sentences import sentence_spans
 from engine.report.inline import inert, one_line
 from engine.report.tree import Citation, Sentence
+from engine.text.sentences import sentence_spans
 from store.records.evidence import Basis
 
 LABELS: tuple[Basis, ...] = get_args(Basis)

@@ -1,11 +1,22 @@
 """The sections that a report must have."""
 
-from engine.analysts.base import Part
+from dataclasses import dataclass
+from typing import Literal
+
 from engine.report.inline import one_line
 from engine.report.phrases import phrase
-from store.records.plan import Plan
+from store.records.plan import Plan, Section
 
 OWN_WORDS = "playbook:"  # Before a playbook's own wording, as a key of the plan's phrases.
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A part of the report that an analyst writes. An exhibit is a playbook's, and is laid out by code."""
+
+    kind: Literal["summary", "overview", "exhibit", "section", "conclusion"]
+    heading: str
+    section: Section | None = None
 
 
 def worded(plan: Plan, text: str) -> str:

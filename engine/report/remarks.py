@@ -3,10 +3,10 @@
 import re
 from itertools import pairwise
 
-from engine.gates.support import new_facts
-from engine.reading.sentences import sentence_spans
-from engine.reading.words import word_count
 from engine.report.inline import one_line
+from engine.support import new_facts
+from engine.text.sentences import sentence_spans
+from engine.text.words import word_count
 from store.records.dossier import Dossier
 
 MOST_CUTS = 2

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import PurePath
 
-from engine.reading import narrowing
 from engine.reading.layout import page_ranges
 from engine.report.phrases import listed, phrase, said
 from engine.report.tree import Sentence
 from store.records.dossier import Dossier
-from store.records.evidence import Source
+from store.records.evidence import CUT_TO_FIT, Source
 from store.records.plan import Plan
 from store.records.rounds import Skip
 
@@ -73,5 +72,5 @@ def copy_lines(dossier: Dossier, cited: Sequence[Source]) -> Iterator[Sentence]:
             yield said(plan, "stored_copy", number=source.number, date=source.accessed, days=days)
         if page.via.startswith("http"):
             yield said(plan, "archived_copy", number=source.number, date=page.modified)
-        elif page.via not in ("", narrowing.VIA):
+        elif page.via not in ("", CUT_TO_FIT):
             yield said(plan, "other_copy", number=source.number, via=page.via)

@@ -6,9 +6,9 @@ import time
 
 from msgspec.structs import replace
 
-from engine.pacing import Pace, Resting
 from engine.search.base import Results, SearchRequest
 from engine.search.provider import Found, Provider, SearchFailed, Unreached
+from engine.settings.pacing import Pace, Resting
 from store.records.usage import Usage
 
 BLOCKED_SECONDS = 300.0

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import how_to_install
-from engine.keys import without_key
 from engine.search.provider import SearchFailed, Unavailable
+from engine.settings.keys import without_key
 from store.records.options import McpServer
 
 RETRY_SECONDS = 0.5

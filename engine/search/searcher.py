@@ -11,9 +11,9 @@ from engine.errors import BadInput
 from engine.search.asking import Asker
 from engine.search.base import Results, SearchRequest
 from engine.search.fusion import fuse
-from engine.search.names import CLASSES, default_chain, parse_provider
 from engine.search.provider import Provider, Setup, Unavailable, one_line
 from engine.search.providers.folder import Folder, Indexed, Progress
+from engine.settings.providers import PROVIDERS, default_chain, parse_provider
 from store.database import Database
 from store.records.options import Options
 from store.records.usage import Usage
@@ -100,7 +100,7 @@ async def down_the_chain(chain: Sequence[Asker], request: SearchRequest) -> Resu
 
 def open_provider(name: str, setup: Setup) -> Provider:
     module = importlib.import_module(f"engine.search.providers.{name.replace('-', '_')}")
-    provider: Provider = getattr(module, CLASSES[name])(setup)
+    provider: Provider = getattr(module, PROVIDERS[name].class_name)(setup)
     return provider
 
 

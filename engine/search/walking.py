@@ -10,13 +10,13 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from engine.errors import BadInput
-from engine.home import data_folder, database_path
-from engine.keys import keys_path
+from engine.reading.decoding import decode
 from engine.reading.errors import Unreadable
-from engine.reading.files import decode
 from engine.reading.secrets import is_secret_name
 from engine.reading.stopping import stop_if_unwanted
-from engine.settings_file import settings_path
+from engine.settings.file import settings_path
+from engine.settings.folders import data_folder, database_path
+from engine.settings.keys import keys_path
 from store.records.options import Limits
 
 CLUTTER = re.compile(r"\..*|~\$.*|node_modules|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini")

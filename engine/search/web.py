@@ -4,18 +4,19 @@ import asyncio
 import json
 import math
 from abc import abstractmethod
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 import httpx
 
-from engine.access import own_key
-from engine.endpoints import http_client, retry_after
 from engine.errors import BadInput
-from engine.keys import VARIABLES, how_to_set, without_key
 from engine.models.prices import search_price
 from engine.reading.addresses import user_agent
 from engine.search.base import SearchRequest
 from engine.search.provider import Found, Provider, SearchFailed, Setup, Unavailable, Unreached
+from engine.settings.access import own_key
+from engine.settings.http import http_client, retry_after
+from engine.settings.keys import VARIABLES, how_to_set, without_key
+from engine.settings.providers import PROVIDERS
 from store.records.usage import Usage
 
 RETRY_SECONDS = 0.5
@@ -24,14 +25,13 @@ LONGEST_WAIT = 15
 
 class WebProvider(Provider):
     url: str
-    keyed: ClassVar[Literal["never", "optional", "always"]] = "never"
     quota_spent: ClassVar[tuple[int, ...]] = (402,)
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.url = setup.argument or self.url
-        self.key = own_key(self.name, setup.options) if self.keyed != "never" else None
-        if self.keyed == "always" and not self.key:
+        self.key = own_key(self.name, setup.options) if self.name in VARIABLES else None
+        if PROVIDERS[self.name].needs_key and not self.key:
             raise Unavailable(f"{self.name} has no key. {how_to_set(self.name)}.")
         self.most = Usage(cost=search_price(self.name))
         self._http: httpx.AsyncClient | None = None
@@ -108,7 +108,7 @@ class WebProvider(Provider):
 
     @property
     def lacks_key(self) -> bool:
-        return self.keyed == "optional" and not self.key
+        return self.name in VARIABLES and not self.key
 
     def wait_after(self, response: httpx.Response) -> float:
         wait = retry_after(response.headers)

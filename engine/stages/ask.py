@@ -5,79 +5,36 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from engine.analysts.editor import editor_for
-from engine.analysts.editor.base import Answer, Turn
-from engine.analysts.statistics.text.keywords import keywords
-from engine.analysts.statistics.text.language import language_of
-from engine.errors import BadInput
-from engine.home import data_folder
-from engine.jobs.control import create_run
-from engine.jobs.job import Job
-from engine.models.budget import ceiling_after
-from engine.reading.ranking import closest_passages
-from engine.reading.words import fold, roots
+from engine.analysts.editing import SourcedAnswer, Turn
 from engine.report.citing import with_grounds
 from engine.report.frame import answer_headings
 from engine.report.inline import one_line
 from engine.report.phrases import built_in_phrases, with_translations
 from engine.report.tree import Block, heading, item_list, paragraph
-from engine.settings import load_options
-from engine.stages.bench import Bench
-from engine.stages.brief.brief import with_caps
-from engine.stages.review.gate import gate_draft
+from engine.retrieval import closest_passages
 from engine.stages.review.repair import as_saved, resting_on
 from engine.stages.revise.versions import researched
 from engine.stages.rounds.tiers import tier_of
-from engine.stages.write.write import draft_of, with_draft
+from engine.stages.tools import Tools
+from engine.stages.write.write import with_draft
+from engine.text.keywords import keywords
+from engine.text.language import language_of
+from engine.text.words import fold, roots
 from store.database import Database
 from store.dossiers import load_dossier, load_plan
-from store.journal import spent_in_all
 from store.library import fetched_at, load_page, search_pages
 from store.records.analysis import Analysis, Gap
-from store.records.brief import Brief
 from store.records.dossier import Dossier
 from store.records.events import PlanMade
 from store.records.evidence import Claim, Source
-from store.records.options import Options
 from store.records.plan import Section
-from store.records.run import FINISHED, Run
+from store.records.run import Run
 from store.reports import load_report
-from store.runs import answers_about, find_run, list_runs, update_run
+from store.runs import answers_about, find_run, list_runs
 
 SECTION = "s1"
 TURNS_SEEN = 4
 PAGES_READ = 12
-
-
-def start_ask(
-    db: Database,
-    question: str,
-    about: Run | None,
-    options: Options | None = None,
-    *,
-    max_cost: float | None = None,
-    max_tokens: int | None = None,
-) -> Run:
-    """A queued run. Its answer is saved in Footnote's own folder, unless `options.out` names a file.
-
-    It counts against the caps of the run that it is about, and the caps given here replace those.
-    """
-    about = about and subject_of(db, about)
-    if about and not ((dossier := load_dossier(db, about)) and dossier.sources):
-        raise BadInput(f"Run {about.id} has read no source yet, so there is nothing to ask. Wait for it, or ask `all`.")
-    if options is None:
-        options = replace(about.options, out="") if about else load_options()
-    (folder := data_folder() / "answers").mkdir(parents=True, exist_ok=True, mode=0o700)
-    options = replace(options, folder=str(folder), vault="", search=("none",), interview=False, edit_plan=False)
-    if about is None:
-        return create_run(db, with_caps(Brief(question), max_cost, max_tokens), options, "ask")
-    capped = with_caps(about.brief, max_cost, max_tokens)
-    ceiling_after(capped, spent_in_all(db, about.id), options)
-    brief = Brief(question, before=capped.before, max_cost=capped.max_cost, max_tokens=capped.max_tokens)
-    run = create_run(db, brief, options, "ask", about.id)
-    if capped != about.brief and about.status in FINISHED:
-        update_run(db, about.id, brief=capped)
-    return run
 
 
 def subject_of(db: Database, run: Run) -> Run | None:
@@ -91,25 +48,19 @@ def conversation(db: Database, about: Run | None) -> list[Run]:
     return answers_about(db, about.id if about else None)
 
 
-async def ask(job: Job) -> None:
-    await job.step("write", write_answer)
-    await job.step("gates", gate_draft)
-    job.deliver(draft_of(job.dossier))
-
-
-async def write_answer(dossier: Dossier, bench: Bench) -> Dossier:
-    db, run, editor = bench.journal.db, dossier.run, editor_for(bench)
+async def write_answer(dossier: Dossier, tools: Tools) -> Dossier:
+    db, run, analyst = tools.journal.db, dossier.run, tools.analyst
     about = load_dossier(db, find_run(db, run.parent)) if run.parent else None
     stored = [source for source in about.sources.values() if not source.distrusted] if about else []
     titles = [source.page.title for source in stored] or [
         each.brief.question for each in list_runs(db, limit=20) if each.kind == "research"
     ]
-    restated = await editor.restate(dossier, earlier_turns(db, run, about), titles)
+    restated = await analyst.restate(dossier, earlier_turns(db, run, about), titles)
     dossier = with_plan(dossier, restated.question, about)
-    bench.emit(PlanMade(dossier.plan))
+    tools.emit(PlanMade(dossier.plan))
     sources = closest_sources(stored, restated.words) if about else library_sources(db, restated.words, dossier)
     dossier = replace(dossier, sources={source.number: source for source in sources}, claims={}, notes=())
-    return with_answer(dossier, await editor.answer(dossier, restated.words) if sources else Answer())
+    return with_answer(dossier, await analyst.answer(dossier, restated.words) if sources else SourcedAnswer())
 
 
 def earlier_turns(db: Database, run: Run, about: Dossier | None) -> list[Turn]:
@@ -162,7 +113,7 @@ def library_sources(db: Database, words: str, dossier: Dossier) -> list[Source]:
     return sources
 
 
-def with_answer(dossier: Dossier, answer: Answer) -> Dossier:
+def with_answer(dossier: Dossier, answer: SourcedAnswer) -> Dossier:
     written = [resting_on(each.markup, each.quotes, inference=each.inference) for each in answer.sentences]
     items = [sentences for sentences, _ in written]
     prose: Block = (

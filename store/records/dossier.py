@@ -1,15 +1,17 @@
 """Everything that a run knows, as one value."""
 
-from typing import Any
-
 from store.records.analysis import Analysis
+from store.records.audit import AuditedText
 from store.records.base import Record
+from store.records.derived import Derived
 from store.records.evidence import Claim, Note, Source
 from store.records.orders import Continue, Reframe
 from store.records.plan import Plan, Query
 from store.records.report import Grounds, Judgment
 from store.records.rounds import Coverage, FolderSurvey, Round, Search
 from store.records.run import Run
+from store.records.state import ResearchState
+from store.records.workings import Workings
 
 
 class Agenda(Record, frozen=True):
@@ -36,7 +38,13 @@ class Dossier(Record, frozen=True):
     judgments: dict[str, Judgment] = {}  # By the digest of the case.
     agenda: Agenda = Agenda()
     folders: tuple[FolderSurvey, ...] = ()
-    artifacts: dict[str, Any] = {}  # By name: drafts, and what reviews and playbooks keep.
+    state: ResearchState = ResearchState()
+    workings: Workings = Workings()
+    draft: str = ""  # The report's prose in Markdown, without its frame.
+    returned: int = 0  # The first round of the line of work that a review last sent back.
+    rendered: tuple[str, ...] = ()  # The keys of the sentences that code has put into the body.
+    calculated: dict[str, tuple[Derived, ...]] = {}  # By a sentence's text; or its key, if it is nothing but the value.
+    audit: AuditedText = AuditedText()
 
     @property
     def searches(self) -> list[Search]:

@@ -5,8 +5,9 @@ from typing import Literal
 from store.records.base import Record
 from store.records.evidence import Tier
 from store.records.plan import Plan, Query
-from store.records.report import GateResult, Verdict
+from store.records.report import GateResult, Statement, Verdict
 from store.records.review import Objection
+from store.records.rework import ChangedBlock, Revisited
 from store.records.rounds import Round, Search, Skip, StopReason
 
 
@@ -94,7 +95,18 @@ class ReportSaved(Record, frozen=True, tag=True):
     path: str
 
 
+class Revised(Record, frozen=True, tag=True):
+    outcome: str
+    changes: tuple[ChangedBlock, ...]
+    diff: str
+
+
+class Refreshed(Record, frozen=True, tag=True):
+    statements: tuple[Statement, ...]  # Those affected, with their verdicts against today's pages.
+    sources: tuple[Revisited, ...]
+
+
 Event = (
     StepStarted | FolderIndexed | PlanMade | SearchStarted | SearchEnded | PageRead | PageSkipped | ClaimsFound
-    | RoundEnded | Stopped | TextWritten | GatesRun | ObjectionSettled | Notice | ReportSaved
+    | RoundEnded | Stopped | TextWritten | GatesRun | ObjectionSettled | Notice | ReportSaved | Revised | Refreshed
 )  # fmt: skip

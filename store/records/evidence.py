@@ -13,6 +13,7 @@ BlockType = Literal[
     "data", "timeline", "framework", "checklist", "taxonomy",
 ]  # fmt: skip
 INFERRED: tuple[Basis, ...] = ("REASONED", "ESTIMATED")  # These rest on premises, with no quote of their own.
+CUT_TO_FIT = "the parts of a very long text that match the question"  # As a page's `via`.
 
 
 class Link(Record, frozen=True):

@@ -5,6 +5,7 @@ from typing import Literal
 from store.records.base import Record
 from store.records.brief import Brief, Question
 from store.records.options import Options
+from store.records.rework import Rework
 from store.records.rounds import StopReason
 
 Status = Literal["queued", "running", "waiting_on_user", "paused", "done", "needs_review", "failed", "cancelled"]
@@ -36,3 +37,4 @@ class Run(Record, frozen=True):
     edition: int = 1  # Goes up when finished work is taken up again, so that its steps run anew.
     seconds: float = 0  # Time worked.
     report: str | None = None  # The path of the newest version.
+    rework: Rework | None = None  # Until it has ended.

@@ -6,8 +6,6 @@ from store.records.analysis import Confidence
 from store.records.base import Record
 from store.records.review import Criterion
 
-STATE = "state"  # The artifact that holds it.
-
 
 class Candidate(Record, frozen=True):
     text: str

@@ -5,7 +5,6 @@ from typing import Any
 from store.records.base import Record
 from store.records.review import Objection
 
-WORKINGS = "workings"  # The artifact that holds them.
 NOT_DONE = -1
 
 

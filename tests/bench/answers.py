@@ -2,8 +2,8 @@
 
 from researching import arguments, print_table, research
 
-from engine.reading.words import fold
 from engine.report.inline import plain
+from engine.text.words import fold
 
 MOST_CHARS = 2_000
 

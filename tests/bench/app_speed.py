@@ -25,10 +25,10 @@ from msgspec.structs import replace
 from stored_runs import ENGLISH, quotes_of, report_of, store_run
 from table import print_table
 
-from engine.home import database_path
 from engine.jobs.lease import lease
 from engine.report.parse import parse
 from engine.report.tree import walk
+from engine.settings.folders import database_path
 from store.database import open_database
 from store.events import append_event
 from store.records import events

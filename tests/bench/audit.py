@@ -21,11 +21,11 @@ from servers import Response, Server
 from shell import footnote
 
 from engine.reading.files import read_file
-from engine.reading.passages import passages
-from engine.reading.standalone import leans_back
 from engine.report.parse import parse
 from engine.stages.audit.citations import with_numbered_citations
 from engine.stages.audit.statements import statements_of
+from engine.text.passages import passages
+from engine.text.standalone import leans_back
 from store.records.dossier import Dossier
 from store.records.options import Limits
 from store.records.plan import Plan

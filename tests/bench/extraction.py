@@ -17,8 +17,9 @@ from statistics import mean
 import lxml.html
 import readability
 
+from engine.reading.decoding import decode
 from engine.reading.errors import Unreadable
-from engine.reading.files import decode, read_bytes
+from engine.reading.files import read_bytes
 from store.records.options import Limits
 
 MANUAL_PAGES = (

@@ -20,9 +20,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from engine.home import database_path
 from engine.search.base import SearchRequest
 from engine.search.searcher import Searcher
+from engine.settings.folders import database_path
 from store.database import open_database
 from store.records.options import Options
 

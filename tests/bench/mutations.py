@@ -11,9 +11,9 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from engine.gates.evidence import Case
-from engine.gates.support import check_support
-from engine.reading.passages import evidence_at
+from engine.support import check_support
+from engine.text.evidence import Case
+from engine.text.passages import evidence_at
 from store.database import open_database
 from store.dossiers import load_dossier
 from store.reports import load_report

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine.analysts.statistics.plan.clarifying import questions_for
 from engine.analysts.statistics.plan.planning import make_plan
-from engine.reading.words import word_count
+from engine.text.words import word_count
 from store.records.brief import Brief
 
 

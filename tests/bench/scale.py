@@ -19,14 +19,14 @@ from pathlib import Path
 
 from engine.analysts.base import Pick
 from engine.gates.check import run_gates
-from engine.reading.passages import passages
-from engine.reading.ranking import best_passages
 from engine.report.citing import cite
 from engine.report.frame import Imprint, add_frame
 from engine.report.outline import required_headings
 from engine.report.phrases import english_phrases
 from engine.report.tree import Sentence, heading, paragraph
+from engine.retrieval import excerpts_of
 from engine.stages.rounds.merge import add_claims, add_sources
+from engine.text.passages import passages
 from store.database import now, open_database, transaction
 from store.dossiers import load_dossier, save_dossier
 from store.library import save_page
@@ -134,7 +134,7 @@ def pages(size):
 
     def work():
         for source in sources:
-            best_passages(source.page, " ".join(WORDS[50:56]), 3_000)
+            excerpts_of([source.page], " ".join(WORDS[50:56]), 3_000)
         stored_and_loaded(add_sources(Dossier(new_run(), PLAN), sources)[0])
 
     return work

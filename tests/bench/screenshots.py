@@ -13,8 +13,8 @@ sys.path.insert(0, str(ROOT / "tests" / "kit"))
 
 from piloting import using  # noqa: E402
 
-from engine.home import database_path  # noqa: E402
-from engine.stages.brief.demo import QUESTION  # noqa: E402
+from engine.api.runs import DEMO_QUESTION as QUESTION  # noqa: E402
+from engine.settings.folders import database_path  # noqa: E402
 from store.database import open_database  # noqa: E402
 
 SMALL, LARGE = (100, 22), (132, 34)

@@ -10,9 +10,9 @@ import json
 import time
 from pathlib import Path
 
-from engine.gates.evidence import Case, Evidence
 from engine.gates.local_judge import LocalJudge
-from engine.gates.support import check_support
+from engine.support import check_support
+from engine.text.evidence import Case, Evidence
 
 HALF_HELD_OUT = ("fever-symmetric", "jnli", "wice")  # Every second pair of these was never looked at.
 OWN = Path(__file__).parent.parent / "engine" / "gates" / "support" / "cases.jsonl"

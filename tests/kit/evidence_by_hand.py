@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from engine.reading.passages import passages
+from engine.text.passages import passages
 from store.dossiers import load_dossier
 from store.records.brief import Brief
 from store.records.dossier import Dossier

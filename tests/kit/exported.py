@@ -5,8 +5,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from engine.exports.exporting import export
+from engine.exports.formats import FORMATS
 from engine.gates.check import run_gates
-from engine.report.formats import SUFFIXES, export
 from engine.report.frame import Imprint, add_frame
 from engine.report.inline import escape
 from engine.report.outline import required_headings
@@ -105,6 +106,6 @@ def wording(body, place, sentence):
 
 
 def exported(kind, dossier, report):
-    path = Path(f"out-{kind}{SUFFIXES[kind]}")
+    path = Path(f"out-{kind}{FORMATS[kind].suffix}")
     export(kind, dossier, report, path, overwrite=True)
     return path

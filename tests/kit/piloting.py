@@ -12,7 +12,7 @@ from textual.keys import _character_to_key
 from tui.app import Footnote
 
 NARROW, WIDE = (80, 24), (160, 48)
-DEADLINE = 90
+DEADLINE = 30
 
 
 class User:

@@ -6,9 +6,9 @@ from shell import footnote
 from sqlite_utils import Migrations
 
 import store.database
-from store.database import open_database, transaction
+from store.database import Database, open_database, transaction
 from store.errors import StoreError
-from store.migrations import add_freshness, create_first_tables
+from store.migrations import migrations
 
 
 def test_a_damaged_database_is_refused_untouched(home):
@@ -66,8 +66,8 @@ def test_a_database_from_a_newer_footnote_is_refused_untouched(tmp_path):
 
 def add_a_migration(monkeypatch):
     later = Migrations("footnote")
-    later()(create_first_tables)
-    later()(add_freshness)
+    for known in migrations.pending(Database(memory=True)):
+        later(name=known.name)(known.fn)
     later(name="drop_inbox")(lambda db: db.execute("drop table inbox"))
     monkeypatch.setattr(store.database, "migrations", later)
 

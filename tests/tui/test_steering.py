@@ -10,7 +10,7 @@ from piloting import WIDE, using
 from threaded_workers import threaded_workers
 from web import QUESTION
 
-from engine.stages.brief import demo
+from engine.api.runs import DEMO_QUESTION
 from engine.stages.reflect.state import research_state
 from store.dossiers import load_dossier
 from store.reports import load_report
@@ -36,7 +36,7 @@ async def test_the_demo_runs_from_the_first_screen_into_the_lens(db, monkeypatch
         await user.sees("Lens", "✓ supported", "all green")
 
     run = find_run(db, "last")
-    assert (run.status, run.brief.question) == ("done", demo.QUESTION)
+    assert (run.status, run.brief.question) == ("done", DEMO_QUESTION)
 
 
 async def test_a_playbook_run_interviews_the_user_and_its_matrix_opens_cell_by_cell(db, model):

@@ -1,14 +1,16 @@
 """What the commands that work on a finished report share."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Coroutine, Iterable, Sequence
+from typing import Any, TypeVar
 
 import click
+from msgspec.structs import replace
 
+from engine.api.status import full_run_json, run_json, statements_json
 from store.database import Database
 from store.records.options import Options
 from store.records.report import Report, Statement
+from store.records.rework import Revise
 from store.records.run import Run
 from store.reports import load_report
 from store.runs import find_run
@@ -16,19 +18,17 @@ from tui.commands._options import (
     SETTINGS,
     allow_net_option,
     cap_options,
-    given,
     judge_option,
     model_options,
     private_option,
     search_option,
     together,
 )
-from tui.commands._output import INTERRUPTED, json_option, note, print_json, say
-from tui.commands._runs import check_lines, exit_code, full_run_json, run_json, statements_json
+from tui.commands._output import json_option, note, print_json, say
+from tui.commands._runs import check_lines, exit_code
 from tui.commands._working import Mode, work_here
 
-if TYPE_CHECKING:
-    from engine.stages.revise.revise import Request
+T = TypeVar("T")
 
 revision_options = together(
     model_options, judge_option, search_option, allow_net_option, cap_options, private_option, json_option
@@ -38,7 +38,7 @@ revise_option = click.option("--revise", is_flag=True, help="Go straight on to r
 
 def options_for(run: Run, flags: dict[str, Any]) -> Options:
     """The run's own, but for the flags given."""
-    from engine.settings import amended
+    from engine.settings.options import amended
 
     return amended(run.options, **{name: value for name, value in flags.items() if name in SETTINGS})
 
@@ -67,28 +67,33 @@ def statement_lines(statements: Sequence[Statement]) -> list[str]:
     return [f"line {s.line}, {s.verdict}: {s.text}\n  {s.reason}" for s in statements]
 
 
-def revised(db: Database, run: Run, request: "Request", flags: dict[str, Any], more: dict[str, Any]) -> int:
-    """Revises in this process, and prints the difference or the run's JSON with `more`."""
+def finish(run: Run, work: Coroutine[Any, Any, T]) -> T:
+    """Carries out a revision or a refresh in this process."""
     import asyncio
 
-    from engine.stages.revise.revise import revise
+    try:
+        return asyncio.run(work)
+    except KeyboardInterrupt:
+        note(f"Interrupted. The report is as it was; go on with `footnote resume {run.id}`.")
+        raise click.Abort from None
+
+
+def revised(db: Database, run: Run, request: Revise, flags: dict[str, Any], more: dict[str, Any]) -> int:
+    """Revises, and prints the difference or the run's JSON with `more`."""
+    from engine.api.reports import revise
     from tui.commands._progress import progress_printer
 
-    request = replace(
-        request, **given({name: flags[name] for name in ("max_cost", "max_tokens", "allow_private_queries")})
-    )
-    try:
-        revision = asyncio.run(revise(db, run, request, progress_printer(), options_for(run, flags)))
-    except KeyboardInterrupt:
-        note("Interrupted. Nothing was saved.")
-        return INTERRUPTED
-    run = find_run(db, run.id)
+    request = replace(request, allow_private_queries=bool(flags["allow_private_queries"]))
+    caps = {name: flags[name] for name in ("max_cost", "max_tokens")}
+    revision = finish(run, revise(db, run, request, progress_printer(), options_for(run, flags), **caps))
+    run, report = find_run(db, run.id), load_report(db, run.id)
+    assert report is not None
     if flags["as_json"]:
         print_json(run_json(db, run) | more | {"outcome": revision.outcome, "changes": revision.changes})
     else:
         sections = ", ".join(dict.fromkeys(change.section for change in revision.changes if change.section))
-        lines = [revision.diff, "", revision.outcome, f"Changed: {sections}", *check_lines(revision.report.check)]
-        say("\n".join([*lines, f"Report: {revision.report.path}"]))
+        lines = [revision.diff, "", revision.outcome, f"Changed: {sections}", *check_lines(report.check)]
+        say("\n".join([*lines, f"Report: {report.path}"]))
     return exit_code(run)
 
 
@@ -101,15 +106,13 @@ def list_or_revise(
     **more: Any,
 ) -> int:
     """Exits 1 while statements are affected."""
-    from engine.stages.revise.revise import Request
-
     more |= {"statements": statements_json(statements)}
     if not flags["as_json"]:
         say("\n".join([*statement_lines(statements), f"Statements affected: {len(statements)}"]))
     if flags["revise"] and revisable:
-        return revised(db, run, Request(statements=tuple(revisable)), flags, more)
+        return revised(db, run, Revise(statements=tuple(revisable)), flags, more)
     if flags["as_json"]:
-        print_json(run_json(db, run) | more)
+        print_json(run_json(db, find_run(db, run.id)) | more)
     elif revisable:
         say("Add --revise to revise them.")
     return int(bool(statements))

@@ -13,7 +13,7 @@ def open_app(run_id: str | None = None) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise BadInput("The app needs a terminal. In a script, use `footnote research`, `runs` or `show`.")
     os.environ.setdefault("TEXTUAL_FPS", "240")  # A key waits for the next frame, and idle frames cost nothing.
-    from engine.home import database_path
+    from engine.settings.folders import database_path
     from store.database import open_database
     from store.records.run import ACTIVE
     from store.runs import runs_with_status

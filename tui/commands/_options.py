@@ -107,7 +107,7 @@ research_options = together(
 def request_from(question: str, flags: dict[str, Any]) -> tuple[Brief, Options]:
     from msgspec.structs import replace
 
-    from engine.settings import load_options
+    from engine.settings.options import load_options
 
     options = load_options(**{name: flags[name] for name in SETTINGS if name in flags})
     options = replace(options, **{name: flags[name] for name in ("out", "yes", "interview") if flags.get(name)})

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from engine.report.markdown import render
+from engine.api.views import first_section, render
 from store.database import Database
 from store.dossiers import load_dossier
 from store.records.report import Report
 from store.records.run import FINISHED, Run
 from store.reports import load_report
 from tui.commands._runs import check_lines
-from tui.summary import MANY_SOURCES, first_section
+from tui.summary import MANY_SOURCES
 
 
 def outcome_lines(db: Database, run: Run) -> Iterator[str]:

@@ -46,6 +46,8 @@ def progress_line(event: events.Event) -> str:
             return f"Stopped: {STOPS[reason]}"
         case events.ObjectionSettled(objection):
             return f"  objection ({objection.outcome}): {objection.text}"
+        case events.Refreshed(statements):  # Shown when a refresh is resumed.
+            return "\n".join(f"  line {each.line}, {each.verdict}: {each.reason}" for each in statements)
         case events.Notice(text, level):
             return f"  {level}: {text}"
     return ""

@@ -1,7 +1,6 @@
 """Seeing a queued run through: in the app, in the background, or in this process."""
 
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -9,18 +8,17 @@ from typing import Any, TypeVar
 import click
 from msgspec.structs import replace
 
-from engine.jobs.lease import notice_dead_workers
+from engine.api.status import full_run_json
 from store.database import Database
 from store.records.options import Attendance
 from store.records.orders import Answer, Cancel, Order, Pause
 from store.records.run import Run
 from store.runs import find_run
 from tui.commands._output import INTERRUPTED, json_option, note, print_json, say
-from tui.commands._runs import exit_code, full_run_json
+from tui.commands._runs import exit_code
 from tui.text import printable
 
 F = TypeVar("F", bound=Callable[..., Any])
-HALT_SECONDS = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +46,8 @@ def mode_options(command: F) -> F:
     return json_option(command)
 
 
-def see_through(db: Database, run: Run, mode: Mode) -> int:
-    from engine.jobs.control import launch
+def follow_run(db: Database, run: Run, mode: Mode) -> int:
+    from engine.api.runs import launch
 
     if run.status != "queued" or mode.detach:
         launch(db, run.id)
@@ -68,13 +66,12 @@ def work_here(db: Database, run: Run, mode: Mode, show: Callable[[Run], None] | 
     """`show` prints the run once it has a report, in place of the usual summary."""
     import asyncio
 
-    from engine.jobs.control import send
-    from engine.jobs.worker import work
+    from engine.api.runs import send, work_on
     from tui.commands._progress import progress_printer
 
     while True:
         try:
-            error = asyncio.run(work(db, run.id, progress_printer()))
+            error = asyncio.run(work_on(db, run, progress_printer()))
         except KeyboardInterrupt:
             note(f"Interrupted. The work is saved; go on with `footnote resume {run.id}`.")
             return INTERRUPTED
@@ -105,19 +102,12 @@ def print_outcome(db: Database, run: Run, mode: Mode) -> None:
 
 def give_order(db: Database, name: str, order: Order, mode: Mode) -> int:
     """An order for a run that another worker has returns at once."""
-    from engine.jobs.control import send
+    from engine.api.runs import send
 
-    return see_through(db, send(db, find_run(db, name).id, order, attended=mode.attendance), mode)
+    return follow_run(db, send(db, find_run(db, name).id, order, attended=mode.attendance), mode)
 
 
-def halt(db: Database, name: str, order: Pause | Cancel, mode: Mode) -> None:
-    """Waits a little for the worker to let go, so that the run is printed as it then is."""
-    from engine.jobs.control import send
+def halt_run(db: Database, name: str, order: Pause | Cancel, mode: Mode) -> None:
+    from engine.api.runs import halt
 
-    run = send(db, find_run(db, name).id, order)
-    due = time.monotonic() + HALT_SECONDS
-    while run.status == "running" and time.monotonic() < due:
-        time.sleep(0.05)
-        notice_dead_workers(db)
-        run = find_run(db, run.id)
-    print_outcome(db, run, mode)
+    print_outcome(db, halt(db, find_run(db, name), order), mode)

@@ -23,10 +23,9 @@ def command(name: str, text: str, as_json: bool, **flags: Any) -> int:
     """Answer from a run's stored sources alone; RUN may be `all`. A further question follows up the last."""
     from msgspec.structs import replace
 
-    from engine.report.markdown import render
-    from engine.stages.ask import start_ask
+    from engine.api.asking import start_ask
+    from engine.api.views import first_section, render
     from store.dossiers import load_dossier
-    from tui.summary import first_section
 
     db = database()
     about = None if name == "all" else find_run(db, name)

@@ -7,7 +7,7 @@ from store.records.report import Report
 from tui.commands._after import work_to_statements
 from tui.commands._options import allow_net_option, cap_options, judge_option, model_options, out_option, request_from
 from tui.commands._runs import check_lines, database
-from tui.commands._working import Mode, mode_options, see_through
+from tui.commands._working import Mode, follow_run, mode_options
 
 
 @click.command("audit")
@@ -20,7 +20,7 @@ from tui.commands._working import Mode, mode_options, see_through
 @mode_options
 def command(file: Path, as_json: bool, plain: bool, detach: bool, **flags: Any) -> int:
     """Check anyone's report against the pages that it cites. Exits 1 if a statement is unsupported."""
-    from engine.stages.audit.audit import start_audit
+    from engine.api.auditing import start_audit
 
     mode, db = Mode(as_json, plain, detach), database()
     brief, options = request_from("", flags)
@@ -33,4 +33,4 @@ def command(file: Path, as_json: bool, plain: bool, detach: bool, **flags: Any) 
             f"See it in the lens: `footnote open {run.id}`",
         ]
 
-    return see_through(db, run, mode) if mode.in_app or detach else work_to_statements(db, run, mode, lines)
+    return follow_run(db, run, mode) if mode.in_app or detach else work_to_statements(db, run, mode, lines)

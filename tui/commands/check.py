@@ -1,12 +1,11 @@
 from pathlib import Path
-from typing import Any
 
 import click
 
-from store.records.report import Check
+from engine.api.status import check_json
 from tui.commands._options import model_options
 from tui.commands._output import json_option, print_json, say
-from tui.commands._runs import check_lines, database, statements_json
+from tui.commands._runs import check_lines, database
 
 
 @click.command("check")
@@ -26,7 +25,7 @@ def command(
     file: Path, name: str | None, judge: str, model: str | None, reader_model: str | None, as_json: bool
 ) -> int:
     """Run the three gates on a report or a bundle. Exits 1 if one fails."""
-    from engine.stages.review.recheck import check_file
+    from engine.api.checking import check_file
 
     check = check_file(database(), file, name, judge=judge, model=model, reader_model=reader_model)
     if as_json:
@@ -34,10 +33,3 @@ def command(
     else:
         say("\n".join(check_lines(check)))
     return int(check.red)
-
-
-def check_json(check: Check) -> dict[str, Any]:
-    findings = [
-        {"gate": r.gate, "status": f.status, "line": f.line, "text": f.text} for r in check.gates for f in r.findings
-    ]
-    return {"gates": check.statuses, "statements": statements_json(check.statements), "findings": findings}

@@ -11,17 +11,10 @@ from tui.commands._output import json_option, print_json, say
 @json_option
 def command(file: Path, number: int | None, as_json: bool) -> None:
     """List the blocks of a report that cite each source, or source N."""
+    from engine.api.claims import blocks_citing
     from engine.errors import BadInput
-    from engine.report.files import read_report_file
-    from engine.report.parse import parse
-    from engine.report.tree import Block, cited_sources
-    from engine.settings import load_options
 
-    blocks = parse(read_report_file(file, load_options(model="none").limits.report_bytes))
-    by_source: dict[int, list[Block]] = {n: [] for n in cited_sources(blocks)}
-    for block in blocks:
-        for n in cited_sources([block]):
-            by_source[n].append(block)
+    by_source = blocks_citing(file)
     if number is not None and number not in by_source:
         raise BadInput(f"{file} does not cite [{number}]. Leave the number out to see what it cites.")
     citing = by_source if number is None else {number: by_source[number]}

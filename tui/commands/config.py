@@ -25,9 +25,9 @@ def command(context: click.Context, as_json: bool) -> None:
 @click.pass_obj
 def show(group_json: bool, as_json: bool) -> None:
     """List every setting, and where each key is kept. No key is shown."""
-    from engine.keys import VARIABLES, key_source
-    from engine.settings import settings_table
-    from engine.settings_file import settings_path
+    from engine.settings.file import settings_path
+    from engine.settings.keys import VARIABLES, key_source
+    from engine.settings.options import settings_table
 
     settings, keys = settings_table(), {service: key_source(service) for service in VARIABLES}
     if as_json or group_json:
@@ -49,7 +49,7 @@ def show(group_json: bool, as_json: bool) -> None:
 @click.pass_obj
 def get(group_json: bool, name: str, as_json: bool) -> None:
     """Print the value of one setting."""
-    from engine.settings import require_setting, settings_table
+    from engine.settings.options import require_setting, settings_table
 
     require_setting(name)
     setting = next(setting for setting in settings_table() if setting.key == name)
@@ -79,7 +79,7 @@ def unset(name: str) -> None:
 @click.option("--delete", is_flag=True, help="Remove the saved key.")
 def key(service: str, delete: bool) -> None:
     """Save an API key, typed unseen or piped in, so that it stays out of the shell's history."""
-    from engine.keys import forget_key, key_source, save_key, variable_of
+    from engine.settings.keys import forget_key, key_source, save_key, variable_of
 
     variable = variable_of(service)
     if delete:
@@ -93,8 +93,8 @@ def key(service: str, delete: bool) -> None:
 
 
 def change(name: str, text: str) -> None:
-    from engine.settings import set_setting, variable
-    from engine.settings_file import settings_path
+    from engine.settings.file import settings_path
+    from engine.settings.options import set_setting, variable
 
     set_setting(name, text)
     note(f"{'Set' if text else 'Unset'} {name} in {settings_path()}.")

@@ -1,8 +1,9 @@
 import click
 
+from engine.api.status import run_json
 from store.runs import find_run
 from tui.commands._output import json_option, print_json, say
-from tui.commands._runs import database, run_argument, run_json
+from tui.commands._runs import database, run_argument
 
 
 @click.command("delete")
@@ -10,7 +11,7 @@ from tui.commands._runs import database, run_argument, run_json
 @json_option
 def command(name: str, as_json: bool) -> None:
     """Delete a run, with its answers and every text that only it uses. Its report file stays."""
-    from engine.jobs.deleting import delete
+    from engine.api.runs import delete
 
     db = database()
     run = find_run(db, name)

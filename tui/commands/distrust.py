@@ -15,8 +15,7 @@ from tui.commands._runs import database, run_argument
 @revision_options
 def command(name: str, number: int, undo: bool, **flags: Any) -> int:
     """Distrust source N, and list the statements that lose their support or their [VERIFIED]. Exits 1 if any do."""
-    from engine.stages.revise.distrust import distrust, statements_citing
-    from engine.stages.revise.versions import researched
+    from engine.api.reports import distrust, researched, statements_citing
 
     db = database()
     run = researched(db, find_run(db, name))

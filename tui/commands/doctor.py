@@ -14,9 +14,10 @@ def command(model: str | None, search: tuple[str, ...], as_json: bool) -> int:
     import asyncio
     from contextlib import closing
 
-    from engine.doctor import Diagnosis, examine, survey
-    from engine.home import database_path
-    from engine.settings import load_options
+    from engine.api.checkups import examine
+    from engine.api.doctor import Diagnosis, survey
+    from engine.settings.folders import database_path
+    from engine.settings.options import load_options
     from store.database import open_database
     from store.errors import StoreError
 

@@ -15,7 +15,7 @@ from tui.commands._runs import database
 @json_option
 def command(question: str, as_json: bool, **flags: Any) -> None:
     """The most queries, tokens and money that researching QUESTION can take. It calls nobody."""
-    from engine.stages.plan.estimate import estimate
+    from engine.api.estimates import estimate
 
     found = estimate(database(), *request_from(question, flags))
     if as_json:

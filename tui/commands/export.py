@@ -2,11 +2,9 @@ from pathlib import Path
 
 import click
 
+from engine.api.exporting import FORMATS, export_run, format_named
 from engine.errors import BadInput
-from engine.home import expanded
-from engine.report.formats import SUFFIXES, default_name, export, format_named
-from store.dossiers import load_dossier
-from store.reports import load_report
+from engine.settings.folders import expanded
 from store.runs import find_run
 from tui.commands._output import json_option, note, print_json, say
 from tui.commands._runs import database, run_argument
@@ -15,7 +13,7 @@ from tui.commands._runs import database, run_argument
 @click.command("export")
 @run_argument
 @click.option(
-    "--format", "kind", type=click.Choice(list(SUFFIXES)), help="By default as --out is named; with neither, markdown."
+    "--format", "kind", type=click.Choice(list(FORMATS)), help="By default as --out is named; with neither, markdown."
 )
 @click.option("--out", type=click.Path(path_type=Path), help="Where to write it.")
 @click.option("--force", is_flag=True, help="Replace a file that is there.")
@@ -25,12 +23,7 @@ def command(name: str, kind: str | None, out: Path | None, force: bool, as_json:
     kind = kind or (format_of(out) if out else "markdown")
     db = database()
     run = find_run(db, name)
-    if (dossier := load_dossier(db, run)) is None:
-        raise BadInput(f"Run {run.id} has no plan yet, so there is nothing to export.")
-    path = expanded(out) if out else Path(default_name(kind, dossier))
-    if kind == "vault" and (path / ".obsidian").is_dir():
-        path /= default_name(kind, dossier)
-    warnings = export(kind, dossier, load_report(db, run.id), path, overwrite=force)
+    path, warnings = export_run(db, run, kind, out and expanded(out), overwrite=force)
     for warning in warnings:
         note(f"warning: {warning}")
     if as_json:
@@ -42,4 +35,4 @@ def command(name: str, kind: str | None, out: Path | None, force: bool, as_json:
 def format_of(path: Path) -> str:
     if kind := format_named(path):
         return kind
-    raise BadInput(f"The name {path.name} does not say which format is meant. Add --format: {', '.join(SUFFIXES)}.")
+    raise BadInput(f"The name {path.name} does not say which format is meant. Add --format: {', '.join(FORMATS)}.")

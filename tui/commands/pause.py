@@ -3,7 +3,7 @@ import click
 from store.records.orders import Pause
 from tui.commands._output import json_option
 from tui.commands._runs import database, run_argument
-from tui.commands._working import Mode, halt
+from tui.commands._working import Mode, halt_run
 
 
 @click.command("pause")
@@ -11,4 +11,4 @@ from tui.commands._working import Mode, halt
 @json_option
 def command(name: str, as_json: bool) -> None:
     """Pause a run. Its work is saved."""
-    halt(database(), name, Pause(), Mode(as_json))
+    halt_run(database(), name, Pause(), Mode(as_json))

@@ -7,8 +7,8 @@ from tui.commands._output import json_option, note, print_json, say
 @json_option
 def command(as_json: bool) -> None:
     """List the methods that a run can follow. A file that cannot be read is named, with its line."""
-    from engine.playbooks.library import library, users_folder
-    from engine.report.inline import one_line
+    from engine.api.playbooks import library, users_folder
+    from engine.api.views import one_line
 
     known = library()
     listed = [{"name": each.name, "description": one_line(each.description)} for each in known.playbooks.values()]

@@ -21,7 +21,7 @@ def days(context: click.Context, parameter: click.Parameter, text: str | None) -
 @json_option
 def command(older_than: int | None, dry_run: bool, as_json: bool) -> None:
     """Remove the stored pages and folder indexes that no run uses, and give their space back."""
-    from engine.jobs.deleting import Deleted, delete, idle_runs
+    from engine.api.runs import Deleted, delete, idle_runs
 
     db = database()
     runs = [] if older_than is None else idle_runs(db, older_than)

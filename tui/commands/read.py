@@ -19,41 +19,24 @@ def command(sources: tuple[str, ...], allow_net: tuple[str, ...], as_json: bool)
     """Print the text of pages and files as Footnote would store it."""
     import asyncio
 
-    from engine.settings import load_options
+    from engine.settings.options import load_options
 
     return 0 if asyncio.run(read_all(sources, load_options(allow_net=allow_net or None), as_json)) else 1
 
 
 async def read_all(sources: tuple[str, ...], options: "Options", as_json: bool) -> bool:
-    import asyncio
-
-    from engine.reading.errors import Unreadable
-    from engine.reading.reader import Reader
-
-    reader = Reader(options, sources)
-    at_once = asyncio.Semaphore(16)
-
-    async def read(source: str) -> "Page | Unreadable":
-        async with at_once:
-            try:
-                return await reader.read(source)
-            except Unreadable as failure:
-                return failure
+    from engine.api.sources import read_sources
 
     all_read = True
-    try:
-        for source, task in [(source, asyncio.create_task(read(source))) for source in sources]:
-            name = source.encode(errors="replace").decode()
-            if not isinstance(result := await task, Unreadable):
-                show(result, as_json, headed=len(sources) > 1)
-                continue
-            all_read = False
-            if as_json:
-                print_json({"url": name, "error": str(result)})
-            else:
-                note(f"footnote: cannot read {name}: {result}")
-    finally:
-        await reader.aclose()
+    async for source, result in read_sources(sources, options):
+        if not isinstance(result, str):
+            show(result, as_json, headed=len(sources) > 1)
+            continue
+        name, all_read = source.encode(errors="replace").decode(), False
+        if as_json:
+            print_json({"url": name, "error": result})
+        else:
+            note(f"footnote: cannot read {name}: {result}")
     return all_read
 
 

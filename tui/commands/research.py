@@ -5,8 +5,7 @@ from msgspec.structs import replace
 
 from tui.commands._options import out_option, request_from, research_options
 from tui.commands._runs import database
-from tui.commands._working import Mode, mode_options, see_through
-from tui.starting import with_user_present
+from tui.commands._working import Mode, follow_run, mode_options
 
 
 @click.command("research")
@@ -20,11 +19,9 @@ from tui.starting import with_user_present
 @mode_options
 def command(question: str, as_json: bool, plain: bool, detach: bool, **flags: Any) -> int:
     """Research QUESTION and write a cited, gated report."""
-    from engine.jobs.control import create_run
+    from engine.api.runs import start_research
 
     mode = Mode(as_json, plain, detach)
     brief, options = request_from(question, flags)
-    if mode.in_app and not options.yes:
-        options = with_user_present(brief, options)
     db = database()
-    return see_through(db, create_run(db, brief, replace(options, attended=mode.attendance)), mode)
+    return follow_run(db, start_research(db, brief, replace(options, attended=mode.attendance)), mode)

@@ -15,7 +15,7 @@ from tui.commands._working import Mode, give_order, mode_options
 @mode_options
 def command(name: str, as_json: bool, plain: bool, detach: bool, **flags: Any) -> int:
     """Go on with a paused, failed or cancelled run. With --model or a higher cap, a finished one is written anew."""
-    from engine.settings import load_options
+    from engine.settings.options import load_options
 
     options = load_options(model=flags["model"], reader_model=flags["reader_model"]) if flags["model"] else None
     models = (options.model, options.reader_model) if options else ("", "")

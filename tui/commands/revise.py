@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 
+from store.records.rework import Revise
 from store.runs import find_run
 from tui.commands._after import revised, revision_options
 from tui.commands._options import day, source_option
@@ -17,8 +18,7 @@ from tui.commands._runs import database, run_argument
 @revision_options
 def command(name: str, text: str, sources: tuple[str, ...], before: date | None, **flags: Any) -> int:
     """Revise part of a report, as in "update the pricing section" or "check [4]", and save it as NAME-rev.md."""
-    from engine.stages.revise.revise import Request
-    from engine.stages.revise.versions import researched
+    from engine.api.reports import researched
 
     db = database()
-    return revised(db, researched(db, find_run(db, name)), Request(text, (), sources, before), flags, {})
+    return revised(db, researched(db, find_run(db, name)), Revise(text, (), sources, before), flags, {})

@@ -2,9 +2,10 @@ from datetime import datetime
 
 import click
 
+from engine.api.status import run_json
 from store.runs import list_runs
 from tui.commands._output import json_option, note, print_json, say
-from tui.commands._runs import database, run_json
+from tui.commands._runs import database
 
 
 @click.command("runs")

@@ -1,10 +1,11 @@
 import click
 
+from engine.api.status import full_run_json
 from store.records.run import FINISHED
 from store.reports import load_report
 from store.runs import find_run
 from tui.commands._output import json_option, print_json, say
-from tui.commands._runs import database, full_run_json, run_argument
+from tui.commands._runs import database, run_argument
 
 
 @click.command("show")
@@ -16,7 +17,7 @@ def command(name: str, as_json: bool) -> None:
     run = find_run(db, name)
     if as_json:
         print_json(full_run_json(db, run))
-    elif run.status in FINISHED and (report := load_report(db, run.id)):
+    elif (run.status in FINISHED or run.rework) and (report := load_report(db, run.id)):
         say(report.markdown.rstrip())
     else:
         from tui.commands._outcome import outcome_lines

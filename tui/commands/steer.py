@@ -6,7 +6,7 @@ from store.records.orders import CorrectBrief, Order, Reframe, Steer, WriteNow
 from store.runs import find_run
 from tui.commands._options import given, source_option, steerable_options
 from tui.commands._runs import database, run_argument
-from tui.commands._working import Mode, mode_options, see_through
+from tui.commands._working import Mode, follow_run, mode_options
 
 
 @click.command("steer")
@@ -31,7 +31,7 @@ def command(
     """Give a run a note or a source, or change its brief."""
     from msgspec.structs import replace
 
-    from engine.jobs.control import send
+    from engine.api.runs import send
 
     db = database()
     run = find_run(db, name)
@@ -44,4 +44,4 @@ def command(
     if write_now:
         orders.append(WriteNow())
     mode = Mode(as_json, plain, detach)
-    return see_through(db, send(db, run.id, *orders, attended=mode.attendance), mode)
+    return follow_run(db, send(db, run.id, *orders, attended=mode.attendance), mode)

@@ -4,21 +4,16 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from engine.api import claims as checks
+from engine.api.checking import check_text, current_report
+from engine.api.claims import Case, Evidence
+from engine.api.sources import find_pages
+from engine.api.status import check_json, statements_json
 from engine.errors import BadInput
-from engine.gates.check import run_gates
-from engine.gates.evidence import Case, Evidence
-from engine.gates.support import check_support
-from engine.report.formats.current import as_it_stands
-from engine.search.snippets import snippet_of
-from engine.settings import load_options
-from engine.stages.brief.brief import checked_text
-from engine.stages.revise.versions import finished_work, refuse_audit
+from engine.settings.options import load_options
 from store.database import Database
-from store.library import load_page, search_pages
 from store.records.report import Check
 from store.runs import find_run, list_runs
-from tui.commands._runs import statements_json
-from tui.commands.check import check_json
 from tui.mcp.runs import RunName
 
 
@@ -33,9 +28,9 @@ def read_report(
     quotes: Annotated[bool, Field(description="Add each statement with its verdict and quotes.")] = False,
 ) -> dict[str, Any]:
     """A finished run's report in Markdown, with the results of its gates."""
-    dossier, stored = finished_work(db, find_run(db, run))
-    report, warnings = as_it_stands(dossier, stored)
-    result = {"id": dossier.run.id, "markdown": report.markdown, "gates": report.check.statuses, "warnings": warnings}
+    found = find_run(db, run)
+    report, warnings = current_report(db, found)
+    result = {"id": found.id, "markdown": report.markdown, "gates": report.check.statuses, "warnings": warnings}
     return result | ({"statements": quoted_statements(report.check)} if quotes else {})
 
 
@@ -46,16 +41,15 @@ def quoted_statements(check: Check) -> list[dict[str, Any]]:
 
 def search_library(db: Database, query: str, limit: Annotated[int, Field(ge=1, le=50)] = 10) -> dict[str, Any]:
     """Search earlier work: the runs that have all the words, and the best stored pages for any of them."""
-    query = checked_text(query, "query", load_options(model="none"))
-    pages = [load_page(db, page_id) for page_id in search_pages(db, query, limit)]
+    pages = find_pages(db, query, limit)
     return {
         "runs": [
             {"id": run.id, "question": run.brief.question, "status": run.status, "created": run.created}
             for run in list_runs(db, query, limit)
         ],
         "pages": [
-            {"url": page.url, "title": page.title, "published": page.published, "snippet": snippet_of(page.text, query)}
-            for page in pages
+            {"url": page.url, "title": page.title, "published": page.published, "snippet": snippet}
+            for page, snippet in pages
         ],
     }
 
@@ -65,7 +59,7 @@ def check_claims(claims: list[Pair]) -> dict[str, Any]:
     refuse_too_much(sum(len(pair.model_dump_json().encode()) for pair in claims))
     quotes = ([pair.evidence] if isinstance(pair.evidence, str) else pair.evidence for pair in claims)
     cases = (Case(pair.claim, tuple(map(Evidence, each))) for pair, each in zip(claims, quotes, strict=True))
-    return {"results": list(map(check_support, cases))}
+    return {"results": checks.check_claims(list(cases))}
 
 
 def check_report(
@@ -74,12 +68,10 @@ def check_report(
     markdown: Annotated[str | None, Field(description="An edited text. By default, the saved report.")] = None,
 ) -> dict[str, Any]:
     """Run the three gates on a report, against the sources that its run stored."""
-    dossier, report = finished_work(db, find_run(db, run))
     if markdown is None:
-        return check_json(as_it_stands(dossier, report)[0].check)
+        return check_json(current_report(db, find_run(db, run))[0].check)
     refuse_too_much(len(markdown.encode(errors="replace")))
-    refuse_audit(dossier.run)
-    return check_json(run_gates(markdown, dossier, report.frame))
+    return check_json(check_text(db, find_run(db, run), markdown))
 
 
 def refuse_too_much(size: int) -> None:

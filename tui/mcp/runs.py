@@ -11,7 +11,8 @@ from typing import Annotated, Any
 from msgspec.structs import replace
 from pydantic import Field
 
-from engine.jobs.control import create_run, launch, send, tend
+from engine.api.runs import launch, send, start_queued_runs, start_research
+from engine.api.status import run_json
 from store.database import Database
 from store.events import events_after
 from store.records.brief import Brief, Depth
@@ -21,7 +22,6 @@ from store.records.run import ACTIVE
 from store.runs import find_run
 from tui.commands._options import given
 from tui.commands._progress import progress_line
-from tui.commands._runs import run_json
 
 RunName = Annotated[str, Field(description="A run's id, a unique prefix of one, or `last`.")]
 LONGEST_WAIT = 50  # Seconds. Many clients give a call up after 60.
@@ -50,7 +50,7 @@ class Runs:
         cut_off = min(filter(None, (before, self.defaults.before)), default=None)
         wishes = given({"depth": depth, "language": language, "words": words})
         brief = replace(self.defaults, question=question, max_cost=cost, before=cut_off, **wishes)
-        run = create_run(db, brief, replace(self.options, yes=self.options.yes or not ask))
+        run = start_research(db, brief, replace(self.options, yes=self.options.yes or not ask))
         launch(db, run.id)
         return run_json(db, run)
 
@@ -62,10 +62,10 @@ class Runs:
     ) -> dict[str, Any]:
         """A run's status, open questions, gate results, cost and latest progress."""
         run_id, due = find_run(db, run).id, time.monotonic() + min(wait_seconds, LONGEST_WAIT)
-        tend(db)
+        start_queued_runs(db)
         while (found := find_run(db, run_id)).status in ACTIVE and time.monotonic() < due:
             time.sleep(POLL_SECONDS)
-            tend(db)
+            start_queued_runs(db)
         lines = [line.strip() for _, event in events_after(db, run_id) if (line := progress_line(event))]
         return run_json(db, found) | {"progress": lines[-PROGRESS_LINES:]}
 

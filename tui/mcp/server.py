@@ -17,11 +17,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp_types import ToolAnnotations
 from msgspec.structs import replace
 
+from engine.api.runs import checked_sources
+from engine.api.status import connect
 from engine.errors import FootnoteError
-from engine.home import data_folder, database_path
-from engine.jobs.lease import notice_dead_workers
-from engine.stages.brief.brief import checked_sources
-from store.database import open_database
+from engine.settings.folders import data_folder
 from store.errors import StoreError
 from store.records.brief import Brief
 from store.records.options import Options
@@ -61,8 +60,7 @@ def served(tool: Callable[..., dict[str, Any]]) -> Callable[..., Any]:
     signature = inspect.signature(tool)
 
     def work(arguments: dict[str, Any]) -> Any:
-        with closing(open_database(database_path())) as db:
-            notice_dead_workers(db)
+        with closing(connect()) as db:
             return msgspec.to_builtins(tool(**arguments, **({"db": db} if "db" in signature.parameters else {})))
 
     @functools.wraps(tool)

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 import msgspec
 from textual.content import Content
 
-from engine.models.base import Prompt, Reply
+from engine.api.views import Prompt, Reply
 from store.journal import Call, model_calls
 from store.records.base import Record, to_json
 from store.records.report import Stats

@@ -10,7 +10,7 @@ from tui.widgets.wrap import wrap
 from tui.words import BAD, GOOD, WARN, line
 
 if TYPE_CHECKING:
-    from engine.doctor import Diagnosis
+    from engine.api.doctor import Diagnosis
 
 SIGNS = {"ok": ("✓", GOOD), "warn": ("!", WARN), "fail": ("✗", BAD)}
 

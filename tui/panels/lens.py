@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
 
-from engine.reading.addresses import quote_link
+from engine.api.views import quote_link
 from store.records.evidence import Quote, Source
 from tui.bindings import hidden, shown
 from tui.outside import copy

@@ -6,6 +6,7 @@ from textual import events
 from textual.binding import Binding
 from textual.content import Content
 
+from engine.api.views import matrix_of
 from store.records.dossier import Dossier
 from store.records.matrix import Matrix, MatrixRow, Rating
 from tui.panels.base import DossierPanel
@@ -47,8 +48,6 @@ class MatrixPanel(Table[Row], DossierPanel):
         return bool(watch.latest.plan and watch.latest.plan.hypotheses)
 
     def show_dossier(self, dossier: Dossier) -> None:
-        from engine.playbooks.checkers.matrix import matrix_of
-
         self.dossier, self.matrix, self.hypotheses = dossier, matrix_of(dossier), dossier.plan.hypotheses
         numbers = range(1, len(self.hypotheses) + 1)
         self.COLUMNS = (*MatrixPanel.COLUMNS[:2], *(Column(f" H{n}", CELL) for n in numbers))  # type: ignore[assignment]

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.style import Style
 
-from engine.report.parse import parse
+from engine.api.views import parse
 from store.records.report import GREEN, Report, Statement
 from tui.bindings import shown
 from tui.panels.typeset import Typesetter

@@ -2,6 +2,7 @@
 
 from textual.content import Content
 
+from engine.api.views import research_state
 from store.records.dossier import Dossier
 from store.records.state import ResearchState
 from tui.panels.base import DossierPanel
@@ -23,8 +24,6 @@ class StatePanel(Prose, DossierPanel):
         return watch.run.kind == "research" and bool(watch.latest.ended_rounds)
 
     def show_dossier(self, dossier: Dossier) -> None:
-        from engine.stages.reflect.state import research_state
-
         self.state = research_state(dossier)
         self.reflow()
 

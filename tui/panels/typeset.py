@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from textual.content import Content
 
-from engine.report.inline import inline_tokens
-from engine.report.tree import Block, Cell, Place, Sentence
+from engine.api.views import Block, Cell, Place, Sentence, inline_tokens
 from store.records.report import GREEN, Statement
 from tui.widgets.wrap import WIDE_END, fit, wrap
 from tui.words import ACCENT, BUSY, GOOD, MUTED, VERDICTS, WARN, line, lines

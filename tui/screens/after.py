@@ -1,16 +1,17 @@
 """What is done with a finished report: revise, ask, export, refresh, distrust, and compare its versions."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from textual.content import Content
 
-from engine.home import expanded
+from engine.settings.folders import expanded
 from store.database import Database
 from store.records.evidence import Source
 from store.records.report import Statement
+from store.records.rework import Revise
 from store.records.run import FINISHED
 from store.reports import load_report
 from tui.bindings import hidden, shown
@@ -23,6 +24,7 @@ from tui.screens.working import wait_for
 from tui.words import BAD, GOOD, MUTED, count, line, lines, short_path
 
 T = TypeVar("T")
+R = TypeVar("R")
 WHOLE, CHOSEN = "the report", "this statement"
 MOST_LISTED = 5
 AFTER_KEYS = [
@@ -83,17 +85,30 @@ class PageOfReport(PageOfRun[T]):
             await self.revise(*request)
 
     async def revise(self, instruction: str, statements: Sequence[Statement]) -> None:
-        from engine.stages.revise.revise import Request, revise
+        from engine.api.reports import revise
 
-        request, told = Request(instruction, tuple(statements)), len(self.seen.latest.log)
+        request, told = Revise(instruction, tuple(statements)), len(self.seen.latest.log)
 
         def doing() -> str:
             return "".join(text for _, text in self.seen.latest.log[told:][-1:])
 
-        if revision := await wait_for(self.app, "Revising", lambda db: revise(db, self.run, request), doing):
+        if revision := await self.rework("Revising", lambda db: revise(db, self.run, request), doing):
             self.app.push_screen(
                 Reader("Revised", {"Outcome": revision.outcome, "Difference": coloured(revision.diff)})
             )
+
+    async def rework(
+        self, title: str, work: Callable[[Database], Coroutine[Any, Any, R]], doing: Callable[[], str] = str
+    ) -> R | None:
+        """Waits for a revision or a refresh. Esc gives it up, but closing the app only pauses it."""
+        from engine.api.reports import call_off
+
+        try:
+            if (result := await wait_for(self.app, title, work, doing)) is None:
+                await self.app.in_thread(lambda db: call_off(db, self.run))
+            return result
+        finally:
+            self.seen.poll()
 
     async def offer_revision(self, title: str, statements: Sequence[Statement]) -> None:
         listed = [f"• {line(one.text).truncate(120, ellipsis=True)}" for one in statements[:MOST_LISTED]]
@@ -103,9 +118,9 @@ class PageOfReport(PageOfRun[T]):
 
     @task
     async def action_refresh_sources(self) -> None:
-        from engine.stages.revise.refresh import refresh
+        from engine.api.reports import refresh
 
-        if not (found := await wait_for(self.app, "Reading the sources again", lambda db: refresh(db, self.run))):
+        if not (found := await self.rework("Reading the sources again", lambda db: refresh(db, self.run))):
             return
         states = Counter(source.state for source in found.sources)
         tally = "Sources: " + ", ".join(f"{number} {state}" for state, number in states.items())
@@ -121,7 +136,7 @@ class PageOfReport(PageOfRun[T]):
             await self.offer_revision(f"Changed quotes: {count(len(changed), 'statement')}", changed)
 
     async def toggle_trust(self, source: Source) -> None:
-        from engine.stages.revise.distrust import distrust, statements_citing
+        from engine.api.reports import distrust, statements_citing
 
         number = source.number
         await self.app.in_thread(lambda db: distrust(db, self.run, number, undo=source.distrusted))
@@ -134,7 +149,7 @@ class PageOfReport(PageOfRun[T]):
 
     @task
     async def action_versions(self) -> None:
-        from engine.stages.revise.versions import difference
+        from engine.api.reports import difference
 
         numbers = range(self.seen.version, 0, -1)
         reports = await self.app.in_thread(
@@ -152,27 +167,20 @@ class PageOfReport(PageOfRun[T]):
 
     @task
     async def action_export(self) -> None:
-        from engine.report.formats import SUFFIXES, default_name, export
+        from engine.api.exporting import FORMATS, export_run
 
         async def accept(values: Values) -> tuple[Path, list[str]]:
-            dossier = await self.dossier()
-            assert dossier is not None  # It has a report.
-            kind, name = values["kind"], default_name(values["kind"], dossier)
-            path = expanded(values["path"] or name)
-            if path.is_dir() and values["path"]:
-                path /= name
-
-            def write(db: Database) -> list[str]:
-                return export(kind, dossier, self.seen.report, path, overwrite=values["replace"] == "yes")
-
-            return path.resolve(), await self.app.in_thread(write)
+            path, overwrite = expanded(values["path"]), values["replace"] == "yes"
+            return await self.app.in_thread(
+                lambda db: export_run(db, self.run, values["kind"], path, inside=path.is_dir(), overwrite=overwrite)
+            )
 
         fields = [
-            Field("kind", "Format", "html", "Left and right choose.", choices=tuple(SUFFIXES)),
+            Field("kind", "Format", "html", "Left and right choose.", choices=tuple(FORMATS)),
             Field("path", "Save as", hint="A file, or a folder to put it in.", empty="in the working folder"),
             Field("replace", "Replace", "no", "Whether to write over a file of that name.", choices=("no", "yes")),
         ]
         if saved := await self.app.push_screen_wait(Form("Export", fields, accept)):
             path, warnings = saved
-            text = "\n".join([f"Saved as {short_path(str(path))}", *warnings])
+            text = "\n".join([f"Saved as {short_path(str(path.resolve()))}", *warnings])
             self.app.notify(text, severity="warning" if warnings else "information", timeout=15 if warnings else None)

@@ -25,7 +25,7 @@ from tui.widgets.table import Table
 from tui.words import ACCENT, BAD, MUTED, dotted, line
 
 if TYPE_CHECKING:
-    from engine.doctor import Diagnosis
+    from engine.api.doctor import Diagnosis
     from store.records.options import Options
 
 RECENT = 30
@@ -100,8 +100,8 @@ class AskScreen(Page[None]):
     @task
     async def survey(self) -> None:
         def look() -> tuple["Options", list["Diagnosis"]]:
-            from engine.doctor import survey
-            from engine.settings import load_options
+            from engine.api.doctor import survey
+            from engine.settings.options import load_options
 
             options = load_options(search=("none",) * self.app.memory.files_only)
             return options, [one for one in survey(options) if one.status != "ok" or one.subject not in FOLDERS]

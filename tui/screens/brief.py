@@ -109,10 +109,10 @@ def brief_texts(brief: Brief) -> Values:
 
 
 def installed() -> dict[str, tuple[str, ...]]:
-    from engine.playbooks.library import library
-    from engine.report.formats import SUFFIXES
+    from engine.api.exporting import FORMATS
+    from engine.api.playbooks import library
 
-    return {"playbook": ("", *library().playbooks), "format": ("", *(kind for kind in SUFFIXES if kind != "markdown"))}
+    return {"playbook": ("", *library().playbooks), "format": ("", *(kind for kind in FORMATS if kind != "markdown"))}
 
 
 def brief_fields(brief: Brief) -> list[Field]:

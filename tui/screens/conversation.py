@@ -6,8 +6,9 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
 
-from engine.jobs.control import launch
-from engine.stages.ask import conversation, start_ask
+from engine.api.asking import conversation, start_ask
+from engine.api.runs import launch
+from engine.api.views import first_section
 from store.database import Database
 from store.records.report import Report
 from store.records.run import Run
@@ -16,7 +17,6 @@ from store.runs import find_run
 from tui.bindings import shown
 from tui.panels.typeset import Typesetter
 from tui.screens.base import Page, task
-from tui.summary import first_section
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.fields import TextField
 from tui.widgets.lines import Prose

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from engine.jobs.deleting import delete
+from engine.api.runs import delete
 from store.records.run import Run
 from store.runs import find_run
 from tui.screens.dialogs import Confirm

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from engine.stages.revise.mend import (
-    Change,
+from engine.api.reports import (
     JudgeAgain,
     KeepUnchecked,
+    Mending,
     Reword,
     Strike,
     UsePassage,
@@ -41,10 +41,10 @@ WAYS = {
 async def mend_statement(app: "Footnote", run: Run, dossier: Dossier, statement: Statement) -> Report | None:
     """Asks how, and gives the new version; None if the user thought better of it."""
 
-    async def apply(change: Change) -> Report:
+    async def apply(change: Mending) -> Report:
         return await in_own_loop(app.db_path, lambda db: mend(db, run, statement, change))
 
-    async def apply_in_view(title: str, change: Change) -> Report | None:
+    async def apply_in_view(title: str, change: Mending) -> Report | None:
         return await wait_for(app, title, lambda db: mend(db, run, statement, change))
 
     async def reword(values: Values) -> Report:

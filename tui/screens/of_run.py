@@ -6,8 +6,7 @@ the palette and the help follow from the binding.
 
 from typing import TypeVar
 
-from engine.jobs.control import allows
-from engine.stages.brief.brief import widens_scope
+from engine.api.runs import allows, widens_scope
 from store.dossiers import load_dossier
 from store.records.dossier import Dossier
 from store.records.orders import Cancel, Continue, CorrectBrief, Order, Pause, Reframe, Resume, Steer, WriteNow

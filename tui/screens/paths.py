@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textual.suggester import Suggester
 
-from engine.home import expanded
+from engine.settings.folders import expanded
 from store.records.run import Run
 from tui.screens.form import Field, FieldError, Form, Values
 

@@ -9,10 +9,9 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Label
 
-from engine.stages.plan.sections import MOST_SECTIONS
-from store.database import Database
+from engine.api.estimates import MOST_SECTIONS, budget_of
 from store.records.brief import Depth
-from store.records.plan import Budget, Plan, Section
+from store.records.plan import Plan, Section
 from store.records.run import Run
 from tui.bindings import shown
 from tui.panels.outlook import Outlook
@@ -121,16 +120,9 @@ class PlanEditor(Page[tuple[Plan, bool]]):
 
     @task
     async def price(self) -> None:
-        def worst_case(db: Database) -> Budget:
-            from engine.models.budget import budget_for
-            from engine.search.searcher import Searcher
-
-            brief, options = replace(self.run.brief, depth=plan.depth), self.run.options
-            return budget_for(plan, brief, options, Searcher(options, db, brief.sources).most_per_search)
-
         plan, outlook = self.plan, self.query_one(Outlook)
         self.on_table_moved()
-        budget = await self.app.in_thread(worst_case)
+        budget = await self.app.in_thread(lambda db: budget_of(db, self.run, plan))
         if plan is self.plan:
             outlook.budget = budget
             outlook.reflow()

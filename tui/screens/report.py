@@ -76,7 +76,7 @@ class ReportScreen(PageOfReport[None]):
         """The run screen beneath keeps the watch up to date."""
         if not self.is_active:
             return
-        if self.opened_as in FINISHED and self.run.status not in FINISHED:
+        if self.opened_as in FINISHED and self.run.status not in FINISHED and not self.run.rework:
             self.dismiss()
         elif self.seen.report and self.seen.report.version != self.report.version:
             self.report = self.seen.report

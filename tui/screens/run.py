@@ -78,7 +78,7 @@ class RunScreen(PageOfReport[None]):
             return
         if self.run.waiting != self.asked or self.run.status != "waiting_on_user":
             self.asked, self.answers, self.edited = None, [], None
-        if self.run.status not in FINISHED:
+        if self.run.status not in FINISHED and not self.run.rework:
             self.report_shown, self.watched_work = False, True
         if not self.is_active:
             return

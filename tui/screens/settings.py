@@ -7,11 +7,12 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
-from engine.doctor import examine, survey
+from engine.api.checkups import examine
+from engine.api.doctor import survey
 from engine.errors import BadInput
-from engine.keys import VARIABLES, forget_key, key_source, save_key
-from engine.settings import Setting, load_options, set_setting, settings_table
-from engine.settings_file import settings_path
+from engine.settings.file import settings_path
+from engine.settings.keys import VARIABLES, forget_key, key_source, save_key
+from engine.settings.options import Setting, load_options, set_setting, settings_table
 from tui.bindings import shown
 from tui.outside import edit_file
 from tui.panels.findings import Findings

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from engine.settings import load_options
+from engine.settings.options import load_options
 from store.records.brief import Brief
 from store.records.orders import Continue, CorrectBrief, Reframe, Resume, Steer
 from store.records.run import Run

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from engine.analysts.model.showing import instructions, show_evidence, tagged
-from engine.gates.evidence import Case, Evidence
-from engine.jobs.journal import CallFailed
+from engine.journal import CallFailed
 from engine.models.budget import model_for
 from engine.models.calls import Caller, schema_of
 from engine.models.tokens import tokens_in
 from engine.report.inline import one_line
+from engine.text.evidence import Case, Evidence
 from store.records.base import Record
 from store.records.report import Judgment
 

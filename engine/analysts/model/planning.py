@@ -9,9 +9,9 @@ from engine.analysts.model.showing import instructions, is_about, show_brief, ta
 from engine.models.calls import Caller, Few, Several
 from engine.models.tokens import as_many_as_fit, clip, tokens_in
 from engine.playbooks.library import MOST_CHOSEN, library
-from engine.reading.words import UNSPACED_RUN, terms
 from engine.report.inline import one_line
 from engine.search.base import Hit
+from engine.text.words import UNSPACED_RUN, terms
 from store.records.base import Record, to_json
 from store.records.brief import Brief, Question
 from store.records.plan import Category, Complexity, Plan, Profile, Query, Section

@@ -7,9 +7,9 @@ from engine.analysts.base import Excerpt, Pick, Reading
 from engine.analysts.model.showing import instructions, is_about, labelled, origin, tagged
 from engine.models.calls import Caller, Few, Several
 from engine.models.tokens import clip, tokens_in
-from engine.reading.passages import Passage
-from engine.reading.ranking import best_passages
 from engine.report.inline import one_line
+from engine.retrieval import excerpts_of
+from engine.text.passages import Passage
 from store.records.base import Record
 from store.records.dossier import Dossier
 from store.records.evidence import BlockType, ClaimKind, Polarity, Tier
@@ -93,7 +93,7 @@ def show_excerpt(index: int, excerpt: Excerpt, section: Section, share: float, n
     """`share` is how much of it a small context has room for."""
     page, passages = excerpt.page, excerpt.passages
     if share < 1:
-        passages = best_passages(page, section.question, int(share * sum(len(each.text) for each in passages)))
+        (passages,) = excerpts_of([page], section.question, int(share * sum(len(each.text) for each in passages)))
     lines = [f"Source {letter_of(index)}: {one_line(page.title)[:120]} ({origin(page)})"]
     previous = None
     for passage in passages:

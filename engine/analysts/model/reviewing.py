@@ -1,93 +1,56 @@
 """The model as verifier, as auditor of the success criteria, and as the author who answers objections."""
 
+import asyncio
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from engine.analysts.model.showing import brief_of, instructions, labelled, origin, quote_line, tagged
-from engine.models.calls import Caller, Few, Several
+from engine.analysts.editing import CriterionAudit, Critique, ObjectionAnswer, RaisedObjection, numbered
+from engine.analysts.model import stepping
+from engine.analysts.model.showing import (
+    brief_of,
+    instructions,
+    labelled,
+    quote_line,
+    report_lines,
+    show_report,
+    tagged,
+)
+from engine.analysts.model.stepping import MOST_OBJECTIONS
+from engine.models.calls import Caller, Several
 from engine.models.tokens import as_many_as_fit, tokens_in
-from engine.reading.words import terms
+from engine.playbooks.workings import Task
 from engine.report.inline import one_line
-from engine.report.markers import marker_of
-from engine.report.tree import Block, Place, Sentence, cited_sources, walk
+from engine.report.tree import Block
+from engine.text.words import terms
 from store.records.base import Record
 from store.records.dossier import Dossier
 from store.records.evidence import Claim
 
-MOST_OBJECTIONS = 5
 QUOTES_TOKENS = 2_500
 
 
-class Raised(Record, frozen=True):
-    sentences: Several[int]
-    text: str
-
-
-class Critique(Record, frozen=True):
-    objections: Several[Raised]
-    slips: Few[Raised] = ()
-
-
-class Audited(Record, frozen=True):
-    number: int
-    sentences: Several[int]
-    met: bool
-    effect: str = ""
-    queries: Few[str] = ()
-
-
 class Audit(Record, frozen=True):
-    criteria: tuple[Audited, ...]
-
-
-class Edit(Record, frozen=True):
-    sentence: int
-    text: str
-    quotes: Several[str] = ()
-    inference: bool = False
-
-
-class Answered(Record, frozen=True):
-    number: int
-    edits: Several[Edit]
-    response: str
+    criteria: tuple[CriterionAudit, ...]
 
 
 class Answers(Record, frozen=True):
-    answers: Several[Answered]
+    answers: Several[ObjectionAnswer]
 
 
-def numbered(body: Sequence[Block]) -> dict[int, tuple[Place, Sentence]]:
-    """The sentences that a review can name. Headings, labels and cells that code has filled have no number."""
-    own = ((p, s) for p, s in walk(body) if s.citations or (marker_of(s) and body[p[0]].kind != "table"))
-    return dict(enumerate(own, 1))
+async def review(caller: Caller, dossier: Dossier, body: Sequence[Block], passes: Sequence[Task]) -> Critique:
+    def show(room: int) -> str:
+        purpose = brief_of(dossier, room // 4)
+        return f"{purpose}\n\n{show_report(body, dossier, room - tokens_in(purpose))}"
 
-
-def report_lines(body: Sequence[Block], wants: Callable[[int | None], bool] = lambda _: True) -> list[str]:
-    """A line for each paragraph, item and table row that holds a wanted sentence, and for the headings above them.
-
-    A heading with nothing under it, as Gaps is in a draft, would be taken for a fault.
-    """
-    numbers = {place: number for number, (place, _) in numbered(body).items()}
-    rows: dict[tuple[int, int], list[str]] = {}
-    wanted = set()
-    headings: list[int] = []  # Those in force, by their index.
-    for place, sentence in walk(body):
-        if level := body[place[0]].level:
-            headings = [*(b for b in headings if body[b].level < level), place[0]]
-        text = f"({numbers[place]}) {sentence.text} {marker_of(sentence)}" if place in numbers else sentence.text
-        bar = "| " if body[place[0]].kind == "table" and not place[3] else ""
-        rows.setdefault(place[:2], []).append(bar + text.removesuffix(" [SOURCED]"))
-        if wants(numbers.get(place)) and (place in numbers or not level):
-            wanted |= {place[:2], *((b, 0) for b in (*headings, place[0]))}  # A table's first row has its headers.
-    return [body[b].rows[r].prefix + " ".join(texts) for (b, r), texts in rows.items() if (b, r) in wanted]
-
-
-def show_report(body: Sequence[Block], dossier: Dossier, room: int) -> str:
-    """What its reader will see, and nothing of how it was made."""
-    sources = (dossier.sources[number] for number in cited_sources(body))
-    listing = [f"[{s.number}] {one_line(s.page.title)[:60]} ({origin(s.page)}; {s.tier})" for s in sources]
-    gaps = labelled(listed_gaps=[gap.topic for gap in dossier.analysis.gaps])
-    return tagged("report", as_many_as_fit([*report_lines(body), "## Sources", *listing, *gaps], room - 50))
+    declared = [
+        verify(caller, partial(stepping.show, task, dossier, body=body), task.playbook.instructions[task.step.name])
+        for task in passes
+    ]
+    critiques = await asyncio.gather(*(declared or [verify(caller, show)]))
+    return Critique(
+        tuple(each for critique in critiques for each in critique.objections),
+        tuple(each for critique in critiques for each in critique.slips),
+    )
 
 
 async def verify(caller: Caller, show: Callable[[int], str], task: str = "") -> Critique:
@@ -100,7 +63,7 @@ async def verify(caller: Caller, show: Callable[[int], str], task: str = "") -> 
     return Critique(tuple(objections[:MOST_OBJECTIONS]), tuple(slips[:MOST_OBJECTIONS]))
 
 
-async def audit(caller: Caller, body: Sequence[Block], dossier: Dossier) -> dict[str, Audited]:
+async def audit(caller: Caller, body: Sequence[Block], dossier: Dossier) -> dict[str, CriterionAudit]:
     """By criterion."""
     criteria = dict(enumerate(dossier.plan.criteria, 1))
     first_said = {sentence.text: number for number, (_, sentence) in reversed(numbered(body).items())}
@@ -121,8 +84,8 @@ async def audit(caller: Caller, body: Sequence[Block], dossier: Dossier) -> dict
 
 
 async def answer(
-    caller: Caller, raised: Sequence[Raised], body: Sequence[Block], dossier: Dossier
-) -> dict[int, Answered]:
+    caller: Caller, raised: Sequence[RaisedObjection], body: Sequence[Block], dossier: Dossier
+) -> dict[int, ObjectionAnswer]:
     """By the objection's index."""
     sentences = numbered(body)
     named = {number for each in raised for number in each.sentences if number in sentences}

@@ -1,18 +1,21 @@
 """How the brief and the evidence are shown to a model."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from itertools import zip_longest
 
+from engine.analysts.editing import numbered
 from engine.assets import asset_text
-from engine.gates.evidence import Evidence
 from engine.models.tokens import as_many_as_fit, clip
 from engine.reading.addresses import publisher
-from engine.reading.passages import evidence_at
-from engine.reading.standalone import leans_back
-from engine.reading.words import terms, word_count
 from engine.report.inline import one_line
+from engine.report.markers import marker_of
+from engine.report.tree import Block, cited_sources, walk
+from engine.text.evidence import Evidence
+from engine.text.passages import evidence_at
+from engine.text.standalone import leans_back
+from engine.text.words import terms, word_count
 from store.records.brief import Brief
 from store.records.dossier import Dossier
 from store.records.evidence import Claim, Page
@@ -135,3 +138,31 @@ def claims_by_section(dossier: Dossier, room: int) -> tuple[list[str], list[Clai
         left_out = f" ({len(claims) - len(kept)} lesser claims not shown)" if len(kept) < len(claims) else ""
         lines += [f"## {section.id}: {section.question}{left_out}", *kept]
     return lines, shown
+
+
+def report_lines(body: Sequence[Block], wants: Callable[[int | None], bool] = lambda _: True) -> list[str]:
+    """A line for each paragraph, item and table row that holds a wanted sentence, and for the headings above them.
+
+    A heading with nothing under it, as Gaps is in a draft, would be taken for a fault.
+    """
+    numbers = {place: number for number, (place, _) in numbered(body).items()}
+    rows: dict[tuple[int, int], list[str]] = {}
+    wanted = set()
+    headings: list[int] = []  # Those in force, by their index.
+    for place, sentence in walk(body):
+        if level := body[place[0]].level:
+            headings = [*(b for b in headings if body[b].level < level), place[0]]
+        text = f"({numbers[place]}) {sentence.text} {marker_of(sentence)}" if place in numbers else sentence.text
+        bar = "| " if body[place[0]].kind == "table" and not place[3] else ""
+        rows.setdefault(place[:2], []).append(bar + text.removesuffix(" [SOURCED]"))
+        if wants(numbers.get(place)) and (place in numbers or not level):
+            wanted |= {place[:2], *((b, 0) for b in (*headings, place[0]))}  # A table's first row has its headers.
+    return [body[b].rows[r].prefix + " ".join(texts) for (b, r), texts in rows.items() if (b, r) in wanted]
+
+
+def show_report(body: Sequence[Block], dossier: Dossier, room: int) -> str:
+    """What its reader will see, and nothing of how it was made."""
+    sources = (dossier.sources[number] for number in cited_sources(body))
+    listing = [f"[{s.number}] {one_line(s.page.title)[:60]} ({origin(s.page)}; {s.tier})" for s in sources]
+    gaps = labelled(listed_gaps=[gap.topic for gap in dossier.analysis.gaps])
+    return tagged("report", as_many_as_fit([*report_lines(body), "## Sources", *listing, *gaps], room - 50))

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import msgspec
 
-from engine.analysts.model.reviewing import MOST_OBJECTIONS, show_report
+from engine.analysts.editing import StepResponse
 from engine.analysts.model.showing import (
     brief_of,
     claims_with_sources,
@@ -16,6 +17,7 @@ from engine.analysts.model.showing import (
     quote_line,
     quotes_with_sources,
     researchers_notes,
+    show_report,
     tagged,
 )
 from engine.assets import asset_table
@@ -24,25 +26,20 @@ from engine.models.tokens import as_many_as_fit, clip, tokens_in
 from engine.playbooks.conclusions import concluded
 from engine.playbooks.shapes import has_type
 from engine.playbooks.workings import Task, handed_to
-from engine.reading.ranking import excerpts_of
-from engine.reading.words import terms
 from engine.report.inline import one_line
 from engine.report.tree import Block
+from engine.retrieval import excerpts_of
+from engine.text.words import terms
 from store.records.base import Record, to_json
 from store.records.dossier import Dossier
 
 CLAIMS_TOKENS, SOURCES_TOKENS = 8_000, 6_000
+MOST_OBJECTIONS = 5
 MOST_SOURCES = 40
 
 
 class Objections(Record, frozen=True):
     objections: Several[str]
-
-
-class Response(Record, frozen=True):
-    number: int
-    changed: bool
-    response: str
 
 
 def show(task: Task, dossier: Dossier, room: int, body: Sequence[Block] = (), earlier: object = None) -> str:
@@ -124,12 +121,8 @@ def system_for(task: Task) -> str:
     return "\n\n".join(filter(None, pieces))
 
 
-async def take(caller: Caller, task: Task, dossier: Dossier) -> Any:
-    return await caller.value("playbook", system_for(task), lambda room: show(task, dossier, room), task.step.shape)
-
-
-async def take_again(caller: Caller, task: Task, dossier: Dossier, earlier: object, faults: Sequence[str]) -> Any:
-    compose = with_list(task, dossier, earlier, "rejected", faults)
+async def take(caller: Caller, task: Task, dossier: Dossier, earlier: object, faults: Sequence[str]) -> Any:
+    compose = with_list(task, dossier, earlier, "rejected", faults) if faults else partial(show, task, dossier)
     return await caller.value("playbook", system_for(task), compose, task.step.shape)
 
 
@@ -140,9 +133,9 @@ async def object_to(caller: Caller, task: Task, dossier: Dossier) -> list[str]:
 
 async def reconsider(
     caller: Caller, task: Task, dossier: Dossier, objections: Sequence[str]
-) -> tuple[Any, dict[int, Response]]:
+) -> tuple[Any, dict[int, StepResponse]]:
     """The step's result anew, and by the objection's index its response."""
-    fields = [("responses", tuple[Response, ...]), ("result", task.step.shape)]
+    fields = [("responses", tuple[StepResponse, ...]), ("result", task.step.shape)]
     compose = with_list(task, dossier, task.result(dossier), "objected", objections)
     reply: Any = await caller.value("playbook", system_for(task), compose, msgspec.defstruct("Reconsidered", fields))
     return reply.result, {each.number - 1: each for each in reply.responses}

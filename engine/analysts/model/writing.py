@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from engine.analysts.base import Part
 from engine.analysts.model.showing import (
     brief_of,
     instructions,
@@ -22,6 +21,7 @@ from engine.models.calls import Caller
 from engine.models.tokens import as_many_as_fit, tokens_in
 from engine.report.inline import inert
 from engine.report.markers import bare
+from engine.report.outline import Part
 from engine.report.parse import parse
 from engine.report.phrases import phrase
 from engine.report.tree import Block, edit, walk

@@ -2,11 +2,11 @@
 
 from itertools import combinations, islice
 
-from engine.analysts.statistics.facets import claims_for, facet_of
-from engine.analysts.statistics.text.language import wording
-from engine.gates.support import clash
-from engine.reading.passages import evidence_at
-from engine.reading.words import roots
+from engine.support import clash
+from engine.text.facets import claims_for, facet_of
+from engine.text.language import wording
+from engine.text.passages import evidence_at
+from engine.text.words import roots
 from store.records.analysis import Analysis, Contradiction, Gap
 from store.records.dossier import Dossier
 from store.records.evidence import Claim

@@ -4,26 +4,29 @@ import asyncio
 from collections.abc import Callable, Sequence
 from datetime import date
 
-from engine.analysts.base import Excerpt, Part, Reading, Reflection
+from engine.analysts.base import Analyst, Excerpt, Reading, Reflection
+from engine.analysts.editing import Redraft, ReportLine, Restated, Scope, SourcedAnswer, Turn, as_quotation
+from engine.analysts.statistics import editing
 from engine.analysts.statistics.analysis import analyse
+from engine.analysts.statistics.answering import answering_quotes
 from engine.analysts.statistics.pick.picking import pick_evidence
 from engine.analysts.statistics.plan.clarifying import questions_for
 from engine.analysts.statistics.plan.planning import make_plan
 from engine.analysts.statistics.reflect.reflection import reflect
 from engine.analysts.statistics.write.layout import Layout, lay_out
 from engine.analysts.statistics.write.writing import write
-from engine.gates.evidence import Case
+from engine.report.outline import Part
 from engine.report.tree import Block
 from engine.search.base import Hit
 from store.records.analysis import Analysis
 from store.records.brief import Brief, Question
 from store.records.dossier import Dossier
+from store.records.evidence import Quote
 from store.records.options import Method
 from store.records.plan import Plan, Section
-from store.records.report import Judgment, Statement
 
 
-class TextAnalyst:
+class TextAnalyst(Analyst):
     def __init__(self, method: Method) -> None:
         self.method = method
         self._laying_out: tuple[tuple[object, ...], asyncio.Future[Layout]] | None = None
@@ -49,11 +52,17 @@ class TextAnalyst:
             self._laying_out = basis, asyncio.ensure_future(work)
         return write(dossier.plan, await asyncio.shield(self._laying_out[1]), part)
 
-    async def rewrite(self, dossier: Dossier, faults: Sequence[Statement]) -> dict[str, str]:
-        return {}
+    async def scope(self, dossier: Dossier, instruction: str, lines: Sequence[ReportLine], *, fixed: bool) -> Scope:
+        return editing.scope(dossier, instruction, lines, fixed=fixed)
 
-    async def translate(self, texts: dict[str, str], language: str) -> dict[str, str]:
-        return {}
+    async def redraft(
+        self, dossier: Dossier, instruction: str, lines: Sequence[ReportLine], offered: Sequence[Quote]
+    ) -> Redraft:
+        return editing.redraft(dossier, instruction, lines, offered)
 
-    async def judge(self, cases: Sequence[Case]) -> list[Judgment | None]:
-        return [None] * len(cases)
+    async def restate(self, dossier: Dossier, turns: Sequence[Turn], titles: Sequence[str]) -> Restated:
+        return editing.restate(dossier, turns)
+
+    async def answer(self, dossier: Dossier, words: str) -> SourcedAnswer:
+        quotes = await asyncio.to_thread(answering_quotes, dossier, words)
+        return SourcedAnswer(tuple(as_quotation(quote, dossier) for quote in quotes), quoted=True)

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from engine.gates.independence import copied, same_wording
 from engine.playbooks.pen import Pen
-from engine.reading.words import fold
 from engine.report.tree import Block
+from engine.text.words import fold
 from store.records.analysis import Conclusion
 from store.records.dossier import Dossier
 from store.records.evidence import Quote

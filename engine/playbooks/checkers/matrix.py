@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import msgspec
 from msgspec.structs import replace
 
 from engine.derived.inputs import users_words
 from engine.playbooks.checkers.base import copies, is_tally, quotes_of, with_copies_as_one
 from engine.playbooks.checkers.transfers import Transfers
-from engine.playbooks.shapes import found_in
-from engine.reading.words import fold, terms
+from engine.text.words import fold, terms
 from store.records.analysis import Conclusion
 from store.records.dossier import Dossier
 from store.records.matrix import Matrix, MatrixRow
@@ -20,12 +21,6 @@ QUOTED = ("observation", "reported claim", "base rate", "analogy")
 TOLD_SHARE = 0.7  # Of a row's terms that must be the user's own, for it to count as their report.
 FOR = ("expected", "compatible")
 TALLIES = (FOR, FOR[:1], (*FOR, "unknown", "not applicable"))  # The ways to count the rows that a hypothesis survives.
-
-
-def matrix_of(dossier: Dossier) -> Matrix | None:
-    from engine.playbooks.workings import results_of
-
-    return next((result for _, result in results_of(dossier) if isinstance(result, Matrix)), None)
 
 
 def numbers_of(dossier: Dossier) -> list[int]:
@@ -109,13 +104,16 @@ def is_safe(url: str, named: Sequence[str]) -> bool:
 
 
 def was_searched(query: str, dossier: Dossier) -> bool:
-    return any(fold(s.query.text) == fold(query.strip()) and s.outcome not in ("error", "withheld") for s in dossier.searches)
+    return any(
+        fold(s.query.text) == fold(query.strip()) and s.outcome not in ("error", "withheld") for s in dossier.searches
+    )
 
 
 def is_transferred(row: MatrixRow, dossier: Dossier) -> bool:
-    from engine.playbooks.workings import results_of
-
-    done = {task.playbook.name: each for task, result in results_of(dossier) for each in found_in(result, Transfers)}
+    done = {}  # By playbook, the result of its step with transfer claims.
+    for step, result in dossier.workings.results.items():
+        with suppress(msgspec.ValidationError):
+            done[step.partition("/")[0]] = msgspec.convert(result, Transfers)
     if row.kind == "analogy":
         return any(set(row.claims) <= set(claim.mechanism.claims) for each in done.values() for claim in each.claims)
     cases = {section.id for section in dossier.plan.sections if section.opened_by in done}

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from engine.playbooks.checkers.base import quotes_of
 from engine.playbooks.checkers.matrix import is_told, numbers_of, origins, separates, was_searched
 from engine.playbooks.pen import Cell, Pen
-from engine.reading.words import fold
 from engine.report.phrases import listed
 from engine.report.tree import Block, heading, item_list, paragraph, table
+from engine.text.words import fold
 from store.records.dossier import Dossier
 from store.records.matrix import Matrix, MatrixRow
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from engine.playbooks.checkers.base import copies, is_tally, quotes_of, with_copies_as_one
 from engine.playbooks.pen import Pen
 from engine.playbooks.shapes import Fact, Hypothesis, Inference, Verdict
-from engine.reading.words import fold
 from engine.report.tree import Block, heading, paragraph, table
+from engine.text.words import fold
 from store.records.base import Record
 from store.records.dossier import Dossier
 

@@ -9,8 +9,8 @@ from typing import Any
 from engine.derived import finance
 from engine.derived.formula import Series, as_series, evaluate, parsed
 from engine.derived.inputs import value_of
+from engine.exports.privacy import public_address
 from engine.playbooks.checkers.cash_flows import SWING, Deal, Line, Model, Option, substituted
-from engine.report.formats.privacy import public_address
 from engine.report.phrases import phrase
 from store.records.dossier import Dossier
 

@@ -3,11 +3,12 @@
 import io
 import zipfile
 
-from lxml import etree
 from msgspec.structs import replace
 
-from engine.reading.dates import date_in
+from engine.reading.decoding import RawDocument
 from engine.reading.errors import Unreadable, over_limit
+from engine.reading.formats.sheet_survey import xml_part
+from engine.text.dates import date_in
 from store.records.evidence import Page
 from store.records.options import Limits
 
@@ -16,7 +17,8 @@ PLACEHOLDERS = {"python-docx", "python-pptx", "openpyxl", "word document", "powe
 BYTES_PER_ELEMENT = 100  # What a parsed XML element takes in memory, at the least.
 
 
-def read_office(data: bytes, url: str, limits: Limits) -> Page:
+def read(raw: RawDocument) -> Page:
+    data, url, limits = raw.data, raw.url, raw.limits
     from engine.reading.formats.sheets import read_workbook
 
     if not data.startswith(b"PK"):
@@ -65,13 +67,6 @@ def check_unpacked_size(package: zipfile.ZipFile, limits: Limits, *, as_trees: b
                 elements += piece.count(b"<") - piece.count(b"</") if member.filename.endswith(("xml", "rels")) else 0
         if as_trees and elements * BYTES_PER_ELEMENT > max(limits.file_bytes, Limits().file_bytes):
             raise too_large
-
-
-def xml_part(package: zipfile.ZipFile, name: str) -> etree._Element:
-    """An empty element if the package has no such part."""
-    if name not in package.namelist():
-        return etree.Element("none")
-    return etree.fromstring(package.read(name), etree.XMLParser(resolve_entities=False))
 
 
 def with_properties(page: Page, package: zipfile.ZipFile) -> Page:

@@ -9,11 +9,12 @@ from typing import Any
 
 import pypdfium2
 
-from engine.reading.dates import date_in
+from engine.reading.decoding import RawDocument
 from engine.reading.errors import Unreadable, over_limit
 from engine.reading.formats.pdf_lines import Run, runs_of
 from engine.reading.formats.pdf_prose import Prose
 from engine.reading.stopping import stop_if_unwanted
+from engine.text.dates import date_in
 from store.records.evidence import Page, Unread
 from store.records.options import Limits
 
@@ -26,7 +27,8 @@ PIECE = 1 << 16
 STAMP = 40  # Characters a page: a scan often has a page number or a scanner's mark as text.
 
 
-def read_pdf(data: bytes, url: str, limits: Limits) -> Page:
+def read(raw: RawDocument) -> Page:
+    data, url, limits = raw.data, raw.url, raw.limits
     check_unpacked_size(data, limits)
     with PDFIUM, closing(open_pdf(data)) as document:
         if len(document) > limits.file_pages:

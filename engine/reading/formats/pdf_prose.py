@@ -9,7 +9,7 @@ from engine.reading import layout
 from engine.reading.formats.grids import document_table, may_be_header
 from engine.reading.formats.pdf_lines import LINE_END_HYPHEN, MONO_WIDTH, Run
 from engine.reading.formats.pdf_tables import Table, rows_of, with_tables
-from engine.reading.sentences import sentence_spans
+from engine.text.sentences import sentence_spans
 
 LEADER = re.compile(r"(?:\. ?){5} ?[\divx, ]*$")  # The dots and page number that end a line of contents.
 CONTENTS = re.compile("(?:table of )?contents|目 ?[次录]", re.IGNORECASE)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from lxml import etree
 
 from engine.reading.errors import Unreadable, over_limit
-from engine.reading.formats.office import xml_part
 from engine.reading.stopping import stop_if_unwanted
 from store.records.options import Limits
 
@@ -118,3 +117,10 @@ def check_open_document(package: zipfile.ZipFile, limits: Limits) -> None:
 
 def repeats(element: etree._Element) -> int:
     return next((int(count) for name, count in element.items() if str(name).endswith("-repeated")), 1)
+
+
+def xml_part(package: zipfile.ZipFile, name: str) -> etree._Element:
+    """An empty element if the package has no such part."""
+    if name not in package.namelist():
+        return etree.Element("none")
+    return etree.fromstring(package.read(name), etree.XMLParser(resolve_entities=False))

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from engine.reading import layout
-from engine.reading.dates import date_in
+from engine.reading.decoding import RawDocument
 from engine.reading.formats.data import csv_blocks, json_blocks
+from engine.text.dates import date_in
 from store.records.evidence import Page
 
 if TYPE_CHECKING:
@@ -29,6 +30,10 @@ MOST_MARKS, LONGEST_MARKDOWN = 200_000, 10_000_000
 HEADING = re.compile(r"(#{1,6}) +(.+)")
 FIELD = re.compile(r"[\w ]{1,20}: ")  # As in the head of an e-mail.
 RULE = re.compile(r"\s*([-=~*_])\1{2,}\s*")
+
+
+def read(raw: RawDocument) -> Page:
+    return read_text(raw.text, raw.url)
 
 
 def read_text(text: str, url: str) -> Page:

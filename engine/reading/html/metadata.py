@@ -8,9 +8,9 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from engine.reading.dates import date_in, date_in_address
 from engine.reading.html.tree import find, text_of
 from engine.reading.layout import tidy
+from engine.text.dates import date_in, date_in_address
 from store.records.evidence import Page
 
 TITLE_BREAK = re.compile(r" (?:[-|–—·•»]|::) |｜| ?\| ?")

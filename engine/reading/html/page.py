@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from engine.reading import layout
 from engine.reading.addresses import web_parts
-from engine.reading.errors import Unreadable
+from engine.reading.decoding import RawDocument
+from engine.reading.errors import Unreadable, over_limit
 from engine.reading.html.article import article_blocks
 from engine.reading.html.blocks import Block, blocks_of
 from engine.reading.html.metadata import dates_in_text, describe
@@ -16,6 +17,7 @@ from engine.reading.html.outline import outlined
 from engine.reading.html.tree import find, parse, size_of, text_of
 from engine.reading.walls import refuse_wall
 from store.records.evidence import Link, Page
+from store.records.options import Limits
 
 SCRAP = 200  # Characters: a text this short may be all that is left of a wall.
 # A chapter's table of contents is no part of its text, but research follows its links. A site's sidebar is not one.
@@ -23,6 +25,16 @@ CONTENTS = (
     "//*[@class='toc' or starts-with(@class, 'toctree-wrapper')][not(ancestor-or-self::nav or ancestor::aside)]"
     "//a[@href][not(starts-with(@href, '#'))]"
 )
+BYTES_PER_TAG = 40  # A tag costs far more time and memory than its own few bytes.
+
+
+def read(raw: RawDocument) -> Page:
+    most = raw.limits.page_bytes
+    if len(raw.data) > most:
+        raise over_limit("too large", "page_bytes", most)
+    if raw.text.count("<") * BYTES_PER_TAG > max(most, Limits().page_bytes):
+        raise over_limit("too many tags", "page_bytes", most)
+    return read_html(raw.text, raw.url)
 
 
 def read_html(markup: str, url: str) -> Page:

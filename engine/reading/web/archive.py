@@ -6,11 +6,11 @@ from datetime import UTC, date, datetime
 from http import HTTPStatus
 from urllib.parse import urlencode
 
-from engine.pacing import Pace, Resting
-from engine.reading.dates import date_in
 from engine.reading.errors import BadStatus, Unreadable
 from engine.reading.web.fetcher import PER_HOST, Fetcher
 from engine.reading.web.transfer import Reply
+from engine.settings.pacing import Pace, Resting
+from engine.text.dates import date_in
 
 WAYBACK = "https://web.archive.org"
 STAMP = re.compile(r"/web/(\d{14})")

@@ -14,12 +14,12 @@ from typing import Any
 import httpx
 from socksio import SOCKSError
 
-from engine.endpoints import retry_after
-from engine.pacing import Pace, Resting, forget_old_paces
 from engine.reading.addresses import ASK_FOR_CONTACT, on_site, user_agent, web_parts
 from engine.reading.errors import BadStatus, Disallowed, Refused, Unreachable, Unreadable, over_limit
 from engine.reading.web.guard import Guard
 from engine.reading.web.transfer import Connector, Reply, transfer
+from engine.settings.http import retry_after
+from engine.settings.pacing import Pace, Resting, forget_old_paces
 from store.records.evidence import Validator
 from store.records.options import Options
 

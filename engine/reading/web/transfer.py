@@ -9,8 +9,8 @@ from typing import Any
 
 import httpx
 
-from engine.endpoints import certificates, proxy_for
 from engine.reading.errors import Unreachable, Unreadable, over_limit
+from engine.settings.http import certificates, proxy_for
 from store.records.options import Limits
 
 CONNECTING = {"connect": 10}  # Seconds.

@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 import httpx
 
-from engine.reading.words import stop_words
 from engine.search.base import SearchRequest
 from engine.search.provider import HITS, Found, SearchFailed, one_line, web_hit
 from engine.search.web import WebProvider
+from engine.text.words import stop_words
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
 MOST_WORDS = 8

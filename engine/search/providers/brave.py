@@ -6,11 +6,11 @@ import math
 
 import httpx
 
-from engine.keys import how_to_set
-from engine.reading.words import terms
 from engine.search.base import SearchRequest
 from engine.search.provider import HITS, Found, SearchFailed, language_of, one_line, web_hit
 from engine.search.web import WebProvider, records
+from engine.settings.keys import how_to_set
+from engine.text.words import terms
 
 MOST_WORDS, MOST_CHARS = 50, 400
 # Any code that Brave does not list is an error, and with none it looks for English.
@@ -25,7 +25,6 @@ REGIONAL = {"pt-pt": "pt-pt", "zh-hant": "zh-hant", "zh-hk": "zh-hant", "zh-tw":
 class Brave(WebProvider):
     name = "brave"
     url = "https://api.search.brave.com"
-    keyed = "always"
     rate = (50, 1)
 
     def request(self, request: SearchRequest) -> httpx.Request:

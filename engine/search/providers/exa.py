@@ -5,9 +5,9 @@ import math
 
 import httpx
 
+from engine.retrieval import snippet_of
 from engine.search.base import SearchRequest
 from engine.search.provider import COPY_CHARS, HITS, Found, web_hit
-from engine.search.snippets import snippet_of
 from engine.search.web import WebProvider, records
 from store.records.usage import Usage
 
@@ -15,7 +15,6 @@ from store.records.usage import Usage
 class Exa(WebProvider):
     name = "exa"
     url = "https://api.exa.ai"
-    keyed = "always"
     rate = (5, 1)
 
     def request(self, request: SearchRequest) -> httpx.Request:

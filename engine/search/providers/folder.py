@@ -14,7 +14,7 @@ from engine.reading.own_outputs import has_own_marks, is_own_text
 from engine.reading.secrets import holds_secret
 from engine.reading.stopping import Stopped, on_thread
 from engine.search.provider import Setup
-from engine.search.providers.library import Library
+from engine.search.providers.library import StoredPages
 from engine.search.walking import ON_PURPOSE, OWN_OUTPUT, SECRET, walk
 from store.database import Database
 from store.library import IndexedFile, forget_files, indexed_files, partly_read_files, record_files
@@ -39,7 +39,7 @@ class Indexed:
     late: int  # New or changed files that the time did not reach.
 
 
-class Folder(Library):
+class Folder(StoredPages):
     name = "files"
     own = True
     under: str

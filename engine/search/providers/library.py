@@ -5,10 +5,10 @@ from contextlib import closing
 from typing import TypeVar
 
 from engine.reading.stopping import on_thread
-from engine.reading.words import fold, stop_words, terms
+from engine.retrieval import snippet_of
 from engine.search.base import Hit, SearchRequest
 from engine.search.provider import HITS, Found, Provider
-from engine.search.snippets import snippet_of
+from engine.text.words import fold, stop_words, terms
 from store.database import Database, database_file, open_database
 from store.library import is_supplied, load_page, search_pages
 
@@ -16,7 +16,7 @@ T = TypeVar("T")
 PUBLIC = ("http://", "https://", "pydoc:")
 
 
-class Library(Provider):
+class StoredPages(Provider):
     name = "library"
     outside = False
     under: str | None = None  # Search the indexed files whose path starts so, and not the pages that runs have read.

@@ -11,14 +11,14 @@ from msgspec.structs import replace
 
 from engine.errors import BadInput
 from engine.reading.errors import Unreadable
+from engine.retrieval import snippet_of
 from engine.search.base import Hit, SearchRequest
 from engine.search.mcp_session import Session
 from engine.search.provider import HITS, Found, Provider, SearchFailed, Setup, Unavailable, web_hit
-from engine.search.snippets import snippet_of
-from engine.settings_file import settings_path
+from engine.settings.file import settings_path
 from store.library import save_page
 from store.records.base import digest
-from store.records.options import McpServer
+from store.records.options import McpServer, Options
 
 # Tools agree on no shape for a result, so each field is looked for under its common names.
 FIELDS = {
@@ -76,7 +76,7 @@ class McpFetcher:
     """The server is started for the first page, and kept for the rest."""
 
     def __init__(self, server: McpServer, seconds: float) -> None:
-        self.server, self.seconds = server, seconds
+        self.name, self.server, self.seconds = server.name, server, seconds
         self.session: Session | None = None
 
     async def text_of(self, url: str) -> str:
@@ -90,6 +90,11 @@ class McpFetcher:
     async def aclose(self) -> None:
         if self.session:
             await self.session.aclose()
+
+
+def page_servers(options: Options, *, allow_paid: bool = True) -> list[McpFetcher]:
+    servers = (server for server in options.mcp if server.role == "fetch" and (allow_paid or not server.paid))
+    return [McpFetcher(server, options.limits.fetch_seconds) for server in servers]
 
 
 def as_text(text: str, structured: Any) -> str:

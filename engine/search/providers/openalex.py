@@ -22,7 +22,6 @@ logging.getLogger("httpx").setLevel(logging.WARNING)  # It logs each URL, and he
 class OpenAlex(WebProvider):
     name = "openalex"
     url = "https://api.openalex.org"
-    keyed = "optional"
     rate = (10, 1)
 
     def request(self, request: SearchRequest) -> httpx.Request:

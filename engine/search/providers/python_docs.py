@@ -5,7 +5,7 @@ import math
 
 from engine.search.base import SearchRequest
 from engine.search.provider import Found, SearchFailed, Setup
-from engine.search.providers.library import Library
+from engine.search.providers.library import StoredPages
 from engine.search.sphinx_text import stored_text
 from store.database import Database
 from store.library import IndexedFile, forget_files, indexed_files, page_digest, record_files
@@ -14,7 +14,7 @@ from store.records.evidence import Page
 SITE = "Python Language Reference"
 
 
-class PythonDocs(Library):
+class PythonDocs(StoredPages):
     name = "python-docs"
     under = "pydoc:"
 

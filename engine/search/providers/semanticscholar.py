@@ -14,7 +14,6 @@ FIELDS = "title,abstract,url,year,publicationDate,externalIds,openAccessPdf"
 class SemanticScholar(WebProvider):
     name = "semanticscholar"
     url = "https://api.semanticscholar.org"
-    keyed = "optional"
     rate = (1, 1)
 
     def request(self, request: SearchRequest) -> httpx.Request:

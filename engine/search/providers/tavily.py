@@ -15,7 +15,6 @@ MOST_CHARS = 399
 class Tavily(WebProvider):
     name = "tavily"
     url = "https://api.tavily.com"
-    keyed = "always"
     rate = (100, 60)
     quota_spent = (432, 433)
 

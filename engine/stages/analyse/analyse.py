@@ -4,31 +4,30 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from engine.analysts.base import Excerpt, Pick
-from engine.analysts.statistics import TextAnalyst
+from engine.analysts.base import EXCERPT_CHARS, Excerpt, Pick
+from engine.analysts.registry import analyst_without_model
 from engine.errors import RunFailed
 from engine.playbooks.conclusions import with_playbooks
-from engine.reading.passages import passages
-from engine.reading.ranking import best_passages, closest_passages
-from engine.stages.bench import Bench
+from engine.retrieval import closest_passages, excerpts_of
 from engine.stages.rounds.merge import add_claims
-from engine.stages.rounds.researcher import EXCERPT_CHARS
+from engine.stages.tools import Tools
+from engine.text.passages import passages
 from store.records.dossier import Dossier
 from store.records.events import Notice
 from store.records.evidence import Note
 from store.records.rounds import CUT_SHORT
 
 
-async def analyse(dossier: Dossier, bench: Bench) -> Dossier:
+async def analyse(dossier: Dossier, tools: Tools) -> Dossier:
     if not dossier.sources:
         raise RunFailed(f"No source could be read, so there is no report. {why_nothing_was_read(dossier)}")
     if not any(cover.sufficient or cover.answered for cover in dossier.coverage.values()):
-        bench.emit(Notice("No sub-question is fully answered. Try a narrower question, or add a source.", "warning"))
+        tools.emit(Notice("No sub-question is fully answered. Try a narrower question, or add a source.", "warning"))
     if not dossier.claims:
         dossier = await with_nearest_evidence(dossier)
     notes = [note for note in dossier.notes if not is_about_an_earlier_draft(note)]
     dossier = replace(dossier, notes=(*notes, *unsupplied_sections(dossier)))
-    return replace(dossier, analysis=with_playbooks(await bench.analyst.analyse(dossier), dossier))
+    return replace(dossier, analysis=with_playbooks(await tools.analyst.analyse(dossier), dossier))
 
 
 def is_about_an_earlier_draft(note: Note) -> bool:
@@ -56,9 +55,9 @@ def why_nothing_was_read(dossier: Dossier) -> str:
 async def with_nearest_evidence(dossier: Dossier) -> Dossier:
     """With a source read, the report is never empty: it has what text statistics find, or else the nearest passages."""
     sources = [source for source in dossier.sources.values() if not source.distrusted]
-    analyst = TextAnalyst(dossier.run.options.method)
+    analyst = analyst_without_model(dossier.run.options)
     for section in dossier.plan.sections:
-        excerpts = [Excerpt(s.page, best_passages(s.page, section.question, EXCERPT_CHARS)) for s in sources]
+        excerpts = [Excerpt(s.page, excerpts_of([s.page], section.question, EXCERPT_CHARS)[0]) for s in sources]
         reading = await analyst.pick_evidence(dossier, section, excerpts)
         dossier = add_claims(dossier, section.id, ((sources[pick.excerpt], pick) for pick in reading.picks))
     for source in sources[:3] if not dossier.claims else ():

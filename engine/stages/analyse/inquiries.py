@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from engine.models.budget import MOST_INQUIRIES, QUERIES_AN_INQUIRY
 from engine.playbooks.shapes import Inquiry
 from engine.report.inline import one_line
-from engine.stages.bench import Bench
 from engine.stages.plan.sections import last_section_number
 from engine.stages.rounds.queries import gist
 from engine.stages.rounds.rounds import announce_round, gather_evidence
+from engine.stages.tools import Tools
 from store.records.dossier import Dossier
 from store.records.plan import Query, Section
 from store.records.rounds import CUT_SHORT, Coverage
@@ -35,10 +35,10 @@ def with_inquiries(inquiries: Sequence[Inquiry], playbook: str, dossier: Dossier
     return replace(dossier, plan=plan, agenda=replace(dossier.agenda, queries=tuple(queries)))
 
 
-async def inquire(dossier: Dossier, bench: Bench) -> Dossier:
+async def inquire(dossier: Dossier, tools: Tools) -> Dossier:
     """The next step weighs what it finds, so there is no reflection, and coverage stays as it was."""
     last, agenda = dossier.rounds[-1], dossier.agenda
-    dossier = await gather_evidence(dossier, agenda.queries, bench)
+    dossier = await gather_evidence(dossier, agenda.queries, tools)
     covers = {cover.section: cover for cover in last.sections}
     for section in dict.fromkeys(query.section for query in agenda.queries):
         claims = dossier.claims_in(section)
@@ -46,7 +46,7 @@ async def inquire(dossier: Dossier, bench: Bench) -> Dossier:
         covers[section] = Coverage(section, 100 * bool(claims), True, len(claims), len(sources), (), bool(claims))
     round = replace(dossier.rounds[-1], coverage=last.coverage, sections=tuple(covers.values()))
     dossier = replace(dossier, rounds=(*dossier.rounds[:-1], round))
-    announce_round(dossier, bench)
+    announce_round(dossier, tools)
     return dossier
 
 

@@ -7,23 +7,23 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from engine.analysts.model import stepping
+from engine.analysts.base import Analyst
+from engine.analysts.editing import StepResponse
 from engine.derived.formula import BadFormula
 from engine.derived.values import Calculation, calculate
-from engine.jobs.journal import CallFailed, CutShort
+from engine.journal import CallFailed
 from engine.models.budget import ceiling_for, has_review, seconds_for
-from engine.models.calls import Caller
 from engine.playbooks.checkers import CHECKERS
 from engine.playbooks.choosing import following
 from engine.playbooks.conclusions import concluded
 from engine.playbooks.shapes import Fact, Hypothesis, Inference, Inquiry, Verdict, found_in
-from engine.playbooks.workings import Task, handed_to, result_at, stored_playbooks, with_workings, workings_of
+from engine.playbooks.workings import Task, handed_to, result_at, stored_playbooks
 from engine.report.inline import one_line
 from engine.report.phrases import phrase
 from engine.report.remarks import known_to, remark
 from engine.stages.analyse.inquiries import with_inquiries
-from engine.stages.bench import Bench
 from engine.stages.rounds.queries import gist
+from engine.stages.tools import Tools
 from store.records.dossier import Dossier
 from store.records.events import Notice, PlanMade
 from store.records.plan import Extra
@@ -36,7 +36,7 @@ MOST_HYPOTHESES = 8
 def tasks_after_research(dossier: Dossier) -> list[Task]:
     """All that may be due, in order. A playbook that is handed over to takes even its first steps now."""
     reviewed = has_review(dossier.plan, dossier.run.options)
-    named = workings_of(dossier).named
+    named = dossier.workings.named
     return [
         Task(playbook, step)
         for playbook in stored_playbooks(dossier)
@@ -59,7 +59,7 @@ def is_due(task: Task, dossier: Dossier) -> bool:
 
 def in_this_edition(dossier: Dossier) -> Dossier:
     """Work that is taken up again keeps only what was done with the plan."""
-    workings = workings_of(dossier)
+    workings = dossier.workings
     if workings.edition == dossier.run.edition or not workings.files:
         return dossier
     named = [playbook for playbook in stored_playbooks(dossier) if playbook.name in workings.named]
@@ -71,54 +71,52 @@ def in_this_edition(dossier: Dossier) -> Dossier:
         faults={key: count for key, count in workings.faults.items() if key in kept},
         objections=(),
     )
-    return replace(with_workings(dossier, workings), plan=following(dossier.plan, named))
+    return replace(replace(dossier, workings=workings), plan=following(dossier.plan, named))
 
 
-async def take_steps_with_the_plan(dossier: Dossier, bench: Bench) -> Dossier:
+async def take_steps_with_the_plan(dossier: Dossier, tools: Tools) -> Dossier:
     for playbook in stored_playbooks(dossier):
         for step in playbook.steps if playbook.name in dossier.plan.playbooks else ():
             if step.when == "plan":
-                dossier = await attempt(Task(playbook, step), dossier, bench)
+                dossier = await attempt(Task(playbook, step), dossier, tools)
     return dossier
 
 
-async def take_step(task: Task, dossier: Dossier, bench: Bench) -> Dossier:
+async def take_step(task: Task, dossier: Dossier, tools: Tools) -> Dossier:
     before, dossier = dossier.plan, in_this_edition(dossier)
     run, plan = dossier.run, dossier.plan
     if task.playbook.name not in plan.playbooks:
         followed = [p for p in stored_playbooks(dossier) if p.name in (*plan.playbooks, task.playbook.name)]
         dossier = replace(dossier, plan=following(plan, followed))
     # What is kept for writing stays kept.
-    bench.journal.ceiling = ceiling_for(replace(plan, extra=Extra()), run.brief, run.options, rounds=True)
+    tools.journal.ceiling = ceiling_for(replace(plan, extra=Extra()), run.brief, run.options, rounds=True)
     ends = [seconds_for(run.brief, run.options, rounds=rounds) or float("inf") for rounds in (True, False)]
     if 2 * run.seconds > sum(ends):
-        bench.journal.cut_short("deadline")
-    dossier = await attempt(task, dossier, bench)
+        tools.journal.cut_short("deadline")
+    dossier = await attempt(task, dossier, tools)
     if dossier.plan != before:
-        bench.emit(PlanMade(dossier.plan))
+        tools.emit(PlanMade(dossier.plan))
     return dossier
 
 
-async def attempt(task: Task, dossier: Dossier, bench: Bench) -> Dossier:
+async def attempt(task: Task, dossier: Dossier, tools: Tools) -> Dossier:
     try:
-        if bench.caller is None:
-            raise CutShort("it needs a model")
         if task.step.objects_to:
-            return await hear_objections(bench.caller, task, dossier)
-        result = await stepping.take(bench.caller, task, dossier)
-        return with_result(task, *await checked(bench.caller, task, result, dossier), dossier)
+            return await hear_objections(tools.analyst, task, dossier)
+        result = await tools.analyst.take_step(task, dossier)
+        return with_result(task, *await checked(tools.analyst, task, result, dossier), dossier)
     except CallFailed as failure:
-        bench.fell_back.add("playbook")
-        bench.emit(Notice(f"The step {task.key} could not be done ({failure}).", "warning"))
-        workings = workings_of(dossier)
-        return with_workings(dossier, replace(workings, faults=workings.faults | {task.key: NOT_DONE}))
+        tools.fell_back.add("playbook")
+        tools.emit(Notice(f"The step {task.key} could not be done ({failure}).", "warning"))
+        workings = dossier.workings
+        return replace(dossier, workings=replace(workings, faults=workings.faults | {task.key: NOT_DONE}))
 
 
-async def checked(caller: Caller, task: Task, result: Any, dossier: Dossier) -> tuple[Any, int]:
+async def checked(analyst: Analyst, task: Task, result: Any, dossier: Dossier) -> tuple[Any, int]:
     """A faulty result is sent back once. What is still faulty then is left out, and counted."""
     if faults := list(faults_in(task, result, dossier)):
         with suppress(CallFailed):
-            result = await stepping.take_again(caller, task, dossier, result, faults[:20])
+            result = await analyst.take_step(task, dossier, result, faults[:20])
             faults = list(faults_in(task, result, dossier))
     if faults and task.step.checker and (result := CHECKERS[task.step.checker].salvage(result, dossier)) is None:
         raise CallFailed(f"its checker rejected it: {faults[0]}")
@@ -143,9 +141,9 @@ def faults_in(task: Task, result: Any, dossier: Dossier) -> Iterator[str]:
 
 
 def with_result(task: Task, result: Any, faults: int, dossier: Dossier) -> Dossier:
-    workings = workings_of(dossier)
+    workings = dossier.workings
     results = workings.results | {task.key: msgspec.to_builtins(result)}
-    dossier = with_workings(dossier, replace(workings, results=results, faults=workings.faults | {task.key: faults}))
+    dossier = replace(dossier, workings=replace(workings, results=results, faults=workings.faults | {task.key: faults}))
     if task.step in task.playbook.review:
         return dossier
     proposed = (one_line(each.hypothesis)[:300] for each in found_in(result, Hypothesis))
@@ -155,22 +153,22 @@ def with_result(task: Task, result: Any, faults: int, dossier: Dossier) -> Dossi
     return with_inquiries(list(found_in(result, Inquiry)), task.playbook.name, dossier)
 
 
-async def hear_objections(caller: Caller, review: Task, dossier: Dossier) -> Dossier:
+async def hear_objections(analyst: Analyst, review: Task, dossier: Dossier) -> Dossier:
     """The step that is objected to answers. Only a result that really differs counts as changed."""
     task = Task(review.playbook, review.playbook.step(review.step.objects_to))
-    raised, before = await stepping.object_to(caller, review, dossier), task.result(dossier)
-    responses: dict[int, stepping.Response] = {}
+    raised, before = await analyst.object_to_step(review, dossier), task.result(dossier)
+    responses: dict[int, StepResponse] = {}
     with suppress(CallFailed):
         if raised:
-            result, answers = await stepping.reconsider(caller, task, dossier, raised)
-            dossier, responses = with_result(task, *await checked(caller, task, result, dossier), dossier), answers
+            result, answers = await analyst.reconsider_step(task, dossier, raised)
+            dossier, responses = with_result(task, *await checked(analyst, task, result, dossier), dossier), answers
     known, differs = known_to(dossier), task.result(dossier) != before
 
-    def settled(text: str, answer: stepping.Response) -> Objection:
+    def settled(text: str, answer: StepResponse) -> Objection:
         response = remark(answer.response, known) if differs or not answer.changed else ""
         text = remark(text, known) or phrase(dossier.plan, "objection_unsourced")
         return Objection(text, "changed" if answer.changed and differs else "stands", response)
 
-    objections = (settled(text, responses.get(n, stepping.Response(n, False, ""))) for n, text in enumerate(raised))
-    workings = workings_of(dossier)
-    return with_workings(dossier, replace(workings, objections=(*workings.objections, *objections)))
+    objections = (settled(text, responses.get(n, StepResponse(n, False, ""))) for n, text in enumerate(raised))
+    workings = dossier.workings
+    return replace(dossier, workings=replace(workings, objections=(*workings.objections, *objections)))

@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from engine.derived.inputs import users_words
-from engine.gates.support import new_facts
 from engine.gates.verdicts import evidence_of
 from engine.playbooks.checkers.base import quotes_of
-from engine.reading.words import terms
+from engine.support import new_facts
+from engine.text.words import terms
 from store.records.analysis import Conclusion
 from store.records.dossier import Dossier
 

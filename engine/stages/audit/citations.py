@@ -10,9 +10,10 @@ from engine.report.inline import markdown_parser
 from engine.report.parse import FRONT_MATTER
 from engine.stages.audit.entries import Entry
 from engine.stages.audit.notation import CODE_END, CODE_START, OUR_MARKS
-from engine.stages.audit.numbering import Numbering, Reference
+from engine.stages.audit.numbering import Numbering
 from engine.stages.audit.references import take_references
 from engine.stages.audit.rewriting import Rewriting
+from store.records.audit import Reference
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

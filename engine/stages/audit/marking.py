@@ -15,7 +15,7 @@ from engine.report.parse import parse
 from engine.report.phrases import phrase, said
 from engine.report.sources import run_stamp
 from engine.report.tree import Block, Citation, Place, Row, Sentence, edit, heading, item_list, paragraph, table, walk
-from engine.stages.audit.numbering import Reference
+from store.records.audit import Reference
 from store.records.dossier import Dossier
 from store.records.plan import Plan
 from store.records.report import Check, Finding, GateResult, Statement

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.gates.evidence import Case, Support
 from engine.gates.statements import Found
 from engine.gates.verdicts import by_rules
-from engine.reading.passages import evidence_at
-from engine.reading.ranking import closest_passages
-from engine.reading.words import roots
+from engine.retrieval import closest_passages
+from engine.text.evidence import Case, Support
+from engine.text.passages import evidence_at
+from engine.text.words import roots
 from store.records.evidence import Quote, Source
 
 CANDIDATES = 6  # Of each page.

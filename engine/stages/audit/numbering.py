@@ -6,21 +6,14 @@ from collections.abc import Sequence
 from itertools import count
 
 from engine.reading.addresses import canonical
-from engine.reading.words import fold
 from engine.stages.audit.entries import Entry
-from store.records.base import Record
+from engine.text.words import fold
+from store.records.audit import Reference
 
 SAME_AGAIN = re.compile(r"\W*(?:ibid|id\.|idem|同上)", re.IGNORECASE)
 LATIN_WORD = re.compile("[a-z]+")
 AUTHORS_REACH = 120  # Characters at the start of an entry.
 LARGEST = 9_999  # Of the report's own numbers that are kept.
-
-
-class Reference(Record, frozen=True):
-    number: int
-    url: str  # Empty if the report gives none.
-    title: str = ""
-    listed: bool = True  # False for a citation that the report's list lacks.
 
 
 class Numbering:

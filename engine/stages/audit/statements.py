@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from engine.gates.statements import WORD, Found, find_statements
-from engine.reading.words import word_count
 from engine.report.markers import LABELS, SENTENCE_END, take_markers
 from engine.report.tree import Block, Citation, Place, Row
+from engine.text.words import word_count
 from store.records.dossier import Dossier
 from store.records.report import Frame
 

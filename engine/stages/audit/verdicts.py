@@ -7,12 +7,12 @@ from dataclasses import replace as changed
 
 from engine.gates.statements import Found
 from engine.gates.verdicts import decide, ruling
-from engine.reading.words import roots
 from engine.stages.audit.matching import Match, best_match
 from engine.stages.audit.statements import Asserted
-from engine.stages.bench import Bench
 from engine.stages.review.repair import language_of_page
 from engine.stages.review.rulings import with_judgments
+from engine.stages.tools import Tools
+from engine.text.words import roots
 from store.records.dossier import Dossier
 from store.records.evidence import Source
 from store.records.report import Statement
@@ -31,32 +31,32 @@ POINTING = frozenset(roots("et al documentation docs manual page article paper s
 
 
 async def judge_statements(
-    asserted: Sequence[Asserted], dossier: Dossier, titles: Mapping[int, str], unread: Mapping[int, str], bench: Bench
+    asserted: Sequence[Asserted], dossier: Dossier, titles: Mapping[int, str], unread: Mapping[int, str], tools: Tools
 ) -> tuple[list[Statement], Dossier]:
     """`titles` holds what the report calls each reference, and `unread` why it could not be read."""
     languages = {number: language_of_page(source.page) for number, source in dossier.sources.items()}
     language = dossier.plan.language
     read = [[dossier.sources[n] for n in each.found.sentence.sources if n in dossier.sources] for each in asserted]
     foreign = [next((languages[s.number] for s in own if languages[s.number] != language), "") for own in read]
-    translations = await translated([each.found.sentence.text for each in asserted], foreign, bench)
+    translations = await translated([each.found.sentence.text for each in asserted], foreign, tools)
     matches = []
     for n, each in enumerate(asserted):
         found = without_attribution(without_label(each.found, read[n]), read[n], titles)
         matches.append(best_match(found, read[n], translations.get(n, "")))
         await asyncio.sleep(0)  # So that a long report can be paused.
     unclear = (match.case for match in matches if match and match.support.verdict == "unclear")
-    dossier = await with_judgments(unclear, dossier, bench.judge, again=True)
+    dossier = await with_judgments(unclear, dossier, tools.judge, again=True)
     blind = [bool(other) and n not in translations for n, other in enumerate(foreign)]
     return [verdict_on(*each, dossier, unread) for each in zip(asserted, matches, blind, strict=True)], dossier
 
 
-async def translated(texts: Sequence[str], languages: Sequence[str], bench: Bench) -> dict[int, str]:
+async def translated(texts: Sequence[str], languages: Sequence[str], tools: Tools) -> dict[int, str]:
     """By position, each statement in the language of the page that it cites, where that is another."""
     asked = []
     for language in sorted(set(languages) - {""}):
         own = [(str(n), text) for n, text in enumerate(texts) if languages[n] == language]
         batches = (dict(own[at : at + TRANSLATED_AT_ONCE]) for at in range(0, len(own), TRANSLATED_AT_ONCE))
-        asked += [bench.analyst.translate(batch, language) for batch in batches]
+        asked += [tools.analyst.translate(batch, language) for batch in batches]
     replies = await asyncio.gather(*asked)
     return {int(key): text for reply in replies for key, text in reply.items() if key.isdecimal() and text.strip()}
 

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from engine.assets import asset_table
-from engine.report.formats.wishes import with_wishes
+from engine.exports.wishes import with_wishes
 from store.records.brief import Brief, Clarification, Question
 from store.records.run import Run, Waiting
 

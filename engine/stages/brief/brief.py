@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.errors import BadInput
-from engine.home import expanded
 from engine.models.budget import refuse_small_budget
+from engine.settings.folders import expanded
 from engine.stages.audit.notation import BARE_URL
 from store.records.brief import Brief
 from store.records.options import Options

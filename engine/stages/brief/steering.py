@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from engine.analysts.statistics.text.keywords import search_words
 from engine.models.budget import budget_for
 from engine.stages.brief.asking import is_yes, with_answers
 from engine.stages.brief.brief import with_caps
@@ -10,6 +9,7 @@ from engine.stages.plan.plan import blank_plan, dated_today, settled
 from engine.stages.rounds.merge import without_sources
 from engine.stages.rounds.queries import gist
 from engine.stages.rounds.web import forbids
+from engine.text.keywords import search_words
 from store.database import Database
 from store.journal import spent_in_all
 from store.records.brief import Brief

@@ -5,20 +5,19 @@ from datetime import date, datetime
 
 from msgspec.structs import replace
 
-from engine.analysts.statistics.text.keywords import search_words
 from engine.models.budget import budget_for
 from engine.playbooks.choosing import adopt
-from engine.playbooks.library import Library, library
-from engine.reading.words import fold, terms
 from engine.report.inline import one_line
 from engine.report.outline import OWN_WORDS
 from engine.report.phrases import built_in_phrases, english_phrases, with_translations
 from engine.stages.analyse.playbooks import take_steps_with_the_plan
-from engine.stages.bench import Bench
 from engine.stages.brief.asking import NeedsUser, ask_before_planning, with_answers
 from engine.stages.brief.brief import LANGUAGE_TAG
 from engine.stages.plan.scouting import scout
 from engine.stages.plan.sections import tidy_sections
+from engine.stages.tools import Tools
+from engine.text.keywords import search_words
+from engine.text.words import fold, terms
 from store.records.brief import Brief
 from store.records.dossier import Dossier
 from store.records.events import Notice, PlanMade
@@ -39,7 +38,8 @@ def today_for(brief: Brief, day: date) -> date:
 
 def dated_today(dossier: Dossier) -> Dossier:
     """For new work on a run that may be months old."""
-    return replace(dossier, plan=replace(dossier.plan, today=today_for(dossier.run.brief, date.today())))
+    today = dossier.run.rework.today if dossier.run.rework else date.today()
+    return replace(dossier, plan=replace(dossier.plan, today=today_for(dossier.run.brief, today)))
 
 
 def blank_plan(run: Run) -> Plan:
@@ -48,29 +48,29 @@ def blank_plan(run: Run) -> Plan:
     return Plan(run.brief.question, today, run.brief.language or "en", "", "", (), ())
 
 
-async def make_plan(dossier: Dossier, bench: Bench) -> Dossier:
+async def make_plan(dossier: Dossier, tools: Tools) -> Dossier:
     run, today = dossier.run, dossier.plan.today
-    ask_before_planning(run, bench.web.searcher.paid)
-    for warning in bench.web.searcher.warnings:
-        bench.emit(Notice(warning, "warning"))
-    known, scouted = library() if bench.caller else Library({}, {}), await scout(run.brief, today, bench)
+    ask_before_planning(run, tools.web.searcher.paid)
+    for warning in tools.web.searcher.warnings:
+        tools.emit(Notice(warning, "warning"))
+    known, scouted = tools.analyst.playbooks(), await scout(run.brief, today, tools)
     for fault in known.broken.values():
-        bench.emit(Notice(f"A playbook was passed over. {fault}", "warning"))
-    plan, questions = await bench.analyst.plan(run.brief, today, scouted)
+        tools.emit(Notice(f"A playbook was passed over. {fault}", "warning"))
+    plan, questions = await tools.analyst.plan(run.brief, today, scouted)
     if questions and not run.brief.clarifications:
         if not run.options.yes:
             raise NeedsUser(Waiting("clarify", questions))
         run = replace(run, brief=with_answers(run.brief, questions, ()))
         for assumed in run.brief.clarifications:
-            bench.emit(Notice(f"Assumed: {assumed.question} {assumed.answer}"))
+            tools.emit(Notice(f"Assumed: {assumed.question} {assumed.answer}"))
     names = (run.brief.playbook,) if run.brief.playbook else plan.playbooks
     if plan.playbooks:  # Only now that it has chosen can the planner be told their methods.
-        plan, _ = await bench.analyst.plan(replace(run.brief, playbook=",".join(names)), today, scouted)
+        plan, _ = await tools.analyst.plan(replace(run.brief, playbook=",".join(names)), today, scouted)
     dossier = adopt(replace(dossier, run=run, plan=plan), names, known)
     plan = with_depth(replace(dossier.plan, one_fact=plan.one_fact and not dossier.plan.playbooks), run.brief)
-    plan = await with_phrases(settled(plan, run.brief, run.options, bench.web.searcher.most_per_search), bench)
-    dossier = await take_steps_with_the_plan(replace(dossier, plan=plan), bench)
-    bench.emit(PlanMade(dossier.plan))
+    plan = await with_phrases(settled(plan, run.brief, run.options, tools.web.searcher.most_per_search), tools)
+    dossier = await take_steps_with_the_plan(replace(dossier, plan=plan), tools)
+    tools.emit(PlanMade(dossier.plan))
     return dossier
 
 
@@ -102,17 +102,17 @@ def settled(plan: Plan, brief: Brief, options: Options, search: Usage) -> Plan:
     return replace(plan, budget=budget_for(plan, brief, options, search))
 
 
-async def with_phrases(plan: Plan, bench: Bench) -> Plan:
+async def with_phrases(plan: Plan, tools: Tools) -> Plan:
     """With the report's fixed wording in its language: built in, or else translated, as a playbook's always is."""
     built_in = built_in_phrases(plan.language)
     own = {key: key.removeprefix(OWN_WORDS) for key in plan.phrases if key.startswith(OWN_WORDS)}
     # A playbook's phrases are keyed by their whole text, so they go to the model under short keys.
     keys = {f"own_{n}": key for n, key in enumerate(own) if plan.language[:2] != "en"}
     wanted = ({} if built_in else english_phrases()) | {short: own[key] for short, key in keys.items()}
-    translated = await bench.analyst.translate(wanted, plan.language) if wanted else {}
+    translated = await tools.analyst.translate(wanted, plan.language) if wanted else {}
     own |= {key: translated[short] for short, key in keys.items() if translated.get(short, "").strip()}
     if not (phrases := built_in or translated):
-        bench.emit(Notice(f"Headings in '{plan.language}' need a model, so they are in English.", "warning"))
+        tools.emit(Notice(f"Headings in '{plan.language}' need a model, so they are in English.", "warning"))
     return replace(plan, phrases=with_translations(phrases) | own)
 
 

@@ -4,13 +4,12 @@ from msgspec.structs import replace
 
 from engine.playbooks.choosing import following
 from engine.playbooks.library import NONE
-from engine.playbooks.workings import stored_playbooks, with_workings, workings_of
+from engine.playbooks.workings import stored_playbooks
 from engine.stages.analyse.playbooks import take_steps_with_the_plan
-from engine.stages.bench import Bench
 from engine.stages.brief.steering import on_top_of_past_work
 from engine.stages.plan.plan import settled, with_phrases
 from engine.stages.plan.sections import last_section_number
-from engine.stages.reflect.state import kept_state, with_state
+from engine.stages.tools import Tools
 from store.records.analysis import Analysis
 from store.records.dossier import Dossier
 from store.records.events import Notice, PlanMade
@@ -24,32 +23,32 @@ def needs_redirecting(dossier: Dossier) -> bool:
     return bool(dossier.agenda.directions) or dossier.run.brief.language not in ("", dossier.plan.language)
 
 
-async def redirect(dossier: Dossier, bench: Bench) -> Dossier:
+async def redirect(dossier: Dossier, tools: Tools) -> Dossier:
     for direction in dossier.agenda.directions:
         follow = add_question if isinstance(direction, Continue) else replace_question
-        dossier = await follow(dossier, direction.text, bench)
+        dossier = await follow(dossier, direction.text, tools)
     if dossier.run.brief.language not in ("", dossier.plan.language):
-        dossier = replace(dossier, plan=await translated(dossier.plan, dossier.run.brief.language, bench))
-    bench.emit(PlanMade(dossier.plan))
+        dossier = replace(dossier, plan=await translated(dossier.plan, dossier.run.brief.language, tools))
+    tools.emit(PlanMade(dossier.plan))
     return replace(dossier, agenda=replace(dossier.agenda, directions=()))
 
 
-async def plan_for(question: str, dossier: Dossier, bench: Bench, note: str) -> Plan:
+async def plan_for(question: str, dossier: Dossier, tools: Tools, note: str) -> Plan:
     """The planner without a model knows these notes by their first words: see `planners_note` in its word list."""
     old, run = dossier.plan, dossier.run
-    named = workings_of(dossier).named
+    named = dossier.workings.named
     brief = replace(run.brief, question=question, language=old.language, notes=(*run.brief.notes, note))
-    plan, _ = await bench.analyst.plan(replace(brief, playbook=",".join(named) or NONE), old.today, ())
+    plan, _ = await tools.analyst.plan(replace(brief, playbook=",".join(named) or NONE), old.today, ())
     plan = following(plan, [playbook for playbook in stored_playbooks(dossier) if playbook.name in named])
     plan = replace(plan, depth=old.depth, phrases=old.phrases, extra=old.extra)
-    return settled(plan, run.brief, run.options, bench.web.searcher.most_per_search)
+    return settled(plan, run.brief, run.options, tools.web.searcher.most_per_search)
 
 
-async def add_question(dossier: Dossier, text: str, bench: Bench) -> Dossier:
+async def add_question(dossier: Dossier, text: str, tools: Tools) -> Dossier:
     """Its sections follow the old ones, which are not researched again."""
     old = dossier.plan
     covered = "; ".join(section.heading for section in old.sections)
-    new = await plan_for(text, dossier, bench, f"This follows up: {old.question} Already covered: {covered}")
+    new = await plan_for(text, dossier, tools, f"This follows up: {old.question} Already covered: {covered}")
     last = last_section_number(old.sections)
     headings = {section.heading for section in old.sections}
     fresh = [section for section in new.sections if section.heading not in headings]
@@ -62,7 +61,7 @@ async def add_question(dossier: Dossier, text: str, bench: Bench) -> Dossier:
         queries=queries,
         topics=tuple(dict.fromkeys((*old.topics, *new.topics))),
         one_fact=False,
-        budget=on_top_of_past_work(new.budget, dossier, bench.journal.db),
+        budget=on_top_of_past_work(new.budget, dossier, tools.journal.db),
     )
     run = replace(
         dossier.run, brief=replace(dossier.run.brief, notes=(*dossier.run.brief.notes, f"Also answer: {text}"))
@@ -72,21 +71,21 @@ async def add_question(dossier: Dossier, text: str, bench: Bench) -> Dossier:
     return replace(dossier, run=run, plan=plan, agenda=agenda)
 
 
-async def replace_question(dossier: Dossier, text: str, bench: Bench) -> Dossier:
-    run, state, old = dossier.run, kept_state(dossier), dossier.plan.question
+async def replace_question(dossier: Dossier, text: str, tools: Tools) -> Dossier:
+    run, state, old = dossier.run, dossier.state, dossier.plan.question
     frames = (
         *(each for each in state.frames if each.outcome != "proposed"),
         Reframed(Reframing("", text), "taken", "user"),
     )
     state = replace(state, frames=frames, rejected=(*state.rejected, Rejected(old, "the user reframed it")))
-    dossier = replace(with_state(dossier, state), run=replace(run, brief=replace(run.brief, question=text)))
-    bench.emit(Notice(f"New frame: {text}"))
-    return await reframe(dossier, text, f"This replaces a mistaken reading of: {old}", bench)
+    dossier = replace(replace(dossier, state=state), run=replace(run, brief=replace(run.brief, question=text)))
+    tools.emit(Notice(f"New frame: {text}"))
+    return await reframe(dossier, text, f"This replaces a mistaken reading of: {old}", tools)
 
 
-async def reframe(dossier: Dossier, question: str, note: str, bench: Bench, within: Budget | None = None) -> Dossier:
+async def reframe(dossier: Dossier, question: str, note: str, tools: Tools, within: Budget | None = None) -> Dossier:
     """The sources stay, to be read for the new sections. The claims and analysis rested on the old frame."""
-    plan, workings = await plan_for(question, dossier, bench, note), workings_of(dossier)
+    plan, workings = await plan_for(question, dossier, tools, note), dossier.workings
     # Under the old ids, the new sections would inherit the old ones' coverage.
     last = last_section_number(dossier.plan.sections)
     ids = {section.id: f"s{last + n}" for n, section in enumerate(plan.sections, 1)}
@@ -95,20 +94,20 @@ async def reframe(dossier: Dossier, question: str, note: str, bench: Bench, with
         sections=tuple(replace(section, id=ids[section.id]) for section in plan.sections),
         queries=tuple(replace(query, section=ids[query.section]) for query in plan.queries),
     )
-    dossier = with_state(dossier, replace(kept_state(dossier), criteria=(), candidates=()))
+    dossier = replace(dossier, state=replace(dossier.state, criteria=(), candidates=()))
     dossier = replace(
-        with_workings(dossier, Workings(workings.files, workings.named)),
-        plan=replace(plan, budget=within or on_top_of_past_work(plan.budget, dossier, bench.journal.db)),
+        replace(dossier, workings=Workings(workings.files, workings.named)),
+        plan=replace(plan, budget=within or on_top_of_past_work(plan.budget, dossier, tools.journal.db)),
         claims={},
         notes=(),
         analysis=Analysis(),
         agenda=replace(dossier.agenda, first_round=len(dossier.rounds) + 1, queries=()),
     )
-    return await take_steps_with_the_plan(dossier, bench)
+    return await take_steps_with_the_plan(dossier, tools)
 
 
-async def translated(plan: Plan, language: str, bench: Bench) -> Plan:
+async def translated(plan: Plan, language: str, tools: Tools) -> Plan:
     names = {"title": plan.title} | {section.id: section.heading for section in plan.sections}
-    names |= {key: text for key, text in (await bench.analyst.translate(names, language)).items() if text.strip()}
+    names |= {key: text for key, text in (await tools.analyst.translate(names, language)).items() if text.strip()}
     sections = tuple(replace(section, heading=names[section.id]) for section in plan.sections)
-    return await with_phrases(replace(plan, language=language, title=names["title"], sections=sections), bench)
+    return await with_phrases(replace(plan, language=language, title=names["title"], sections=sections), tools)

@@ -4,11 +4,11 @@ import asyncio
 import re
 from datetime import date
 
-from engine.analysts.statistics.text.keywords import search_words
 from engine.assets import asset_text
-from engine.reading.words import UNSPACED_RUN, word_count
 from engine.search.base import Hit
-from engine.stages.bench import Bench
+from engine.stages.tools import Tools
+from engine.text.keywords import search_words
+from engine.text.words import UNSPACED_RUN, word_count
 from store.records.brief import Brief
 from store.records.events import SearchEnded, SearchStarted
 from store.records.plan import Query
@@ -18,21 +18,21 @@ BROAD = 4  # Words: a question of no more is too open to plan from alone.
 HITS_A_SEARCH = 6
 
 
-async def scout(brief: Brief, today: date, bench: Bench) -> list[Hit]:
+async def scout(brief: Brief, today: date, tools: Tools) -> list[Hit]:
     if word_count(brief.question) > BROAD and not is_recent(brief.question, today):
         return []
 
     # Before there is a plan, nothing is kept back for the report.
-    metered = bench.web.searcher.metered
-    unasked = [metered.provider.name] if metered and bench.web.capped else []
+    metered = tools.web.searcher.metered
+    unasked = [metered.provider.name] if metered and tools.web.capped else []
 
     async def look(text: str) -> list[Hit]:
-        bench.emit(SearchStarted(0, query := Query("", text, "scout")))
-        results = await bench.web.search(text, brief.language or "en", unasked)
+        tools.emit(SearchStarted(0, query := Query("", text, "scout")))
+        results = await tools.web.search(text, brief.language or "en", unasked)
         outcome: Outcome = (
             "useful" if results.hits else "error" if results.errors and not results.answered else "no results"
         )
-        bench.emit(SearchEnded(0, Search(query, outcome, 0, results.answered, results.errors)))
+        tools.emit(SearchEnded(0, Search(query, outcome, 0, results.answered, results.errors)))
         # Under a cut-off, an undated snippet may tell what happened later. A private one would reach the queries.
         return [hit for hit in results.hits if (hit.published or not brief.before) and not hit.own][:HITS_A_SEARCH]
 

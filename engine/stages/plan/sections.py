@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from engine.reading.words import terms
 from engine.report.inline import one_line
 from engine.report.phrases import built_in_phrases, english_phrases
+from engine.text.words import terms
 from store.records.plan import Plan, Section
 
 MOST_SECTIONS = 7

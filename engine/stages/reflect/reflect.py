@@ -5,12 +5,12 @@ import math
 from msgspec.structs import replace
 
 from engine.analysts.base import Analyst, Reflection
-from engine.analysts.statistics.facets import claims_for
 from engine.models.budget import effort_for
-from engine.reading.words import fold
 from engine.report.unread import share_unread
 from engine.stages.reflect.state import with_thoughts
 from engine.stages.rounds.queries import queries_for_round
+from engine.text.facets import claims_for
+from engine.text.words import fold
 from store.records.dossier import Dossier
 from store.records.plan import Section
 from store.records.rounds import Coverage, StopReason

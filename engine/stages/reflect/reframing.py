@@ -11,12 +11,11 @@ from msgspec.structs import replace
 
 from engine.assets import asset_table
 from engine.report.inline import one_line
-from engine.stages.bench import Bench
 from engine.stages.brief.asking import NeedsUser, is_yes
 from engine.stages.brief.steering import left_of
 from engine.stages.plan.redirect import reframe
-from engine.stages.reflect.state import kept_state, with_state
 from engine.stages.rounds.queries import gist
+from engine.stages.tools import Tools
 from store.records.brief import Question
 from store.records.dossier import Dossier
 from store.records.events import Notice, PlanMade
@@ -29,7 +28,7 @@ KEPT_SHARE = 0.5  # Of the question's terms. A frame that keeps fewer is another
 
 
 def doubted_frame(dossier: Dossier) -> Reframing | None:
-    wrong = next((each.reframing for each in kept_state(dossier).frames if each.outcome == "proposed"), None)
+    wrong = next((each.reframing for each in dossier.state.frames if each.outcome == "proposed"), None)
     if wrong is None:
         return None
     reason, frame = (one_line(ADDRESS.sub("", text))[:400] for text in (wrong.reason, wrong.frame))
@@ -49,11 +48,11 @@ def strays(frame: str, dossier: Dossier) -> bool:
     )
 
 
-async def reconsider_frame(dossier: Dossier, bench: Bench) -> Dossier:
+async def reconsider_frame(dossier: Dossier, tools: Tools) -> Dossier:
     wrong, run = doubted_frame(dossier), dossier.run
     assert wrong is not None
     if run.stop_reason or not all(left_of(dossier)):
-        bench.emit(Notice(f"The frame may be wrong, but no research is left to change it: {wrong.reason}", "warning"))
+        tools.emit(Notice(f"The frame may be wrong, but no research is left to change it: {wrong.reason}", "warning"))
         return with_outcome(dossier, wrong, "too late")
     if wrong.widens:
         question = f"{wrong.reason} Widen the research to: {wrong.frame}"
@@ -65,18 +64,18 @@ async def reconsider_frame(dossier: Dossier, bench: Bench) -> Dossier:
             dossier = replace(dossier, run=replace(run, brief=replace(run.brief, clarifications=others)))
             return with_outcome(dossier, wrong, "declined")
     note = asset_table("prompts/step.toml")["reframed"].format(reason=wrong.reason, frame=wrong.frame)
-    dossier = await reframe(with_outcome(dossier, wrong, "taken"), run.brief.question, note, bench, dossier.plan.budget)
-    bench.emit(Notice(f"New frame: {wrong.frame}"))
-    bench.emit(PlanMade(dossier.plan))
+    dossier = await reframe(with_outcome(dossier, wrong, "taken"), run.brief.question, note, tools, dossier.plan.budget)
+    tools.emit(Notice(f"New frame: {wrong.frame}"))
+    tools.emit(PlanMade(dossier.plan))
     return dossier
 
 
 def with_outcome(dossier: Dossier, wrong: Reframing, outcome: Literal["taken", "declined", "too late"]) -> Dossier:
-    state = kept_state(dossier)
+    state = dossier.state
     frames = tuple(Reframed(wrong, outcome) if each.outcome == "proposed" else each for each in state.frames)
     dropped = {
         "taken": Rejected(dossier.plan.title, wrong.reason),
         "declined": Rejected(wrong.frame, "it would widen the scope, and the user has not said yes"),
         "too late": Rejected(wrong.frame, "no research was left for it"),
     }
-    return with_state(dossier, replace(state, frames=frames, rejected=(*state.rejected, dropped[outcome])))
+    return replace(dossier, state=replace(state, frames=frames, rejected=(*state.rejected, dropped[outcome])))

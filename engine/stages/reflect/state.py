@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import msgspec
 from msgspec.structs import replace
 
 from engine.analysts.base import Reflection
@@ -10,22 +9,14 @@ from engine.report.inline import one_line
 from store.records.analysis import Analysis
 from store.records.dossier import Dossier
 from store.records.review import Criterion
-from store.records.state import STATE, Candidate, Doubt, Reframed, Rejected, ResearchState
+from store.records.state import Candidate, Doubt, Reframed, Rejected, ResearchState
 
 FRUITLESS = {"no results": "no results", "off topic": "the results were off topic", "known": "only known sources"}
 
 
-def kept_state(dossier: Dossier) -> ResearchState:
-    return msgspec.convert(dossier.artifacts.get(STATE, {}), ResearchState)
-
-
-def with_state(dossier: Dossier, state: ResearchState) -> Dossier:
-    return replace(dossier, artifacts=dossier.artifacts | {STATE: msgspec.to_builtins(state)})
-
-
 def with_thoughts(dossier: Dossier, reflection: Reflection) -> Dossier:
     """Only the first doubt about the frame is heard, so that a run cannot be led from one subject to the next."""
-    state, wrong = kept_state(dossier), reflection.wrong_frame
+    state, wrong = dossier.state, reflection.wrong_frame
     criteria = (
         Criterion(text, "met" if number in reflection.criteria_met else "open")
         for number, text in enumerate(dossier.plan.criteria, 1)
@@ -39,12 +30,12 @@ def with_thoughts(dossier: Dossier, reflection: Reflection) -> Dossier:
     heard = any(frame.by == "engine" for frame in state.frames)
     frames = (*state.frames, Reframed(wrong)) if wrong and wrong.frame.strip() and not heard else state.frames
     rejected = tuple(dict.fromkeys((*state.rejected, *dead_ends)))
-    return with_state(dossier, ResearchState(tuple(criteria), tuple(candidates), rejected, (), frames))
+    return replace(dossier, state=ResearchState(tuple(criteria), tuple(candidates), rejected, (), frames))
 
 
 def research_state(dossier: Dossier) -> ResearchState:
     """For the user to read, at any point of a run."""
-    state, analysis = kept_state(dossier), dossier.analysis
+    state, analysis = dossier.state, dossier.analysis
     searches = (
         Rejected(search.query.text, FRUITLESS[search.outcome])
         for search in dossier.searches

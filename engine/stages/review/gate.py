@@ -6,30 +6,30 @@ from collections.abc import Callable, Collection, Sequence
 from engine.gates.check import run_gates
 from engine.report.frame import Imprint, add_frame
 from engine.report.tree import Block
-from engine.stages.bench import Bench
 from engine.stages.review.repair import quote_or_strike, reword, strike
 from engine.stages.review.rulings import NO_FRAME, Identity, judge_and_mark
 from engine.stages.review.screen import screen
+from engine.stages.tools import Tools
 from engine.stages.write.write import draft_of, with_draft
 from store.records.dossier import Dossier
 from store.records.events import GatesRun
 from store.records.report import Check, Frame
 
 
-async def gate_draft(dossier: Dossier, bench: Bench) -> Dossier:
+async def gate_draft(dossier: Dossier, tools: Tools) -> Dossier:
     def show(cycle: int, body: Sequence[Block], dossier: Dossier) -> None:
         markdown, frame = add_frame(body, dossier, Imprint())
-        bench.emit(gates_event(cycle, run_gates(markdown, dossier, frame)))
+        tools.emit(gates_event(cycle, run_gates(markdown, dossier, frame)))
 
-    body, dossier = await pass_gates(draft_of(dossier), dossier, bench, on_cycle=show)
-    await screen(body, dossier, bench)
+    body, dossier = await pass_gates(draft_of(dossier), dossier, tools, on_cycle=show)
+    await screen(body, dossier, tools)
     return with_draft(dossier, body)
 
 
 async def pass_gates(
     blocks: list[Block],
     dossier: Dossier,
-    bench: Bench,
+    tools: Tools,
     *,
     frame: Frame = NO_FRAME,
     settled: Collection[Identity] = (),
@@ -41,14 +41,14 @@ async def pass_gates(
     """
     cycles = dossier.run.options.method.repair_cycles
     for cycle in range(cycles + 1):
-        blocks, dossier, faults = await judge_and_mark(blocks, dossier, frame, settled, bench.judge)
+        blocks, dossier, faults = await judge_and_mark(blocks, dossier, frame, settled, tools.judge)
         on_cycle(cycle, blocks, dossier)
         if not faults:
             break
         if cycle == cycles:
             return strike(blocks, faults, dossier)
-        reworded = await reword(blocks, faults, dossier, bench.analyst) if cycle < cycles - 1 else None
-        blocks, dossier = reworded or await quote_or_strike(blocks, faults, dossier, bench)
+        reworded = await reword(blocks, faults, dossier, tools.analyst) if cycle < cycles - 1 else None
+        blocks, dossier = reworded or await quote_or_strike(blocks, faults, dossier, tools)
     return blocks, dossier
 
 

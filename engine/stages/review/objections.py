@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from engine.analysts.model.reviewing import Answered, Edit, Raised, numbered
+from engine.analysts.editing import ObjectionAnswer, RaisedObjection, SentenceEdit, numbered
 from engine.report.citing import cite
 from engine.report.inline import one_line
-from engine.report.kept import calculations_for
 from engine.report.phrases import phrase
 from engine.report.remarks import known_to, remark
 from engine.report.tree import Block, Place, Sentence, edit, paragraph, walk
@@ -21,7 +20,7 @@ QUOTED = 90  # Characters of the sentence that is objected to.
 
 
 def carry_out(
-    raised: Sequence[Raised], answers: dict[int, Answered], body: Sequence[Block], dossier: Dossier
+    raised: Sequence[RaisedObjection], answers: dict[int, ObjectionAnswer], body: Sequence[Block], dossier: Dossier
 ) -> tuple[list[Block], Dossier, list[Objection]]:
     """An answer is taken whole or not at all, so that a refused edit leaves its objection standing.
 
@@ -31,7 +30,7 @@ def carry_out(
     changes: dict[Place, list[Sentence]] = {}
     objections = []
     for index, each in enumerate(raised):
-        answered = answers.get(index, Answered(0, (), ""))
+        answered = answers.get(index, ObjectionAnswer(0, (), ""))
         edits = [change for change in answered.edits if change.sentence in sentences]
         made, trial = replacements(edits, sentences, dossier)
         sound = len(edits) == len(answered.edits) and all(
@@ -56,7 +55,7 @@ def carry_out(
 
 
 def replacements(
-    edits: Sequence[Edit], sentences: dict[int, tuple[Place, Sentence]], dossier: Dossier
+    edits: Sequence[SentenceEdit], sentences: dict[int, tuple[Place, Sentence]], dossier: Dossier
 ) -> tuple[dict[Place, list[Sentence]], Dossier]:
     made: dict[Place, list[Sentence]] = {}
     for change in edits:
@@ -78,7 +77,7 @@ def with_conclusion(
 ) -> tuple[Dossier, tuple[str, ...]]:
     """A reworded judgment joins the analysis, and keeps the calculations of the one that it replaces."""
     analysis = dossier.analysis
-    drawn = Conclusion(analysis.next_id, text, premises, derived=calculations_for(old.text, dossier))
+    drawn = Conclusion(analysis.next_id, text, premises, derived=dossier.calculated.get(old.text, ()))
     return replace(dossier, analysis=replace(analysis, conclusions=(*analysis.conclusions, drawn))), (drawn.id,)
 
 

@@ -5,17 +5,17 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from engine.analysts.base import Analyst
-from engine.analysts.statistics.text.language import written_in
 from engine.gates.verdicts import evidence_of
-from engine.reading.passages import passages_in
 from engine.report.citing import rest_on, with_grounds
 from engine.report.inline import escape, one_line
 from engine.report.markdown import render
 from engine.report.markers import split_sentences
 from engine.report.parse import parse
 from engine.report.tree import Block, Place, Sentence, block_quote, edit, paragraph, walk
-from engine.stages.bench import Bench
 from engine.stages.review.rulings import judge_open_cases, rulings_on
+from engine.stages.tools import Tools
+from engine.text.language import written_in
+from engine.text.passages import passages_in
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED, Note, Page, Quote
 from store.records.report import Grounds, Statement
@@ -70,14 +70,14 @@ def with_struck_noted(body: Sequence[Block], faults: Sequence[Statement], dossie
 
 
 async def quote_or_strike(
-    body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier, bench: Bench
+    body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier, tools: Tools
 ) -> tuple[list[Block], Dossier]:
     """The source's own words follow a paragraph as a block quote, and elsewhere take the statement's place.
 
     Where they are in another language, their translation stands where the statement stood.
     """
     words = words_to_quote(body, faults, dossier)
-    translations, dossier = await judged_translations(words, dossier, bench)
+    translations, dossier = await judged_translations(words, dossier, tools)
     instead: dict[Place, list[Sentence]] = {fault.place: [] for fault in faults}
     after: dict[int, list[Block]] = {}
     grounds: list[Grounds] = []
@@ -118,7 +118,7 @@ def language_of_page(page: Page) -> str:
 
 
 async def judged_translations(
-    words: Mapping[Statement, str], dossier: Dossier, bench: Bench
+    words: Mapping[Statement, str], dossier: Dossier, tools: Tools
 ) -> tuple[dict[Statement, list[Sentence]], Dossier]:
     """Of the quotes that are not in the report's language. One that the judge does not pass is left out."""
     language = dossier.plan.language
@@ -129,13 +129,13 @@ async def judged_translations(
     }
     if not foreign or dossier.run.options.judge == "none":
         return {}, dossier
-    texts = await bench.analyst.translate({key: words[fault] for key, fault in foreign.items()}, language)
+    texts = await tools.analyst.translate({key: words[fault] for key, fault in foreign.items()}, language)
     written: dict[Statement, list[Sentence]] = {}
     for key, fault in foreign.items():
         if (text := one_line(texts.get(key, ""))) not in ("", words[fault]):
             written[fault], grounds = resting_on(escape(text), fault.quotes[:1])
             dossier = with_grounds(dossier, grounds)
     blocks = [paragraph(sentences) for sentences in written.values()]
-    dossier = await judge_open_cases(blocks, dossier, bench.judge)
+    dossier = await judge_open_cases(blocks, dossier, tools.judge)
     failed = {r.statement.place[0] for r in rulings_on(blocks, dossier) if r.statement.verdict != "supported"}
     return {fault: sentences for b, (fault, sentences) in enumerate(written.items()) if b not in failed}, dossier

@@ -5,10 +5,10 @@ from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
-from engine.analysts.judges import Judge
-from engine.gates.evidence import Case
+from engine.analysts.registry import Judge
 from engine.gates.verdicts import Ruling, rule_on
 from engine.report.tree import Block, Place, Sentence, edit
+from engine.text.evidence import Case
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED
 from store.records.report import Frame, Statement

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from engine.analysts.editor.base import Edit, Line
-from engine.analysts.editor.by_statistics import as_quotation
+from engine.analysts.editing import Edit, ReportLine, as_quotation
 from engine.report.frame import texts_of
 from engine.report.phrases import phrase
 from engine.report.tree import Block, Place, Row, section_span, table
@@ -21,7 +20,7 @@ from store.records.report import Frame
 
 
 def edited(
-    edits: Sequence[Edit], lines: Sequence[Line], chosen: set[Place], old: Standing, dossier: Dossier
+    edits: Sequence[Edit], lines: Sequence[ReportLine], chosen: set[Place], old: Standing, dossier: Dossier
 ) -> tuple[list[Block], Dossier, Frame]:
     frame, by_place = old.report.frame, {line.statement.place: line for line in lines}
     editing = Editing(old.blocks, frame)

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from engine.analysts.editor.base import Edit, Line, Wording
-from engine.analysts.editor.by_statistics import as_quotation, is_no_code, share_of
-from engine.gates.evidence import Case
+from engine.analysts.editing import Edit, ReportLine, Wording, as_quotation, is_no_code
 from engine.gates.independence import independent
 from engine.gates.statements import headers_of
-from engine.gates.support import clash
 from engine.gates.verdicts import by_rules, evidence_of
 from engine.report.tree import Block, walk
 from engine.stages.revise.evidence import SAME_MATTER
+from engine.support import clash
+from engine.text.evidence import Case
+from engine.text.synonyms import share_of
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED, Quote
 
@@ -27,7 +27,7 @@ class Defaults:
         self.blocks, self.dossier, self.found = blocks, dossier, found
         self.sentences = dict(walk(blocks))
 
-    def edit_for(self, line: Line) -> Edit | None:
+    def edit_for(self, line: ReportLine) -> Edit | None:
         statement, place = line.statement, line.statement.place
         if not statement.citations:
             return None
@@ -45,7 +45,7 @@ class Defaults:
         instead = next((quote for quote in (*line.successors, *close) if is_no_code(quote, self.dossier)), None)
         return Edit(place, "correct", as_quotation(instead, self.dossier) if instead else None)
 
-    def recited(self, line: Line, quotes: Sequence[Quote]) -> Edit:
+    def recited(self, line: ReportLine, quotes: Sequence[Quote]) -> Edit:
         """Words that are given as a quotation must still be a source's own."""
         place = line.statement.place
         markup, words = self.sentences[place].markup, line.statement.text.strip("“”")
@@ -56,7 +56,7 @@ class Defaults:
             return Edit(place, "reword", as_quotation(quotes[-1], self.dossier))
         return Edit(place, "reword", Wording(markup, tuple(quotes)))
 
-    def supports(self, line: Line, quotes: Sequence[Quote]) -> bool:
+    def supports(self, line: ReportLine, quotes: Sequence[Quote]) -> bool:
         block, evidence = self.blocks[line.statement.place[0]], tuple(evidence_of(q, self.dossier) for q in quotes)
         fixed = self.dossier.plan.phrases.values()
         headers = headers_of(block, line.statement.place) if block.kind == "table" else []
@@ -67,7 +67,7 @@ class Defaults:
         sources = self.dossier.sources
         return all(independent(sources[quote.source], sources[o.source], (quote.text, o.text)) for o in others)
 
-    def clashes(self, lines: Sequence[Line]) -> list[tuple[Quote, Quote]]:
+    def clashes(self, lines: Sequence[ReportLine]) -> list[tuple[Quote, Quote]]:
         """A quote that the report keeps, and a new one from another source that cannot be true with it."""
         kept = dict.fromkeys(quote for line in lines if not line.trouble for quote in line.quotes)
         return [

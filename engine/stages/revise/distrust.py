@@ -4,36 +4,18 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from engine.errors import BadInput
 from engine.gates.verdicts import rule_on
-from engine.jobs.lease import lease
-from engine.stages.revise.versions import Standing, require_finished, researched, standing_work
+from engine.stages.revise.versions import Standing
 from engine.stages.rounds.merge import without_sources
-from store.database import Database
-from store.dossiers import save_dossier
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED
 from store.records.report import GREEN, Statement
-from store.records.run import Run
 
 RANK = {"unsupported": 0, "unclear": 1, **dict.fromkeys(GREEN, 2)}
 
 
-def distrust(db: Database, run: Run, number: int, *, undo: bool = False) -> list[Statement]:
-    """The statements that lose their support or their `[VERIFIED]`. The report's text stays until it is revised."""
-    require_finished(run := researched(db, run))
-    with lease(db, run.id):
-        old = standing_work(db, run)
-        if number not in old.dossier.sources:
-            raise BadInput(f"Run {run.id} has no source {number}. Its report lists them under Sources.")
-        dossier = trusting(old.dossier, number) if undo else with_sound_analysis(without_sources(old.dossier, {number}))
-        save_dossier(db, dossier, old.dossier)
-    return [] if undo else list(affected(old, dossier, number))
-
-
-def statements_citing(db: Database, run: Run, number: int) -> list[Statement]:
-    """Those to revise: one that keeps its support must still lose the citation."""
-    return [each for each in standing_work(db, run).statements if number in each.citations]
+def distrusting(dossier: Dossier, number: int) -> Dossier:
+    return with_sound_analysis(without_sources(dossier, {number}))
 
 
 def trusting(dossier: Dossier, number: int) -> Dossier:
@@ -49,6 +31,7 @@ def with_sound_analysis(dossier: Dossier) -> Dossier:
 
 
 def affected(old: Standing, dossier: Dossier, number: int) -> Iterator[Statement]:
+    """The statements that lose their support or their `[VERIFIED]` without this source."""
     frame = old.report.frame
     trusted, distrusted = rule_on(old.blocks, trusting(dossier, number), frame), rule_on(old.blocks, dossier, frame)
     for before, after in zip(trusted, distrusted, strict=True):

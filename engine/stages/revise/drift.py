@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from engine.gates.evidence import Case
 from engine.gates.verdicts import by_rules
-from engine.reading.passages import Passage, evidence_at, passages, passages_in
-from engine.reading.words import roots
+from engine.text.evidence import Case
+from engine.text.passages import Passage, evidence_at, passages, passages_in
+from engine.text.words import roots
 from store.records.evidence import INFERRED, Page, Quote, Source
 from store.records.report import Statement
 

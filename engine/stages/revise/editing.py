@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.analysts.editor.base import Edit, Wording
+from engine.analysts.editing import Edit, Wording
 from engine.report.citing import with_grounds
 from engine.report.markdown import render
 from engine.report.tree import Block, Cell, Place, Row, Sentence, edit, section_span

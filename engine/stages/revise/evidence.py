@@ -7,18 +7,17 @@ from datetime import date
 from msgspec.structs import replace
 
 from engine.analysts.base import Pick
-from engine.analysts.editor.base import Direction, Line
-from engine.analysts.editor.by_statistics import share_of
+from engine.analysts.editing import Direction, ReportLine
 from engine.gates.verdicts import evidence_of
 from engine.models.budget import usage_of
-from engine.reading.ranking import closest_passages
-from engine.stages.bench import Bench
+from engine.retrieval import closest_passages
 from engine.stages.revise.distrust import with_sound_analysis
 from engine.stages.revise.drift import drifts_of
-from engine.stages.revise.refresh import read_again
 from engine.stages.revise.targets import overlaps
 from engine.stages.rounds.merge import add_claims, add_sources, keeping_quotes
 from engine.stages.rounds.rounds import gather_evidence
+from engine.stages.tools import Tools
+from engine.text.synonyms import share_of
 from store.records.dossier import Dossier
 from store.records.events import Notice, StepStarted
 from store.records.evidence import Page, Quote
@@ -31,15 +30,15 @@ SAME_MATTER = 0.6  # The share of a statement's words that a passage on the same
 
 
 async def as_of_today(
-    lines: Sequence[Line], numbers: Collection[int], dossier: Dossier, bench: Bench
-) -> tuple[list[Line], Dossier]:
+    lines: Sequence[ReportLine], numbers: Collection[int], dossier: Dossier, tools: Tools
+) -> tuple[list[ReportLine], Dossier]:
     """A page on which a quote has changed becomes a new source. The old one keeps its number and its text."""
     run, sources = dossier.run, dossier.sources
     wanted = [sources[n] for n in sorted(numbers) if n in sources and not sources[n].distrusted]
-    pages = {} if run.brief.before else await read_again(wanted, run.options, run.brief.sources)
+    pages = {} if run.brief.before else await tools.web.read_again(wanted)
     for number, reason in pages.items():
         if isinstance(reason, str):
-            bench.emit(Notice(f"[{number}] could not be read again ({reason}), so its stored text stands.", "warning"))
+            tools.emit(Notice(f"[{number}] could not be read again ({reason}), so its stored text stands.", "warning"))
     updated, stale = [], set()
     for line in lines:
         successors = []
@@ -64,29 +63,29 @@ def without_quotes(dossier: Dossier, stale: Collection[Quote]) -> Dossier:
     return with_sound_analysis(keeping_quotes(dossier, lambda quote: not overlaps(quote, stale)))
 
 
-def section_of(line: Line, dossier: Dossier) -> Section:
+def section_of(line: ReportLine, dossier: Dossier) -> Section:
     """The sub-question that a statement stands under or, in a summary, that its evidence was gathered for."""
     gathered = {claim.section for claim in dossier.claims.values() if set(claim.quotes) & set(line.statement.quotes)}
     return max(dossier.plan.sections, key=lambda section: (section.heading == line.section, section.id in gathered))
 
 
 async def research(
-    directions: Sequence[Direction], lines: Sequence[Line], dossier: Dossier, bench: Bench, told: str
+    directions: Sequence[Direction], lines: Sequence[ReportLine], dossier: Dossier, tools: Tools, told: str
 ) -> Dossier:
     """Under a lower ceiling, so that a cap ends the research and not the revision."""
-    ceiling = bench.journal.ceiling
-    bench.journal.ceiling = ceiling.keeping_back(usage_of({"write": 2, "judge": 1}, dossier.run.options, usual=True))
+    ceiling = tools.journal.ceiling
+    tools.journal.ceiling = ceiling.keeping_back(usage_of({"write": 2, "judge": 1}, dossier.run.options, usual=True))
     for at in range(0, min(len(directions), DIRECTIONS_A_ROUND * MOST_ROUNDS), DIRECTIONS_A_ROUND):
-        bench.emit(StepStarted("round", len(dossier.rounds) + 1))
-        dossier = await research_round(directions[at : at + DIRECTIONS_A_ROUND], lines, dossier, bench, told)
-    if cap := bench.journal.refused_for:
-        bench.emit(Notice(f"The run's cap cut this research short; --max-{cap} raises it.", "warning"))
-    bench.journal.ceiling = ceiling
+        tools.emit(StepStarted("round", len(dossier.rounds) + 1))
+        dossier = await research_round(directions[at : at + DIRECTIONS_A_ROUND], lines, dossier, tools, told)
+    if cap := tools.journal.refused_for:
+        tools.emit(Notice(f"The run's cap cut this research short; --max-{cap} raises it.", "warning"))
+    tools.journal.ceiling = ceiling
     return dossier
 
 
 async def research_round(
-    directions: Sequence[Direction], lines: Sequence[Line], dossier: Dossier, bench: Bench, told: str
+    directions: Sequence[Direction], lines: Sequence[ReportLine], dossier: Dossier, tools: Tools, told: str
 ) -> Dossier:
     """The researchers see the directions as the sub-questions, and may read stored pages anew for them."""
     questions: dict[str, list[str]] = {}
@@ -99,7 +98,7 @@ async def research_round(
     sections = tuple(Section(id, own[0][:120], " ".join(own)) for id, own in questions.items())
     plan = replace(dossier.plan, sections=sections, one_fact=False, queries=tuple(queries))
     narrowed = replace(dossier, plan=plan, agenda=replace(dossier.agenda, first_round=len(dossier.rounds) + 1))
-    found = await gather_evidence(narrowed, queries, bench, told)
+    found = await gather_evidence(narrowed, queries, tools, told)
     *earlier, round = found.rounds
     if earlier:  # How far the whole plan is covered is not judged again.
         round = replace(
@@ -115,7 +114,7 @@ def new_quotes(dossier: Dossier, before: Dossier) -> list[Quote]:
     return list(dict.fromkeys(quote for claim in claims for quote in claim.quotes if quote not in known))
 
 
-def passages_on(lines: Sequence[Line], dossier: Dossier, before: Dossier) -> list[Quote]:
+def passages_on(lines: Sequence[ReportLine], dossier: Dossier, before: Dossier) -> list[Quote]:
     """What each page of another address that was newly read says nearest to each statement, picked or not."""
     known = {source.page.url for source in before.sources.values()}
     return [
@@ -128,7 +127,7 @@ def passages_on(lines: Sequence[Line], dossier: Dossier, before: Dossier) -> lis
     ]
 
 
-def found_for(lines: Sequence[Line], dossier: Dossier, before: Dossier) -> list[Quote]:
+def found_for(lines: Sequence[ReportLine], dossier: Dossier, before: Dossier) -> list[Quote]:
     kept: list[Quote] = []
     for quote in (*passages_on(lines, dossier, before), *new_quotes(dossier, before)):
         if not overlaps(quote, kept):
@@ -136,7 +135,9 @@ def found_for(lines: Sequence[Line], dossier: Dossier, before: Dossier) -> list[
     return kept
 
 
-def offered(dossier: Dossier, before: Dossier, lines: Sequence[Line], own: Sequence[Line], words: str) -> list[Quote]:
+def offered(
+    dossier: Dossier, before: Dossier, lines: Sequence[ReportLine], own: Sequence[ReportLine], words: str
+) -> list[Quote]:
     """What the report does not use yet: the new finds, then earlier ones that bear on the matter."""
     used = [quote for line in lines for quote in (*line.quotes, *line.statement.quotes)]
     said = {" ".join(quote.text.split()) for quote in used}

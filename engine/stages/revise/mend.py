@@ -3,27 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from dataclasses import replace as changed
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from engine.access import with_access
 from engine.errors import BadInput
 from engine.gates.claims import shorten
 from engine.gates.verdicts import Ruling, rule_on
-from engine.reading.ranking import closest_passages
 from engine.report.citing import rest_on
+from engine.report.files import write_atomically
 from engine.report.inline import escape, one_line
 from engine.report.tree import Sentence, edit, walk
-from engine.stages.bench import Bench
+from engine.retrieval import closest_passages
 from engine.stages.review.repair import as_saved, resting_on
 from engine.stages.review.rulings import identity, judge_and_mark, with_judgments
-from engine.stages.revise.versions import reopened_bench, save_version, standing_work
-from store.database import Database
+from engine.stages.revise.versions import Standing, next_version, save_version
+from engine.stages.tools import Tools
+from engine.stages.write.deliver import status_after, write_file
+from store.database import transaction
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED, Note, Quote
 from store.records.report import GREEN, Grounds, Judgment, Report, Statement
-from store.records.run import Run
-from store.runs import find_run
+from store.runs import update_run
 
 PASSAGES_OFFERED = 12
 
@@ -53,7 +54,7 @@ class KeepUnchecked:
     note: str
 
 
-Change = Reword | Strike | UsePassage | JudgeAgain | KeepUnchecked
+Mending = Reword | Strike | UsePassage | JudgeAgain | KeepUnchecked
 VERBS = {
     Reword: "reworded",
     Strike: "struck",
@@ -77,25 +78,31 @@ def other_passages(dossier: Dossier, statement: Statement) -> list[Quote]:
     return [quote for quote in found if quote not in statement.quotes][:PASSAGES_OFFERED]
 
 
-async def mend(db: Database, run: Run, statement: Statement, change: Change) -> Report:
-    run = find_run(db, run.id)
-    run = replace(run, options=with_access(run.options))
-    async with reopened_bench(db, run, "mend", needs_calls=isinstance(change, JudgeAgain)) as bench:
-        old = standing_work(db, run)
-        place, frame = old.locate(statement).place, old.report.frame
-        ruling = next(r for r in rule_on(old.blocks, old.dossier, frame) if r.statement.place == place)
-        if ruling.statement.verdict == "context":
-            raise BadInput("That sentence is rendered from the run's records, so it cannot be changed.")
-        sentences, dossier = await carry_out(change, dict(walk(old.blocks))[place], ruling, old.dossier, bench)
-        blocks = as_saved(edit(old.blocks, lambda at, sentence: sentences if at == place else [sentence]))
-        settled = {identity(each) for each in old.statements} - {identity(ruling.statement)}
-        blocks, dossier, _ = await judge_and_mark(blocks, dossier, frame, settled, bench.judge)
-        what = f"{VERBS[type(change)]}: {shorten(statement.text)}"
-        return save_version(db, blocks, dossier, old, what, bench.emit, in_place=True)
+async def mend(old: Standing, statement: Statement, change: Mending, tools: Tools) -> Report:
+    """Saves a version with the change. It replaces the old file, unless the user has edited that."""
+    db, place, frame = tools.journal.db, old.locate(statement).place, old.report.frame
+    ruling = next(r for r in rule_on(old.blocks, old.dossier, frame) if r.statement.place == place)
+    if ruling.statement.verdict == "context":
+        raise BadInput("That sentence is rendered from the run's records, so it cannot be changed.")
+    sentences, dossier = await carry_out(change, dict(walk(old.blocks))[place], ruling, old.dossier, tools)
+    blocks = as_saved(edit(old.blocks, lambda at, sentence: sentences if at == place else [sentence]))
+    settled = {identity(each) for each in old.statements} - {identity(ruling.statement)}
+    blocks, dossier, _ = await judge_and_mark(blocks, dossier, frame, settled, tools.judge)
+    report, dossier = next_version(db, blocks, dossier, old, f"{VERBS[type(change)]}: {shorten(statement.text)}", frame)
+    path = Path(old.report.path)
+    if path.is_file() and path.read_bytes() == old.report.markdown.encode():
+        write_atomically(path, report.markdown.encode())
+        report = replace(report, path=str(path))
+    else:
+        report = write_file(report, dossier, tools.emit)
+    with transaction(db):
+        save_version(db, report, dossier, old.dossier, tools.emit)
+        update_run(db, dossier.run.id, status=status_after(report))
+    return report
 
 
 async def carry_out(
-    change: Change, sentence: Sentence, ruling: Ruling, dossier: Dossier, bench: Bench
+    change: Mending, sentence: Sentence, ruling: Ruling, dossier: Dossier, tools: Tools
 ) -> tuple[Sequence[Sentence], Dossier]:
     statement = ruling.statement
     match change:
@@ -115,7 +122,7 @@ async def carry_out(
         case JudgeAgain():
             if not ruling.cases:
                 raise BadInput("The rules decide this statement, and no judge can overrule them.")
-            judged = (await with_judgments(ruling.cases, replace(dossier, judgments={}), bench.judge)).judgments
+            judged = (await with_judgments(ruling.cases, replace(dossier, judgments={}), tools.judge)).judgments
             if not judged:
                 raise BadInput("No judge answered. This run needs a model, or the local judge.")
             return [sentence], replace(dossier, judgments=dossier.judgments | judged)

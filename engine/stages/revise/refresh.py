@@ -1,50 +1,30 @@
 """Reading the cited sources again, to see which quotes have changed or gone. Nothing stored is changed."""
 
-import asyncio
-from collections.abc import Sequence
-from contextlib import aclosing
-from dataclasses import dataclass
-from typing import Literal
-
 from msgspec.structs import replace
 
 from engine.gates.claims import shorten
-from engine.gates.evidence import Case
 from engine.gates.verdicts import by_rules
-from engine.reading.errors import Unreadable
-from engine.reading.passages import evidence_at
-from engine.reading.reader import Reader
 from engine.stages.revise.drift import drifts_of
-from engine.stages.revise.versions import require_finished, researched, standing_work
-from store.database import Database
+from engine.stages.revise.versions import finished_work, standing_work
+from engine.stages.tools import Tools
+from engine.text.evidence import Case
+from engine.text.passages import evidence_at
+from store.records.dossier import Dossier
+from store.records.events import Refreshed
 from store.records.evidence import INFERRED, Page, Source
-from store.records.options import Options
 from store.records.report import Statement
-from store.records.run import Run
+from store.records.rework import Revisited
+from store.runs import finish_step
 
 
-@dataclass(frozen=True, slots=True)
-class Revisited:
-    number: int
-    url: str
-    state: Literal["unchanged", "changed", "unreachable", "skipped"]
-    reason: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Refreshed:
-    statements: list[Statement]  # With their verdicts against today's pages.
-    sources: list[Revisited]
-
-
-async def refresh(db: Database, run: Run, options: Options | None = None) -> Refreshed:
-    require_finished(run := researched(db, run))
-    old = standing_work(db, run)
-    sources = old.dossier.sources
-    cited = {number for statement in old.statements for number in statement.citations if number in sources}
-    pages = await read_again([sources[number] for number in sorted(cited)], options or run.options, run.brief.sources)
-    revisited = [state_of(sources[number], pages.get(number)) for number in sorted(cited)]
-    return Refreshed([now for each in old.statements if (now := weighed_today(each, sources, pages))], revisited)
+async def refresh(dossier: Dossier, tools: Tools) -> Dossier:
+    statements, sources = standing_work(*finished_work(tools.journal.db, dossier.run)).statements, dossier.sources
+    cited = sorted({number for statement in statements for number in statement.citations if number in sources})
+    pages = await tools.web.read_again([sources[number] for number in cited])
+    affected = tuple(now for each in statements if (now := weighed_today(each, sources, pages)))
+    tools.emit(Refreshed(affected, tuple(state_of(sources[number], pages.get(number)) for number in cited)))
+    finish_step(tools.journal.db, dossier.run.id, tools.journal.step)
+    return dossier
 
 
 def state_of(source: Source, page: Page | str | None) -> Revisited:
@@ -54,22 +34,6 @@ def state_of(source: Source, page: Page | str | None) -> Revisited:
     if isinstance(page, str):
         return Revisited(number, url, "unreachable", page)
     return Revisited(number, url, "unchanged" if page.text == source.page.text else "changed")
-
-
-async def read_again(sources: Sequence[Source], options: Options, named: Sequence[str]) -> dict[int, Page | str]:
-    """By number, each page as it is now, or why it cannot be read. No stored or archived copy stands in."""
-
-    async def read(url: str) -> Page | str:
-        try:
-            return await reader.read(url)
-        except Unreadable as reason:
-            return str(reason)
-
-    sources = [source for source in sources if source.page.url.startswith(("http://", "https://", "file:"))]
-    urls = list(dict.fromkeys(source.page.url for source in sources))
-    async with aclosing(Reader(replace(options, archive=False), named)) as reader:
-        pages = dict(zip(urls, await asyncio.gather(*map(read, urls)), strict=True))
-    return {source.number: pages[source.page.url] for source in sources}
 
 
 def weighed_today(statement: Statement, sources: dict[int, Source], pages: dict[int, Page | str]) -> Statement | None:

@@ -1,29 +1,19 @@
 """What a revision says of itself in the report, and to the user."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from difflib import SequenceMatcher
 
-from engine.analysts.editor.base import Edit, Line
+from engine.analysts.editing import Edit, ReportLine
 from engine.gates.claims import shorten
 from engine.report.phrases import listed, said
 from engine.report.tree import Block, Place, paragraph
 from store.records.dossier import Dossier
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """A block that a revision changed. One of the texts is empty if the block is new or has gone."""
-
-    section: str
-    line: int  # In the new version.
-    before: str
-    after: str
+from store.records.rework import ChangedBlock
 
 
 def corrections(
-    edits: Sequence[Edit], lines: dict[Place, Line], dossier: Dossier
+    edits: Sequence[Edit], lines: dict[Place, ReportLine], dossier: Dossier
 ) -> Iterator[tuple[int | None, Block]]:
     """Each is stated once, with the index of the last block that had the statement.
 
@@ -63,13 +53,13 @@ def outcome_of(edits: Sequence[Edit], rejected: int) -> str:
     return f"{outcome} The gates then reworded, replaced or struck {rejected}." if rejected else outcome
 
 
-def changes_between(old: Sequence[Block], new: Sequence[Block]) -> Iterator[Change]:
+def changes_between(old: Sequence[Block], new: Sequence[Block]) -> Iterator[ChangedBlock]:
     before, after = ([block.raw.strip() for block in blocks] for blocks in (old, new))
     for kind, first, end, new_first, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         for n in range(0 if kind == "equal" else max(end - first, new_end - new_first)):
             at = min(new_first + n, max(new_first, new_end - 1), len(new) - 1)
             is_new = new_first + n < new_end
             section = next((block.text for block in reversed(new[: at + is_new]) if block.level == 2), "")
-            yield Change(
+            yield ChangedBlock(
                 section, new[at].lines[0] + 1, before[first + n] if first + n < end else "", after[at] if is_new else ""
             )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from engine.analysts.editor.base import Line
+from engine.analysts.editing import ReportLine
 from engine.errors import BadInput
 from engine.gates.statements import headers_of
 from engine.report.tree import Block, Place, walk
@@ -23,7 +23,7 @@ def numbers_in(instruction: str) -> set[int]:
     return {number for first, last in ranges for number in range(int(first), int(last or first) + 1)}
 
 
-def lines_of(old: Standing) -> list[Line]:
+def lines_of(old: Standing) -> list[ReportLine]:
     """The prose, and what stands in for it: the line of a section that has none, and the dash of an empty cell."""
     section, sections = "", []
     for block in old.blocks:
@@ -40,12 +40,12 @@ def lines_of(old: Standing) -> list[Line]:
         trouble = f"source [{distrusted[0]}], which it cites, is distrusted" if distrusted else ""
         if not trouble and statement.citations and statement.verdict == "unsupported":
             trouble = f"its quotes do not support it: {statement.reason}"
-        lines.append(Line(statement, section, layout_of(old.blocks, statement.place), trouble, statement.quotes))
+        lines.append(ReportLine(statement, section, layout_of(old.blocks, statement.place), trouble, statement.quotes))
     tables = {line.statement.place[0] for line in lines if old.blocks[line.statement.place[0]].kind == "table"}
     for place, sentence in walk(old.blocks):
         if place[0] in tables and place[1] and sentence.text == EMPTY_CELL:
             empty = Statement(EMPTY_CELL, sentence.line, (), "context", "the cell is empty", place=place)
-            lines.append(Line(empty, sections[place[0]], layout_of(old.blocks, place)))
+            lines.append(ReportLine(empty, sections[place[0]], layout_of(old.blocks, place)))
     return sorted(lines, key=lambda line: line.statement.place)
 
 
@@ -57,7 +57,7 @@ def layout_of(blocks: Sequence[Block], place: Place) -> str:
     return f"cell under {' / '.join(filter(None, headers_of(block, place)))} in the table {columns}"
 
 
-def citing(lines: Sequence[Line], numbers: set[int]) -> set[Place]:
+def citing(lines: Sequence[ReportLine], numbers: set[int]) -> set[Place]:
     if unknown := numbers - {number for line in lines for number in line.statement.citations}:
         raise BadInput(f"The report does not cite [{min(unknown)}]. `footnote cites FILE` shows what it cites.")
     return {line.statement.place for line in lines if numbers.intersection(line.statement.citations)}
@@ -67,7 +67,7 @@ def overlaps(quote: Quote, others: Iterable[Quote]) -> bool:
     return any(quote.source == other.source and quote.start < other.end and other.start < quote.end for other in others)
 
 
-def dependents(lines: Sequence[Line], corrected: Sequence[tuple[Line, str]]) -> list[Line]:
+def dependents(lines: Sequence[ReportLine], corrected: Sequence[tuple[ReportLine, str]]) -> list[ReportLine]:
     """The statements that rest on the same quotes as one that was corrected: repeats of it, and inferences from it."""
     found = []
     for line in lines:

@@ -7,12 +7,12 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from engine.analysts.base import Pick
-from engine.analysts.statistics.facets import home_of, sharing_with
-from engine.gates.evidence import Case
 from engine.gates.independence import independent
 from engine.gates.verdicts import by_rules, evidence_of
 from engine.reading.addresses import canonical
 from engine.stages.rounds.queries import gist
+from engine.text.evidence import Case
+from engine.text.facets import home_of, sharing_with
 from store.records.dossier import Dossier
 from store.records.evidence import Claim, Quote, Source
 

@@ -8,7 +8,7 @@ from itertools import combinations
 from urllib.parse import quote, unquote
 
 from engine.assets import asset_table
-from engine.reading.words import terms
+from engine.text.words import terms
 from store.records.dossier import Dossier
 from store.records.evidence import Page
 

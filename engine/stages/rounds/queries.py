@@ -5,12 +5,12 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
-from engine.analysts.statistics.text.keywords import search_words
-from engine.analysts.statistics.text.language import wording
-from engine.analysts.statistics.text.names import mentions
 from engine.models.budget import effort_for, queries_a_round
-from engine.reading.words import terms
 from engine.report.inline import one_line
+from engine.text.keywords import search_words
+from engine.text.language import wording
+from engine.text.names import mentions
+from engine.text.words import terms
 from store.records.dossier import Dossier
 from store.records.plan import Plan, Query, Section
 from store.records.rounds import Outcome

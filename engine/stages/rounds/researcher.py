@@ -4,28 +4,27 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from engine.analysts.base import Excerpt, Reading
-from engine.analysts.statistics.contents import entries_for, is_contents
-from engine.analysts.statistics.facets import claims_for
-from engine.jobs.journal import CallFailed, CutShort
+from engine.analysts.base import EXCERPT_CHARS, Excerpt, Reading
+from engine.journal import CallFailed, CutShort
 from engine.models.budget import effort_for
 from engine.reading.addresses import canonical, on_site
-from engine.reading.ranking import excerpts_of
+from engine.retrieval import excerpts_of
 from engine.search.base import Hit
-from engine.stages.bench import Bench
+from engine.search.contents import entries_for, is_contents
 from engine.stages.brief.brief import WEB_ADDRESS
+from engine.stages.rounds.own_sources import admit
 from engine.stages.rounds.privacy import Privacy
 from engine.stages.rounds.queries import gist, reworded
-from engine.stages.rounds.tiers import tier_of
 from engine.stages.rounds.triage import choose, triage
-from engine.stages.rounds.web import Document, forbids, is_excluded
+from engine.stages.rounds.web import is_excluded
+from engine.stages.tools import Tools
+from engine.text.facets import claims_for
 from store.records.dossier import Dossier
-from store.records.events import ClaimsFound, PageRead, PageSkipped, SearchEnded, SearchStarted
+from store.records.events import ClaimsFound, PageSkipped, SearchEnded, SearchStarted
 from store.records.evidence import Source
 from store.records.plan import Query, Section
 from store.records.rounds import Outcome, Search, Skip
 
-EXCERPT_CHARS = 3_000  # For each page that a section reads in a round; the better pages take more of it.
 OWN_EXCERPTS = 8  # Of the files that the user named, a round.
 ATTEMPTS_A_PAGE = 3
 PAGES_AGAIN = 2
@@ -40,11 +39,18 @@ class Findings:
     reading: Reading = field(default_factory=Reading)
 
 
+async def research_section(
+    dossier: Dossier, section: Section, queries: Sequence[Query], privacy: Privacy, tools: Tools
+) -> Findings:
+    """Searches, reads and picks evidence for one section. This is all that a round knows of how that is done."""
+    return await Researcher(dossier, section, tools, privacy).research(queries)
+
+
 class Researcher:
     """Sees only the state at the round's start, so that timing cannot change what it finds."""
 
-    def __init__(self, dossier: Dossier, section: Section, bench: Bench, privacy: Privacy) -> None:
-        self.dossier, self.plan, self.bench, self.privacy = dossier, dossier.plan, bench, privacy
+    def __init__(self, dossier: Dossier, section: Section, tools: Tools, privacy: Privacy) -> None:
+        self.dossier, self.plan, self.tools, self.privacy = dossier, dossier.plan, tools, privacy
         self.round = len(dossier.rounds) + 1
         self.findings = Findings(section)
         self.stored = {canonical(source.page.url): source for source in dossier.sources.values()}
@@ -62,10 +68,10 @@ class Researcher:
         self.read_again(queries)
         if findings.read:
             excerpts = await asyncio.to_thread(self.excerpts)
-            findings.reading = await self.bench.analyst.pick_evidence(self.dossier, findings.section, excerpts)
+            findings.reading = await self.tools.analyst.pick_evidence(self.dossier, findings.section, excerpts)
         for index, source in enumerate(findings.read):
             count = sum(pick.excerpt == index for pick in findings.reading.picks)
-            self.bench.emit(ClaimsFound(self.round, findings.section.id, source.page.url, count))
+            self.tools.emit(ClaimsFound(self.round, findings.section.id, source.page.url, count))
         return findings
 
     def excerpts(self) -> list[Excerpt]:
@@ -88,12 +94,12 @@ class Researcher:
         return [(search.query, hits) for search, hits in done]
 
     async def search(self, query: Query) -> tuple[Search, list[Hit]]:
-        self.bench.emit(SearchStarted(self.round, query))
+        self.tools.emit(SearchStarted(self.round, query))
         if self.is_link(query.text):
             search, hits = Search(query, "useful", 1), [Hit(query.text, query.text)]
         else:
-            held = await asyncio.to_thread(self.privacy.withheld_from, query.text, self.bench.web.searcher.outside)
-            results = await self.bench.web.search(query.text, self.plan.language, held)
+            held = await asyncio.to_thread(self.privacy.withheld_from, query.text, self.tools.web.searcher.outside)
+            results = await self.tools.web.search(query.text, self.plan.language, held)
             relevant = triage(results.hits, query, self.plan)
             hits = [hit for hit in relevant if canonical(hit.url) not in self.seen]
             self.found_again[query] = [self.stored.get(canonical(hit.url)) for hit in relevant[:1] if hit not in hits]
@@ -106,7 +112,7 @@ class Researcher:
                 outcome = "withheld"
             private = tuple(dict.fromkeys(word for words in held.values() for word in words))
             search = Search(query, outcome, len(hits), results.answered, results.errors, private)
-        self.bench.emit(SearchEnded(self.round, search))
+        self.tools.emit(SearchEnded(self.round, search))
         return search, hits
 
     def is_link(self, text: str) -> bool:
@@ -174,19 +180,10 @@ class Researcher:
         if stored := self.stored.get(canonical(hit.url)):
             return None if stored.distrusted else stored
         try:
-            return admit(await self.bench.web.read(hit), hit, self.dossier, self.bench)
+            return admit(await self.tools.web.read(hit), hit, self.dossier, self.tools)
         except CutShort:
             return None
         except CallFailed as reason:
             skip = Skip(hit.url, hit.title, str(reason))
-            self.bench.emit(PageSkipped(self.round, skip))
+            self.tools.emit(PageSkipped(self.round, skip))
             return skip
-
-
-def admit(document: Document, hit: Hit, dossier: Dossier, bench: Bench) -> Source:
-    page = document.page
-    tier, note = tier_of(page, dossier.plan, own=hit.own, paper=hit.paper)
-    if reason := forbids(dossier.run.brief, page, own=hit.own, tier=tier):
-        raise CallFailed(reason)
-    bench.emit(PageRead(len(dossier.rounds) + 1, page.url, page.title, tier, page.published))
-    return Source(0, page, tier, document.accessed, note, hit.own, stale=document.stale)

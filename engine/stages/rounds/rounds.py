@@ -6,15 +6,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from engine.jobs.lease import is_attended
-from engine.stages.bench import Bench
 from engine.stages.brief.asking import NeedsUser
 from engine.stages.reflect.reflect import reflect
 from engine.stages.rounds.merge import add_claims, add_sources
 from engine.stages.rounds.own_sources import take_in_own_sources
 from engine.stages.rounds.privacy import Privacy
 from engine.stages.rounds.queries import queries_for_round
-from engine.stages.rounds.researcher import Findings, Researcher
+from engine.stages.rounds.researcher import Findings, research_section
+from engine.stages.tools import Tools
 from store.records.brief import Question
 from store.records.dossier import Dossier
 from store.records.events import Notice, RoundEnded
@@ -24,23 +23,23 @@ from store.records.rounds import Round
 from store.records.run import Waiting
 
 
-async def run_round(dossier: Dossier, bench: Bench) -> Dossier:
-    dossier = await gather_evidence(dossier, queries_for_round(dossier), bench)
-    dossier = await reflect(dossier, bench.analyst)
-    announce_round(dossier, bench)
+async def run_round(dossier: Dossier, tools: Tools) -> Dossier:
+    dossier = await gather_evidence(dossier, queries_for_round(dossier), tools)
+    dossier = await reflect(dossier, tools.analyst)
+    announce_round(dossier, tools)
     return dossier
 
 
-async def gather_evidence(dossier: Dossier, queries: Sequence[Query], bench: Bench, told: str = "") -> Dossier:
+async def gather_evidence(dossier: Dossier, queries: Sequence[Query], tools: Tools, told: str = "") -> Dossier:
     """Searches and reads for each section. `told` is what the user has typed besides the brief."""
     known, privacy = len(dossier.sources), Privacy(dossier, told)
-    if is_attended(bench.journal.db, dossier.run):
-        await asyncio.to_thread(ask_about_private_queries, queries, privacy, bench.web.searcher.outside)
-    dossier = await take_in_own_sources(dossier, bench)
+    if tools.is_attended():
+        await asyncio.to_thread(ask_about_private_queries, queries, privacy, tools.web.searcher.outside)
+    dossier = await take_in_own_sources(dossier, tools)
     supplied = len(dossier.sources) > known
     asked = {section: [query for query in queries if query.section == section.id] for section in dossier.plan.sections}
     work = (
-        Researcher(dossier, section, bench, privacy).research(own) for section, own in asked.items() if own or supplied
+        research_section(dossier, section, own, privacy, tools) for section, own in asked.items() if own or supplied
     )
     everything = await asyncio.gather(*work)
     read_for = {}
@@ -80,13 +79,13 @@ def add_findings(dossier: Dossier, findings: Findings) -> tuple[Dossier, tuple[i
     return replace(dossier, notes=notes), tuple(source.number for source in sources)
 
 
-def announce_round(dossier: Dossier, bench: Bench) -> None:
+def announce_round(dossier: Dossier, tools: Tools) -> None:
     round = dossier.rounds[-1]
     numbers = {source.page.url: source.number for source in dossier.sources.values()}
     claims = Counter(quote.source for claim in dossier.claims.values() for quote in claim.quotes)
-    bench.emit(RoundEnded(round, numbers, dict(claims)))
+    tools.emit(RoundEnded(round, numbers, dict(claims)))
     answered = {provider for search in round.searches for provider in search.providers}
     if round.number == 1 and answered == {"wikipedia"} and dossier.run.options.search != ("wikipedia",):
-        bench.emit(
+        tools.emit(
             Notice("Only Wikipedia answered. Add a provider with --search, such as searxng:URL or brave.", "warning")
         )

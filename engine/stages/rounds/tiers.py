@@ -3,10 +3,10 @@
 import re
 from urllib.parse import urlsplit
 
-from engine.analysts.statistics.text.names import key
 from engine.assets import asset_table
 from engine.reading.addresses import on_site, publisher
 from engine.reading.own_outputs import is_own_text
+from engine.text.names import key
 from store.records.evidence import Page, Tier
 from store.records.plan import Plan
 

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
-from engine.analysts.statistics.facets import facet_of, sharing_with, shows, subject_roots
-from engine.analysts.statistics.text.keywords import search_words
-from engine.analysts.statistics.text.names import likeness, mentions, names_in, subject_of
-from engine.analysts.statistics.text.synonyms import compounds_in, related, share_held
 from engine.reading.addresses import canonical, publisher
-from engine.reading.cues import has
-from engine.reading.words import UNSPACED_RUN, roots
 from engine.search.base import Hit
 from engine.stages.rounds.tiers import listed
+from engine.text.cues import has
+from engine.text.facets import facet_of, sharing_with, shows, subject_roots
+from engine.text.keywords import search_words
+from engine.text.names import likeness, mentions, names_in, subject_of
+from engine.text.synonyms import compounds_in, related, share_held
+from engine.text.words import UNSPACED_RUN, roots
 from store.records.plan import Plan, Query
 
 LEAST_MATCH = 0.12

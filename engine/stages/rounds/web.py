@@ -1,7 +1,7 @@
 """A run's searches and reads: journalled, and held to the brief's rules whatever the provider."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -9,29 +9,31 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from engine.analysts.statistics.text.language import written_in
-from engine.jobs.journal import FREE, CallFailed, Journal
+from engine.journal import FREE, CallFailed, Journal
 from engine.reading.addresses import canonical, file_name, on_site, whole_domain
 from engine.reading.errors import Unreadable, is_outage
-from engine.reading.narrowing import LONGEST, narrowed
 from engine.reading.reader import Reader
 from engine.reading.stopping import on_thread
+from engine.retrieval import narrowed
 from engine.search.asking import Asker
 from engine.search.base import Hit, Results, SearchRequest
 from engine.search.providers.folder import Indexed, Progress
+from engine.search.providers.mcp import page_servers
 from engine.search.searcher import Searcher, combined
+from engine.text.language import written_in
 from store.library import (
     confirm_page,
     fetched_at,
     load_page,
     load_validator,
     newest_page,
+    page_digest,
     save_page,
     save_validator,
 )
 from store.records.base import Record
 from store.records.brief import Brief
-from store.records.evidence import Page, Tier
+from store.records.evidence import Page, Source, Tier
 from store.records.run import Run
 from store.records.usage import Usage
 
@@ -96,8 +98,7 @@ class Web:
         self.run, self.journal = run, journal
         self.searcher = Searcher(run.options, journal.db, run.brief.sources)
         self.searcher.allow_paid = run.brief.allow_paid
-        allowed = tuple(server for server in run.options.mcp if run.brief.allow_paid or not server.paid)
-        self.reader = Reader(replace(run.options, mcp=allowed), run.brief.sources)
+        self.reader = Reader(run.options, run.brief.sources, page_servers(run.options, allow_paid=run.brief.allow_paid))
         self.indexed = False
         self.capped = run.brief.max_cost is not None or run.brief.max_tokens is not None
         self.largest_search, self.metering = FREE, asyncio.Lock()
@@ -161,8 +162,6 @@ class Web:
         return Document(await self.workable(load_page(db, page_id)), accessed, stale)
 
     async def workable(self, page: Page) -> Page:
-        if len(page.text) <= LONGEST:
-            return page
         return await on_thread(lambda: narrowed(page, self.run.brief.question))
 
     async def download(self, hit: Hit) -> int | StandIn:
@@ -177,7 +176,29 @@ class Web:
 
         # Under the edition and not the step, so that no later round downloads it again.
         kind: Any = int | StandIn
-        return await self.journal.call("read", hit.url, address, kind, make, step=f"{self.run.edition}: pages")
+        scope = self.run.rework.id if self.run.rework else self.run.edition
+        return await self.journal.call("read", hit.url, address, kind, make, step=f"{scope}: pages")
+
+    async def read_again(self, sources: Sequence[Source]) -> dict[int, Page | str]:
+        """By number, each page as it is now, or why it cannot be read. No stored or archived copy stands in."""
+
+        async def read(stored: Page) -> Page | str:
+            async def make() -> tuple[Page | None, Usage]:
+                try:
+                    page = await self.reader.read(stored.url, archive=False)
+                except Unreadable as reason:
+                    raise CallFailed(str(reason)) from reason
+                return None if page.text == stored.text else page, FREE  # The journal need not hold it twice.
+
+            try:
+                kind: Any = Page | None
+                return await self.journal.call("read", stored.url, ["again", page_digest(stored)], kind, make) or stored
+            except CallFailed as reason:
+                return str(reason)
+
+        sources = [source for source in sources if source.page.url.startswith(("http://", "https://", "file:"))]
+        pages = await asyncio.gather(*(read(source.page) for source in sources))
+        return {source.number: page for source, page in zip(sources, pages, strict=True)}
 
     async def current_page(self, hit: Hit, address: str) -> int | StandIn:
         """Asks the site whether a stored page has changed. The stored one stands in if the site is down."""

@@ -1,48 +1,54 @@
 """Framing a gated draft, checking it as it will be saved, and saving it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace as changed
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from engine.errors import FootnoteError
+from engine.exports.formats import document_named
+from engine.exports.wishes import export_beside, wished_format
 from engine.gates.check import run_gates
-from engine.home import data_folder
-from engine.report.files import numbered_names, report_path, revision_names, save_under_free_name
-from engine.report.formats.wishes import export_beside, wished_format
+from engine.report.files import numbered_names, revision_names, save_under_free_name
 from engine.report.frame import Imprint, add_frame
 from engine.report.sources import run_stamp
 from engine.report.tree import Block, Row
-from engine.stages.bench import Emit
+from engine.settings.folders import data_folder, expanded
 from engine.stages.plan.plan import day_of
 from engine.stages.review.gate import gates_event
-from store.database import Database
-from store.journal import run_stats
+from engine.stages.tools import Emit
+from engine.stages.write.write import draft_of
 from store.records.dossier import Dossier
 from store.records.events import Notice, ReportSaved
 from store.records.report import Report
 from store.records.run import Status
-from store.reports import report_versions
 
 
-def next_version(db: Database, body: Sequence[Block], dossier: Dossier) -> Report:
-    """Not saved yet, and so without a path."""
-    run = dossier.run
+def framed_draft(dossier: Dossier, imprint: Imprint) -> Report:
+    """The next version of the report. It is not saved yet, and so has no path."""
+    run, body = dossier.run, draft_of(dossier)
     if run.options.vault and not run.options.out and body[0].kind != "front matter":
         front = f"---\ndate: {day_of(run)}\ntags: [research, deep-research]\n---\n"
         body = [Block("front matter", (Row((), code=front),)), *body]
-    version, stats = report_versions(db, run.id) + 1, run_stats(db, run)
-    markdown, frame = add_frame(body, dossier, Imprint(version, stats))
+    markdown, frame = add_frame(body, dossier, imprint)
     # The text states its own gate results, so it is checked once to learn them and once as it is saved.
-    markdown, frame = add_frame(body, dossier, Imprint(version, stats, run_gates(markdown, dossier, frame)))
-    return Report(version, "", markdown, run_gates(markdown, dossier, frame), frame)
+    markdown, frame = add_frame(body, dossier, changed(imprint, check=run_gates(markdown, dossier, frame)))
+    return Report(imprint.version, "", markdown, run_gates(markdown, dossier, frame), frame)
 
 
 def names_for(dossier: Dossier) -> Iterator[Path]:
     run = dossier.run
     if run.report:
         return revision_names(Path(run.report))
-    return numbered_names(report_path(run.options, dossier.plan.slug, day_of(run)))
+    options, slug, day = run.options, dossier.plan.slug, day_of(run)
+    if options.out:  # Under a name such as report.pdf goes the export, and the Markdown beside it.
+        return numbered_names(
+            Path(options.out).with_suffix(".md") if document_named(options.out) else Path(options.out)
+        )
+    if options.vault:
+        return numbered_names(expanded(options.vault) / "note" / f"{day}-research-{slug}.md")
+    return numbered_names(Path(options.folder) / f"deep-research-{slug}-{day:%Y%m%d}.md")
 
 
 def write_file(report: Report, dossier: Dossier, emit: Emit) -> Report:

@@ -5,17 +5,16 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from engine.analysts.base import Part
 from engine.playbooks.checkers import CHECKERS
 from engine.playbooks.pen import Pen, resolved
 from engine.playbooks.playbook import Exhibit, Playbook
 from engine.playbooks.shapes import Fact, Inference, Verdict, found_in
 from engine.playbooks.workings import Task, playbooks_of, result_at, results_of
 from engine.report.files import numbered_names, save_under_free_name
-from engine.report.outline import worded
+from engine.report.outline import Part, worded
 from engine.report.remarks import NOTE_MARK
 from engine.report.tree import Block, heading, paragraph, section_span
-from engine.stages.bench import Bench
+from engine.stages.tools import Tools
 from store.records.analysis import Conclusion
 from store.records.dossier import Dossier
 from store.records.events import Notice
@@ -84,7 +83,7 @@ def has_side_files(dossier: Dossier) -> bool:
     return any(task.step.checker and CHECKERS[task.step.checker].file for task, _ in results_of(dossier))
 
 
-async def save_side_files(dossier: Dossier, bench: Bench) -> Dossier:
+async def save_side_files(dossier: Dossier, tools: Tools) -> Dossier:
     """The stamp lets a resumed run know the file that it wrote before it died."""
     run = dossier.run
     for number, (task, result) in enumerate(results_of(dossier), 1):
@@ -93,7 +92,7 @@ async def save_side_files(dossier: Dossier, bench: Bench) -> Dossier:
             stamp = f"{run.id}-e{run.edition}-{number}"
             try:
                 names = numbered_names(Path(run.report).with_name(name))
-                bench.emit(Notice(f"Saved {save_under_free_name(names, make(result, dossier, stamp), stamp)}"))
+                tools.emit(Notice(f"Saved {save_under_free_name(names, make(result, dossier, stamp), stamp)}"))
             except OSError as error:
-                bench.emit(Notice(f"{name} could not be saved beside the report: {error.strerror}.", "warning"))
+                tools.emit(Notice(f"{name} could not be saved beside the report: {error.strerror}.", "warning"))
     return dossier

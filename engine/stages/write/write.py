@@ -6,41 +6,39 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from engine.analysts.base import Part
 from engine.gates.verdicts import evidence_of
 from engine.report.citing import cite
 from engine.report.markdown import render
-from engine.report.outline import parts_of
+from engine.report.outline import Part, parts_of
 from engine.report.parse import parse
 from engine.report.phrases import phrase
 from engine.report.tree import Block, Sentence, heading, table
 from engine.stages.analyse.premises import with_needed_premises
-from engine.stages.bench import Bench
+from engine.stages.tools import Tools
 from engine.stages.write.exhibits import assignment_for, with_drawn_on, with_exhibits
 from store.records.dossier import Dossier
 from store.records.events import TextWritten
 
-DRAFT = "draft"  # The artifact that holds the report's prose, without its frame.
 STREAM_SECONDS = 0.25
 
 
 def draft_of(dossier: Dossier) -> list[Block]:
-    return parse(dossier.artifacts[DRAFT])
+    return parse(dossier.draft)
 
 
 def with_draft(dossier: Dossier, body: list[Block]) -> Dossier:
-    return replace(dossier, artifacts=dossier.artifacts | {DRAFT: render(body)})
+    return replace(dossier, draft=render(body))
 
 
-async def write_draft(dossier: Dossier, bench: Bench) -> Dossier:
+async def write_draft(dossier: Dossier, tools: Tools) -> Dossier:
     plan, parts = dossier.plan, parts_of(dossier.plan)
     analysed = dossier = with_needed_premises(dossier)
     dossier = with_drawn_on(dossier) if plan.exhibits else dossier
 
     async def write(index: int, part: Part) -> list[Block]:
-        show = streamer(index, part, bench)
+        show = streamer(index, part, tools)
         assigned = assignment_for(part.heading, dossier) if part.kind == "exhibit" else (seen_by(part, analysed), part)
-        blocks = await bench.analyst.write(*assigned, lambda text: show(text, False)) if assigned else []
+        blocks = await tools.analyst.write(*assigned, lambda text: show(text, False)) if assigned else []
         show(render(blocks), True)
         return [heading(2, part.heading), *blocks]
 
@@ -68,14 +66,14 @@ def seen_by(part: Part, dossier: Dossier) -> Dossier:
     return replace(dossier, plan=replace(plan, sections=plan.written or plan.sections))
 
 
-def streamer(index: int, part: Part, bench: Bench) -> Callable[[str, bool], None]:
+def streamer(index: int, part: Part, tools: Tools) -> Callable[[str, bool], None]:
     shown, due = "", 0.0
 
     def show(text: str, final: bool) -> None:
         nonlocal shown, due
         if final or time.monotonic() >= due:
             offset = len(shown) if text.startswith(shown) and not final else 0
-            bench.emit(TextWritten(index, part.heading, offset, text[offset:]))
+            tools.emit(TextWritten(index, part.heading, offset, text[offset:]))
             shown, due = text, time.monotonic() + STREAM_SECONDS
 
     return show

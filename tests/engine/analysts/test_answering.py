@@ -3,8 +3,8 @@
 import pytest
 from dossiers import after_reading, page, planned
 
-from engine.analysts.editor.answering import answering_quotes
-from engine.analysts.statistics.text.keywords import search_words
+from engine.analysts.statistics.answering import answering_quotes
+from engine.text.keywords import search_words
 
 SETTINGS = page(
     "Settings",

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
-from engine.analysts import judges
+from engine.analysts import registry as judges
 from engine.errors import BadInput
 from engine.gates import local_judge
 from engine.gates.deberta import ARCHITECTURE, Classifier
-from engine.gates.evidence import Case, Evidence
 from engine.gates.local_judge import LocalJudge
+from engine.text.evidence import Case, Evidence
 from store.records.options import Options
 from store.records.report import Judgment
 

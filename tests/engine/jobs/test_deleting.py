@@ -69,7 +69,7 @@ def test_the_database_its_backup_and_the_log_are_the_owners_alone(home, web, mon
     home.mkdir(mode=0o755)
     shutil.copy(RELEASED, home / "footnote.db")
     (home / "footnote.db").chmod(0o644)
-    monkeypatch.setattr("engine.jobs.worker.research", lambda job: {}["a private word"])
+    monkeypatch.setattr("engine.run.research", lambda job: {}["a private word"])
 
     web.research()
 

@@ -267,7 +267,7 @@ def test_opening_a_model_and_pricing_it_import_nothing_slow(monkeypatch):
 import sys
 from engine.models.prices import price
 from engine.models.registry import open_model
-from engine.settings import load_options
+from engine.settings.options import load_options
 options = load_options()
 open_model(options.model, options), price(options.model, options), price(options.reader_model, options)
 print([name for name in ("anthropic", "genai_prices", "httpx", "keyring", "tomlkit") if name in sys.modules])

@@ -1,8 +1,8 @@
 import pytest
 
 from engine.errors import BadInput
-from engine.models.names import parse_model
 from engine.models.registry import open_model
+from engine.settings.models import parse_model
 from store.records.options import Options
 
 

@@ -18,9 +18,9 @@ from web import QUESTION
 
 from engine.jobs.control import create_run, send
 from engine.jobs.worker import work
-from engine.playbooks.checkers.matrix import matrix_of
+from engine.playbooks.workings import matrix_of
 from engine.report.files import save_under_free_name
-from engine.settings import load_options
+from engine.settings.options import load_options
 from engine.stages.write import exhibits
 from store.records.brief import Brief
 from store.records.orders import ApprovePlan

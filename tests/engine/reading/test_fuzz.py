@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 
 from engine.reading import layout
 from engine.reading.addresses import canonical, file_name, on_site, publisher, quote_link, web_parts, whole_domain
-from engine.reading.dates import date_in
+from engine.reading.decoding import RawDocument
 from engine.reading.errors import Unreadable
 from engine.reading.files import parse
 from engine.reading.formats.grids import sheet_blocks
 from engine.reading.formats.pdf_lines import Run
 from engine.reading.formats.pdf_prose import Prose
-from engine.reading.passages import passages
+from engine.text.dates import date_in
+from engine.text.passages import passages
 from store.records.options import Limits
 
 
@@ -58,7 +59,7 @@ def assert_stored_form(text):
 
 def assert_read_or_refused(data, name):
     with suppress(Unreadable):
-        assert_stored_form(parse(data, f"https://a.example/{name}", Limits(), "", None).text)
+        assert_stored_form(parse(RawDocument(data, f"https://a.example/{name}", Limits(), "", None)).text)
 
 
 @given(TEXT, st.sampled_from(["a.txt", "a.csv", "a.md"]))

@@ -6,6 +6,7 @@ from servers import Response, Server
 
 from engine.reading.errors import Unreadable
 from engine.reading.reader import Reader, is_settled_by
+from engine.search.providers.mcp import page_servers
 from store.records.evidence import Page
 from store.records.options import McpServer, Options
 
@@ -85,7 +86,10 @@ async def test_a_fetch_server_is_asked_before_the_archive(web, archive, monkeypa
 
     monkeypatch.setattr("engine.search.providers.mcp.McpFetcher.text_of", text_of)
     options = Options(mcp=(McpServer("finder", "search"), McpServer("browser", "get", "fetch")))
-    assert await outcome(Reader(options, archive_url=archive.url, resolve=resolver()), URL) == f"browser read {URL}."
+    assert (
+        await outcome(Reader(options, (), page_servers(options), archive_url=archive.url, resolve=resolver()), URL)
+        == f"browser read {URL}."
+    )
 
 
 async def test_the_archive_hears_of_no_private_or_forbidden_page_and_can_be_turned_off(web, archive):

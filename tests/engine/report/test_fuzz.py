@@ -3,7 +3,7 @@
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from engine.report.formats.document.spans import spans_of
+from engine.exports.document.spans import spans_of
 from engine.report.inline import one_line, plain
 from engine.report.markdown import render
 from engine.report.parse import parse

@@ -7,10 +7,10 @@ from searching import search, searxng_reply
 from servers import Server
 
 from engine.errors import BadInput
-from engine.keys import save_key
 from engine.search.base import SearchRequest
 from engine.search.providers import folder as folders
 from engine.search.searcher import Searcher
+from engine.settings.keys import save_key
 from store.library import load_page
 from store.records.options import Limits, Options
 from store.records.rounds import Skip

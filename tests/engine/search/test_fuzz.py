@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.endpoints import retry_after
 from engine.reading.addresses import web_parts
 from engine.search.base import SearchRequest
 from engine.search.provider import SearchFailed, Setup
 from engine.search.providers.mcp import json_values, links_in, record_hit, records_in
 from engine.search.searcher import open_provider
+from engine.settings.http import retry_after
 from store.records.base import to_json
 from store.records.options import Options
 

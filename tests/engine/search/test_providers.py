@@ -8,9 +8,9 @@ from model_servers import anthropic_error, anthropic_events, event_stream
 from searching import search
 from servers import Response, Server
 
-from engine import pacing
 from engine.search import asking, web
 from engine.search.base import Hit, Results, SearchRequest
+from engine.settings import pacing
 from store.records.options import Limits
 from store.records.usage import Usage
 

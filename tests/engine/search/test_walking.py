@@ -8,8 +8,7 @@ from documents import pdf
 from shell import footnote
 from web import LARKBASE
 
-from engine.reading import narrowing
-from engine.stages.rounds import web as reading
+from engine.retrieval import narrowing
 
 QUESTION = "How does Larkbase handle concurrent writers?"
 KEY = "-----BEGIN OPENSSH " + "PRIVATE KEY-----\nb3BlbnNzaC1rZXktdjEAAAAABG5vbmUAAAAEbm9uZQMARKER\n"
@@ -132,7 +131,7 @@ def test_what_was_not_read_is_in_gaps_and_lowers_coverage(notes, whole_folder, n
 
 
 def test_the_rest_of_a_cut_text_is_in_gaps_and_lowers_coverage(notes, monkeypatch):
-    monkeypatch.setattr(reading, "LONGEST", 50_000)
+    monkeypatch.setattr(narrowing, "LONGEST", 50_000)
     monkeypatch.setattr(narrowing, "KEPT", 20_000)
     (notes / "log.csv").write_text(
         "writer,note\n" + "".join(f"{n},Larkbase concurrent writers\n" for n in range(3_000))

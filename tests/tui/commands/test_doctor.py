@@ -5,9 +5,9 @@ from searching import keyless_at, searxng_reply
 from servers import Response, Server
 from shell import footnote
 
-from engine.doctor import survey
+from engine.api.doctor import survey
 from engine.reading.web import guard
-from engine.settings import load_options
+from engine.settings.options import load_options
 
 
 @pytest.fixture(autouse=True)

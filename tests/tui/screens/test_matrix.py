@@ -22,7 +22,7 @@ def with_hypotheses(db, status, **fields):
 
 async def test_a_cell_gives_its_reason_and_quote(db, monkeypatch):
     matrix = Matrix(rows=(ROW,), linchpins=(), standings=(), judgment="Ice.")
-    monkeypatch.setattr("engine.playbooks.checkers.matrix.matrix_of", lambda dossier: matrix)
+    monkeypatch.setattr("engine.playbooks.workings.matrix_of", lambda dossier: matrix)
     history = events_of(ENGLISH)
     planned = PlanMade(replace(history[1].plan, hypotheses=HYPOTHESES))
     async with using(db, with_hypotheses(db, "paused", history=[*history, planned]).id) as user:

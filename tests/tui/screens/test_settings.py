@@ -1,8 +1,8 @@
 from piloting import WIDE, using
 from servers import Response, Server
 
-from engine.keys import api_key
-from engine.settings import load_options
+from engine.settings.keys import api_key
+from engine.settings.options import load_options
 
 
 async def test_a_provider_is_set_and_tested_and_a_bad_one_is_refused(db):

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from engine.analysts.statistics.facets import facet_of, sharing_with
 from engine.analysts.statistics.plan.headings import stripped
-from engine.analysts.statistics.text.keywords import keywords, with_implied
-from engine.analysts.statistics.text.language import written_in
-from engine.analysts.statistics.text.names import BRACKETS, mentions, subject_of, without
-from engine.analysts.statistics.text.synonyms import commonplace, related
-from engine.reading.cues import cue, has
-from engine.reading.words import root, roots, terms
+from engine.text.cues import cue, has
+from engine.text.facets import facet_of, sharing_with
+from engine.text.keywords import keywords, with_implied
+from engine.text.language import written_in
+from engine.text.names import BRACKETS, mentions, subject_of, without
+from engine.text.synonyms import commonplace, related
+from engine.text.words import root, roots, terms
 from store.records.evidence import Page
 from store.records.plan import Plan, Section
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from engine.analysts.statistics.text.keywords import keywords
-from engine.analysts.statistics.text.synonyms import share_held
-from engine.reading.cues import cue, has
-from engine.reading.words import roots
+from engine.text.cues import cue, has
+from engine.text.keywords import keywords
+from engine.text.synonyms import share_held
+from engine.text.words import roots
 from store.records.evidence import BlockType, ClaimKind, Polarity
 from store.records.plan import Plan
 

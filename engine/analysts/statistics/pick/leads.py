@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from engine.analysts.statistics.facets import claims_for
 from engine.analysts.statistics.pick.focus import Focus
 from engine.analysts.statistics.pick.subjects import SAME_THING, entry_for
-from engine.analysts.statistics.text.keywords import query_of
-from engine.analysts.statistics.text.names import key, mentions, name_spans, names_in, subject_of
-from engine.analysts.statistics.text.synonyms import related
 from engine.analysts.statistics.turns import in_turns
-from engine.reading.cues import has
-from engine.reading.words import roots
+from engine.text.cues import has
+from engine.text.facets import claims_for
+from engine.text.keywords import query_of
+from engine.text.names import key, mentions, name_spans, names_in, subject_of
+from engine.text.synonyms import related
+from engine.text.words import roots
 from store.records.dossier import Dossier
 from store.records.evidence import Page
 from store.records.plan import Section

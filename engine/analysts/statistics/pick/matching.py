@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 from itertools import accumulate
 
 from engine.analysts.statistics.pick.focus import Focus
-from engine.analysts.statistics.text.names import subject_of
-from engine.analysts.statistics.text.synonyms import commonplace, phrases_for, related
-from engine.reading.page_index import PageIndex, page_index
-from engine.reading.words import roots
+from engine.retrieval.page_index import PageIndex, page_index
+from engine.text.names import subject_of
+from engine.text.synonyms import commonplace, phrases_for, related
+from engine.text.words import roots
 from store.records.evidence import Page
 
 # What a word of the question counts for, by the form and the place in which it is found.

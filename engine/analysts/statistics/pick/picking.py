@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from engine.analysts.base import Pick, Reading
-from engine.analysts.statistics.facets import claims_for, facet_of, sharing_with
 from engine.analysts.statistics.pick.leads import Finding, findings_in, lead_to, leads_in
 from engine.analysts.statistics.pick.reader import LEAST_WEIGHT, Reader
+from engine.text.facets import claims_for, facet_of, sharing_with
 from store.records.dossier import Dossier
 from store.records.evidence import Page
 from store.records.plan import Section

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.analysts.base import Pick
-from engine.analysts.statistics.facets import shows
 from engine.analysts.statistics.pick.focus import focus_of
 from engine.analysts.statistics.pick.labels import block_of, kind_of, polarity_of
 from engine.analysts.statistics.pick.leads import Lead
 from engine.analysts.statistics.pick.scoring import Scorer
 from engine.analysts.statistics.pick.spans import Span, is_step, span_around, without_overlaps
 from engine.analysts.statistics.pick.subjects import Subjects
-from engine.analysts.statistics.text.names import mentions, subject_of
-from engine.analysts.statistics.text.synonyms import related
-from engine.reading.cues import has
-from engine.reading.page_index import PageIndex, page_index
-from engine.reading.passages import evidence_at
-from engine.reading.words import roots
+from engine.retrieval.page_index import PageIndex, page_index
+from engine.text.cues import has
+from engine.text.facets import shows
+from engine.text.names import mentions, subject_of
+from engine.text.passages import evidence_at
+from engine.text.synonyms import related
+from engine.text.words import roots
 from store.records.dossier import Dossier
 from store.records.evidence import Page
 from store.records.plan import Section

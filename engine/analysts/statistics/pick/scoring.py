@@ -3,16 +3,16 @@
 import math
 from collections.abc import Sequence
 
-from engine.analysts.statistics.contents import chapter_titles
 from engine.analysts.statistics.pick.focus import Focus
 from engine.analysts.statistics.pick.matching import Matcher
 from engine.analysts.statistics.pick.vocabulary import Sample, vocabulary_of
-from engine.analysts.statistics.text.names import subject_of
-from engine.analysts.statistics.text.synonyms import related
 from engine.reading.addresses import publisher
-from engine.reading.cues import cue, has
-from engine.reading.page_index import PageIndex, page_index
-from engine.reading.words import roots
+from engine.retrieval.page_index import PageIndex, page_index
+from engine.search.contents import chapter_titles
+from engine.text.cues import cue, has
+from engine.text.names import subject_of
+from engine.text.synonyms import related
+from engine.text.words import roots
 from store.records.evidence import Page
 
 OPENING = 8  # A page's first passages speak of its subject at large.

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.analysts.statistics.pick.focus import Focus
-from engine.reading.cues import has, opens_with
-from engine.reading.page_index import PageIndex
-from engine.reading.passages import Passage
-from engine.reading.standalone import continues, first_needed, is_prose, leans_back
-from engine.reading.words import word_count
+from engine.retrieval.page_index import PageIndex
+from engine.text.cues import has, opens_with
+from engine.text.passages import Passage
+from engine.text.standalone import continues, first_needed, is_prose, leans_back
+from engine.text.words import word_count
 
 COMFORTABLE_WORDS = 70
 MOST_WORDS = 160

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from engine.analysts.statistics.text.names import key, likeness, mentions
 from engine.reading.addresses import publisher
-from engine.reading.passages import passages
+from engine.text.names import key, likeness, mentions
+from engine.text.passages import passages
 from store.records.evidence import Page
 
 SAME_THING = 0.6

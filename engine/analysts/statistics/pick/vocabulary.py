@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from engine.analysts.statistics.text.synonyms import commonplace
-from engine.reading.page_index import PageIndex
-from engine.reading.words import roots
+from engine.retrieval.page_index import PageIndex
+from engine.text.synonyms import commonplace
+from engine.text.words import roots
 
 BEST_PAGES = 10
 COMPANIONS = 12

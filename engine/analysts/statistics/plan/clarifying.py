@@ -1,10 +1,10 @@
 """What to ask when a question is too vague to plan well, and what the answers add to it."""
 
 from engine.analysts.statistics.plan.request import Ask, asks_in
-from engine.analysts.statistics.text.keywords import keywords, unique
-from engine.analysts.statistics.text.language import wording
-from engine.reading.cues import LANGUAGES, cue, has
-from engine.reading.words import word_count
+from engine.text.cues import LANGUAGES, cue, has
+from engine.text.keywords import keywords, unique
+from engine.text.language import wording
+from engine.text.words import word_count
 from store.records.brief import Brief, Question
 from store.records.plan import Plan
 

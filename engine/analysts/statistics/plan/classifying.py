@@ -3,9 +3,9 @@
 import re
 
 from engine.analysts.statistics.plan.request import sentences_of
-from engine.analysts.statistics.text.names import without
-from engine.reading.cues import cue, has
-from engine.reading.words import word_count
+from engine.text.cues import cue, has
+from engine.text.names import without
+from engine.text.words import word_count
 from store.records.plan import Category, Profile
 
 CUED: tuple[Category, ...] = ("fact-check", "how-to", "product", "explainer")

@@ -2,10 +2,10 @@
 
 import re
 
-from engine.analysts.statistics.text.keywords import keywords
-from engine.analysts.statistics.text.names import BRACKETS, without
-from engine.reading.cues import cue, cue_source, has, opens_with
-from engine.reading.words import UNSPACED_RUN, stop_words, word_count
+from engine.text.cues import cue, cue_source, has, opens_with
+from engine.text.keywords import keywords
+from engine.text.names import BRACKETS, without
+from engine.text.words import UNSPACED_RUN, stop_words, word_count
 
 MOST_WORDS = 20
 EDGES = " \t\"'‘’,，、:：;；.。?？!！—-*#"

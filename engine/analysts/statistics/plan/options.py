@@ -2,9 +2,9 @@
 
 import re
 
-from engine.analysts.statistics.text.keywords import unique
-from engine.analysts.statistics.text.names import BRACKETS, QUOTED, key, name_spans
-from engine.reading.cues import has
+from engine.text.cues import has
+from engine.text.keywords import unique
+from engine.text.names import BRACKETS, QUOTED, key, name_spans
 
 BETWEEN_NAMES = re.compile(r"\s*(?:,? ?(?:and|or|vs\.?|versus|with|to|than)(?: the)?|[,、/と和与或や跟]|还是)\s*", re.I)
 THAN = re.compile(r" (?:is |are )?(?:\w+ ){1,2}than | (?:differs?|different) from | compares? (?:to|with) ")

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from engine.analysts.statistics.facets import FACET_WEIGHT, facets_for
 from engine.analysts.statistics.plan.clarifying import asks_beside, narrowed
 from engine.analysts.statistics.plan.classifying import category_of, is_one_fact, profile_of
 from engine.analysts.statistics.plan.headings import aspect_of, heading_of, plain_subject, stripped
@@ -12,12 +11,13 @@ from engine.analysts.statistics.plan.options import listed_names, names_beside, 
 from engine.analysts.statistics.plan.queries import opening_queries
 from engine.analysts.statistics.plan.request import MOST_ASKS, Ask, asks_in, sentences_of
 from engine.analysts.statistics.plan.topic import SUBJECT_WORDS, subject_words
-from engine.analysts.statistics.text.keywords import keywords, query_of, unique, with_implied
-from engine.analysts.statistics.text.language import language_of, wording
-from engine.analysts.statistics.text.names import BRACKETS, without
-from engine.reading.cues import cue
-from engine.reading.words import fold, word_count
-from engine.report.formats.wish_finding import without_wishes
+from engine.exports.wish_finding import without_wishes
+from engine.text.cues import cue
+from engine.text.facets import FACET_WEIGHT, facets_for
+from engine.text.keywords import keywords, query_of, unique, with_implied
+from engine.text.language import language_of, wording
+from engine.text.names import BRACKETS, without
+from engine.text.words import fold, word_count
 from store.records.brief import Brief
 from store.records.plan import Category, Plan, Profile, Query, Section
 

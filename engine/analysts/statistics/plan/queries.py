@@ -3,8 +3,8 @@
 from itertools import pairwise
 
 from engine.analysts.statistics.plan.options import qualified_spans
-from engine.analysts.statistics.text.keywords import keywords, query_of
-from engine.analysts.statistics.text.language import written_in
+from engine.text.keywords import keywords, query_of
+from engine.text.language import written_in
 
 
 def opening_queries(

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 
 from engine.analysts.statistics.plan.headings import EDGES, stripped
-from engine.analysts.statistics.text.keywords import keywords
-from engine.analysts.statistics.text.names import BRACKETS
-from engine.reading.cues import cue, cue_source, has, opens_with
-from engine.reading.sentences import sentence_spans
-from engine.reading.words import roots, word_count
+from engine.text.cues import cue, cue_source, has, opens_with
+from engine.text.keywords import keywords
+from engine.text.names import BRACKETS
+from engine.text.sentences import sentence_spans
+from engine.text.words import roots, word_count
 
 MOST_ASKS = 7
 ITEM_WORDS = 8

@@ -5,10 +5,10 @@ from collections import Counter
 
 from engine.analysts.statistics.plan.headings import stripped
 from engine.analysts.statistics.plan.request import sentences_of
-from engine.analysts.statistics.text.keywords import keywords, unique
-from engine.analysts.statistics.text.names import BRACKETS, mentions, names_in
-from engine.reading.cues import cue
-from engine.reading.words import roots, word_count
+from engine.text.cues import cue
+from engine.text.keywords import keywords, unique
+from engine.text.names import BRACKETS, mentions, names_in
+from engine.text.words import roots, word_count
 
 SUBJECT_WORDS = 5
 

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.analysts.statistics.facets import facet_of
 from engine.analysts.statistics.pick.leads import Finding
 from engine.analysts.statistics.pick.scoring import Scorer
-from engine.analysts.statistics.text.keywords import keywords, query_of, unique
-from engine.analysts.statistics.text.names import WORD
-from engine.analysts.statistics.text.synonyms import commonplace, synonyms
-from engine.reading.cues import has
-from engine.reading.page_index import page_index
-from engine.reading.words import roots
+from engine.retrieval.page_index import page_index
+from engine.text.cues import has
+from engine.text.facets import facet_of
+from engine.text.keywords import keywords, query_of, unique
+from engine.text.names import WORD
+from engine.text.synonyms import commonplace, synonyms
+from engine.text.words import roots
 from store.records.dossier import Dossier
 from store.records.plan import Section
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 from engine.analysts.statistics.pick.leads import Finding
 from engine.analysts.statistics.pick.scoring import Scorer
 from engine.reading.addresses import canonical
-from engine.reading.words import roots
+from engine.text.words import roots
 from store.records.evidence import Page
 
 WORTH_FOLLOWING = 0.35

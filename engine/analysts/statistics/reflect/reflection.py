@@ -3,17 +3,17 @@
 from itertools import zip_longest
 
 from engine.analysts.base import Reflection
-from engine.analysts.statistics.facets import sharing_with
 from engine.analysts.statistics.pick.focus import Focus, focus_of
 from engine.analysts.statistics.pick.leads import PROMISING, Finding, Lead, findings_in, lead_to, leads_in
 from engine.analysts.statistics.pick.scoring import Scorer
 from engine.analysts.statistics.pick.subjects import entry_for
 from engine.analysts.statistics.reflect.angles import new_angles
 from engine.analysts.statistics.reflect.links import links_to_follow
-from engine.analysts.statistics.text.keywords import query_of
-from engine.analysts.statistics.text.language import wording
-from engine.analysts.statistics.text.names import mentions
-from engine.reading.words import roots
+from engine.text.facets import sharing_with
+from engine.text.keywords import query_of
+from engine.text.language import wording
+from engine.text.names import mentions
+from engine.text.words import roots
 from store.records.dossier import Dossier
 from store.records.plan import Query, Section
 

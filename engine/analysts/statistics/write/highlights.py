@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.analysts.statistics.facets import facet_of
-from engine.analysts.statistics.text.names import mentions
 from engine.analysts.statistics.write.items import BySection, Item, by_turns
-from engine.reading.cues import has
-from engine.reading.words import word_count
+from engine.text.cues import has
+from engine.text.facets import facet_of
+from engine.text.names import mentions
+from engine.text.words import word_count
 from store.records.plan import Plan
 
 OPENING_CHARS = 2000  # Of a page, where it speaks of its subject at large.

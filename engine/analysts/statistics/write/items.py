@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from engine.analysts.statistics.facets import subject_roots
 from engine.analysts.statistics.pick.spans import code_after, term_above
-from engine.analysts.statistics.text.names import BRACKETS, mentions
-from engine.analysts.statistics.text.synonyms import commonplace, share_held
 from engine.analysts.statistics.turns import in_turns
-from engine.reading.cues import cue, has
-from engine.reading.passages import evidence_at, passages, passages_in
-from engine.reading.standalone import leans_back
-from engine.reading.words import roots
+from engine.text.cues import cue, has
+from engine.text.facets import subject_roots
+from engine.text.names import BRACKETS, mentions
+from engine.text.passages import evidence_at, passages, passages_in
+from engine.text.standalone import leans_back
+from engine.text.synonyms import commonplace, share_held
+from engine.text.words import roots
 from store.records.dossier import Dossier
 from store.records.evidence import Claim, Page
 from store.records.plan import Plan

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.analysts.statistics.facets import claims_for, facet_of
-from engine.analysts.statistics.text.names import likeness, names_in
 from engine.analysts.statistics.write.highlights import (
     CLOSE,
     at_a_glance,
@@ -16,7 +14,9 @@ from engine.analysts.statistics.write.highlights import (
 )
 from engine.analysts.statistics.write.items import BySection, Item, by_turns, item_of
 from engine.analysts.statistics.write.ranking import ranked_items
-from engine.reading.words import word_count
+from engine.text.facets import claims_for, facet_of
+from engine.text.names import likeness, names_in
+from engine.text.words import word_count
 from store.records.dossier import Dossier
 from store.records.evidence import Claim
 from store.records.plan import Plan

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from engine.analysts.statistics.pick.spans import SECTION_NUMBER
-from engine.analysts.statistics.text.names import TITLE_BORDER
 from engine.analysts.statistics.write.items import Item
-from engine.gates.support.verbatim import is_verbatim
-from engine.reading.passages import passages_in
-from engine.reading.standalone import LABEL
 from engine.report.inline import escape
 from engine.report.tree import Block, Row, Sentence, code_block
+from engine.support.verbatim import is_verbatim
+from engine.text.names import TITLE_BORDER
+from engine.text.passages import passages_in
+from engine.text.standalone import LABEL
 
 
 def source_name(items: Sequence[Item]) -> str:

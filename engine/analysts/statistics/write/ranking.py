@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.analysts.statistics.facets import claims_for, sharing_with
 from engine.analysts.statistics.pick.picking import reweighed
-from engine.analysts.statistics.text.names import mentions
-from engine.analysts.statistics.text.synonyms import commonplace
 from engine.analysts.statistics.write.items import Item, item_of
+from engine.text.facets import claims_for, sharing_with
+from engine.text.names import mentions
+from engine.text.synonyms import commonplace
 from store.records.dossier import Dossier
 
 IDENTIFIER = re.compile(r"[A-Za-z]\w*_\w+", re.ASCII)

@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from engine.analysts.base import Part
-from engine.analysts.statistics.text.language import wording
-from engine.analysts.statistics.text.names import mentions
 from engine.analysts.statistics.write.items import BySection, Item
 from engine.analysts.statistics.write.layout import Layout
 from engine.analysts.statistics.write.quoting import as_block_quote, as_cell, as_list, source_name
-from engine.reading.standalone import leans_back
-from engine.reading.words import word_count
 from engine.report.citing import LONGEST_LABEL
+from engine.report.outline import Part
 from engine.report.tree import Block, Sentence, heading, table
+from engine.text.language import wording
+from engine.text.names import mentions
+from engine.text.standalone import leans_back
+from engine.text.words import word_count
 from store.records.plan import Plan, Section
 
 MANY = 6  # More quotes from one page keep that page's own headings.

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from engine.analysts.statistics.plan.clarifying import questions_for
 from engine.analysts.statistics.plan.planning import make_plan
-from engine.reading.cues import LANGUAGES, word_lists
 from engine.report.phrases import built_in_phrases
+from engine.text.cues import LANGUAGES, word_lists
 from store.records.brief import Brief, Clarification
 
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from dossiers import after_reading, page, planned
 from msgspec.structs import replace
 
-from engine.analysts.base import Part
-from engine.analysts.statistics import TextAnalyst
 from engine.analysts.statistics import analyst as text_analyst
+from engine.analysts.statistics.analyst import TextAnalyst
 from engine.analysts.statistics.pick.picking import pick_evidence
 from engine.analysts.statistics.write.layout import lay_out
-from engine.reading.words import word_count
 from engine.report.markdown import render
+from engine.report.outline import Part
 from engine.stages.rounds.merge import add_claims, add_sources
+from engine.text.words import word_count
 from store.records.analysis import Contradiction
 from store.records.evidence import Source
 from store.records.options import Method

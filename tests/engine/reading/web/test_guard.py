@@ -13,12 +13,12 @@ from model_servers import anthropic_events, event_stream
 from searching import search
 from servers import Response, Server, SocksProxy
 
-from engine.endpoints import certificates
 from engine.models.base import Prompt
 from engine.models.registry import open_model
 from engine.reading.errors import Refused
 from engine.reading.reader import Reader
 from engine.reading.web.guard import Guard
+from engine.settings.http import certificates
 from store.records.options import Options
 
 REFUSAL = "private address; allow it with --allow-net 127.0.0.1/32"

@@ -7,7 +7,7 @@ from shell import footnote
 from web import QUESTION
 
 from engine.jobs.control import create_run, send
-from engine.settings import load_options
+from engine.settings.options import load_options
 from engine.stages.brief.asking import field_from
 from engine.stages.brief.brief import steering_from, widens_scope
 from store.dossiers import load_dossier, load_plan

@@ -7,7 +7,7 @@ from evidence_by_hand import dossier_of, last_dossier
 from msgspec.structs import replace
 from shell import footnote
 
-from engine.analysts.model.reviewing import Answered, Edit, Raised
+from engine.analysts.editing import ObjectionAnswer, RaisedObjection, SentenceEdit
 from engine.report.parse import parse
 from engine.report.remarks import remark
 from engine.stages.analyse.premises import with_needed_premises
@@ -58,7 +58,7 @@ def test_the_verifier_gets_the_purpose_and_the_report_and_none_of_the_researcher
     web.research(*BRIEFLY)
 
     (shown,) = model.messages("verify")
-    assert str(last_dossier(db).artifacts["state"]).count("PRIVATE") == 3
+    assert str(last_dossier(db).state).count("PRIVATE") == 3
     assert re.fullmatch(r"<brief>\n[^<]*</brief>\n\n<report>\n[^<]*</report>", shown)
     assert ("PRIVATE" in shown, VERDICT in shown, re.search(r"\b[ca]\d+\b", shown)) == (False, True, None)
     assert ("## Gaps" in shown, model.messages("answer")) == (False, [])
@@ -177,9 +177,13 @@ def test_only_prose_in_another_script_is_sent_for_mending(language, own):
 def test_of_two_answers_that_change_a_sentence_in_different_ways_the_second_leaves_its_objection_standing():
     dossier = dossier_of({"https://a.example/": "The kiln cools for 14 hours before it is opened."})
     wordings = ["The kiln cools for 14 hours.", "The kiln cools before it is opened.", "The kiln cools for 14 hours."]
-    answers = {n: Answered(n + 1, (Edit(1, text, ("c1",)),), "Mended.") for n, text in enumerate(wordings)}
+    answers = {
+        n: ObjectionAnswer(n + 1, (SentenceEdit(1, text, ("c1",)),), "Mended.") for n, text in enumerate(wordings)
+    }
 
-    body, _, objections = carry_out([Raised((1,), "It is vague.")] * 3, answers, parse("It cools. [1]"), dossier)
+    body, _, objections = carry_out(
+        [RaisedObjection((1,), "It is vague.")] * 3, answers, parse("It cools. [1]"), dossier
+    )
 
     assert (body[0].text, [each.outcome for each in objections]) == (wordings[0], ["changed", "stands", "changed"])
 

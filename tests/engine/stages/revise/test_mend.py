@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from editing import TIMEOUT, prose_of
 
+from engine.api.reports import JudgeAgain, KeepUnchecked, Reword, Strike, UsePassage, mend, other_passages
 from engine.errors import BadInput
-from engine.stages.revise.mend import JudgeAgain, KeepUnchecked, Reword, Strike, UsePassage, mend, other_passages
 from engine.stages.revise.versions import finished_work
 from store.runs import find_run
 

@@ -16,14 +16,15 @@ from msgspec.structs import replace
 from servers import Response
 from shell import footnote
 
+from engine.api.reports import revise
 from engine.report.parse import parse
 from engine.report.tree import cited_sources
-from engine.stages.revise.revise import Request, revise
 from engine.stages.revise.targets import numbers_in
 from store.database import database_file, open_database
 from store.dossiers import load_dossier, save_dossier
 from store.events import events_after
 from store.records.events import RoundEnded
+from store.records.rework import Revise
 from store.reports import load_report, report_versions
 from store.runs import find_run
 
@@ -107,11 +108,11 @@ def test_a_statement_from_the_lens_is_found_where_the_user_has_moved_it(finished
     path.write_bytes(path.read_bytes().replace(b"## Executive Summary\n", b"## Executive Summary\n\n### Mine\n"))
     change_page(web, "/locking", "5000", "8000")
 
-    revision = asyncio.run(revise(db, run, Request(statements=(statement,))))
+    revision = asyncio.run(revise(db, run, Revise(statements=(statement,))))
 
-    assert "### Mine" in revision.report.markdown
+    assert "### Mine" in load_report(db, run.id).markdown
     assert [line[0] for line in revision.diff.splitlines() if "8000" in line][:1] == ["+"]
-    assert not revision.report.check.red
+    assert not load_report(db, run.id).check.red
 
 
 def test_a_fault_in_a_block_that_was_not_named_is_neither_repaired_nor_marked(finished, web):
@@ -157,7 +158,8 @@ def test_a_revision_changes_no_byte_outside_the_blocks_that_cite_and_renumbers_n
         web.pages = pages | {url: (site, title, " ".join([*filter(None, reworded), "This page was edited."]))}
         db.execute("pragma wal_checkpoint(truncate)")
         with closing(open_database(shutil.copy(database_file(db), tmp_path / "copy.db"))) as copy:
-            report = asyncio.run(revise(copy, run, Request(f"check [{number}]"))).report
+            asyncio.run(revise(copy, run, Revise(f"check [{number}]")))
+            report = load_report(copy, run.id)
         saved = Path(report.path).read_bytes().decode()
         Path(report.path).unlink()
 
@@ -270,7 +272,7 @@ def test_a_failed_or_cancelled_revision_saves_nothing(finished, web, db, monkeyp
             if type(event).__name__ == "SearchStarted":
                 task.cancel()
 
-        task = asyncio.ensure_future(revise(db, run, Request("check [1]"), watch))
+        task = asyncio.ensure_future(revise(db, run, Revise("check [1]"), watch))
         await asyncio.wait([task])
         return task.cancelled()
 

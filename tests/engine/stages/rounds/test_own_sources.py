@@ -72,8 +72,8 @@ def test_an_order_interrupts_the_indexing_and_what_was_read_is_kept(at_the_last_
 
 @pytest.mark.parametrize("source", ["notes", "notes/long.txt"])
 def test_a_very_long_file_is_researched_by_the_parts_that_match(source, monkeypatch):
-    monkeypatch.setattr("engine.stages.rounds.web.LONGEST", 100_000)
-    monkeypatch.setattr("engine.reading.narrowing.KEPT", 10_000)
+    monkeypatch.setattr("engine.retrieval.narrowing.LONGEST", 100_000)
+    monkeypatch.setattr("engine.retrieval.narrowing.KEPT", 10_000)
     filler = "".join(f"Garden number {n} grows roses.\n\n" for n in range(2_000))
     Path("notes").mkdir()
     Path("notes/long.txt").write_text(f"{filler}{LARKBASE['/locking'][1]}\n\n{filler}")

@@ -126,7 +126,8 @@ def test_in_the_app_only_the_queries_that_get_a_yes_are_sent(web, leaky, db, mon
     lease.note_open_app(db)
     monkeypatch.setattr(lease, "APP_SECONDS", 600)
 
-    waiting = web.research("--source", "deal")
+    web.research("--source", "deal")
+    waiting = footnote("answer", "last", "--json")  # The plan is accepted.
     queries = find_run(db, "last").waiting.queries
     assert (waiting.code, [marker for marker in leaky if marker in sent(web)]) == (4, [])
     assert all(query in asked["text"] for query, asked in zip(queries, waiting.json["questions"], strict=True))

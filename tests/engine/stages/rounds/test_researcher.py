@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from dossiers import page, planned
 from msgspec.structs import replace
 
-from engine.analysts.statistics import TextAnalyst
+from engine.analysts.statistics.analyst import TextAnalyst
 from engine.search.base import Hit, Results
 from engine.stages.rounds.privacy import Privacy
 from engine.stages.rounds.queries import queries_for_round
@@ -34,8 +34,8 @@ async def findings(question, found, **brief):
     dossier = planned(question, **brief)
     dossier = replace(dossier, plan=replace(dossier.plan, depth="quick"))
     web = SimpleNamespace(search=search, read=read, searcher=SimpleNamespace(outside=[]))
-    bench = SimpleNamespace(web=web, analyst=TextAnalyst(Method()), emit=id)
-    return await Researcher(dossier, dossier.plan.sections[0], bench, Privacy(dossier)).research(
+    tools = SimpleNamespace(web=web, analyst=TextAnalyst(Method()), emit=id)
+    return await Researcher(dossier, dossier.plan.sections[0], tools, Privacy(dossier)).research(
         dossier.plan.queries[:1]
     )
 

@@ -1,0 +1,138 @@
+"""The analyst that prompts a model. Whatever the model fails at, another analyst does instead."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import date
+from typing import Any, TypeVar
+
+from engine.analysts.base import Analyst, Excerpt, Reading, Reflection
+from engine.analysts.editing import (
+    CriterionAudit,
+    Critique,
+    ObjectionAnswer,
+    RaisedObjection,
+    Redraft,
+    ReportLine,
+    Restated,
+    Scope,
+    SourcedAnswer,
+    StepResponse,
+    Turn,
+)
+from engine.analysts.model import (
+    analysing,
+    asking,
+    judging,
+    planning,
+    reading,
+    reflecting,
+    reviewing,
+    revising,
+    stepping,
+    writing,
+)
+from engine.journal import CallFailed
+from engine.models.calls import Caller
+from engine.playbooks.library import Library, library
+from engine.playbooks.workings import Task
+from engine.report.outline import Part
+from engine.report.tree import Block
+from engine.search.base import Hit
+from engine.text.evidence import Case
+from store.records.analysis import Analysis
+from store.records.brief import Brief, Question
+from store.records.dossier import Dossier
+from store.records.evidence import Quote
+from store.records.plan import Plan, Section
+from store.records.report import Judgment, Statement
+
+T = TypeVar("T")
+
+
+class ModelAnalyst(Analyst):
+    def __init__(self, caller: Caller, fallback: Analyst, on_failure: Callable[[str, CallFailed], None]) -> None:
+        self.caller, self.fallback, self.on_failure = caller, fallback, on_failure
+
+    async def _or_else(self, task: str, attempt: Awaitable[T], otherwise: Callable[[], Awaitable[T]]) -> T:
+        try:
+            return await attempt
+        except CallFailed as failure:
+            self.on_failure(task, failure)
+            return await otherwise()
+
+    async def plan(self, brief: Brief, today: date, scouted: Sequence[Hit]) -> tuple[Plan, tuple[Question, ...]]:
+        attempt = planning.plan(self.caller, brief, today, scouted)
+        return await self._or_else("plan", attempt, lambda: self.fallback.plan(brief, today, scouted))
+
+    async def translate(self, texts: dict[str, str], language: str) -> dict[str, str]:
+        attempt = planning.translate(self.caller, texts, language)
+        return await self._or_else("translate", attempt, lambda: self.fallback.translate(texts, language))
+
+    async def pick_evidence(self, dossier: Dossier, section: Section, excerpts: Sequence[Excerpt]) -> Reading:
+        attempt = reading.pick_evidence(self.caller, dossier, section, excerpts)
+        return await self._or_else("read", attempt, lambda: self.fallback.pick_evidence(dossier, section, excerpts))
+
+    async def reflect(self, dossier: Dossier) -> Reflection:
+        attempt = reflecting.reflect(self.caller, dossier)
+        return await self._or_else("reflect", attempt, lambda: self.fallback.reflect(dossier))
+
+    async def analyse(self, dossier: Dossier) -> Analysis:
+        attempt = analysing.analyse(self.caller, dossier)
+        return await self._or_else("analyse", attempt, lambda: self.fallback.analyse(dossier))
+
+    async def write(self, dossier: Dossier, part: Part, on_text: Callable[[str], None]) -> list[Block]:
+        attempt = writing.write(self.caller, dossier, part, on_text)
+        return await self._or_else("write", attempt, lambda: self.fallback.write(dossier, part, on_text))
+
+    async def rewrite(self, dossier: Dossier, faults: Sequence[Statement]) -> dict[str, str]:
+        attempt = writing.rewrite(self.caller, dossier, faults)
+        return await self._or_else("rewrite", attempt, lambda: self.fallback.rewrite(dossier, faults))
+
+    async def judge(self, cases: Sequence[Case]) -> list[Judgment | None]:
+        return await judging.judge(self.caller, cases, lambda failure: self.on_failure("judge", failure))
+
+    async def scope(self, dossier: Dossier, instruction: str, lines: Sequence[ReportLine], *, fixed: bool) -> Scope:
+        attempt = revising.scope(self.caller, dossier, instruction, lines, fixed)
+        return await self._or_else(
+            "revise", attempt, lambda: self.fallback.scope(dossier, instruction, lines, fixed=fixed)
+        )
+
+    async def redraft(
+        self, dossier: Dossier, instruction: str, lines: Sequence[ReportLine], offered: Sequence[Quote]
+    ) -> Redraft:
+        attempt = revising.redraft(self.caller, dossier, instruction, lines, offered)
+        return await self._or_else(
+            "revise", attempt, lambda: self.fallback.redraft(dossier, instruction, lines, offered)
+        )
+
+    async def restate(self, dossier: Dossier, turns: Sequence[Turn], titles: Sequence[str]) -> Restated:
+        attempt = asking.restate(self.caller, dossier, turns, titles)
+        return await self._or_else("restate", attempt, lambda: self.fallback.restate(dossier, turns, titles))
+
+    async def answer(self, dossier: Dossier, words: str) -> SourcedAnswer:
+        attempt = asking.answer(self.caller, dossier, words)
+        return await self._or_else("answer", attempt, lambda: self.fallback.answer(dossier, words))
+
+    def playbooks(self) -> Library:
+        return library()
+
+    async def review(self, dossier: Dossier, body: Sequence[Block], passes: Sequence[Task]) -> Critique:
+        return await reviewing.review(self.caller, dossier, body, passes)
+
+    async def audit_criteria(self, dossier: Dossier, body: Sequence[Block]) -> dict[str, CriterionAudit]:
+        return await reviewing.audit(self.caller, body, dossier)
+
+    async def answer_objections(
+        self, dossier: Dossier, body: Sequence[Block], raised: Sequence[RaisedObjection]
+    ) -> dict[int, ObjectionAnswer]:
+        return await reviewing.answer(self.caller, raised, body, dossier)
+
+    async def take_step(self, task: Task, dossier: Dossier, earlier: object = None, faults: Sequence[str] = ()) -> Any:
+        return await stepping.take(self.caller, task, dossier, earlier, faults)
+
+    async def object_to_step(self, task: Task, dossier: Dossier) -> list[str]:
+        return await stepping.object_to(self.caller, task, dossier)
+
+    async def reconsider_step(
+        self, task: Task, dossier: Dossier, objections: Sequence[str]
+    ) -> tuple[Any, dict[int, StepResponse]]:
+        return await stepping.reconsider(self.caller, task, dossier, objections)

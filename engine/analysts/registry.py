@@ -1,0 +1,72 @@
+"""Which analyst and which judge a run has."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import aclosing, asynccontextmanager
+
+from engine.analysts.base import Analyst
+from engine.analysts.model import judging
+from engine.analysts.model.analyst import ModelAnalyst
+from engine.analysts.statistics.analyst import TextAnalyst
+from engine.errors import BadInput, RunFailed
+from engine.journal import CallFailed, Journal
+from engine.models.calls import Caller
+from engine.text.evidence import Case
+from store.records.options import Options
+from store.records.report import Judgment
+from store.records.run import Run
+
+Judge = Callable[[Sequence[Case]], Awaitable[list[Judgment | None]]]
+
+
+def analyst_without_model(options: Options) -> Analyst:
+    return TextAnalyst(options.method)
+
+
+@asynccontextmanager
+async def open_analyst(
+    run: Run, journal: Journal, on_failure: Callable[[str, CallFailed], None]
+) -> AsyncIterator[Analyst]:
+    """`on_failure` hears of each task that the run's model fails at."""
+    if run.options.model == "none":
+        yield analyst_without_model(run.options)
+        return
+    async with aclosing(Caller(run.options, journal, capped=run.brief.max_cost is not None)) as caller:
+        yield ModelAnalyst(caller, analyst_without_model(run.options), on_failure)
+
+
+async def no_judge(cases: Sequence[Case]) -> list[Judgment | None]:
+    return [None] * len(cases)
+
+
+def local_judge(options: Options, cut_short: Callable[[], object] = lambda: False) -> Judge:
+    """It takes one case at a time, so a cancellation or `cut_short` stops it between two. The rest stay unclear."""
+    from engine.gates.local_judge import LocalJudge
+
+    model = LocalJudge(options.judge_model)
+
+    async def judge(cases: Sequence[Case]) -> list[Judgment | None]:
+        # An entailment model rejects any step of reasoning, so it is not asked about inferences.
+        return [None if case.inference or cut_short() else await asyncio.to_thread(model.judge, case) for case in cases]
+
+    return judge
+
+
+def judge_for(options: Options, analyst: Analyst, cut_short: Callable[[], object]) -> Judge:
+    if options.judge == "local":
+        return local_judge(options, cut_short)
+    return analyst.judge if options.judge == "model" else no_judge
+
+
+async def judge_alone(cases: Sequence[Case], options: Options, journal: Journal | None = None) -> list[Judgment | None]:
+    """Where the user has asked for a judge and must hear if there is none. A `journal` holds it to a run's caps."""
+
+    def fail(failure: CallFailed) -> None:
+        raise RunFailed(f"The judge failed: {failure}. Try again, or name another with --model.")
+
+    if options.judge != "model":
+        return await (local_judge(options) if options.judge == "local" else no_judge)(cases)
+    if options.model == "none":
+        raise BadInput("There is no model to judge with. Name one with --model, or use --judge local.")
+    async with aclosing(Caller(options, journal, capped=bool(journal and journal.ceiling.cost is not None))) as caller:
+        return await judging.judge(caller, cases, fail)

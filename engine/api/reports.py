@@ -1,0 +1,116 @@
+"""Work on a finished report: revising it, reading its sources again, distrusting one, and mending a statement."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from engine.errors import BadInput, RunPaused
+from engine.jobs.control import finished_run, journal_after, queue_rework
+from engine.jobs.lease import lease
+from engine.jobs.worker import work
+from engine.models.budget import ceiling_after
+from engine.settings.access import with_access
+from engine.stages.brief.brief import checked_sources, checked_text, with_caps
+from engine.stages.revise import mend as mending
+from engine.stages.revise.distrust import affected, distrusting, trusting
+from engine.stages.revise.mend import JudgeAgain, KeepUnchecked, Mending, Reword, Strike, UsePassage, other_passages
+from engine.stages.revise.versions import difference, finished_work, researched, standing_work
+from engine.stages.tools import Emit, open_tools
+from store.database import Database
+from store.dossiers import save_dossier
+from store.events import append_event, events_after
+from store.journal import spent_in_all
+from store.records.events import Event, Refreshed, Revised
+from store.records.options import Options
+from store.records.report import Report, Statement
+from store.records.rework import Refresh, Revise
+from store.records.run import Run
+from store.runs import find_run, step_is_done
+
+__all__ = [
+    "JudgeAgain", "KeepUnchecked", "Mending", "Reword", "Strike", "UsePassage", "difference", "other_passages",
+    "researched",
+]  # fmt: skip
+
+E = TypeVar("E", Revised, Refreshed)
+
+
+async def revise(
+    db: Database,
+    run: Run,
+    request: Revise,
+    watcher: Emit | None = None,
+    options: Options | None = None,
+    *,
+    max_cost: float | None = None,
+    max_tokens: int | None = None,
+) -> Revised:
+    """Saves a new version. `options` take the place of the run's for this revision, and caps given here for good."""
+    run = researched(db, run)
+    if run.kind == "ask":
+        raise BadInput(f"Run {run.id} is an answer, not a report. Ask again, or name the run to revise.")
+    if request.instruction or not request.statements:
+        checked_text(request.instruction, "instruction", run.options)
+    request = replace(request, sources=checked_sources(request.sources))
+    options = replace(with_access(options or run.options), attended="")
+    brief = with_caps(run.brief, max_cost, max_tokens)
+    resumed = run.rework and run.rework.request == request
+    ceiling_after(brief, run.rework.used if run.rework and resumed else spent_in_all(db, run.id), options)
+    queue_rework(db, run, request, options, brief)
+    return await result_of(db, run, Revised, watcher)
+
+
+async def refresh(db: Database, run: Run, options: Options | None = None) -> Refreshed:
+    """Reads the cited sources again, to see which quotes have changed or gone. The report stays as it is."""
+    run = researched(db, run)
+    reading = replace(options or run.options, model="none", reader_model="", judge="none", search=("none",))
+    queue_rework(db, run, Refresh(), with_access(reading), run.brief)
+    return await result_of(db, run, Refreshed, None)
+
+
+async def result_of(db: Database, run: Run, kind: type[E], watcher: Emit | None) -> E:
+    """Carries out what is queued in this process."""
+    queued = find_run(db, run.id).rework
+    if error := await work(db, run.id, watcher):
+        raise error
+    if not (queued and step_is_done(db, run.id, queued.id)):
+        raise RunPaused(f"The work on run {run.id} was paused or cancelled, and its report is as it was.")
+    return next(event for _, event in reversed(events_after(db, run.id)) if isinstance(event, kind))
+
+
+def call_off(db: Database, run: Run) -> None:
+    """Gives up a revision or a refresh whose worker is stopping."""
+    with lease(db, run.id):
+        finished_run(db, run)
+
+
+def distrust(db: Database, run: Run, number: int, *, undo: bool = False) -> Sequence[Statement]:
+    """Takes a source out of the evidence, and gives the statements that suffer. They stay until they are revised."""
+    run = finished_run(db, researched(db, run))
+    with lease(db, run.id):
+        old = standing_work(*finished_work(db, run))
+        if number not in old.dossier.sources:
+            raise BadInput(f"Run {run.id} has no source {number}. Its report lists them under Sources.")
+        dossier = (trusting if undo else distrusting)(old.dossier, number)
+        save_dossier(db, dossier, old.dossier)
+    return [] if undo else list(affected(old, dossier, number))
+
+
+def statements_citing(db: Database, run: Run, number: int) -> list[Statement]:
+    """Those to revise when a source is distrusted: one that keeps its support must still lose the citation."""
+    return [each for each in standing_work(*finished_work(db, run)).statements if number in each.citations]
+
+
+async def mend(db: Database, run: Run, statement: Statement, change: Mending) -> Report:
+    """Changes one statement, checks it again, and saves a new version."""
+    run = finished_run(db, run)
+    run = replace(run, options=with_access(run.options))
+    journal = journal_after(db, run, "mend", needed=isinstance(change, JudgeAgain))
+
+    def emit(event: Event) -> None:
+        append_event(db, run.id, journal.step, event)
+
+    with lease(db, run.id):
+        async with open_tools(run, journal, emit) as tools:
+            return await mending.mend(standing_work(*finished_work(db, run)), statement, change, tools)

@@ -1,0 +1,126 @@
+"""The parts of a document."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.exports.document.spans import Span
+
+TONES = {"VERIFIED": "good", "SOURCED": "muted", "REASONED": "accent", "ESTIMATED": "accent"}
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    text: str
+    link: str  # To the passage in the live page; empty for a file.
+    page: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    number: int
+    title: str
+    address: str
+    link: str
+    details: str  # Publisher, author and date.
+    tier: str
+    accessed: str
+
+
+@dataclass(frozen=True, slots=True)
+class Cite:
+    source: int
+    text: str  # "3", or "3, p. 12".
+    excerpts: tuple[Excerpt, ...] = ()
+    link: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    """A basis label, or what is wrong with a statement."""
+
+    text: str
+    colour: str
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    """Consecutive sentences that share their citations, basis and standing."""
+
+    spans: tuple[Span, ...]
+    cites: tuple[Cite, ...] = ()
+    tags: tuple[Tag, ...] = ()
+    doubted: bool = False
+
+    @property
+    def text(self) -> str:
+        return "".join(span.text for span in self.spans)
+
+    @property
+    def marked_text(self) -> str:
+        marks = ["".join(f"[{cite.text}]" for cite in self.cites), *(f"[{tag.text}]" for tag in self.tags)]
+        return " ".join(filter(None, (self.text, *marks)))
+
+
+Text = tuple[Stretch, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A paragraph, a list item, a code block or a table row."""
+
+    cells: tuple[Text, ...]
+    bullet: str = ""  # "•", "3." or a check box.
+    depth: int = 0  # How many lists it is in.
+    code: str | None = None
+    anchor: int = 0  # The source whose entry this is.
+    leads: bool = False  # It must not be the last thing on a page.
+
+    @property
+    def stretches(self) -> list[Stretch]:
+        return [stretch for cell in self.cells for stretch in cell]
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A table's first line holds its headers. A note is small print, and an alert says that the gates failed."""
+
+    kind: Literal["heading", "text", "quote", "table", "sources", "note", "alert", "rule"]
+    lines: tuple[Line, ...] = ()
+    level: int = 0
+    widths: tuple[float, ...] = ()  # Of a table's columns, as shares.
+
+    @property
+    def text(self) -> str:
+        return " ".join(text_of(line.stretches) for line in self.lines)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    title: str
+    byline: str
+    standing: Tag  # How many statements were confirmed.
+    language: str
+    parts: tuple[Part, ...]
+    references: dict[int, Reference]
+    phrases: dict[str, str]
+
+    def stretches(self) -> Iterator[Stretch]:
+        return (stretch for part in self.parts for line in part.lines for stretch in line.stretches)
+
+
+def text_of(stretches: Sequence[Stretch]) -> str:
+    return " ".join(stretch.text for stretch in stretches)
+
+
+def marked(stretches: Sequence[Stretch]) -> str:
+    return " ".join(stretch.marked_text for stretch in stretches)
+
+
+def plain_line(*spans: Span) -> Line:
+    return Line(((Stretch(spans),),))
+
+
+def heading_part(level: int, text: str) -> Part:
+    return Part("heading", (plain_line(Span(text)),), level)

@@ -1,0 +1,80 @@
+"""Sentences, with their verdicts and quotes, as the stretches of a document."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.exports.document.parts import TONES, Cite, Excerpt, Stretch, Tag, Text
+from engine.exports.document.spans import flat, spans_of, web_link
+from engine.reading.addresses import quote_link
+from engine.report.markers import gap_after
+from engine.report.tree import Citation, Sentence
+from store.records.evidence import Quote, Source
+from store.records.report import GREEN, Statement
+
+LONGEST_STRETCH = 420  # Characters. A slide breaks only between stretches.
+LONGEST_QUOTATION = 4_000
+LONGEST_LINK = 2_000  # Office opens no longer one.
+Checked = tuple[Sentence, Statement | None]
+
+
+def excerpt_of(quote: Quote, source: Source) -> Excerpt:
+    url = web_link(source.page.url)
+    # Japanese has no spaces at which to shorten a link, so failing the whole quote, it leads to the first clause.
+    links = (quote_link(url, text, quote.page) for text in (quote.text, re.split("[、。，]", quote.text)[0]) if url)
+    return Excerpt(flat(quote.text), next((link for link in links if len(link) <= LONGEST_LINK), url), quote.page)
+
+
+@dataclass(frozen=True, slots=True)
+class Joiner:
+    sources: dict[int, Source]
+    phrases: dict[str, str]
+
+    def stretches(self, sentences: Sequence[Checked]) -> Text:
+        groups: list[list[Checked]] = []
+        for checked in sentences:
+            if groups and self.goes_on(groups[-1], checked):
+                groups[-1].append(checked)
+            else:
+                groups.append([checked])
+        return tuple(map(self.stretch, groups))
+
+    def goes_on(self, group: Sequence[Checked], checked: Checked) -> bool:
+        last, sentence = group[-1][0], checked[0]
+        alike = (last.citations, last.label, last.mark) == (sentence.citations, sentence.label, sentence.mark)
+        so_far = "".join(each.markup for each, _ in group)
+        # Emphasis, or a quotation, may run over several sentences.
+        unclosed = so_far.count("**") % 2 or so_far.count("“") > so_far.count("”")
+        short = len(so_far) + len(sentence.markup) <= (LONGEST_QUOTATION if unclosed else LONGEST_STRETCH)
+        return alike and short and not self.doubt(*group[-1]) and not self.doubt(*checked)
+
+    def doubt(self, sentence: Sentence, statement: Statement | None) -> Tag | None:
+        if statement and statement.verdict not in GREEN:
+            colour = "bad" if statement.verdict == "unsupported" else "warning"
+            return Tag(self.phrases[f"export_{statement.verdict}"], colour, flat(statement.reason))
+        if sentence.unchecked:
+            return Tag(self.phrases["export_unclear"], "warning", self.phrases["key_UNCHECKED"])
+        return None
+
+    def stretch(self, group: Sequence[Checked]) -> Stretch:
+        first = group[0][0]
+        markup = "".join(sentence.markup + gap_after(sentence.markup) for sentence, _ in group).strip()
+        quotes = list(dict.fromkeys(quote for _, statement in group if statement for quote in statement.quotes))
+        cites = tuple(self.cite(citation, quotes) for citation in first.citations)
+        if doubt := self.doubt(*group[0]):
+            return Stretch(spans_of(markup), cites, (doubt,), doubted=True)
+        tags = (Tag(first.label, TONES[first.label], self.phrases[f"key_{first.label}"]),) if first.label else ()
+        return Stretch(spans_of(markup), cites, (Tag(first.mark, "good"),) if self.passed_audit(group[0]) else tags)
+
+    @staticmethod
+    def passed_audit(checked: Checked) -> bool:
+        sentence, statement = checked
+        return sentence.mark == "SUPPORTED" and statement is not None and statement.verdict == "supported"
+
+    def cite(self, citation: Citation, quotes: Sequence[Quote]) -> Cite:
+        text = f"{citation.source}, p. {citation.page}" if citation.page else str(citation.source)
+        if (source := self.sources.get(citation.source)) is None:
+            return Cite(citation.source, text)
+        own = (quote for quote in quotes if quote.source == source.number and citation.page in (0, quote.page))
+        excerpts = tuple(excerpt_of(quote, source) for quote in own)
+        return Cite(source.number, text, excerpts, excerpts[0].link if excerpts else web_link(source.page.url))

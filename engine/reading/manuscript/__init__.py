@@ -1,0 +1,1 @@
+"""Reads someone's report with its links and note marks, which ordinary reading drops."""

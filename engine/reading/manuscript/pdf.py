@@ -1,0 +1,178 @@
+"""A PDF as Markdown with its citations. They travel through the page layout as short private-use tokens."""
+
+import ctypes
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+from engine.reading import layout
+from engine.reading.formats.pdf import PDFIUM, open_pdf
+from engine.reading.formats.pdf_lines import LINE_END_HYPHEN, Glyphs, Run, extend
+from engine.reading.formats.pdf_prose import Prose
+from engine.reading.manuscript.marks import linked, raised
+
+OPEN, CLOSE, NOTE = "\ue0f0", "\ue0f1", "\ue0f2"
+LINKS = 0xF0000  # The token of the first link.
+# A link that a page's end has cut from its words still cites.
+LINKED = re.compile(f"(?:{OPEN}([^{OPEN}\n]*?))?([\U000f0000-\U000ffffd])")
+LEFT_OVER = re.compile(f"[{OPEN}\U000f0000-\U000ffffd]")
+ADDRESS_AT_END = re.compile(r"https?:\S*$")
+ENTRY = re.compile(r"\[(\d{1,4})\](?: |$)")
+
+
+@dataclass(frozen=True, slots=True)
+class Area:
+    url: str
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    def holds(self, piece: Run) -> bool:
+        shared = min(self.right, piece.right) - max(self.left, piece.left)
+        narrower = min(self.right - self.left, piece.right - piece.left)
+        return self.bottom <= piece.y + piece.size / 4 <= self.top and shared > narrower / 2
+
+
+class GlyphsWithSuperiors(Glyphs):
+    """Some fonts have raised figures of their own, which claim the baseline and size of the text."""
+
+    def rise(self, index: int) -> float:
+        if not self.text[index].isdigit():
+            return 0
+        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        pdfium.FPDFText_GetCharBox(self.page, index, left, right, bottom, top)
+        rise = bottom.value - super().origin(index)[1]
+        return rise if rise > 0.4 * (top.value - bottom.value) > 0 else 0
+
+    def origin(self, index: int) -> tuple[float, float]:
+        x, y = super().origin(index)
+        return x, y + self.rise(index)
+
+    def run(self, start: int, end: int) -> Run:
+        run = super().run(start, end)
+        return replace(run, size=0.6 * run.size) if self.rise(start) else run
+
+
+def pdf_markdown(data: bytes) -> str:
+    urls: list[str] = []
+    pages, notes = [], []
+    with PDFIUM, closing(open_pdf(data)) as document:
+        for number in range(len(document)):
+            with closing(document[number]) as page, closing(page.get_textpage()) as textpage:
+                pieces = list(GlyphsWithSuperiors(textpage).pieces())
+                mark_links([piece for piece, _ in pieces], list(link_areas(document, page)), urls)
+            prose, own_notes = without_notes(with_whole_addresses(runs_from(pieces)))
+            pages.append(prose)
+            notes += own_notes
+    text = "\n\n".join([Prose(pages).text(pages).replace("\f", "") if any(pages) else "", *notes])
+    # A sentence that runs over a page's end is moved up without the mark that follows it.
+    text = re.sub(rf"\s*\n((?:{CLOSE}[^{CLOSE}]*{CLOSE}|[\U000f0000-\U000ffffd])+) ?", r"\1 ", text)
+    text = LINKED.sub(lambda link: spelled_link(link[1] or "", urls[ord(link[2]) - LINKS]), text)
+    text = re.sub(f"{CLOSE}([^{CLOSE}]*){CLOSE}", lambda mark: raised(mark[1]) or mark[1], text)
+    return re.sub(f" ?{NOTE}", "\n\n", LEFT_OVER.sub("", text))
+
+
+def spelled_link(text: str, url: str) -> str:
+    """Words are marked whole, so the punctuation around a link is put outside it again."""
+    inner = text.replace(CLOSE, "").lstrip("(“").rstrip(".,;:)”。")
+    before, _, after = text.replace(CLOSE, "").partition(inner) if inner else ("", "", "")
+    if CLOSE in text:
+        return re.sub(f"{CLOSE}([^{CLOSE}]*){CLOSE}", lambda mark: linked(mark[1], url), text)
+    return before + linked(url if inner.startswith("http") else inner, url) + after
+
+
+def link_areas(document: Any, page: Any) -> Iterator[Area]:
+    position, link, box = ctypes.c_int(0), pdfium.FPDF_LINK(), pdfium.FS_RECTF()
+    while pdfium.FPDFLink_Enumerate(page.raw, position, link):
+        action = pdfium.FPDFLink_GetAction(link)
+        if action and pdfium.FPDFAction_GetType(action) == pdfium.PDFACTION_URI:
+            url = ctypes.create_string_buffer(pdfium.FPDFAction_GetURIPath(document.raw, action, None, 0))
+            pdfium.FPDFAction_GetURIPath(document.raw, action, url, len(url))
+            address = url.value.decode(errors="replace")
+            quad = pdfium.FS_QUADPOINTSF()
+            for n in range(count := pdfium.FPDFLink_CountQuadPoints(link)):  # A link of several lines.
+                pdfium.FPDFLink_GetQuadPoints(link, n, quad)
+                xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
+                yield Area(address, min(xs), min(ys), max(xs), max(ys))
+            if not count and pdfium.FPDFLink_GetAnnotRect(link, box):
+                yield Area(address, box.left, min(box.bottom, box.top), box.right, max(box.bottom, box.top))
+
+
+def mark_links(pieces: list[Run], areas: list[Area], urls: list[str]) -> None:
+    mark_superscripts(pieces)
+    targets = [next((area.url for area in areas if area.holds(piece)), "") for piece in pieces]
+    for piece, before, url, after in zip(pieces, ["", *targets], targets, [*targets[1:], ""], strict=False):
+        if url and url != before:
+            piece.text = OPEN + piece.text
+        if url and url != after and len(urls) < 0xFFFD:
+            piece.text += chr(LINKS + len(urls))
+            urls.append(url)
+
+
+def mark_superscripts(pieces: list[Run]) -> None:
+    """A raised number after a word calls a note. One that opens a line defines it."""
+    for before, piece, after in zip([None, *pieces], pieces, [*pieces[1:], None], strict=False):
+        if not (raised(piece.text) or piece.text == ","):
+            continue
+        if before and is_above(piece, before) and abs(piece.left - before.right) < before.size:
+            piece.text, piece.y, piece.size = f"{CLOSE}{piece.text}{CLOSE}", before.y, before.size
+        elif after and is_above(piece, after) and piece.text.isdigit():
+            piece.text, piece.y, piece.size = f"[^{piece.text}]: ", after.y, after.size
+            piece.right = after.left
+
+
+def is_above(mark: Run, word: Run) -> bool:
+    return mark.size < 0.9 * word.size and 0.15 * word.size < mark.y - word.y < 0.65 * word.size
+
+
+def runs_from(pieces: list[tuple[Run, bool]]) -> list[Run]:
+    runs: list[Run] = []
+    for piece, spaced in pieces:
+        if not runs or not extend(runs[-1], piece, spaced):
+            runs.append(replace(piece))
+    # In a list of references no space may lie between the entries. In prose, a line may begin with a citation.
+    entries = [(run, int(entry[1])) for run in runs if (entry := ENTRY.match(run.text))]
+    for (_, before), (run, number) in pairwise(entries):
+        if number == before + 1:
+            run.text = NOTE + run.text
+    return runs
+
+
+def with_whole_addresses(runs: list[Run]) -> list[Run]:
+    """An address that was broken at a line's end is joined on the line where it starts."""
+    kept: list[Run] = []
+    for run in runs:
+        start = ADDRESS_AT_END.search(kept[-1].text) if kept and kept[-1].y > run.y else None
+        first, _, rest = run.text.partition(" ")
+        broken = start and not LEFT_OVER.match(start[0][-1]) and not re.match(rf"https?:|{NOTE}|\[|\d+\.$", first)
+        if broken and re.search(r"[/=_]|\w[.-]\w|[\U000f0000-\U000ffffd]", first):
+            kept[-1].text = kept[-1].text.replace(LINE_END_HYPHEN, "-") + first
+            run.text = rest
+        if run.text:
+            kept.append(run)
+    return kept
+
+
+def without_notes(runs: list[Run]) -> tuple[list[Run], list[str]]:
+    """A note goes on for as long as the lines keep its size and spacing."""
+    prose: list[Run] = []
+    notes: list[list[Run]] = []
+    for before, run in zip([None, *runs], runs, strict=False):
+        if re.match(r"\[\^\d+\]: ", run.text):
+            notes.append([run])
+        elif (
+            notes
+            and before is notes[-1][-1]
+            and abs(run.size - before.size) < 0.3
+            and -1 < before.y - run.y < 1.7 * run.size
+        ):
+            notes[-1].append(run)
+        else:
+            prose.append(run)
+    return prose, [layout.unwrap(run.text for run in note).replace(LINE_END_HYPHEN, "-") for note in notes]

@@ -1,0 +1,1 @@
+"""Settings, keys, folders and the set-up of HTTP."""

@@ -1,0 +1,55 @@
+"""Whether a statement is its quote, word for word."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from engine.support.grammar.typography import INVISIBLE
+from engine.support.lexicon import ascii_words
+from engine.text.sentences import sentence_spans
+
+QUOTATION_MARK = re.compile("['‘’‚‛“”„‟«»‹›「」『』]")
+LINE_END_HYPHEN = re.compile(r"[-‐](?<=[^\W\d].)\s+(?=[^\W\d])")
+BLOCK_START = re.compile(r"\n[ \t]*(?:(?:[-*+]|\d{1,3}[.)]) +|(?=\r?\n))")  # A list item or a blank line.
+# NFKC would read 2³¹ as 231, and 1½ as 11⁄2.
+RAISED_OR_FRACTION = re.compile("[⁰¹²³⁴-⁹⁻¼-¾⅐-⅞]+")
+# A space matters only between digits or letters of a spaced script: "1 5", "now here".
+IDLE_SPACE = re.compile(r" (?:(?<![0-9A-Za-zÀ-ӿ] )|(?![0-9A-Za-zÀ-ӿ]))")
+
+
+def wording(text: str) -> str:
+    """`text` without the differences that matching forgives."""
+    text = unicodedata.normalize("NFKC", RAISED_OR_FRACTION.sub(r"^\g<0>", INVISIBLE.sub("", text)))
+    text = IDLE_SPACE.sub("", " ".join(QUOTATION_MARK.sub('"', text.replace("`", "")).split()))
+    text = text.lstrip('"').rstrip('".。')
+    return text[:1].lower() + text[1:]
+
+
+@lru_cache(maxsize=2048)
+def sentence_wordings(text: str) -> str:
+    """A line for each sentence. A table row is not divided."""
+    if " | " in text:
+        return "\n".join(map(wording, text.splitlines()))
+    blocks = (" ".join(block.split()) for block in BLOCK_START.split(text))
+    return "\n".join(wording(block[start:end]) for block in blocks for start, end in sentence_spans(block))
+
+
+def is_verbatim(statement: str, quote: str) -> bool:
+    """The statement is the quote, or a run of its whole sentences."""
+    if latin_letters(statement) not in latin_letters(quote):  # Most are not, and this is quick.
+        return False
+    # A hyphen at the end of a line may or may not belong to its word.
+    broken = LINE_END_HYPHEN.search(quote)
+    readings = (quote, *(LINE_END_HYPHEN.sub(hyphen, quote) for hyphen in ("", "-") if broken))
+    return statement.strip() == quote.strip() or any(is_run_of(statement, reading) for reading in readings)
+
+
+def latin_letters(text: str) -> str:
+    return "".join(ascii_words(unicodedata.normalize("NFKD", text)))
+
+
+def is_run_of(statement: str, quote: str) -> bool:
+    said, whole = wording(statement), wording(quote)
+    if not said or said == whole:
+        return bool(said)
+    return f"\n{sentence_wordings(statement)}\n" in f"\n{sentence_wordings(quote)}\n"

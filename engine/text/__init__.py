@@ -1,0 +1,1 @@
+"""Words, languages, sentences, dates, and the passages of a stored text."""

@@ -1,0 +1,87 @@
+"""Whether a passage can be read out of its page, and what has to come with it."""
+
+import re
+from collections.abc import Sequence
+
+from engine.text.cues import has, opens_with
+from engine.text.passages import Passage
+from engine.text.words import UNSPACED_RUN, stop_words, word_count
+
+MOST_BEFORE = 2
+OPENING_WORDS = 12
+FULL_STOP = re.compile(r"[.!。！][\"'”’)）」』\]]*(?:\[\w+\])*$")
+LABEL = re.compile(r"(?!(?:Note|Tip|Warning|Caution|Important|Table|Figure|Example)\b).{2,90}(?<![.!?:,。！？：])")
+PAIRS = (("(", ")"), ("（", "）"), ("「", "」"))
+ASIDE = re.compile(r"\([^()]*\)")
+
+
+def leans_back(text: str) -> bool:
+    """It opens with a word that points at the sentence before."""
+    text = text.lstrip("(（\"“'")
+    if has("back_reference", text) or has("pointer", " ".join(text.split(", ")[0].split()[:OPENING_WORDS])):
+        return True
+    return not opens_with("impersonal", text) and (opens_with("connective", text) or has("stand_in", text))
+
+
+def first_needed(found: Sequence[Passage], n: int) -> int | None:
+    """Where a quote that ends with passage `n` has to start. None if no near start will do."""
+    for first in range(n, max(n - MOST_BEFORE, 0) - 1, -1):
+        if found[first].block != found[n].block:
+            break
+        if found[first].kind in ("row", "code") or not (leans_back(found[first].text) or _cut_short(found, first)):
+            return first
+    return None
+
+
+def _cut_short(found: Sequence[Passage], n: int) -> bool:
+    """The sentence was split at an abbreviation, inside brackets or after reported speech."""
+    if n == 0 or found[n - 1].block != found[n].block:
+        return False
+    text, before = found[n].text, found[n - 1].text
+    if continues(before, text):
+        return True
+    return any(text.count(b) > text.count(a) and before.count(a) > before.count(b) for a, b in PAIRS)
+
+
+def continues(before: str, text: str) -> bool:
+    """A mark inside a title or reported speech ended no sentence."""
+    return (before.endswith(("?", "!", '?"', '!"')) and text[0].islower()) or (before[-1] == "」" and text[0] in "とな")
+
+
+def labels_of(found: Sequence[Passage]) -> tuple[int | None, ...]:
+    """For each passage, the bare line above that names what it is about, as a term does in a glossary."""
+    labels: list[int | None] = []
+    label = None
+    for n, passage in enumerate(found):
+        alone = all(found[m].block != passage.block for m in (n - 1, n + 1) if 0 <= m < len(found))
+        if label is not None and found[label].headings != passage.headings:
+            label = None
+        if (
+            alone
+            and passage.kind in ("sentence", "item")
+            and not _in_list(found, n)
+            and LABEL.fullmatch(passage.text)
+            and word_count(passage.text) <= 8
+        ):
+            label = n
+        labels.append(None if label == n else label)
+    return tuple(labels)
+
+
+def _in_list(found: Sequence[Passage], n: int) -> bool:
+    beside = (found[m] for m in (n - 1, n + 1) if 0 <= m < len(found))
+    return found[n].kind == "item" and any(other.kind == "item" for other in beside)
+
+
+def is_prose(text: str) -> bool:
+    """A whole statement: no menu, caption, question, pointer to another place or line that leads into a list."""
+    if word_count(text) < 4 or not FULL_STOP.search(text) or text.endswith("...") or has("furniture", text):
+        return False
+    if UNSPACED_RUN.search(text):
+        return True
+    words = text.split()
+    return (
+        words[0] not in stop_words()
+        and any(word.islower() for word in words)
+        and not has("signpost", ASIDE.sub("", text))
+    )

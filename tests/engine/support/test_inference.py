@@ -1,0 +1,66 @@
+import pytest
+
+from engine.support import check_support, new_facts
+from engine.text.evidence import Case, Evidence
+
+PREMISES = (
+    Evidence("Acme costs $40 per month."),
+    Evidence("Borg costs $25 per month."),
+    Evidence("Borg does not support backups."),
+    Evidence("", frame=("Which tool suits a team of 12 in Norway?",)),
+)
+
+
+def verdict(statement):
+    return check_support(Case(statement, PREMISES, inference=True)).verdict
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "For a team of 12 in Norway, Acme is the safer pick.",
+        "Borg is cheaper than Acme.",
+        "Acme, at $40, costs more than Borg, at $25.",
+        "Acme supports backups better.",
+        "Reliability is what decides between the two.",
+        "Our subjective probability that Acme stays ahead is 70%.",
+        "バックアップが必要なら、月額40ドルのAcmeを選ぶべきだ。",
+        "Borg比Acme便宜。",
+        "Für ein kleines Team ist Acme die bessere Wahl.",
+    ],
+)
+def test_a_conclusion_needs_none_of_its_premises_words(statement):
+    assert verdict(statement) == "supported"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "Acme is worth the extra $180.",
+        "Acme is a better pick than Cygnus.",
+        "There is a 70% chance that Acme stays ahead.",
+        "In our subjective view, Acme will keep 70% of its customers for long.",
+        "Borg supports backups.",
+        "Acme is cheaper than Borg.",
+        "Acme's $40 is less than Borg's $25.",
+        "AcmeはBorgより安い。",
+        "Cygnusを選ぶべきだ。",
+        "Borg costs $12 per month.",
+    ],
+)
+def test_a_conclusion_adds_no_fact_and_denies_none(statement):
+    assert verdict(statement) == "unsupported"
+
+
+def test_an_unknown_first_word_may_be_a_name():
+    assert [verdict(f"{name} is the better pick.") for name in ("Redis", "Oracle")] == ["unclear", "unclear"]
+
+
+def test_new_facts_are_the_figures_and_names_that_are_not_known():
+    text = "In 2021 both Acme and New Borg sold 1200 units for $3 million."
+
+    assert new_facts(text, "ACME sold 1,200 units.\nThat was in March 2021.") == ["New Borg", "$3 million"]
+
+
+def test_an_ordinary_first_word_is_not_joined_to_the_name_after_it():
+    assert [verdict(text) for text in ("Outside Norway, Acme is safer.", "Choose Acme.")] == ["supported"] * 2
