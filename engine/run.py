@@ -11,17 +11,18 @@ from engine.stages.analyse.inquiries import has_inquiries, inquire
 from engine.stages.analyse.playbooks import is_due, take_step, tasks_after_research
 from engine.stages.ask import write_answer
 from engine.stages.audit.audit import check_statements, marked_up_report, read_references
+from engine.stages.deliver import framed_draft
 from engine.stages.plan.plan import await_approval, make_plan
 from engine.stages.plan.redirect import needs_redirecting, redirect
-from engine.stages.reflect.reflect import reason_to_stop
+from engine.stages.reflect.reflect import reason_to_stop, reflect
 from engine.stages.reflect.reframing import doubted_frame, reconsider_frame
 from engine.stages.review.gate import gate_draft
 from engine.stages.review.review import gate_reviewed_draft, review
 from engine.stages.revise.refresh import refresh
 from engine.stages.revise.revise import revise
-from engine.stages.rounds.rounds import run_round
-from engine.stages.tools import Stage
-from engine.stages.write.deliver import framed_draft
+from engine.stages.rounds.queries import queries_for_round
+from engine.stages.rounds.rounds import announce_round, gather_evidence
+from engine.stages.tools import Stage, Tools
 from engine.stages.write.exhibits import has_side_files, save_side_files
 from engine.stages.write.write import write_draft
 from store.records.dossier import Dossier
@@ -96,3 +97,10 @@ async def audit(job: Runner) -> None:
     await job.step("read", read_references)
     await job.step("gates", check_statements)
     job.deliver(marked_up_report)
+
+
+async def run_round(dossier: Dossier, tools: Tools) -> Dossier:
+    dossier = await gather_evidence(dossier, queries_for_round(dossier), tools)
+    dossier = await reflect(dossier, tools.analyst)
+    announce_round(dossier, tools)
+    return dossier

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from engine.api.doctor import Diagnosis, contact, extras, folders, model_servers, models, roles, searches, spare_keys
 from engine.errors import FootnoteError
-from engine.models.base import ModelFailed, Prompt, Refused
+from engine.models.base import ModelFailed, Prompt, RequestRefused
 from engine.models.registry import open_model
 from engine.reading.web import guard
 from engine.search.asking import Asker
@@ -51,7 +51,7 @@ async def try_model(subject: str, name: str, options: Options) -> Diagnosis:
             await model.aclose()
     except FootnoteError as error:
         return Diagnosis(subject, "fail", str(error))
-    except Refused as error:
+    except RequestRefused as error:
         return Diagnosis(subject, "fail", error.if_lasting)
     except ModelFailed as error:
         return Diagnosis(subject, "fail", f"{name} gave no reply: {error}. Try again, or choose another model.")

@@ -15,7 +15,7 @@ from engine.stages.brief.brief import checked_sources, checked_text, with_caps
 from engine.stages.revise import mend as mending
 from engine.stages.revise.distrust import affected, distrusting, trusting
 from engine.stages.revise.mend import JudgeAgain, KeepUnchecked, Mending, Reword, Strike, UsePassage, other_passages
-from engine.stages.revise.versions import difference, finished_work, researched, standing_work
+from engine.stages.revise.versions import difference, finished_work, researched, saved_report
 from engine.stages.tools import Emit, open_tools
 from store.database import Database
 from store.dossiers import save_dossier
@@ -89,7 +89,7 @@ def distrust(db: Database, run: Run, number: int, *, undo: bool = False) -> Sequ
     """Takes a source out of the evidence, and gives the statements that suffer. They stay until they are revised."""
     run = finished_run(db, researched(db, run))
     with lease(db, run.id):
-        old = standing_work(*finished_work(db, run))
+        old = saved_report(*finished_work(db, run))
         if number not in old.dossier.sources:
             raise BadInput(f"Run {run.id} has no source {number}. Its report lists them under Sources.")
         dossier = (trusting if undo else distrusting)(old.dossier, number)
@@ -99,7 +99,7 @@ def distrust(db: Database, run: Run, number: int, *, undo: bool = False) -> Sequ
 
 def statements_citing(db: Database, run: Run, number: int) -> list[Statement]:
     """Those to revise when a source is distrusted: one that keeps its support must still lose the citation."""
-    return [each for each in standing_work(*finished_work(db, run)).statements if number in each.citations]
+    return [each for each in saved_report(*finished_work(db, run)).statements if number in each.citations]
 
 
 async def mend(db: Database, run: Run, statement: Statement, change: Mending) -> Report:
@@ -113,4 +113,4 @@ async def mend(db: Database, run: Run, statement: Statement, change: Mending) ->
 
     with lease(db, run.id):
         async with open_tools(run, journal, emit) as tools:
-            return await mending.mend(standing_work(*finished_work(db, run)), statement, change, tools)
+            return await mending.mend(saved_report(*finished_work(db, run)), statement, change, tools)

@@ -7,7 +7,7 @@ from typing import Any
 from docx.shared import Pt, RGBColor
 
 from engine.exports.document.compose import compose
-from engine.exports.document.parts import Cite, Document, Line, Part, Stretch, text_of
+from engine.exports.document.parts import Cite, CitedStretch, Document, DocumentPart, Line, text_of
 from engine.exports.document.references import with_quotes
 from engine.exports.document.spans import Span
 from engine.exports.document.style import Style, load_style
@@ -25,11 +25,11 @@ PARAGRAPH_STYLES = {"text": "Normal", "quote": "Quote", "note": "Small Print", "
 
 def export(dossier: Dossier, report: Report) -> Output:
     document = compose(dossier, report)
-    writer = Writer(document if dossier.run.brief.words else with_quotes(document), load_style())
+    writer = WordWriter(document if dossier.run.brief.words else with_quotes(document), load_style())
     return Output(writer.written())
 
 
-class Writer:
+class WordWriter:
     def __init__(self, document: Document, style: Style) -> None:
         self.document, self.style = document, style
         self.file = styled_file(style, document.title, document.language)
@@ -70,7 +70,7 @@ class Writer:
                 paragraph.paragraph_format.left_indent = INDENT * line.depth
             self.text(paragraph, line.stretches)
 
-    def table(self, part: Part) -> None:
+    def table(self, part: DocumentPart) -> None:
         section = self.file.sections[0]
         room = section.page_width - section.left_margin - section.right_margin
         table = self.file.add_table(0, len(part.widths), "Report Table")
@@ -93,7 +93,7 @@ class Writer:
                 row.cells[0].paragraphs[0]._p.extend([start, element("bookmarkEnd", id=line.anchor)])
         self.file.add_paragraph(style="Table Text")
 
-    def text(self, paragraph: Any, stretches: Sequence[Stretch]) -> None:
+    def text(self, paragraph: Any, stretches: Sequence[CitedStretch]) -> None:
         for n, stretch in enumerate(stretches, 1):
             for span in stretch.spans:
                 run = self.span(paragraph, span)

@@ -7,7 +7,7 @@ from engine.errors import BadInput
 from engine.exports.current import as_it_stands
 from engine.exports.folders import file_stem, require_writable_folder, write_folder
 from engine.exports.formats import FORMATS, Output
-from engine.exports.privacy import for_strangers
+from engine.exports.privacy import for_sharing
 from engine.report.files import require_writable, write_atomically
 from store.records.dossier import Dossier
 from store.records.report import Report
@@ -26,8 +26,8 @@ def export(kind: str, dossier: Dossier, report: Report | None, path: Path, *, ov
     warnings: list[str] = []
     if report:
         report, warnings = as_it_stands(dossier, report)
-        if FORMATS[kind].for_strangers:
-            dossier, report = for_strangers(dossier, report)
+        if FORMATS[kind].for_sharing:
+            dossier, report = for_sharing(dossier, report)
     output: Output = importlib.import_module(f"engine.exports.{kind}").export(dossier, report)
     if isinstance(output.content, bytes):
         write_atomically(path, output.content)

@@ -8,17 +8,17 @@ from pathlib import Path
 class ExportFormat:
     suffix: str  # Empty for a folder.
     is_document: bool = False  # `--out` with its suffix asks a run for it.
-    for_strangers: bool = True  # It loses the author's paths and credentials.
+    for_sharing: bool = True  # It loses the author's paths and credentials.
 
 
 FORMATS = {
-    "markdown": ExportFormat(".md", for_strangers=False),
-    "evidence": ExportFormat(".json", for_strangers=False),
+    "markdown": ExportFormat(".md", for_sharing=False),
+    "evidence": ExportFormat(".json", for_sharing=False),
     "html": ExportFormat(".html", is_document=True),
     "pdf": ExportFormat(".pdf", is_document=True),
     "docx": ExportFormat(".docx", is_document=True),
     "slides": ExportFormat(".pptx", is_document=True),
-    "vault": ExportFormat("", for_strangers=False),
+    "vault": ExportFormat("", for_sharing=False),
     "bundle": ExportFormat(".bundle.json"),
     "bibtex": ExportFormat(".bib"),
     "csv": ExportFormat(".csv"),

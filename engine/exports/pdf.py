@@ -16,7 +16,7 @@ from engine.exports.document.parts import Document
 from engine.exports.document.references import with_quotes
 from engine.exports.document.style import load_style
 from engine.exports.formats import Output
-from engine.exports.wishes import wished_count
+from engine.exports.requests import requested_count
 from engine.settings.folders import config_folder
 from store.records.dossier import Dossier
 from store.records.report import Report
@@ -50,12 +50,12 @@ def export(dossier: Dossier, report: Report) -> Output:
             raise RunFailed(f"No font here can print {sample} and the like. {advice} The html format needs none.")
         warnings.append(f"No font here can print {sample}, so the PDF gives such characters as [U+…]. {advice}")
         text = text.translate({ord(character): f"[U+{ord(character):04X}]" for character in missing})
-    wished = wished_count(brief, "pdf", "pages")
+    requested = requested_count(brief, "pdf", "pages")
     for scale in SCALES:
         pdf = typeset("report.typ", fonts, report=text, scale=str(scale))
-        if not wished or (pages := page_count(pdf)) <= wished:
+        if not requested or (pages := page_count(pdf)) <= requested:
             return Output(pdf, tuple(warnings))
-    return Output(pdf, (*warnings, f"The PDF has {pages} pages with its sources; the brief asked for {wished}."))
+    return Output(pdf, (*warnings, f"The PDF has {pages} pages with its sources; the brief asked for {requested}."))
 
 
 def texts_of(document: Document) -> list[str]:

@@ -27,7 +27,7 @@ def public_address(address: str) -> str:
     return SECRET.sub(r"\1hidden", LOGIN.sub("", address, count=1))
 
 
-def for_strangers(dossier: Dossier, report: Report) -> tuple[Dossier, Report]:
+def for_sharing(dossier: Dossier, report: Report) -> tuple[Dossier, Report]:
     sources = {
         number: replace(source, page=replace(source.page, url=public_address(source.page.url), links=(), via=""))
         for number, source in dossier.sources.items()

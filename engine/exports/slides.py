@@ -10,14 +10,14 @@ from pptx.util import Pt
 
 from engine.exports.deck import layout
 from engine.exports.deck.chart import add_chart
-from engine.exports.deck.layout import Item, Slide
+from engine.exports.deck.layout import Slide, SlideItem
 from engine.exports.deck.master import BODY, HEADING, THEME, TITLE, add_footers, element, styled_deck
 from engine.exports.document.compose import compose
-from engine.exports.document.parts import Document, Line, Part, Stretch, marked
+from engine.exports.document.parts import CitedStretch, Document, DocumentPart, Line, marked
 from engine.exports.document.spans import Span
 from engine.exports.document.style import Style, load_style
 from engine.exports.formats import Output
-from engine.exports.wishes import wished_count
+from engine.exports.requests import requested_count
 from engine.report.remarks import NOTE_MARK
 from store.records.dossier import Dossier
 from store.records.report import Report
@@ -27,11 +27,13 @@ SCALES = tuple(1.2 - step / 20 for step in range(18))  # Of the type: the larges
 
 
 def export(dossier: Dossier, report: Report) -> Output:
-    document, wished = compose(dossier, report), wished_count(dossier.run.brief, "slides", "slides")
-    return Output(Writer(document, load_style()).written(layout.slides_of(document, wished and max(1, wished - 1))))
+    document, requested = compose(dossier, report), requested_count(dossier.run.brief, "slides", "slides")
+    return Output(
+        SlideWriter(document, load_style()).written(layout.slides_of(document, requested and max(1, requested - 1)))
+    )
 
 
-class Writer:
+class SlideWriter:
     def __init__(self, document: Document, style: Style) -> None:
         self.document, self.style = document, style
         self.file = styled_deck(style, document.title, document.language)
@@ -82,7 +84,7 @@ class Writer:
         )
         self.span(page.shapes.title.text_frame.paragraphs[0], Span(text), size if size < largest else 0)
 
-    def body(self, page: Any, items: Sequence[Item]) -> None:
+    def body(self, page: Any, items: Sequence[SlideItem]) -> None:
         scale = next((each for each in SCALES if layout.height_of(items, each) <= layout.HEIGHT), SCALES[-1])
         top: float = BODY[1]
         for piece in layout.pieces_of(items):
@@ -96,7 +98,7 @@ class Writer:
                 self.bullets(place.text_frame, piece, scale)
             top += height + 2 * layout.GAP
 
-    def bullets(self, frame: Any, items: Sequence[Item], scale: float) -> None:
+    def bullets(self, frame: Any, items: Sequence[SlideItem], scale: float) -> None:
         under, size = None, layout.TEXT_SIZE * scale
         for item in items:
             if item.under is not under and item.under:
@@ -132,7 +134,7 @@ class Writer:
             properties.append(element("a:buChar", char=line.bullet))
         return paragraph
 
-    def table(self, page: Any, part: Part, lines: Sequence[Line], scale: float, top: float) -> None:
+    def table(self, page: Any, part: DocumentPart, lines: Sequence[Line], scale: float, top: float) -> None:
         lines = [part.lines[0], *lines]
         table = page.shapes.add_table(len(lines), len(part.widths), *map(Pt, (BODY[0], top, *BODY[2:]))).table
         for column, share in zip(table.columns, part.widths, strict=True):
@@ -149,7 +151,7 @@ class Writer:
                 for run in cell.text_frame.paragraphs[0].runs if line is lines[0] else ():
                     run.font.color.theme_color = MSO_THEME_COLOR.BACKGROUND_1
 
-    def text(self, paragraph: Any, stretches: Sequence[Stretch], size: float) -> None:
+    def text(self, paragraph: Any, stretches: Sequence[CitedStretch], size: float) -> None:
         for n, stretch in enumerate(stretches):
             doubt = stretch.tags[0].colour if stretch.doubted else ""
             for span in (*([Span(" ")] if n else []), *stretch.spans):

@@ -10,7 +10,7 @@ from engine.errors import BadInput
 from engine.text.evidence import Case, Evidence
 
 
-class Line(msgspec.Struct):
+class PairLine(msgspec.Struct):
     claim: str
     evidence: str | list[str] | None
     id: object = None
@@ -35,7 +35,7 @@ def read_pairs(data: bytes) -> list[Pair]:
 
 def read_pair(text: str, number: int) -> Pair:
     try:
-        line = msgspec.json.decode(text, type=Line)
+        line = msgspec.json.decode(text, type=PairLine)
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadInput(
             f'Line {number}: {error}. Each line must be {{"id": ..., "claim": "...", "evidence": "..."}}.'

@@ -24,14 +24,14 @@ STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class PlacedSentence:
     place: Place
     sentence: Sentence
     headers: tuple[str, ...]
     key: str = ""  # Set if code rendered these very words in this very place.
 
 
-def find_statements(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> Iterator[Found]:
+def find_statements(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> Iterator[PlacedSentence]:
     """Every sentence but for headings, connectives, table labels and the source table."""
     fixed = {*frame.headings, *dossier.plan.phrases.values()}
     rendered = frozenset(dossier.rendered)
@@ -47,7 +47,7 @@ def find_statements(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> 
         # In a playbook's table a cell is a whole statement, and the headers only name the method's parts.
         headed = block.kind == "table" and (place[0], 0, 0, 0) not in keys
         headers = tuple(each for each in headers_of(block, place) if each and each not in fixed) if headed else ()
-        yield Found(place, sentence, headers, keys.get(place, ""))
+        yield PlacedSentence(place, sentence, headers, keys.get(place, ""))
 
 
 def sentences_in(blocks: Sequence[Block], frame: Frame) -> Iterator[tuple[Place, Sentence]]:

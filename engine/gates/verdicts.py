@@ -9,7 +9,7 @@ from engine.derived.inputs import users_words
 from engine.derived.values import fault_in
 from engine.gates.grounds import is_usable, matched_afresh, written_from
 from engine.gates.independence import independent
-from engine.gates.statements import Found, find_statements, straightened
+from engine.gates.statements import PlacedSentence, find_statements, straightened
 from engine.report.tree import Block
 from engine.support import check_support
 from engine.text.evidence import Case, Evidence, Support
@@ -44,7 +44,9 @@ def rule_on(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> list[Rul
     ]
 
 
-def ruling(found: Found, verdict: Verdict, reason: str, quotes: Sequence[Quote] = (), judged: bool = False) -> Ruling:
+def ruling(
+    found: PlacedSentence, verdict: Verdict, reason: str, quotes: Sequence[Quote] = (), judged: bool = False
+) -> Ruling:
     s = found.sentence
     return Ruling(
         Statement(s.text, s.line, s.sources, verdict, reason, s.label, s.unchecked, judged, tuple(quotes), found.place)
@@ -55,11 +57,11 @@ def evidence_of(quote: Quote, dossier: Dossier) -> Evidence:
     return evidence_at(dossier.sources[quote.source].page, quote.start, quote.end)
 
 
-def case_of(found: Found, quotes: Sequence[Quote], dossier: Dossier) -> Case:
+def case_of(found: PlacedSentence, quotes: Sequence[Quote], dossier: Dossier) -> Case:
     return Case(found.sentence.text, tuple(evidence_of(quote, dossier) for quote in quotes), found.headers)
 
 
-def weigh(found: Found, dossier: Dossier) -> Ruling:
+def weigh(found: PlacedSentence, dossier: Dossier) -> Ruling:
     sentence = found.sentence
     if found.key and not sentence.citations:
         return weigh_rendered(found, dossier)
@@ -98,7 +100,7 @@ def decide(case: Case, dossier: Dossier) -> tuple[Support, bool]:
     return support, False
 
 
-def corroboration(found: Found, quotes: Sequence[Quote], dossier: Dossier) -> tuple[bool, list[Case]]:
+def corroboration(found: PlacedSentence, quotes: Sequence[Quote], dossier: Dossier) -> tuple[bool, list[Case]]:
     dated = [number for number in dict.fromkeys(q.source for q in quotes) if dossier.sources[number].page.published]
     cases = {number: case_of(found, [q for q in quotes if q.source == number], dossier) for number in dated}
     said = {number: " ".join(evidence.quote for evidence in case.evidence) for number, case in cases.items()}
@@ -111,7 +113,7 @@ def corroboration(found: Found, quotes: Sequence[Quote], dossier: Dossier) -> tu
     return any(holds[a] and holds[b] for a, b in pairs), [cases[number] for number in holds]
 
 
-def weigh_rendered(found: Found, dossier: Dossier) -> Ruling:
+def weigh_rendered(found: PlacedSentence, dossier: Dossier) -> Ruling:
     calculated = dossier.calculated.get(found.key, ())
     if not calculated:
         return ruling(found, "context", "rendered from the playbook's stored workings")
@@ -121,7 +123,7 @@ def weigh_rendered(found: Found, dossier: Dossier) -> Ruling:
     return ruling(found, "inferred", f"computed again: {calculated[0].formula[:300]}", quotes)
 
 
-def calculations_in(found: Found, dossier: Dossier) -> tuple[Derived, ...]:
+def calculations_in(found: PlacedSentence, dossier: Dossier) -> tuple[Derived, ...]:
     """An edited estimate may use any value that the analysis has derived."""
     if found.sentence.label != "ESTIMATED":
         return ()
@@ -129,7 +131,7 @@ def calculations_in(found: Found, dossier: Dossier) -> tuple[Derived, ...]:
     return dossier.calculated.get(found.sentence.text, ()) or tuple(dict.fromkeys(analysed))
 
 
-def weigh_inference(found: Found, premises: Sequence[Quote], dossier: Dossier) -> Ruling:
+def weigh_inference(found: PlacedSentence, premises: Sequence[Quote], dossier: Dossier) -> Ruling:
     calculated, grounds = calculations_in(found, dossier), dossier.grounds.get(found.sentence.text)
     drawn = grounds is not None and grounds.inference and bool(premises or (calculated and not grounds.quotes))
     premises = premises or matched_afresh(found.sentence, dossier)

@@ -60,14 +60,14 @@ def create_run(
 ) -> Run:
     """A queued run, once all that can be known to be wrong has been refused."""
     from engine.analysts.registry import local_judge
-    from engine.exports.wishes import with_wishes
+    from engine.exports.requests import with_requested_format
     from engine.models.registry import open_model
     from engine.report.files import require_writable
     from engine.search.searcher import Searcher
 
     brief = checked_brief(brief, options)
     if kind == "research":
-        brief = with_wishes(brief)
+        brief = with_requested_format(brief)
     if brief.playbook:
         from engine.playbooks.library import refuse_playbook
 

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from engine.journal import Ceiling, Journal
 from engine.models.budget import ceiling_for, seconds_for
 from engine.report.frame import Imprint
-from engine.stages.brief.steering import apply_order, with_round_owed
+from engine.stages.deliver import announce, write_file, write_requested_format
 from engine.stages.plan.plan import blank_plan
+from engine.stages.plan.steering import apply_order, with_round_owed
 from engine.stages.tools import Emit, Stage, Tools
-from engine.stages.write.deliver import announce, write_file, write_wished_format
 from store.database import Database, transaction
 from store.dossiers import load_dossier, save_dossier
 from store.events import append_event
@@ -80,14 +80,14 @@ class Job:
 
     async def step(self, stage: str, work: Stage, *, again: bool = False) -> None:
         """With `again`, the step has a name of its own each time that the run comes to it."""
-        self.obey()
+        self.apply_orders()
         run = self.dossier.run
         name = f"{run.edition}: {stage}" + (f" after round {len(self.dossier.rounds)}" if again else "")
         if again or not step_is_done(self.db, run.id, name):
             self.commit(await self._attempt(name, StepStarted(stage), work), name)
 
     async def round(self, work: Stage) -> None:
-        self.obey()
+        self.apply_orders()
         number = len(self.dossier.rounds) + 1
         name = f"{self.dossier.run.edition}: round {number}"
         dossier = await self._attempt(name, StepStarted("round", number), work)
@@ -101,7 +101,7 @@ class Job:
 
     async def rework(self, stage: str, work: Stage) -> None:
         """A step on a finished run. The work saves its own result, so that a failure leaves the run as it was."""
-        self.obey()
+        self.apply_orders()
         run = self.dossier.run
         assert run.rework is not None
         if not step_is_done(self.db, run.id, run.rework.id):
@@ -113,7 +113,7 @@ class Job:
             self.emit(Stopped(reason))
 
     def deliver(self, make: Callable[[Dossier, Imprint], Report]) -> None:
-        self.obey()
+        self.apply_orders()
         name = f"{self.dossier.run.edition}: deliver"
         if step_is_done(self.db, self.dossier.run.id, name):
             return
@@ -121,7 +121,7 @@ class Job:
         run = self.dossier.run
         imprint = Imprint(report_versions(self.db, run.id) + 1, run_stats(self.db, run))
         report = write_file(make(self.dossier, imprint), self.dossier, self.emit)
-        write_wished_format(report, self.dossier, self.emit)
+        write_requested_format(report, self.dossier, self.emit)
         with transaction(self.db):
             save_report(self.db, self.dossier.run.id, report)
             self.commit(replace(self.dossier, run=replace(self.dossier.run, report=report.path)), name)
@@ -145,7 +145,7 @@ class Job:
         researched = len(self.dossier.rounds) >= agenda.first_round and not redirected
         return [(n, order) for n, order in orders if researched or not isinstance(order, WriteNow)]
 
-    def obey(self) -> None:
+    def apply_orders(self) -> None:
         if not (orders := self.orders()):
             return
         if halt := next((order for _, order in reversed(orders) if isinstance(order, Pause | Cancel)), None):

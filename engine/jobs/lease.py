@@ -30,14 +30,14 @@ def lease(db: Database, run_id: str, wait: float = 5) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:
-        raise Busy(f"Another process is working on run {run_id}. Wait for it, or pause the run.") from None
+        raise RunTaken(f"Another process is working on run {run_id}. Wait for it, or pause the run.") from None
     try:
         yield
     finally:
         lock.release()
 
 
-class Busy(BadInput):
+class RunTaken(BadInput):
     pass
 
 
@@ -49,7 +49,7 @@ def notice_dead_workers(db: Database) -> None:
                 change_status(db, run.id, "running", "paused", WORKER_GONE)
         except sqlite3.OperationalError:
             dead_unrecorded.add(run.id)
-        except Busy:
+        except RunTaken:
             dead_unrecorded.discard(run.id)
         else:
             dead_unrecorded.discard(run.id)

@@ -11,11 +11,11 @@ from pathlib import Path
 from engine.errors import FootnoteError, RunPaused
 from engine.jobs.control import end_rework, start_queued_runs
 from engine.jobs.job import Halted, Job, Steered
-from engine.jobs.lease import Busy, is_attended, lease, stop_expecting
+from engine.jobs.lease import RunTaken, is_attended, lease, stop_expecting
 from engine.run import carry_out
 from engine.stages.brief.asking import NeedsUser
+from engine.stages.deliver import status_after
 from engine.stages.tools import Emit, open_tools
-from engine.stages.write.deliver import status_after
 from store.database import Database, damaged, database_file, is_damage, now, open_database, transaction
 from store.disk import create_private, keep_reserve, log_of
 from store.inbox import close_order, open_orders
@@ -62,7 +62,7 @@ async def try_to_finish(job: Job) -> bool:
     run = job.dossier.run
     async with open_tools(run, job.journal, job.emit, lambda: is_attended(job.db, run)) as job.tools:
         try:
-            job.obey()
+            job.apply_orders()
             await carry_out(job)
         except Steered:
             return False
@@ -104,5 +104,5 @@ def explained(fault: Exception, db: Database) -> FootnoteError:
 
 
 if __name__ == "__main__":
-    with suppress(Busy):
+    with suppress(RunTaken):
         asyncio.run(work(open_database(Path(sys.argv[1])), sys.argv[2], queue=True))

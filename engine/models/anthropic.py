@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from engine.assets import asset_table
 from engine.errors import BadInput
 from engine.models.anthropic_errors import SchemaRefused, explain
-from engine.models.attempts import LOOK_UP_SECONDS, Attempts, Meter, Transient, Unreachable
+from engine.models.attempts import LOOK_UP_SECONDS, Attempts, Meter, NoConnection, Transient
 from engine.models.base import CUT_OFF, ModelFailed, Prompt, Reply
 from engine.models.gateways import confirmed_price
 from engine.models.prices import Price, billed, search_price
@@ -96,7 +96,7 @@ class AnthropicModel:
             raise explain(error, self.model, self.key) from error
         except (anthropic.APIConnectionError, httpx2.HTTPError) as error:
             if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
-                raise Unreachable(self.model) from error
+                raise NoConnection(self.model) from error
             raise Transient("the connection was dropped") from error
         except (ValueError, LookupError, RuntimeError, AttributeError, TypeError) as error:  # The SDK trusts events.
             raise Transient("the server's reply was not a Messages stream") from error

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from engine.errors import BadInput, RunPaused
-from engine.models.base import Broken, Late, ModelFailed, Refused
+from engine.models.base import BrokenReply, Late, ModelFailed, RequestRefused
 from engine.settings.http import retry_after
 from engine.settings.keys import VARIABLES, how_to_set
 from engine.settings.models import SERVERS, ModelName
@@ -35,13 +35,13 @@ class Transient(ModelFailed):
         self.wait = wait
 
 
-class Busy(Transient):
+class ServerBusy(Transient):
     """The server is overloaded, or the account is rate-limited."""
 
     attempts = BUSY_ATTEMPTS
 
 
-class Unreachable(Transient):
+class NoConnection(Transient):
     """No connection was made."""
 
     def __init__(self, model: ModelName) -> None:
@@ -91,12 +91,12 @@ class Attempts:
                 failures += 1
                 wait = backoff(failures) if error.wait is None else error.wait
                 left -= time.monotonic() - started + wait
-                if isinstance(error, Busy):
+                if isinstance(error, ServerBusy):
                     self.slow_down(wait)
                 if meter.usage.tokens:
-                    raise Broken(str(error), meter.usage) from error
+                    raise BrokenReply(str(error), meter.usage) from error
                 if failures >= error.attempts or wait > LONGEST_WAIT or left <= 0:
-                    unreachable = isinstance(error, Unreachable)
+                    unreachable = isinstance(error, NoConnection)
                     raise RunPaused(str(error)) if unreachable else ServerDown(self.model, error) from error
                 await asyncio.sleep(wait)
             except ModelFailed as error:
@@ -131,11 +131,11 @@ def refusal(model: ModelName, status: int, message: str, headers: Mapping[str, s
     if status in (408, 409, 429) or status >= 500:
         wait = retry_after(headers)
         if cause := {429: "rate-limited", 503: "overloaded", 529: "overloaded"}.get(status):
-            return Busy(f"{cause} ({said})", wait)
+            return ServerBusy(f"{cause} ({said})", wait)
         return Transient(f"the server failed ({said})", wait)
     lasting = refused_key
     if status != 403 and not re.search(r"(?i)\bkey\b|api_key", message):
         lasting = (
             f"{model.text} refuses every request ({said}). Check the key, the id and the URL, or use --model none."
         )
-    return Refused(f"the request was refused ({said})", status, lasting)
+    return RequestRefused(f"the request was refused ({said})", status, lasting)

@@ -31,7 +31,7 @@ class ModelFailed(Exception):
         self.usage = usage or Usage()
 
 
-class Refused(ModelFailed):
+class RequestRefused(ModelFailed):
     """The server turned the request down, which may be for its content or may be so for every request."""
 
     def __init__(self, reason: str, status: int, if_lasting: str) -> None:
@@ -43,7 +43,7 @@ class Late(ModelFailed):
     """No whole reply came in time."""
 
 
-class Broken(ModelFailed):
+class BrokenReply(ModelFailed):
     """A reply broke off after it was billed. Another attempt may work, and needs a reservation of its own."""
 
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from engine.errors import RunPaused
 from engine.journal import CallFailed, CutShort, Journal, TryAgain
 from engine.models.attempts import ATTEMPTS, ServerDown, backoff
-from engine.models.base import CUT_OFF, Broken, Late, Model, ModelFailed, Prompt, Refused, Reply
+from engine.models.base import CUT_OFF, BrokenReply, Late, Model, ModelFailed, Prompt, Reply, RequestRefused
 from engine.models.budget import SIZES, Task, model_for, thinking_tokens, unknown_price, worst_case
 from engine.models.registry import open_model
 from engine.models.text import without_new_addresses
@@ -173,14 +173,14 @@ class Caller:
         answered = self.answers[name]
         try:
             reply = await self.model(name).complete(prompt, on_text)
-        except Broken as failure:
+        except BrokenReply as failure:
             raise TryAgain(str(failure), failure.usage) from failure
         except Late as failure:  # The server may have gone on unseen, so the call counts as spent in full.
             self.refusals[name] += 1
             if self.answers[name] == answered and self.refusals[name] >= LASTING:
                 raise TryAgain(str(failure), most) from failure
             raise CallFailed(str(failure), most) from failure
-        except Refused as failure:
+        except RequestRefused as failure:
             self.refusals[name] += failure.status != FORBIDDEN
             if not self.answers[name] and self.refusals[name] >= LASTING:
                 raise RunPaused(failure.if_lasting) from failure
@@ -195,7 +195,7 @@ class Caller:
         """Sends a harmless request in place of a refused one, and pauses the run if that is refused too."""
         try:
             return (await self.model(name).complete(replace(CONTROL, max_tokens=refused.max_tokens))).usage
-        except Refused as failure:
+        except RequestRefused as failure:
             raise RunPaused(failure.if_lasting) from failure
         except ModelFailed as failure:
             return failure.usage

@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx
 
-from engine.models.attempts import LOOK_UP_SECONDS, Attempts, Meter, Transient, Unreachable, refusal
+from engine.models.attempts import LOOK_UP_SECONDS, Attempts, Meter, NoConnection, Transient, refusal
 from engine.models.base import CUT_OFF, ModelFailed, Prompt, Reply
 from engine.models.gateways import confirmed_price
 from engine.models.prices import Price, billed
@@ -33,7 +33,7 @@ LEAST = Capacity(4_096, slots=1)  # Ollama's least default, and LM Studio's.
 
 
 @dataclass(slots=True)
-class Draft:
+class PartialReply:
     """A reply so far."""
 
     text: str = ""
@@ -63,7 +63,7 @@ class ChatModel(ABC):
         """The URL and the body, but for the model and the messages."""
 
     @abstractmethod
-    def read(self, chunk: Json, draft: Draft) -> None: ...
+    def read(self, chunk: Json, draft: PartialReply) -> None: ...
 
     def rejected(self, response: httpx.Response, body: Json) -> Exception:
         return refusal(self.model, response.status_code, self.message_in(response), response.headers)
@@ -98,8 +98,10 @@ class ChatModel(ABC):
             raise ModelFailed("the reply was empty", usage)
         return Reply(text, usage)
 
-    async def attempt(self, prompt: Prompt, context: int, meter: Meter, on_text: Callable[[str], None] | None) -> Draft:
-        system, draft, shown = system_with_schema(prompt), Draft(), ""
+    async def attempt(
+        self, prompt: Prompt, context: int, meter: Meter, on_text: Callable[[str], None] | None
+    ) -> PartialReply:
+        system, draft, shown = system_with_schema(prompt), PartialReply(), ""
         url, body = self.request(prompt, context)
         messages = [{"role": "system", "content": system}, {"role": "user", "content": prompt.user}]
         try:
@@ -116,13 +118,13 @@ class ChatModel(ABC):
                     if on_text and shown != (shown := without_reasoning(draft.text)):
                         on_text(shown)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            raise Unreachable(self.model) from error
+            raise NoConnection(self.model) from error
         except httpx.HTTPError as error:
             raise Transient("the connection was dropped") from error
         except (ValueError, LookupError, AttributeError, TypeError) as error:
             raise Transient("the server's reply was not a chat completion") from error
         finally:
-            if draft != Draft():
+            if draft != PartialReply():
                 sent = draft.input_tokens or tokens_in(system + prompt.user)
                 written = draft.output_tokens or min(tokens_in(draft.reasoning + draft.text), prompt.max_tokens)
                 read = min(draft.cached_tokens, sent)
@@ -137,7 +139,7 @@ class ChatModel(ABC):
         try:
             return await self.http.request("POST" if body else "GET", url, json=body, timeout=LOOK_UP_SECONDS)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            raise Unreachable(self.model) from error
+            raise NoConnection(self.model) from error
         except httpx.HTTPError:
             return httpx.Response(504)
 

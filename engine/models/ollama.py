@@ -4,7 +4,7 @@ import os
 import re
 
 from engine.models.base import Prompt
-from engine.models.chat import LEAST, Capacity, ChatModel, Draft, Json, json_in
+from engine.models.chat import LEAST, Capacity, ChatModel, Json, PartialReply, json_in
 
 USUAL_CONTEXT = 16_384  # Room for a section's evidence, and about 2 GB of memory with an 8B model.
 
@@ -40,7 +40,7 @@ class OllamaModel(ChatModel):
             body["format"] = prompt.schema
         return f"{self.api}/chat", body
 
-    def read(self, chunk: Json, draft: Draft) -> None:
+    def read(self, chunk: Json, draft: PartialReply) -> None:
         message = chunk.get("message") or {}
         draft.text += message.get("content") or ""
         draft.reasoning += message.get("thinking") or ""

@@ -9,7 +9,7 @@ import httpx
 
 from engine.models.attempts import Transient, refusal
 from engine.models.base import Prompt
-from engine.models.chat import LEAST, Capacity, ChatModel, Draft, Json, json_in
+from engine.models.chat import LEAST, Capacity, ChatModel, Json, PartialReply, json_in
 from engine.settings.http import is_local
 from engine.settings.models import ModelName
 from store.records.options import Options
@@ -99,7 +99,7 @@ class OpenAIModel(ChatModel):
                 return Transient(f"the server does not take {', '.join(sorted(named))}", wait=0)
         return refusal(self.model, status, self.message_in(response), response.headers)
 
-    def read(self, chunk: Json, draft: Draft) -> None:
+    def read(self, chunk: Json, draft: PartialReply) -> None:
         for choice in (chunk.get("choices") or [])[:1]:
             part = choice.get("delta") or choice.get("message") or {}
             draft.text += text_in(part.get("content") or "")

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.derived.values import Calculation, stated
 from engine.playbooks.checkers import CHECKERS
-from engine.playbooks.pen import resolved
+from engine.playbooks.exhibit_writer import resolved
 from engine.playbooks.shapes import Verdict, found_in
 from engine.playbooks.workings import results_of
 from store.records.analysis import Analysis, Conclusion

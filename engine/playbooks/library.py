@@ -7,7 +7,7 @@ from pathlib import Path
 from engine.assets import ASSETS
 from engine.errors import BadInput
 from engine.playbooks.playbook import Playbook
-from engine.playbooks.reading import Broken, read_playbook
+from engine.playbooks.reading import BadPlaybook, read_playbook
 from engine.reading.decoding import decode
 from engine.reading.errors import Unreadable
 from engine.settings.folders import config_folder
@@ -48,9 +48,9 @@ def library() -> Library:
                 playbook = read_file(path)
                 name = playbook.name.lower()
                 if name in paths and paths[name].parent == folder:
-                    raise Broken(line_with("name:", playbook), f"{paths[name].name} has the name '{name}' already")
+                    raise BadPlaybook(line_with("name:", playbook), f"{paths[name].name} has the name '{name}' already")
                 playbooks[name], paths[name] = playbook, path
-            except Broken as fault:
+            except BadPlaybook as fault:
                 broken[path] = f"{path}:{fault.line}: {fault}"
     for name, playbook in list(playbooks.items()):
         if playbook.then and playbook.then.playbook.lower() not in playbooks:
@@ -62,12 +62,12 @@ def library() -> Library:
 def read_file(path: Path) -> Playbook:
     try:
         if not path.is_file():
-            raise Broken(1, "it is not a file")
+            raise BadPlaybook(1, "it is not a file")
         if path.stat().st_size > MOST_BYTES:
-            raise Broken(1, f"it is over the limit of {MOST_BYTES:,} bytes")
+            raise BadPlaybook(1, f"it is over the limit of {MOST_BYTES:,} bytes")
         return read_playbook(decode(path.read_bytes()))
     except (OSError, Unreadable) as error:
-        raise Broken(1, f"it cannot be read: {getattr(error, 'strerror', error)}") from None
+        raise BadPlaybook(1, f"it cannot be read: {getattr(error, 'strerror', error)}") from None
 
 
 def line_with(key: str, playbook: Playbook) -> int:

@@ -24,7 +24,7 @@ FIXED_HEADINGS = ("summary", "contradictions", "gaps", "conclusion", "sources")
 ONLY_STEP = Step(name="method", sees=("brief", "claims", "notes"), gives={"conclusions": ["conclusion"]})
 
 
-class Broken(ValueError):
+class BadPlaybook(ValueError):
     def __init__(self, line: int, message: str) -> None:
         super().__init__(message)
         self.line = line
@@ -36,7 +36,7 @@ def read_playbook(text: str) -> Playbook:
 
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not (parts := FRONT.fullmatch(text)):
-        raise Broken(1, "it must open with front matter, between two lines of ---")
+        raise BadPlaybook(1, "it must open with front matter, between two lines of ---")
     above = text.count("\n", 0, parts.start("yaml"))
     lines: dict[Path, int] = {(): above}
     try:
@@ -48,14 +48,14 @@ def read_playbook(text: str) -> Playbook:
             raise fault
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
-        raise Broken(above + (mark.line if mark else 0) + 1, f"its YAML cannot be read: {problem}") from None
+        raise BadPlaybook(above + (mark.line if mark else 0) + 1, f"its YAML cannot be read: {problem}") from None
     except RecursionError:
-        raise Broken(above, "its YAML is nested too deeply") from None
+        raise BadPlaybook(above, "its YAML is nested too deeply") from None
     except msgspec.ValidationError as error:
         fault = reworded(str(error))
-        raise Broken(line_of(fault.path, lines), str(fault)) from None
+        raise BadPlaybook(line_of(fault.path, lines), str(fault)) from None
     except Misspelt as fault:
-        raise Broken(line_of(fault.path, lines), str(fault)) from None
+        raise BadPlaybook(line_of(fault.path, lines), str(fault)) from None
     return playbook
 
 

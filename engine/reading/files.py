@@ -15,7 +15,7 @@ from engine.reading.decoding import (
     is_html,
 )
 from engine.reading.errors import Unreadable, over_limit
-from engine.reading.stopping import Stopped
+from engine.reading.stopping import ReadingStopped
 from engine.reading.walls import refuse_wall
 from store.records.evidence import Page
 from store.records.options import Limits
@@ -49,7 +49,7 @@ def read_bytes(data: bytes, url: str, limits: Limits, media_type: str = "", char
     """`media_type` and `charset` are what a server said of the bytes."""
     try:
         return finished(parse(RawDocument(data, url, limits, media_type, charset)))
-    except (Unreadable, Stopped, KeyboardInterrupt, SystemExit):
+    except (Unreadable, ReadingStopped, KeyboardInterrupt, SystemExit):
         raise
     except MemoryError:
         raise Unreadable("too large for this machine's memory") from None

@@ -19,7 +19,7 @@ from engine.reading.stopping import on_thread
 from engine.reading.web.archive import WAYBACK, Archive
 from engine.reading.web.fetcher import NOT_MODIFIED, Fetcher, validator_of
 from engine.reading.web.guard import Guard, Resolver, system_resolver
-from engine.reading.web.transfer import Reply
+from engine.reading.web.transfer import HttpReply
 from engine.settings.folders import expanded
 from store.records.evidence import Page, Validator
 from store.records.options import Options
@@ -106,7 +106,7 @@ class Reader:
             raise Refused("a file that you did not name")
         return await self.parse(lambda: read_file(path, self.options.limits))
 
-    async def page_of(self, reply: Reply, url: str = "") -> Page:
+    async def page_of(self, reply: HttpReply, url: str = "") -> Page:
         kind = reply.headers.get("content-type", "")
         return await self.parse(
             lambda: read_bytes(reply.body, url or reply.url, self.options.limits, kind, reply.charset)

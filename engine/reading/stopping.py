@@ -11,14 +11,14 @@ T = TypeVar("T")
 UNWANTED: ContextVar[Callable[[], bool]] = ContextVar("unwanted", default=lambda: False)
 
 
-class Stopped(Exception):
+class ReadingStopped(Exception):
     """Says nothing of the document, which may be read another time."""
 
 
 def stop_if_unwanted() -> None:
     """For the long loops of a parser."""
     if UNWANTED.get()():
-        raise Stopped
+        raise ReadingStopped
 
 
 async def on_thread(

@@ -7,7 +7,7 @@ import time
 from msgspec.structs import replace
 
 from engine.search.base import Results, SearchRequest
-from engine.search.provider import Found, Provider, SearchFailed, Unreached
+from engine.search.provider import Provider, ProviderHits, SearchFailed, Unreached
 from engine.settings.pacing import Pace, Resting
 from store.records.usage import Usage
 
@@ -40,7 +40,7 @@ class Asker:
         hits = tuple(replace(hit, provider=name) for hit in found.hits)
         return Results(hits, (name,), usage=found.usage or self.provider.most)
 
-    async def controlled(self, request: SearchRequest) -> Found:
+    async def controlled(self, request: SearchRequest) -> ProviderHits:
         """Until a provider that can be blocked has shown that it is not, its queries go one at a time."""
         if not self.provider.control:
             return await self.paced(request)
@@ -53,7 +53,7 @@ class Asker:
         async with self.controlling:
             return await self.confirmed(found)
 
-    async def confirmed(self, found: Found) -> Found:
+    async def confirmed(self, found: ProviderHits) -> ProviderHits:
         """Tells an empty result from a block, by a query that always has results."""
         if not found.hits and not (await self.paced(SearchRequest(self.provider.control))).hits:
             reason = (
@@ -65,7 +65,7 @@ class Asker:
         self.trusted_until = time.monotonic() + CONTROL_HOLDS_SECONDS
         return found
 
-    async def paced(self, request: SearchRequest) -> Found:
+    async def paced(self, request: SearchRequest) -> ProviderHits:
         if self.given_up_because:
             raise SearchFailed(self.given_up_because)
         if not self.provider.outside:

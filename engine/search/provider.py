@@ -25,7 +25,7 @@ class Setup:
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class ProviderHits:
     hits: list[Hit]
     usage: Usage | None = None  # None: the provider's flat price.
 
@@ -61,7 +61,7 @@ class Provider(ABC):
         self.setup = setup
 
     @abstractmethod
-    async def find(self, request: SearchRequest) -> Found:
+    async def find(self, request: SearchRequest) -> ProviderHits:
         """Raises `SearchFailed`."""
 
     def reservation(self, largest: Usage) -> Usage:

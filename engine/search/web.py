@@ -12,7 +12,7 @@ from engine.errors import BadInput
 from engine.models.prices import search_price
 from engine.reading.addresses import user_agent
 from engine.search.base import SearchRequest
-from engine.search.provider import Found, Provider, SearchFailed, Setup, Unavailable, Unreached
+from engine.search.provider import Provider, ProviderHits, SearchFailed, Setup, Unavailable, Unreached
 from engine.settings.access import own_key
 from engine.settings.http import http_client, retry_after
 from engine.settings.keys import VARIABLES, how_to_set, without_key
@@ -40,7 +40,7 @@ class WebProvider(Provider):
     def request(self, request: SearchRequest) -> httpx.Request: ...
 
     @abstractmethod
-    def read(self, body: bytes, request: SearchRequest) -> Found: ...
+    def read(self, body: bytes, request: SearchRequest) -> ProviderHits: ...
 
     @property
     def http(self) -> httpx.AsyncClient:
@@ -52,7 +52,7 @@ class WebProvider(Provider):
             )
         return self._http
 
-    async def find(self, request: SearchRequest) -> Found:
+    async def find(self, request: SearchRequest) -> ProviderHits:
         try:
             response, body = await self.send(self.request(request))
         except (BadInput, httpx.InvalidURL) as error:
@@ -61,7 +61,7 @@ class WebProvider(Provider):
             raise self.failure(response, without_key(message_in(body), self.key))
         return self.understood(body, request)
 
-    def understood(self, body: bytes, request: SearchRequest) -> Found:
+    def understood(self, body: bytes, request: SearchRequest) -> ProviderHits:
         try:
             return self.read(body, request)
         except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError) as error:

@@ -10,7 +10,7 @@ from engine.analysts.base import Analyst
 from engine.analysts.registry import Judge, judge_for, open_analyst
 from engine.journal import CallFailed, CutShort, Journal
 from engine.settings.access import require_own_variables
-from engine.stages.rounds.web import Web
+from engine.stages.web import Web
 from store.records.dossier import Dossier
 from store.records.events import Event, Notice
 from store.records.evidence import Note

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from engine.support.figures.fit import Fit
 from engine.support.grammar.phrases import spelled_out
-from engine.support.grammar.sentences import Sentence, read
+from engine.support.grammar.sentences import ParsedSentence, read
 from engine.support.grammar.tokens import Token
 from engine.support.lexicon import lexicon
 from engine.support.matching.quotes import Stock, stock
@@ -27,7 +27,7 @@ def known_stock(known: str) -> Stock:
     return stock(tuple(sentence for piece in pieces for sentence in read(piece)))
 
 
-def unknown_facts(sentences: Sequence[Sentence], stocks: Sequence[Stock]) -> list[str]:
+def unknown_facts(sentences: Sequence[ParsedSentence], stocks: Sequence[Stock]) -> list[str]:
     found = ((word, sentence) for sentence in sentences for word in sentence.words if is_new(word, stocks))
     return list(dict.fromkeys(spelled_out(word, sentence) for word, sentence in found))
 

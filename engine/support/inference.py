@@ -8,7 +8,7 @@ from engine.support.facts import unknown_facts
 from engine.support.faults import unclear, unsupported, worst
 from engine.support.grammar.endings import is_verb
 from engine.support.grammar.parts import parts_of
-from engine.support.grammar.sentences import Sentence, read
+from engine.support.grammar.sentences import ParsedSentence, read
 from engine.support.grammar.typography import plain
 from engine.support.lexicon import listed
 from engine.support.matching.match import Match
@@ -49,7 +49,7 @@ def without_guesses(statement: str) -> str:
     )
 
 
-def contradictions(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Support]:
+def contradictions(sentence: ParsedSentence, sources: Sequence[Quoted]) -> Iterator[Support]:
     if any(cue.kind == "condition" for cue in sentence.cues):
         return
     for part in parts_of(sentence):
@@ -68,7 +68,7 @@ def is_about_the_same(match: Match) -> bool:
     return all(word.value or word.key in match.words.opposed or word in match.source.frame for word in match.missing)
 
 
-def possible_names(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Support]:
+def possible_names(sentence: ParsedSentence, sources: Sequence[Quoted]) -> Iterator[Support]:
     """The first word has a capital whether or not it is a name."""
     if sentence.language != "en" or len(sentence.words) < 2:
         return

@@ -5,9 +5,9 @@ from itertools import chain
 
 from engine.support.faults import unclear, worst
 from engine.support.grammar.clauses import LONGEST_SENTENCE
-from engine.support.grammar.parts import Part, parts_of
+from engine.support.grammar.parts import ClausePart, parts_of
 from engine.support.grammar.phrases import spelled_out
-from engine.support.grammar.sentences import Sentence, read
+from engine.support.grammar.sentences import ParsedSentence, read
 from engine.support.grammar.tokens import Token
 from engine.support.lexicon import compiled, language_of, lexicon
 from engine.support.matching.alignment import align
@@ -57,7 +57,7 @@ def without_attribution(statement: str, sources: Sequence[Quoted]) -> str:
     return statement[found.end() :] if cited else statement
 
 
-def sentence_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Support]:
+def sentence_faults(sentence: ParsedSentence, sources: Sequence[Quoted]) -> Iterator[Support]:
     if sentence.too_long:
         yield unclear(f"the sentence has more than {LONGEST_SENTENCE} words")
         return
@@ -79,12 +79,12 @@ def sentence_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[S
             yield fault if len(alike) == len(sources) else unclear(fault.reason)
 
 
-def is_wordless(source: Quoted, sentence: Sentence) -> bool:
+def is_wordless(source: Quoted, sentence: ParsedSentence) -> bool:
     """Names and figures alone show no language, nor do kanji alone tell Japanese from Chinese."""
     return {source.language, sentence.language} == {"en", "other"} and all(word in source for word in sentence.words)
 
 
-def matches(part: Part, sources: Sequence[Quoted]) -> list[Match]:
+def matches(part: ClausePart, sources: Sequence[Quoted]) -> list[Match]:
     """The closest first."""
     found = [
         align(part, sentence, source)
@@ -111,7 +111,7 @@ def disagreements(match: Match) -> Iterator[Support]:
     )
 
 
-def own_words(part: Part, sources: Sequence[Quoted]) -> list[Token]:
+def own_words(part: ClausePart, sources: Sequence[Quoted]) -> list[Token]:
     """Ordinary English words of substance for which the quotes can have no partner."""
     known, stocks = lexicon("en"), stocks_of(sources)
     idle = known.groups["light"] | known.groups["having"]
@@ -120,7 +120,7 @@ def own_words(part: Part, sources: Sequence[Quoted]) -> list[Token]:
     return [word for word in absent if not any(word.key in found.places for found in stocks)]
 
 
-def part_fault(part: Part, sources: Sequence[Quoted]) -> Support | None:
+def part_fault(part: ClausePart, sources: Sequence[Quoted]) -> Support | None:
     if len(own := own_words(part, sources)) > MOST_OWN_WORDS:
         return unclear(f"“{spelled_out(own[0], part.sentence)}” is not in the quote")  # No sentence need be tried.
     failures = []

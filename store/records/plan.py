@@ -1,5 +1,6 @@
 """What a run sets out to do."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
@@ -95,3 +96,7 @@ class Plan(Record, frozen=True):
     def written(self) -> tuple[Section, ...]:
         """The sub-questions that are sections of the report."""
         return tuple(each for each in self.sections if not each.opened_by and "sub-questions" not in self.replaced)
+
+
+def last_section_number(sections: Sequence[Section]) -> int:
+    return max(int(section.id.removeprefix("s")) for section in sections)

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 from engine.jobs import control
-from engine.jobs.lease import Busy
+from engine.jobs.lease import RunTaken
 from engine.jobs.worker import work
 from store.database import open_database
 
@@ -19,7 +19,7 @@ def threaded_workers():
     threads = []
 
     def worker(path, run_id):
-        with suppress(Busy), closing(open_database(Path(path))) as db:
+        with suppress(RunTaken), closing(open_database(Path(path))) as db:
             asyncio.run(work(db, run_id, queue=True))
 
     def start(command, **_):

@@ -21,7 +21,7 @@ class Drawn(Record, frozen=True):
     confidence: Confidence = "moderate"
 
 
-class Findings(Record, frozen=True):
+class AnalysisReply(Record, frozen=True):
     conclusions: Several[Drawn]
     calculations: Few[Calculation] = ()
     contradictions: Several[Contradiction] = ()
@@ -37,11 +37,11 @@ async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
         head = "\n".join([brief_of(dossier, room // 4), *asked, *researchers_notes(dossier, room // 10)])
         return f"{head}\n\n{claims_with_sources(dossier, min(CLAIMS_TOKENS, (room - tokens_in(head)) * 2 // 3))}"
 
-    def check(findings: Findings) -> str:
+    def check(findings: AnalysisReply) -> str:
         grounded = any(premise in claims for drawn in findings.conclusions for premise in drawn.premises)
         return "" if grounded else "at least one conclusion must have claim ids as its premises"
 
-    findings = await caller.value("analyse", instructions("analyse"), compose, Findings, check)
+    findings = await caller.value("analyse", instructions("analyse"), compose, AnalysisReply, check)
     conclusions: list[Conclusion] = []
     for drawn in findings.conclusions[:10]:
         if premises := tuple(dict.fromkeys(ref for ref in drawn.premises if ref in claims))[:MOST_PREMISES]:

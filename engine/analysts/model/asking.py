@@ -30,7 +30,7 @@ class Said(Record, frozen=True):
     inference: bool = False
 
 
-class Reply(Record, frozen=True):
+class AnswerReply(Record, frozen=True):
     sentences: Several[Said]
     missing: str = ""
 
@@ -80,10 +80,10 @@ async def answer(caller: Caller, dossier: Dossier, words: str) -> SourcedAnswer:
         pointed = (numbered[n] for n in dict.fromkeys(said.passages) if n in numbered)
         return tuple(Quote.cut(sources[index], passage.start, passage.end) for index, passage in pointed)
 
-    def check(reply: Reply) -> str:
+    def check(reply: AnswerReply) -> str:
         return "" if not reply.sentences or any(map(quotes_of, reply.sentences)) else "no sentence points at a passage"
 
-    reply = await caller.value("write", instructions("ask"), compose, Reply, check)
+    reply = await caller.value("write", instructions("ask"), compose, AnswerReply, check)
     sentences = (Wording(bare(said.text), quotes_of(said), said.inference) for said in reply.sentences)
     return SourcedAnswer(
         tuple(each for each in sentences if each.markup and each.quotes), one_line(reply.missing).rstrip(".。")[:200]

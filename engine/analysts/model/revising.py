@@ -18,14 +18,14 @@ from store.records.evidence import INFERRED, Quote
 LINES_AT_ONCE = 30
 
 
-class Inquiry(Record, frozen=True):
+class ResearchDirection(Record, frozen=True):
     question: str
     queries: Few[str]
 
 
 class Scoped(Record, frozen=True):
     blocks: tuple[int, ...]
-    directions: Few[Inquiry] = ()
+    directions: Few[ResearchDirection] = ()
 
 
 class Change(Record, frozen=True):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from engine.exports.document.charts import Chart, charts_of
-from engine.exports.document.parts import Document, Line, Part, marked, text_of
+from engine.exports.document.parts import Document, DocumentPart, Line, marked, text_of
 from engine.report.phrases import filled
 
 # In points.
@@ -22,25 +22,25 @@ CODE_LINES = 12
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class SlideItem:
     """A bullet, a piece of code or a table row."""
 
     line: Line
-    under: Part | None = None  # Its subheading.
-    table: Part | None = None
+    under: DocumentPart | None = None  # Its subheading.
+    table: DocumentPart | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class SlideSection:
     heading: str
-    items: tuple[Item, ...]
+    items: tuple[SlideItem, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Slide:
     heading: str
-    items: tuple[Item, ...]
-    left_out: tuple[Item, ...] = ()  # These go into its notes.
+    items: tuple[SlideItem, ...]
+    left_out: tuple[SlideItem, ...] = ()  # These go into its notes.
     chart: Chart | None = None
 
 
@@ -70,14 +70,14 @@ def slides_of(document: Document, count: int) -> list[Slide]:
     return slides
 
 
-def deserved(section: Section) -> int:
+def deserved(section: SlideSection) -> int:
     """Prose can be cut, but half a table misleads."""
     for_tables = len(pages_of([item for item in section.items if item.table]))
     return for_tables if is_sources(section) else max(SLIDES_PER_SECTION, min(for_tables, MOST_FOR_TABLES))
 
 
-def sections_of(document: Document) -> list[Section]:
-    groups: list[tuple[str, list[Item]]] = [(document.title, [])]
+def sections_of(document: Document) -> list[SlideSection]:
+    groups: list[tuple[str, list[SlideItem]]] = [(document.title, [])]
     under = None
     for part in document.parts:
         if part.level in (1, 2):
@@ -86,20 +86,20 @@ def sections_of(document: Document) -> list[Section]:
         elif part.level:
             under = part
         elif part.kind in ("table", "sources"):
-            groups[-1][1].extend(Item(line, under, part) for line in part.lines[1:])
+            groups[-1][1].extend(SlideItem(line, under, part) for line in part.lines[1:])
         elif part.kind in ("text", "quote"):
-            groups[-1][1].extend(Item(piece, under) for line in part.lines for piece in bullets_of(line))
-    sections: list[Section] = []
+            groups[-1][1].extend(SlideItem(piece, under) for line in part.lines for piece in bullets_of(line))
+    sections: list[SlideSection] = []
     for heading, items in groups:
         # That no contradiction was found is worth a line among the gaps, and no slide.
         if sections and is_none_found(sections[-1], document) and heading == document.phrases["gaps"]:
             items += sections.pop().items
         if items:
-            sections.append(Section(heading, tuple(items)))
+            sections.append(SlideSection(heading, tuple(items)))
     return sections
 
 
-def is_none_found(section: Section, document: Document) -> bool:
+def is_none_found(section: SlideSection, document: Document) -> bool:
     return [text_of(item.line.stretches) for item in section.items] == [document.phrases["no_contradictions"]]
 
 
@@ -113,11 +113,11 @@ def bullets_of(line: Line) -> Iterator[Line]:
         yield from (Line(((stretch,),), "•", max(line.depth, 1)) for stretch in line.stretches)
 
 
-def is_sources(section: Section) -> bool:
+def is_sources(section: SlideSection) -> bool:
     return any(item.line.anchor for item in section.items)
 
 
-def shared_out(count: int, sections: Sequence[Section], needs: Sequence[int], document: Document) -> list[int]:
+def shared_out(count: int, sections: Sequence[SlideSection], needs: Sequence[int], document: Document) -> list[int]:
     """The summary, the findings and the sources get a slide first; the rest go to whichever is most cramped."""
 
     def urgency(n: int) -> int:
@@ -135,7 +135,7 @@ def shared_out(count: int, sections: Sequence[Section], needs: Sequence[int], do
     return shares
 
 
-def best_of(items: Sequence[Item], slides: int) -> list[Item]:
+def best_of(items: Sequence[SlideItem], slides: int) -> list[SlideItem]:
     """Tables and steps, then the first item under each subheading, then the second: no side of a matter is lost."""
     seen: Counter[int] = Counter()
     ranks = []
@@ -144,21 +144,21 @@ def best_of(items: Sequence[Item], slides: int) -> list[Item]:
         ranks.append(0 if item.table or item.line.bullet[:1].isdigit() else seen[id(item.under)])
     ranked = sorted(range(len(items)), key=ranks.__getitem__)
 
-    def best(count: int) -> list[Item]:
+    def best(count: int) -> list[SlideItem]:
         return [items[n] for n in sorted(ranked[:count])]
 
     return best(bisect_right(range(1, len(items) + 1), slides, key=lambda count: len(pages_of(best(count)))))
 
 
-def spread(items: Sequence[Item], slides: int) -> list[tuple[Item, ...]]:
+def spread(items: Sequence[SlideItem], slides: int) -> list[tuple[SlideItem, ...]]:
     """As evenly as they will go."""
     rooms = range(GAP, HEIGHT, GAP)
     least = bisect_left(rooms, True, key=lambda room: len(pages_of(items, room)) <= slides)
     return pages_of(items, (*rooms, HEIGHT)[least])
 
 
-def pages_of(items: Sequence[Item], room: float = HEIGHT) -> list[tuple[Item, ...]]:
-    pages: list[tuple[Item, ...]] = []
+def pages_of(items: Sequence[SlideItem], room: float = HEIGHT) -> list[tuple[SlideItem, ...]]:
+    pages: list[tuple[SlideItem, ...]] = []
     for item in items:
         if pages and can_share(page := (*pages[-1], item)) and height_of(page) <= room:
             pages[-1] = page
@@ -167,12 +167,12 @@ def pages_of(items: Sequence[Item], room: float = HEIGHT) -> list[tuple[Item, ..
     return pages
 
 
-def pieces_of(items: Sequence[Item]) -> list[list[Item]]:
+def pieces_of(items: Sequence[SlideItem]) -> list[list[SlideItem]]:
     """The runs of text, and the tables."""
     return [list(piece) for _, piece in groupby(items, lambda item: id(item.table))]
 
 
-def can_share(items: Sequence[Item]) -> bool:
+def can_share(items: Sequence[SlideItem]) -> bool:
     """A slide has one place for text and one for a table, whose subheading only the slide's title can show."""
     if items[-1].table and items[-1].under is not items[0].under:
         return False
@@ -180,11 +180,11 @@ def can_share(items: Sequence[Item]) -> bool:
     return len(is_table) == len(set(is_table))
 
 
-def height_of(items: Sequence[Item], scale: float = 1) -> float:
+def height_of(items: Sequence[SlideItem], scale: float = 1) -> float:
     return sum(piece_height(piece, scale) + 2 * GAP for piece in pieces_of(items)) - 2 * GAP
 
 
-def piece_height(items: Sequence[Item], scale: float) -> float:
+def piece_height(items: Sequence[SlideItem], scale: float) -> float:
     if table := items[0].table:
         return sum(row_height(line, table, scale) for line in (table.lines[0], *(item.line for item in items)))
     subheadings = sum(under is not None for under, _ in groupby(item.under for item in items))
@@ -196,11 +196,11 @@ def piece_height(items: Sequence[Item], scale: float) -> float:
     return height
 
 
-def table_size(table: Part) -> float:
+def table_size(table: DocumentPart) -> float:
     return SOURCE_SIZE if table.kind == "sources" or len(table.widths) > 5 else TABLE_SIZE
 
 
-def row_height(line: Line, table: Part, scale: float = 1) -> float:
+def row_height(line: Line, table: DocumentPart, scale: float = 1) -> float:
     cells = zip(line.cells, table.widths, strict=True)
     size = table_size(table) * scale
     return max(text_height(marked(cell), size, WIDTH * share - 2 * PADDING) for cell, share in cells) + 2 * PADDING

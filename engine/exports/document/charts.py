@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.exports.document.parts import Cite, Part, Stretch, text_of
+from engine.exports.document.parts import Cite, CitedStretch, DocumentPart, text_of
 from engine.support.figures.dates import find_dates
 from engine.support.figures.figure import Figure
 from engine.support.figures.finding import find_figures
@@ -36,14 +36,14 @@ class Chart:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ChartValue:
     label: str
     text: str
     figure: Figure
     cites: tuple[Cite, ...]
 
 
-def charts_of(part: Part) -> list[Chart]:
+def charts_of(part: DocumentPart) -> list[Chart]:
     if part.kind == "table":
         series, items = list(table_series(part)), [line.stretches for line in part.lines[1:]]
     elif part.kind == "text":
@@ -54,12 +54,12 @@ def charts_of(part: Part) -> list[Chart]:
     return series[:MOST_CHARTS] or list(filter(None, [timeline(items)]))
 
 
-def cites_in(stretches: Sequence[Stretch]) -> tuple[Cite, ...]:
+def cites_in(stretches: Sequence[CitedStretch]) -> tuple[Cite, ...]:
     doubted = any(stretch.doubted for stretch in stretches)
     return () if doubted else tuple({cite.text: cite for stretch in stretches for cite in stretch.cites}.values())
 
 
-def table_series(part: Part) -> Iterator[Chart]:
+def table_series(part: DocumentPart) -> Iterator[Chart]:
     """Down the columns, or else along the rows."""
     rows = [line.cells for line in part.lines]
     for grid in (list(zip(*rows, strict=True)), rows):
@@ -72,15 +72,15 @@ def table_series(part: Part) -> Iterator[Chart]:
             return
 
 
-def cell_reading(label: str, cell: Sequence[Stretch]) -> Reading | None:
+def cell_reading(label: str, cell: Sequence[CitedStretch]) -> ChartValue | None:
     text = text_of(cell).strip("“” ")
     figures = find_figures(text.lower())
     if len(figures) != 1 or word_count(text) > LONGEST_VALUE or word_count(label) > LONGEST_LABEL or dates_in(text):
         return None
-    return Reading(label, text, figures[0][2], cites_in(cell))
+    return ChartValue(label, text, figures[0][2], cites_in(cell))
 
 
-def list_series(items: Sequence[Sequence[Stretch]]) -> Chart | None:
+def list_series(items: Sequence[Sequence[CitedStretch]]) -> Chart | None:
     """Items that say the same thing of different dates."""
     readings, wordings = [], []
     for item in items:
@@ -92,12 +92,12 @@ def list_series(items: Sequence[Sequence[Stretch]]) -> Chart | None:
         if len(figures := find_figures(rest)) != 1:
             return None
         first, last, figure = figures[0]
-        readings.append(Reading(text[start:end], text[first:last], figure, cites_in(item)))
+        readings.append(ChartValue(text[start:end], text[first:last], figure, cites_in(item)))
         wordings.append(frozenset(terms(f"{rest[:first]} {rest[last:]}")))
     return bars("", readings, compare_words=False) if len(set(wordings)) == 1 else None
 
 
-def bars(title: str, found: Sequence[Reading | None], *, compare_words: bool = True) -> Chart | None:
+def bars(title: str, found: Sequence[ChartValue | None], *, compare_words: bool = True) -> Chart | None:
     readings = [reading for reading in found if reading and reading.cites and is_amount(reading.figure)]
     if len(readings) < len(found) or not FEWEST_POINTS <= len(readings) <= MOST_POINTS:
         return None
@@ -134,7 +134,7 @@ def dates_in(text: str) -> list[tuple[int, int, float]]:
     return sorted(found)
 
 
-def timeline(items: Sequence[Sequence[Stretch]]) -> Chart | None:
+def timeline(items: Sequence[Sequence[CitedStretch]]) -> Chart | None:
     events = []
     for item in items:
         text = text_of(item)

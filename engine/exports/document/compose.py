@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from engine.exports.document.parts import Document, Line, Part, Stretch, Tag, heading_part
+from engine.exports.document.parts import CitedStretch, Document, DocumentPart, Line, Tag, heading_part
 from engine.exports.document.references import cited_in, is_source_table, reference_of, sources_part
 from engine.exports.document.spans import Span, flat, visible
 from engine.exports.document.stretches import Joiner
@@ -48,15 +48,15 @@ def compose(dossier: Dossier, report: Report) -> Document:
     return Document(title, byline, standing, dossier.plan.language, with_lead_ins(parts), references, phrases)
 
 
-def with_lead_ins(parts: Sequence[Part]) -> tuple[Part, ...]:
+def with_lead_ins(parts: Sequence[DocumentPart]) -> tuple[DocumentPart, ...]:
     """A lone paragraph before a table stays on the table's page."""
     return tuple(
         replace(part, lines=(replace(part.lines[0], leads=True),)) if len(part.lines) == 1 and after.widths else part
-        for part, after in pairwise([*parts, Part("rule")])
+        for part, after in pairwise([*parts, DocumentPart("rule")])
     )
 
 
-def is_plain(part: Part) -> bool:
+def is_plain(part: DocumentPart) -> bool:
     return not any(stretch.cites or stretch.tags for line in part.lines for stretch in line.stretches)
 
 
@@ -86,18 +86,18 @@ def line_of(row: Row, at: tuple[int, int], checked: dict[Place, Statement], join
     return Line(cells, bullet, depth, None if row.code is None else visible(row.code))
 
 
-def part_of(block: Block, lines: Sequence[Line], phrases: dict[str, str]) -> Part:
+def part_of(block: Block, lines: Sequence[Line], phrases: dict[str, str]) -> DocumentPart:
     match block.kind:
         case "heading":
-            return Part("heading", tuple(lines), block.level)
+            return DocumentPart("heading", tuple(lines), block.level)
         case "table":
             return table_part(lines)
         case "rule":
-            return Part("rule")
+            return DocumentPart("rule")
     # A table inside a list or a quotation keeps its text, row by row.
-    bar = (Stretch((Span("|"),)),)
+    bar = (CitedStretch((Span("|"),)),)
     lines = [replace(line, cells=(tuple(s for cell in line.cells for s in (*bar, *cell))[1:],)) for line in lines]
-    part = Part("text", tuple(line for line in lines if line.stretches or line.code is not None))
+    part = DocumentPart("text", tuple(line for line in lines if line.stretches or line.code is not None))
     if block.kind == "quote":
         return replace(part, kind="alert" if part.text.startswith(phrases["needs_review"]) else "quote")
     small = RUN_STAMP.search(part.text) or part.text.startswith("[VERIFIED] ")

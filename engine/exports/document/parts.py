@@ -10,14 +10,14 @@ TONES = {"VERIFIED": "good", "SOURCED": "muted", "REASONED": "accent", "ESTIMATE
 
 
 @dataclass(frozen=True, slots=True)
-class Excerpt:
+class ShownQuote:
     text: str
     link: str  # To the passage in the live page; empty for a file.
     page: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Reference:
+class ListedSource:
     number: int
     title: str
     address: str
@@ -31,7 +31,7 @@ class Reference:
 class Cite:
     source: int
     text: str  # "3", or "3, p. 12".
-    excerpts: tuple[Excerpt, ...] = ()
+    excerpts: tuple[ShownQuote, ...] = ()
     link: str = ""
 
 
@@ -45,7 +45,7 @@ class Tag:
 
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
+class CitedStretch:
     """Consecutive sentences that share their citations, basis and standing."""
 
     spans: tuple[Span, ...]
@@ -63,7 +63,7 @@ class Stretch:
         return " ".join(filter(None, (self.text, *marks)))
 
 
-Text = tuple[Stretch, ...]
+Text = tuple[CitedStretch, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,12 +78,12 @@ class Line:
     leads: bool = False  # It must not be the last thing on a page.
 
     @property
-    def stretches(self) -> list[Stretch]:
+    def stretches(self) -> list[CitedStretch]:
         return [stretch for cell in self.cells for stretch in cell]
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class DocumentPart:
     """A table's first line holds its headers. A note is small print, and an alert says that the gates failed."""
 
     kind: Literal["heading", "text", "quote", "table", "sources", "note", "alert", "rule"]
@@ -102,25 +102,25 @@ class Document:
     byline: str
     standing: Tag  # How many statements were confirmed.
     language: str
-    parts: tuple[Part, ...]
-    references: dict[int, Reference]
+    parts: tuple[DocumentPart, ...]
+    references: dict[int, ListedSource]
     phrases: dict[str, str]
 
-    def stretches(self) -> Iterator[Stretch]:
+    def stretches(self) -> Iterator[CitedStretch]:
         return (stretch for part in self.parts for line in part.lines for stretch in line.stretches)
 
 
-def text_of(stretches: Sequence[Stretch]) -> str:
+def text_of(stretches: Sequence[CitedStretch]) -> str:
     return " ".join(stretch.text for stretch in stretches)
 
 
-def marked(stretches: Sequence[Stretch]) -> str:
+def marked(stretches: Sequence[CitedStretch]) -> str:
     return " ".join(stretch.marked_text for stretch in stretches)
 
 
 def plain_line(*spans: Span) -> Line:
-    return Line(((Stretch(spans),),))
+    return Line(((CitedStretch(spans),),))
 
 
-def heading_part(level: int, text: str) -> Part:
-    return Part("heading", (plain_line(Span(text)),), level)
+def heading_part(level: int, text: str) -> DocumentPart:
+    return DocumentPart("heading", (plain_line(Span(text)),), level)

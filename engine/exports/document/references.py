@@ -5,11 +5,11 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from engine.exports.document.parts import (
+    CitedStretch,
     Document,
+    DocumentPart,
     Line,
-    Part,
-    Reference,
-    Stretch,
+    ListedSource,
     heading_part,
     plain_line,
     text_of,
@@ -37,21 +37,23 @@ def is_source_table(block: Block, phrases: dict[str, str]) -> bool:
     return headers[:3] == ["#", phrases["title"], "URL"] and headers[-1] == phrases["accessed"]
 
 
-def reference_of(source: Source, phrases: dict[str, str]) -> Reference:
+def reference_of(source: Source, phrases: dict[str, str]) -> ListedSource:
     page, link = source.page, web_link(source.page.url)
     details = dict.fromkeys(filter(None, (page.author, page.site or publisher(page.url), page.published)))
     address = flat(unquote(page.url if link else page.url.removeprefix("file:")))
     title, tier = flat(page.title) or address, phrases[source.tier]
-    return Reference(source.number, title, address, link, flat(" · ".join(details)), tier, source.accessed)
+    return ListedSource(source.number, title, address, link, flat(" · ".join(details)), tier, source.accessed)
 
 
-def sources_part(references: dict[int, Reference], phrases: dict[str, str], unread: Sequence[Line] = ()) -> Part:
+def sources_part(
+    references: dict[int, ListedSource], phrases: dict[str, str], unread: Sequence[Line] = ()
+) -> DocumentPart:
     """`unread` holds an audit's own rows, of which those are kept that it could not read or did not need."""
 
     def row(*cells: Sequence[Span], anchor: int = 0) -> Line:
-        return Line(tuple((Stretch(tuple(spans)),) for spans in cells), anchor=anchor)
+        return Line(tuple((CitedStretch(tuple(spans)),) for spans in cells), anchor=anchor)
 
-    def entry(r: Reference) -> Line:
+    def entry(r: ListedSource) -> Line:
         address = Span(f"\n{r.address}", link=r.link, small=True, colour="muted")
         details = [Span(f"  {r.details}", small=True, colour="muted")] if r.details else []
         title = [Span(r.title, link=r.link), *details, address]
@@ -64,7 +66,7 @@ def sources_part(references: dict[int, Reference], phrases: dict[str, str], unre
         lines.setdefault(number, row([Span(number)], [Span(title), why], [Span("—")], [Span("—")]))
     entries = [lines[number] for number in sorted(lines, key=lambda number: (len(number), number))]
     head = row(*([Span(text)] for text in ("#", phrases["title"], phrases["quality"], phrases["accessed"])))
-    return Part("sources", (head, *entries) if entries else (), widths=SOURCE_WIDTHS)
+    return DocumentPart("sources", (head, *entries) if entries else (), widths=SOURCE_WIDTHS)
 
 
 def with_quotes(document: Document) -> Document:
@@ -74,7 +76,7 @@ def with_quotes(document: Document) -> Document:
     return replace(document, parts=(*document.parts, *appendix))
 
 
-def quote_parts(document: Document) -> Iterator[Part]:
+def quote_parts(document: Document) -> Iterator[DocumentPart]:
     cites = [(cite, stretch.text) for stretch in document.stretches() for cite in stretch.cites]
     for number, reference in document.references.items():
         found = (e for cite, text in cites if cite.source == number for e in cite.excerpts if e.text not in text)
@@ -84,4 +86,6 @@ def quote_parts(document: Document) -> Iterator[Part]:
         ]
         if lines:
             title = plain_line(Span(f"[{number}] {reference.title}", bold=True, colour="text"))
-            yield Part("note", (replace(title, leads=True), *(replace(line, bullet="•", depth=1) for line in lines)))
+            yield DocumentPart(
+                "note", (replace(title, leads=True), *(replace(line, bullet="•", depth=1) for line in lines))
+            )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.exports.document.parts import TONES, Cite, Excerpt, Stretch, Tag, Text
+from engine.exports.document.parts import TONES, Cite, CitedStretch, ShownQuote, Tag, Text
 from engine.exports.document.spans import flat, spans_of, web_link
 from engine.reading.addresses import quote_link
 from engine.report.markers import gap_after
@@ -18,11 +18,11 @@ LONGEST_LINK = 2_000  # Office opens no longer one.
 Checked = tuple[Sentence, Statement | None]
 
 
-def excerpt_of(quote: Quote, source: Source) -> Excerpt:
+def excerpt_of(quote: Quote, source: Source) -> ShownQuote:
     url = web_link(source.page.url)
     # Japanese has no spaces at which to shorten a link, so failing the whole quote, it leads to the first clause.
     links = (quote_link(url, text, quote.page) for text in (quote.text, re.split("[、。，]", quote.text)[0]) if url)
-    return Excerpt(flat(quote.text), next((link for link in links if len(link) <= LONGEST_LINK), url), quote.page)
+    return ShownQuote(flat(quote.text), next((link for link in links if len(link) <= LONGEST_LINK), url), quote.page)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,15 +56,17 @@ class Joiner:
             return Tag(self.phrases["export_unclear"], "warning", self.phrases["key_UNCHECKED"])
         return None
 
-    def stretch(self, group: Sequence[Checked]) -> Stretch:
+    def stretch(self, group: Sequence[Checked]) -> CitedStretch:
         first = group[0][0]
         markup = "".join(sentence.markup + gap_after(sentence.markup) for sentence, _ in group).strip()
         quotes = list(dict.fromkeys(quote for _, statement in group if statement for quote in statement.quotes))
         cites = tuple(self.cite(citation, quotes) for citation in first.citations)
         if doubt := self.doubt(*group[0]):
-            return Stretch(spans_of(markup), cites, (doubt,), doubted=True)
+            return CitedStretch(spans_of(markup), cites, (doubt,), doubted=True)
         tags = (Tag(first.label, TONES[first.label], self.phrases[f"key_{first.label}"]),) if first.label else ()
-        return Stretch(spans_of(markup), cites, (Tag(first.mark, "good"),) if self.passed_audit(group[0]) else tags)
+        return CitedStretch(
+            spans_of(markup), cites, (Tag(first.mark, "good"),) if self.passed_audit(group[0]) else tags
+        )
 
     @staticmethod
     def passed_audit(checked: Checked) -> bool:

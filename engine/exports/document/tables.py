@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.exports.document.parts import Line, Part, marked
+from engine.exports.document.parts import DocumentPart, Line, marked
 
 TABLE_WIDTH, CELL_MARGIN, LONGEST_WORD = 90, 4, 16  # In letters.
 SHORT_TABLE_ROWS, SHORT_TABLE = 12, 1_000  # Rows and characters. Such a table stays on one page.
 
 
-def table_part(lines: Sequence[Line]) -> Part:
+def table_part(lines: Sequence[Line]) -> DocumentPart:
     lines = with_estimates_in_head(lines)
     whole = len(lines) <= SHORT_TABLE_ROWS and sum(len(marked(line.stretches)) for line in lines) <= SHORT_TABLE
     lines = [replace(line, leads=whole and line is not lines[-1]) for line in lines]
-    return Part("table", tuple(lines), widths=column_widths(lines))
+    return DocumentPart("table", tuple(lines), widths=column_widths(lines))
 
 
 def with_estimates_in_head(lines: Sequence[Line]) -> list[Line]:

@@ -9,7 +9,7 @@ from typing import Generic, Protocol, TypeVar
 from msgspec.structs import replace
 
 from engine.gates.independence import copied, same_wording
-from engine.playbooks.pen import Pen
+from engine.playbooks.exhibit_writer import ExhibitWriter
 from engine.report.tree import Block
 from engine.text.words import fold
 from store.records.analysis import Conclusion
@@ -33,7 +33,7 @@ CHANCE = re.compile(r"\d ?(?:%|％|percent)|probab|chance|odds|base rate|確率|
 class Checker(Generic[T]):
     kind: type[T]  # What the step gives.
     faults: Callable[[T, Dossier], Iterable[str]]  # Of structure; truth is the review's to judge.
-    parts: Mapping[str, Callable[[T, Pen], list[Block]]]  # What a section can show.
+    parts: Mapping[str, Callable[[T, ExhibitWriter], list[Block]]]  # What a section can show.
     salvage: Callable[[T, Dossier], T | None] = lambda result, dossier: None  # What is left without the faulty parts.
     conclusions: Callable[[T, Dossier], Iterable[Conclusion]] = lambda result, dossier: ()  # With their id's letter.
     file: tuple[str, Callable[[T, Dossier, str], bytes]] | None = None  # Its name, and its bytes with a stamp.

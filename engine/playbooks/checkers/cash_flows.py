@@ -36,7 +36,7 @@ class Term(Record, frozen=True, kw_only=True):
     figure: str
 
 
-class Line(Record, frozen=True):
+class CashLine(Record, frozen=True):
     label: str
     first_year: int
     last_year: int
@@ -45,7 +45,7 @@ class Line(Record, frozen=True):
 
 class Option(Record, frozen=True):
     name: str
-    lines: tuple[Line, ...]
+    lines: tuple[CashLine, ...]
 
 
 class Deal(Record, frozen=True):
@@ -115,7 +115,7 @@ def substituted(formula: str, name: str, replacement: str) -> str:
 
 
 @dataclass(frozen=True)
-class Model:
+class DealFormulas:
     """The formulas of a sound deal."""
 
     deal: Deal
@@ -124,7 +124,7 @@ class Model:
     known: str
 
     @classmethod
-    def of(cls, deal: Deal, dossier: Dossier) -> "Model":
+    def of(cls, deal: Deal, dossier: Dossier) -> "DealFormulas":
         return cls(deal, dossier, tuple(input_of(term, dossier) for term in deal.terms), known_to(dossier))
 
     @property
@@ -195,7 +195,7 @@ class Model:
 def conclusions(deal: Deal, dossier: Dossier) -> Iterator[Conclusion]:
     if any(faults(deal, dossier)):  # A source of its terms has since been distrusted.
         return
-    model = Model.of(deal, dossier)
+    model = DealFormulas.of(deal, dossier)
     for option in deal.options:
         gain, irr, payback = model.measures(option)
         swings = [derived for _, down, up in model.sensitivity(option)[:3] for derived in (down, up)]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from engine.playbooks.checkers.base import quotes_of
 from engine.playbooks.checkers.matrix import is_told, numbers_of, origins, separates, was_searched
-from engine.playbooks.pen import Cell, Pen
+from engine.playbooks.exhibit_writer import Cell, ExhibitWriter
 from engine.report.phrases import listed
 from engine.report.tree import Block, heading, item_list, paragraph, table
 from engine.text.words import fold
@@ -18,63 +18,63 @@ def key_of(group: str, value: str) -> str:
     return f"{group}_{value.replace(' ', '_')}"
 
 
-def standings(matrix: Matrix, pen: Pen) -> list[Block]:
+def standings(matrix: Matrix, writer: ExhibitWriter) -> list[Block]:
     by_number = {each.hypothesis: each for each in matrix.standings}
     rows = []
-    for number, hypothesis in enumerate(pen.plan.hypotheses, 1):
+    for number, hypothesis in enumerate(writer.plan.hypotheses, 1):
         each = by_number.get(number)
-        standing = pen.words(key_of("standing", each.standing if each else "untested"))
+        standing = writer.words(key_of("standing", each.standing if each else "untested"))
         if each and each.subjective_percent:
-            standing = pen.words("subjective", standing=standing, percent=each.subjective_percent)
-        why = pen.inference(each.text, each.premises) if each else []
-        rows.append([pen.fixed(f"H{number}"), pen.fixed(hypothesis), pen.fixed(standing), why])
+            standing = writer.words("subjective", standing=standing, percent=each.subjective_percent)
+        why = writer.inference(each.text, each.premises) if each else []
+        rows.append([writer.fixed(f"H{number}"), writer.fixed(hypothesis), writer.fixed(standing), why])
     field = [
-        *pen.said("exclusive" if matrix.exclusive else "not_exclusive"),
-        *pen.said("exhaustive" if matrix.exhaustive else "not_exhaustive"),
+        *writer.said("exclusive" if matrix.exclusive else "not_exclusive"),
+        *writer.said("exhaustive" if matrix.exhaustive else "not_exhaustive"),
     ]
-    return [table(["#", *map(pen.words, ("hypothesis", "standing", "why"))], rows), paragraph(field)]
+    return [table(["#", *map(writer.words, ("hypothesis", "standing", "why"))], rows), paragraph(field)]
 
 
-def judgment(matrix: Matrix, pen: Pen) -> list[Block]:
-    confidence = pen.words(f"confidence_{matrix.confidence}")
+def judgment(matrix: Matrix, writer: ExhibitWriter) -> list[Block]:
+    confidence = writer.words(f"confidence_{matrix.confidence}")
     parts = [
-        (pen.words("judgment"), pen.inference(matrix.judgment, matrix.premises)),
-        (pen.words("confidence"), pen.fixed(f"{confidence} {pen.remark(matrix.confidence_because)}")),
-        (pen.words("cost_of_error"), pen.note(matrix.cost_of_error)),
-        (pen.words("would_separate"), pen.note(matrix.would_separate)),
+        (writer.words("judgment"), writer.inference(matrix.judgment, matrix.premises)),
+        (writer.words("confidence"), writer.fixed(f"{confidence} {writer.remark(matrix.confidence_because)}")),
+        (writer.words("cost_of_error"), writer.note(matrix.cost_of_error)),
+        (writer.words("would_separate"), writer.note(matrix.would_separate)),
     ]
-    return [pen.card(parts)]
+    return [writer.card(parts)]
 
 
-def proposition(row: MatrixRow, pen: Pen) -> Cell:
+def proposition(row: MatrixRow, writer: ExhibitWriter) -> Cell:
     if not row.claims:
-        return pen.note(row.proposition)
-    return (pen.inference if row.kind in ("argument", "assumption") else pen.fact)(row.proposition, row.claims)
+        return writer.note(row.proposition)
+    return (writer.inference if row.kind in ("argument", "assumption") else writer.fact)(row.proposition, row.claims)
 
 
-def grid(matrix: Matrix, pen: Pen) -> list[Block]:
-    numbers = numbers_of(pen.dossier)
+def grid(matrix: Matrix, writer: ExhibitWriter) -> list[Block]:
+    numbers = numbers_of(writer.dossier)
     rows = [
         [
-            pen.fixed(f"E{row.row}"),
-            proposition(row, pen),
-            pen.said("kind_told" if is_told(row, pen.dossier) else key_of("kind", row.kind)),
-            *(pen.said(key_of("rating", cell.rating)) if (cell := row.cell(n)) else [] for n in numbers),
+            writer.fixed(f"E{row.row}"),
+            proposition(row, writer),
+            writer.said("kind_told" if is_told(row, writer.dossier) else key_of("kind", row.kind)),
+            *(writer.said(key_of("rating", cell.rating)) if (cell := row.cell(n)) else [] for n in numbers),
         ]
         for row in matrix.rows
     ]
     groups = (
         [row for row in matrix.rows if row.claims and fold(row.origin) == o]
-        for o in sorted(origins(matrix, pen.dossier))
+        for o in sorted(origins(matrix, writer.dossier))
     )
     shared = [names(group) for group in groups if len(group) > 1]
     idle = [row for row in matrix.rows if not separates(row)]
     notes = [
-        pen.said("matrix_reading"),
-        pen.said("one_origin", rows=listed(pen.plan, shared)) if shared else [],
-        pen.said("not_diagnostic", rows=names(idle)) if idle else [],
+        writer.said("matrix_reading"),
+        writer.said("one_origin", rows=listed(writer.plan, shared)) if shared else [],
+        writer.said("not_diagnostic", rows=names(idle)) if idle else [],
     ]
-    headers = ["#", pen.words("evidence"), pen.words("kind"), *(f"H{number}" for number in numbers)]
+    headers = ["#", writer.words("evidence"), writer.words("kind"), *(f"H{number}" for number in numbers)]
     return [table(headers, rows), item_list(notes)]
 
 
@@ -82,25 +82,30 @@ def names(rows: list[MatrixRow]) -> str:
     return ", ".join(f"E{row.row}" for row in rows)
 
 
-def linchpins(matrix: Matrix, pen: Pen) -> list[Block]:
-    rows = [[pen.said(move), *(pen.note(getattr(pin, move)) for pin in matrix.linchpins)] for move in MOVES]
-    return [table([pen.words("linchpin"), *(f"E{pin.row}" for pin in matrix.linchpins)], rows)]
+def linchpins(matrix: Matrix, writer: ExhibitWriter) -> list[Block]:
+    rows = [[writer.said(move), *(writer.note(getattr(pin, move)) for pin in matrix.linchpins)] for move in MOVES]
+    return [table([writer.words("linchpin"), *(f"E{pin.row}" for pin in matrix.linchpins)], rows)]
 
 
-def channels(matrix: Matrix, pen: Pen) -> list[Block]:
+def channels(matrix: Matrix, writer: ExhibitWriter) -> list[Block]:
     rows = [
         [
-            pen.fixed(f"H{each.hypothesis}"),
-            pen.note(channel.where),
-            pen.fixed(f"“{channel.query}”") if was_searched(channel.query, pen.dossier) else pen.said("not_searched"),
+            writer.fixed(f"H{each.hypothesis}"),
+            writer.note(channel.where),
+            writer.fixed(f"“{channel.query}”")
+            if was_searched(channel.query, writer.dossier)
+            else writer.said("not_searched"),
         ]
         for each in matrix.standings
         for channel in each.channels
     ]
-    return [heading(3, pen.words("channels")), table(["#", pen.words("would_show"), pen.words("searched")], rows)]
+    return [
+        heading(3, writer.words("channels")),
+        table(["#", writer.words("would_show"), writer.words("searched")], rows),
+    ]
 
 
-PARTS: dict[str, Callable[[Matrix, Pen], list[Block]]] = {
+PARTS: dict[str, Callable[[Matrix, ExhibitWriter], list[Block]]] = {
     "judgment": judgment,
     "standings": standings,
     "rows": grid,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from engine.playbooks.checkers.base import copies, is_tally, quotes_of, with_copies_as_one
-from engine.playbooks.pen import Pen
+from engine.playbooks.exhibit_writer import ExhibitWriter
 from engine.playbooks.shapes import Fact, Hypothesis, Inference, Verdict
 from engine.report.tree import Block, heading, paragraph, table
 from engine.text.words import fold
@@ -86,38 +86,42 @@ def salvage(transfers: Transfers, dossier: Dossier) -> Transfers:
     )
 
 
-def claims_shown(transfers: Transfers, pen: Pen) -> list[Block]:
+def claims_shown(transfers: Transfers, writer: ExhibitWriter) -> list[Block]:
     blocks = []
     for claim in transfers.claims:
-        case = pen.name(claim.case)
+        case = writer.name(claim.case)
         parts = [
-            (pen.words("mechanism"), pen.cell(claim.mechanism)),
-            (pen.words("rival_causes"), pen.note(claim.rival_causes)),
-            (pen.words("maps_to"), pen.cell(claim.maps_to)),
-            *((pen.words(part), pen.note(getattr(claim, part))) for part in NOTED),
+            (writer.words("mechanism"), writer.cell(claim.mechanism)),
+            (writer.words("rival_causes"), writer.note(claim.rival_causes)),
+            (writer.words("maps_to"), writer.cell(claim.maps_to)),
+            *((writer.words(part), writer.note(getattr(claim, part))) for part in NOTED),
         ]
-        blocks += [heading(3, pen.words("counter_case", case=case) if claim.counter_case else case), pen.card(parts)]
-    return blocks or [paragraph(pen.said("no_analogy"))]
+        blocks += [
+            heading(3, writer.words("counter_case", case=case) if claim.counter_case else case),
+            writer.card(parts),
+        ]
+    return blocks or [paragraph(writer.said("no_analogy"))]
 
 
-def dependence_shown(transfers: Transfers, pen: Pen) -> list[Block]:
+def dependence_shown(transfers: Transfers, writer: ExhibitWriter) -> list[Block]:
     claims = transfers.claims
-    counted = pen.said("cases_counted", cases=len(claims), origins=len({fold(claim.origin) for claim in claims}))
-    opposed = [] if any(claim.counter_case for claim in claims) else pen.said("no_counter_case")
-    return [paragraph([*counted, *opposed, *pen.note(transfers.dependence)])]
+    counted = writer.said("cases_counted", cases=len(claims), origins=len({fold(claim.origin) for claim in claims}))
+    opposed = [] if any(claim.counter_case for claim in claims) else writer.said("no_counter_case")
+    return [paragraph([*counted, *opposed, *writer.note(transfers.dependence)])]
 
 
-def dropped_shown(transfers: Transfers, pen: Pen) -> list[Block]:
+def dropped_shown(transfers: Transfers, writer: ExhibitWriter) -> list[Block]:
     rows = [
-        [pen.fixed(pen.name(each.case)), pen.note(each.reason) or pen.said("incomplete")] for each in transfers.dropped
+        [writer.fixed(writer.name(each.case)), writer.note(each.reason) or writer.said("incomplete")]
+        for each in transfers.dropped
     ]
-    return [table([pen.words("dropped_case"), pen.words("why")], rows)]
+    return [table([writer.words("dropped_case"), writer.words("why")], rows)]
 
 
-PARTS: dict[str, Callable[[Transfers, Pen], list[Block]]] = {
+PARTS: dict[str, Callable[[Transfers, ExhibitWriter], list[Block]]] = {
     "claims": claims_shown,
     "dependence": dependence_shown,
     "dropped": dropped_shown,
-    "conclusions": lambda transfers, pen: pen.blocks(transfers.conclusions),
-    "hypotheses": lambda transfers, pen: pen.blocks(transfers.hypotheses),
+    "conclusions": lambda transfers, writer: writer.blocks(transfers.conclusions),
+    "hypotheses": lambda transfers, writer: writer.blocks(transfers.hypotheses),
 }

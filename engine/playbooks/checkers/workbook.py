@@ -10,7 +10,7 @@ from engine.derived import finance
 from engine.derived.formula import Series, as_series, evaluate, parsed
 from engine.derived.inputs import value_of
 from engine.exports.privacy import public_address
-from engine.playbooks.checkers.cash_flows import SWING, Deal, Line, Model, Option, substituted
+from engine.playbooks.checkers.cash_flows import SWING, CashLine, Deal, DealFormulas, Option, substituted
 from engine.report.phrases import phrase
 from store.records.dossier import Dossier
 
@@ -42,7 +42,7 @@ def address(row: int, column: int) -> str:
 class Book:
     """Each formula is stored with its value, for the viewers that do not compute."""
 
-    def __init__(self, model: Model, file: io.BytesIO) -> None:
+    def __init__(self, model: DealFormulas, file: io.BytesIO) -> None:
         import xlsxwriter
 
         self.model, self.deal = model, model.deal
@@ -81,7 +81,7 @@ class Book:
             self.terms.write_number(row, 1, self.values[given.name], style)
             self.terms.write_string(row, 2, source or self.words(f"basis_{given.origin}"))
 
-    def line_in(self, line: Line, year: int, cells: Mapping[str, str]) -> str:
+    def line_in(self, line: CashLine, year: int, cells: Mapping[str, str]) -> str:
         return spelled(parsed(line.formula), {**cells, "year": address(0, FIRST + year)})
 
     def write_row(
@@ -169,7 +169,7 @@ class Book:
 
 def as_workbook(deal: Deal, dossier: Dossier, stamp: str) -> bytes:
     file = io.BytesIO()
-    book = Book(Model.of(deal, dossier), file)
+    book = Book(DealFormulas.of(deal, dossier), file)
     book.write_terms()
     book.write_flows()
     book.write_sensitivity()

@@ -10,7 +10,7 @@ from typing import Any
 
 from engine.reading import layout
 from engine.reading.errors import Unreadable
-from engine.reading.formats.grids import LONGEST_TABLE, sheet_blocks
+from engine.reading.grids import LONGEST_TABLE, sheet_blocks
 from engine.reading.stopping import stop_if_unwanted
 
 SEPARATORS = "\t;,|"

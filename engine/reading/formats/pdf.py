@@ -11,8 +11,8 @@ import pypdfium2
 
 from engine.reading.decoding import RawDocument
 from engine.reading.errors import Unreadable, over_limit
-from engine.reading.formats.pdf_lines import Run, runs_of
-from engine.reading.formats.pdf_prose import Prose
+from engine.reading.formats.pdf_lines import WordRun, runs_of
+from engine.reading.formats.pdf_prose import ProseLayout
 from engine.reading.stopping import stop_if_unwanted
 from engine.text.dates import date_in
 from store.records.evidence import Page, Unread
@@ -39,7 +39,7 @@ def read(raw: RawDocument) -> Page:
         raise Unreadable("scanned PDF with no text")
     if not any(pages):
         raise Unreadable("PDF with no text")
-    prose, scanned = Prose(list(pages)), tuple(number for number, scan in enumerate(scans, 1) if scan)
+    prose, scanned = ProseLayout(list(pages)), tuple(number for number, scan in enumerate(scans, 1) if scan)
     return Page(
         url,
         "" if NO_TITLE.fullmatch(about["Title"]) else about["Title"],
@@ -59,7 +59,7 @@ def open_pdf(data: bytes) -> Any:
         raise Unreadable("protected by a password" if "password" in str(error) else "damaged PDF") from None
 
 
-def read_page(document: Any, number: int) -> tuple[list[Run], bool]:
+def read_page(document: Any, number: int) -> tuple[list[WordRun], bool]:
     """Its text, and whether it is only a picture."""
     stop_if_unwanted()
     with closing(document[number]) as page, closing(page.get_textpage()) as textpage:

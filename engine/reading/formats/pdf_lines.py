@@ -12,7 +12,7 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from engine.reading import layout
-from engine.reading.formats.grids import is_figure
+from engine.reading.grids import is_figure
 
 LINE_END_HYPHEN = "\ufffe"
 WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
@@ -30,7 +30,7 @@ NEXT_LINE = 0.65  # A superscript rises less than this.
 
 
 @dataclass(slots=True)
-class Run:
+class WordRun:
     """Words on one baseline with no wide gap between them. `y` grows upwards."""
 
     text: str
@@ -58,7 +58,7 @@ class Glyphs:
         pdfium.FPDFText_GetCharOrigin(self.page, index, self.x, self.y)
         return self.x.value, self.y.value
 
-    def run(self, start: int, end: int) -> Run:
+    def run(self, start: int, end: int) -> WordRun:
         page, matrix, box = self.page, self.matrix, self.box
         pdfium.FPDFText_GetMatrix(page, start, matrix)
         size = abs(pdfium.FPDFText_GetFontSize(page, start)) * math.hypot(matrix.c, matrix.d) or 1
@@ -73,9 +73,9 @@ class Glyphs:
         elif matrix.a < 0:
             x, y, right = -x, -y, -box.left
         text = self.text[start:end].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return Run(text, x, right, y, size, *font_style(font))
+        return WordRun(text, x, right, y, size, *font_style(font))
 
-    def pieces(self) -> Iterator[tuple[Run, bool]]:
+    def pieces(self) -> Iterator[tuple[WordRun, bool]]:
         """Each word, cut where its baseline shifts, and whether a space stands before the piece."""
         for word in WORD.finditer(self.text):
             start, end = word.span()
@@ -96,16 +96,16 @@ def font_style(name: str) -> tuple[bool, bool]:
     return bool(BOLD.search(name)), bool(MONOSPACED.search(name))
 
 
-def runs_of(textpage: Any) -> list[Run]:
+def runs_of(textpage: Any) -> list[WordRun]:
     """In the order in which the page draws them, which is nearly always the order of reading."""
-    runs: list[Run] = []
+    runs: list[WordRun] = []
     for piece, spaced in Glyphs(textpage).pieces():
         if not runs or not extend(runs[-1], piece, spaced):
             runs.append(piece)
     return runs
 
 
-def extend(run: Run, piece: Run, spaced: bool) -> bool:
+def extend(run: WordRun, piece: WordRun, spaced: bool) -> bool:
     """Adds the piece to the run, unless it starts another line or column."""
     size, gap, rise = max(run.size, piece.size), piece.left - run.right, piece.y - run.y
     # Right-to-left words step backwards along their line.

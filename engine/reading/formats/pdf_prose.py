@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from engine.reading import layout
-from engine.reading.formats.grids import document_table, may_be_header
-from engine.reading.formats.pdf_lines import LINE_END_HYPHEN, MONO_WIDTH, Run
-from engine.reading.formats.pdf_tables import Table, rows_of, with_tables
+from engine.reading.formats.pdf_lines import LINE_END_HYPHEN, MONO_WIDTH, WordRun
+from engine.reading.formats.pdf_tables import PdfTable, rows_of, with_tables
+from engine.reading.grids import document_table, may_be_header
 from engine.text.sentences import sentence_spans
 
 LEADER = re.compile(r"(?:\. ?){5} ?[\divx, ]*$")  # The dots and page number that end a line of contents.
@@ -22,10 +22,10 @@ TITLE_SIZE = 1.12  # Times the size of the body text.
 COLUMN_BAND = 40  # Points. Lines that start in one such band are taken for one column.
 
 
-class Prose:
+class ProseLayout:
     """What the whole document shows: its type sizes, line spacing, running heads and words."""
 
-    def __init__(self, pages: list[list[Run]]) -> None:
+    def __init__(self, pages: list[list[WordRun]]) -> None:
         sizes: Counter[float] = Counter()
         steps: Counter[float] = Counter()
         self.words: Counter[str] = Counter()
@@ -44,7 +44,7 @@ class Prose:
         self.often = 2 if len(pages) < 4 else 3
         self.last_header: list[str] = []
 
-    def text(self, pages: list[list[Run]]) -> str:
+    def text(self, pages: list[list[WordRun]]) -> str:
         """A sentence that runs over a page's end is kept whole, on the page where it starts."""
         blocks = [self.page_blocks(runs) for runs in pages]
         for above, below in pairwise(blocks):
@@ -54,7 +54,7 @@ class Prose:
                 above[-1], below[0] = BROKEN_WORD.sub(self.mended, joined), layout.paragraph(below[0][end:])
         return "\n\f\n".join(map(layout.join, blocks))
 
-    def page_blocks(self, runs: list[Run]) -> list[str]:
+    def page_blocks(self, runs: list[WordRun]) -> list[str]:
         unwanted = {round(run.y) for run in margin_runs(runs) if self.is_running(run, runs)}
         unwanted |= {round(run.y) for run in runs if LEADER.search(run.text[-60:])}
         if any(CONTENTS.fullmatch(run.text) for run in runs):
@@ -62,7 +62,7 @@ class Prose:
         kept = [run for run in runs if round(run.y) not in unwanted]
         return list(filter(None, self.blocks(with_tables(rows_of(kept)))))
 
-    def is_running(self, run: Run, runs: list[Run]) -> bool:
+    def is_running(self, run: WordRun, runs: list[WordRun]) -> bool:
         """A page number, or a line that repeats in the margin, clear of the text. A table's header is not clear."""
         mark = margin_mark(run)
         nearest = min((abs(other.y - run.y) for other in runs if abs(other.y - run.y) > run.size / 2), default=0)
@@ -71,18 +71,18 @@ class Prose:
             return False
         return self.margins[mark] >= self.often or (not in_row and bool(PAGE_NUMBER.fullmatch(mark[0])))
 
-    def blocks(self, parts: list[Run | Table]) -> Iterator[str]:
+    def blocks(self, parts: list[WordRun | PdfTable]) -> Iterator[str]:
         carried, self.last_header = self.last_header, []
-        lines: list[Run] = []
-        runs = [part for part in parts if isinstance(part, Run)]
+        lines: list[WordRun] = []
+        runs = [part for part in parts if isinstance(part, WordRun)]
         edges: dict[int, float] = {}  # The right edge of each column.
         for run in runs:
             edges[column_of(run)] = max(edges.get(column_of(run), 0), run.right)
         for part in parts:
-            if lines and (isinstance(part, Table) or not self.runs_on(lines, part, edges)):
+            if lines and (isinstance(part, PdfTable) or not self.runs_on(lines, part, edges)):
                 yield self.block(lines)
                 lines = []
-            if isinstance(part, Run):
+            if isinstance(part, WordRun):
                 lines.append(part)
                 continue
             rows = [[self.text_of(cell) for cell in row] for row in part.rows]
@@ -94,10 +94,10 @@ class Prose:
         if lines:
             yield self.block(lines)
 
-    def is_code(self, run: Run) -> bool:
+    def is_code(self, run: WordRun) -> bool:
         return run.mono and not self.all_mono
 
-    def runs_on(self, lines: list[Run], run: Run, edges: dict[int, float]) -> bool:
+    def runs_on(self, lines: list[WordRun], run: WordRun, edges: dict[int, float]) -> bool:
         """Whether `run` is the next line of the block that `lines` have begun."""
         last = lines[-1]
         drop = (last.y - run.y) / run.size
@@ -124,7 +124,7 @@ class Prose:
         indented = ended and len(lines) > 1 and run.left - last.left > 0.8 * run.size
         return goes_on or not (had_room or indented or (lines[0].bold and last.bold and not run.bold))
 
-    def block(self, lines: list[Run]) -> str:
+    def block(self, lines: list[WordRun]) -> str:
         if all(map(self.is_code, lines)):
             margin = min(line.left for line in lines)
             indents = (min(80, round((line.left - margin) / (MONO_WIDTH * line.size))) for line in lines)
@@ -138,7 +138,7 @@ class Prose:
                 return layout.heading(min(len(self.title_sizes) + 1, 6), text)
         return layout.paragraph(text)
 
-    def text_of(self, lines: list[Run]) -> str:
+    def text_of(self, lines: list[WordRun]) -> str:
         text = layout.unwrap(FINAL_HYPHEN.sub(LINE_END_HYPHEN, line.text) for line in lines)
         return BROKEN_WORD.sub(self.mended, text) if LINE_END_HYPHEN in text else text
 
@@ -152,7 +152,7 @@ class Prose:
         return f"{start}-{end}" if is_compound or both_words else start + end
 
 
-def column_of(run: Run) -> int:
+def column_of(run: WordRun) -> int:
     return round(run.left / COLUMN_BAND)
 
 
@@ -165,12 +165,12 @@ def is_cut(last: str, first: str) -> bool:
     return first[0].islower() or (not last[-1].isdigit() and any(map(first.__contains__, ".。")))
 
 
-def margin_runs(runs: list[Run]) -> list[Run]:
+def margin_runs(runs: list[WordRun]) -> list[WordRun]:
     top, bottom = max((run.y for run in runs), default=0), min((run.y for run in runs), default=0)
     lines = ([run for run in runs if abs(run.y - edge) < run.size / 2] for edge in {top, bottom})
     return [run for line in lines if len(line) <= 3 for run in line]
 
 
-def margin_mark(run: Run) -> tuple[str, int]:
+def margin_mark(run: WordRun) -> tuple[str, int]:
     """What a running head keeps from page to page: its words and its height."""
     return re.sub(r"\d+", "#", run.text), round(run.y / 4)

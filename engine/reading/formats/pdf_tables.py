@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine.reading import layout
-from engine.reading.formats.grids import is_figure
-from engine.reading.formats.pdf_lines import Run
+from engine.reading.formats.pdf_lines import WordRun
+from engine.reading.grids import is_figure
 
-Cell = list[Run]  # Its lines, from the top.
+Cell = list[WordRun]  # Its lines, from the top.
 Row = list[Cell]
 TALLEST_CELL = 8  # Lines. Anything taller beside other text is a column of the page.
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class PdfTable:
     rows: list[list[Cell]]  # Every row has every column.
 
 
@@ -27,7 +27,7 @@ def right(cell: Cell) -> float:
     return max(run.right for run in cell)
 
 
-def rows_of(runs: Sequence[Run]) -> list[Row]:
+def rows_of(runs: Sequence[WordRun]) -> list[Row]:
     """Cells are drawn one after another, so text that starts beside the text before it is the next cell."""
     rows: list[Row] = []
     for run in runs:
@@ -36,7 +36,7 @@ def rows_of(runs: Sequence[Run]) -> list[Row]:
     return rows
 
 
-def starts_cell(rows: list[Row], run: Run) -> bool:
+def starts_cell(rows: list[Row], run: WordRun) -> bool:
     row = rows[-1]
     top = max(cell[0].y for cell in row)
     if run.left < right(row[-1]) or run.y < min(cell[-1].y for cell in row) - 1.1 * run.size:
@@ -62,19 +62,19 @@ def starts_cell(rows: list[Row], run: Run) -> bool:
     return True
 
 
-def is_next_line(line: Run, run: Run) -> bool:
+def is_next_line(line: WordRun, run: WordRun) -> bool:
     return 0.5 * run.size < line.y - run.y < 1.6 * run.size and run.left < line.right and run.right > line.left
 
 
-def continues_cell(row: Row, run: Run) -> bool:
+def continues_cell(row: Row, run: WordRun) -> bool:
     if len(row) > 1 and run.left > right(row[-2]) and is_next_line(row[-1][-1], run):
         row[-1].append(run)
         return True
     return False
 
 
-def with_tables(rows: list[Row]) -> list[Run | Table]:
-    found: list[Run | Table] = []
+def with_tables(rows: list[Row]) -> list[WordRun | PdfTable]:
+    found: list[WordRun | PdfTable] = []
     start = 0
     while start < len(rows):
         end = start + 1
@@ -104,14 +104,14 @@ def belongs(rows: list[Row], number: int) -> bool:
     return left(last[-1]) < right(below[-1]) and left(below[-1]) < right(last[-1]) and len(below) - len(last) in (0, 1)
 
 
-def as_lines(row: Row) -> list[Run]:
+def as_lines(row: Row) -> list[WordRun]:
     """A lone row is one line with wide gaps in it, or a label with its text hanging beside it."""
     if len(row) == 1 or any(len(cell) > 1 for cell in row[:-1]):
         return [run for cell in row for run in cell]
     first, last = row[0][0], row[-1][0]
     text = " ".join(cell[0].text for cell in row)
     bold, mono = all(cell[0].bold for cell in row), all(cell[0].mono for cell in row)
-    return [Run(text, first.left, last.right, last.y, last.size, bold, mono), *row[-1][1:]]
+    return [WordRun(text, first.left, last.right, last.y, last.size, bold, mono), *row[-1][1:]]
 
 
 def is_aligned(rows: list[Row]) -> bool:
@@ -127,7 +127,7 @@ def is_aligned(rows: list[Row]) -> bool:
     return sum(placed) >= 0.7 * len(placed) and not bulleted
 
 
-def table_of(rows: list[Row]) -> Table | None:
+def table_of(rows: list[Row]) -> PdfTable | None:
     if len(rows) < 2 or all(run.mono for row in rows for cell in row for run in cell):
         return None
     if not is_aligned(rows):
@@ -145,7 +145,9 @@ def table_of(rows: list[Row]) -> Table | None:
             return None
         full = [row for row in rows if len(row) == widest]
         columns = [[min(left(row[n]) for row in full), max(right(row[n]) for row in full)] for n in range(widest)]
-    return Table([row if len(row) == widest else placed(row, columns, number == 0) for number, row in enumerate(rows)])
+    return PdfTable(
+        [row if len(row) == widest else placed(row, columns, number == 0) for number, row in enumerate(rows)]
+    )
 
 
 def placed(row: Row, columns: list[list[float]], is_top: bool) -> Row:

@@ -9,8 +9,8 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 from engine.reading import layout
 from engine.reading.addresses import file_name
 from engine.reading.errors import Unreadable
-from engine.reading.formats.grids import sheet_blocks
 from engine.reading.formats.sheet_survey import survey
+from engine.reading.grids import sheet_blocks
 from store.records.evidence import Page
 from store.records.options import Limits
 

@@ -10,8 +10,8 @@ from pptx.shapes.group import GroupShape
 
 from engine.reading import layout
 from engine.reading.errors import over_limit
-from engine.reading.formats.grids import document_table
 from engine.reading.formats.sheets import cell_text
+from engine.reading.grids import document_table
 from store.records.evidence import Page
 from store.records.options import Limits
 

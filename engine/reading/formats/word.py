@@ -13,7 +13,7 @@ from docx.oxml import parse_xml
 
 from engine.reading import layout
 from engine.reading.addresses import web_parts
-from engine.reading.formats.grids import document_table
+from engine.reading.grids import document_table
 from store.records.evidence import Link, Page
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from lxml.html import HtmlElement
 
-from engine.reading.html.blocks import Block, blocks_of
+from engine.reading.html.blocks import PageBlock, blocks_of
 from engine.reading.html.tree import find, name_words, prose_size, strip_chrome, text_of
 
 ASIDE = re.compile(r"\b(?:caption|credit|byline|bio|sidebar|comment|sponsor\w*|footer|popup|modal)\b")
@@ -26,7 +26,7 @@ SLIGHT = 300  # Characters. A vote for less found no article.
 PROSE = 80  # Characters, below which a paragraph may be a label or a scrap.
 
 
-def article_blocks(root: HtmlElement) -> list[Block]:
+def article_blocks(root: HtmlElement) -> list[PageBlock]:
     strip_chrome(root)
     frame = main_frame(root)
     blocks = blocks_of(frame)
@@ -54,7 +54,7 @@ def is_set_aside(element: HtmlElement) -> bool:
     return len(find(element, ".//a")) > 1 and prose_size(element) < 0.8 * len(text_of(element))
 
 
-def is_plain(frame: HtmlElement, blocks: list[Block]) -> bool:
+def is_plain(frame: HtmlElement, blocks: list[PageBlock]) -> bool:
     if frame.xpath("count(.//*)") > LARGEST_VOTE or find(frame, "." + "/*" * DEEPEST_VOTE):
         return True
     if len(blocks) > 400 and sum(block.linked > 0.5 for block in blocks) > 0.9 * len(blocks):
@@ -65,12 +65,12 @@ def is_plain(frame: HtmlElement, blocks: list[Block]) -> bool:
     return scraps < max(SLIGHT, 0.25 * sum(len(block.text) for block in blocks))
 
 
-def is_content(block: Block) -> bool:
+def is_content(block: PageBlock) -> bool:
     least = {"paragraph": PROSE, "item": PROSE / 2, "heading": float("inf")}.get(block.kind, 0)
     return block.linked < 0.5 and (len(block.text) >= least or block.text.endswith((".", "。", ":")))
 
 
-def readability_vote(root: HtmlElement, blocks: list[Block]) -> set[int]:
+def readability_vote(root: HtmlElement, blocks: list[PageBlock]) -> set[int]:
     """The numbers of the blocks that Readability keeps."""
     from readability.readability import Document, Unparseable
 
@@ -84,7 +84,7 @@ def readability_vote(root: HtmlElement, blocks: list[Block]) -> set[int]:
     return {number for number, block in enumerate(blocks) if block.element.get("data-block") in kept}
 
 
-def sizes(blocks: list[Block], counts: Callable[[Block], bool]) -> Counter[HtmlElement]:
+def sizes(blocks: list[PageBlock], counts: Callable[[PageBlock], bool]) -> Counter[HtmlElement]:
     """How much text of a kind lies under each element."""
     total: Counter[HtmlElement] = Counter()
     for block in filter(counts, blocks):
@@ -93,14 +93,14 @@ def sizes(blocks: list[Block], counts: Callable[[Block], bool]) -> Counter[HtmlE
     return total
 
 
-def outside_asides(blocks: list[Block], kept: set[int], frame: HtmlElement) -> dict[int, Block]:
+def outside_asides(blocks: list[PageBlock], kept: set[int], frame: HtmlElement) -> dict[int, PageBlock]:
     voted = sizes([blocks[number] for number in kept], lambda _: True)
     # A wrapper of the article itself may be named for the sidebar next to it.
     asides = {each for each in sizes(blocks, lambda _: True) if voted[each] < 0.4 * voted[frame] and is_set_aside(each)}
     return {n: block for n, block in enumerate(blocks) if asides.isdisjoint(block.path) and not is_caption(block)}
 
 
-def with_lost_content(blocks: list[Block], kept: set[int], frame: HtmlElement) -> list[Block]:
+def with_lost_content(blocks: list[PageBlock], kept: set[int], frame: HtmlElement) -> list[PageBlock]:
     """All from the first block that Readability kept to the last, and further where it missed much of the text."""
     body = outside_asides(blocks, kept, frame)
     if not (kept := kept & body.keys()):
@@ -124,7 +124,7 @@ def with_lost_content(blocks: list[Block], kept: set[int], frame: HtmlElement) -
     return [block for number, block in inside.items() if first <= number <= last]
 
 
-def widened(container: HtmlElement, blocks: list[Block], frame: HtmlElement) -> HtmlElement:
+def widened(container: HtmlElement, blocks: list[PageBlock], frame: HtmlElement) -> HtmlElement:
     """Readability may have taken one section of many: look for an ancestor with much more text, and little else."""
     content = sizes(blocks, is_content)
     noise = sizes(blocks, lambda block: block.linked >= 0.5 or (not is_content(block) and block.kind == "paragraph"))
@@ -140,7 +140,7 @@ def widened(container: HtmlElement, blocks: list[Block], frame: HtmlElement) -> 
     return container
 
 
-def is_caption(block: Block) -> bool:
+def is_caption(block: PageBlock) -> bool:
     """Text beside a picture that an inline element names as its caption or credit."""
     if block.kind != "paragraph" or len(block.text) > 400:
         return False

@@ -23,7 +23,7 @@ Kind = Literal["paragraph", "heading", "item", "table", "code"]
 
 
 @dataclass(frozen=True)
-class Block:
+class PageBlock:
     kind: Kind
     text: str
     element: HtmlElement  # The nearest block element around it.
@@ -45,11 +45,11 @@ def letters(text: str) -> int:
     return sum(map(str.isalnum, text))
 
 
-def blocks_of(root: HtmlElement) -> list[Block]:
+def blocks_of(root: HtmlElement) -> list[PageBlock]:
     return Walk(root, tables=True).blocks
 
 
-def unmarked(block: Block) -> str:
+def unmarked(block: PageBlock) -> str:
     match block.kind:
         case "code":
             return block.text.strip("`").strip()
@@ -100,7 +100,7 @@ class Walk:
     """One pass over a tree, with no recursion: pages can nest very deeply."""
 
     def __init__(self, root: HtmlElement, *, tables: bool) -> None:
-        self.blocks: list[Block] = []
+        self.blocks: list[PageBlock] = []
         self.tables = tables
         self.open = [root]
         self.pieces: list[str] = []
@@ -206,5 +206,5 @@ class Walk:
 
     def add(self, kind: Kind, text: str) -> None:
         if text:
-            self.blocks.append(Block(kind, text, self.open[-1], tuple(self.links)))
+            self.blocks.append(PageBlock(kind, text, self.open[-1], tuple(self.links)))
         self.links.clear()

@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 
 from engine.assets import asset_table
 from engine.reading import layout
-from engine.reading.html.blocks import Block
+from engine.reading.html.blocks import PageBlock
 
 SHORT_DEFINITION = 80
 LONGEST_TERM = 300
@@ -24,13 +24,13 @@ def furniture(kind: str) -> re.Pattern[str]:
     return re.compile(rf"\W*(?:{phrases}){ENDINGS[kind]}", re.IGNORECASE)
 
 
-def outlined(blocks: list[Block], title: str) -> list[Block]:
+def outlined(blocks: list[PageBlock], title: str) -> list[PageBlock]:
     blocks = list(with_terms(list(with_headings(without_menus(blocks), title)), title))
     end = max((number for number, block in enumerate(blocks) if block.kind != "heading"), default=len(blocks))
     return blocks[: end + 1]
 
 
-def is_furniture(block: Block) -> bool:
+def is_furniture(block: PageBlock) -> bool:
     if len(block.text) > 250 or block.kind in ("table", "code") or block.element.tag == "dt":
         return False
     if block.linked > 0.4 and furniture("pointer").match(block.text):
@@ -40,7 +40,7 @@ def is_furniture(block: Block) -> bool:
     )
 
 
-def is_bare_link(block: Block) -> bool:
+def is_bare_link(block: PageBlock) -> bool:
     if not block.links:
         return False
     if block.kind == "heading" or block.element.tag == "dt":
@@ -50,9 +50,9 @@ def is_bare_link(block: Block) -> bool:
     return block.kind in ("paragraph", "item") and block.linked > 0.85 and not block.text.endswith((".", "。"))
 
 
-def without_menus(blocks: list[Block]) -> list[Block]:
+def without_menus(blocks: list[PageBlock]) -> list[PageBlock]:
     """A run of bare links is a menu, unless a sentence leads into it."""
-    chosen: list[Block] = []
+    chosen: list[PageBlock] = []
     menu_above = False
     for bare, group in groupby((block for block in blocks if not is_furniture(block)), is_bare_link):
         run = list(group)
@@ -67,11 +67,11 @@ def without_menus(blocks: list[Block]) -> list[Block]:
     return chosen
 
 
-def level(heading: Block) -> int:
+def level(heading: PageBlock) -> int:
     return heading.text.index(" ")
 
 
-def with_headings(blocks: list[Block], title: str) -> Iterator[Block]:
+def with_headings(blocks: list[PageBlock], title: str) -> Iterator[PageBlock]:
     for number, block in enumerate(blocks):
         if number < 3 and block.text == title and len(blocks) > 1:
             yield replace(block, kind="heading", text=layout.heading(1, title))
@@ -81,9 +81,9 @@ def with_headings(blocks: list[Block], title: str) -> Iterator[Block]:
             yield block
 
 
-def with_terms(blocks: list[Block], title: str) -> Iterator[Block]:
+def with_terms(blocks: list[PageBlock], title: str) -> Iterator[PageBlock]:
     """A defined term heads its definition, so that "The default is 100." is read under the setting's name."""
-    path: list[Block] = []  # The headings in force.
+    path: list[PageBlock] = []  # The headings in force.
     term, ended = "", False
     terms = term_elements(blocks)
     for number, block in enumerate(blocks):
@@ -108,7 +108,7 @@ def with_terms(blocks: list[Block], title: str) -> Iterator[Block]:
         yield block
 
 
-def term_elements(blocks: list[Block]) -> set[HtmlElement]:
+def term_elements(blocks: list[PageBlock]) -> set[HtmlElement]:
     """Those that the markup calls terms, and short bold lines that stand over a paragraph."""
     terms = {block.element for block in blocks if block.element.tag == "dt"}
     for block, below in pairwise(blocks):
@@ -117,7 +117,7 @@ def term_elements(blocks: list[Block]) -> set[HtmlElement]:
     return terms - {each.element for each in blocks if each.kind == "heading" or len(each.text) > LONGEST_TERM}
 
 
-def is_bold_label(block: Block) -> bool:
+def is_bold_label(block: PageBlock) -> bool:
     if len(block.text) > 100 or not opens_bold(block.element) or STATEMENT.search(block.text):
         return False
     return not any((child.tail or "").strip() for child in block.element)
@@ -132,7 +132,7 @@ def opens_bold(element: HtmlElement) -> bool:
     )
 
 
-def has_ended(term: Block, block: Block, terms: set[HtmlElement]) -> bool:
+def has_ended(term: PageBlock, block: PageBlock, terms: set[HtmlElement]) -> bool:
     scope = term.element.getparent()
     if block.element is term.element:
         return False
@@ -142,7 +142,7 @@ def has_ended(term: Block, block: Block, terms: set[HtmlElement]) -> bool:
     return scope not in block.path or (block.element in terms and block.element.getparent() is scope)
 
 
-def is_short_definition(blocks: list[Block]) -> bool:
+def is_short_definition(blocks: list[PageBlock]) -> bool:
     first, *rest = blocks
     if first.kind != "paragraph" or len(first.text) > SHORT_DEFINITION:
         return False

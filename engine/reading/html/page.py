@@ -11,7 +11,7 @@ from engine.reading.addresses import web_parts
 from engine.reading.decoding import RawDocument
 from engine.reading.errors import Unreadable, over_limit
 from engine.reading.html.article import article_blocks
-from engine.reading.html.blocks import Block, blocks_of
+from engine.reading.html.blocks import PageBlock, blocks_of
 from engine.reading.html.metadata import dates_in_text, describe
 from engine.reading.html.outline import outlined
 from engine.reading.html.tree import find, parse, size_of, text_of
@@ -81,7 +81,7 @@ def absolute(base: str, target: str) -> str:
     return url if web_parts(url) and len(url) < 2_000 else ""
 
 
-def links_in(blocks: list[Block], base: str, url: str, more: Sequence[tuple[str, str]] = ()) -> tuple[Link, ...]:
+def links_in(blocks: list[PageBlock], base: str, url: str, more: Sequence[tuple[str, str]] = ()) -> tuple[Link, ...]:
     links: dict[str, Link] = {}
     targets: dict[str, str] = {}
     for text, target in chain(*(block.links for block in blocks), more):

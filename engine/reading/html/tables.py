@@ -5,7 +5,7 @@ from collections.abc import Callable
 from lxml.html import HtmlElement
 
 from engine.reading import layout
-from engine.reading.formats.grids import looks_like_header
+from engine.reading.grids import looks_like_header
 from engine.reading.html.tree import find, text_of
 
 WIDEST = 200

@@ -14,7 +14,7 @@ from lxml.html import HtmlElement
 from engine.reading import layout
 from engine.reading.html.blocks import BLOCK_TAGS, blocks_of
 from engine.reading.html.tree import HEADINGS, NEVER_TEXT, find, is_hidden, parse, remove, text_of
-from engine.reading.manuscript.marks import linked, raised
+from engine.reading.manuscript.notation import linked, raised
 from store.records.evidence import Basis
 
 NOTE_CALL = re.compile(r"[\[(]?(?:\d{1,4}|[a-z*†‡]|note \d+)[\])]?")

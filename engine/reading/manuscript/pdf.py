@@ -12,9 +12,9 @@ import pypdfium2.raw as pdfium
 
 from engine.reading import layout
 from engine.reading.formats.pdf import PDFIUM, open_pdf
-from engine.reading.formats.pdf_lines import LINE_END_HYPHEN, Glyphs, Run, extend
-from engine.reading.formats.pdf_prose import Prose
-from engine.reading.manuscript.marks import linked, raised
+from engine.reading.formats.pdf_lines import LINE_END_HYPHEN, Glyphs, WordRun, extend
+from engine.reading.formats.pdf_prose import ProseLayout
+from engine.reading.manuscript.notation import linked, raised
 
 OPEN, CLOSE, NOTE = "\ue0f0", "\ue0f1", "\ue0f2"
 LINKS = 0xF0000  # The token of the first link.
@@ -33,7 +33,7 @@ class Area:
     right: float
     top: float
 
-    def holds(self, piece: Run) -> bool:
+    def holds(self, piece: WordRun) -> bool:
         shared = min(self.right, piece.right) - max(self.left, piece.left)
         narrower = min(self.right - self.left, piece.right - piece.left)
         return self.bottom <= piece.y + piece.size / 4 <= self.top and shared > narrower / 2
@@ -54,7 +54,7 @@ class GlyphsWithSuperiors(Glyphs):
         x, y = super().origin(index)
         return x, y + self.rise(index)
 
-    def run(self, start: int, end: int) -> Run:
+    def run(self, start: int, end: int) -> WordRun:
         run = super().run(start, end)
         return replace(run, size=0.6 * run.size) if self.rise(start) else run
 
@@ -70,7 +70,7 @@ def pdf_markdown(data: bytes) -> str:
             prose, own_notes = without_notes(with_whole_addresses(runs_from(pieces)))
             pages.append(prose)
             notes += own_notes
-    text = "\n\n".join([Prose(pages).text(pages).replace("\f", "") if any(pages) else "", *notes])
+    text = "\n\n".join([ProseLayout(pages).text(pages).replace("\f", "") if any(pages) else "", *notes])
     # A sentence that runs over a page's end is moved up without the mark that follows it.
     text = re.sub(rf"\s*\n((?:{CLOSE}[^{CLOSE}]*{CLOSE}|[\U000f0000-\U000ffffd])+) ?", r"\1 ", text)
     text = LINKED.sub(lambda link: spelled_link(link[1] or "", urls[ord(link[2]) - LINKS]), text)
@@ -104,7 +104,7 @@ def link_areas(document: Any, page: Any) -> Iterator[Area]:
                 yield Area(address, box.left, min(box.bottom, box.top), box.right, max(box.bottom, box.top))
 
 
-def mark_links(pieces: list[Run], areas: list[Area], urls: list[str]) -> None:
+def mark_links(pieces: list[WordRun], areas: list[Area], urls: list[str]) -> None:
     mark_superscripts(pieces)
     targets = [next((area.url for area in areas if area.holds(piece)), "") for piece in pieces]
     for piece, before, url, after in zip(pieces, ["", *targets], targets, [*targets[1:], ""], strict=False):
@@ -115,7 +115,7 @@ def mark_links(pieces: list[Run], areas: list[Area], urls: list[str]) -> None:
             urls.append(url)
 
 
-def mark_superscripts(pieces: list[Run]) -> None:
+def mark_superscripts(pieces: list[WordRun]) -> None:
     """A raised number after a word calls a note. One that opens a line defines it."""
     for before, piece, after in zip([None, *pieces], pieces, [*pieces[1:], None], strict=False):
         if not (raised(piece.text) or piece.text == ","):
@@ -127,12 +127,12 @@ def mark_superscripts(pieces: list[Run]) -> None:
             piece.right = after.left
 
 
-def is_above(mark: Run, word: Run) -> bool:
+def is_above(mark: WordRun, word: WordRun) -> bool:
     return mark.size < 0.9 * word.size and 0.15 * word.size < mark.y - word.y < 0.65 * word.size
 
 
-def runs_from(pieces: list[tuple[Run, bool]]) -> list[Run]:
-    runs: list[Run] = []
+def runs_from(pieces: list[tuple[WordRun, bool]]) -> list[WordRun]:
+    runs: list[WordRun] = []
     for piece, spaced in pieces:
         if not runs or not extend(runs[-1], piece, spaced):
             runs.append(replace(piece))
@@ -144,9 +144,9 @@ def runs_from(pieces: list[tuple[Run, bool]]) -> list[Run]:
     return runs
 
 
-def with_whole_addresses(runs: list[Run]) -> list[Run]:
+def with_whole_addresses(runs: list[WordRun]) -> list[WordRun]:
     """An address that was broken at a line's end is joined on the line where it starts."""
-    kept: list[Run] = []
+    kept: list[WordRun] = []
     for run in runs:
         start = ADDRESS_AT_END.search(kept[-1].text) if kept and kept[-1].y > run.y else None
         first, _, rest = run.text.partition(" ")
@@ -159,10 +159,10 @@ def with_whole_addresses(runs: list[Run]) -> list[Run]:
     return kept
 
 
-def without_notes(runs: list[Run]) -> tuple[list[Run], list[str]]:
+def without_notes(runs: list[WordRun]) -> tuple[list[WordRun], list[str]]:
     """A note goes on for as long as the lines keep its size and spacing."""
-    prose: list[Run] = []
-    notes: list[list[Run]] = []
+    prose: list[WordRun] = []
+    notes: list[list[WordRun]] = []
     for before, run in zip([None, *runs], runs, strict=False):
         if re.match(r"\[\^\d+\]: ", run.text):
             notes.append([run])

@@ -12,7 +12,7 @@ from lxml import etree
 
 from engine.reading import layout
 from engine.reading.formats.word import LINK_ID, W, WordText, paragraph_text, value
-from engine.reading.manuscript.marks import linked, raised
+from engine.reading.manuscript.notation import linked, raised
 
 NOTE_PARTS = {RELATIONSHIP_TYPE.FOOTNOTES: "footnote", RELATIONSHIP_TYPE.ENDNOTES: "endnote"}
 LINK_FIELD = re.compile(r'\s*HYPERLINK\s+"([^"]+)"')

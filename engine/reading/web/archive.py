@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from engine.reading.errors import BadStatus, Unreadable
 from engine.reading.web.fetcher import PER_HOST, Fetcher
-from engine.reading.web.transfer import Reply
+from engine.reading.web.transfer import HttpReply
 from engine.settings.pacing import Pace, Resting
 from engine.text.dates import date_in
 
@@ -24,7 +24,7 @@ class Archive:
         self.pace, self.index = Pace(f"archive {url}", PER_HOST), Pace(f"archive index {url}", 1)
         self.index.rate = (1, INDEX_SECONDS)
 
-    async def copy_of(self, url: str, before: date | None) -> tuple[Reply, str]:
+    async def copy_of(self, url: str, before: date | None) -> tuple[HttpReply, str]:
         """The last good copy up to the end of `before`, and its date. Raises `Unreadable`.
 
         Asked for any moment, the archive redirects to its closest copy. Only if that is a later one, or the copy of
@@ -41,7 +41,7 @@ class Archive:
             return copy
         raise Unreadable("not archived")
 
-    async def closest(self, url: str, stamp: str, before: date | None) -> tuple[Reply, str] | None:
+    async def closest(self, url: str, stamp: str, before: date | None) -> tuple[HttpReply, str] | None:
         reply = await self.get(f"/web/{stamp}id_/{url}")  # With id_, the bytes are the site's own.
         day = date_in(served[1]) if (served := STAMP.search(reply.url)) else ""
         return (reply, day) if day and not (before and day > before.isoformat()) else None
@@ -56,7 +56,7 @@ class Archive:
         except (ValueError, LookupError, TypeError, RecursionError):
             raise Unreadable("not archived") from None
 
-    async def get(self, path: str) -> Reply:
+    async def get(self, path: str) -> HttpReply:
         try:
             async with self.pace.turn():
                 return await self.fetcher.get(self.url + path, obey_robots=False)

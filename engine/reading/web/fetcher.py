@@ -17,7 +17,7 @@ from socksio import SOCKSError
 from engine.reading.addresses import ASK_FOR_CONTACT, on_site, user_agent, web_parts
 from engine.reading.errors import BadStatus, Disallowed, Refused, Unreachable, Unreadable, over_limit
 from engine.reading.web.guard import Guard
-from engine.reading.web.transfer import Connector, Reply, transfer
+from engine.reading.web.transfer import Connector, HttpReply, transfer
 from engine.settings.http import retry_after
 from engine.settings.pacing import Pace, Resting, forget_old_paces
 from store.records.evidence import Validator
@@ -59,7 +59,7 @@ class Fetcher:
         self.crawls: dict[bytes, Pace] = {}
         self.robots: dict[str, asyncio.Task[Any]] = {}
 
-    async def get(self, url: str, *, obey_robots: bool = True, unless: Validator | None = None) -> Reply:
+    async def get(self, url: str, *, obey_robots: bool = True, unless: Validator | None = None) -> HttpReply:
         """The successful reply at the end of any redirects; or a 304, if the page is still as `unless` knew it."""
         trip = Trip(self.limits.fetch_seconds)
         try:
@@ -90,11 +90,11 @@ class Fetcher:
             raise Unreachable(failure(error)) from None
         raise Unreadable(str(over_limit("too many redirects", "redirects", self.limits.redirects)))
 
-    def advice_on(self, reply: Reply) -> str:
+    def advice_on(self, reply: HttpReply) -> str:
         wants_contact = reply.status in (403, 429) and not self.contact and on_site(reply.url, "wikipedia.org")
         return ASK_FOR_CONTACT if wants_contact else ""
 
-    async def patient_request(self, url: httpx.URL, trip: Trip) -> Reply:
+    async def patient_request(self, url: httpx.URL, trip: Trip) -> HttpReply:
         host = self.hosts.setdefault(url.netloc, Pace(f"host {url.netloc!r}", PER_HOST))
         reply = await self.request(url, host, trip)
         if reply.status in (429, 503) and (wait := retry_after(reply.headers)) is not None:
@@ -106,7 +106,7 @@ class Fetcher:
             return await self.request(url, host, trip)
         return reply
 
-    async def request(self, url: httpx.URL, host: Pace, trip: Trip) -> Reply:
+    async def request(self, url: httpx.URL, host: Pace, trip: Trip) -> HttpReply:
         if trip.delay:
             # A queue apart from the host's, in which no other run's request for robots.txt has to stand.
             crawl = self.crawls.setdefault(url.netloc, Pace(f"crawl {url.netloc!r}", 1))
@@ -157,7 +157,7 @@ class Fetcher:
         forget_old_paces()
 
 
-def validator_of(reply: Reply) -> Validator | None:
+def validator_of(reply: HttpReply) -> Validator | None:
     """What the site can be asked later to learn whether the page has changed."""
     etag, modified = (reply.headers.get(name, "") for name in ("etag", "last-modified"))
     try:
@@ -172,7 +172,7 @@ def conditions(known: Validator) -> dict[str, str]:
     return {"If-None-Match": known.etag} if known.etag else {"If-Modified-Since": known.modified}
 
 
-def refresh_target(reply: Reply) -> str:
+def refresh_target(reply: HttpReply) -> str:
     """Where a stub page sends its visitor at once. One inside <noscript> is for browsers without scripts."""
     if len(reply.body) > STUB_BYTES or b"<noscript" in reply.body:
         return ""

@@ -21,7 +21,7 @@ FILE_SIGNATURES = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class HttpReply:
     url: str
     status: int
     headers: httpx.Headers
@@ -94,7 +94,7 @@ class Connector:
 
 async def transfer(
     request: httpx.Request, addresses: list[str], cookies: httpx.Cookies, limits: Limits, connector: Connector
-) -> Reply:
+) -> HttpReply:
     url, proxy = request.url, proxy_for(str(request.url))
     try:
         transport = httpx.AsyncHTTPTransport(verify=certificates(needed=url.scheme == "https"), proxy=proxy)
@@ -110,7 +110,7 @@ async def transfer(
             body = await bounded_body(response, limits) if response.is_success else b""
         finally:
             await response.aclose()
-    return Reply(str(url), response.status_code, response.headers, body, response.charset_encoding)
+    return HttpReply(str(url), response.status_code, response.headers, body, response.charset_encoding)
 
 
 async def bounded_body(response: httpx.Response, limits: Limits) -> bytes:

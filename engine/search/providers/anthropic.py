@@ -10,7 +10,7 @@ from engine.models.attempts import ServerDown
 from engine.models.base import ModelFailed
 from engine.models.prices import billed, known_price, search_price
 from engine.search.base import SearchRequest
-from engine.search.provider import Found, Provider, SearchFailed, Setup, Unavailable, web_hit
+from engine.search.provider import Provider, ProviderHits, SearchFailed, Setup, Unavailable, web_hit
 from engine.settings.access import own_key
 from engine.settings.keys import how_to_set
 from engine.settings.models import parse_model
@@ -46,7 +46,7 @@ class AnthropicSearch(Provider):
     def reservation(self, largest: Usage) -> Usage:
         return self.usage_at(max(RESERVED_TOKENS, 2 * largest.input_tokens))
 
-    async def find(self, request: SearchRequest) -> Found:
+    async def find(self, request: SearchRequest) -> ProviderHits:
         tool: dict[str, object] = {"type": "web_search_20250305", "name": "web_search", "max_uses": 1}
         if request.exclude_sites:
             tool["blocked_domains"] = list(request.exclude_sites)
@@ -66,7 +66,7 @@ class AnthropicSearch(Provider):
             raise SearchFailed(f"the model did not search ({message.stop_reason})", usage=usage)
         if not isinstance(results := outcomes[0], list):
             raise SearchFailed(f"the search failed ({results.error_code})", usage=usage)
-        return Found([hit for row in results for hit in web_hit(row.url, row.title, "", row.page_age)], usage)
+        return ProviderHits([hit for row in results for hit in web_hit(row.url, row.title, "", row.page_age)], usage)
 
     async def aclose(self) -> None:
         await self.model.aclose()

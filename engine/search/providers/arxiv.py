@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import httpx
 
 from engine.search.base import SearchRequest
-from engine.search.provider import HITS, Found, SearchFailed, one_line, web_hit
+from engine.search.provider import HITS, ProviderHits, SearchFailed, one_line, web_hit
 from engine.search.web import WebProvider
 from engine.text.words import stop_words
 
@@ -30,7 +30,7 @@ class Arxiv(WebProvider):
         query = {"search_query": terms, "max_results": str(HITS), "sortBy": "relevance"}
         return self.http.build_request("GET", f"{self.url}/api/query", params=query)
 
-    def read(self, body: bytes, request: SearchRequest) -> Found:
+    def read(self, body: bytes, request: SearchRequest) -> ProviderHits:
         feed = ElementTree.fromstring(body)
         if not feed.tag.endswith("}feed"):
             raise ValueError(feed.tag)
@@ -44,7 +44,7 @@ class Arxiv(WebProvider):
             pdf = entry.find("link[@title='pdf']", ATOM)
             url = page if pdf is None else pdf.get("href")
             hits += web_hit(url, title, abstract, published, copy=abstract, paper=True)
-        return Found(hits)
+        return ProviderHits(hits)
 
     def failure(self, response: httpx.Response, message: str) -> SearchFailed:
         if response.status_code in (406, 429):

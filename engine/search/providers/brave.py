@@ -7,7 +7,7 @@ import math
 import httpx
 
 from engine.search.base import SearchRequest
-from engine.search.provider import HITS, Found, SearchFailed, language_of, one_line, web_hit
+from engine.search.provider import HITS, ProviderHits, SearchFailed, language_of, one_line, web_hit
 from engine.search.web import WebProvider, records
 from engine.settings.keys import how_to_set
 from engine.text.words import terms
@@ -39,12 +39,12 @@ class Brave(WebProvider):
         headers = {"X-Subscription-Token": self.key or "", "Accept": "application/json"}
         return self.http.build_request("GET", f"{self.url}/res/v1/web/search", params=query, headers=headers)
 
-    def read(self, body: bytes, request: SearchRequest) -> Found:
+    def read(self, body: bytes, request: SearchRequest) -> ProviderHits:
         hits = []
         for result in records((json.loads(body).get("web") or {}).get("results")):
             title, description = (html.unescape(one_line(result.get(field))) for field in ("title", "description"))
             hits += web_hit(result.get("url"), title, words_found(request.text, description), result.get("page_age"))
-        return Found(hits)
+        return ProviderHits(hits)
 
     def failure(self, response: httpx.Response, message: str) -> SearchFailed:
         if response.status_code == httpx.codes.UNPROCESSABLE_ENTITY and "token" in message.lower():

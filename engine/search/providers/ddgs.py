@@ -3,7 +3,7 @@
 import asyncio
 
 from engine.search.base import SearchRequest
-from engine.search.provider import HITS, Found, Provider, Unreached, language_of, web_hit, without_bangs
+from engine.search.provider import HITS, Provider, ProviderHits, Unreached, language_of, web_hit, without_bangs
 
 ENGINES = ("duckduckgo", "brave", "mojeek", "yahoo", "startpage")  # Left to itself, ddgs asks encyclopedias first.
 COUNTRIES = {
@@ -20,10 +20,10 @@ class Ddgs(Provider):
     at_once = 3
     working = ""  # The engine that last had results, which is asked first.
 
-    async def find(self, request: SearchRequest) -> Found:
+    async def find(self, request: SearchRequest) -> ProviderHits:
         return await asyncio.to_thread(self.scrape, request)
 
-    def scrape(self, request: SearchRequest) -> Found:
+    def scrape(self, request: SearchRequest) -> ProviderHits:
         """Asks one engine at a time: asked together, one that is broken hides that the others answered."""
         from ddgs import DDGS
         from ddgs.results import TextResult
@@ -42,7 +42,9 @@ class Ddgs(Provider):
                 reached |= str(error) == "No results found."
                 continue
             self.working = engine
-            return Found([hit for row in rows for hit in web_hit(row.get("href"), row.get("title"), row.get("body"))])
+            return ProviderHits(
+                [hit for row in rows for hit in web_hit(row.get("href"), row.get("title"), row.get("body"))]
+            )
         if not reached:
             raise Unreached("cannot reach any search engine. Check the network", rest=UNREACHED_SECONDS)
-        return Found([])
+        return ProviderHits([])

@@ -7,7 +7,7 @@ import httpx
 
 from engine.retrieval import snippet_of
 from engine.search.base import SearchRequest
-from engine.search.provider import COPY_CHARS, HITS, Found, web_hit
+from engine.search.provider import COPY_CHARS, HITS, ProviderHits, web_hit
 from engine.search.web import WebProvider, records
 from store.records.usage import Usage
 
@@ -27,7 +27,7 @@ class Exa(WebProvider):
             body["excludeDomains"] = request.exclude_sites
         return self.http.build_request("POST", f"{self.url}/search", json=body, headers={"x-api-key": self.key or ""})
 
-    def read(self, body: bytes, request: SearchRequest) -> Found:
+    def read(self, body: bytes, request: SearchRequest) -> ProviderHits:
         reply = json.loads(body)
         hits = []
         for result in records(reply["results"]):
@@ -35,4 +35,4 @@ class Exa(WebProvider):
             snippet = snippet_of(text, request.text)
             hits += web_hit(result.get("url"), result.get("title"), snippet, result.get("publishedDate"), copy=text)
         cost = (reply.get("costDollars") or {}).get("total")
-        return Found(hits, Usage(cost=cost) if isinstance(cost, int | float) and 0 <= cost < math.inf else None)
+        return ProviderHits(hits, Usage(cost=cost) if isinstance(cost, int | float) and 0 <= cost < math.inf else None)

@@ -12,7 +12,7 @@ from engine.reading.files import bytes_of, read_bytes
 from engine.reading.layout import page_ranges
 from engine.reading.own_outputs import has_own_marks, is_own_text
 from engine.reading.secrets import holds_secret
-from engine.reading.stopping import Stopped, on_thread
+from engine.reading.stopping import ReadingStopped, on_thread
 from engine.search.provider import Setup
 from engine.search.providers.library import StoredPages
 from engine.search.walking import ON_PURPOSE, OWN_OUTPUT, SECRET, walk
@@ -108,7 +108,7 @@ def index_batch(db: Database, changed: deque[str], stamps: dict[str, str], limit
             batch.append(IndexedFile(path, stamps[path], page))
         except Unreadable as error:
             batch.append(IndexedFile(path, failed_stamp(path, stamps[path], limits), error=str(error)))
-        except Stopped:
+        except ReadingStopped:
             changed.appendleft(path)
             break
     record_files(db, batch)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from engine.reading.stopping import on_thread
 from engine.retrieval import snippet_of
 from engine.search.base import Hit, SearchRequest
-from engine.search.provider import HITS, Found, Provider
+from engine.search.provider import HITS, Provider, ProviderHits
 from engine.text.words import fold, stop_words, terms
 from store.database import Database, database_file, open_database
 from store.library import is_supplied, load_page, search_pages
@@ -21,8 +21,8 @@ class StoredPages(Provider):
     outside = False
     under: str | None = None  # Search the indexed files whose path starts so, and not the pages that runs have read.
 
-    async def find(self, request: SearchRequest) -> Found:
-        return Found(await self.off_loop(lambda db: self.matches(db, request.text)))
+    async def find(self, request: SearchRequest) -> ProviderHits:
+        return ProviderHits(await self.off_loop(lambda db: self.matches(db, request.text)))
 
     def matches(self, db: Database, query: str) -> list[Hit]:
         words = [word for word in query.split() if fold(word).strip("?.,!") not in stop_words()]

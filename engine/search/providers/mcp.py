@@ -14,7 +14,7 @@ from engine.reading.errors import Unreadable
 from engine.retrieval import snippet_of
 from engine.search.base import Hit, SearchRequest
 from engine.search.mcp_session import Session
-from engine.search.provider import HITS, Found, Provider, SearchFailed, Setup, Unavailable, web_hit
+from engine.search.provider import HITS, Provider, ProviderHits, SearchFailed, Setup, Unavailable, web_hit
 from engine.settings.file import settings_path
 from store.library import save_page
 from store.records.base import digest
@@ -46,12 +46,12 @@ class McpSource(Provider):
         self.server, self.own, self.paid = server, server.role == "data", server.paid
         self.session = Session(server, setup.options.limits.fetch_seconds)
 
-    async def find(self, request: SearchRequest) -> Found:
+    async def find(self, request: SearchRequest) -> ProviderHits:
         text, structured = await self.session.call(request.text)
         if self.own:
-            return Found(await self.stored(as_text(text, structured), request.text))
+            return ProviderHits(await self.stored(as_text(text, structured), request.text))
         listed = [hit for record in records_in([structured or json_values(text)]) for hit in record_hit(record)]
-        return Found((listed or links_in(text))[:HITS])
+        return ProviderHits((listed or links_in(text))[:HITS])
 
     async def stored(self, text: str, query: str) -> list[Hit]:
         """A data source's answer is a page of its own, since there is nothing else to cite."""

@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 
 from engine.search.base import SearchRequest
-from engine.search.provider import HITS, Found, web_hit, without_operators
+from engine.search.provider import HITS, ProviderHits, web_hit, without_operators
 from engine.search.web import WebProvider, records
 
 FIELDS = "id,doi,title,publication_date,is_retracted,best_oa_location,abstract_inverted_index"
@@ -32,7 +32,7 @@ class OpenAlex(WebProvider):
             query["api_key"] = self.key
         return self.http.build_request("GET", f"{self.url}/works", params=query)
 
-    def read(self, body: bytes, request: SearchRequest) -> Found:
+    def read(self, body: bytes, request: SearchRequest) -> ProviderHits:
         hits = []
         for work in records(json.loads(body)["results"]):
             copy = work.get("best_oa_location") or {}
@@ -40,7 +40,7 @@ class OpenAlex(WebProvider):
             title, abstract = plain(work.get("title") or ""), plain(in_order(work.get("abstract_inverted_index") or {}))
             published, retracted = work.get("publication_date"), bool(work.get("is_retracted"))
             hits += web_hit(url, title, abstract, published, copy=abstract, paper=True, retracted=retracted)
-        return Found(hits)
+        return ProviderHits(hits)
 
 
 def in_order(positions: dict[str, Any]) -> str:

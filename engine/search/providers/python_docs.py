@@ -4,7 +4,7 @@ import asyncio
 import math
 
 from engine.search.base import SearchRequest
-from engine.search.provider import Found, SearchFailed, Setup
+from engine.search.provider import ProviderHits, SearchFailed, Setup
 from engine.search.providers.library import StoredPages
 from engine.search.sphinx_text import stored_text
 from store.database import Database
@@ -23,7 +23,7 @@ class PythonDocs(StoredPages):
         self.stored = False
         self.storing = asyncio.Lock()
 
-    async def find(self, request: SearchRequest) -> Found:
+    async def find(self, request: SearchRequest) -> ProviderHits:
         async with self.storing:
             if not self.stored:
                 await self.off_loop(store_topics)

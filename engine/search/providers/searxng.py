@@ -6,7 +6,7 @@ import math
 import httpx
 
 from engine.search.base import SearchRequest
-from engine.search.provider import Found, SearchFailed, language_of, one_line, web_hit, without_bangs
+from engine.search.provider import ProviderHits, SearchFailed, language_of, one_line, web_hit, without_bangs
 from engine.search.web import RETRY_SECONDS, WebProvider, records
 
 
@@ -18,7 +18,7 @@ class Searxng(WebProvider):
         query = {"q": without_bangs(request.text), "format": "json", "language": language_of(request)}
         return self.http.build_request("GET", f"{self.url.removesuffix('/search')}/search", params=query)
 
-    def read(self, body: bytes, request: SearchRequest) -> Found:
+    def read(self, body: bytes, request: SearchRequest) -> ProviderHits:
         reply = json.loads(body)
         hits = []
         for result in records(reply["results"]):
@@ -26,7 +26,7 @@ class Searxng(WebProvider):
         if not hits and (silent := reply.get("unresponsive_engines")):
             names = ", ".join(": ".join(engine) if isinstance(engine, list) else engine for engine in silent)
             raise SearchFailed(f"its engines did not answer ({one_line(names)[:200]})", retry=RETRY_SECONDS)
-        return Found(hits)
+        return ProviderHits(hits)
 
     def failure(self, response: httpx.Response, message: str) -> SearchFailed:
         if response.status_code == httpx.codes.FORBIDDEN:

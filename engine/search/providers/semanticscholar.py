@@ -5,7 +5,7 @@ import json
 import httpx
 
 from engine.search.base import SearchRequest
-from engine.search.provider import HITS, Found, web_hit, without_operators
+from engine.search.provider import HITS, ProviderHits, web_hit, without_operators
 from engine.search.web import WebProvider, records
 
 FIELDS = "title,abstract,url,year,publicationDate,externalIds,openAccessPdf"
@@ -24,7 +24,7 @@ class SemanticScholar(WebProvider):
         headers = {"x-api-key": self.key} if self.key else {}
         return self.http.build_request("GET", f"{self.url}/graph/v1/paper/search", params=query, headers=headers)
 
-    def read(self, body: bytes, request: SearchRequest) -> Found:
+    def read(self, body: bytes, request: SearchRequest) -> ProviderHits:
         hits = []
         for paper in records(json.loads(body).get("data")):
             doi = (paper.get("externalIds") or {}).get("DOI")
@@ -33,4 +33,4 @@ class SemanticScholar(WebProvider):
             )
             abstract, published = paper.get("abstract"), paper.get("publicationDate") or paper.get("year")
             hits += web_hit(url, paper.get("title"), abstract, published, copy=abstract, paper=True)
-        return Found(hits)
+        return ProviderHits(hits)

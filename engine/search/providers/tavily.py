@@ -6,7 +6,7 @@ from datetime import timedelta
 import httpx
 
 from engine.search.base import SearchRequest
-from engine.search.provider import HITS, Found, web_hit
+from engine.search.provider import HITS, ProviderHits, web_hit
 from engine.search.web import WebProvider, records
 
 MOST_CHARS = 399
@@ -28,10 +28,10 @@ class Tavily(WebProvider):
         headers = {"Authorization": f"Bearer {self.key}"}
         return self.http.build_request("POST", f"{self.url}/search", json=body, headers=headers)
 
-    def read(self, body: bytes, request: SearchRequest) -> Found:
+    def read(self, body: bytes, request: SearchRequest) -> ProviderHits:
         hits = []
         for result in records(json.loads(body)["results"]):
             # `content` may be a summary, so it is a snippet and never a copy.
             shown = (result.get(field) for field in ("url", "title", "content", "published_date"))
             hits += web_hit(*shown, copy=result.get("raw_content"))
-        return Found(hits)
+        return ProviderHits(hits)

@@ -10,7 +10,16 @@ import httpx
 
 from engine.reading.addresses import ASK_FOR_CONTACT
 from engine.search.base import SearchRequest
-from engine.search.provider import HITS, Found, SearchFailed, Setup, language_of, one_line, web_hit, without_operators
+from engine.search.provider import (
+    HITS,
+    ProviderHits,
+    SearchFailed,
+    Setup,
+    language_of,
+    one_line,
+    web_hit,
+    without_operators,
+)
 from engine.search.web import RETRY_SECONDS, WebProvider, records
 
 EDITIONS = {"nb": "no", "fil": "tl", "cmn": "zh", "yue": "zh-yue"}
@@ -37,7 +46,7 @@ class Wikipedia(WebProvider):
         query = {"action": "query", "list": "search", "srsearch": words, "srlimit": str(HITS), "format": "json"}
         return self.http.build_request("GET", f"{self.site(request)}/w/api.php", params=query)
 
-    def read(self, body: bytes, request: SearchRequest) -> Found:
+    def read(self, body: bytes, request: SearchRequest) -> ProviderHits:
         reply = json.loads(body)
         if error := reply.get("error"):
             raise SearchFailed(f"the search failed ({one_line(error.get('info'))[:200]})", retry=RETRY_SECONDS)
@@ -46,7 +55,7 @@ class Wikipedia(WebProvider):
             path = quote(result["title"].replace(" ", "_"), safe="/:(),'!*")
             snippet = html.unescape(re.sub("<[^>]*>", "", result.get("snippet") or ""))
             hits += web_hit(f"{self.site(request)}/wiki/{path}", result["title"], snippet)
-        return Found(hits)
+        return ProviderHits(hits)
 
     def failure(self, response: httpx.Response, message: str) -> SearchFailed:
         if response.status_code in (403, 429) and not self.setup.options.contact:

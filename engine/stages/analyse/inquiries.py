@@ -7,12 +7,11 @@ from msgspec.structs import replace
 from engine.models.budget import MOST_INQUIRIES, QUERIES_AN_INQUIRY
 from engine.playbooks.shapes import Inquiry
 from engine.report.inline import one_line
-from engine.stages.plan.sections import last_section_number
 from engine.stages.rounds.queries import gist
 from engine.stages.rounds.rounds import announce_round, gather_evidence
 from engine.stages.tools import Tools
 from store.records.dossier import Dossier
-from store.records.plan import Query, Section
+from store.records.plan import Query, Section, last_section_number
 from store.records.rounds import CUT_SHORT, Coverage
 
 

@@ -2,8 +2,8 @@
 
 import re
 
+from engine.reading.manuscript.notation import PAGES, cited, pointer
 from engine.stages.audit.entries import YEAR
-from engine.stages.audit.notation import PAGES, cited, pointer
 from engine.stages.audit.numbering import Numbering
 
 NAME = r"(?:[A-ZÀ-ÞĀ-Ž][\w'’.-]{0,40}+|[\u3040-\u30ff\u3400-\u9fff]{2,8})"

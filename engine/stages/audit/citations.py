@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from engine.reading.manuscript.notation import CODE_END, CODE_START, OUR_MARKS
 from engine.report.inline import markdown_parser
 from engine.report.parse import FRONT_MATTER
-from engine.stages.audit.entries import Entry
-from engine.stages.audit.notation import CODE_END, CODE_START, OUR_MARKS
+from engine.stages.audit.entries import ListEntry
 from engine.stages.audit.numbering import Numbering
 from engine.stages.audit.references import take_references
 from engine.stages.audit.rewriting import Rewriting
@@ -46,7 +46,7 @@ def fenced_lines(markdown: str) -> set[int]:
     return {n for token in tokens if token.type == "fence" and token.map for n in range(*token.map)}
 
 
-def rewritten(prose: str, entries: Sequence[Entry]) -> tuple[str, list[Reference]]:
+def rewritten(prose: str, entries: Sequence[ListEntry]) -> tuple[str, list[Reference]]:
     """Code spans are taken out meanwhile: `a[1]` cites nothing."""
     spans: list[str] = []
 

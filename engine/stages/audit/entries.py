@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from engine.reading.manuscript.notation import BARE_URL
 from engine.report.inline import one_line, plain
-from engine.stages.audit.notation import BARE_URL
 
 # A Markdown link: [text](url "title"). Each part may hold one level of its own brackets.
 TARGET = r"\(\s*<?(?P<url>(?:[^\s()<>]|\([^\s()]*\))*+)>?(?:\s+[\"'][^\n]{0,300}?[\"'])?\s*\)"
@@ -31,7 +31,7 @@ BULLET = re.compile(r"\s*[-*+•] +")
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListEntry:
     label: str  # What the text calls it by: "3", "^note", a link's label; empty in a list by author.
     text: str
     line: int
@@ -62,20 +62,20 @@ def addresses_in(text: str) -> Iterator[str]:
             yield unescaped(url)
 
 
-def entry_in(line: str, n: int, listing: bool) -> Entry | None:
+def entry_in(line: str, n: int, listing: bool) -> ListEntry | None:
     """Outside a list, only what can be nothing else is an entry."""
     if defined := DEFINITION.match(line):
         text, label = line[defined.end() :], defined["label"].casefold()
         is_path = not label.startswith("^") and not ADDRESS.search(text)
-        return Entry(label_of(label), f"[]({text.strip().strip('<>')})" if is_path else text, n)
+        return ListEntry(label_of(label), f"[]({text.strip().strip('<>')})" if is_path else text, n)
     if (numbered := BRACKETED.match(line)) and (listing or ADDRESS.search(line)):
-        return Entry(str(int(numbered[1])), line[numbered.end() :], n)
+        return ListEntry(str(int(numbered[1])), line[numbered.end() :], n)
     if not listing:
         return None
     if numbered := NUMBERED.match(line):
-        return Entry(number_in(numbered), line[numbered.end() :], n)
+        return ListEntry(number_in(numbered), line[numbered.end() :], n)
     if ADDRESS.search(line) or re.search(rf"[(（., ](?:{YEAR})[)）.,;]", line):
-        return Entry("", BULLET.sub("", line, count=1) if BULLET.match(line) else line, n)
+        return ListEntry("", BULLET.sub("", line, count=1) if BULLET.match(line) else line, n)
     return None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.gates.statements import Found
+from engine.gates.statements import PlacedSentence
 from engine.gates.verdicts import by_rules
 from engine.retrieval import closest_passages
 from engine.text.evidence import Case, Support
@@ -16,14 +16,14 @@ MOST_JOINED = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class BestPassages:
     quotes: tuple[Quote, ...]
     case: Case
     support: Support
     shared: float  # The share of the statement's words that the best passage has.
 
 
-def best_match(found: Found, sources: Sequence[Source], translation: str = "") -> Match | None:
+def best_match(found: PlacedSentence, sources: Sequence[Source], translation: str = "") -> BestPassages | None:
     """None if no passage shares a word with it. A translation only helps to find passages."""
     wording = " ".join([found.sentence.text, *found.headers, translation])
     wanted = frozenset(roots(translation or " ".join([found.sentence.text, *found.headers])))
@@ -42,9 +42,9 @@ def best_match(found: Found, sources: Sequence[Source], translation: str = "") -
     best = max(held, key=lambda quote: len(held[quote]))
     shared = len(held[best]) / (len(wanted) or 1)
 
-    def match(quotes: Sequence[Quote]) -> Match:
+    def match(quotes: Sequence[Quote]) -> BestPassages:
         case = Case(found.sentence.text, tuple(evidence[quote] for quote in quotes), found.headers)
-        return Match(tuple(quotes), case, by_rules(case), shared)
+        return BestPassages(tuple(quotes), case, by_rules(case), shared)
 
     joined = covering(best, held)
     for quotes in (*([quote] for quote in held), *(joined[:size] for size in range(2, len(joined) + 1))):

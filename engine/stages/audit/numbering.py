@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from engine.reading.addresses import canonical
-from engine.stages.audit.entries import Entry
+from engine.stages.audit.entries import ListEntry
 from engine.text.words import fold
 from store.records.audit import Reference
 
@@ -17,16 +17,16 @@ LARGEST = 9_999  # Of the report's own numbers that are kept.
 
 
 class Numbering:
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, entries: Sequence[ListEntry]) -> None:
         self.references: dict[int, Reference] = {}
-        self.by_label: dict[str, list[Entry]] = {}
+        self.by_label: dict[str, list[ListEntry]] = {}
         self.by_author = [entry for entry in entries if not entry.label]
-        self.by_word: dict[str, list[Entry]] = {}
+        self.by_word: dict[str, list[ListEntry]] = {}
         for entry in self.by_author:
             for word in set(LATIN_WORD.findall(fold(entry.title[:AUTHORS_REACH]))):
                 self.by_word.setdefault(word, []).append(entry)
         self.numbers: dict[object, list[int]] = {}  # By address, by entry, or by a label that no entry has.
-        self.urls: dict[Entry, list[str]] = {}
+        self.urls: dict[ListEntry, list[str]] = {}
         for before, entry in zip([None, *entries], entries, strict=False):
             self.by_label.setdefault(entry.label, []).append(entry)
             self.urls[entry] = entry.urls or (self.urls[before] if before and SAME_AGAIN.match(entry.text) else [])
@@ -48,7 +48,7 @@ class Numbering:
     def of_url(self, url: str, title: str = "", label: str = "") -> list[int]:
         return self.numbers.get(canonical(url)) or [self.add(url, title, label)]
 
-    def of_entry(self, entry: Entry) -> list[int]:
+    def of_entry(self, entry: ListEntry) -> list[int]:
         if entry not in self.numbers:
             first, *others = self.urls[entry] or [""]
             numbered = entry.label.isdecimal() and int(entry.label) not in self.references
@@ -73,7 +73,7 @@ class Numbering:
             self.numbers[key] = [self.add("", label.lstrip("^"), label, listed=False)]
         return self.numbers[key]
 
-    def named(self, name: str) -> Sequence[Entry]:
+    def named(self, name: str) -> Sequence[ListEntry]:
         """The entries that may have this name, so that a long list is not searched for each citation."""
         word = LATIN_WORD.search(fold(name))
         return self.by_word.get(word[0], ()) if word else self.by_author

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import accumulate
 
 from engine.assets import asset_table
-from engine.stages.audit.entries import ADDRESS, BULLET, NUMBERED, Entry, entry_in, number_in
+from engine.stages.audit.entries import ADDRESS, BULLET, NUMBERED, ListEntry, entry_in, number_in
 
 HEADING = re.compile(r" {0,3}(#{1,6}) ")
 TABLE_RULE = re.compile(r"[\s:|]*+-[\s:|-]*+")
@@ -25,10 +25,10 @@ class Title:
     loose: bool  # As "Notes" may, it might head prose, so only a labelled line under it is an entry.
 
 
-def take_references(lines: Sequence[str]) -> tuple[set[int], list[Entry]]:
+def take_references(lines: Sequence[str]) -> tuple[set[int], list[ListEntry]]:
     """The lines that are no part of the prose, and their entries."""
     taken: set[int] = set()
-    entries: list[Entry] = []
+    entries: list[ListEntry] = []
     title: Title | None = None
     untitled_from, after_entry = closing_list(lines), -1
     for n, line in enumerate(lines):
@@ -76,12 +76,12 @@ def title_in(line: str, n: int) -> Title | None:
     return None
 
 
-def continues(last: Entry, entry: Entry, line: str) -> bool:
+def continues(last: ListEntry, entry: ListEntry, line: str) -> bool:
     """A title on one line and its address on the next are one entry."""
     return not entry.label and (line[0].isspace() or not (last.urls or BULLET.match(line)))
 
 
-def with_links_preferred(entries: Sequence[Entry], lines: Sequence[str], taken: set[int]) -> list[Entry]:
+def with_links_preferred(entries: Sequence[ListEntry], lines: Sequence[str], taken: set[int]) -> list[ListEntry]:
     """Of two lists with no prose between them, the one that has the links is meant."""
     prose_before = list(accumulate(bool(line.strip()) and n not in taken for n, line in enumerate(lines)))
     linked = {(entry.label, prose_before[entry.line]) for entry in entries if entry.label and entry.urls}

@@ -6,10 +6,10 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 
 from engine.reading import layout
+from engine.reading.manuscript.notation import CITED, END, START, WORDS, cited, pointer
 from engine.stages.audit import styles
 from engine.stages.audit.authors import IN_BRACKETS, IN_SENTENCE, AuthorsAndYears
 from engine.stages.audit.entries import LINK, label_of, unescaped
-from engine.stages.audit.notation import CITED, END, START, WORDS, cited, pointer
 from engine.stages.audit.numbering import Numbering
 
 # As a link's words: example.com/page, perhaps with a count of further sites, "+2".

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from engine.gates.statements import WORD, Found, find_statements
+from engine.gates.statements import WORD, PlacedSentence, find_statements
 from engine.report.markers import LABELS, SENTENCE_END, take_markers
 from engine.report.tree import Block, Citation, Place, Row
 from engine.text.words import word_count
@@ -17,7 +17,7 @@ BY_PARAGRAPH = 0.8  # The share of its cited paragraphs that must be so.
 
 @dataclass(frozen=True, slots=True)
 class Asserted:
-    found: Found
+    found: PlacedSentence
     firmly: bool  # The report surely means these citations for it. Otherwise they only stand near it.
 
 
@@ -43,7 +43,7 @@ def statements_of(blocks: Sequence[Block], dossier: Dossier, listed: Sequence[in
             yield Asserted(replace(found, sentence=replace(sentence, citations=near)), firmly)
 
 
-def is_title(found: Found, block: Block) -> bool:
+def is_title(found: PlacedSentence, block: Block) -> bool:
     """A bold line or a lead-in, which asserts nothing by itself."""
     sentence, (_, row, cell, _) = found.sentence, found.place
     if block.kind == "table":

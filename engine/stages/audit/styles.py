@@ -1,6 +1,6 @@
 """The ways in which reports write a citation, as patterns. `rewriting.py` tries them in this order."""
 
-from engine.stages.audit.notation import BARE_URL, CODE_END, OUR_MARKS, PAGES
+from engine.reading.manuscript.notation import BARE_URL, CODE_END, OUR_MARKS, PAGES
 
 RANGE = r"\d{1,4}(?: ?[-–—~] ?\d{1,4})?"  # 2-4
 NUMBERS = rf"{RANGE}(?:\s?[,;，、]\s?{RANGE}){{0,50}}"  # 1, 3-5

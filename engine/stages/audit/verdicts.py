@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace as changed
 
-from engine.gates.statements import Found
+from engine.gates.statements import PlacedSentence
 from engine.gates.verdicts import decide, ruling
-from engine.stages.audit.matching import Match, best_match
+from engine.stages.audit.matching import BestPassages, best_match
 from engine.stages.audit.statements import Asserted
 from engine.stages.review.repair import language_of_page
 from engine.stages.review.rulings import with_judgments
@@ -61,7 +61,7 @@ async def translated(texts: Sequence[str], languages: Sequence[str], tools: Tool
     return {int(key): text for reply in replies for key, text in reply.items() if key.isdecimal() and text.strip()}
 
 
-def without_label(found: Found, sources: Sequence[Source]) -> Found:
+def without_label(found: PlacedSentence, sources: Sequence[Source]) -> PlacedSentence:
     """A bold label that opens an item adds nothing, if the item or the page's title has its words."""
     sentence = found.sentence
     if not (label := LABEL.match(sentence.markup)):
@@ -71,7 +71,7 @@ def without_label(found: Found, sources: Sequence[Source]) -> Found:
     return changed(found, sentence=rest) if set(roots(label[0])) <= set(roots(known)) else found
 
 
-def without_attribution(found: Found, sources: Sequence[Source], titles: Mapping[int, str]) -> Found:
+def without_attribution(found: PlacedSentence, sources: Sequence[Source], titles: Mapping[int, str]) -> PlacedSentence:
     """An opening such as "Hipp (2020) notes that" only names the reference."""
     sentence = found.sentence
     if not (reported := REPORTED.match(sentence.markup)):
@@ -84,7 +84,7 @@ def without_attribution(found: Found, sources: Sequence[Source], titles: Mapping
 
 
 def verdict_on(
-    asserted: Asserted, match: Match | None, blind: bool, dossier: Dossier, unread: Mapping[int, str]
+    asserted: Asserted, match: BestPassages | None, blind: bool, dossier: Dossier, unread: Mapping[int, str]
 ) -> Statement:
     """`blind`: its page is in another language, so the passage that it rests on may not have been found."""
     found, numbers = asserted.found, asserted.found.sentence.sources

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from engine.assets import asset_table
-from engine.exports.wishes import with_wishes
+from engine.exports.requests import with_requested_format
 from store.records.brief import Brief, Clarification, Question
 from store.records.run import Run, Waiting
 
@@ -76,4 +76,4 @@ def field_from(field: str, text: str) -> dict[str, Any]:
 def words_in(length: str) -> int | None:
     """It is read as a length in a question is. A number with no unit counts words."""
     length = unicodedata.normalize("NFKC", length).rstrip(".")
-    return with_wishes(Brief(f"{length} words" if length[-1:].isdigit() else length)).words
+    return with_requested_format(Brief(f"{length} words" if length[-1:].isdigit() else length)).words

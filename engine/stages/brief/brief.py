@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from engine.errors import BadInput
 from engine.models.budget import refuse_small_budget
+from engine.reading.manuscript.notation import BARE_URL
 from engine.settings.folders import expanded
-from engine.stages.audit.notation import BARE_URL
 from store.records.brief import Brief
 from store.records.options import Options
 from store.records.orders import Steer

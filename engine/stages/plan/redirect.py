@@ -6,15 +6,14 @@ from engine.playbooks.choosing import following
 from engine.playbooks.library import NONE
 from engine.playbooks.workings import stored_playbooks
 from engine.stages.analyse.playbooks import take_steps_with_the_plan
-from engine.stages.brief.steering import on_top_of_past_work
 from engine.stages.plan.plan import settled, with_phrases
-from engine.stages.plan.sections import last_section_number
+from engine.stages.plan.steering import on_top_of_past_work
 from engine.stages.tools import Tools
 from store.records.analysis import Analysis
 from store.records.dossier import Dossier
 from store.records.events import Notice, PlanMade
 from store.records.orders import Continue
-from store.records.plan import Budget, Plan
+from store.records.plan import Budget, Plan, last_section_number
 from store.records.state import Reframed, Reframing, Rejected
 from store.records.workings import Workings
 

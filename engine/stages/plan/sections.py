@@ -1,17 +1,11 @@
 """A plan's sections, and their ids: s1, s2 and so on."""
 
-from collections.abc import Sequence
-
 from engine.report.inline import one_line
 from engine.report.phrases import built_in_phrases, english_phrases
 from engine.text.words import terms
 from store.records.plan import Plan, Section
 
 MOST_SECTIONS = 7
-
-
-def last_section_number(sections: Sequence[Section]) -> int:
-    return max(int(section.id.removeprefix("s")) for section in sections)
 
 
 def tidy_sections(plan: Plan) -> tuple[Section, ...]:

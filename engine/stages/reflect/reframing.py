@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from engine.assets import asset_table
 from engine.report.inline import one_line
 from engine.stages.brief.asking import NeedsUser, is_yes
-from engine.stages.brief.steering import left_of
 from engine.stages.plan.redirect import reframe
+from engine.stages.plan.steering import left_of
 from engine.stages.rounds.queries import gist
 from engine.stages.tools import Tools
 from store.records.brief import Question

@@ -14,7 +14,7 @@ from engine.playbooks.workings import Task, playbooks_of
 from engine.report.remarks import known_to, remark
 from engine.report.tree import Block
 from engine.stages.analyse.playbooks import is_due
-from engine.stages.brief.steering import left_of, query_for, reopened
+from engine.stages.plan.steering import left_of, query_for, reopened
 from engine.stages.review.gate import gate_draft
 from engine.stages.review.objections import as_it_ended, carry_out
 from engine.stages.review.rulings import judge_open_cases

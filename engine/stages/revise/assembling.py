@@ -13,14 +13,14 @@ from engine.stages.revise.defaults import Defaults
 from engine.stages.revise.editing import Editing
 from engine.stages.revise.evidence import found_for
 from engine.stages.revise.remarks import corrections
-from engine.stages.revise.versions import Standing
+from engine.stages.revise.versions import SavedReport
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
 from store.records.report import Frame
 
 
 def edited(
-    edits: Sequence[Edit], lines: Sequence[ReportLine], chosen: set[Place], old: Standing, dossier: Dossier
+    edits: Sequence[Edit], lines: Sequence[ReportLine], chosen: set[Place], old: SavedReport, dossier: Dossier
 ) -> tuple[list[Block], Dossier, Frame]:
     frame, by_place = old.report.frame, {line.statement.place: line for line in lines}
     editing = Editing(old.blocks, frame)

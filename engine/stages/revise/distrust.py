@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from engine.gates.verdicts import rule_on
-from engine.stages.revise.versions import Standing
+from engine.stages.revise.versions import SavedReport
 from engine.stages.rounds.merge import without_sources
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED
@@ -30,7 +30,7 @@ def with_sound_analysis(dossier: Dossier) -> Dossier:
     return replace(dossier, analysis=replace(analysis, conclusions=conclusions, contradictions=contradictions))
 
 
-def affected(old: Standing, dossier: Dossier, number: int) -> Iterator[Statement]:
+def affected(old: SavedReport, dossier: Dossier, number: int) -> Iterator[Statement]:
     """The statements that lose their support or their `[VERIFIED]` without this source."""
     frame = old.report.frame
     trusted, distrusted = rule_on(old.blocks, trusting(dossier, number), frame), rule_on(old.blocks, dossier, frame)

@@ -15,11 +15,11 @@ from engine.report.files import write_atomically
 from engine.report.inline import escape, one_line
 from engine.report.tree import Sentence, edit, walk
 from engine.retrieval import closest_passages
+from engine.stages.deliver import status_after, write_file
 from engine.stages.review.repair import as_saved, resting_on
 from engine.stages.review.rulings import identity, judge_and_mark, with_judgments
-from engine.stages.revise.versions import Standing, next_version, save_version
+from engine.stages.revise.versions import SavedReport, next_version, save_version
 from engine.stages.tools import Tools
-from engine.stages.write.deliver import status_after, write_file
 from store.database import transaction
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED, Note, Quote
@@ -78,7 +78,7 @@ def other_passages(dossier: Dossier, statement: Statement) -> list[Quote]:
     return [quote for quote in found if quote not in statement.quotes][:PASSAGES_OFFERED]
 
 
-async def mend(old: Standing, statement: Statement, change: Mending, tools: Tools) -> Report:
+async def mend(old: SavedReport, statement: Statement, change: Mending, tools: Tools) -> Report:
     """Saves a version with the change. It replaces the old file, unless the user has edited that."""
     db, place, frame = tools.journal.db, old.locate(statement).place, old.report.frame
     ruling = next(r for r in rule_on(old.blocks, old.dossier, frame) if r.statement.place == place)

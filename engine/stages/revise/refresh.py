@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine.gates.claims import shorten
 from engine.gates.verdicts import by_rules
 from engine.stages.revise.drift import drifts_of
-from engine.stages.revise.versions import finished_work, standing_work
+from engine.stages.revise.versions import finished_work, saved_report
 from engine.stages.tools import Tools
 from engine.text.evidence import Case
 from engine.text.passages import evidence_at
@@ -18,7 +18,7 @@ from store.runs import finish_step
 
 
 async def refresh(dossier: Dossier, tools: Tools) -> Dossier:
-    statements, sources = standing_work(*finished_work(tools.journal.db, dossier.run)).statements, dossier.sources
+    statements, sources = saved_report(*finished_work(tools.journal.db, dossier.run)).statements, dossier.sources
     cited = sorted({number for statement in statements for number in statement.citations if number in sources})
     pages = await tools.web.read_again([sources[number] for number in cited])
     affected = tuple(now for each in statements if (now := weighed_today(each, sources, pages)))

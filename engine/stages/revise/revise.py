@@ -13,8 +13,9 @@ from engine.gates.claims import shorten
 from engine.report.inline import one_line
 from engine.report.parse import parse
 from engine.report.tree import Block, Place, walk
-from engine.stages.brief.steering import without_forbidden_sources
+from engine.stages.deliver import write_file, write_requested_format
 from engine.stages.plan.plan import dated_today
+from engine.stages.plan.steering import without_forbidden_sources
 from engine.stages.review.gate import pass_gates
 from engine.stages.review.rulings import identity
 from engine.stages.revise.assembling import edited, with_gap_remark
@@ -22,10 +23,16 @@ from engine.stages.revise.defaults import Defaults
 from engine.stages.revise.evidence import as_of_today, found_for, offered, research
 from engine.stages.revise.remarks import changes_between, nothing_better, outcome_of
 from engine.stages.revise.targets import EMPTY_CELL, citing, dependents, lines_of, numbers_in
-from engine.stages.revise.versions import Standing, difference, finished_work, next_version, save_version, standing_work
+from engine.stages.revise.versions import (
+    SavedReport,
+    difference,
+    finished_work,
+    next_version,
+    save_version,
+    saved_report,
+)
 from engine.stages.rounds.rounds import announce_round
 from engine.stages.tools import Tools
-from engine.stages.write.deliver import write_file, write_wished_format
 from engine.text.keywords import topic_of
 from store.database import transaction
 from store.records.dossier import Dossier
@@ -39,7 +46,7 @@ async def revise(dossier: Dossier, tools: Tools) -> Dossier:
     db, run = tools.journal.db, dossier.run
     request = run.rework and run.rework.request
     assert isinstance(request, Revise)
-    old = standing_work(*finished_work(db, run))
+    old = saved_report(*finished_work(db, run))
     lines, dossier, chosen = await gather(request, old, tools)
     edits, dossier = await redraft(request, lines, chosen, old, dossier, tools.analyst)
     blocks, dossier, frame = edited(edits, lines, chosen, old, dossier)
@@ -60,10 +67,10 @@ async def revise(dossier: Dossier, tools: Tools) -> Dossier:
     return dossier
 
 
-def save_revision(report: Report, dossier: Dossier, old: Standing, outcome: str, tools: Tools) -> None:
+def save_revision(report: Report, dossier: Dossier, old: SavedReport, outcome: str, tools: Tools) -> None:
     db, run = tools.journal.db, dossier.run
     report = write_file(report, dossier, tools.emit)
-    write_wished_format(report, dossier, tools.emit)
+    write_requested_format(report, dossier, tools.emit)
     text, names = report.markdown.removeprefix(old.bom), (Path(old.report.path).name, Path(report.path).name)
     allowed = find_run(db, run.id).brief.allow_private_queries  # A yes for one revision is none for the next.
     with transaction(db):
@@ -76,12 +83,12 @@ def save_revision(report: Report, dossier: Dossier, old: Standing, outcome: str,
         finish_step(db, run.id, tools.journal.step)
 
 
-async def gather(request: Revise, old: Standing, tools: Tools) -> tuple[list[ReportLine], Dossier, set[Place]]:
+async def gather(request: Revise, old: SavedReport, tools: Tools) -> tuple[list[ReportLine], Dossier, set[Place]]:
     """Every line of the report as it stands today, the dossier with what was found, and the lines to work on."""
     dossier, lines, instruction = dated_today(old.dossier), lines_of(old), request.instruction
     if request.before:
         dossier = without_forbidden_sources(dossier)
-        lines = lines_of(Standing(dossier, old.report, old.text, old.blocks, old.bom))
+        lines = lines_of(SavedReport(dossier, old.report, old.text, old.blocks, old.bom))
     pointed = {old.locate(statement).text for statement in request.statements}
     chosen = citing(lines, numbers_in(instruction)) | {x.statement.place for x in lines if x.statement.text in pointed}
     if not lines or (request.statements and not chosen):
@@ -110,7 +117,12 @@ def needs_research(line: ReportLine, instruction: str) -> bool:
 
 
 async def redraft(
-    request: Revise, lines: Sequence[ReportLine], chosen: set[Place], old: Standing, dossier: Dossier, analyst: Analyst
+    request: Revise,
+    lines: Sequence[ReportLine],
+    chosen: set[Place],
+    old: SavedReport,
+    dossier: Dossier,
+    analyst: Analyst,
 ) -> tuple[list[Edit], Dossier]:
     own = [line for line in lines if line.statement.place in chosen]
     by_place = {line.statement.place: line for line in own}

@@ -8,7 +8,7 @@ from engine.analysts.editing import ReportLine
 from engine.errors import BadInput
 from engine.gates.statements import headers_of
 from engine.report.tree import Block, Place, walk
-from engine.stages.revise.versions import Standing
+from engine.stages.revise.versions import SavedReport
 from store.records.evidence import Quote
 from store.records.report import Statement
 
@@ -23,7 +23,7 @@ def numbers_in(instruction: str) -> set[int]:
     return {number for first, last in ranges for number in range(int(first), int(last or first) + 1)}
 
 
-def lines_of(old: Standing) -> list[ReportLine]:
+def lines_of(old: SavedReport) -> list[ReportLine]:
     """The prose, and what stands in for it: the line of a section that has none, and the dash of an empty cell."""
     section, sections = "", []
     for block in old.blocks:

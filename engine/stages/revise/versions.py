@@ -17,8 +17,8 @@ from engine.report.frame import Imprint, remove_frame
 from engine.report.frame_update import update_frame
 from engine.report.parse import parse
 from engine.report.tree import Block
+from engine.stages.deliver import announce
 from engine.stages.tools import Emit
-from engine.stages.write.deliver import announce
 from engine.stages.write.write import with_draft
 from store.database import Database, transaction
 from store.dossiers import load_dossier, save_dossier
@@ -47,7 +47,7 @@ def researched(db: Database, run: Run) -> Run:
 
 
 @dataclass(frozen=True)
-class Standing:
+class SavedReport:
     """A run's newest report as its file now has it, with the user's edits."""
 
     dossier: Dossier
@@ -71,14 +71,14 @@ class Standing:
         raise BadInput("That statement is no longer in the report. Open the report again.")
 
 
-def standing_work(dossier: Dossier, report: Report) -> Standing:
+def saved_report(dossier: Dossier, report: Report) -> SavedReport:
     text, path = saved_text(dossier, report).removeprefix(BOM), Path(report.path)
     has_bom = path.is_file() and path.read_bytes().startswith(BOM.encode())
-    return Standing(dossier, report, text, parse(text), BOM * has_bom)
+    return SavedReport(dossier, report, text, parse(text), BOM * has_bom)
 
 
 def next_version(
-    db: Database, blocks: Sequence[Block], dossier: Dossier, old: Standing, change: str, frame: Frame
+    db: Database, blocks: Sequence[Block], dossier: Dossier, old: SavedReport, change: str, frame: Frame
 ) -> tuple[Report, Dossier]:
     """The report that `blocks`, which still have their frame, make, and the dossier with them as its draft."""
     run = dossier.run

@@ -13,8 +13,8 @@ from engine.search.base import Hit
 from engine.stages.brief.brief import WEB_ADDRESS
 from engine.stages.rounds.merge import add_sources
 from engine.stages.rounds.tiers import tier_of
-from engine.stages.rounds.web import Document, forbids
 from engine.stages.tools import Tools
+from engine.stages.web import ReadPage, forbids
 from store.records.dossier import Dossier
 from store.records.events import FolderIndexed, Notice, PageRead, PageSkipped
 from store.records.evidence import CUT_TO_FIT, Note, Source
@@ -75,7 +75,7 @@ async def index_folders(dossier: Dossier, tools: Tools) -> Dossier:
     return replace(dossier, folders=tuple(surveys.values()))
 
 
-def admit(document: Document, hit: Hit, dossier: Dossier, tools: Tools) -> Source:
+def admit(document: ReadPage, hit: Hit, dossier: Dossier, tools: Tools) -> Source:
     page = document.page
     tier, note = tier_of(page, dossier.plan, own=hit.own, paper=hit.paper)
     if reason := forbids(dossier.run.brief, page, own=hit.own, tier=tier):

@@ -16,8 +16,8 @@ from engine.stages.rounds.own_sources import admit
 from engine.stages.rounds.privacy import Privacy
 from engine.stages.rounds.queries import gist, reworded
 from engine.stages.rounds.triage import choose, triage
-from engine.stages.rounds.web import is_excluded
 from engine.stages.tools import Tools
+from engine.stages.web import is_excluded
 from engine.text.facets import claims_for
 from store.records.dossier import Dossier
 from store.records.events import ClaimsFound, PageSkipped, SearchEnded, SearchStarted
@@ -31,7 +31,7 @@ PAGES_AGAIN = 2
 
 
 @dataclass(slots=True)
-class Findings:
+class SectionFindings:
     section: Section
     searches: list[Search] = field(default_factory=list)
     skipped: list[Skip] = field(default_factory=list)
@@ -41,7 +41,7 @@ class Findings:
 
 async def research_section(
     dossier: Dossier, section: Section, queries: Sequence[Query], privacy: Privacy, tools: Tools
-) -> Findings:
+) -> SectionFindings:
     """Searches, reads and picks evidence for one section. This is all that a round knows of how that is done."""
     return await Researcher(dossier, section, tools, privacy).research(queries)
 
@@ -52,7 +52,7 @@ class Researcher:
     def __init__(self, dossier: Dossier, section: Section, tools: Tools, privacy: Privacy) -> None:
         self.dossier, self.plan, self.tools, self.privacy = dossier, dossier.plan, tools, privacy
         self.round = len(dossier.rounds) + 1
-        self.findings = Findings(section)
+        self.findings = SectionFindings(section)
         self.stored = {canonical(source.page.url): source for source in dossier.sources.values()}
         recent = dossier.rounds[dossier.agenda.first_round - 1 :]
         numbers = {number for past in recent for number in past.read_for.get(section.id, ())}
@@ -60,7 +60,7 @@ class Researcher:
         self.found_again: dict[Query, list[Source | None]] = {}  # A query's best result, if the section has read it.
         self.seen |= {canonical(skip.url) for past in recent for skip in past.skipped}
 
-    async def research(self, queries: Sequence[Query]) -> Findings:
+    async def research(self, queries: Sequence[Query]) -> SectionFindings:
         findings = self.findings
         candidates = await self.search_all(queries)
         self.take_named_files(queries, again=not any(hits for _, hits in candidates))

@@ -1,4 +1,4 @@
-"""A round: one researcher for each open section, all at once, then reflection."""
+"""A round's research: one researcher for each open section, all at once."""
 
 import asyncio
 from collections import Counter
@@ -7,12 +7,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.stages.brief.asking import NeedsUser
-from engine.stages.reflect.reflect import reflect
 from engine.stages.rounds.merge import add_claims, add_sources
 from engine.stages.rounds.own_sources import take_in_own_sources
 from engine.stages.rounds.privacy import Privacy
-from engine.stages.rounds.queries import queries_for_round
-from engine.stages.rounds.researcher import Findings, research_section
+from engine.stages.rounds.researcher import SectionFindings, research_section
 from engine.stages.tools import Tools
 from store.records.brief import Question
 from store.records.dossier import Dossier
@@ -21,13 +19,6 @@ from store.records.evidence import Note
 from store.records.plan import Query
 from store.records.rounds import Round
 from store.records.run import Waiting
-
-
-async def run_round(dossier: Dossier, tools: Tools) -> Dossier:
-    dossier = await gather_evidence(dossier, queries_for_round(dossier), tools)
-    dossier = await reflect(dossier, tools.analyst)
-    announce_round(dossier, tools)
-    return dossier
 
 
 async def gather_evidence(dossier: Dossier, queries: Sequence[Query], tools: Tools, told: str = "") -> Dossier:
@@ -67,7 +58,7 @@ def ask_about_private_queries(queries: Sequence[Query], privacy: Privacy, provid
         raise NeedsUser(Waiting("queries", tuple(questions.values()), tuple(questions)))
 
 
-def add_findings(dossier: Dossier, findings: Findings) -> tuple[Dossier, tuple[int, ...]]:
+def add_findings(dossier: Dossier, findings: SectionFindings) -> tuple[Dossier, tuple[int, ...]]:
     reading, section = findings.reading, findings.section.id
     rated = (
         replace(source, tier=reading.tiers[n][0], note=reading.tiers[n][1]) if n in reading.tiers else source

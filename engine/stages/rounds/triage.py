@@ -36,7 +36,7 @@ def triage(hits: Sequence[Hit], query: Query, plan: Plan) -> list[Hit]:
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class ScoredHit:
     hit: Hit
     address: str
     site: str | None
@@ -53,11 +53,11 @@ def choose(searches: Sequence[tuple[Query, Sequence[Hit]]], plan: Plan) -> list[
         option = named[0] if len(named) == 1 else ""
         for hit, score in zip(hits, _scores(hits, query, plan), strict=True):
             score *= 1 if _falls_to(hit, query, plan) else ANOTHERS_TURN
-            waiting.append(Candidate(hit, canonical(hit.url), publisher(hit.url), query, option, score))
+            waiting.append(ScoredHit(hit, canonical(hit.url), publisher(hit.url), query, option, score))
     found_by = Counter(candidate.address for candidate in waiting)
     turns: Counter[object] = Counter()
 
-    def claim_to_be_next(each: Candidate) -> tuple[bool, bool, float]:
+    def claim_to_be_next(each: ScoredHit) -> tuple[bool, bool, float]:
         score = each.score + FOUND_AGAIN * min(found_by[each.address], 3)
         score *= SAME_QUERY ** turns[each.query] * SAME_PUBLISHER ** min(turns[each.site], 3)
         return each.hit.own, bool(each.option) and not turns["option", each.option], score

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from engine.playbooks.checkers import CHECKERS
-from engine.playbooks.pen import Pen, resolved
+from engine.playbooks.exhibit_writer import ExhibitWriter, resolved
 from engine.playbooks.playbook import Exhibit, Playbook
 from engine.playbooks.shapes import Fact, Inference, Verdict, found_in
 from engine.playbooks.workings import Task, playbooks_of, result_at, results_of
@@ -28,11 +28,11 @@ def exhibits_of(dossier: Dossier) -> Iterator[tuple[str, Exhibit, Playbook]]:
 
 def with_drawn_on(dossier: Dossier) -> Dossier:
     """The inferences that a written section draws on must be in the analysis, for its writer to cite."""
-    pen = Pen(dossier)
+    writer = ExhibitWriter(dossier)
     for _, exhibit, playbook in exhibits_of(dossier):
         for each in found_in(tuple(result_at(path, playbook, dossier) for path in exhibit.draws_on), Inference):
-            pen.cell(each)
-    return pen.dossier
+            writer.cell(each)
+    return writer.dossier
 
 
 def assignment_for(title: str, dossier: Dossier) -> tuple[Dossier, Part] | None:
@@ -58,25 +58,25 @@ def assignment_for(title: str, dossier: Dossier) -> tuple[Dossier, Part] | None:
 
 def with_exhibits(body: list[Block], dossier: Dossier) -> tuple[list[Block], Dossier]:
     """What each section shows goes after its prose, if it has any."""
-    pen, explained = Pen(dossier), False
+    writer, explained = ExhibitWriter(dossier), False
     for title, exhibit, playbook in exhibits_of(dossier):
-        blocks = [block for path in exhibit.shows for block in shown(path, playbook, pen)]
+        blocks = [block for path in exhibit.shows for block in shown(path, playbook, writer)]
         if not explained and any(NOTE_MARK in block.text for block in blocks):
-            blocks, explained = [paragraph(pen.said("own_notes")), *blocks], True
+            blocks, explained = [paragraph(writer.said("own_notes")), *blocks], True
         end = section_span(body, heading(2, title).text).stop
-        body = [*body[:end], *pen.sign(title, blocks), *body[end:]]
-    return body, pen.dossier
+        body = [*body[:end], *writer.sign(title, blocks), *body[end:]]
+    return body, writer.dossier
 
 
-def shown(path: str, playbook: Playbook, pen: Pen) -> list[Block]:
+def shown(path: str, playbook: Playbook, writer: ExhibitWriter) -> list[Block]:
     name, _, part = path.partition(".")
     step = playbook.step(name)
-    if (result := Task(playbook, step).result(pen.dossier)) is None:
+    if (result := Task(playbook, step).result(writer.dossier)) is None:
         return []
     if not step.checker:
-        return pen.blocks(getattr(result, part) if part else result)
+        return writer.blocks(getattr(result, part) if part else result)
     parts = CHECKERS[step.checker].parts
-    return [block for each in ([part] if part else parts) for block in parts[each](result, pen)]
+    return [block for each in ([part] if part else parts) for block in parts[each](result, writer)]
 
 
 def has_side_files(dossier: Dossier) -> bool:

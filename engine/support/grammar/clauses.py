@@ -45,7 +45,7 @@ def opens_clause(tokens: list[Token], at: int, language: Language, *, has_verb: 
     return any(token.kind in ("pronoun", "negation") for token in ahead[:1]) or any(map(is_verb, ahead[:-1]))
 
 
-class Walk:
+class ClauseWalk:
     """Goes through a sentence's tokens, and notes on each where it stands."""
 
     def __init__(self, language: Language) -> None:

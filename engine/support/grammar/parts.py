@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from engine.support.grammar.endings import is_verb
-from engine.support.grammar.sentences import Sentence
+from engine.support.grammar.sentences import ParsedSentence
 from engine.support.grammar.tokens import Token
 
 LONGEST_SUBJECT = 4
@@ -12,14 +12,14 @@ SHORTEST_PART = 2  # Words. A shorter clause stays with its neighbour.
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class ClausePart:
     words: tuple[Token, ...]
     cues: tuple[Token, ...]
     subject: tuple[Token, ...]
-    sentence: Sentence
+    sentence: ParsedSentence
 
 
-def parts_of(sentence: Sentence) -> list[Part]:
+def parts_of(sentence: ParsedSentence) -> list[ClausePart]:
     """A clause that leaves out its subject gets that of the one before, so that no other can slip in."""
     groups: list[list[Token]] = []
     for _, clause in groupby(sentence.words, key=lambda word: word.clause):
@@ -29,7 +29,7 @@ def parts_of(sentence: Sentence) -> list[Part]:
             groups.append(list(clause))
     cues = {clause: list(found) for clause, found in groupby(sentence.cues, key=lambda cue: cue.clause)}
     setting = opening_phrase(groups[0], sentence) if groups else []
-    parts: list[Part] = []
+    parts: list[ClausePart] = []
     for number, words in enumerate(groups):
         last = groups[number + 1][0].clause if number + 1 < len(groups) else max([words[-1].clause, *cues]) + 1
         own = [cue for clause in range(words[0].clause if number else 0, last) for cue in cues.get(clause, ())]
@@ -40,11 +40,11 @@ def parts_of(sentence: Sentence) -> list[Part]:
         else:
             subject = list(parts[-1].subject)
             words = setting + subject + words
-        parts.append(Part(tuple(words), tuple(own), tuple(subject), sentence))
+        parts.append(ClausePart(tuple(words), tuple(own), tuple(subject), sentence))
     return parts
 
 
-def opening_phrase(words: list[Token], sentence: Sentence) -> list[Token]:
+def opening_phrase(words: list[Token], sentence: ParsedSentence) -> list[Token]:
     """As "In WAL mode," which holds for every clause after it."""
     first = list(takewhile(lambda word: word.segment == words[0].segment, words))
     fronted = words[0].role and len(first) < len(words) and sentence.language != "ja"
@@ -55,7 +55,7 @@ def opening_phrase(words: list[Token], sentence: Sentence) -> list[Token]:
     )
 
 
-def subject_of(words: list[Token], sentence: Sentence) -> list[Token]:
+def subject_of(words: list[Token], sentence: ParsedSentence) -> list[Token]:
     if sentence.language == "ja":
         ends = [at for at, word in enumerate(words[: 3 * LONGEST_SUBJECT]) if word.role == "subject"]
         return [words[at] for at in ends if at - ends[0] == ends.index(at)]
@@ -78,7 +78,7 @@ def subject_of(words: list[Token], sentence: Sentence) -> list[Token]:
     return subject if len(subject) < len(words) else subject[:1]
 
 
-def comes_before_verb(word: Token, sentence: Sentence) -> bool:
+def comes_before_verb(word: Token, sentence: ParsedSentence) -> bool:
     """Then a word that ends in "s" is a plural: "database systems can"."""
     following = sentence.words[word.at + 1 : word.at + 2]
     modal = any(cue.at == word.at + 1 and cue.segment == word.segment and is_verb(cue) for cue in sentence.cues)
@@ -87,7 +87,7 @@ def comes_before_verb(word: Token, sentence: Sentence) -> bool:
     )
 
 
-def has_subject(words: list[Token], sentence: Sentence) -> bool:
+def has_subject(words: list[Token], sentence: ParsedSentence) -> bool:
     first = words[0]
     if sentence.row or sentence.openers[first.segment] == "relative":
         return not sentence.row

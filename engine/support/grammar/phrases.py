@@ -4,7 +4,7 @@ import re
 
 from engine.support.figures.figure import Figure
 from engine.support.grammar.endings import is_participle, is_verb
-from engine.support.grammar.sentences import Sentence
+from engine.support.grammar.sentences import ParsedSentence
 from engine.support.grammar.tokens import Token
 from engine.support.lexicon import lexicon
 
@@ -12,7 +12,7 @@ BEING = ("is", "are", "am", "was", "were")
 SUPERLATIVE = re.compile(r"[a-z]{2,}[^rtu]est|(?:fast|great|lat|near|short|light|hott|smart)est")
 
 
-def is_superlative(word: Token, sentence: Sentence) -> bool:
+def is_superlative(word: Token, sentence: ParsedSentence) -> bool:
     adverb = word.lead == "auxiliary"  # "Was first given".
     ranks = word.key in lexicon(sentence.language).groups["superlatives"] or bool(SUPERLATIVE.fullmatch(word.text))
     return ranks and not word.name and not adverb
@@ -23,7 +23,7 @@ def continues(word: Token, following: Token) -> bool:
     return not following.lead and following.role == word.role and following.segment == word.segment
 
 
-def phrase_of(word: Token, sentence: Sentence) -> list[Token]:
+def phrase_of(word: Token, sentence: ParsedSentence) -> list[Token]:
     """The noun phrase around a word. A participle ends it, unless a noun follows that."""
     words, first, last = sentence.words, word.at, word.at + 1
 
@@ -43,7 +43,7 @@ def phrase_of(word: Token, sentence: Sentence) -> list[Token]:
     return list(words[first:last])
 
 
-def spelled_out(word: Token, sentence: Sentence) -> str:
+def spelled_out(word: Token, sentence: ParsedSentence) -> str:
     """The whole word or name that a token is a piece of."""
     words, first, last = sentence.words, word.at, word.at + 1
 
@@ -65,7 +65,7 @@ def is_measure(word: Token) -> bool:
     return isinstance(word.value, Figure) and not word.value.year and (word.value.ordinal or not word.value.casual)
 
 
-def listed_role(word: Token, sentence: Sentence) -> str:
+def listed_role(word: Token, sentence: ParsedSentence) -> str:
     """A name in a list has the preposition of the list: "by Lind, Berg and Moss"."""
     at = word.at
     while at and not sentence.words[at].role and all(each.name for each in sentence.words[at - 1 : at + 1]):

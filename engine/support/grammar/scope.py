@@ -1,12 +1,12 @@
 """Which words a negation or hedge bears on."""
 
-from engine.support.grammar.sentences import Sentence
+from engine.support.grammar.sentences import ParsedSentence
 from engine.support.grammar.tokens import Token
 
 OPENING_CONTRASTS = ("unlike", "instead of", "rather than")
 
 
-def scope(cue: Token, sentence: Sentence) -> list[Token]:
+def scope(cue: Token, sentence: ParsedSentence) -> list[Token]:
     """The words that a negation or hedge bears on, the nearest first."""
     words = sentence.words
     if sentence.row and not any(word.clause == cue.clause for word in words[cue.at : cue.at + 1]):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from engine.support.grammar.clauses import JOINERS, LONGEST_SENTENCE, LOOKAHEAD, Walk, opens_clause
+from engine.support.grammar.clauses import JOINERS, LONGEST_SENTENCE, LOOKAHEAD, ClauseWalk, opens_clause
 from engine.support.grammar.endings import is_verb
 from engine.support.grammar.scanning import scan
 from engine.support.grammar.tokens import Token
@@ -23,7 +23,7 @@ LONGEST_CELL = 20  # In words. A row with more in a cell is read as prose.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Sentence:
+class ParsedSentence:
     words: tuple[Token, ...]  # Words and figures. `at` is the index here.
     cues: tuple[Token, ...]  # Negations, hedges, conditions and stresses. `at` is the index of the next word.
     openers: dict[int, str]  # What began each segment.
@@ -39,7 +39,7 @@ class Sentence:
 
 
 @lru_cache(maxsize=4096)
-def read(text: str) -> tuple[Sentence, ...]:
+def read(text: str) -> tuple[ParsedSentence, ...]:
     language = language_of(text)
     if " | " in text and all(cell.count(" ") < LONGEST_CELL for cell in re.split("[|\n]", text)):
         return tuple(arrange(plain(line), language, row=True) for line in text.splitlines())
@@ -67,8 +67,8 @@ def governs_nothing(following: list[Token]) -> bool:
     return all(token.kind in ("role", "condition", "break") or token.key in (",", ";", "|", ")") for token in following)
 
 
-def arrange(text: str, language: Language, *, row: bool) -> Sentence:
-    tokens, walk = scan(text, language), Walk(language)
+def arrange(text: str, language: Language, *, row: bool) -> ParsedSentence:
+    tokens, walk = scan(text, language), ClauseWalk(language)
     for at, token in enumerate(tokens):
         if token.key in AMBIGUOUS:
             reread(tokens, at, language)
@@ -88,7 +88,7 @@ def arrange(text: str, language: Language, *, row: bool) -> Sentence:
             walk.has_verb = is_verb(token)
     refers_back = any(token.kind == "pronoun" or token.key in POINTERS for token in tokens[:LOOKAHEAD])
     people = PEOPLE.intersection([token.key for token in tokens if token.kind == "pronoun"])
-    return Sentence(tuple(walk.words), tuple(walk.cues), walk.openers, language, row, text, refers_back, people)
+    return ParsedSentence(tuple(walk.words), tuple(walk.cues), walk.openers, language, row, text, refers_back, people)
 
 
 def words_of(text: str) -> list[Token]:

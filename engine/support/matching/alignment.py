@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 
 from engine.support.figures.fit import Fit, fit
-from engine.support.grammar.parts import Part
+from engine.support.grammar.parts import ClausePart
 from engine.support.grammar.phrases import continues
-from engine.support.grammar.sentences import Sentence
+from engine.support.grammar.sentences import ParsedSentence
 from engine.support.grammar.tokens import Token
 from engine.support.lexicon import lexicon
 from engine.support.matching.kinship import kin_of
@@ -18,7 +18,7 @@ MOST_CHOICES = 8  # Partners tried for one word.
 Link = tuple[int, int]  # The place of a word in the statement's part, and of a possible partner in the sentence.
 
 
-def align(part: Part, sentence: Sentence, source: Quoted) -> Match:
+def align(part: ClausePart, sentence: ParsedSentence, source: Quoted) -> Match:
     ranked = ranked_links(part, sentence)
     chosen: dict[int, int] = {}
     taken: set[int] = set()
@@ -36,7 +36,7 @@ def align(part: Part, sentence: Sentence, source: Quoted) -> Match:
     return Match(part, sentence, source, pairs, with_classifiers(set(pairs.values()), sentence), missing)
 
 
-def ranked_links(part: Part, sentence: Sentence) -> list[Link]:
+def ranked_links(part: ClausePart, sentence: ParsedSentence) -> list[Link]:
     """Longest runs first; of equal ones, those in the clause and segment that share most with the statement."""
     choices = choices_for(part, sentence)
     runs = run_lengths(choices)
@@ -70,7 +70,7 @@ def run_lengths(choices: list[list[Token]]) -> dict[Link, int]:
     return runs
 
 
-def may_repeat(link: Link, chosen: dict[int, int], part: Part, length: int) -> bool:
+def may_repeat(link: Link, chosen: dict[int, int], part: ClausePart, length: int) -> bool:
     """A statement may say twice what its quote says once, but not in the place of another word."""
     at, place = link
     mentions = (at, *(other for other in chosen if chosen[other] == place))
@@ -80,7 +80,7 @@ def may_repeat(link: Link, chosen: dict[int, int], part: Part, length: int) -> b
     return not any(0 <= slot < length and slot not in chosen.values() for slot in slots)
 
 
-def with_classifiers(used: set[Token], sentence: Sentence) -> frozenset[Token]:
+def with_classifiers(used: set[Token], sentence: ParsedSentence) -> frozenset[Token]:
     """ "A deadlock situation" is a deadlock, and "the VACUUM command" is VACUUM."""
     classifiers = lexicon(sentence.language).groups["classifiers"]
     following = ((word, other) for word in used for other in sentence.words[word.at + 1 : word.at + 2])
@@ -89,7 +89,7 @@ def with_classifiers(used: set[Token], sentence: Sentence) -> frozenset[Token]:
     )
 
 
-def choices_for(part: Part, sentence: Sentence) -> list[list[Token]]:
+def choices_for(part: ClausePart, sentence: ParsedSentence) -> list[list[Token]]:
     by_key: dict[str, list[Token]] = defaultdict(list)
     for other in sentence.words:
         by_key["" if other.value else other.key].append(other)
@@ -102,7 +102,7 @@ def choices_for(part: Part, sentence: Sentence) -> list[list[Token]]:
     ]
 
 
-def is_fragment(part: Part, sentence: Sentence, link: Link) -> bool:
+def is_fragment(part: ClausePart, sentence: ParsedSentence, link: Link) -> bool:
     """One character of a longer word on both sides: the 京 of 東京 is not that of 京都."""
     word, other = part.words[link[0]], sentence.words[link[1]]
     return len(word.text) == 1 and all(

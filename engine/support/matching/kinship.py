@@ -3,12 +3,12 @@
 from engine.support.figures.figure import Figure
 from engine.support.figures.units import CURRENCIES
 from engine.support.grammar.phrases import BEING, continues, is_measure, is_superlative, phrase_of
-from engine.support.grammar.sentences import Sentence
+from engine.support.grammar.sentences import ParsedSentence
 from engine.support.grammar.tokens import Token
 from engine.support.lexicon import lexicon
 
 
-def kin_of(word: Token, said: Sentence, quoted: Sentence) -> list[Token]:
+def kin_of(word: Token, said: ParsedSentence, quoted: ParsedSentence) -> list[Token]:
     known = lexicon(said.language)
     found = []
     for other in quoted.words if word.key in known.kin else ():
@@ -18,7 +18,7 @@ def kin_of(word: Token, said: Sentence, quoted: Sentence) -> list[Token]:
     return found
 
 
-def is_broader(word: Token, said: Sentence, other: Token, quoted: Sentence) -> bool:
+def is_broader(word: Token, said: ParsedSentence, other: Token, quoted: ParsedSentence) -> bool:
     """A dog is an animal. But what holds of dogs, of no dog or of the largest need not hold of animals."""
     if word.name or other.name or generalises(said, word) or generalises(quoted, other):
         return False
@@ -39,7 +39,7 @@ def is_broader(word: Token, said: Sentence, other: Token, quoted: Sentence) -> b
     )
 
 
-def generalises(sentence: Sentence, word: Token) -> bool:
+def generalises(sentence: ParsedSentence, word: Token) -> bool:
     directions = lexicon(sentence.language).groups["directions"]
     return any(
         (cue.at <= word.at or sentence.language != "en") and cue.key not in ("many", "about to")
@@ -51,12 +51,12 @@ def generalises(sentence: Sentence, word: Token) -> bool:
     )
 
 
-def is_piece(word: Token, sentence: Sentence) -> bool:
+def is_piece(word: Token, sentence: ParsedSentence) -> bool:
     """The 象 of 対象 is no elephant."""
     return word.glued or any(following.glued for following in sentence.words[word.at + 1 : word.at + 2])
 
 
-def is_complement(word: Token, sentence: Sentence) -> bool:
+def is_complement(word: Token, sentence: ParsedSentence) -> bool:
     """It says what the subject is. "A novel approach" is no novel, nor is "a film about a novel"."""
     phrase = phrase_of(word, sentence)
     before = sentence.words[max(0, phrase[0].at - 1)]
@@ -64,7 +64,7 @@ def is_complement(word: Token, sentence: Sentence) -> bool:
     return opens and not word.role and (phrase[-1] is word or phrase[phrase.index(word) + 1].name)
 
 
-def is_origin(word: Token, said: Sentence, other: Token, quoted: Sentence) -> bool:
+def is_origin(word: Token, said: ParsedSentence, other: Token, quoted: ParsedSentence) -> bool:
     """ "An Italian firm" is "a firm from Italy", and no firm in it or film about it."""
     people = lexicon("en").groups["peoples"]
     sides = sorted(((word, said), (other, quoted)), key=lambda side: side[0].key in people)
@@ -77,7 +77,7 @@ def is_origin(word: Token, said: Sentence, other: Token, quoted: Sentence) -> bo
     return described and not two_readings and place.role == "from" and phrase_of(place, where) == [place]
 
 
-def is_doer(word: Token, said: Sentence, other: Token, quoted: Sentence) -> bool:
+def is_doer(word: Token, said: ParsedSentence, other: Token, quoted: ParsedSentence) -> bool:
     """ "Berg is the author of Tides" is "Berg wrote Tides" and "Tides was written by Berg"."""
     sides = sorted(((word, said), (other, quoted)), key=lambda side: side[0].key in lexicon("en").groups["doers"])
     (verb, acting), (noun, naming) = sides
@@ -94,7 +94,7 @@ def is_doer(word: Token, said: Sentence, other: Token, quoted: Sentence) -> bool
     return any(each.key == holder.key for each in doers) and any(each.key == thing.key for each in things)
 
 
-def is_sum(word: Token, said: Sentence, other: Token, quoted: Sentence) -> bool:
+def is_sum(word: Token, said: ParsedSentence, other: Token, quoted: ParsedSentence) -> bool:
     return any(isinstance(each.value, Figure) and each.value.unit in CURRENCIES.values() for each in said.words)
 
 

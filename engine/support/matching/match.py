@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.support.grammar.parts import Part
-from engine.support.grammar.sentences import Sentence
+from engine.support.grammar.parts import ClausePart
+from engine.support.grammar.sentences import ParsedSentence
 from engine.support.grammar.tokens import Token
 from engine.support.lexicon import Lexicon, lexicon
 from engine.support.matching.quotes import Quoted
@@ -11,8 +11,8 @@ from engine.support.matching.quotes import Quoted
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    part: Part
-    sentence: Sentence
+    part: ClausePart
+    sentence: ParsedSentence
     source: Quoted
     pairs: dict[Token, Token]  # From the statement's word to the quote's, in the statement's order.
     used: frozenset[Token]  # The quote's words that have a partner.

@@ -8,7 +8,7 @@ from heapq import nlargest
 from itertools import chain
 
 from engine.support.figures.fit import Fit, fit
-from engine.support.grammar.sentences import Sentence, read
+from engine.support.grammar.sentences import ParsedSentence, read
 from engine.support.grammar.tokens import Token
 from engine.support.lexicon import Language
 from engine.text.evidence import Evidence
@@ -24,8 +24,8 @@ MOST_SENTENCES = 20
 class Stock:
     """The words and figures of some sentences."""
 
-    sentences: tuple[Sentence, ...]
-    places: dict[str, list[tuple[Sentence, Token]]]
+    sentences: tuple[ParsedSentence, ...]
+    places: dict[str, list[tuple[ParsedSentence, Token]]]
     figures: tuple[Token, ...]
 
     def __contains__(self, token: Token) -> bool:
@@ -42,9 +42,9 @@ class Stock:
                     break
         return best
 
-    def closest(self, words: tuple[Token, ...], count: int) -> list[Sentence]:
+    def closest(self, words: tuple[Token, ...], count: int) -> list[ParsedSentence]:
         """A word counts for less, the more sentences have it."""
-        shared: dict[Sentence, float] = defaultdict(float)
+        shared: dict[ParsedSentence, float] = defaultdict(float)
         for key in dict.fromkeys(word.key for word in words):
             having = dict.fromkeys(sentence for sentence, _ in self.places.get(key, ()))
             for sentence in having:
@@ -52,8 +52,8 @@ class Stock:
         return nlargest(count, shared, key=shared.__getitem__) or list(self.sentences[:1])
 
 
-def stock(sentences: tuple[Sentence, ...]) -> Stock:
-    places: dict[str, list[tuple[Sentence, Token]]] = {}
+def stock(sentences: tuple[ParsedSentence, ...]) -> Stock:
+    places: dict[str, list[tuple[ParsedSentence, Token]]] = {}
     for sentence in sentences:
         for word in sentence.words:
             if (found := places.get(word.key)) is None:
@@ -90,11 +90,11 @@ def stocks_of(sources: Sequence[Quoted]) -> list[Stock]:
     return [part for source in sources for part in (source.quote, source.before, source.frame)]
 
 
-def sentences_of(stocks: Sequence[Stock]) -> list[Sentence]:
+def sentences_of(stocks: Sequence[Stock]) -> list[ParsedSentence]:
     return [sentence for found in stocks for sentence in found.sentences[:MOST_SENTENCES] if not sentence.too_long]
 
 
-def opens_list(line: Sentence, item: Sentence) -> bool:
+def opens_list(line: ParsedSentence, item: ParsedSentence) -> bool:
     """An item means little without such a line: "SQLite does not support:". "Or perhaps:" says nothing of it."""
     telling = bool(line.words) or any(cue.kind == "negation" for cue in line.cues)
     return telling and line.text.endswith(":") and not item.row and line.language == item.language

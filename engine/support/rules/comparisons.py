@@ -9,7 +9,7 @@ from engine.support.faults import unsupported
 from engine.support.figures.figure import Figure
 from engine.support.figures.units import CURRENCIES
 from engine.support.grammar.parts import parts_of
-from engine.support.grammar.sentences import Sentence, words_of
+from engine.support.grammar.sentences import ParsedSentence, words_of
 from engine.support.grammar.tokens import Token
 from engine.support.lexicon import Lexicon, lexicon, listed
 from engine.support.matching.quotes import MOST_SENTENCES, Quoted
@@ -22,7 +22,7 @@ Measure = tuple[Decimal, str]  # An amount, and how it was written.
 Kind = tuple[str, frozenset[str]]  # Its unit and period: dollars a month compare only with dollars a month.
 
 
-def false_comparisons(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Support]:
+def false_comparisons(sentence: ParsedSentence, sources: Sequence[Quoted]) -> Iterator[Support]:
     if any(cue.kind == "negation" for cue in sentence.cues):
         return
     for sign, direction in ((1, "greater"), (-1, "smaller")):

@@ -5,7 +5,7 @@ from itertools import takewhile
 from engine.support.grammar.endings import is_verb
 from engine.support.grammar.parts import opening_phrase
 from engine.support.grammar.phrases import continues, phrase_of, spelled_out
-from engine.support.grammar.sentences import Sentence
+from engine.support.grammar.sentences import ParsedSentence
 from engine.support.grammar.tokens import Token
 from engine.support.matching.match import Match
 from engine.support.matching.quotes import stocks_of
@@ -74,7 +74,7 @@ def stands_before(word: Token, match: Match) -> bool:
     return any(other.key == word.key for other in opening) and not (opening[0].name and opening[0].key not in said)
 
 
-def goes_on(line: Sentence, later: Sentence) -> bool:
+def goes_on(line: ParsedSentence, later: ParsedSentence) -> bool:
     """It opens with the same "he" or "she", and brings in nobody else."""
     same = opens_with_pronoun(line) and bool(line.people) and line.people == later.people
     return same and all(word.role == "in" or not (word.name or word.lead == "article") for word in line.words)
@@ -90,7 +90,7 @@ def completes_a_name(word: Token, match: Match) -> bool:
     return {name.partition(" ")[0] for name in names} == {word.text, surname.text}
 
 
-def opens_with_pronoun(sentence: Sentence) -> bool:
+def opens_with_pronoun(sentence: ParsedSentence) -> bool:
     return sentence.text.startswith(("He ", "She ", "It "))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from engine.support.faults import disagreement, unclear, unsupported
 from engine.support.figures.numerals import DIGIT
 from engine.support.grammar.phrases import spelled_out
-from engine.support.grammar.sentences import Sentence
+from engine.support.grammar.sentences import ParsedSentence
 from engine.support.grammar.tokens import Token
 from engine.support.lexicon import lexicon
 from engine.support.matching.match import Match
@@ -54,7 +54,7 @@ def could_be_one_name(one: str, other: str) -> bool:
     return abbreviates or derives or short in "".join(word[0] for word in long.split())
 
 
-def translated_name_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Support]:
+def translated_name_faults(sentence: ParsedSentence, sources: Sequence[Quoted]) -> Iterator[Support]:
     """Latin names survive translation into Japanese or Chinese."""
     absent = [word for word in sentence.words if word.name and not any(word in source for source in sources)]
     if not absent:

@@ -7,7 +7,7 @@ from engine.support.figures.figure import Figure
 from engine.support.grammar.endings import is_verb
 from engine.support.grammar.phrases import continues, spelled_out
 from engine.support.grammar.scope import negations, scope
-from engine.support.grammar.sentences import Sentence
+from engine.support.grammar.sentences import ParsedSentence
 from engine.support.grammar.tokens import Token
 from engine.support.matching.match import Match
 from engine.support.matching.stance import opposites, quoted_negations
@@ -51,7 +51,7 @@ def negation_faults(match: Match) -> Iterator[Support]:
             yield unclear(f"the quote denies it only of “{spelled_out(dropped, match.sentence)}”")
 
 
-def verb_before(cue: Token, sentence: Sentence) -> list[Token]:
+def verb_before(cue: Token, sentence: ParsedSentence) -> list[Token]:
     """What "needs no server" does not need one. The reverse is unsafe: "did not confirm", "confirmed no"."""
     verb, thing = sentence.words[max(0, cue.at - 1) : cue.at], sentence.words[cue.at : cue.at + 1]
     return list(verb) if verb and thing and is_verb(verb[0]) and continues(verb[0], thing[0]) else []

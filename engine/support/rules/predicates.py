@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.support.faults import unclear
 from engine.support.grammar.endings import is_adverb, is_participle, is_verb
 from engine.support.grammar.phrases import BEING, phrase_of, spelled_out
-from engine.support.grammar.sentences import Sentence
+from engine.support.grammar.sentences import ParsedSentence
 from engine.support.grammar.tokens import Token
 from engine.support.matching.match import Match
 from engine.support.rules.arguments import argument_faults
@@ -59,7 +59,7 @@ def predicate_faults(match: Match) -> Iterator[Support]:
         yield unclear(f"the quote says “{verb.auxiliary}”, not “{rest[0].auxiliary}”")
 
 
-def has_article(word: Token, sentence: Sentence, *articles: str) -> bool:
+def has_article(word: Token, sentence: ParsedSentence, *articles: str) -> bool:
     first = phrase_of(word, sentence)[0]
     return first.lead == "article" and any(f" {article} {first.text}" in sentence.text for article in articles)
 

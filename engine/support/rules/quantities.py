@@ -8,7 +8,7 @@ from itertools import pairwise
 from engine.support.faults import disagreement, unclear
 from engine.support.figures.figure import Figure
 from engine.support.figures.fit import Fit, comparable, fit
-from engine.support.grammar.sentences import Sentence
+from engine.support.grammar.sentences import ParsedSentence
 from engine.support.grammar.tokens import Token
 from engine.support.lexicon import figure_table, lexicon, listed
 from engine.support.matching.match import Match
@@ -22,7 +22,7 @@ def differs(word: Token, other: Token, *, certain: bool) -> Support:
     return disagreement(f"the quote has “{other.text}”, not “{word.text}”", certain=certain)
 
 
-def figure_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Support]:
+def figure_faults(sentence: ParsedSentence, sources: Sequence[Quoted]) -> Iterator[Support]:
     """Against all the quotes at once: what none of them has, no paraphrase can explain."""
     stocks = stocks_of(sources)
     exact = any(cue.key == "exactly" for cue in sentence.cues)
@@ -40,7 +40,7 @@ def figure_faults(sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Sup
             yield differs(word, other, certain=True)
 
 
-def absence(word: Token, sentence: Sentence, sources: Sequence[Quoted]) -> Iterator[Support]:
+def absence(word: Token, sentence: ParsedSentence, sources: Sequence[Quoted]) -> Iterator[Support]:
     if is_implied(word, stocks_of(sources)) and not counts_differ(word, sentence, sources):
         return
     rivals = rivals_of(word, [source.quote for source in sources])
@@ -65,13 +65,13 @@ def is_casual(word: Token) -> bool:
     return isinstance(word.value, Figure) and word.value.casual
 
 
-def is_turned(sentence: Sentence, sources: Sequence[Quoted]) -> bool:
+def is_turned(sentence: ParsedSentence, sources: Sequence[Quoted]) -> bool:
     """A negation may turn a bound round: "cannot exceed 64" is "at most 64"."""
     sentences = (sentence, *sentences_of([source.quote for source in sources]))
     return any(cue.kind in ("negation", "condition") for each in sentences for cue in each.cues)
 
 
-def is_softened(sentence: Sentence, quoted: Token) -> bool:
+def is_softened(sentence: ParsedSentence, quoted: Token) -> bool:
     """Another word may stand for the quote's bound: "the limit is 64", "can take 64", "since version 3"."""
     version = isinstance(quoted.value, Figure) and (quoted.value.label or bool(quoted.value.year))
     limits = lexicon(sentence.language).groups["limits"]
@@ -92,12 +92,12 @@ def is_implied(word: Token, stocks: Sequence[Stock]) -> bool:
     return any(form in text and re.search(rf"(?<![a-z]){form}(?![a-z])", text) for form in forms for text in texts)
 
 
-def shares(sentence: Sentence) -> list[Decimal]:
+def shares(sentence: ParsedSentence) -> list[Decimal]:
     counts = [word.value.amount if isinstance(word.value, Figure) else Decimal(0) for word in sentence.words]
     return [100 * part / whole for part, whole in pairwise(counts) if 0 < part < whole]
 
 
-def counts_differ(word: Token, sentence: Sentence, sources: Sequence[Quoted]) -> bool:
+def counts_differ(word: Token, sentence: ParsedSentence, sources: Sequence[Quoted]) -> bool:
     """The quotes count the same thing, once, and get another number."""
     counted = sentence.words[word.at + 1 : word.at + 2]
     if not counted or counted[0].lead or is_turned(sentence, sources):

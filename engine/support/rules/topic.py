@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.support.grammar.sentences import Sentence, read
+from engine.support.grammar.sentences import ParsedSentence, read
 from engine.support.lexicon import lexicon
 from engine.support.matching.quotes import Quoted, stocks_of
 
@@ -28,7 +28,7 @@ def is_off_topic(statement: str, headers: Sequence[str], sources: Sequence[Quote
     return shows_its_language(said) and all(shows_its_language(source.quote.sentences) for source in sources)
 
 
-def shows_its_language(sentences: Sequence[Sentence]) -> bool:
+def shows_its_language(sentences: Sequence[ParsedSentence]) -> bool:
     """If not, it may be a translation: any unlisted language in plain Latin letters is read as English."""
     words = [word for sentence in sentences for word in sentence.words]
     if not words or sentences[0].language != "en":

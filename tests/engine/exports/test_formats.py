@@ -19,7 +19,7 @@ from msgspec.structs import replace
 
 from engine.errors import BadInput, RunFailed
 from engine.exports import pdf
-from engine.exports.document.parts import Line, Stretch, Tag, marked
+from engine.exports.document.parts import CitedStretch, Line, Tag, marked
 from engine.exports.document.spans import Span
 from engine.exports.document.tables import table_part
 from engine.exports.exporting import default_name, export
@@ -341,7 +341,7 @@ def test_a_table_on_slides_keeps_its_subheading_and_all_its_rows():
 
 def test_a_column_of_estimates_is_labelled_once_unless_one_of_them_is_in_doubt():
     def cell(text, *tags):
-        return (Stretch((Span(text),), tags=tags),)
+        return (CitedStretch((Span(text),), tags=tags),)
 
     estimate, doubt = Tag("ESTIMATED", "accent"), Tag("not supported", "bad")
     rows = [Line((cell("1", estimate), cell("2", tag))) for tag in (estimate, doubt, estimate)]

@@ -13,7 +13,7 @@ from servers import Response, Server
 
 from engine.errors import BadInput, RunPaused
 from engine.models import attempts
-from engine.models.base import Broken, ModelFailed, Prompt, Reply
+from engine.models.base import BrokenReply, ModelFailed, Prompt, Reply
 from engine.models.registry import open_model
 from store.records.options import Limits, Options
 from store.records.usage import Usage
@@ -163,7 +163,7 @@ async def test_passing_trouble_that_cost_nothing_is_tried_again(serve, trouble):
 async def test_a_reply_that_breaks_off_is_handed_back_with_what_it_used(serve, trouble):
     model, server = serve(trouble, GOOD)
 
-    with pytest.raises(Broken) as failure:
+    with pytest.raises(BrokenReply) as failure:
         await model.complete(PROMPT)
 
     assert (failure.value.usage.tokens, len(server.requests)) == (103, 1)

@@ -8,7 +8,7 @@ from servers import Response, Server
 
 from engine.errors import BadInput, RunPaused
 from engine.models import attempts
-from engine.models.base import Broken, ModelFailed, Prompt, Reply
+from engine.models.base import BrokenReply, ModelFailed, Prompt, Reply
 from engine.models.registry import open_model
 from store.records.options import Options
 from store.records.usage import Usage
@@ -123,7 +123,7 @@ async def test_a_failure_names_its_cause_and_what_it_used(serve, reply, reason, 
 async def test_a_stream_that_ends_early_is_handed_back_with_what_it_used(serve):
     model, _ = serve(event_stream(openai_events('{"n": 1}')[:1]))
 
-    with pytest.raises(Broken) as failure:
+    with pytest.raises(BrokenReply) as failure:
         await model.complete(PROMPT)
 
     assert failure.value.usage == Usage(26, 2, 0)

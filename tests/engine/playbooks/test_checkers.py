@@ -13,7 +13,7 @@ from evidence_by_hand import dossier_of
 from python_calamine import CalamineWorkbook
 
 from engine.playbooks.checkers import CHECKERS
-from engine.playbooks.checkers.cash_flows import Model
+from engine.playbooks.checkers.cash_flows import DealFormulas
 from engine.playbooks.checkers.matrix import is_safe
 
 WIRE = "The kiln was fired far too quickly on the morning of the long frost, the foreman said."
@@ -210,7 +210,7 @@ def lines(*formulas):
 )
 def test_no_irr_and_several_are_reported_as_such(formulas, rates, payback):
     deal = changed("cash-flows", scripted_steps.deal(), {"status_quo.lines": [], "options.0.lines": lines(*formulas)})
-    model = Model.of(deal, DEAL)
+    model = DealFormulas.of(deal, DEAL)
 
     _, irr, years = model.measures(deal.options[0])
 
@@ -253,6 +253,6 @@ def test_the_workbook_follows_a_changed_input_as_an_independent_library_does():
 
 
 def test_a_labels_capitals_are_not_taken_for_names():
-    assert Model.of(changed("cash-flows", scripted_steps.deal(), {}), DEAL).name("Net Operating Income") == (
+    assert DealFormulas.of(changed("cash-flows", scripted_steps.deal(), {}), DEAL).name("Net Operating Income") == (
         "Net operating income"
     )

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from shell import footnote
 
 from engine.assets import asset_text
-from engine.playbooks.reading import Broken, read_playbook
+from engine.playbooks.reading import BadPlaybook, read_playbook
 
 BUILT_IN = ["ach", "analogical-foresight", "look-back", "pro-forma"]
 SOUND = """---
@@ -113,5 +113,5 @@ def test_a_damaged_file_is_read_or_has_its_line_named(name, at, junk, keeps_key)
 
     try:
         assert read_playbook("\n".join(lines)).steps
-    except Broken as fault:
+    except BadPlaybook as fault:
         assert 1 <= fault.line <= len(lines)

@@ -25,7 +25,7 @@ SENTENCE_BORDER = re.compile(r"\. (?=[A-Z][a-z]* [a-z])")  # Not the stop of an 
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class LeadSource:
     page: Page
     text: str
     weight: float
@@ -36,7 +36,7 @@ class Finding:
 class Lead:
     name: str
     strength: float
-    found_in: Finding
+    found_in: LeadSource
     role: str = ""  # The word of the question that it answers, such as "founder".
 
     def query(self, focus: Focus) -> str:
@@ -45,14 +45,14 @@ class Lead:
         return query_of(self.found_in.option or " ".join(focus.names[:1]), self.name, *focus.words[:3])
 
 
-def findings_in(dossier: Dossier, section: Section) -> list[Finding]:
+def findings_in(dossier: Dossier, section: Section) -> list[LeadSource]:
     return [
-        Finding(dossier.sources[claim.quotes[0].source].page, claim.quotes[0].text, claim.weight, claim.option)
+        LeadSource(dossier.sources[claim.quotes[0].source].page, claim.quotes[0].text, claim.weight, claim.option)
         for claim in claims_for(dossier, section)
     ]
 
 
-def leads_in(findings: Sequence[Finding], focus: Focus) -> list[Lead]:
+def leads_in(findings: Sequence[LeadSource], focus: Focus) -> list[Lead]:
     """Best first, with the options taking turns."""
     known = {key(subject_of(name)) for name in (*focus.names, *focus.options)}
     asked = set(key(" ".join((*focus.words, *known))).split())
@@ -82,7 +82,7 @@ def lead_to(page: Page, leads: Sequence[Lead]) -> Lead | None:
     return max(fitting, key=lambda lead: lead.strength, default=None)
 
 
-def _terms(finding: Finding) -> list[Lead]:
+def _terms(finding: LeadSource) -> list[Lead]:
     """Terms of art and names. One mention is not enough to be promising."""
     names = [name for name in names_in(finding.text) if len(name) > 2 and not has("not_a_lead", name)]
     opening = finding.text.split(" ", 1)[0].rstrip(",")
@@ -94,7 +94,7 @@ def _terms(finding: Finding) -> list[Lead]:
     return [Lead(name, 0.45 * finding.weight, finding) for name in plain]
 
 
-def _links(finding: Finding, focus: Focus) -> list[Lead]:
+def _links(finding: LeadSource, focus: Focus) -> list[Lead]:
     """The names in a finding, each as strong as it stands near a word of the question."""
     text, roles, leads = finding.text, focus.roles, []
     subjects = (*focus.names, *focus.options)

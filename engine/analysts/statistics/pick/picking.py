@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from engine.analysts.base import Pick, Reading
-from engine.analysts.statistics.pick.leads import Finding, findings_in, lead_to, leads_in
-from engine.analysts.statistics.pick.reader import LEAST_WEIGHT, Reader
+from engine.analysts.statistics.pick.leads import LeadSource, findings_in, lead_to, leads_in
+from engine.analysts.statistics.pick.reader import LEAST_WEIGHT, PassagePicker
 from engine.text.facets import claims_for, facet_of, sharing_with
 from store.records.dossier import Dossier
 from store.records.evidence import Page
@@ -17,12 +17,12 @@ MOST_LEADS = 6
 
 
 def pick_evidence(dossier: Dossier, section: Section, pages: Sequence[Page]) -> Reading:
-    reader = Reader(dossier, section, pages)
+    reader = PassagePicker(dossier, section, pages)
     focus = reader.focus
     earlier = findings_in(dossier, sharing_with(dossier.plan, section)[0])
 
-    def findings(picks: Sequence[Pick]) -> list[Finding]:
-        return [Finding(pages[pick.excerpt], pick.text, pick.weight, pick.option) for pick in picks]
+    def findings(picks: Sequence[Pick]) -> list[LeadSource]:
+        return [LeadSource(pages[pick.excerpt], pick.text, pick.weight, pick.option) for pick in picks]
 
     by_page = [reader.picks(n, page) for n, page in enumerate(pages)]
     if focus.one_fact:  # The page of someone whom a finding names is read again, for what that finding left open.
@@ -49,7 +49,7 @@ def reweighed(dossier: Dossier) -> dict[str, float]:
         quotes = {c.id: c.quotes[0] for c in claims_for(dossier, section) if c.text == c.quotes[0].text}
         if not quotes:
             continue
-        reader = Reader(dossier, section, ())
+        reader = PassagePicker(dossier, section, ())
         picks = {n: reader.picks(0, dossier.sources[n].page) for n in {quote.source for quote in quotes.values()}}
         for id, quote in quotes.items():
             same = [pick.weight for pick in picks[quote.source] if pick.start < quote.end and quote.start < pick.end]

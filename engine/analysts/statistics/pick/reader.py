@@ -9,7 +9,7 @@ from engine.analysts.statistics.pick.focus import focus_of
 from engine.analysts.statistics.pick.labels import block_of, kind_of, polarity_of
 from engine.analysts.statistics.pick.leads import Lead
 from engine.analysts.statistics.pick.scoring import Scorer
-from engine.analysts.statistics.pick.spans import Span, is_step, span_around, without_overlaps
+from engine.analysts.statistics.pick.spans import PassageSpan, is_step, span_around, without_overlaps
 from engine.analysts.statistics.pick.subjects import Subjects
 from engine.retrieval.page_index import PageIndex, page_index
 from engine.text.cues import has
@@ -30,7 +30,7 @@ STRONG = 0.25  # A page with many quotes this good may give three times as many.
 DIRECTORY_ENTRY = re.compile(r"(.{3,80}?) [→—–] ")  # If it opens with a link, it only says what is found there.
 
 
-class Reader:
+class PassagePicker:
     def __init__(self, dossier: Dossier, section: Section, pages: Sequence[Page]) -> None:
         """Words are weighed over `pages` and all that the run has read."""
         pool = list({page.url: page for page in (*(s.page for s in dossier.sources.values()), *pages)}.values())
@@ -119,7 +119,7 @@ class Reader:
         depth = sum(best) / (8 * best[0]) if best[0] else 0
         return factor * (0.75 + 0.25 * depth)
 
-    def _spans(self, index: PageIndex, scores: Sequence[float]) -> list[Span]:
+    def _spans(self, index: PageIndex, scores: Sequence[float]) -> list[PassageSpan]:
         """The best few, and beyond those the best for each facet."""
         focus = self.focus
         seeds = sorted((n for n, score in enumerate(scores) if score >= LEAST_WEIGHT), key=lambda n: -scores[n])

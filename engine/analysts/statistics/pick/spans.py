@@ -21,7 +21,7 @@ CODE_WORD = re.compile(r"\w_\w|\w\(|[={}<>→]|[a-z]\.\w+\.[a-z]|[A-Z]{3} [A-Z]{
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class PassageSpan:
     first: int  # Passages, by their place in the page.
     last: int
     score: float
@@ -30,16 +30,16 @@ class Span:
         return " ".join(passage.text for passage in index.passages[self.first : self.last + 1])
 
 
-def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus) -> Span | None:
+def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus) -> PassageSpan | None:
     """None if it cannot be read alone. The answer to one fact is worth quoting even in a rough form."""
     found, passage = index.passages, index.passages[n]
     if passage.kind == "code" or has("furniture", passage.text) or word_count(passage.text) < 3:
         return None
     if passage.kind == "row":
         fits = word_count(passage.text) <= COMFORTABLE_WORDS
-        return Span(n, n, scores[n] * (0.97 if focus.one_fact else 0.6)) if fits else None
+        return PassageSpan(n, n, scores[n] * (0.97 if focus.one_fact else 0.6)) if fits else None
     if focus.favoured == "procedure" and (step := _step_at(found, n)):
-        return Span(*step, scores[n])
+        return PassageSpan(*step, scores[n])
     first, last, quality = first_needed(found, n), _end_of_what_it_opens(found, n), 1.0
     if first is None:
         if not focus.one_fact:
@@ -52,7 +52,7 @@ def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus)
             return None
         quality *= 0.85
     last = last if shows or not focus.one_fact else _with_answer(found, n, focus)
-    while not shows and _goes_on(found, Span(first, last, scores[n]), scores, focus):
+    while not shows and _goes_on(found, PassageSpan(first, last, scores[n]), scores, focus):
         last += 1
     if (label := index.opening_label(n)) is not None and _needs_label(found, label, first, focus):
         first = label
@@ -63,19 +63,19 @@ def span_around(index: PageIndex, n: int, scores: Sequence[float], focus: Focus)
         quality *= 0.8 if shows and last == n else 1
     elif not (shows and focus.favoured == "procedure"):  # Instructions are seldom plain.
         quality *= _plainness(text, passage, shows, focus) ** (0.5 if focus.thesis else 1)
-    return Span(first, last, scores[n] * quality)
+    return PassageSpan(first, last, scores[n] * quality)
 
 
-def without_overlaps(spans: Sequence[Span], *, join: bool) -> list[Span]:
+def without_overlaps(spans: Sequence[PassageSpan], *, join: bool) -> list[PassageSpan]:
     """Best first. With `join`, one that overlaps a better one lengthens it, since either may hold the answer."""
-    kept: list[Span] = []
+    kept: list[PassageSpan] = []
     for span in sorted(spans, key=lambda span: -span.score):
         clashing = [other for other in kept if span.first <= other.last and other.first <= span.last]
         first, last = min(s.first for s in (span, *clashing)), max(s.last for s in (span, *clashing))
         if not clashing:
             kept.append(span)
         elif join and last - first < MOST_JOINED:
-            kept[kept.index(clashing[0])] = Span(first, last, clashing[0].score)
+            kept[kept.index(clashing[0])] = PassageSpan(first, last, clashing[0].score)
             kept = [other for other in kept if other not in clashing[1:]]
     return kept
 
@@ -130,7 +130,7 @@ def _with_answer(found: Sequence[Passage], n: int, focus: Focus) -> int:
     return next((m for m in later if has(focus.answer, found[m].text)), n)
 
 
-def _goes_on(found: Sequence[Passage], span: Span, scores: Sequence[float], focus: Focus) -> bool:
+def _goes_on(found: Sequence[Passage], span: PassageSpan, scores: Sequence[float], focus: Focus) -> bool:
     """The next sentence finishes the thought: it qualifies this one, or answers nearly as well."""
     following = span.last + 1
     if following == len(found) or found[following].block != found[span.last].block:

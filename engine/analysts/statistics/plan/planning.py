@@ -11,7 +11,7 @@ from engine.analysts.statistics.plan.options import listed_names, names_beside, 
 from engine.analysts.statistics.plan.queries import opening_queries
 from engine.analysts.statistics.plan.request import MOST_ASKS, Ask, asks_in, sentences_of
 from engine.analysts.statistics.plan.topic import SUBJECT_WORDS, subject_words
-from engine.exports.wish_finding import without_wishes
+from engine.exports.requests import without_format_request
 from engine.text.cues import cue
 from engine.text.facets import FACET_WEIGHT, facets_for
 from engine.text.keywords import keywords, query_of, unique, with_implied
@@ -26,7 +26,7 @@ QUERY_WORDS = 8  # Beside the name of an option.
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ParsedBrief:
     """A brief, taken apart."""
 
     text: str
@@ -47,7 +47,7 @@ class Request:
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class DraftSection:
     """A section before it has its id."""
 
     heading: str
@@ -91,8 +91,8 @@ def make_plan(brief: Brief, today: date) -> Plan:
     )
 
 
-def _request_in(brief: Brief) -> Request:
-    text = without_wishes(brief.question).strip()
+def _request_in(brief: Brief) -> ParsedBrief:
+    text = without_format_request(brief.question).strip()
     language = brief.language or language_of(text)
     asks, added = asks_in(text), asks_beside(brief)
     options = options_in(asks[0].text) or options_in("".join(sentences_of(text)[:1]))
@@ -106,7 +106,7 @@ def _request_in(brief: Brief) -> Request:
         bare = with_implied(without(part, options))
         return cue("choosing").sub("", bare) if category == "product" else bare
 
-    return Request(
+    return ParsedBrief(
         text=text,
         language=language,
         title=heading_of(main) or text,
@@ -121,7 +121,7 @@ def _request_in(brief: Brief) -> Request:
     )
 
 
-def _drafts(request: Request) -> list[Draft]:
+def _drafts(request: ParsedBrief) -> list[DraftSection]:
     """A section for each ask. A lone broad ask gets more: one for each name that it lists, or else for its facets."""
     main, options, subject = request.main, request.options, request.subject
 
@@ -129,24 +129,28 @@ def _drafts(request: Request) -> list[Draft]:
         return wording(request.language, "pair", subject=request.title.rstrip("?"), aspect=aspect)
 
     heading = request.title if request.one_fact else aspect_of(main, options) or plain_subject(request.title)
-    drafts = [Draft(heading, main, [*(word for word in subject if word not in request.topic), *request.topic])]
+    drafts = [DraftSection(heading, main, [*(word for word in subject if word not in request.topic), *request.topic])]
     for ask in request.asks[1:]:
         words = [*subject, *keywords(without(stripped(ask.text), options))]
         question = under_title(ask.text) if ask.listed else ask.text
-        drafts.append(Draft(heading_of(ask.text) or request.title, question, words))
+        drafts.append(DraftSection(heading_of(ask.text) or request.title, question, words))
     if len(request.asks) == 1 and not request.one_fact:
         listed = () if options else listed_names(BRACKETS.sub("", main))
         if len(listed) > 2:
             shared = keywords(without(stripped(main), listed))[:SUBJECT_WORDS]
-            drafts += [Draft(name, f"{name}: {' '.join(shared)}", [name, *shared]) for name in listed[: MOST_ASKS - 1]]
+            drafts += [
+                DraftSection(name, f"{name}: {' '.join(shared)}", [name, *shared]) for name in listed[: MOST_ASKS - 1]
+            ]
         else:
             for facet in facets_for(main, request.category, request.profile, request.language):
-                drafts.append(Draft(facet.heading, under_title(facet.heading), [*subject, facet.query], FACET_WEIGHT))
+                drafts.append(
+                    DraftSection(facet.heading, under_title(facet.heading), [*subject, facet.query], FACET_WEIGHT)
+                )
     headings = [draft.heading for draft in drafts]
     return [draft for n, draft in enumerate(drafts) if draft.heading not in headings[:n]]
 
 
-def _slug(request: Request) -> str:
+def _slug(request: ParsedBrief) -> str:
     """A file name in ASCII. A request with no Latin letters is named for its kind."""
     short = len(request.topic) <= QUERY_WORDS and set(request.subject) <= set(request.topic)
     found = re.findall(r"[a-z0-9]+", fold(" ".join([*request.options, *(request.topic if short else request.subject)])))

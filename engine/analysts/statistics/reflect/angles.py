@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.analysts.statistics.pick.leads import Finding
+from engine.analysts.statistics.pick.leads import LeadSource
 from engine.analysts.statistics.pick.scoring import Scorer
 from engine.retrieval.page_index import page_index
 from engine.text.cues import has
@@ -16,7 +16,7 @@ from store.records.dossier import Dossier
 from store.records.plan import Section
 
 
-def new_angles(dossier: Dossier, section: Section, scorer: Scorer, findings: Sequence[Finding]) -> list[str]:
+def new_angles(dossier: Dossier, section: Section, scorer: Scorer, findings: Sequence[LeadSource]) -> list[str]:
     """In fewer words, in the sources' own words and in other words. The option with the least evidence goes first."""
     focus, wordings = scorer.focus, _wordings(dossier, section, scorer)
     thinnest = sorted(focus.options, key=lambda option: sum(f.weight**3 for f in findings if f.option == option))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from urllib.parse import unquote, urlsplit
 
-from engine.analysts.statistics.pick.leads import Finding
+from engine.analysts.statistics.pick.leads import LeadSource
 from engine.analysts.statistics.pick.scoring import Scorer
 from engine.reading.addresses import canonical
 from engine.text.words import roots
@@ -13,7 +13,7 @@ WORTH_FOLLOWING = 0.35
 REACH = 400  # Characters on either side of a quote.
 
 
-def links_to_follow(findings: Sequence[Finding], scorer: Scorer, read: Sequence[Page]) -> list[str]:
+def links_to_follow(findings: Sequence[LeadSource], scorer: Scorer, read: Sequence[Page]) -> list[str]:
     """Best first. A link that stands near several quotes gains from each."""
     known = {canonical(page.url) for page in read}
     weights = scorer.matcher.weights

@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from engine.analysts.base import Reflection
 from engine.analysts.statistics.pick.focus import Focus, focus_of
-from engine.analysts.statistics.pick.leads import PROMISING, Finding, Lead, findings_in, lead_to, leads_in
+from engine.analysts.statistics.pick.leads import PROMISING, Lead, LeadSource, findings_in, lead_to, leads_in
 from engine.analysts.statistics.pick.scoring import Scorer
 from engine.analysts.statistics.pick.subjects import entry_for
 from engine.analysts.statistics.reflect.angles import new_angles
@@ -64,7 +64,7 @@ def _query_against(section: Section, focus: Focus, language: str) -> Query:
     )
 
 
-def _is_answered(dossier: Dossier, findings: list[Finding], focus: Focus, leads: list[Lead]) -> bool:
+def _is_answered(dossier: Dossier, findings: list[LeadSource], focus: Focus, leads: list[Lead]) -> bool:
     best = max((finding.weight for finding in findings), default=0)
     if focus.thesis and all(claim.polarity == "neutral" for claim in dossier.claims.values()):
         return False  # Quotes on its subject do not settle a thesis.
@@ -77,7 +77,7 @@ def _is_answered(dossier: Dossier, findings: list[Finding], focus: Focus, leads:
     return best >= ANSWERING and len(dossier.rounds) > 1 and _is_ample(dossier, findings, focus)
 
 
-def _is_ample(dossier: Dossier, findings: list[Finding], focus: Focus) -> bool:
+def _is_ample(dossier: Dossier, findings: list[LeadSource], focus: Focus) -> bool:
     """The last round brought few of the best quotes, so another would hardly improve on them."""
     earlier = {
         dossier.sources[n].page.url for past in dossier.rounds[:-1] for read in past.read_for.values() for n in read
@@ -89,7 +89,7 @@ def _is_ample(dossier: Dossier, findings: list[Finding], focus: Focus) -> bool:
     return True
 
 
-def _open_leads(dossier: Dossier, findings: list[Finding], focus: Focus) -> list[Lead]:
+def _open_leads(dossier: Dossier, findings: list[LeadSource], focus: Focus) -> list[Lead]:
     """The promising names that were neither searched for nor reached."""
     every = leads_in(findings, focus)
     searched = [search.query.text for search in dossier.searches if search.query.purpose == "lead"]
@@ -111,7 +111,7 @@ def _next_queries(
     dossier: Dossier,
     section: Section,
     scorer: Scorer,
-    findings: list[Finding],
+    findings: list[LeadSource],
     leads: list[Lead],
     made: set[frozenset[str]],
 ) -> list[Query]:

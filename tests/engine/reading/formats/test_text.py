@@ -122,8 +122,8 @@ def test_a_file_over_the_limit_is_refused(tmp_path):
     "data", ["Title\n\nn,m\n1,2\n3,4\n5,6\n7,8", json.dumps([{"n": n, "m": n + 1} for n in (1, 3, 5, 7)])]
 )
 def test_a_very_long_table_is_written_in_parts_under_one_header(data, monkeypatch):
-    for module in ("grids", "data"):
-        monkeypatch.setattr(f"engine.reading.formats.{module}.LONGEST_TABLE", 3)
+    for module in ("grids", "formats.data"):
+        monkeypatch.setattr(f"engine.reading.{module}.LONGEST_TABLE", 3)
     tables = [block.splitlines() for block in read(data, "file:///a.csv").text.split("\n\n") if block != "Title"]
     assert [table[0] for table in tables] == ["| n | m |"] * 2
     assert [row for table in tables for row in table[2:]] == ["| 1 | 2 |", "| 3 | 4 |", "| 5 | 6 |", "| 7 | 8 |"]

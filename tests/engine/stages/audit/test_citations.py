@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.reading.manuscript.notation import OUR_MARKS
 from engine.stages.audit.citations import with_numbered_citations
-from engine.stages.audit.notation import OUR_MARKS
 
 LIST = "\n\n## References\n\n" + "".join(f"{n}. Page. https://example.com/{n}\n" for n in range(1, 5))
 

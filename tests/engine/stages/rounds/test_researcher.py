@@ -10,7 +10,7 @@ from engine.search.base import Hit, Results
 from engine.stages.rounds.privacy import Privacy
 from engine.stages.rounds.queries import queries_for_round
 from engine.stages.rounds.researcher import Researcher
-from engine.stages.rounds.web import Document
+from engine.stages.web import ReadPage
 from store.records.evidence import Link
 from store.records.options import Method
 from store.records.plan import Budget
@@ -29,7 +29,7 @@ async def findings(question, found, **brief):
         return Results(tuple(Hit(each.url, each.title, each.text) for each in found))
 
     async def read(hit):
-        return Document(pages[hit.url], "2026-03-01")
+        return ReadPage(pages[hit.url], "2026-03-01")
 
     dossier = planned(question, **brief)
     dossier = replace(dossier, plan=replace(dossier.plan, depth="quick"))

@@ -1,12 +1,28 @@
-"""Finds where a question asks for a format or a length."""
+"""A brief that asks for a format or a length gets it."""
 
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from engine.assets import asset_table
+from engine.errors import BadInput
+from engine.exports.exporting import export
+from engine.exports.formats import FORMATS, document_named
+from engine.report.files import numbered_names
+from store.records.brief import Brief
+from store.records.dossier import Dossier
+from store.records.report import Report
+from store.records.run import Run
+
+WORDS_IN = {"words": 1, "characters": 0.5, "pages": 350, "slides": 80}  # A page also bears headings and sources.
+FEWEST_WORDS, MOST_WORDS = 30, 20_000
+
 
 LONGEST_CLAUSE = 400
 NUMBER = (
@@ -17,16 +33,48 @@ SENTENCE_END = re.compile(r"[.!?;](?:\s+|$)|[。\n]|[!?;](?=[^\x00-\x7f])")
 CLAUSE_END = re.compile(r"(?<!\d),|,(?!\d{3})|[、()—]| - | (?:and|then) ")
 
 
+def with_requested_format(brief: Brief) -> Brief:
+    if brief.format and brief.format not in FORMATS:
+        raise BadInput(f"There is no format '{brief.format}'. Choose one of {', '.join(FORMATS)}.")
+    request = format_request_in(brief.question, brief.format)
+    words = next((round(count * WORDS_IN[unit]) for unit, count in request.counts.items()), 0)
+    return replace(
+        brief, format=request.format, words=brief.words or (words if FEWEST_WORDS <= words <= MOST_WORDS else None)
+    )
+
+
+def requested_format(run: Run) -> str:
+    """`--out report.pdf` asks for one too."""
+    return document_named(run.options.out) or run.brief.format
+
+
+def export_beside(dossier: Dossier, report: Report) -> tuple[Path, list[str]]:
+    """The requested format, named as the saved report is, and the export's warnings.
+
+    A file of that name made since the run began is it, left by a worker that died.
+    """
+    kind, saved = requested_format(dossier.run), Path(report.path)
+    began = datetime.fromisoformat(dossier.run.created).timestamp()
+    paths = (name.with_name(name.stem + FORMATS[kind].suffix) for name in numbered_names(saved))
+    path = next(path for path in paths if not path.exists() or (path != saved and path.stat().st_mtime >= began))
+    return path, [] if path.exists() else export(kind, dossier, report, path)
+
+
+def requested_count(brief: Brief, kind: str, unit: str) -> int:
+    """How many pages or slides were asked for; 0 if the brief does not say."""
+    return format_request_in(brief.question, kind).counts.get(unit, 0)
+
+
 @dataclass(frozen=True, slots=True)
-class Wish:
+class FormatRequest:
     format: str
     counts: dict[str, int]  # By unit: words, characters, pages or slides.
 
 
-def wish_in(question: str, kind: str = "") -> Wish:
+def format_request_in(question: str, kind: str = "") -> FormatRequest:
     """`kind` is a format that was chosen already."""
-    terms = asset_table("words/wishes.toml")
-    matches = wish_clauses(normalised(question))
+    terms = asset_table("words/format_requests.toml")
+    matches = request_clauses(normalised(question))
     text = " ; ".join(group for m in matches for group in m.groups() if group and group != subject_in(m)).lower()
     kind = kind or next((name for name, pattern in terms["formats"].items() if re.search(pattern, text)), "")
     counts = {
@@ -34,13 +82,13 @@ def wish_in(question: str, kind: str = "") -> Wish:
         for unit, pattern in terms["units"].items()
         if (length := re.search(rf"({NUMBER})[ -]?(?:{pattern})", text))
     }
-    return Wish(kind or ("slides" if "slides" in counts else ""), counts)
+    return FormatRequest(kind or ("slides" if "slides" in counts else ""), counts)
 
 
-def without_wishes(question: str) -> str:
+def without_format_request(question: str) -> str:
     """What is left to research, so that "slide deck" is not searched for."""
     text = normalised(question)
-    if not (matches := list(wish_clauses(text))):
+    if not (matches := list(request_clauses(text))):
         return question
     for match in matches:
         subject, clause = subject_in(match).strip(), re.escape(match.string)
@@ -67,8 +115,8 @@ def number_of(text: str) -> int:
     return int(from_words(text) if text.isascii() else from_han(text))
 
 
-def wish_clauses(text: str) -> Iterator[re.Match[str]]:
-    terms = asset_table("words/wishes.toml")
+def request_clauses(text: str) -> Iterator[re.Match[str]]:
+    terms = asset_table("words/format_requests.toml")
     if not re.search("|".join((*terms["formats"].values(), *terms["units"].values())), text.lower()):
         return  # As for most questions, which then need not wait for the patterns to compile.
     asking, alone, requests = patterns()
@@ -88,15 +136,15 @@ def first_match(clause: str, forms: Sequence[re.Pattern[str]]) -> re.Match[str] 
 
 @cache
 def patterns() -> tuple[re.Pattern[str], list[re.Pattern[str]], list[re.Pattern[str]]]:
-    terms = asset_table("words/wishes.toml")
+    terms = asset_table("words/format_requests.toml")
     kind = f"(?:{'|'.join(terms['formats'].values())})"
     count = f"(?:(?:{NUMBER}) ?(?:-|to|~|〜|到) ?)?(?:{NUMBER})"
     length = f"{terms['roughly']}{count}[ -]?(?:{'|'.join(terms['units'].values())}){terms['at_most']}"
     core = f"{length} ?[の的]?{kind}?|{kind}(?: of | with | in |で)?(?:{length})?"
-    wish = f"(?:{terms['before']})(?:{core}){terms['after']}(?: (?:of|in) {length}|(?: as an? |を){kind})?"
+    request = f"(?:{terms['before']})(?:{core}){terms['after']}(?: (?:of|in) {length}|(?: as an? |を){kind})?"
 
     def compiled(pattern: str) -> re.Pattern[str]:
-        return re.compile(pattern.replace("WISH", f"({wish})").replace("LENGTH", f"({length})"), re.IGNORECASE)
+        return re.compile(pattern.replace("REQUEST", f"({request})").replace("LENGTH", f"({length})"), re.IGNORECASE)
 
     asking = re.compile(terms["asking"].replace("\n", ""), re.IGNORECASE)
     return asking, list(map(compiled, terms["alone"])), list(map(compiled, terms["requests"]))

@@ -8,7 +8,7 @@ from engine.stages.brief.brief import with_caps
 from engine.stages.plan.plan import blank_plan, dated_today, settled
 from engine.stages.rounds.merge import without_sources
 from engine.stages.rounds.queries import gist
-from engine.stages.rounds.web import forbids
+from engine.stages.web import forbids
 from engine.text.keywords import search_words
 from store.database import Database
 from store.journal import spent_in_all

@@ -29,7 +29,7 @@ Cell = list[Sentence]
 WIDEST_TABLE = 4  # Records with more fields get a table each.
 
 
-class Pen:
+class ExhibitWriter:
     """`dossier` gathers what the sentences rest on."""
 
     def __init__(self, dossier: Dossier) -> None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from engine.errors import FootnoteError
 from engine.exports.formats import document_named
-from engine.exports.wishes import export_beside, wished_format
+from engine.exports.requests import export_beside, requested_format
 from engine.gates.check import run_gates
 from engine.report.files import numbered_names, revision_names, save_under_free_name
 from engine.report.frame import Imprint, add_frame
@@ -64,8 +64,8 @@ def write_file(report: Report, dossier: Dossier, emit: Emit) -> Report:
     return replace(report, path=str(path))
 
 
-def write_wished_format(report: Report, dossier: Dossier, emit: Emit) -> None:
-    if (kind := wished_format(dossier.run)) in ("", "markdown"):
+def write_requested_format(report: Report, dossier: Dossier, emit: Emit) -> None:
+    if (kind := requested_format(dossier.run)) in ("", "markdown"):
         return
     try:
         path, warnings = export_beside(dossier, report)

@@ -41,7 +41,7 @@ NOT_IN_LATIN_LETTERS = ("ar", "be", "bg", "bn", "el", "fa", "he", "hi", "ja", "k
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class ReadPage:
     page: Page
     accessed: str
     stale: bool = False
@@ -151,7 +151,7 @@ class Web:
         except CallFailed as failure:
             return Results(errors=(str(failure),))
 
-    async def read(self, hit: Hit) -> Document:
+    async def read(self, hit: Hit) -> ReadPage:
         """Raises `CallFailed` with the reason for which the page could not be read."""
         if hit.retracted:
             raise CallFailed("retracted")
@@ -159,7 +159,7 @@ class Web:
         page_id, fetched = (found, fetched_at(db, found)) if isinstance(found, int) else (found.page_id, found.fetched)
         accessed = datetime.fromisoformat(fetched).astimezone().date().isoformat()
         stale = isinstance(found, StandIn) or (hit.provider == "library" and not hit.url.startswith("pydoc:"))
-        return Document(await self.workable(load_page(db, page_id)), accessed, stale)
+        return ReadPage(await self.workable(load_page(db, page_id)), accessed, stale)
 
     async def workable(self, page: Page) -> Page:
         return await on_thread(lambda: narrowed(page, self.run.brief.question))

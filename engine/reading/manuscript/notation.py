@@ -1,7 +1,9 @@
-"""What the readers of each citation style share."""
+"""How links, note marks and citations are written while a report from elsewhere is being read."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
+from urllib.parse import quote
 
 from engine.assets import asset_table
 
@@ -24,3 +26,12 @@ def pointer() -> str:
 
 def cited(numbers: Sequence[int]) -> str:
     return f"{START}{' '.join(map(str, numbers))}{END}"
+
+
+def linked(text: str, url: str) -> str:
+    return f"[{' '.join(text.split())}]({quote(url.strip(), safe=':/?#@!$&*+,;=%~')})"
+
+
+def raised(text: str) -> str:
+    """Only a superscript that could be a citation is written as one."""
+    return f"<sup>{text.strip()}</sup>" if re.fullmatch(r"[\[\]\d\s,;–—-]*\d[\[\]\s,]*", text) else ""

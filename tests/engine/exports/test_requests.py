@@ -8,8 +8,7 @@ from web import QUESTION
 
 from engine.errors import BadInput
 from engine.exports import pdf
-from engine.exports.wish_finding import without_wishes
-from engine.exports.wishes import export_beside, with_wishes
+from engine.exports.requests import export_beside, with_requested_format, without_format_request
 from store.records.brief import Brief
 
 
@@ -45,7 +44,7 @@ from store.records.brief import Brief
     ],
 )
 def test_a_request_for_a_format_or_a_length_fills_the_brief(question, kind, words):
-    assert with_wishes(Brief(question)) == Brief(question, format=kind, words=words)
+    assert with_requested_format(Brief(question)) == Brief(question, format=kind, words=words)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +72,7 @@ def test_a_request_for_a_format_or_a_length_fills_the_brief(question, kind, word
     ],
 )
 def test_a_format_or_a_length_that_is_the_subject_is_no_wish(question):
-    assert with_wishes(Brief(question)) == Brief(question)
+    assert with_requested_format(Brief(question)) == Brief(question)
 
 
 @pytest.mark.parametrize(
@@ -91,15 +90,15 @@ def test_a_format_or_a_length_that_is_the_subject_is_no_wish(question):
     ],
 )
 def test_the_wish_is_no_part_of_the_subject(question, subject):
-    assert without_wishes(question) == subject
+    assert without_format_request(question) == subject
 
 
 def test_flags_beat_the_question_and_an_unknown_format_is_refused():
     brief = Brief("Make a 10-slide deck on tariffs", format="pdf", words=200)
 
-    assert with_wishes(brief) == brief
+    assert with_requested_format(brief) == brief
     with pytest.raises(BadInput, match="no format 'epub'"):
-        with_wishes(Brief("Tariffs", format="epub"))
+        with_requested_format(Brief("Tariffs", format="epub"))
 
 
 def test_the_wished_file_is_written_once_and_never_over_an_older_one():

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 from web import QUESTION
 
 from engine.search.base import Hit
-from engine.stages.rounds.web import described, language_of_query
+from engine.stages.web import described, language_of_query
 from store.records.evidence import Page
 
 URL = "https://a.example/2303.1v6"
