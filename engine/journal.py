@@ -83,7 +83,7 @@ class Journal:
         self._calls.clear()
 
     def cut_short(self, reason: str) -> None:
-        """From now on only stored results are given, so the step runs to its end at once with what it has."""
+        """Gives only stored results from now on, so that the step runs to its end at once with what it has."""
         self.cut_by = self.cut_by or reason
         for call in self._in_flight:
             call.cancel()
@@ -105,7 +105,7 @@ class Journal:
         step: str | None = None,
         optional: bool = False,
     ) -> T:
-        """`most` is reserved until the call settles. Callers that ask the same at once share one call.
+        """Makes a call, or gives its stored result. `most` is reserved meanwhile, and equal requests share one call.
 
         If a cap refuses an `optional` call, the rounds go on.
         """

@@ -28,7 +28,7 @@ BUSY_SECONDS = 30
 
 
 def open_database(path: Path) -> Database:
-    """A connection, which belongs to the thread that opened it."""
+    """Opens and migrates the database. The connection belongs to the thread that opened it."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         create_private(path)  # SQLite gives its log the same permissions.
@@ -48,7 +48,7 @@ def open_database(path: Path) -> Database:
 
 
 def is_damage(error: BaseException) -> bool:
-    """Damage deep in the file shows only when that part is read."""
+    """Whether an error means that the file is damaged, which may show only when the bad part is read."""
     return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
 
 
@@ -102,13 +102,13 @@ def rebuild(db: Database) -> None:
 
 
 def database_file(db: Database) -> Path:
-    """For opening the same database on another thread."""
+    """The path of a connection's file, for opening it again on another thread."""
     return Path(db.execute("pragma database_list").fetchone()[2])
 
 
 @contextmanager
 def transaction(db: Database) -> Iterator[None]:
-    """Like `db.atomic()`, but takes the write lock first: a read that turns into a write does not wait for it."""
+    """A transaction that, unlike `db.atomic()`, takes the write lock first, and so waits for other writers."""
     if db.conn.in_transaction:
         yield
         return

@@ -32,7 +32,7 @@ def load_plan(db: Database, run_id: str) -> Plan | None:
 
 
 def load_dossier(db: Database, run: Run) -> Dossier | None:
-    """None until the run has a plan."""
+    """All that a run knows, or None until it has a plan."""
     if (plan := load_plan(db, run.id)) is None:
         return None
 
@@ -69,7 +69,7 @@ def load_dossier(db: Database, run: Run) -> Dossier | None:
 
 
 def save_dossier(db: Database, dossier: Dossier, since: Dossier | None = None) -> None:
-    """Write what differs from `since`, in one transaction. Sources, grounds and verdicts are never removed."""
+    """Writes what differs from `since`, in one transaction. Sources, grounds and verdicts are never removed."""
     old = since or Dossier(dossier.run, dossier.plan)
     run = {"run_id": dossier.run.id}
     with transaction(db):

@@ -43,14 +43,14 @@ def report_paths(db: Database, run_id: str) -> list[Path]:
 
 
 def prepare(db: Database) -> None:
-    """Keeps this connection's log short. A file that cannot shrink has its freed pages overwritten instead."""
+    """Sets a connection up for erasing: a short log, and freed pages overwritten if the file cannot shrink."""
     db.execute("pragma wal_autocheckpoint = 50")
     db.execute(f"pragma secure_delete = {'fast' if gives_space_back(db) else 'on'}")
     empty_log(db)
 
 
 def remove_run(db: Database, run: Run) -> None:
-    """What an answer cost stays with the run that it was about, whose caps it counts against."""
+    """Removes a run's rows. An answer's cost stays with the run that it was about, whose caps it counts against."""
     used = spent(db, run.id)
     for table in ("journal", "events") if run.kind != "ask" else ():
         sql = f"delete from {table} where id in (select id from {table} where run_id = ? limit {BATCH_ROWS})"
@@ -126,7 +126,7 @@ def scrub(db: Database, *, private: bool) -> None:
 
 
 def merge_whole(db: Database, index: str) -> None:
-    """FTS5's `optimize`, a piece at a time. A step that changes fewer than two rows has found nothing to do."""
+    """Runs FTS5's `optimize` a piece at a time. A step that changes fewer than two rows has found nothing to do."""
     pages = -BATCH_PAGES
     while True:
         before = db.conn.total_changes

@@ -11,7 +11,7 @@ DECODER = msgspec.json.Decoder(Event)
 
 
 def append_event(db: Database, run_id: str, step: str, event: Event) -> bool:
-    """False if the step has said this before, as it does when it is resumed."""
+    """Logs an event. Gives False if the step has logged it before, as happens when it is resumed."""
     row = {"run_id": run_id, "digest": digest([step, event])[:32], "at": now(), "body": event}
     return put(db, "events", row, on_conflict="ignore") is not None
 

@@ -15,7 +15,7 @@ ENDINGS = (
 
 
 def indexed(text: str) -> str:
-    """Unspaced scripts become overlapping pairs of characters."""
+    """A text as it is indexed, with unspaced scripts as overlapping pairs of characters."""
     return UNSPACED_RUN.sub(lambda run: f" {' '.join(pairs(run[0]))} ", text)
 
 

@@ -56,7 +56,7 @@ def charge_call(db: Database, call_id: int, usage: Usage, seconds: float, error:
 
 
 def withdraw_call(db: Database, call_id: int) -> None:
-    """For a call that was turned away unbilled, and is to be made again."""
+    """Removes a call that was turned away unbilled, and is to be made again."""
     db.execute("delete from journal where id = ?", [call_id])
 
 

@@ -29,7 +29,7 @@ def page_digest(page: Page) -> str:
 
 
 def save_page(db: Database, page: Page, address: str) -> int:
-    """`address` is the canonical form of the URL that was asked for. An unchanged page is stored once."""
+    """Stores a page once, and gives its id. `address` is the canonical form of the URL that was asked for."""
     key = page_digest(page)
     with transaction(db):
         if known := db.execute("select id from pages where digest = ?", [key]).fetchone():
@@ -79,7 +79,7 @@ def is_supplied(db: Database, page_id: int) -> bool:
 
 
 def search_pages(db: Database, text: str, limit: int, *, under: str | None = None) -> list[int]:
-    """The best for any of the words: of the files under a path, or else of the newest copies that runs have read."""
+    """The best pages for any of the words: of the files under a path, or else of the newest that runs have read."""
     if not (query := any_word(text)):
         return []
     if under is None:
@@ -138,7 +138,7 @@ def pages_at(db: Database, path: str) -> list[int]:
 
 
 def journalled_pages(db: Database, run_id: str | None = None) -> set[int]:
-    """Those that a run has read or found: this run, or else any that may still go on."""
+    """The ids of the pages that this run has read or found, or else those of any run that may still go on."""
     runs = "select id from runs where " + ("id = :id" if run_id else "status not in ('done', 'needs_review')")
     sql = f"""
         select coalesce(json_extract(result, '$.page_id'), cast(result as integer)) from journal

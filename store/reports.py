@@ -29,7 +29,7 @@ def report_versions(db: Database, run_id: str) -> int:
 
 
 def load_report(db: Database, run_id: str, version: int | None = None) -> Report | None:
-    """The newest version, unless one is named."""
+    """A run's report: the newest version, unless one is named."""
     key = [run_id, version or report_versions(db, run_id)]
     row = next(db.query("select * from reports where run_id = ? and version = ?", key), None)
     if row is None:
@@ -41,7 +41,7 @@ def load_report(db: Database, run_id: str, version: int | None = None) -> Report
 
 
 def gate_statuses(db: Database, run_id: str) -> dict[GateName, GateStatus]:
-    """Of the newest version; empty if there is none."""
+    """The gates' results for the newest version; empty if there is none."""
     sql = "select gate, status from gate_results where run_id = ? order by version, rowid"
     return dict(db.execute(sql, [run_id]).fetchall())
 

@@ -16,7 +16,7 @@ def column(value: object) -> object:
 
 
 def put(db: Database, table: str, row: Mapping[str, object], *, on_conflict: str = "abort") -> int | None:
-    """Insert a row, and give its id unless it was ignored. Table and column names are our own literals."""
+    """Inserts a row, and gives its id unless it was ignored. Table and column names are our own literals."""
     names, marks = ", ".join(f'"{name}"' for name in row), ", ".join("?" * len(row))
     sql = f"insert or {on_conflict} into {table} ({names}) values ({marks})"
     cursor = db.execute(sql, [column(value) for value in row.values()])

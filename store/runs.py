@@ -37,7 +37,7 @@ def select_runs(db: Database, clause: str, values: list[Any]) -> list[Run]:
 
 
 def find_run(db: Database, name: str) -> Run:
-    """`name` is an id, a unique prefix of one, or `last`."""
+    """The run that `name` stands for: an id, a unique prefix of one, or `last`."""
     if name == "last":
         found = list_runs(db, limit=1)
     else:
@@ -50,7 +50,7 @@ def find_run(db: Database, name: str) -> Run:
 
 
 def list_runs(db: Database, words: str = "", limit: int = 100) -> list[Run]:
-    """Newest first; with `words`, those that have them all in the question and report, or in one source."""
+    """Runs, newest first. With `words`, those that have them all in the question and report, or in one source."""
     if not words.strip():
         return select_runs(db, "order by number desc limit ?", [limit])
     if not (typed := every_word(words, typing=True)):
@@ -76,12 +76,12 @@ def answers_about(db: Database, run_id: str | None) -> list[Run]:
 
 
 def runs_with_status(db: Database, status: Status) -> list[Run]:
-    """Oldest first."""
+    """The runs in this state, oldest first."""
     return select_runs(db, "where status = ? order by number", [status])
 
 
 def claim_run(db: Database, run_id: str, most_running: int | None) -> bool:
-    """Move a queued run to `running`, if there is room."""
+    """Moves a queued run to `running`, if there is room."""
     room = "(:most is null or (select count(*) from runs where status = 'running') < :most)"
     sql = f"update runs set status = 'running', message = '' where id = :id and status = 'queued' and {room}"
     return db.execute(sql, {"id": run_id, "most": most_running}).rowcount == 1

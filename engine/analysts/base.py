@@ -97,18 +97,18 @@ class Analyst(ABC):
 
     @abstractmethod
     async def pick_evidence(self, dossier: Dossier, section: Section, excerpts: Sequence[Excerpt]) -> Reading:
-        """`dossier` is the state at the round's start."""
+        """Picks a section's claims from the excerpts. `dossier` is the state at the round's start."""
 
     @abstractmethod
     async def reflect(self, dossier: Dossier) -> Reflection:
-        """`dossier` includes the round just ended, with its leads."""
+        """Weighs what is known and proposes the next queries. `dossier` includes the round just ended."""
 
     @abstractmethod
     async def analyse(self, dossier: Dossier) -> Analysis: ...
 
     @abstractmethod
     async def write(self, dossier: Dossier, part: Part, on_text: Callable[[str], None]) -> list[Block]:
-        """Sentences name claims and conclusions in `refs`; code turns those into citations and labels."""
+        """Writes one part. Its sentences name claims and conclusions in `refs`, which code turns into citations."""
 
     @abstractmethod
     async def scope(self, dossier: Dossier, instruction: str, lines: Sequence[ReportLine], *, fixed: bool) -> Scope:
@@ -133,7 +133,7 @@ class Analyst(ABC):
         return Library({}, {})
 
     async def translate(self, texts: dict[str, str], language: str) -> dict[str, str]:
-        """Under the same keys, whatever it can translate."""
+        """Translates what it can of the texts, under the same keys."""
         return {}
 
     async def rewrite(self, dossier: Dossier, faults: Sequence[Statement]) -> dict[str, str]:

@@ -27,7 +27,7 @@ def analyst_without_model(options: Options) -> Analyst:
 async def open_analyst(
     run: Run, journal: Journal, on_failure: Callable[[str, CallFailed], None]
 ) -> AsyncIterator[Analyst]:
-    """`on_failure` hears of each task that the run's model fails at."""
+    """Opens the run's analyst. `on_failure` hears of each task that the run's model fails at."""
     if run.options.model == "none":
         yield analyst_without_model(run.options)
         return
@@ -40,7 +40,7 @@ async def no_judge(cases: Sequence[Case]) -> list[Judgment | None]:
 
 
 def local_judge(options: Options, cut_short: Callable[[], object] = lambda: False) -> Judge:
-    """It takes one case at a time, so a cancellation or `cut_short` stops it between two. The rest stay unclear."""
+    """A judge that runs the local model, one case at a time. Cases left after `cut_short` stay unclear."""
     from engine.gates.local_judge import LocalJudge
 
     model = LocalJudge(options.judge_model)
@@ -59,7 +59,7 @@ def judge_for(options: Options, analyst: Analyst, cut_short: Callable[[], object
 
 
 async def judge_alone(cases: Sequence[Case], options: Options, journal: Journal | None = None) -> list[Judgment | None]:
-    """Where the user has asked for a judge and must hear if there is none. A `journal` holds it to a run's caps."""
+    """Judges cases outside a run's steps, and raises if the judge fails. A `journal` holds it to a run's caps."""
 
     def fail(failure: CallFailed) -> None:
         raise RunFailed(f"The judge failed: {failure}. Try again, or name another with --model.")

@@ -29,7 +29,7 @@ def start_ask(
     max_cost: float | None = None,
     max_tokens: int | None = None,
 ) -> Run:
-    """A queued run. Its answer is saved in Footnote's own folder, unless `options.out` names a file.
+    """Queues a question. Its answer is saved in Footnote's own folder, unless `options.out` names a file.
 
     It counts against the caps of the run that it is about, and the caps given here replace those.
     """

@@ -39,7 +39,7 @@ class Judging:
     reader_model: str | None = None
 
     def judged(self, markdown: str, dossier: Dossier, db: Database | None = None) -> Dossier:
-        """With `db`, the run is one of this database, and a model's calls count against its caps."""
+        """Has the unclear statements judged. With `db`, a model's calls count against the run's caps there."""
         run = dossier.run
         if self.judge == "none" or run.kind == "audit":
             return dossier

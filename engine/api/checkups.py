@@ -121,7 +121,7 @@ async def try_provider(text: str, options: Options, db: Database) -> Diagnosis:
 
 
 async def try_server(server: McpServer, options: Options) -> Diagnosis:
-    """Its tool is not called, since a call may be charged for."""
+    """Connects to an MCP server and looks for its tool. The tool is not called, since a call may be charged for."""
     try:
         session = Session(server, options.limits.fetch_seconds)
         try:

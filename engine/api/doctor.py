@@ -23,7 +23,7 @@ class Diagnosis(Record, frozen=True):
 
 
 def survey(options: Options) -> list[Diagnosis]:
-    """Instant, and sends nothing."""
+    """What is set up, as far as can be told at once and without sending anything."""
     return [*models(options), *contact(options), *searches(options), *extras(options), *folders(options)]
 
 
@@ -58,7 +58,7 @@ def models(options: Options) -> list[Diagnosis]:
 
 
 def model_servers() -> list[str]:
-    """Those that this machine shows a sign of. No port is probed on a guess."""
+    """The model servers that this machine shows a sign of. No port is probed on a guess."""
     named = [provider for provider in ("ollama", "openai") if os.environ.get(SERVERS[provider][0])]
     return named if "ollama" in named or not shutil.which("ollama") else ["ollama", *named]
 
@@ -102,7 +102,7 @@ def spare_keys(options: Options) -> list[Diagnosis]:
 
 
 def extras(options: Options) -> list[Diagnosis]:
-    """Only those that the settings call for can be missing."""
+    """Whether each extra that the settings call for is installed."""
     wanted = {"mcp": ("mcp", bool(options.mcp)), "judge": ("tokenizers", options.judge == "local" or options.screen)}
     return [
         Diagnosis("extra", "ok", f"{extra} is installed.")

@@ -14,7 +14,7 @@ from engine.playbooks.choosing import extra_for, following
 from engine.playbooks.library import MOST_CHOSEN, library, refuse_playbook
 from engine.search.searcher import Searcher
 from engine.stages.brief.brief import checked_brief
-from engine.stages.plan.plan import settled, with_depth
+from engine.stages.plan.plan import runnable_plan, with_depth
 from engine.stages.plan.sections import MOST_SECTIONS
 from store.database import Database
 from store.records.brief import Brief
@@ -32,13 +32,13 @@ class Estimate:
 
 
 def estimate(db: Database, brief: Brief, options: Options) -> Estimate:
-    """With no model the plan is known. A model's may have as many sections as a plan can, and any playbooks."""
+    """A question's worst case. With a model, it allows for the largest possible plan, and for any playbooks."""
     brief = checked_brief(brief, options)
     refuse_playbook(brief, options)
     search = Searcher(options, db, brief.sources).most_per_search
     plan, _ = asyncio.run(analyst_without_model(options).plan(brief, brief.before or date.today(), ()))
     if options.model == "none":
-        budget = settled(with_depth(plan, brief), brief, options, search).budget
+        budget = runnable_plan(with_depth(plan, brief), brief, options, search).budget
         return Estimate(budget, budget)
     sections, known = tuple(Section(f"s{n}", "", "") for n in range(MOST_SECTIONS)), library()
 

@@ -70,7 +70,7 @@ async def refresh(db: Database, run: Run, options: Options | None = None) -> Ref
 
 
 async def result_of(db: Database, run: Run, kind: type[E], watcher: Emit | None) -> E:
-    """Carries out what is queued in this process."""
+    """Carries out the queued revision or refresh in this process, and gives the event with its result."""
     queued = find_run(db, run.id).rework
     if error := await work(db, run.id, watcher):
         raise error
@@ -98,7 +98,7 @@ def distrust(db: Database, run: Run, number: int, *, undo: bool = False) -> Sequ
 
 
 def statements_citing(db: Database, run: Run, number: int) -> list[Statement]:
-    """Those to revise when a source is distrusted: one that keeps its support must still lose the citation."""
+    """The statements that cite a source. If it is distrusted, even one that keeps its support must be revised."""
     return [each for each in saved_report(*finished_work(db, run)).statements if number in each.citations]
 
 

@@ -40,7 +40,7 @@ def run_json(db: Database, run: Run) -> dict[str, Any]:
 
 
 def full_run_json(db: Database, run: Run) -> dict[str, Any]:
-    """An audit or an answer is its statements."""
+    """A run's JSON, with the statements of an audit or an answer."""
     report = load_report(db, run.id) if run.kind != "research" else None
     return run_json(db, run) | ({"statements": statements_json(report.check.statements)} if report else {})
 

@@ -17,7 +17,7 @@ def irr(flows: Sequence[float]) -> tuple[float, ...]:
 
 
 def roots(coefficients: Sequence[float], low: float, high: float) -> list[float]:
-    """Of a polynomial. Between the roots of its derivative it is monotonic, so none is missed."""
+    """A polynomial's roots between two bounds. It is monotonic between its derivative's, so none is missed."""
     if not any(coefficients[1:]):
         return []
 

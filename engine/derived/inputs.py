@@ -30,7 +30,7 @@ def users_words(brief: Brief) -> tuple[str, ...]:
 
 
 def value_of(given: Input, dossier: Dossier) -> Value:
-    """Raises `BadFormula` if its origin does not have it."""
+    """Reads an input's value from its origin, or raises `BadFormula` if it is not there."""
     if given.quote is None:
         own = [each.answer for each in dossier.run.brief.clarifications if each.assumed]
         told = (text for text in users_words(dossier.run.brief) if text not in own)
@@ -44,7 +44,7 @@ def value_of(given: Input, dossier: Dossier) -> Value:
 
 
 def number_of(figure: Figure, around: str) -> float:
-    """A percentage is a ratio. What 12.500 means is told by the other figures `around` it."""
+    """A figure's value, with a percentage as a ratio. The figures `around` it tell what 12.500 means."""
     if figure.unit == "percent" or (figure.unit == "points" and figure.size < 1):  # The latter are basis points.
         return float(figure.amount / 100)
     if POINT_OR_THOUSANDS.fullmatch(figure.digits) and abs(figure.value or 0) == Decimal(figure.digits):
@@ -78,7 +78,7 @@ def figure_in(text: str, written: str) -> float:
 
 @lru_cache(maxsize=32)
 def column(text: str, inside: int, header: str, where: str) -> Series:
-    """Of the table that lies at `inside`, without its rows of totals."""
+    """The values in one column of the table that lies at `inside`, without its rows of totals."""
     table = next((found["rows"] for found in BLOCK.finditer(text) if found.start() <= inside < found.end()), None)
     lines = [cells(line) for line in (table or "").splitlines()]
     headers = [fold(name) for name in lines[0]] if lines else []
@@ -95,7 +95,7 @@ def column(text: str, inside: int, header: str, where: str) -> Series:
 
 
 def cell_value(cell: str, around: str, decimal_comma: bool) -> float:
-    """Accountants put a loss in brackets, or its sign last."""
+    """A cell's number. Brackets or a closing minus sign make it negative, as accountants write a loss."""
     if cell.startswith("#"):  # As #DIV/0! does.
         raise BadFormula(f"“{cell[:40]}” is a spreadsheet's error")
     number = number_of(only_figure(cell, decimal_comma=decimal_comma), around)

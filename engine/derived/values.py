@@ -37,7 +37,7 @@ class Calculation(Record, frozen=True):
 
 
 def stated(calculations: Sequence[Calculation], dossier: Dossier, first: int = 1) -> list[Conclusion]:
-    """As conclusions that a writer can cite. One that cannot be computed is left out."""
+    """Computes the calculations, as conclusions that a writer can cite. One that fails is left out."""
     conclusions: list[Conclusion] = []
     for calculation in calculations[:MOST_CALCULATIONS]:
         with suppress(BadFormula):
@@ -53,7 +53,7 @@ def as_conclusion(id: str, derived: Derived, dossier: Dossier) -> Conclusion:
 
 def calculate(calculation: Calculation, dossier: Dossier) -> Derived:
     refuse_loose_figures(calculation.formula)
-    inputs = [located(operand, dossier) for operand in calculation.inputs]
+    inputs = [find_operand(operand, dossier) for operand in calculation.inputs]
     unit = one_line(re.sub(r"[^\w%/ $€£¥]|[\d_]", "", calculation.unit))[:20]
     derived = derive(label(calculation.name, known_to(dossier)), calculation.formula, inputs, unit, dossier)
     if not derived.inputs or not derived.shown or ";" in derived.shown:
@@ -67,13 +67,13 @@ def refuse_loose_figures(formula: str) -> None:
 
 
 def refuse_wordy(figure: str) -> None:
-    """A report shows it as written, and only its number and unit are checked."""
+    """Refuses a figure with words around it: a report shows it as written, but checks only number and unit."""
     if word_count(figure) > LONGEST_FIGURE:
         raise BadFormula(f"“{one_line(figure)[:40]}” must be the figure alone")
 
 
-def located(operand: Operand, dossier: Dossier) -> Input:
-    """In whichever of its claim's quotes has it, or else in the brief."""
+def find_operand(operand: Operand, dossier: Dossier) -> Input:
+    """Finds an operand's figure in whichever of its claim's quotes has it, or else in the brief."""
     refuse_wordy(operand.figure)
     if not operand.claim:
         given = Input(operand.name, "user", one_line(operand.figure))
@@ -103,7 +103,7 @@ def result_of(formula: str, inputs: Iterable[Input], unit: str, dossier: Dossier
 
 
 def shown(number: float, unit: str) -> str:
-    """Whole from 100 up, and to three digits below."""
+    """A number as a report shows it: whole from 100 up, and to three digits below."""
     number = round(number * (100 if unit == "%" else 1), 9)
     decimals = max(0, 2 - math.floor(math.log10(abs(number)))) if number else 0
     text = f"{number + 0.0:,.{decimals}f}"
@@ -112,7 +112,7 @@ def shown(number: float, unit: str) -> str:
 
 
 def fault_in(derived: Derived, dossier: Dossier) -> str:
-    """What the gate finds when it computes the value again."""
+    """Computes a value again, and says what is wrong with it, if anything."""
     try:
         again = result_of(derived.formula, derived.inputs, derived.unit, dossier)
     except BadFormula as fault:

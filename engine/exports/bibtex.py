@@ -44,13 +44,13 @@ def entry(source: Source) -> str:
 
 
 def key_of(source: Source) -> str:
-    """It ends in the source's number in the report, which also makes it unique."""
+    """A source's citation key. It ends in the source's number in the report, which makes it unique."""
     words = (word for word in re.findall("[a-z]{3,20}", fold(source.page.title)) if word not in stop_words())
     return f"{next(words, 'source')}{source.page.published[:4]}-{source.number}"
 
 
 def authors(byline: str, site: str) -> str:
-    """Braces keep a name that is not clearly a person's from being split into first and last."""
+    """The author field. Braces keep a name that is not clearly a person's from being split into first and last."""
     names = [name for name in re.split(r"\s*(?:;|,? and | & |,|、)\s*", flat(byline)) if name]
     if names and byline != site and all(map(PERSON.fullmatch, names)):
         return " and ".join(map(latex, names))

@@ -39,7 +39,7 @@ def verdicts_of(check: Check) -> list[str]:
 
 
 def hashes_of(contents: dict[str, Any]) -> dict[str, str]:
-    """Of the values, so that line endings and indentation may change on the way."""
+    """Hashes each part of a bundle by its values, so that line endings and indentation may change on the way."""
     parts = {f"source {source['number']}": source for source in contents["sources"]}
     parts = {"report": contents["report"], **parts, "records": contents["records"], "verdicts": contents["verdicts"]}
     return {
@@ -49,7 +49,7 @@ def hashes_of(contents: dict[str, Any]) -> dict[str, str]:
 
 
 def is_bundle(path: Path) -> bool:
-    """No report opens with a brace."""
+    """Whether a file opens with a brace, as a bundle does and no report."""
     if not path.is_file():
         return False
     with path.open("rb") as file:

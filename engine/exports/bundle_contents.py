@@ -115,7 +115,7 @@ def refutation_in(dossier: Dossier) -> Refutation:
 
 
 def grounds_of(blocks: Sequence[Block], cited: set[int], dossier: Dossier, report: Report) -> tuple[Grounds, ...]:
-    """An edited sentence keeps the quotes that it was matched with, and its earlier wording stays behind."""
+    """The quotes of each sentence. An edited one keeps those that it was matched with, but not its old wording."""
     grounds = {s.text: Grounds(s.text, s.quotes) for s in report.check.statements if s.quotes}
     for written in filter(None, (dossier.grounds.get(sentence.text) for _, sentence in walk(blocks))):
         grounds[written.text] = replace(written, quotes=tuple(q for q in written.quotes if q.source in cited))

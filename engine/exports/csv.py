@@ -19,7 +19,7 @@ FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def export(dossier: Dossier, report: Report) -> Output:
-    """First what the report states, with its verdict, then the claims gathered that it does not state."""
+    """Lists what the report states, with its verdict, then the claims gathered that it does not state."""
     sections, section = [], ""  # By block.
     for block in parse(report.markdown):
         section = block.text if block.level == 2 else section
@@ -51,6 +51,6 @@ def about(quote: Quote | None, dossier: Dossier) -> list[object]:
 
 
 def as_text(value: object) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """A cell's text, with an apostrophe before one that a spreadsheet would run as a formula."""
     text = visible("" if value is None else str(value))
     return f"'{text}" if text.lstrip().startswith(FORMULA_SIGNS) else text

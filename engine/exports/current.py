@@ -31,7 +31,7 @@ def as_it_stands(dossier: Dossier, report: Report) -> tuple[Report, list[str]]:
 
 
 def saved_text(dossier: Dossier, report: Report) -> str:
-    """The stored text, if the file has gone or now holds another report."""
+    """The text of the report's file, or the stored text if the file has gone or now holds another report."""
     if not (path := Path(report.path)).is_file():
         return report.markdown
     text = read_report_file(path, dossier.run.options.limits.report_bytes)
@@ -41,7 +41,7 @@ def saved_text(dossier: Dossier, report: Report) -> str:
 
 
 def checked_afresh(text: str, dossier: Dossier, report: Report) -> Report:
-    """The text states its own results, in its banner and its last line, so those are brought up to date."""
+    """Runs the gates on a text, and brings the results in its banner and its last line up to date."""
     dossier = replace(dossier, plan=replace(dossier.plan, phrases=report.frame.phrases or dossier.plan.phrases))
     blocks = [block for block in parse(text) if not is_banner(block, dossier)]
     check = run_gates(render(blocks), dossier, report.frame)

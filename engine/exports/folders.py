@@ -25,7 +25,7 @@ def require_writable_folder(path: Path, *, overwrite: bool) -> None:
 
 
 def write_folder(path: Path, files: dict[str, bytes]) -> None:
-    """A new folder appears whole. In one that is there, each file does, and the user's other files stay."""
+    """Writes files into a folder. A new one appears whole; in one that is there, the user's other files stay."""
     target = path if path.is_dir() else path.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
         for name, data in files.items():

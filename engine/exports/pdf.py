@@ -71,7 +71,7 @@ def typeset(template: str, fonts: typst.Fonts, *, archival: bool = False, **inpu
 
 
 def unprintable(text: str, fonts: typst.Fonts) -> list[str]:
-    """Typst prints a box for a missing glyph in silence, except in PDF/A, where it names each."""
+    """The characters that no font has. Typst names them only for PDF/A, and otherwise prints a box in silence."""
     characters = [c for c in dict.fromkeys(text) if not c.isascii() and unicodedata.category(c) not in INVISIBLE]
     try:
         typeset("glyphs.typ", fonts, archival=True, characters=json.dumps(characters))

@@ -44,12 +44,12 @@ def with_requested_format(brief: Brief) -> Brief:
 
 
 def requested_format(run: Run) -> str:
-    """`--out report.pdf` asks for one too."""
+    """The format that a run is asked for, by `--out report.pdf` or by its brief."""
     return document_named(run.options.out) or run.brief.format
 
 
 def export_beside(dossier: Dossier, report: Report) -> tuple[Path, list[str]]:
-    """The requested format, named as the saved report is, and the export's warnings.
+    """Exports the requested format under the saved report's name, and gives its path and warnings.
 
     A file of that name made since the run began is it, left by a worker that died.
     """
@@ -72,7 +72,7 @@ class FormatRequest:
 
 
 def format_request_in(question: str, kind: str = "") -> FormatRequest:
-    """`kind` is a format that was chosen already."""
+    """The format and length that a question asks for. `kind` is a format that was chosen already."""
     terms = asset_table("words/format_requests.toml")
     matches = request_clauses(normalised(question))
     text = " ; ".join(group for m in matches for group in m.groups() if group and group != subject_in(m)).lower()
@@ -86,7 +86,7 @@ def format_request_in(question: str, kind: str = "") -> FormatRequest:
 
 
 def without_format_request(question: str) -> str:
-    """What is left to research, so that "slide deck" is not searched for."""
+    """The question without its request for a format, so that "slide deck" is not searched for."""
     text = normalised(question)
     if not (matches := list(request_clauses(text))):
         return question

@@ -41,7 +41,7 @@ def front_matter(**values: object) -> str:
 
 
 def report_note(dossier: Dossier, report: Report) -> str:
-    """Only the front matter changes, so `check` still reads the note."""
+    """The report with links to its sources' notes. Only the front matter changes, so `check` still reads it."""
     text = report.markdown.removeprefix("\ufeff")
     links = [f"[[sources/{note_name(source).removesuffix('.md')}]]" for source in cited_in(dossier, report)]
     if not (own := FRONT_MATTER.match(text)):
@@ -71,7 +71,7 @@ def source_note(source: Source, quotes: Sequence[Quote], back: str, opening: str
 
 
 def joined(quotes: Sequence[Quote], source: Source) -> list[Quote]:
-    """Quotes that overlap, or follow one another in a line, are one excerpt."""
+    """Joins into one excerpt the quotes that overlap, or follow one another in a line."""
     excerpts: list[Quote] = []
     for quote in sorted(quotes, key=lambda quote: quote.start):
         if excerpts and source.page.text[excerpts[-1].end : quote.start] in ("", " "):

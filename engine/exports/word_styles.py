@@ -116,7 +116,7 @@ def add_table_style(file: Any, style: Style) -> None:
 
 
 def new_list(file: Any, bullet: str, depth: int, style: Style) -> int:
-    """Each list has a numbering of its own, so that it starts where the report's does."""
+    """Adds a numbering for one list, so that it starts where the report's does, and gives its id."""
     numbering, counted = file.part.numbering_part.element, bullet[0].isdigit()
     number = 1 + max(map(int, numbering.xpath("w:abstractNum/@w:abstractNumId")))
     level = element(

@@ -18,7 +18,7 @@ COLUMNS = ("number", "title", "URL", "quality", "access date")
 def citations_gate(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> GateResult:
     listing = source_table_at(blocks, frame)
     rows = blocks[listing].rows[1:] if listing is not None else ()
-    numbers = [letters(row.cells[0]) for row in rows]
+    numbers = [unspaced_text(row.cells[0]) for row in rows]
     cited: dict[str, int] = {}
     for _, sentence in walk(blocks):
         for source in sentence.sources:
@@ -38,11 +38,11 @@ def citations_gate(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> G
 
 
 def headers_of(table: Block) -> list[str]:
-    return [letters(cell) for cell in table.rows[0].cells]
+    return [unspaced_text(cell) for cell in table.rows[0].cells]
 
 
-def letters(cell: Cell) -> str:
-    """White space depends on where sentences were split."""
+def unspaced_text(cell: Cell) -> str:
+    """A cell's text without white space, which depends on where sentences were split."""
     return "".join("".join(sentence.text for sentence in cell).split()).strip("—")
 
 
@@ -54,5 +54,5 @@ def row_faults(row: Row, source: Source | None, plan: Plan) -> Iterator[str]:
     else:
         for column, shown, stored in zip(COLUMNS, row.cells, source_row(plan, source), strict=True):
             targets = LINK_TARGET.findall("".join(sentence.markup for sentence in shown))
-            if letters(shown) != letters(stored) or any(target != source.page.url for target in targets):
+            if unspaced_text(shown) != unspaced_text(stored) or any(target != source.page.url for target in targets):
                 yield f"has another {column} than the stored source"

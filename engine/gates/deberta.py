@@ -46,7 +46,7 @@ class Classifier:
         }
 
     def scores(self, premise: str, hypothesis: str) -> dict[str, float] | None:
-        """By label. None for a pair that is too long: what was cut off might deny the rest."""
+        """The probability of each label. None for a pair that is too long: what was cut off might deny the rest."""
         # A "[SEP]" in a page stays text.
         pair = self.tokenizer.encode((premise, hypothesis), encode_special_tokens=True, padding=None, truncation=None)
         if not 0 < len(ids := list(pair.ids)) <= self.longest:
@@ -72,7 +72,7 @@ class Classifier:
         return rows
 
     def attend(self, layer: str, state: Array, buckets: NDArray[np.intp]) -> Array:
-        """Content attends to content and to distance, and distance to content."""
+        """One layer's attention: content attends to content and to distance, and distance to content."""
         query, key, value = (
             self.heads(f"{layer}.attention.self.{side}_proj", state) for side in ("query", "key", "value")
         )
@@ -98,7 +98,7 @@ class Classifier:
 
 
 def gelu(state: Array) -> Array:
-    """In its tanh form, which is within 0.001 of the exact one; numpy has no erf."""
+    """GELU in its tanh form, which is within 0.001 of the exact one; numpy has no erf."""
     result: Array = 0.5 * state * (1 + np.tanh(0.7978845608 * state * (1 + 0.044715 * state * state)))
     return result
 

@@ -37,8 +37,8 @@ def likeness(one: frozenset[str], other: frozenset[str]) -> float:
     return shared and shared / (len(one) + len(other) - shared)
 
 
-def matched_afresh(sentence: Sentence, dossier: Dossier) -> list[Quote]:
-    """For an edited statement: the quotes of the sentence that it most resembles, then the closest passages."""
+def rematched_quotes(sentence: Sentence, dossier: Dossier) -> list[Quote]:
+    """Quotes for an edited statement: those of the sentence that it most resembles, then the closest passages."""
     wanted = term_set(sentence.text)
     alike = {text: share for text in dossier.grounds if (share := likeness(wanted, term_set(text))) >= ALIKE}
     written = (dossier.grounds[text].quotes for text in sorted(alike, key=alike.__getitem__, reverse=True))

@@ -17,7 +17,7 @@ ARCHIVED = re.compile(r"https?://[^?#]*?/(https?://.+)")
 
 
 def independent(a: Source, b: Source, quotes: tuple[str, str]) -> bool:
-    """Other publishers, and neither the pages nor the quotes come from one origin."""
+    """Whether two sources have different publishers, and neither their pages nor the quotes share an origin."""
     ours, theirs = publishers(a.page), publishers(b.page)
     if not ours or not theirs or ours & theirs:
         return False
@@ -31,7 +31,7 @@ def independent(a: Source, b: Source, quotes: tuple[str, str]) -> bool:
 
 
 def publishers(page: Page) -> set[str]:
-    """What its publisher goes by; empty if unknown. An archive's copy belongs to the site that it copied."""
+    """The names of a page's publisher; empty if unknown. An archive's copy belongs to the site that it copied."""
     archived = ARCHIVED.match(page.url)
     domain = publisher(archived[1] if archived else page.url)
     if not domain:
@@ -43,7 +43,7 @@ def publishers(page: Page) -> set[str]:
 
 
 def words(text: str) -> list[str]:
-    """Each character of an unspaced script stands alone."""
+    """A text's folded words. Each character of an unspaced script counts as one."""
     return [word for token in TOKEN.findall(fold(text)) for word in (token if UNSPACED_RUN.match(token) else [token])]
 
 
@@ -73,7 +73,7 @@ def copied(one: str, other: str) -> bool:
 
 
 def credited(page: Page, quote: str, origin: Page) -> bool:
-    """The quote passes on what `origin` said, or its page says that it was first published there."""
+    """Whether the quote passes on what `origin` said, or its page says that it was first published there."""
     cues = asset_table("words/support/publishers.toml")
     names = "|".join(re.escape(fold(name)) for name in (origin.site, publisher(origin.url)) if name)
     name = rf"(?<![a-z])(?:{names})(?![a-z])"

@@ -35,7 +35,7 @@ class LocalJudge:
         self.models: dict[str, Classifier] = {}
 
     def judge(self, case: Case) -> Judgment | None:
-        """None where it cannot say, as for a pair that is too long to read whole."""
+        """The verdict on a case, or None where the model cannot say, as for a pair too long to read whole."""
         statement = f"{', '.join(case.headers)}: {case.statement}" if case.headers else case.statement
         texts = [premise(evidence) for evidence in case.evidence]
         english = all(language_of(text) == "en" for text in (statement, *texts))

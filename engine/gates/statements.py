@@ -51,7 +51,7 @@ def find_statements(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> 
 
 
 def sentences_in(blocks: Sequence[Block], frame: Frame) -> Iterator[tuple[Place, Sentence]]:
-    """Those that say something, outside the source table. A tick or a cross does."""
+    """The sentences that say something, outside the source table. A tick or a cross does."""
     listing = source_table_at(blocks, frame) if frame.headings else None
     for place, sentence in walk(blocks):
         text = sentence.text
@@ -61,7 +61,7 @@ def sentences_in(blocks: Sequence[Block], frame: Frame) -> Iterator[tuple[Place,
 
 
 def straightened(text: str) -> str:
-    """Editors exchange curly and straight quotation marks."""
+    """The text with straight quotation marks, since editors exchange curly and straight ones."""
     return text if text.isascii() else text.translate(STRAIGHT_QUOTES)
 
 
@@ -71,7 +71,7 @@ def connectives() -> frozenset[str]:
 
 
 def is_connective(text: str) -> bool:
-    """ "The details follow." Small words alone can make a claim: "Both can", "It is the same"."""
+    """Whether it only links, as "The details follow." does. Small words alone can make a claim: "Both can"."""
     words = set(WORD.findall(text.lower()))
     small = words - connectives()
     return small != words and small <= stop_words() and small.isdisjoint(NOT_CONNECTIVE) and not EMOJI.search(text)
@@ -82,7 +82,7 @@ def is_written_label(text: str, dossier: Dossier) -> bool:
 
 
 def is_short_label(text: str, table: Block, place: Place, dossier: Dossier) -> bool:
-    """It must be all that its cell holds, and label something that is checked."""
+    """Whether this is a table's short label: all that its cell holds, and a label of something that is checked."""
     _, row, cell, _ = place
     if word_count(text) > SHORT_LABEL or len(table.rows[row].cells[cell]) > 1:
         return False

@@ -61,7 +61,7 @@ def missing_parts(blocks: Sequence[Block], frame: Frame) -> Iterator[Finding]:
 
 
 def missing_admissions(blocks: Sequence[Block], plan: Plan, frame: Frame) -> Iterator[Finding]:
-    """Those that code rendered must stand word for word. A contradiction is prose, which a user may reword."""
+    """Finds admissions that are gone. A rendered one fails; a contradiction, which a user may reword, warns."""
     context = set(frame.context)
     for text in absent([text for text in frame.admissions if text in context and text != frame.bias], blocks):
         yield Finding("fail", f"The report must say “{shorten(text)}”, and no longer does")
@@ -71,12 +71,12 @@ def missing_admissions(blocks: Sequence[Block], plan: Plan, frame: Frame) -> Ite
 
 
 def absent(texts: Sequence[str], blocks: Sequence[Block]) -> Counter[str]:
-    """Several gaps may end in the same sentence, so they are counted."""
+    """The texts that the blocks lack, counted, since several gaps may end in the same sentence."""
     return Counter(map(straightened, texts)) - Counter(straightened(sentence.text) for _, sentence in walk(blocks))
 
 
 def placeholders(blocks: Sequence[Block], statements: Sequence[Statement]) -> Iterator[Finding]:
-    """A source, its title or the user's question may itself say TODO."""
+    """Finds placeholders such as TODO, except where a source, its title or the user's question says them."""
     own_words = {statement.place for statement in statements if statement.verdict not in ("supported", "context")}
     judged = {statement.place for statement in statements}
     for place, sentence in walk(blocks):

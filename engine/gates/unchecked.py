@@ -44,7 +44,7 @@ def unchecked_text(
 
 
 def changed_headings(blocks: Sequence[Block], frame: Frame) -> Iterator[Finding]:
-    """A heading can say whom the statements under it are about."""
+    """Warns of each new or moved heading, since it can say whom the statements under it are about."""
     position = 0
     for block in (block for block in blocks if block.level and frame.titles):
         if (title := block.text) in frame.titles[position:]:
@@ -93,7 +93,7 @@ def in_markup(row: Row, urls: set[str]) -> Iterator[tuple[str, str]]:
 
 
 def stray_markers(blocks: Sequence[Block], frame: Frame) -> Iterator[Remark]:
-    """A reader would take them for the gates' own word on what stands near."""
+    """Finds markers outside statements, which a reader would take for the gates' word on what stands near."""
     listing = source_table_at(blocks, frame)
     for place, sentence in walk(blocks):
         if sentence.mark or (place[0] == listing and (sentence.label or sentence.citations)):

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from engine.derived.inputs import users_words
 from engine.derived.values import fault_in
-from engine.gates.grounds import is_usable, matched_afresh, written_from
+from engine.gates.grounds import is_usable, rematched_quotes, written_from
 from engine.gates.independence import independent
 from engine.gates.statements import PlacedSentence, find_statements, straightened
 from engine.report.tree import Block
@@ -79,7 +79,7 @@ def weigh(found: PlacedSentence, dossier: Dossier) -> Ruling:
     if sentence.label in INFERRED:
         return weigh_inference(found, quotes, dossier)
     if not quotes:
-        quotes = matched_afresh(sentence, dossier)
+        quotes = rematched_quotes(sentence, dossier)
         alone = (q for q in quotes if by_rules(case_of(found, [q], dossier)).verdict == "supported")
         quotes = list(alone) or quotes
     if not quotes:
@@ -93,7 +93,7 @@ def weigh(found: PlacedSentence, dossier: Dossier) -> Ruling:
 
 
 def decide(case: Case, dossier: Dossier) -> tuple[Support, bool]:
-    """A judge is heard only where the rules are unclear."""
+    """A case's verdict, and whether a judge gave it. A judge is heard only where the rules are unclear."""
     support = by_rules(case)
     if support.verdict == "unclear" and (judgment := dossier.judgments.get(case.key)):
         return Support(judgment.verdict, f"{judgment.judge}: {judgment.reason}"), True
@@ -124,7 +124,7 @@ def weigh_rendered(found: PlacedSentence, dossier: Dossier) -> Ruling:
 
 
 def calculations_in(found: PlacedSentence, dossier: Dossier) -> tuple[Derived, ...]:
-    """An edited estimate may use any value that the analysis has derived."""
+    """The derived values that an estimate rests on. An edited one may use any that the analysis has."""
     if found.sentence.label != "ESTIMATED":
         return ()
     analysed = (derived for conclusion in dossier.analysis.conclusions for derived in conclusion.derived)
@@ -134,12 +134,12 @@ def calculations_in(found: PlacedSentence, dossier: Dossier) -> tuple[Derived, .
 def weigh_inference(found: PlacedSentence, premises: Sequence[Quote], dossier: Dossier) -> Ruling:
     calculated, grounds = calculations_in(found, dossier), dossier.grounds.get(found.sentence.text)
     drawn = grounds is not None and grounds.inference and bool(premises or (calculated and not grounds.quotes))
-    premises = premises or matched_afresh(found.sentence, dossier)
+    premises = premises or rematched_quotes(found.sentence, dossier)
     if fault := next(filter(None, (fault_in(derived, dossier) for derived in calculated)), ""):
         return ruling(found, "unsupported", fault, premises)
     case = case_of(found, premises, dossier)
     case = replace(case, evidence=(*case.evidence, *workings(calculated)), inference=True)
-    support = by_rules(replace(case, evidence=(*case.evidence, *givens(dossier))))
+    support = by_rules(replace(case, evidence=(*case.evidence, *brief_as_evidence(dossier))))
     case = replace(case, evidence=(*case.evidence, *told_by_user(case, dossier)))
     if support.verdict == "unsupported":
         return ruling(found, "unsupported", support.reason, premises)
@@ -161,14 +161,14 @@ def workings(calculated: Sequence[Derived]) -> list[Evidence]:
     return [*results, Evidence("; ".join(inputs), frame=("Inputs",))] if calculated else []
 
 
-def givens(dossier: Dossier) -> tuple[Evidence, ...]:
-    """An inference may use the names and figures of the brief. They are frame, so it cannot contradict them."""
+def brief_as_evidence(dossier: Dossier) -> tuple[Evidence, ...]:
+    """The brief's words as evidence for an inference. They are frame, so it may use but not contradict them."""
     labels = " ".join(f"H{number}" for number, _ in enumerate(dossier.plan.hypotheses, 1))
     return (Evidence("", frame=tuple(filter(None, (*users_words(dossier.run.brief), labels)))),)
 
 
 def told_by_user(case: Case, dossier: Dossier) -> list[Evidence]:
-    """A diagnosis rests on what the user reports, too, so its judge must see that. A question reports nothing."""
+    """What the user reports that an inference also rests on, for its judge. A question reports nothing."""
     unquoted = set(terms(case.statement)).difference(*(terms(each.quote) for each in case.evidence))
     told = (text[start:end] for text in users_words(dossier.run.brief) for start, end in sentence_spans(text))
     reports = [text for text in told if not text.endswith(("?", "？")) and len(unquoted.intersection(terms(text))) > 1]

@@ -58,7 +58,7 @@ APPLIES: dict[type, tuple[Status, ...]] = {
 def create_run(
     db: Database, brief: Brief, options: Options, kind: RunKind = "research", parent: str | None = None
 ) -> Run:
-    """A queued run, once all that can be known to be wrong has been refused."""
+    """Creates a queued run, after refusing all that can be known to be wrong."""
     from engine.analysts.registry import local_judge
     from engine.exports.requests import with_requested_format
     from engine.models.registry import open_model
@@ -105,7 +105,7 @@ def queue_rework(db: Database, run: Run, request: Revise | Refresh, options: Opt
 
 
 def end_rework(db: Database, run_id: str) -> None:
-    """Gives the run the status of its newest report again."""
+    """Ends a revision or a refresh, and gives the run the status of its newest report again."""
     red = "fail" in gate_statuses(db, run_id).values()
     update_run(db, run_id, status="needs_review" if red else "done", message="", rework=None)
 
@@ -187,7 +187,7 @@ def options_to_go_on(options: Options, order: Order) -> Options:
 
 
 def refuse_spent_caps(db: Database, run: Run, brief: Brief) -> None:
-    """Caps cover a run's whole life. With too little left, the new version would be worse than the old."""
+    """Refuses a new version if the run's caps leave too little, since it would be worse than the old one."""
     used = spent_in_all(db, run.id)
     left = replace(
         brief,
@@ -226,7 +226,7 @@ def checked_order(order: Order, run: Run) -> Order:
 
 
 def launch(db: Database, run_id: str) -> None:
-    """Start a worker that outlives this process, if the run is queued and there is room."""
+    """Starts a worker that outlives this process, if the run is queued and there is room."""
     run = find_run(db, run_id)
     if run.status != "queued":
         return

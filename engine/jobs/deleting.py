@@ -61,7 +61,7 @@ def delete(db: Database, runs: Sequence[Run]) -> Deleted:
 
 
 def remove_own_files(db: Database, run: Run) -> None:
-    """An answer's file, or a report that had no other place than Footnote's folder, with its exports."""
+    """Deletes an answer's file, or a report that had no other place than Footnote's folder, with its exports."""
     home = database_file(db).parent
     for report in erasing.report_paths(db, run.id):
         if report.parent in (home / "answers", home / "reports"):

@@ -79,7 +79,7 @@ class Job:
             self.watcher(event)
 
     async def step(self, stage: str, work: Stage, *, again: bool = False) -> None:
-        """With `again`, the step has a name of its own each time that the run comes to it."""
+        """Does a step and commits it, unless it is done. With `again`, it is done each time the run comes to it."""
         self.apply_orders()
         run = self.dossier.run
         name = f"{run.edition}: {stage}" + (f" after round {len(self.dossier.rounds)}" if again else "")
@@ -100,7 +100,7 @@ class Job:
                 self.stop_rounds(cast(StopReason, reason))
 
     async def rework(self, stage: str, work: Stage) -> None:
-        """A step on a finished run. The work saves its own result, so that a failure leaves the run as it was."""
+        """Does a step on a finished run. The work saves its own result, so a failure leaves the run as it was."""
         self.apply_orders()
         run = self.dossier.run
         assert run.rework is not None
@@ -139,7 +139,7 @@ class Job:
         self.dossier = replace(dossier, run=run)
 
     def orders(self) -> list[tuple[int, Order]]:
-        """Those that can be carried out now: a report needs at least one round on its question behind it."""
+        """The orders that can be carried out now. Writing must wait for a round on the report's question."""
         orders, agenda = open_orders(self.db, self.dossier.run.id), self.dossier.agenda
         redirected = agenda.directions or any(isinstance(order, Continue | Reframe) for _, order in orders)
         researched = len(self.dossier.rounds) >= agenda.first_round and not redirected
@@ -188,7 +188,7 @@ class Job:
         return self.tools.with_fallbacks_noted(task.result())
 
     def _interrupt(self, started: StepStarted) -> None:
-        """A pause leaves the step to be resumed over its journal. The rest let a round keep what it has."""
+        """Stops a step for an order or the deadline. A pause raises; the rest let a round keep what it has."""
         run, in_rounds = self.dossier.run, bool(started.round)
         # Until something has been read, there would be nothing to write up.
         can_write_up = in_rounds and self._has_read

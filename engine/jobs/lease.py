@@ -23,7 +23,7 @@ def lease_file(db: Database, run_id: str, suffix: str = "lock") -> Path:
 
 @contextmanager
 def lease(db: Database, run_id: str, wait: float = 5) -> Iterator[None]:
-    """It waits a moment, for a worker that is just leaving."""
+    """Holds a run's lock, or raises `RunTaken`. It waits a moment, for a worker that is just leaving."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(lease_file(db, run_id), timeout=wait)
@@ -71,7 +71,7 @@ def is_expected(db: Database, run_id: str) -> bool:
 
 
 def note_open_app(db: Database) -> None:
-    """An open app calls this every few seconds."""
+    """Records that an app is open. The app calls this every few seconds."""
     lease_file(db, "app", "open").touch()
 
 

@@ -26,7 +26,7 @@ from store.runs import claim_run, find_run, update_run
 
 
 async def work(db: Database, run_id: str, watcher: Emit | None = None, *, queue: bool = False) -> FootnoteError | None:
-    """Gives the error that ended the run, if one did. With `queue`, the run starts only if there is room."""
+    """Works on a queued run, and gives the error that ended it, if any. With `queue`, only if there is room."""
     gc.set_threshold(50_000, 20, 100)  # Parsing pages makes millions of objects and few cycles.
     keep_reserve(database_file(db))
     with lease(db, run_id):

@@ -71,7 +71,7 @@ class AnthropicModel:
     async def send(
         self, user: str, request: dict[str, Any], on_text: Callable[[str], None] | None = None
     ) -> tuple["Message", Usage]:
-        """One turn. A paused one is not sent back, since that would bill its input again."""
+        """Sends one turn. A paused one is not sent back, since that would bill its input again."""
         client, body = await self.client(), request | {"messages": [{"role": "user", "content": user}]}
         return await self.attempts.persist(lambda meter: self.stream(client, body, meter, on_text))
 
@@ -145,7 +145,7 @@ class AnthropicModel:
             return self._client
 
     def connect(self) -> "AsyncAnthropic":
-        """On a thread: the imports take over a second."""
+        """Makes the SDK's client. It runs on a thread, since the imports take over a second."""
         import anthropic
         import httpx2
 
@@ -183,7 +183,7 @@ def request_for(prompt: Prompt, can: Abilities) -> dict[str, Any]:
 
 
 def without_bounds(schema: Any) -> Any:
-    """The API rejects `maxItems`."""
+    """The schema without `maxItems`, which the API rejects."""
     if not isinstance(schema, dict):
         return schema
     return {key: without_bounds(value) for key, value in schema.items() if key != "maxItems"}

@@ -27,7 +27,7 @@ SCHEMA_REFUSED = ("grammar", "schema")
 
 
 class SchemaRefused(ModelFailed):
-    """The server compiles each schema, and turns down one that it finds too complex."""
+    """The server turned down a schema that it finds too complex to compile."""
 
 
 def explain(error: "APIStatusError", model: ModelName, key: str | None) -> Exception:

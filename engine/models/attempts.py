@@ -26,7 +26,7 @@ LOOK_UP_SECONDS = 10  # For asking a server what its model can do.
 
 
 class Transient(ModelFailed):
-    """Another attempt may work."""
+    """A failure after which another attempt may work."""
 
     attempts = ATTEMPTS
 
@@ -42,8 +42,6 @@ class ServerBusy(Transient):
 
 
 class NoConnection(Transient):
-    """No connection was made."""
-
     def __init__(self, model: ModelName) -> None:
         advice = f"Check that it is running, the network and {SERVERS[model.provider][0]}"
         super().__init__(f"Cannot reach {model.text} at {model.url}. {advice}, or use --model none.")
@@ -107,7 +105,7 @@ class Attempts:
                 return result, meter.usage
 
     def slow_down(self, wait: float) -> None:
-        """The pause holds for every call to this model, also those of other runs."""
+        """Halves the calls at once, and pauses every call to this model, also those of other runs."""
         self.pace.at_once = max(1, self.pace.at_once // 2)
         if wait <= LONGEST_WAIT:
             self.pace.pause(wait)

@@ -55,7 +55,7 @@ class Model(Protocol):
         """How many tokens a prompt and its reply may have together."""
 
     async def complete(self, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> Reply:
-        """Call `on_text` with all the text so far as it streams.
+        """Gives the reply, and calls `on_text` with all the text so far as it streams.
 
         Raises `ModelFailed`; `RunPaused` for a refused key, a spent account or a server that is not
         there or stays overloaded; `BadInput` for a model that the server does not have.

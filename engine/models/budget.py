@@ -19,7 +19,7 @@ Task = Literal["plan", "translate", "read", "reflect", "analyse", "write", "rewr
 
 @dataclass(frozen=True, slots=True)
 class Size:
-    """Prompts are cut to `most_in` tokens. Replies get `most_out`, and room to think where the caps allow."""
+    """A task's sizes: prompts are cut to `most_in` tokens, and replies get `most_out` and room to think."""
 
     role: Literal["lead", "reader"]
     most_in: int
@@ -101,7 +101,7 @@ def writing_calls(plan: Plan, options: Options) -> dict[Task, int]:
 
 
 def budget_for(plan: Plan, brief: Brief, options: Options, search: Usage = Usage()) -> Budget:  # noqa: B008
-    """`search` is the most that one search costs."""
+    """A plan's rounds and queries, and its worst case in tokens and money. `search` is one search's worst case."""
     rounds = AUTO[plan.complexity][0] if plan.depth == "auto" else effort_for(plan, options).rounds
     queries = rounds * queries_a_round(plan, options)
     inquiries = plan.extra.rounds * MOST_INQUIRIES
@@ -119,7 +119,7 @@ def budget_for(plan: Plan, brief: Brief, options: Options, search: Usage = Usage
 
 
 def ceiling_for(plan: Plan, brief: Brief, options: Options, *, rounds: bool) -> Ceiling:
-    """For the rounds it is lower, so that a cap ends them and not the report."""
+    """The limit on a step's spending. For the rounds it is lower, so that a cap ends them and not the report."""
     tokens = plan.budget.tokens or brief.max_tokens
     cost = plan.budget.cost or brief.max_cost
     if not rounds:
@@ -127,7 +127,7 @@ def ceiling_for(plan: Plan, brief: Brief, options: Options, *, rounds: bool) -> 
     usual, largest = usage_of(writing_calls(plan, options), options, usual=True), usage_of({"analyse": 1}, options)
 
     def left(cap: float, writing: float, worst: float) -> float:
-        """Kept back is what writing usually takes, and room for its largest call at the worst case."""
+        """The rounds' part of a cap: all but what writing usually takes, and its largest call's worst case."""
         return max(cap - writing - min(worst, cap / 4), cap * ROUNDS_LEAST_SHARE)
 
     return Ceiling(

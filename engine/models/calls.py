@@ -29,14 +29,14 @@ Few = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 4})]
 Several = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 12})]
 SMALLEST_CALL = (3_000, 1_500)  # Tokens in and out, however low a cap is.
 MORE_ROOM = 3  # Times the room that a cut-off reply had.
-LASTING = 3  # Requests in a row that are refused or never answered, after which the run pauses.
+MOST_REFUSALS = 3  # Requests in a row that are refused or never answered, after which the run pauses.
 FORBIDDEN = 403  # Also what a filter answers to one request's content.
 CONTROL = Prompt("You answer in one word.", "Are you ready?", 0)
 Compose = Callable[[int], str]  # From the tokens that there is room for, the user's message.
 
 
 def schema_of(kind: type) -> dict[str, Any]:
-    """In the subset that every server takes: no references, closed objects, every field required."""
+    """A type's JSON schema, in the subset that every server takes: no references, closed objects, all required."""
     whole = msgspec.json.schema(kind)
 
     def strict(node: dict[str, Any]) -> dict[str, Any]:
@@ -54,7 +54,7 @@ def schema_of(kind: type) -> dict[str, Any]:
 
 
 class Caller:
-    """With `capped`, the user has set a cap on money, so a model of unknown price is not called."""
+    """Makes a run's model calls. With `capped`, money has a cap, so a model of unknown price is not called."""
 
     def __init__(self, options: Options, journal: Journal | None = None, *, capped: bool = False) -> None:
         self.options, self.journal, self.capped = options, journal, capped
@@ -74,7 +74,7 @@ class Caller:
     async def value(
         self, task: Task, system: str, compose: Compose, kind: type[T], check: Callable[[T], str] = lambda _: ""
     ) -> T:
-        """`check` names what is wrong with a well-formed reply, if anything. Raises `CallFailed`."""
+        """Asks for a value of `kind`, or raises `CallFailed`. `check` names the fault of a well-formed reply."""
 
         def read(text: str) -> T:
             value = msgspec.json.decode(text, type=kind, strict=False)
@@ -94,7 +94,7 @@ class Caller:
         schema: dict[str, Any] | None = None,
         on_text: Callable[[str], None] | None = None,
     ) -> T:
-        """A reply that `read` rejects with `ValueError` gets one more attempt, which is told why."""
+        """Asks and reads the reply. One that `read` rejects with `ValueError` gets one more attempt, told why."""
         room, _ = await self.room(task, system, schema)
         user = clip(compose(room), room)
         effort: Literal["low", "medium"] = "medium" if task in ("analyse", "review", "playbook") else "low"
@@ -128,13 +128,13 @@ class Caller:
         return self.journal.ceiling.share_for(worst_case(name, most_in, most_out, self.options)) if self.journal else 1
 
     async def complete_in_room(self, task: Task, prompt: Prompt, on_text: Callable[[str], None] | None) -> str:
-        """The reply gets room to think. One that is cut off all the same is asked for again, with more."""
+        """Asks with room to think. A reply that is cut off all the same is asked for again, with more."""
         name, sent = model_for(task, self.options), tokens_of(prompt)
         _, least = await self.room(task, prompt.system, prompt.schema)
         context = await self.model(name).context_tokens()
 
         def fitted(wanted: int, parts: int) -> int:
-            """No more than the context has left, and `parts` times the share of a cap that a call may take."""
+            """Cuts a reply's room to what the context has left, and to `parts` times a call's share of a cap."""
             wanted = min(wanted, context - sent - MARGIN)
             while wanted > least and self.share_for(name, sent, wanted) * parts < 1:
                 wanted = wanted * 9 // 10
@@ -149,7 +149,7 @@ class Caller:
         return await self.complete(task, replace(prompt, max_tokens=more), on_text)
 
     async def complete(self, task: Task, prompt: Prompt, on_text: Callable[[str], None] | None) -> str:
-        """Each attempt that is billed has its own reservation."""
+        """Makes one journalled call. Each attempt that is billed has its own reservation."""
         name = model_for(task, self.options)
         if self.capped and self.model(name).price is None:
             raise RunPaused(unknown_price(name))
@@ -169,7 +169,7 @@ class Caller:
     async def reply_to(
         self, name: str, prompt: Prompt, on_text: Callable[[str], None] | None, most: Usage
     ) -> tuple[Reply, Usage]:
-        """Raises `CallFailed` for a failure of this request alone, and `RunPaused` for one that all would meet."""
+        """Sends a prompt. Raises `CallFailed` if this request alone failed, and `RunPaused` if all would."""
         answered = self.answers[name]
         try:
             reply = await self.model(name).complete(prompt, on_text)
@@ -177,12 +177,12 @@ class Caller:
             raise TryAgain(str(failure), failure.usage) from failure
         except Late as failure:  # The server may have gone on unseen, so the call counts as spent in full.
             self.refusals[name] += 1
-            if self.answers[name] == answered and self.refusals[name] >= LASTING:
+            if self.answers[name] == answered and self.refusals[name] >= MOST_REFUSALS:
                 raise TryAgain(str(failure), most) from failure
             raise CallFailed(str(failure), most) from failure
         except RequestRefused as failure:
             self.refusals[name] += failure.status != FORBIDDEN
-            if not self.answers[name] and self.refusals[name] >= LASTING:
+            if not self.answers[name] and self.refusals[name] >= MOST_REFUSALS:
                 raise RunPaused(failure.if_lasting) from failure
             raise CallFailed(str(failure), await self.control(name, prompt)) from failure
         except ModelFailed as failure:

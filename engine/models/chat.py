@@ -34,8 +34,6 @@ LEAST = Capacity(4_096, slots=1)  # Ollama's least default, and LM Studio's.
 
 @dataclass(slots=True)
 class PartialReply:
-    """A reply so far."""
-
     text: str = ""
     reasoning: str = ""
     finish: str = ""
@@ -60,7 +58,7 @@ class ChatModel(ABC):
 
     @abstractmethod
     def request(self, prompt: Prompt, context_tokens: int) -> tuple[str, Json]:
-        """The URL and the body, but for the model and the messages."""
+        """The request's URL, and its body without the model and the messages."""
 
     @abstractmethod
     def read(self, chunk: Json, draft: PartialReply) -> None: ...

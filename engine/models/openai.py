@@ -118,7 +118,7 @@ class OpenAIModel(ChatModel):
 
 
 def text_in(content: str | list[Json]) -> str:
-    """Content may come as typed parts, among which is the reasoning."""
+    """The text of a message, whose content may come as typed parts with the reasoning among them."""
     return content if isinstance(content, str) else "".join(part["text"] for part in content if part["type"] == "text")
 
 

@@ -29,7 +29,7 @@ class Price(Record, frozen=True):
     long: "Price | None" = None  # For the whole call, once its prompt passes `long_after` tokens.
 
     def cost(self, input_tokens: int, output_tokens: int, *, read: int = 0, written: int = 0) -> float:
-        """`read` and `written` are the parts of `input_tokens` that came from the cache and went into it."""
+        """A call's cost. `read` and `written` are the input tokens that came from the cache and went into it."""
         rate = self.long if self.long and input_tokens > self.long_after else self
         cached = read * rate.cache_read + written * rate.cache_write
         return ((input_tokens - read - written) * rate.input + cached + output_tokens * rate.output) / MILLION
@@ -40,7 +40,7 @@ class Price(Record, frozen=True):
 
 
 def price(name: str, options: Options) -> Price | None:
-    """None where it is unknown, which is not the same as free.
+    """A model's price, or None where it is unknown, which is not the same as free.
 
     A local server's model that no maker sells counts as free here. Its client asks the server whether that is so.
     """
@@ -66,7 +66,7 @@ def bare_id(model_id: str) -> str:
 
 @cache
 def known_price(model: ModelName, stated: tuple[str, ...]) -> Price | None:
-    """As the user's `prices` state it, or as the server or the model's maker lists it."""
+    """A model's price as the user's `prices` state it, or as the server or the model's maker lists it."""
     for model_id, plain, output in map(parse_price, stated):
         if model_id in (model.id, model.text):
             return Price(plain, output, plain, plain * CACHE_WRITE)

@@ -9,7 +9,7 @@ from store.records.options import Options
 
 
 def open_model(name: str, options: Options) -> Model:
-    """Nothing is sent, and no SDK is imported, before the first call."""
+    """The client for a model's name. Nothing is sent, and no SDK is imported, before the first call."""
     model = parse_model(name, options.servers)
     if model.provider == "ollama":
         from engine.models.ollama import OllamaModel

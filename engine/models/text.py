@@ -10,7 +10,7 @@ FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL | re.IGNORECASE)
 
 
 def system_with_schema(prompt: Prompt) -> str:
-    """A server that enforces a schema does not always show it to the model."""
+    """The system prompt with the schema added, since a server that enforces one does not always show it."""
     if prompt.schema is None:
         return prompt.system
     schema = json.dumps(prompt.schema, ensure_ascii=False, separators=(",", ":"))
@@ -18,7 +18,7 @@ def system_with_schema(prompt: Prompt) -> str:
 
 
 def without_reasoning(text: str) -> str:
-    """Some chat templates put `<think>` in the prompt, so that only the closing tag comes back."""
+    """A reply without its reasoning. Some chat templates open `<think>` themselves, so only its end comes back."""
     text = storable(text).lstrip()
     reasoning, closed, answer = text.partition("</think>")
     if text.startswith("<think>") or "<think>".startswith(text):
@@ -39,10 +39,10 @@ def answer_in(text: str, prompt: Prompt) -> str:
 
 
 def without_new_addresses(reply: str, shown: str) -> str:
-    """A model may repeat an address, and never make one: a page could have it put private words into that."""
+    """Blanks each address that the model was not shown: a page could have it put private words into one."""
     return ADDRESS.sub(lambda found: found[0] if found[0] in shown else "…", reply)
 
 
 def storable(text: str) -> str:
-    """JSON can carry half of a surrogate pair, and UTF-8 cannot."""
+    """Replaces lone surrogates, which JSON can carry and UTF-8 cannot."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -13,7 +13,7 @@ from store.records.workings import Workings
 
 
 def extra_for(chain: Iterable[Playbook]) -> Extra:
-    """A pass that objects to a step makes it answer, and a checker may send a step back once."""
+    """The most calls and rounds that these playbooks add, with answers to objections and steps sent back."""
     steps = [step for playbook in chain for step in (*playbook.steps, *playbook.review)]
     calls = sum(1 + bool(step.checker) + (step.objects_to not in ("", "report")) for step in steps)
     return Extra(calls, sum(step.collects for step in steps))
@@ -35,7 +35,7 @@ def following(plan: Plan, playbooks: Sequence[Playbook]) -> Plan:
 
 
 def adopt(dossier: Dossier, names: Sequence[str], known: Library) -> Dossier:
-    """The run keeps its own copy of each file, so that editing one does not disturb a run under way."""
+    """Makes a run follow these playbooks. It keeps a copy of each file, so that a later edit does not disturb it."""
     chain = known.chain(names)
     named = [playbook for playbook in chain if playbook.name.lower() in map(str.lower, names)]
     own_words = {OWN_WORDS + text: text for playbook in chain for text in playbook.wording}

@@ -14,8 +14,8 @@ from store.records.dossier import Dossier
 from store.records.review import Review
 
 
-def concluded(dossier: Dossier) -> dict[str, list[Conclusion]]:
-    """By step. They are numbered in the order of the steps, so a later one can cite what an earlier one computed."""
+def conclusions_by_step(dossier: Dossier) -> dict[str, list[Conclusion]]:
+    """The conclusions of each step, numbered in order, so that a later one can cite what an earlier one computed."""
     made: list[Conclusion] = []
     by_step = {}
     for task, result in results_of(dossier):
@@ -40,8 +40,8 @@ def numbered_on(made: Sequence[Conclusion], more: Iterable[Conclusion]) -> list[
 
 
 def with_playbooks(analysis: Analysis, dossier: Dossier) -> Analysis:
-    """The last step's judgments lead, as they rest on all the others."""
-    by_step = concluded(dossier)
+    """Adds the playbooks' conclusions to the analysis. The last step's lead, as they rest on all the others."""
+    by_step = conclusions_by_step(dossier)
     own = [each for step in reversed(by_step.values()) for each in step]
     replaced = "analysis" in dossier.plan.replaced and any(each.id[0] == "a" for each in own)
     usual = (each for each in analysis.conclusions if not (replaced and each.id[0] == "a"))

@@ -30,7 +30,7 @@ WIDEST_TABLE = 4  # Records with more fields get a table each.
 
 
 class ExhibitWriter:
-    """`dossier` gathers what the sentences rest on."""
+    """Turns a playbook's results into blocks. Its `dossier` gathers what the sentences rest on."""
 
     def __init__(self, dossier: Dossier) -> None:
         self.dossier, self.plan, self.known = dossier, dossier.plan, known_to(dossier)
@@ -40,7 +40,7 @@ class ExhibitWriter:
         return phrase(self.plan, key, **values)
 
     def fixed(self, text: str) -> Cell:
-        """Words of the plan, or of code."""
+        """A cell of fixed words, from the plan or from code."""
         return [Sentence.of(text)] if text else []
 
     def said(self, key: str, **values: object) -> Cell:
@@ -50,14 +50,14 @@ class ExhibitWriter:
         return as_note(remark(text, self.known))
 
     def name(self, text: str) -> str:
-        """What a model calls a case, an option or a term."""
+        """A model's name for a case, an option or a term, made safe to show."""
         return as_topic(label(text, self.known), LONGEST_LABEL)
 
     def note(self, text: str) -> Cell:
         return self.fixed(self.remark(text))
 
     def formula(self, formula: str) -> Cell:
-        """One that has been parsed, and so holds nothing but arithmetic."""
+        """A cell that shows a formula. It is parsed first, and so holds nothing but arithmetic."""
         return [Sentence(f"`{ast.unparse(parsed(formula))}`")]
 
     def fact(self, text: str, claims: Sequence[str]) -> Cell:
@@ -120,7 +120,7 @@ class ExhibitWriter:
         return []
 
     def blocks(self, value: Any) -> list[Block]:
-        """Laid out by its shape."""
+        """Lays a value out by its shape, as a paragraph, a list or tables."""
         if is_record(value):
             return self.record(value)
         if not isinstance(value, tuple):
@@ -152,7 +152,7 @@ class ExhibitWriter:
 
 
 def resolved(drawn: Conclusion, earlier: Sequence[Conclusion], dossier: Dossier) -> Conclusion:
-    """A premise that is a computed value brings its calculation and its own premises."""
+    """Replaces each premise that is a computed value by its calculation and its own premises."""
     computed = [each for each in earlier if each.id in drawn.premises and each.id[0] == "d"]
     ids = dict.fromkeys((*drawn.premises, *(id for each in computed for id in each.premises)))
     return replace(
@@ -168,7 +168,7 @@ def is_record(value: object) -> bool:
 
 
 def joined(cells: Sequence[Cell], separator: str) -> Cell:
-    """Remarks go last: a sentence with no marker would take that of the next."""
+    """Joins cells into one. Remarks go last, since a sentence with no marker would take that of the next."""
     marked = [sentence for cell in cells for sentence in cell if sentence.label]
     remarks = [sentence.text for cell in cells for sentence in cell if not sentence.label]
     text = "".join(each + (" " if each.endswith((".", "。", "?")) else separator) for each in remarks[:-1])

@@ -25,7 +25,7 @@ class Library:
     broken: dict[Path, str]  # Each as "file:line: what is wrong".
 
     def chain(self, names: Iterable[str]) -> list[Playbook]:
-        """Those named, and then those that they hand over to."""
+        """The playbooks named, and then those that they hand over to."""
         chain = {name.lower(): self.playbooks[name.lower()] for name in names if name.lower() in self.playbooks}
         for playbook in list(chain.values()):
             while playbook.then and (name := playbook.then.playbook.lower()) in self.playbooks.keys() - chain.keys():
@@ -75,7 +75,7 @@ def line_with(key: str, playbook: Playbook) -> int:
 
 
 def refuse_playbook(brief: Brief, options: Options) -> None:
-    """At the start of a run, a playbook that is named and cannot be followed."""
+    """Refuses, at the start of a run, a playbook that is named and cannot be followed."""
     name = brief.playbook.lower()
     if name in ("", NONE):
         return

@@ -37,7 +37,7 @@ class Step(Declared, frozen=True, kw_only=True):
 
     @property
     def parts(self) -> list[str]:
-        """What can follow its name and a dot."""
+        """The parts of its result, which can follow its name and a dot."""
         return list(CHECKERS[self.checker].parts if self.checker else self.gives)
 
     @property

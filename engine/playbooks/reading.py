@@ -60,7 +60,7 @@ def read_playbook(text: str) -> Playbook:
 
 
 def as_values(node: "Node | None", path: Path, lines: dict[Path, int], above: int, met: set[int]) -> object:
-    """Also notes the line of each part."""
+    """Turns a YAML node into plain values, and notes the line of each part in `lines`."""
     import yaml
 
     if node is None:
@@ -102,7 +102,7 @@ def reworded(error: str) -> Misspelt:
 
 
 def with_body(front: FrontMatter, body: str, text: str) -> Playbook:
-    """A `##` heading that names no step belongs to the text above it."""
+    """Splits a playbook's body into its steps' instructions. A `##` that names no step belongs to the text above."""
     names = {step.name.lower(): step.name for step in (*front.steps, *front.review)}
     marks = [mark for mark in STEP_HEADING.finditer(body) if mark[1].lower() in names]
     ends = [*(mark.start() for mark in marks), len(body)]

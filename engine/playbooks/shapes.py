@@ -68,7 +68,7 @@ class Misspelt(ValueError):
 
 
 def shape_of(spec: object, path: tuple[str | int, ...], depth: int = 0) -> Any:
-    """A name, `a | b | c`, a list of one type, or a mapping of fields."""
+    """The type that `spec` spells: a name, `a | b | c`, a list of one type, or a mapping of fields."""
     if depth > DEEPEST:
         raise Misspelt(path, f"types are nested more than {DEEPEST} deep")
     if isinstance(spec, dict) and spec:

@@ -24,7 +24,7 @@ class Task:
         return f"{self.playbook.name}/{self.step.name}"
 
     def result(self, dossier: Dossier) -> Any:
-        """None if it has not been done."""
+        """The step's stored result, or None if it has not been done."""
         stored = dossier.workings.results.get(self.key)
         return None if stored is None else msgspec.convert(stored, self.step.shape)
 
@@ -36,7 +36,7 @@ def result_at(path: str, playbook: Playbook, dossier: Dossier) -> Any:
 
 
 def stored_playbooks(dossier: Dossier) -> list[Playbook]:
-    """Those that the run follows, and those that it may hand over to, as they were when it was planned."""
+    """The playbooks that the run follows or may hand over to, as they were when it was planned."""
     return [read_playbook(text) for text in dossier.workings.files.values()]
 
 
@@ -45,7 +45,7 @@ def playbooks_of(dossier: Dossier) -> list[Playbook]:
 
 
 def results_of(dossier: Dossier) -> Iterator[tuple[Task, Any]]:
-    """Of the analysis steps that have been done."""
+    """Each analysis step that has been done, with its result."""
     tasks = (Task(playbook, step) for playbook in playbooks_of(dossier) for step in playbook.steps)
     return ((task, result) for task in tasks if (result := task.result(dossier)) is not None)
 

@@ -13,7 +13,7 @@ CELL_WALL = re.compile(r"(?<!\\)\|")
 
 @cache
 def block_parser() -> MarkdownIt:
-    """HTML and link definitions stay text, so that no sentence can hide in them. Inline markup is left as it is."""
+    """The parser of blocks. HTML and link definitions stay text, so that no sentence can hide in them."""
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 2 * DEEPEST})
     rules = parser.block.ruler
     rules.at("table", whole_table, {"alt": ["paragraph"]})
@@ -23,22 +23,22 @@ def block_parser() -> MarkdownIt:
 
 
 def line_text(state: StateBlock, line: int) -> str:
-    """Without the marks of the lists and quotations that it is in."""
+    """A line's text without the marks of the lists and quotations that it is in."""
     return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].strip()
 
 
 def too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Past its limit of nesting the library skips the rest. Here it is a paragraph."""
+    """Reads as a paragraph what is nested past the limit, where the library would skip it."""
     return state.level >= DEEPEST and rules_block.paragraph(state, start, end, silent)
 
 
 def between_quotations(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """An unmarked line before a marked one ends a quotation. Else each quotation would look through all the rest."""
+    """Ends a quotation at an unmarked line before a marked one. Else each would look through all the rest."""
     return silent and state.parentType == "blockquote" and start + 1 < end and line_text(state, start + 1)[:1] == ">"
 
 
 def whole_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """One token, with the cells of each line as `meta["rows"]`. The library would drop a row's surplus cells."""
+    """Reads a table as one token, with each line's cells in `meta["rows"]`. The library would drop surplus cells."""
     if not rules_block.table(state, start, end, True) or len(cells_of(line_text(state, start))) > MOST_COLUMNS:
         return False
     if silent:

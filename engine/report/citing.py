@@ -42,7 +42,7 @@ def cite(blocks: Sequence[Block], dossier: Dossier) -> tuple[list[Block], Dossie
 
 
 def restates(text: str, drawn: Sequence[Conclusion]) -> bool:
-    """A writer can put a conclusion's id after any sentence; that does not put it in the analysis."""
+    """Whether a sentence really restates these conclusions. A writer can put a conclusion's id after anything."""
     said = terms(text)
     concluded = set(terms(" ".join(words for each in drawn for words in (each.text, *each.other_readings))))
     return bool(drawn) and sum(term in concluded for term in said) >= RESTATED * len(said)
@@ -54,14 +54,14 @@ def is_label_place(blocks: Sequence[Block], place: Place) -> bool:
 
 
 def rest_on(sentence: Sentence, quotes: Iterable[Quote], *, inference: bool = False) -> Sentence:
-    """`[VERIFIED]` is given later, by the check that can show it."""
+    """Cites a sentence to these quotes, and labels it. `[VERIFIED]` is given later, by the check that can show it."""
     citations = tuple(sorted({Citation(quote.source, quote.page or 0) for quote in quotes}))
     label = "REASONED" if inference else "SOURCED"
     return replace(sentence, citations=citations, label=label, refs=(), unchecked=False)  # type: ignore[arg-type]
 
 
 def with_grounds(dossier: Dossier, added: Iterable[Grounds]) -> Dossier:
-    """The same words may stand twice, on different quotes; the citations then tell them apart."""
+    """Records what sentences rest on. Where the same words stand twice, their citations tell the quotes apart."""
     grounds = dict(dossier.grounds)
     for new in added:
         old = grounds.get(new.text, new)

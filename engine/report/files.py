@@ -27,7 +27,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def require_writable(path: Path, *, overwrite: bool = False) -> None:
-    """Refuse now what would fail, or destroy a file, after the work is done."""
+    """Refuses now a path that would fail, or destroy a file, after the work is done."""
     try:
         if path.is_dir():
             raise BadInput(f"{path} is a folder. Name a file in it.")
@@ -51,7 +51,7 @@ def revision_names(path: Path) -> Iterator[Path]:
 
 
 def save_under_free_name(names: Iterator[Path], content: str | bytes, stamp: str) -> Path:
-    """A file that holds `stamp` is this very version, left by a worker that died, and is replaced."""
+    """Saves under the first free name. A file with `stamp` is this version, left by a dead worker, and is replaced."""
     from filelock import FileLock
 
     with FileLock(data_folder() / "reports.lock"):  # Two runs of one question want the same name.

@@ -41,7 +41,7 @@ class Imprint:
 
 
 def add_frame(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> tuple[str, Frame]:
-    """`body` has the title, every required heading, and the prose."""
+    """Puts the frame around `body`, which has the title, every required heading, and the prose."""
     if dossier.run.kind == "ask":
         return frame_answer(body, dossier, imprint)
     plan = dossier.plan
@@ -56,7 +56,7 @@ def add_frame(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> tupl
     for name in headings[:-3] + headings[-2:-1]:
         span = section_span(body, name)
         if span.start < len(body) and not render([body[b] for b in span]):
-            before.setdefault(span.start, []).append(stand_in(dossier, name))
+            before.setdefault(span.start, []).append(empty_section_text(dossier, name))
     before.setdefault(section_span(body, headings[0]).stop, []).append(paragraph([counts]))
     before.setdefault(gaps.start, []).extend([bias, item_list(gap_items(dossier, sources))])
     return framed(body, before, headings, bias, dossier, imprint)
@@ -67,7 +67,7 @@ def answer_headings(plan: Plan) -> tuple[str, ...]:
 
 
 def frame_answer(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> tuple[str, Frame]:
-    """An answer from stored sources says what it lacks, and what it was drawn from."""
+    """Frames an answer from stored sources with what it lacks, and what it was drawn from."""
     plan, run = dossier.plan, dossier.run
     headings = answer_headings(plan)
     answer, gaps, scope, _ = (section_span(body, title) for title in headings)
@@ -147,7 +147,7 @@ def source_table_at(blocks: Sequence[Block], frame: Frame) -> int | None:
 
 
 def texts_of(block: Block) -> tuple[str, ...]:
-    """As the gates will split it."""
+    """A block's sentences, as the gates will split them."""
     return tuple(sentence.text for _, sentence in walk(parse(render([block]))))
 
 
@@ -180,7 +180,7 @@ def opening(dossier: Dossier, cited: int, check: Check) -> list[Block]:
     return blocks
 
 
-def stand_in(dossier: Dossier, title: str) -> Block:
+def empty_section_text(dossier: Dossier, title: str) -> Block:
     """What a section with no prose says."""
     plan = dossier.plan
     if title == one_line(phrase(plan, "contradictions")):

@@ -45,7 +45,7 @@ def with_roles(blocks: Sequence[Block], frame: Frame) -> Cast:
 
 
 def missing_parts(old: Cast, fresh: Cast) -> dict[int, list[Block]]:
-    """By the index of the old block that they follow: the last heading or part of the frame that both have."""
+    """The frame's missing parts, by the index of the last old heading or part that comes before them."""
     anchors = {role or block.text: b for b, (role, block) in enumerate(old) if role or block.level}
     missing: dict[int, list[Block]] = {}
     at = 0
@@ -81,7 +81,7 @@ def roles_of(blocks: Sequence[Block], frame: Frame) -> Iterator[Role | None]:
 
 
 def opens_as(name: str, said: Sequence[str], frame: Frame) -> bool:
-    """White space depends on where sentences were split."""
+    """Whether the sentences open with the named phrase, whatever its slots and white space hold."""
     template = "".join((frame.phrases.get(name) or english_phrases()[name]).split())
     return bool(re.match(".*?".join(map(re.escape, SLOT.split(template)[::2])), "".join("".join(said).split())))
 
@@ -91,14 +91,14 @@ def texts(row: Row) -> tuple[str, ...]:
 
 
 def own_part(block: Block, context: set[str]) -> Block:
-    """Without any items of the user's that run on from it."""
+    """A block of the frame without any items of the user's that run on from it."""
     if block.kind != "list":
         return changed(block, raw="")
     return Block("list", tuple(row for row in block.rows if context.issuperset(texts(row))))
 
 
 def updated(old: Block, new: Block | None, known: set[str], current: set[str]) -> Block:
-    """Sentences and items that the user put into a block of the frame stay in it.
+    """Brings a block of the frame up to date. Sentences and items that the user put into it stay.
 
     `known` is what the old frame said, and `current` what the new one says.
     """

@@ -40,7 +40,7 @@ def noted(text: str) -> list[Sentence]:
 
 
 def site_name(plan: Plan, domain: str, sources: Sequence[Source]) -> str:
-    """A domain cannot be made up by the page, so the site's own name is used only where there is none."""
+    """What to call a site: its domain, which a page cannot make up, or its own name where there is none."""
     names = Counter(source.page.site for source in sources if source.page.site)
     if any(map(str.isalpha, domain)):
         return domain
@@ -119,7 +119,7 @@ def review_findings(dossier: Dossier) -> Iterator[list[Sentence]]:
 
 
 def method_notes(dossier: Dossier) -> Iterator[Sentence]:
-    """On reframing and playbooks."""
+    """The sentences under Gaps on reframing and playbooks."""
     plan = dossier.plan
     for each in dossier.state.frames:
         if each.by == "engine" and each.outcome != "proposed":

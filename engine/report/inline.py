@@ -27,7 +27,7 @@ LONGEST_MARKUP = 30_000  # Characters. No sentence is longer, and on longer text
 
 @cache
 def markdown_parser() -> "MarkdownIt":
-    """HTML stays text, so that no sentence can hide from the gates in it."""
+    """The parser of inline Markdown. HTML stays text, so that no sentence can hide from the gates in it."""
     from markdown_it import MarkdownIt
 
     return MarkdownIt("commonmark", {"html": False}).enable("table").disable("reference")
@@ -43,7 +43,7 @@ def escape(text: str) -> str:
 
 
 def as_text(text: str) -> str:
-    """An address becomes code, since viewers make a link of it however it is escaped."""
+    """Escapes text for Markdown. An address becomes code, since viewers link it however it is escaped."""
     pieces = ADDRESS.split(text) if "//" in text or "www." in text.lower() or "@" in text else [text]
     return "".join(f"`{piece}`" if n % 2 else escape_marks(piece) for n, piece in enumerate(pieces))
 
@@ -70,7 +70,7 @@ def inert(markup: str) -> str:
 
 
 def inline_tokens(markup: str) -> "list[Token]":
-    """Without what the user has struck out, which is neither checked nor exported."""
+    """Parses inline markup, without what the user has struck out, which is neither checked nor exported."""
     from markdown_it.token import Token
 
     markup = STRUCK_OUT.sub("", markup)

@@ -13,7 +13,7 @@ LONGEST_KEYED = 2_000  # Characters of a heading or header, which is hashed agai
 
 
 def keyed(blocks: Sequence[Block]) -> Iterator[tuple[Place, Sentence, str]]:
-    """A key holds a sentence's headings and table headers too, so that the same words elsewhere do not pass.
+    """Each sentence with a key made of its text, headings and headers, so the same words elsewhere do not pass.
 
     Keys are stored in the database and in bundles, so the way to make one must never change.
     """

@@ -11,7 +11,7 @@ BLANK_LINE_AT_END = re.compile(r"(?:\r\n|\n|\r(?!\n))[ \t]*(?:\r\n|\n|\r)[ \t\r\
 
 
 def render(blocks: Sequence[Block]) -> str:
-    """An unedited block keeps its bytes; the others take the line ending of the first."""
+    """Writes blocks as Markdown. An unedited one keeps its bytes; the others take the line ending of the first."""
     newline = "\r\n" if blocks and "\r\n" in blocks[0].raw else "\n"
     pieces: list[str] = []
     previous = None
@@ -27,7 +27,7 @@ def render(blocks: Sequence[Block]) -> str:
 
 
 def render_block(block: Block) -> str:
-    """Empty once nothing is left in it."""
+    """One block as Markdown, or "" once nothing is left in it."""
     if block.kind == "rule":
         return "---\n"
     if block.kind == "front matter":
@@ -57,7 +57,7 @@ def row_lines(row: Row) -> list[str]:
 
 
 def highlighted_as(language: str) -> str:
-    """Only a programming language is named: a viewer runs a block called mermaid or dataviewjs."""
+    """A code block's language if it is a programming language, else "": a viewer runs mermaid or dataviewjs."""
     if not (name := re.sub(r"[^\w+#-]", "", language)):
         return ""
     from pygments.lexers import get_all_lexers

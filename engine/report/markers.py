@@ -52,7 +52,7 @@ def split_sentences(markup: str, line: int = 0) -> tuple[Sentence, ...]:
 
 
 def spans_in(text: str, masked: str, markers: Sequence[tuple[int, str]]) -> list[tuple[int, int]]:
-    """A marker ends a sentence too, where it follows a full stop or gives a label or a verdict."""
+    """The spans of the sentences. A marker ends one too, if it follows a full stop or gives a label or a verdict."""
     ends = {end for _, end in sentence_spans(masked.replace("\n", " "))} | {len(text)}
     for at, marker in markers:
         word = marker.strip("[]")
@@ -123,7 +123,7 @@ def join_sentences(sentences: Sequence[Sentence]) -> str:
 
 
 def can_share_marker(sentence: Sentence, following: Sentence) -> bool:
-    """Only if the two will be read back apart without it, which is not so after "in the U.S."."""
+    """Whether one marker can serve both. They must be read back apart without it, unlike after "in the U.S."."""
     if marker_of(sentence) != marker_of(following) or sentence.unchecked or sentence.mark:
         return False
     both = sentence.markup + gap_after(sentence.markup) + following.markup

@@ -30,7 +30,7 @@ KINDS: dict[str, BlockKind] = {
 
 
 def parse(markdown: str) -> list[Block]:
-    """Joined, the blocks' `raw` texts are `markdown` again."""
+    """Splits Markdown into blocks. Joined, their `raw` texts are `markdown` again."""
     from engine.report.block_rules import block_parser
 
     text = markdown.removeprefix("\ufeff")
@@ -70,7 +70,7 @@ def rows_of(tokens: Sequence["Token"]) -> Iterator[Row]:
 
 
 def leaf_rows(token: "Token", previous: "Token", opening: str, indent: str) -> Iterator[Row]:
-    """`opening` is the prefix of its first line, and `indent` that of the others."""
+    """The rows of a token that holds text. `opening` is the prefix of its first line, and `indent` of the others."""
     markup, line = token.content, token.map[0] + 1 if token.map else 0
     if token.type == "table":
         yield from table_rows(token.meta["rows"], opening, indent)
@@ -88,7 +88,7 @@ def leaf_rows(token: "Token", previous: "Token", opening: str, indent: str) -> I
 
 
 def table_rows(cells_by_line: dict[int, list[str]], opening: str, indent: str) -> Iterator[Row]:
-    """Each is as wide as the head. Surplus cells join the last one, so that they are checked too."""
+    """A table's rows, each as wide as the head. Surplus cells join the last one, so that they are checked too."""
     last = len(next(iter(cells_by_line.values()))) - 1
     for line, texts in cells_by_line.items():
         cells = [split_sentences(text, line + 1) for text in texts]

@@ -12,7 +12,7 @@ SLOT = re.compile(r"\{(\w+)\}")
 
 
 def built_in_phrases(language: str) -> dict[str, str]:
-    """Empty for a language that is not built in."""
+    """The fixed wording in a language, or nothing if the language is not built in."""
     code = language.split("-")[0].lower()
     files = sorted((ASSETS / "locales" / code).glob("*.toml")) if code.isalpha() else []
     return {key: text for file in files for key, text in asset_table(f"locales/{code}/{file.name}").items()}
@@ -24,7 +24,7 @@ def english_phrases() -> dict[str, str]:
 
 
 def with_translations(translated: dict[str, str]) -> dict[str, str]:
-    """English stands in wherever a translation is missing or has lost a slot."""
+    """All phrases in translation. English stands in where one is missing or has lost a slot."""
     return {
         key: translated[key]
         if translated.get(key, "").strip() and set(SLOT.findall(translated[key])) == set(SLOT.findall(english))

@@ -32,7 +32,7 @@ def known_to(dossier: Dossier) -> str:
 
 
 def remark(text: str, known: str) -> str:
-    """With an ellipsis for each name and figure that `known` lacks; empty if too little would be left."""
+    """A model's remark with an ellipsis for each name and figure that `known` lacks; "" if too little is left."""
     text = one_line(text)[:LONGEST]
     if not text:
         return ""
@@ -46,21 +46,21 @@ def remark(text: str, known: str) -> str:
 
 
 def label(text: str, known: str) -> str:
-    """A model may give a label's common words capitals, which make them look like names."""
+    """A model's label as a remark. Capitals on common words are lowered, since they would look like names."""
     for name in unknown(text := one_line(text)[:LONGEST_LABEL], known):
         text = text.replace(name, name.lower())
     return remark(text[:1].upper() + text[1:], known).rstrip(".") or remark(text, known) or "…"
 
 
 def as_note(text: str) -> str:
-    """The mark goes before each sentence's full stop, so that it is part of the sentence that the gates know."""
+    """Marks each sentence as a model's note. The mark precedes the full stop, to be part of the sentence."""
     text = text.replace(NOTE_MARK, "")
     sentences = (text[start:end] for start, end in pairwise([0, *(end for _, end in sentence_spans(text))]))
     return "".join(FULL_STOP.sub(rf"{NOTE_MARK}\g<0>", sentence, count=1) for sentence in sentences)
 
 
 def as_topic(text: str, most_words: int) -> str:
-    """Where a phrase was asked for, more than a phrase could state a fact, and is marked as a note."""
+    """A phrase as it is. Anything longer could state a fact, and is marked as a note."""
     is_phrase = len(sentence_spans(text)) <= 1 and not CLAUSE_BREAK.search(text) and word_count(text) <= most_words
     return text if is_phrase else as_note(text)
 

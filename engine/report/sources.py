@@ -41,7 +41,7 @@ def label_key(plan: Plan, *, unchecked: bool) -> Block:
 
 
 def run_stamp(run_id: str, version: int) -> str:
-    """Lets `check` find the evidence of a file that was moved or renamed."""
+    """The stamp of a run and version, by which `check` finds the evidence of a moved or renamed file."""
     return f"{run_id}-v{version}"
 
 

@@ -30,7 +30,7 @@ class Sentence:
 
     @classmethod
     def of(cls, text: str, *refs: str) -> Self:
-        """From plain text, which stays plain whatever it holds. With no refs it is about the research."""
+        """A sentence from plain text, which stays plain whatever it holds. With no refs it is about the research."""
         return cls(escape(text), refs=refs)
 
     @property

@@ -17,7 +17,7 @@ REASONS_NAMED = 3
 
 
 def share_unread(dossier: Dossier) -> float:
-    """Of the user's files and the pages that were opened, each counting once. What was left out on purpose is none."""
+    """The unread share of the user's files and the opened pages. What was left out on purpose does not count."""
     folders = tuple(PurePath(folder.path).as_uri() + "/" for folder in dossier.folders)
     refused = sum(note.kind == "missing" and not note.section for note in dossier.notes)
     documents = refused + sum(folder.files for folder in dossier.folders)
@@ -63,7 +63,7 @@ def files_named(plan: Plan, skips: Sequence[Skip], count: int) -> str:
 
 
 def copy_lines(dossier: Dossier, cited: Sequence[Source]) -> Iterator[Sentence]:
-    """On each cited source whose text is not known to be its site's of today. A cut-off asks for older text."""
+    """A sentence on each cited source that was read in a stored or archived copy, unless there is a cut-off."""
     plan = dossier.plan
     for source in cited if not dossier.run.brief.before else ():
         page = source.page

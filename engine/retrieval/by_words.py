@@ -60,7 +60,7 @@ def excerpts_of(
 
 
 def closest_passages(page: Page, statement: str, limit: int) -> list[Passage]:
-    """Best first. A passage that shares no word with the statement is left out."""
+    """The passages nearest to a statement, best first. One that shares no word with it is left out."""
     index = page_index(page.text)
     weights = {root: _rarity(index.frequency[root], len(index.passages)) for root in roots(statement)}
     held: dict[int, float] = defaultdict(float)
@@ -110,7 +110,7 @@ def _scores(
 
 
 def _in_context(scores: list[float]) -> list[float]:
-    """What explains a match often stands beside it in other words."""
+    """Adds to each score a share of its neighbours' and its page's: an explanation often stands beside a match."""
     best = sorted(scores, reverse=True)[:10]
     page = sum(best) / max(1, len(best))
     return [

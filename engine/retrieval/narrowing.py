@@ -43,7 +43,7 @@ def narrowed(page: Page, question: str) -> Page:
 
 
 def best_stretches(text: str, question: str) -> list[Stretch]:
-    """By the question's words, of which the rare ones count for more."""
+    """The stretches that hold most of the question's words, in order. Rare words count for more."""
     stems = stems_to_find(question)
     held = {}
     for stretch in stretches(text):
@@ -56,7 +56,7 @@ def best_stretches(text: str, question: str) -> list[Stretch]:
 
 
 def stretches(text: str) -> Iterator[Stretch]:
-    """Each ends after a line, and never inside a code fence or a table's header."""
+    """Cuts a text into stretches. Each ends after a line, and never inside a code fence or a table's header."""
     headings: dict[int, str] = {}
     header: list[str] = []
     fence, start, context = "", 0, ""

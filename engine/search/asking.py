@@ -41,7 +41,7 @@ class Asker:
         return Results(hits, (name,), usage=found.usage or self.provider.most)
 
     async def controlled(self, request: SearchRequest) -> ProviderHits:
-        """Until a provider that can be blocked has shown that it is not, its queries go one at a time."""
+        """Searches, and tests an empty result for a block. Queries go one at a time until the provider is trusted."""
         if not self.provider.control:
             return await self.paced(request)
         async with self.controlling:
@@ -84,7 +84,7 @@ class Asker:
             raise SearchFailed(str(reason)) from None
 
     def heed(self, failure: SearchFailed, start: float) -> None:
-        """What only the user can mend, such as a refused key, stops this run's searches and no other's."""
+        """Rests the provider as a failure asks. What only the user can mend stops this run's searches alone."""
         if isinstance(failure, Unreached):
             self.pace.give_back(start)
         if failure.rest == math.inf:

@@ -35,7 +35,7 @@ def entries_for(page: Page, section: Section, plan: Plan) -> list[Hit]:
     kind = facet.cue if facet else "procedure" if plan.category == "how-to" else "opening"
 
     def on_subject(link: Link) -> float:
-        """An entry is about what its chapter is about, and need not say so."""
+        """How much of the subject a link names. An entry of the contents counts its chapter's title too."""
         return share_held(subject, set(roots(f"{link.text} {page.title if _is_entry(link, page) else ''}")))
 
     links = [link for link in page.links if publisher(link.url) == publisher(page.url)]
@@ -51,7 +51,7 @@ def chapter_titles(pages: Sequence[Page]) -> dict[str, str]:
 
 
 def _is_entry(link: Link, page: Page) -> bool:
-    """A table of contents is left out of a page's text, but its links are kept."""
+    """Whether a link is in a table of contents, which is left out of a page's text while its links are kept."""
     return link.text not in page.text
 
 

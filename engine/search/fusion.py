@@ -11,7 +11,7 @@ DAMPING = 60  # Reciprocal rank fusion's usual constant: agreement counts for mo
 
 
 def fuse(rankings: Sequence[Sequence[Hit]]) -> tuple[Hit, ...]:
-    """Each document once. The user's own lead, and a tie goes to the provider that was named first."""
+    """Merges rankings, each document once. The user's own lead, and a tie goes to the provider named first."""
     hits: dict[str, Hit] = {}
     scores: dict[str, float] = {}
     for ranking in rankings:

@@ -58,7 +58,7 @@ class Session:
         return text, result.structured_content
 
     async def hold(self, ready: asyncio.Future[tuple[Any, str]]) -> None:
-        """The SDK's client must be opened and closed by one task, and its callers are many."""
+        """Keeps the SDK's client open for its many callers, since one task must both open and close it."""
         try:
             mcp = await asyncio.to_thread(importlib.import_module, "mcp")
             with ExitStack() as files:

@@ -35,7 +35,7 @@ class Unavailable(Exception):
 
 
 class SearchFailed(Exception):
-    """`retry` is the seconds until a second try, if one may work. `rest` is how long to leave the provider alone."""
+    """A search failed. `retry` is the seconds until a second try, if any; `rest` is how long to stay away."""
 
     def __init__(self, reason: str, *, retry: float | None = None, rest: float = 0, usage: Usage | None = None) -> None:
         super().__init__(reason)
@@ -62,7 +62,7 @@ class Provider(ABC):
 
     @abstractmethod
     async def find(self, request: SearchRequest) -> ProviderHits:
-        """Raises `SearchFailed`."""
+        """Makes one search, or raises `SearchFailed`."""
 
     def reservation(self, largest: Usage) -> Usage:
         """What must be free under a cap before a search, given the largest of the run so far."""
@@ -98,7 +98,7 @@ def one_line(value: object) -> str:
 
 
 def date_of(value: object) -> str:
-    """YYYY, YYYY-MM or YYYY-MM-DD. "3 days ago" is no date."""
+    """A provider's date as YYYY, YYYY-MM or YYYY-MM-DD. "3 days ago" gives ""."""
     text = str(value or "").strip()
     if re.fullmatch(r"[12]\d{3}(-(0[1-9]|1[0-2]))?", text):
         return text
@@ -122,11 +122,11 @@ def language_of(request: SearchRequest) -> str:
 
 
 def without_bangs(text: str) -> str:
-    """To a metasearch engine, `!name` sends the question elsewhere and `:xx` picks a language."""
+    """Drops the marks that a metasearch engine obeys: `!name` redirects a query, and `:xx` picks a language."""
     return " ".join(re.sub(r"(?<!\S)[!:<]+", "", text).split())
 
 
 def without_operators(text: str) -> str:
-    """For an index whose query language would read punctuation and AND, OR and NOT as orders."""
+    """Drops the punctuation, and lowers the AND, OR and NOT, that an index would read as operators."""
     words = re.findall(r"[^\s\"():*?~^|!\\,\[\]{}<>]+", re.sub(r"-?\b(site|filetype):\S+", " ", text))
     return " ".join(word.lower() if word in ("AND", "OR", "NOT") else word.lstrip("+-") for word in words)

@@ -20,7 +20,7 @@ from store.records.usage import Usage
 
 
 class Searcher:
-    """Providers that the user named are all asked, and fused. With none named, each keyless one backs up the last."""
+    """Asks all the providers that the user named, and fuses them. With none named, keyless ones go in turn."""
 
     def __init__(self, options: Options, db: Database, own: Sequence[str] = ()) -> None:
         self.setup = Setup(options, db)
@@ -53,7 +53,7 @@ class Searcher:
         return askers
 
     async def index_folders(self, progress: Progress, must_stop: Callable[[], bool]) -> list[Indexed]:
-        """Bring the index of the user's folders up to date. Until then they are not searched."""
+        """Brings the index of the user's folders up to date. Until then they are not searched."""
         done = [await folder.update(progress, must_stop) for folder in self.folders]
         self.indexed = [Asker(folder) for folder in self.folders]
         return done

@@ -29,7 +29,7 @@ def indent(block: str) -> int:
 
 
 def is_prose(block: str) -> bool:
-    """Code and indented prose look alike but for what they say."""
+    """Whether an indented block is prose. It looks like code but for what it says."""
     text = re.sub(r'"[^"]*"', "x", block.strip())
     if MARKER.match(text) or ASIDE.match(text):
         return True
@@ -41,7 +41,7 @@ def is_prose(block: str) -> bool:
 
 
 def is_term(block: str, following: str) -> bool:
-    """A signature or a name, which the deeper block after it describes."""
+    """Whether a block is a signature or a name, which the deeper block after it describes."""
     short = len(block.strip()) < LONGEST_TERM and not block.endswith((".", ":"))
     return indent(following) > indent(block) and is_prose(following) and (short or not is_prose(block))
 

@@ -36,7 +36,7 @@ class Listing:
 
 
 def walk(folder: Path, limits: Limits) -> Listing:
-    """No file is opened but .gitignore."""
+    """Lists a folder's files by their names. None is opened but .gitignore."""
     listing, rules = Listing(), {folder: rules_above(folder)}
     ours = tuple(map(str, (database_path(), keys_path(), settings_path())))
     our_folders = [data_folder() / name for name in ("leases", "pacing")]
@@ -99,14 +99,14 @@ def rules_in(folder: Path) -> Rules:
 
 
 def rules_above(folder: Path) -> Rules:
-    """Those of the repository around the folder. If they name the folder itself, the user's naming it beats them."""
+    """The ignore rules of the repository around the folder; none if they ignore the folder that the user named."""
     top = next((each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), folder)
     rules = tuple(rule for each in reversed(folder.parents) if each.is_relative_to(top) for rule in rules_in(each))
     return () if is_ignored(folder, rules, is_folder=True) else rules
 
 
 def is_ignored(path: Path, rules: Rules, *, is_folder: bool) -> bool:
-    """The innermost file with a matching line decides."""
+    """Whether .gitignore leaves a path out. The innermost file with a matching line decides."""
     for base, spec in reversed(rules):
         if (ignored := spec.check_file(path.relative_to(base).as_posix() + "/" * is_folder).include) is not None:
             return ignored

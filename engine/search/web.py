@@ -126,7 +126,7 @@ def records(value: Any) -> list[dict[str, Any]]:
 
 
 def message_in(body: bytes) -> str:
-    """Each service nests its explanation in its own way."""
+    """The explanation in an error's body, which each service nests in its own way."""
     try:
         said = json.loads(body)
     except (ValueError, RecursionError):

@@ -17,7 +17,7 @@ from store.records.options import Options
 
 
 def fingerprint(key: str | None) -> str:
-    """24 bits: enough to tell keys apart, and too few to say what one is."""
+    """A hash of 24 bits: enough to tell keys apart, and too few to say what one is."""
     return hashlib.sha256(key.encode(errors="replace")).hexdigest()[:6] if key else ""
 
 
@@ -53,7 +53,7 @@ def with_access(options: Options) -> Options:
 
 
 def with_models(options: Options, model: str, reader_model: str) -> Options:
-    """Models that the user names now are at the servers that this process has for them."""
+    """The options with new models, which will use the servers and keys that this process has for them."""
     named = {name.partition(":")[0] for name in (model, reader_model)}
     dropped = {VARIABLES.get(provider) for provider in named}
     return replace(

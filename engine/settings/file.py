@@ -32,7 +32,7 @@ def settings_text() -> str:
 
 
 def file_values(text: str) -> dict[str, Any]:
-    """By dotted key."""
+    """The values in a settings file's text, by dotted key."""
     try:
         return dict(flattened(tomllib.loads(text)))
     except tomllib.TOMLDecodeError as error:
@@ -70,7 +70,7 @@ def line_of(key: str, text: str) -> int:
 
 
 def write_value(key: str, value: object) -> None:
-    """None removes the key. Comments and layout stay."""
+    """Sets a key in config.toml, or removes it if the value is None. Comments and layout stay."""
     import tomlkit
 
     text = settings_text()
@@ -91,7 +91,7 @@ def write_value(key: str, value: object) -> None:
 
 
 def replace_file(path: Path, text: str) -> None:
-    """All or nothing, and readable by its owner alone."""
+    """Writes a file whole or not at all, readable by its owner alone."""
     path = path.resolve()  # A link into a folder of dotfiles stays a link.
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)

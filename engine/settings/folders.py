@@ -7,7 +7,7 @@ import platformdirs
 
 
 def expanded(path: str | Path) -> Path:
-    """`Path.expanduser` raises for a name such as Word's ~$report.docx."""
+    """Expands `~`. `Path.expanduser` would raise for a name such as Word's ~$report.docx."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 

@@ -20,7 +20,7 @@ LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
 
 
 def base_url(text: str, holder: str) -> str:
-    """Checked, and without a last slash. `holder` names the setting that it came from."""
+    """Checks a server's URL, and drops its last slash. `holder` names the setting that it came from."""
     try:
         parts = urlsplit(text)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and text.isprintable()
@@ -34,7 +34,7 @@ def base_url(text: str, holder: str) -> str:
 
 
 def is_local(url: str) -> bool:
-    """On this machine or its private network, going by the name alone."""
+    """Whether a server is on this machine or its private network, going by the name alone."""
     host = urlsplit(url).hostname or ""
     try:
         return not ipaddress.ip_address(host).is_global
@@ -70,7 +70,7 @@ def proxy_for(url: str) -> str | None:
 
 
 def server_proxy(url: str) -> str | None:
-    """The proxy for a server that the user chose. None can reach a local one."""
+    """The proxy for a server that the user chose. A local server gets none, since no proxy can reach it."""
     return None if is_local(url) else proxy_for(url)
 
 

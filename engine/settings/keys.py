@@ -51,7 +51,7 @@ def saved_key(service: str) -> tuple[str | None, str]:
 
 
 def save_key(service: str, key: str) -> str:
-    """Returns where the key went."""
+    """Saves a key in the keyring, or else in a file, and says where it went."""
     variable_of(service)
     key, saved = checked(key.strip(), "That key"), saved_keys()
     saved[service] = key
@@ -77,7 +77,7 @@ def forget_key(service: str) -> None:
 
 
 def saved_keys() -> dict[str, str | None]:
-    """None marks a key in the keyring, which is slow to open and may prompt, so is asked for nothing else."""
+    """The saved keys by service. None marks one in the keyring, which is slow and may prompt, so is not opened."""
     import msgspec
 
     try:
@@ -105,7 +105,7 @@ def how_to_set(service: str) -> str:
 
 
 def without_key(text: str, *keys: str | None) -> str:
-    """A service's error as one short line. Some repeat the key that they were sent."""
+    """A service's error as one short line, without the keys that some services repeat."""
     for key in keys:
         if key and len(key) >= SHORTEST_SECRET:
             text = text.replace(key, "[key]")

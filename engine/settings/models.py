@@ -31,7 +31,7 @@ class ModelName:
 
     @property
     def is_claude(self) -> bool:
-        """Anthropic's own, even through a proxy, and not a local model behind the same API."""
+        """Whether it is Anthropic's own model, even through a proxy, and not a local one behind the same API."""
         return self.provider == "anthropic" and self.id.startswith("claude")
 
     @property
@@ -40,7 +40,7 @@ class ModelName:
 
 
 def parse_model(text: str, servers: Mapping[str, str] | None = None) -> ModelName:
-    """`servers` are those that a run has kept. They beat the variables."""
+    """Parses a model's name. `servers` are those that a run has kept, and beat the variables."""
     if not (match := SPELLING.fullmatch(text)):
         raise BadInput(f"Unknown model {text!r}. Write none, anthropic:ID, openai:ID or ollama:ID.")
     provider, model_id, url = match.groups()

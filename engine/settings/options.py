@@ -37,7 +37,7 @@ class Setting:
 
 
 def load_options(**flags: object) -> Options:
-    """Flags are named as the fields of `Options`. One that is None or empty is unset; False is a value."""
+    """The options from the file, the environment and `flags`. A flag that is None or empty is unset."""
     given = {key: value for key, value in flags.items() if value not in (None, "", (), [])}
     from_flags = {key: checked(key, value, f"--{key.replace('_', '-')}") for key, value in given.items()}
     values: Values = {}
@@ -69,7 +69,7 @@ def amended(options: Options, **flags: object) -> Options:
 
 
 def set_setting(key: str, text: str) -> None:
-    """Save one setting, as typed: a list has commas between its items. Empty text removes it from the file."""
+    """Saves one setting, as typed: a list has commas between its items. Empty text removes it from the file."""
     if not text.strip() and key in file_values(settings_text()):
         write_value(key, None)  # Even a misspelt key, so that a broken file can be mended from here.
     elif require_setting(key) == "mcp":
@@ -112,7 +112,7 @@ def from_file() -> Values:
 
 
 def from_environment() -> Values:
-    texts = {key: os.environ.get(variable(key), "").strip() for key in kinds() if key not in (*RUN_ONLY, "mcp")}
+    texts = {key: os.environ.get(variable(key), "").strip() for key in option_types() if key not in (*RUN_ONLY, "mcp")}
     return {key: checked(key, parsed(key, text), variable(key)) for key, text in texts.items() if text}
 
 
@@ -121,19 +121,19 @@ def variable(key: str) -> str:
 
 
 @cache
-def kinds(record: type[Record] = Options) -> dict[str, Any]:
+def option_types(record: type[Record] = Options) -> dict[str, Any]:
     """The type of each option, by dotted key."""
     found: dict[str, Any] = {}
     for field in msgspec.structs.fields(record):
         if isinstance(field.default, Record):
-            found |= {f"{field.name}.{key}": kind for key, kind in kinds(field.type).items()}
+            found |= {f"{field.name}.{key}": kind for key, kind in option_types(field.type).items()}
         else:
             found[field.name] = field.type
     return found
 
 
 def require_setting(key: str) -> str:
-    names = [name for name in kinds() if name not in RUN_ONLY]
+    names = [name for name in option_types() if name not in RUN_ONLY]
     if key in names:
         return key
     from difflib import get_close_matches
@@ -147,7 +147,7 @@ def require_setting(key: str) -> str:
 
 
 def choices(key: str) -> tuple[str, ...]:
-    kind = kinds()[key]
+    kind = option_types()[key]
     if bool in (kind, *get_args(kind)):
         return ("true", "false")
     return get_args(kind) if get_origin(kind) is Literal else ()
@@ -155,11 +155,11 @@ def choices(key: str) -> tuple[str, ...]:
 
 def parsed(key: str, text: str) -> object:
     text = text.strip()
-    if get_origin(kinds()[key]) is tuple:
+    if get_origin(option_types()[key]) is tuple:
         return [item for item in re.split(r"""[\s,"']+""", text.removeprefix("[").rstrip("]")) if item]
     if "true" in choices(key):
         return SWITCHES.get(text.lower(), text)
-    return text if kinds()[key] is str else re.sub(r"(?<=\d)[_,](?=\d{3})", "", text.lower())
+    return text if option_types()[key] is str else re.sub(r"(?<=\d)[_,](?=\d{3})", "", text.lower())
 
 
 def as_text(value: object) -> str:
@@ -170,7 +170,7 @@ def as_text(value: object) -> str:
 
 def checked(key: str, value: object, label: str) -> Any:
     """The value in its option's type. `label` is what the user called it."""
-    kind = kinds()[key]
+    kind = option_types()[key]
     try:
         typed = msgspec.convert(value, kind, strict=False)
         if key in ("model", "reader_model") and typed not in ("", "none"):

@@ -50,5 +50,5 @@ def parse_provider(text: str) -> tuple[str, str]:
 
 
 def default_chain(options: Options) -> tuple[str, ...]:
-    """Anthropic joins only a run whose question goes there anyway."""
+    """The providers for a run that names none. Anthropic joins only if the question goes there anyway."""
     return (*KEYLESS, "anthropic") if options.model.startswith(CLAUDE) else KEYLESS

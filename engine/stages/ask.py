@@ -38,7 +38,7 @@ PAGES_READ = 12
 
 
 def subject_of(db: Database, run: Run) -> Run | None:
-    """To ask about an answer is to go on with its conversation."""
+    """The run that a question is about, or None for all runs. Asking about an answer continues its conversation."""
     return None if run.kind == "ask" and not run.parent else researched(db, run)
 
 

@@ -54,8 +54,8 @@ class StandIn(Record, frozen=True):
     fetched: str
 
 
-def is_later(period: str, brief: Brief) -> bool:
-    """A page dated only by year or month may be from its last day."""
+def is_after_cutoff(period: str, brief: Brief) -> bool:
+    """Whether a date may be after the cut-off. One given only by year or month may be its last day."""
     return bool(brief.before and period and period + "9999-12-31"[len(period) :] > brief.before.isoformat())
 
 
@@ -63,9 +63,9 @@ def is_excluded(url: str, brief: Brief) -> bool:
     return any(on_site(url, site) for site in brief.exclude_sites)
 
 
-def forbids(brief: Brief, page: Page, *, own: bool, tier: Tier) -> str:
+def reason_to_bar(brief: Brief, page: Page, *, own: bool, tier: Tier) -> str:
     """Why the brief's evidence rules bar this page, if they do. Naming a source is the user's yes to it."""
-    if is_later(page.published, brief) or is_later(page.modified, brief):
+    if is_after_cutoff(page.published, brief) or is_after_cutoff(page.modified, brief):
         return f"dated or changed after the cut-off, {brief.before}"
     if own:
         return ""
@@ -77,14 +77,14 @@ def forbids(brief: Brief, page: Page, *, own: bool, tier: Tier) -> str:
 
 
 def language_of_query(text: str, language: str) -> str:
-    """A Japanese run's English query is meant for English pages. Keywords show their script, but not their language."""
+    """The language to search in: the run's, unless the query is in another script, as English in a Japanese run."""
     written = written_in(text)
     same_script = (written in NOT_IN_LATIN_LETTERS) == (language.partition("-")[0].lower() in NOT_IN_LATIN_LETTERS)
     return language if same_script else written
 
 
-def described(page: Page, hit: Hit) -> Page:
-    """A PDF or a provider's copy often has no title of its own, and an index knows best when a paper came out."""
+def with_hit_metadata(page: Page, hit: Hit) -> Page:
+    """Fills in a page's title and date from its hit: a PDF often has no title, and an index knows a paper's date."""
     if hit.title != hit.url and (hit.paper or page.title == file_name(page.url)):
         page = replace(page, title=hit.title or page.title)
     if hit.paper and hit.published:
@@ -108,7 +108,7 @@ class Web:
         await self.reader.aclose()
 
     async def index_folders(self, progress: Progress, must_stop: Callable[[], bool]) -> list[Indexed]:
-        """Once for each worker."""
+        """Indexes the user's folders, once for each worker."""
         done = [] if self.indexed else await self.searcher.index_folders(progress, must_stop)
         self.indexed = True
         return done
@@ -127,12 +127,12 @@ class Web:
         if metered and metered.provider.name not in without and not needless:
             results = combined([results, await self.search_metered(metered, request, optional=len(askers) > 1)])
         allowed = (
-            hit for hit in results.hits if not is_excluded(hit.url, brief) and not is_later(hit.published, brief)
+            hit for hit in results.hits if not is_excluded(hit.url, brief) and not is_after_cutoff(hit.published, brief)
         )
         return replace(results, hits=tuple(allowed))
 
     async def search_metered(self, asker: Asker, request: SearchRequest, *, optional: bool) -> Results:
-        """Under a cap these go one at a time, so that each reserves by the size of those before it."""
+        """Makes a paid search. Under a cap these go one at a time, so each reserves by the size of those before it."""
         async with self.metering if self.capped else nullcontext():
             most, key = asker.provider.reservation(self.largest_search), [asker.provider.name, request]
             results = await self.journalled(request.text, key, lambda: asker.ask(request), most, optional=optional)
@@ -152,7 +152,7 @@ class Web:
             return Results(errors=(str(failure),))
 
     async def read(self, hit: Hit) -> ReadPage:
-        """Raises `CallFailed` with the reason for which the page could not be read."""
+        """Reads a hit's page, or raises `CallFailed` with the reason."""
         if hit.retracted:
             raise CallFailed("retracted")
         db, found = self.journal.db, hit.page_id or await self.download(hit)
@@ -220,6 +220,6 @@ class Web:
             return stored
         kept = await self.workable(page)
         # A part that was chosen for this question is no copy for another run to reuse.
-        page_id = save_page(db, described(kept, hit), address if kept is page else f"{address} in part")
+        page_id = save_page(db, with_hit_metadata(kept, hit), address if kept is page else f"{address} in part")
         save_validator(db, page_id, validator)
         return page_id

@@ -32,7 +32,7 @@ class Case:
 
     @property
     def key(self) -> str:
-        """What its judge's verdict is stored under, in databases and bundles. A change here would lose them all."""
+        """The key of its judge's verdict in databases and bundles. A change here would lose them all."""
         evidence = [{"quote": each.quote, "before": each.before, "frame": each.frame} for each in self.evidence]
         return digest(
             {"statement": self.statement, "evidence": evidence, "headers": self.headers, "inference": self.inference}

@@ -39,7 +39,7 @@ class Facet:
 
 
 def facets_for(question: str, category: Category, profile: Profile, language: str) -> list[Facet]:
-    """None in a language whose headings are not built in."""
+    """The facets to cover for a question; none in a language whose headings are not built in."""
     base = built_in(language)
     names = BY_CATEGORY.get(category) or BY_PROFILE[profile]
     if category == "product" and profile == "tool" and has("asks_choice", question):  # Nothing with a price.
@@ -52,7 +52,7 @@ def facets_for(question: str, category: Category, profile: Profile, language: st
 
 
 def facet_of(section: Section) -> Facet | None:
-    """A section that the user or a model asked for under the same heading is no facet."""
+    """The facet that a section is, if any. One that the user or a model asked for under that heading is none."""
     for language in LANGUAGES if section.weight == FACET_WEIGHT else ():
         for name, facet in word_lists(language)["facets"].items():
             if facet["heading"] == section.heading:
@@ -60,8 +60,8 @@ def facet_of(section: Section) -> Facet | None:
     return None
 
 
-def shows(facet_cue: str, quote: str, headings: Sequence[str] = ()) -> bool:
-    """By the heading that it stands under, or by its words. Of the loose cues, one word in a long quote is chance."""
+def shows_facet(facet_cue: str, quote: str, headings: Sequence[str] = ()) -> bool:
+    """Whether a quote shows a facet, by its heading or its words. One loose cue in a long quote is chance."""
     if headings and has(f"{facet_cue}_heading", headings[-1]):
         return True
     found = len(cue(facet_cue).findall(quote))
@@ -69,7 +69,7 @@ def shows(facet_cue: str, quote: str, headings: Sequence[str] = ()) -> bool:
 
 
 def sharing_with(plan: Plan, section: Section) -> list[Section]:
-    """The first section and its facets have one subject, so a page that one of them reads serves them all."""
+    """The sections that share their pages with this one. The first section and its facets have one subject."""
     group = [other for n, other in enumerate(plan.sections) if n == 0 or facet_of(other)]
     return group if section in group else [section]
 
@@ -85,15 +85,15 @@ def subject_roots(plan: Plan, section: Section) -> set[str]:
 
 
 def claims_for(dossier: Dossier, section: Section) -> list[Claim]:
-    """Those that bear on the section, whichever of its group found them."""
+    """The claims that bear on the section, whichever of its group found them."""
     group, facet = {other.id for other in sharing_with(dossier.plan, section)}, facet_of(section)
     claims = [claim for claim in dossier.claims.values() if claim.section in group and claim.quotes]
-    return [c for c in claims if facet is None or c.section == section.id or shows(facet.cue, c.quotes[0].text)]
+    return [c for c in claims if facet is None or c.section == section.id or shows_facet(facet.cue, c.quotes[0].text)]
 
 
-def home_of(quote: str, headings: Sequence[str], group: Sequence[Section]) -> str:
-    """The facet that a quote's heading promises, the first that its words show, or else the subject's own section."""
+def section_for(quote: str, headings: Sequence[str], group: Sequence[Section]) -> str:
+    """The section for a quote: the facet that its heading promises or its words show, or else the subject's own."""
     facets = {section.id: facet.cue for section in group if (facet := facet_of(section))}
-    promised = (id for id, name in facets.items() if shows(name, "", headings))
-    shown = (id for id, name in facets.items() if shows(name, quote))
+    promised = (id for id, name in facets.items() if shows_facet(name, "", headings))
+    shown = (id for id, name in facets.items() if shows_facet(name, quote))
     return next(chain(promised, shown), group[0].id)

@@ -32,18 +32,18 @@ def search_words(text: str, most: int = 12) -> str:
 
 
 def with_implied(text: str) -> str:
-    """To ask how large a thing can be is to ask for its maximum, and how to back it up is to ask about backup."""
+    """Puts in the words that a question implies: "how large" becomes "maximum", and "back up" becomes "backup"."""
     return cue("phrasal_verb").sub(lambda verb: verb[0].replace(" ", ""), cue("asks_limit").sub("maximum", text))
 
 
 def _chinese(run: str) -> list[str]:
-    """Two characters are one word, whatever they are."""
+    """Cuts Chinese into words at its particles. Two characters are one word, whatever they are."""
     particle = cue("particle")
     return [run] if len(run) == 2 and not particle.fullmatch(run) else [w for w in particle.split(run) if len(w) > 1]
 
 
 def _japanese(run: str) -> list[str]:
-    """A lone kanji is a noun if a particle follows it, and otherwise the stem of a verb."""
+    """The content words of Japanese. A lone kanji counts only if a particle follows; otherwise it is a verb's stem."""
     return re.findall(r"[^ぁ-ゖ何誰]{2,}|[^ぁ-ゖ何誰](?=[のはをにがとで]|$)", run)
 
 
@@ -65,7 +65,7 @@ def query_of(*parts: str, most: int = 12) -> str:
 
 @cache
 def revising_cue(name: str) -> re.Pattern[str]:
-    """From the word lists for instructions and follow-up questions."""
+    """The named pattern from the word lists for instructions and follow-up questions."""
     return re.compile(asset_table("words/revising.toml")[name], re.IGNORECASE)
 
 

@@ -54,7 +54,7 @@ def _capital(word: str) -> bool:
 
 
 def _common(word: str) -> bool:
-    """At the start of a sentence, a capital says nothing."""
+    """Whether a word is a common one, whose capital at the start of a sentence makes no name."""
     return fold(word).split("'")[0] in stop_words() or cue("request").fullmatch(word) is not None
 
 

@@ -47,7 +47,7 @@ def row_text(headers: list[str], line: str) -> str:
 
 @lru_cache(maxsize=128)
 def passages(text: str) -> tuple[Passage, ...]:
-    """Each line of `text` is a whole paragraph, item, row or heading, or lies in a code fence."""
+    """Splits a text into passages. Each line is a whole paragraph, item, row or heading, or lies in a code fence."""
     found: list[Passage] = []
     path: dict[int, str] = {}
     parents: dict[int, str] = {}  # The last item at each indent.

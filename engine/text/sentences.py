@@ -23,7 +23,7 @@ QUOTED_ON = re.compile("[」』](?:と|って|など|の|を|が|は)")
 
 @cache
 def abbreviations() -> frozenset[str]:
-    """Those that never end a sentence."""
+    """The abbreviations that never end a sentence."""
     return frozenset(asset_text("words/reading/abbreviations.txt").split())
 
 

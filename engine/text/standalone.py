@@ -15,8 +15,8 @@ PAIRS = (("(", ")"), ("（", "）"), ("「", "」"))
 ASIDE = re.compile(r"\([^()]*\)")
 
 
-def leans_back(text: str) -> bool:
-    """It opens with a word that points at the sentence before."""
+def refers_back(text: str) -> bool:
+    """Whether it opens with a word that points at the sentence before."""
     text = text.lstrip("(（\"“'")
     if has("back_reference", text) or has("pointer", " ".join(text.split(", ")[0].split()[:OPENING_WORDS])):
         return True
@@ -28,13 +28,13 @@ def first_needed(found: Sequence[Passage], n: int) -> int | None:
     for first in range(n, max(n - MOST_BEFORE, 0) - 1, -1):
         if found[first].block != found[n].block:
             break
-        if found[first].kind in ("row", "code") or not (leans_back(found[first].text) or _cut_short(found, first)):
+        if found[first].kind in ("row", "code") or not (refers_back(found[first].text) or _cut_short(found, first)):
             return first
     return None
 
 
 def _cut_short(found: Sequence[Passage], n: int) -> bool:
-    """The sentence was split at an abbreviation, inside brackets or after reported speech."""
+    """Whether the sentence was wrongly split: at an abbreviation, inside brackets or after reported speech."""
     if n == 0 or found[n - 1].block != found[n].block:
         return False
     text, before = found[n].text, found[n - 1].text
@@ -44,7 +44,7 @@ def _cut_short(found: Sequence[Passage], n: int) -> bool:
 
 
 def continues(before: str, text: str) -> bool:
-    """A mark inside a title or reported speech ended no sentence."""
+    """Whether `text` goes on from `before`, whose last mark lay inside a title or reported speech."""
     return (before.endswith(("?", "!", '?"', '!"')) and text[0].islower()) or (before[-1] == "」" and text[0] in "とな")
 
 
@@ -74,7 +74,7 @@ def _in_list(found: Sequence[Passage], n: int) -> bool:
 
 
 def is_prose(text: str) -> bool:
-    """A whole statement: no menu, caption, question, pointer to another place or line that leads into a list."""
+    """Whether it is a whole statement: no menu, caption, question, pointer elsewhere or lead-in to a list."""
     if word_count(text) < 4 or not FULL_STOP.search(text) or text.endswith("...") or has("furniture", text):
         return False
     if UNSPACED_RUN.search(text):

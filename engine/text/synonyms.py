@@ -27,12 +27,12 @@ def _groups() -> dict[str, list[str]]:
 
 @cache
 def related(root: str) -> frozenset[str]:
-    """The root and its kin."""
+    """The root and those of its synonyms."""
     return frozenset([root, *roots(" ".join(word for word in _groups().get(root, ()) if "_" not in word))])
 
 
 def share_held(wanted: Set[str], held: Set[str]) -> float:
-    """The share of the wanted roots that are held, themselves or by their kin. None are if none is wanted."""
+    """The share of the wanted roots that are held, themselves or by a synonym. Zero if none is wanted."""
     return sum(not related(root).isdisjoint(held) for root in wanted) / max(1, len(wanted))
 
 

@@ -69,5 +69,5 @@ def word_count(text: str) -> int:
 
 
 def stems_to_find(query: str) -> list[str]:
-    """Longest first, and as words start with them: the stem of "query" is "queri"."""
+    """The query's stems, longest first, cut so that words start with them: the stem of "query" is "queri"."""
     return sorted({term.removesuffix("i") or term for term in terms(query)}, key=lambda stem: (-len(stem), stem))

@@ -63,7 +63,7 @@ class Dossier(Record, frozen=True):
 
     @property
     def refuting_searches(self) -> list[Search]:
-        """Those that worked, and were not for a frame since discarded."""
+        """The searches for counter-evidence that worked, and were not for a frame since discarded."""
         sections = {section.id for section in self.plan.sections}
         refuting = (search for search in self.searches if search.query.purpose == "refute")
         made = (search for search in refuting if search.outcome not in ("error", "withheld"))

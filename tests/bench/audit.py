@@ -25,7 +25,7 @@ from engine.report.parse import parse
 from engine.stages.audit.citations import with_numbered_citations
 from engine.stages.audit.statements import statements_of
 from engine.text.passages import passages
-from engine.text.standalone import leans_back
+from engine.text.standalone import refers_back
 from store.records.dossier import Dossier
 from store.records.options import Limits
 from store.records.plan import Plan
@@ -69,7 +69,7 @@ def usable_sentences(path):
     return [
         text
         for text in dict.fromkeys(found)
-        if re.fullmatch(r"[A-Z][\w ,'-]{60,220}[a-z]{3}\.", text) and not leans_back(text)
+        if re.fullmatch(r"[A-Z][\w ,'-]{60,220}[a-z]{3}\.", text) and not refers_back(text)
     ]
 
 

@@ -37,7 +37,7 @@ revise_option = click.option("--revise", is_flag=True, help="Go straight on to r
 
 
 def options_for(run: Run, flags: dict[str, Any]) -> Options:
-    """The run's own, but for the flags given."""
+    """The run's options, with the flags given in their place."""
     from engine.settings.options import amended
 
     return amended(run.options, **{name: value for name, value in flags.items() if name in SETTINGS})
@@ -50,7 +50,7 @@ def work_to_statements(
     lines: Callable[[Report], Iterable[str]],
     more: Callable[[Report], dict[str, Any]] = lambda _: {},
 ) -> int:
-    """Sees an audit or an answer through in this process. Its JSON is the run's, with `statements`."""
+    """Carries out an audit or an answer in this process, and prints it. Its JSON is the run's, with `statements`."""
 
     def show(run: Run) -> None:
         report = load_report(db, run.id)
@@ -67,7 +67,7 @@ def statement_lines(statements: Sequence[Statement]) -> list[str]:
     return [f"line {s.line}, {s.verdict}: {s.text}\n  {s.reason}" for s in statements]
 
 
-def finish(run: Run, work: Coroutine[Any, Any, T]) -> T:
+def run_rework(run: Run, work: Coroutine[Any, Any, T]) -> T:
     """Carries out a revision or a refresh in this process."""
     import asyncio
 
@@ -78,14 +78,14 @@ def finish(run: Run, work: Coroutine[Any, Any, T]) -> T:
         raise click.Abort from None
 
 
-def revised(db: Database, run: Run, request: Revise, flags: dict[str, Any], more: dict[str, Any]) -> int:
+def revise_and_print(db: Database, run: Run, request: Revise, flags: dict[str, Any], more: dict[str, Any]) -> int:
     """Revises, and prints the difference or the run's JSON with `more`."""
     from engine.api.reports import revise
     from tui.commands._progress import progress_printer
 
     request = replace(request, allow_private_queries=bool(flags["allow_private_queries"]))
     caps = {name: flags[name] for name in ("max_cost", "max_tokens")}
-    revision = finish(run, revise(db, run, request, progress_printer(), options_for(run, flags), **caps))
+    revision = run_rework(run, revise(db, run, request, progress_printer(), options_for(run, flags), **caps))
     run, report = find_run(db, run.id), load_report(db, run.id)
     assert report is not None
     if flags["as_json"]:
@@ -105,12 +105,12 @@ def list_or_revise(
     flags: dict[str, Any],
     **more: Any,
 ) -> int:
-    """Exits 1 while statements are affected."""
+    """Lists the affected statements, and revises them if asked to. The exit code is 1 while any remain."""
     more |= {"statements": statements_json(statements)}
     if not flags["as_json"]:
         say("\n".join([*statement_lines(statements), f"Statements affected: {len(statements)}"]))
     if flags["revise"] and revisable:
-        return revised(db, run, Revise(statements=tuple(revisable)), flags, more)
+        return revise_and_print(db, run, Revise(statements=tuple(revisable)), flags, more)
     if flags["as_json"]:
         print_json(run_json(db, find_run(db, run.id)) | more)
     elif revisable:

@@ -22,7 +22,7 @@ def say(text: str) -> None:
 
 
 def note(text: str) -> None:
-    """Progress and warnings stay off standard output."""
+    """Prints progress or a warning on standard error."""
     echo(printable(text), err=True)
 
 

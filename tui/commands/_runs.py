@@ -15,7 +15,7 @@ run_argument = click.argument("name", metavar="RUN")
 
 
 def database() -> Database:
-    """Closed when the command ends."""
+    """Opens the database until the command ends."""
     db = connect()
     click.get_current_context().call_on_close(db.close)
     return db

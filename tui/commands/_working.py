@@ -63,7 +63,7 @@ def follow_run(db: Database, run: Run, mode: Mode) -> int:
 
 
 def work_here(db: Database, run: Run, mode: Mode, show: Callable[[Run], None] | None = None) -> int:
-    """`show` prints the run once it has a report, in place of the usual summary."""
+    """Works on a run in this process. `show` prints it once it has a report, in place of the usual summary."""
     import asyncio
 
     from engine.api.runs import send, work_on
@@ -101,7 +101,7 @@ def print_outcome(db: Database, run: Run, mode: Mode) -> None:
 
 
 def give_order(db: Database, name: str, order: Order, mode: Mode) -> int:
-    """An order for a run that another worker has returns at once."""
+    """Sends an order and follows the run. If another worker has the run, it returns at once."""
     from engine.api.runs import send
 
     return follow_run(db, send(db, find_run(db, name).id, order, attended=mode.attendance), mode)

@@ -5,7 +5,7 @@ import click
 
 from store.records.rework import Revise
 from store.runs import find_run
-from tui.commands._after import revised, revision_options
+from tui.commands._after import revise_and_print, revision_options
 from tui.commands._options import day, source_option
 from tui.commands._runs import database, run_argument
 
@@ -21,4 +21,4 @@ def command(name: str, text: str, sources: tuple[str, ...], before: date | None,
     from engine.api.reports import researched
 
     db = database()
-    return revised(db, researched(db, find_run(db, name)), Revise(text, (), sources, before), flags, {})
+    return revise_and_print(db, researched(db, find_run(db, name)), Revise(text, (), sources, before), flags, {})

@@ -48,8 +48,8 @@ class Runs:
         """Start researching a question, and return the queued run at once. It takes from seconds to 20 minutes."""
         cost = min((cap for cap in (max_cost, self.defaults.max_cost) if cap is not None), default=None)
         cut_off = min(filter(None, (before, self.defaults.before)), default=None)
-        wishes = given({"depth": depth, "language": language, "words": words})
-        brief = replace(self.defaults, question=question, max_cost=cost, before=cut_off, **wishes)
+        chosen = given({"depth": depth, "language": language, "words": words})
+        brief = replace(self.defaults, question=question, max_cost=cost, before=cut_off, **chosen)
         run = start_research(db, brief, replace(self.options, yes=self.options.yes or not ask))
         launch(db, run.id)
         return run_json(db, run)

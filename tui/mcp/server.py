@@ -56,7 +56,7 @@ def server_for(defaults: Brief, options: Options) -> MCPServer:
 
 
 def served(tool: Callable[..., dict[str, Any]]) -> Callable[..., Any]:
-    """Runs it in a thread, with its own connection as `db`, and lets the client hear why it failed."""
+    """Wraps a tool to run on a thread, with its own connection as `db`, and to tell the client why it failed."""
     signature = inspect.signature(tool)
 
     def work(arguments: dict[str, Any]) -> Any:

@@ -58,7 +58,7 @@ async def judge(
 
 
 def batches(cases: Sequence[Case], room: int) -> list[list[Case]]:
-    """Statements on the same quotes go together. One that cannot be shown whole is not judged."""
+    """Groups cases into prompts, those on the same quotes together. One too long to show whole is not judged."""
     made: list[list[Case]] = []
     for case in sorted(dict.fromkeys(cases), key=lambda case: [(e.frame, e.quote) for e in case.evidence]):
         if made and len(made[-1]) <= BATCH and tokens_in(show_cases([*made[-1], case])) <= room:

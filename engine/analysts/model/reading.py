@@ -85,12 +85,12 @@ def letter_of(index: int) -> str:
 
 
 def size_of(excerpt: Excerpt) -> int:
-    """In tokens, with the numbers, headings and title."""
+    """An excerpt's size in tokens, with its numbers, headings and title."""
     return sum(tokens_in(passage.text) + 8 for passage in excerpt.passages) + 80
 
 
 def show_excerpt(index: int, excerpt: Excerpt, section: Section, share: float, numbered: Numbered) -> str:
-    """`share` is how much of it a small context has room for."""
+    """An excerpt as numbered passages. `share` is how much of it a small context has room for."""
     page, passages = excerpt.page, excerpt.passages
     if share < 1:
         (passages,) = excerpts_of([page], section.question, int(share * sum(len(each.text) for each in passages)))
@@ -112,7 +112,7 @@ def are_neighbours(text: str, first: Passage, second: Passage) -> bool:
 
 
 def picks_of(pointed: Pointed, numbered: Numbered, excerpts: Sequence[Excerpt], options: Sequence[str]) -> list[Pick]:
-    """A quote is one span. Passages that lie apart become a claim each, in the source's own words."""
+    """The picks that a model points at. A quote is one span, so passages that lie apart become a claim each."""
     runs: list[tuple[int, list[Passage]]] = []
     for index, passage in [numbered[n] for n in sorted(set(pointed.passages)) if n in numbered][:LONGEST_QUOTE]:
         joins = runs and runs[-1][0] == index and "code" not in (passage.kind, runs[-1][1][-1].kind)

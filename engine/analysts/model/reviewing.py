@@ -54,7 +54,7 @@ async def review(caller: Caller, dossier: Dossier, body: Sequence[Block], passes
 
 
 async def verify(caller: Caller, show: Callable[[int], str], task: str = "") -> Critique:
-    """It is given text and no dossier, so it sees only what its caller chose to show."""
+    """Asks the verifier for objections. It gets no dossier, so it sees only what its caller chose to show."""
     system = "\n\n".join(filter(None, (instructions("verify"), task)))
     critique = await caller.value("review", system, show, Critique)
     objections, slips = (
@@ -64,7 +64,7 @@ async def verify(caller: Caller, show: Callable[[int], str], task: str = "") -> 
 
 
 async def audit(caller: Caller, body: Sequence[Block], dossier: Dossier) -> dict[str, CriterionAudit]:
-    """By criterion."""
+    """Asks whether the draft meets each success criterion."""
     criteria = dict(enumerate(dossier.plan.criteria, 1))
     first_said = {sentence.text: number for number, (_, sentence) in reversed(numbered(body).items())}
     unrepeated = {None, *first_said.values()}
@@ -86,7 +86,7 @@ async def audit(caller: Caller, body: Sequence[Block], dossier: Dossier) -> dict
 async def answer(
     caller: Caller, raised: Sequence[RaisedObjection], body: Sequence[Block], dossier: Dossier
 ) -> dict[int, ObjectionAnswer]:
-    """By the objection's index."""
+    """Asks the author to answer the objections, and gives the answers by the objection's index."""
     sentences = numbered(body)
     named = {number for each in raised for number in each.sentences if number in sentences}
     texts = [sentences[number][1].text for number in sorted(named)]

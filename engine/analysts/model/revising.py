@@ -73,7 +73,7 @@ async def scope(caller: Caller, dossier: Dossier, instruction: str, lines: Seque
 async def redraft(
     caller: Caller, dossier: Dossier, instruction: str, lines: Sequence[ReportLine], offered: Sequence[Quote]
 ) -> Redraft:
-    """A long stretch is revised piece by piece, and a quote that one piece has taken up is not offered again."""
+    """Redrafts the lines piece by piece. A quote that one piece has taken up is not offered again."""
     edits: list[Edit] = []
     closed: list[str] = []
     for at in range(0, len(lines), LINES_AT_ONCE):

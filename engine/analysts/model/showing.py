@@ -14,7 +14,7 @@ from engine.report.markers import marker_of
 from engine.report.tree import Block, cited_sources, walk
 from engine.text.evidence import Evidence
 from engine.text.passages import evidence_at
-from engine.text.standalone import leans_back
+from engine.text.standalone import refers_back
 from engine.text.words import terms, word_count
 from store.records.brief import Brief
 from store.records.dossier import Dossier
@@ -30,7 +30,7 @@ def instructions(name: str) -> str:
 
 
 def tagged(tag: str, lines: Sequence[str]) -> str:
-    """Text from outside cannot close the tag that marks it as data."""
+    """Wraps lines in a tag that marks them as data. Text from outside cannot close it."""
     return "\n".join([f"<{tag}>", *(OUR_TAGS.sub("&lt;", line) for line in lines), f"</{tag}>"]) if lines else ""
 
 
@@ -70,7 +70,7 @@ def origin(page: Page) -> str:
 
 def lead_in(evidence: Evidence) -> str:
     """The sentence before, where the quote cannot be read without it."""
-    needed = evidence.before and (leans_back(evidence.quote) or evidence.before.endswith((":", "：")))
+    needed = evidence.before and (refers_back(evidence.quote) or evidence.before.endswith((":", "：")))
     return f" (follows: …{one_line(evidence.before)[-240:]})" if needed and word_count(evidence.before) > 1 else ""
 
 
@@ -89,7 +89,7 @@ def claim_line(claim: Claim) -> str:
 
 
 def quote_line(claim: Claim, dossier: Dossier) -> str:
-    """A writer sees the quote and not the claim, since that is what the gates hold a sentence to."""
+    """A claim's line for a writer. It shows the quote, since that is what the gates hold a sentence to."""
     quote = claim.quotes[0]
     page = dossier.sources[quote.source].page
     evidence = evidence_at(page, quote.start, quote.end)
@@ -108,14 +108,14 @@ def source_lines(claims: Iterable[Claim], dossier: Dossier) -> list[str]:
 
 
 def researchers_notes(dossier: Dossier, room: int) -> list[str]:
-    """A reader saw only the sources of its own section, so its note says which that was."""
+    """What is still missing, and the readers' notes. Each note names its section, which is all its reader saw."""
     notes = (f"{note.section}: {note.text}" for note in dossier.notes if note.kind == "context")
     missing = (text for cover in dossier.coverage.values() for text in cover.missing)
     return labelled(still_missing=as_many_as_fit(missing, room // 2), readers_notes=as_many_as_fit(notes, room // 2))
 
 
 def strongest_first(dossier: Dossier) -> list[Claim]:
-    """Sections and options take turns, so that a short prompt still holds something of each."""
+    """The claims by weight. Sections and options take turns, so that a short prompt holds something of each."""
     groups: dict[tuple[str, str], list[Claim]] = {}
     for claim in sorted(dossier.claims.values(), key=lambda claim: -claim.weight):
         groups.setdefault((claim.section, claim.option), []).append(claim)
@@ -123,7 +123,7 @@ def strongest_first(dossier: Dossier) -> list[Claim]:
 
 
 def claims_with_sources(dossier: Dossier, room: int) -> str:
-    """`room` is for the claims alone."""
+    """The strongest claims that fit in `room`, followed by their sources."""
     lines, shown = claims_by_section(dossier, room)
     return tagged("claims", [*lines, "## Sources", *source_lines(shown, dossier)])
 
@@ -161,7 +161,7 @@ def report_lines(body: Sequence[Block], wants: Callable[[int | None], bool] = la
 
 
 def show_report(body: Sequence[Block], dossier: Dossier, room: int) -> str:
-    """What its reader will see, and nothing of how it was made."""
+    """The report as its reader will see it, with nothing of how it was made."""
     sources = (dossier.sources[number] for number in cited_sources(body))
     listing = [f"[{s.number}] {one_line(s.page.title)[:60]} ({origin(s.page)}; {s.tier})" for s in sources]
     gaps = labelled(listed_gaps=[gap.topic for gap in dossier.analysis.gaps])

@@ -23,7 +23,7 @@ from engine.analysts.model.showing import (
 from engine.assets import asset_table
 from engine.models.calls import Caller, Several
 from engine.models.tokens import as_many_as_fit, clip, tokens_in
-from engine.playbooks.conclusions import concluded
+from engine.playbooks.conclusions import conclusions_by_step
 from engine.playbooks.shapes import has_type
 from engine.playbooks.workings import Task, handed_to
 from engine.report.inline import one_line
@@ -43,7 +43,7 @@ class Objections(Record, frozen=True):
 
 
 def show(task: Task, dossier: Dossier, room: int, body: Sequence[Block] = (), earlier: object = None) -> str:
-    """The results of earlier steps come whole; the evidence shares the room that they leave."""
+    """The prompt for a step. Earlier steps' results come whole, and the evidence shares the room that is left."""
     sees, plan = task.step.sees, dossier.plan
     results = result_lines(task, dossier)
     own = [f"Your earlier reply: {to_json(earlier)}"] if earlier else []
@@ -73,7 +73,7 @@ def result_lines(task: Task, dossier: Dossier) -> list[str]:
     playbook, lines = task.playbook, []
     seen = [Task(playbook, step) for step in (*playbook.steps, *playbook.review) if step.name in task.step.sees]
     seen += handed_to(playbook, dossier) if "handed-over" in task.step.sees else []
-    computed = concluded(dossier) if seen else {}
+    computed = conclusions_by_step(dossier) if seen else {}
     for each in seen:
         if (result := each.result(dossier)) is not None:
             lines.append(f"{each.step.name}: {to_json(result)}")
@@ -93,7 +93,7 @@ def show_quotes(ids: Sequence[str], dossier: Dossier, room: int) -> str:
 
 
 def show_sources(dossier: Dossier, room: int) -> str:
-    """The passages are chosen by the user's question alone, not by what the researchers picked."""
+    """Passages of the sources, chosen by the user's question alone and not by what the researchers picked."""
     sources = [source for source in dossier.sources.values() if not source.distrusted][:MOST_SOURCES]
     brief = dossier.run.brief
     excerpts = excerpts_of([source.page for source in sources], f"{brief.question} {brief.goal}", room * 5 // 2)

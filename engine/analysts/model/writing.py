@@ -99,7 +99,7 @@ def conclusion_line(conclusion: Conclusion) -> str:
 
 
 def read_draft(text: str, dossier: Dossier, part: Part) -> list[Block]:
-    """The report's own headings are code's to set, and code that no source has is dropped."""
+    """Parses a written part. Headings that are code's to set are dropped, and so is code that no source has."""
     known = {claim.id: f"{claim.text} {claim.quotes[0].text}" for claim in dossier.claims.values()}
     known |= {conclusion.id: conclusion.text for conclusion in dossier.analysis.conclusions}
     blocks = []

@@ -32,5 +32,5 @@ def add_chart(page: Any, chart: Chart) -> None:
 
 
 def as_text(label: str) -> str:
-    """The chart's workbook would take it for a formula, but for an invisible first character."""
+    """Puts an invisible character before a label that the chart's workbook would take for a formula."""
     return f"\u2060{label}" if label.startswith(("=", "{=")) else label

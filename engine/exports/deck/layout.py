@@ -45,13 +45,13 @@ class Slide:
 
 
 def slides_of(document: Document, count: int) -> list[Slide]:
-    """`count` is how many are wanted after the title slide, or 0 for as many as the report deserves."""
+    """Lays out the slides after the title slide: `count` of them, or with 0 as many as the report needs."""
     sections = sections_of(document)
     needs = [len(pages_of(section.items)) for section in sections]
     if count:
         shares = shared_out(count, sections, needs, document)
     else:
-        shares = [min(need, deserved(section)) for section, need in zip(sections, needs, strict=True)]
+        shares = [min(need, most_slides(section)) for section, need in zip(sections, needs, strict=True)]
     slides: list[Slide] = []
     for section, share in zip(sections, shares, strict=True):
         kept = best_of(section.items, share)
@@ -70,8 +70,8 @@ def slides_of(document: Document, count: int) -> list[Slide]:
     return slides
 
 
-def deserved(section: SlideSection) -> int:
-    """Prose can be cut, but half a table misleads."""
+def most_slides(section: SlideSection) -> int:
+    """The most slides that a section gets. Tables get more, since prose can be cut but half a table misleads."""
     for_tables = len(pages_of([item for item in section.items if item.table]))
     return for_tables if is_sources(section) else max(SLIDES_PER_SECTION, min(for_tables, MOST_FOR_TABLES))
 
@@ -118,7 +118,7 @@ def is_sources(section: SlideSection) -> bool:
 
 
 def shared_out(count: int, sections: Sequence[SlideSection], needs: Sequence[int], document: Document) -> list[int]:
-    """The summary, the findings and the sources get a slide first; the rest go to whichever is most cramped."""
+    """Shares `count` slides out: first to the summary, findings and sources, then to the most cramped section."""
 
     def urgency(n: int) -> int:
         section, phrases = sections[n], document.phrases
@@ -136,7 +136,7 @@ def shared_out(count: int, sections: Sequence[SlideSection], needs: Sequence[int
 
 
 def best_of(items: Sequence[SlideItem], slides: int) -> list[SlideItem]:
-    """Tables and steps, then the first item under each subheading, then the second: no side of a matter is lost."""
+    """The items that fit: tables and steps, then the first under each subheading, then the second, and so on."""
     seen: Counter[int] = Counter()
     ranks = []
     for item in items:
@@ -151,7 +151,7 @@ def best_of(items: Sequence[SlideItem], slides: int) -> list[SlideItem]:
 
 
 def spread(items: Sequence[SlideItem], slides: int) -> list[tuple[SlideItem, ...]]:
-    """As evenly as they will go."""
+    """Spreads the items over the slides as evenly as they will go."""
     rooms = range(GAP, HEIGHT, GAP)
     least = bisect_left(rooms, True, key=lambda room: len(pages_of(items, room)) <= slides)
     return pages_of(items, (*rooms, HEIGHT)[least])
@@ -168,12 +168,12 @@ def pages_of(items: Sequence[SlideItem], room: float = HEIGHT) -> list[tuple[Sli
 
 
 def pieces_of(items: Sequence[SlideItem]) -> list[list[SlideItem]]:
-    """The runs of text, and the tables."""
+    """Groups the items into runs of text, and tables."""
     return [list(piece) for _, piece in groupby(items, lambda item: id(item.table))]
 
 
 def can_share(items: Sequence[SlideItem]) -> bool:
-    """A slide has one place for text and one for a table, whose subheading only the slide's title can show."""
+    """Whether the items can share a slide: one text and one table, whose subheading only the title can show."""
     if items[-1].table and items[-1].under is not items[0].under:
         return False
     is_table = [piece[0].table is not None for piece in pieces_of(items)]

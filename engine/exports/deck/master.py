@@ -115,7 +115,7 @@ def add_band(page: Any, width: int, height: int) -> None:
 
 
 def add_footers(page: Any, text: str) -> None:
-    """A slide shows its layout's footer and number only if it has copies of them."""
+    """Copies the layout's footer and number onto a slide, which would not show them otherwise."""
     for shape in page.slide_layout.placeholders:
         if shape.placeholder_format.type in FOOTERS:
             copied = copy.deepcopy(shape.element)

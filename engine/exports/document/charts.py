@@ -60,7 +60,7 @@ def cites_in(stretches: Sequence[CitedStretch]) -> tuple[Cite, ...]:
 
 
 def table_series(part: DocumentPart) -> Iterator[Chart]:
-    """Down the columns, or else along the rows."""
+    """The charts of a table's series: down the columns, or else along the rows."""
     rows = [line.cells for line in part.lines]
     for grid in (list(zip(*rows, strict=True)), rows):
         labels, charts = [text_of(cell) for cell in grid[0][1:]], []
@@ -81,7 +81,7 @@ def cell_reading(label: str, cell: Sequence[CitedStretch]) -> ChartValue | None:
 
 
 def list_series(items: Sequence[Sequence[CitedStretch]]) -> Chart | None:
-    """Items that say the same thing of different dates."""
+    """The chart of a list whose items say the same thing of different dates, if they do."""
     readings, wordings = [], []
     for item in items:
         text = text_of(item)
@@ -124,7 +124,7 @@ def words_around(text: str) -> str:
 
 
 def dates_in(text: str) -> list[tuple[int, int, float]]:
-    """Where each stands, and when it is, in years."""
+    """The dates in a text: the start and end of each, and its time in years."""
     dates = [(a, b, date) for a, b, date in find_dates(text.lower() if text.isascii() else text) if date.year]
     found = [(a, b, d.year + max(d.month - 1, 0) / 12 + max(d.day - 1, 0) / 372) for a, b, d in dates]
     for start, end, figure in find_figures(text):

@@ -49,7 +49,7 @@ def compose(dossier: Dossier, report: Report) -> Document:
 
 
 def with_lead_ins(parts: Sequence[DocumentPart]) -> tuple[DocumentPart, ...]:
-    """A lone paragraph before a table stays on the table's page."""
+    """Marks a lone paragraph before a table, so that it stays on the table's page."""
     return tuple(
         replace(part, lines=(replace(part.lines[0], leads=True),)) if len(part.lines) == 1 and after.widths else part
         for part, after in pairwise([*parts, DocumentPart("rule")])

@@ -48,7 +48,7 @@ def reference_of(source: Source, phrases: dict[str, str]) -> ListedSource:
 def sources_part(
     references: dict[int, ListedSource], phrases: dict[str, str], unread: Sequence[Line] = ()
 ) -> DocumentPart:
-    """`unread` holds an audit's own rows, of which those are kept that it could not read or did not need."""
+    """The table of sources. Of an audit's own rows in `unread`, those that it did not read or need are kept."""
 
     def row(*cells: Sequence[Span], anchor: int = 0) -> Line:
         return Line(tuple((CitedStretch(tuple(spans)),) for spans in cells), anchor=anchor)
@@ -70,7 +70,7 @@ def sources_part(
 
 
 def with_quotes(document: Document) -> Document:
-    """Paper cannot show a quote on hover, so it lists those that the text does not give word for word."""
+    """Appends the quotes that the text does not give word for word, since paper cannot show them on hover."""
     parts = list(quote_parts(document))
     appendix = [heading_part(2, document.phrases["export_quotes"]), *parts] if parts else []
     return replace(document, parts=(*document.parts, *appendix))

@@ -31,7 +31,7 @@ def flat(text: str) -> str:
 
 
 def web_link(url: str) -> str:
-    """Empty for anything but a web address."""
+    """A URL escaped for a link, or "" if it is no web address."""
     return quote(url.strip(), safe=":/?#[]@!$&()*+,;=%~", errors="replace") if web_parts(url) else ""
 
 

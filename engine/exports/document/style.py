@@ -45,13 +45,13 @@ class Style(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     scripts: dict[str, Fonts]
 
     def script_fonts(self, language: str) -> tuple[str, ...]:
-        """The language's own first, since one character has different shapes in Japanese and Chinese."""
+        """The fonts for other scripts, the language's own first: Japanese and Chinese draw characters differently."""
         code, *rest = language.lower().split("-")
         own = self.scripts.get("zh-Hant" if code == "zh" and TRADITIONAL & set(rest) else code, ())
         return tuple(dict.fromkeys((*own, *(font for fonts in self.scripts.values() for font in fonts))))
 
     def colour(self, name: str) -> str:
-        """As Office writes it."""
+        """The named colour as Office writes it."""
         return str(getattr(self.colours, name or "text")).removeprefix("#").upper()
 
 

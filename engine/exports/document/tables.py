@@ -17,7 +17,7 @@ def table_part(lines: Sequence[Line]) -> DocumentPart:
 
 
 def with_estimates_in_head(lines: Sequence[Line]) -> list[Line]:
-    """A column of computed figures bears their label once."""
+    """Moves the label of a column of computed figures into its header."""
     columns = []
     for head, *cells in zip(*(line.cells for line in lines), strict=True):
         tags = {stretch.tags for cell in cells for stretch in cell}
@@ -30,7 +30,7 @@ def with_estimates_in_head(lines: Sequence[Line]) -> list[Line]:
 
 
 def column_widths(lines: Sequence[Line]) -> tuple[float, ...]:
-    """Shares by length, but none narrower than its longest word, nor wider than it needs while another must wrap."""
+    """The columns' shares of the width, by length. One that needs less than its share gives the rest away."""
     columns = zip(*(line.cells for line in lines), strict=True)
     texts = [[marked(cell) for cell in column] for column in columns]
     weights = list(map(column_weight, texts))
@@ -44,7 +44,7 @@ def column_widths(lines: Sequence[Line]) -> tuple[float, ...]:
 
 
 def column_weight(texts: Sequence[str]) -> float:
-    """It grows more slowly than the text, which can wrap. A byte stands for a letter's width."""
+    """A column's claim to width. It grows more slowly than the text, which can wrap."""
     word = max((len(word) for text in texts for word in text.split() if word.isascii()), default=0)
     mean = sum(len(text.encode()) for text in texts) / len(texts)
     return max(min(word, LONGEST_WORD) + CELL_MARGIN, 1.4 * float(mean**0.72))

@@ -63,7 +63,7 @@ def are_copies(one: Iterable[str], other: Iterable[str], dossier: Dossier) -> bo
 
 
 def copies(evidence: Sequence[Evidence], dossier: Dossier) -> Iterator[tuple[Evidence, Evidence]]:
-    """That are passed off as independent."""
+    """The pairs of rows or cases that name different origins, but whose evidence is copied."""
     for one, other in combinations(evidence, 2):
         if fold(one.origin) != fold(other.origin) and are_copies(one.claims, other.claims, dossier):
             yield one, other
@@ -77,5 +77,5 @@ def with_copies_as_one(evidence: list[Evidence], dossier: Dossier) -> list[Evide
 
 
 def is_tally(text: str) -> bool:
-    """A probability that is made by counting rows or cases."""
+    """Whether a text makes a probability by counting rows or cases."""
     return bool(TALLY.search(text) and CHANCE.search(text))

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from engine.derived.formula import MOST_YEARS, BadFormula, as_series, evaluate, functions_in, names_in, parsed
 from engine.derived.inputs import value_of
-from engine.derived.values import Operand, as_conclusion, derive, located, refuse_loose_figures, refuse_wordy
+from engine.derived.values import Operand, as_conclusion, derive, find_operand, refuse_loose_figures, refuse_wordy
 from engine.report.inline import one_line
 from engine.report.phrases import phrase
 from engine.report.remarks import known_to, label
@@ -65,7 +65,8 @@ def input_of(term: Term, dossier: Dossier) -> Input:
         given = Input(term.name, "assumed", one_line(term.figure))
         value_of(given, dossier)
     else:
-        given = located(Operand(term.name, (term.claim or "?") if term.origin == "claim" else "", term.figure), dossier)
+        claim = (term.claim or "?") if term.origin == "claim" else ""
+        given = find_operand(Operand(term.name, claim, term.figure), dossier)
     return Input(given.name, given.origin, given.written, given.quote, label=one_line(term.label))
 
 
@@ -106,7 +107,7 @@ def faults(deal: Deal, dossier: Dossier) -> Iterator[str]:
 
 
 def is_over_all_years(node: ast.AST) -> bool:
-    """`max(x)` would be taken over the years here, and over one cell in the workbook."""
+    """Whether it is a call such as `max(x)`, which spans the years here but only one cell in the workbook."""
     return isinstance(node, ast.Call) and ast.unparse(node.func) in ("min", "max") and len(node.args) < 2
 
 
@@ -116,7 +117,7 @@ def substituted(formula: str, name: str, replacement: str) -> str:
 
 @dataclass(frozen=True)
 class DealFormulas:
-    """The formulas of a sound deal."""
+    """Builds the formulas of a deal that has passed its checks."""
 
     deal: Deal
     dossier: Dossier
@@ -135,7 +136,7 @@ class DealFormulas:
         return label(text, self.known)
 
     def flows(self, option: Option) -> str:
-        """Outside its years a line is worked out for the nearest of them, and counts as nothing."""
+        """The formula of an option's yearly flows. Outside its years a line is clamped, and counts as nothing."""
         years = f"years({self.deal.years})"
         lines = (
             f"({substituted(line.formula, 'year', f'min(max({years}, {line.first_year}), {line.last_year})')})"

@@ -66,7 +66,7 @@ def row_faults(row: MatrixRow, dossier: Dossier) -> Iterator[str]:
             yield f"needs one cell for H{number}"
         elif not cells[0].reason.strip():
             yield f"has no reason for H{number}"
-    unsourced = row.kind in QUOTED and not row.claims and not is_told(row, dossier)
+    unsourced = row.kind in QUOTED and not row.claims and not is_users_report(row, dossier)
     if unsourced or any(id not in dossier.claims for id in row.claims):
         yield "has no source: it needs the ids of claims that were shown"
     if row.claims and not row.origin.strip():
@@ -74,7 +74,7 @@ def row_faults(row: MatrixRow, dossier: Dossier) -> Iterator[str]:
     if row.kind not in QUOTED and not row.reasoning.strip():
         yield "has no reasoning"
     for number in dict.fromkeys(quote.source for quote in quotes_of(row.claims, dossier)):
-        if not is_safe(dossier.sources[number].page.url, dossier.run.brief.sources):
+        if not is_safe_link(dossier.sources[number].page.url, dossier.run.brief.sources):
             yield f"rests on S{number}, whose path is missing or unsafe"
     if row.kind == "absent signal" and not was_searched(row.query, dossier):
         yield "counts an absence, but names no search that was made and could have found the signal"
@@ -82,14 +82,14 @@ def row_faults(row: MatrixRow, dossier: Dossier) -> Iterator[str]:
         yield "brings in a historical case: that takes the kind analogy, and the claims of a transfer claim's mechanism"
 
 
-def is_told(row: MatrixRow, dossier: Dossier) -> bool:
-    """What the user reports has the brief as its source."""
+def is_users_report(row: MatrixRow, dossier: Dossier) -> bool:
+    """Whether a row is what the user reports, and so has the brief as its source."""
     said, told = set(terms(row.proposition)), terms(" ".join(users_words(dossier.run.brief)))
     return row.kind == "reported claim" and not row.claims and len(said.intersection(told)) >= TOLD_SHARE * len(said)
 
 
-def is_safe(url: str, named: Sequence[str]) -> bool:
-    """A reader will follow it from the file: a plain address, or a file among those that the user named."""
+def is_safe_link(url: str, named: Sequence[str]) -> bool:
+    """Whether a link is safe for a reader to follow: a plain address, or a file among those that the user named."""
     try:
         parts = urlsplit(url)
     except ValueError:
@@ -129,7 +129,7 @@ def separates(row: MatrixRow) -> bool:
 
 
 def is_counted(matrix: Matrix) -> bool:
-    """It says so, or its figures are the very shares that counting gives."""
+    """Whether the probabilities come from counting rows: the text says so, or they are the counted shares."""
     texts = (matrix.judgment, matrix.confidence_because, *(each.text for each in matrix.standings))
     given = {each.hypothesis: each.subjective_percent for each in matrix.standings}
     if any(is_tally(text + (" probability" if any(given.values()) else "")) for text in texts):

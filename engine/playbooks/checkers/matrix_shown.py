@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from engine.playbooks.checkers.base import quotes_of
-from engine.playbooks.checkers.matrix import is_told, numbers_of, origins, separates, was_searched
+from engine.playbooks.checkers.matrix import is_users_report, numbers_of, origins, separates, was_searched
 from engine.playbooks.exhibit_writer import Cell, ExhibitWriter
 from engine.report.phrases import listed
 from engine.report.tree import Block, heading, item_list, paragraph, table
@@ -58,7 +58,7 @@ def grid(matrix: Matrix, writer: ExhibitWriter) -> list[Block]:
         [
             writer.fixed(f"E{row.row}"),
             proposition(row, writer),
-            writer.said("kind_told" if is_told(row, writer.dossier) else key_of("kind", row.kind)),
+            writer.said("kind_told" if is_users_report(row, writer.dossier) else key_of("kind", row.kind)),
             *(writer.said(key_of("rating", cell.rating)) if (cell := row.cell(n)) else [] for n in numbers),
         ]
         for row in matrix.rows
@@ -122,7 +122,7 @@ def as_yaml(matrix: Matrix, dossier: Dossier, stamp: str) -> bytes:
             {"number": q.source, "path": dossier.sources[q.source].page.url, "quote": q.text}
             for q in quotes_of(row.claims, dossier)
         ]
-        sources = [{"path": "the brief"}] if is_told(row, dossier) else sources
+        sources = [{"path": "the brief"}] if is_users_report(row, dossier) else sources
         given = {"qualifiers": row.qualifiers, "reasoning": row.reasoning, "search": row.query, "origin": row.origin}
         return {
             "id": f"E{row.row}",

@@ -18,17 +18,17 @@ SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^", 
 FIRST = 2  # The column of year 0, on the sheets of flows.
 
 
-def spelled(node: ast.expr, cells: Mapping[str, str]) -> str:
-    """Brackets go everywhere, as a spreadsheet binds a minus sign and a power the other way round."""
+def sheet_formula(node: ast.expr, cells: Mapping[str, str]) -> str:
+    """A formula in a spreadsheet's syntax, fully bracketed, since that binds a minus sign and a power otherwise."""
     match node:
         case ast.Name(name):
             return cells[name]
         case ast.BinOp(left, sign, right):
-            return f"({spelled(left, cells)}{SIGNS[type(sign)]}{spelled(right, cells)})"
+            return f"({sheet_formula(left, cells)}{SIGNS[type(sign)]}{sheet_formula(right, cells)})"
         case ast.UnaryOp(sign, operand):
-            return f"({SIGNS[type(sign)]}{spelled(operand, cells)})"
+            return f"({SIGNS[type(sign)]}{sheet_formula(operand, cells)})"
         case ast.Call(ast.Name(name), arguments):
-            call = f"{name.upper()}({','.join(spelled(argument, cells) for argument in arguments)})"
+            call = f"{name.upper()}({','.join(sheet_formula(argument, cells) for argument in arguments)})"
             return f"(-{call})" if name == "pmt" else call
     return ast.unparse(node)
 
@@ -40,7 +40,7 @@ def address(row: int, column: int) -> str:
 
 
 class Book:
-    """Each formula is stored with its value, for the viewers that do not compute."""
+    """Writes the workbook. Each formula is stored with its value, for the viewers that do not compute."""
 
     def __init__(self, model: DealFormulas, file: io.BytesIO) -> None:
         import xlsxwriter
@@ -82,12 +82,12 @@ class Book:
             self.terms.write_string(row, 2, source or self.words(f"basis_{given.origin}"))
 
     def line_in(self, line: CashLine, year: int, cells: Mapping[str, str]) -> str:
-        return spelled(parsed(line.formula), {**cells, "year": address(0, FIRST + year)})
+        return sheet_formula(parsed(line.formula), {**cells, "year": address(0, FIRST + year)})
 
     def write_row(
         self, sheet: Any, row: int, label: str, formulas: Mapping[int, str], values: Series, rate_factor: float = 1
     ) -> str:
-        """With its NPV before it. Gives the range of its years."""
+        """Writes a row of yearly formulas with its NPV before them, and gives the range of its years."""
         sheet.write_string(row, 0, label)
         for year, formula in formulas.items():
             sheet.write_formula(row, FIRST + year, f"={formula}", self.money, values[year])
@@ -98,7 +98,7 @@ class Book:
         return f"{today}:{last}"
 
     def write_option(self, option: Option, top: int) -> int:
-        """Gives the row of its total."""
+        """Writes an option's lines and their total, and gives the total's row."""
         self.flows.write_string(top, 0, option.name, self.bold)
         for row, line in enumerate(option.lines, top + 1):
             during = range(line.first_year, line.last_year + 1)

@@ -54,7 +54,7 @@ class Brave(WebProvider):
         return super().failure(response, message)
 
     def wait_after(self, response: httpx.Response) -> float:
-        """The headers have one value for each window, such as the second and the month."""
+        """The seconds until Brave allows a search. Its headers have a value for each window, such as the month."""
         left, resets = (response.headers.get(f"x-ratelimit-{name}", "").split(",") for name in ("remaining", "reset"))
         limits = response.headers.get("x-ratelimit-limit", "1,1").split(",")  # A limit of 0 is no limit.
         windows = [tuple(value.strip() for value in window) for window in zip(limits, left, resets, strict=False)]
@@ -63,6 +63,6 @@ class Brave(WebProvider):
 
 
 def words_found(query: str, snippet: str) -> str:
-    """Brave's terms forbid storing its snippets. Which of the query's own words one held is enough for triage."""
+    """The query's own words that a snippet holds. They serve triage, as Brave's terms forbid storing snippets."""
     held = set(terms(snippet))
     return " ".join(word for word in query.split() if held.intersection(terms(word)))

@@ -50,7 +50,7 @@ class Folder(StoredPages):
         self.under = str(path).rstrip(os.sep) + os.sep
 
     async def update(self, progress: Progress, must_stop: Callable[[], bool]) -> Indexed:
-        """What is read before a stop is kept, and a later run goes on from there."""
+        """Indexes the files that have changed. A stop keeps what was read, and a later run goes on from there."""
         limits = self.setup.options.limits
         listing = await on_thread(lambda: walk(self.path, limits))
         files, skipped = listing.stamps, listing.skipped
@@ -89,7 +89,7 @@ class Folder(StoredPages):
 
 
 def failed_stamp(path: str, stamp: str, limits: Limits) -> str:
-    """A file that failed is also tried again when its permissions or the limits change."""
+    """The stamp of a file that failed. It changes with the permissions and limits too, so the file is retried."""
     try:
         return f"{stamp}:{Path(path).stat().st_ctime_ns}:{limits.file_bytes}:{limits.file_pages}"
     except OSError:
@@ -103,7 +103,7 @@ def index_batch(db: Database, changed: deque[str], stamps: dict[str, str], limit
     while changed and (not batch or (chars < BATCH_CHARS and time.monotonic() < due)):
         path = changed.popleft()
         try:
-            page = screened(Path(path), limits)
+            page = read_if_allowed(Path(path), limits)
             chars += len(page.text)
             batch.append(IndexedFile(path, stamps[path], page))
         except Unreadable as error:
@@ -115,7 +115,7 @@ def index_batch(db: Database, changed: deque[str], stamps: dict[str, str], limit
     return {file.path: file.error for file in batch if file.error}
 
 
-def screened(path: Path, limits: Limits) -> Page:
+def read_if_allowed(path: Path, limits: Limits) -> Page:
     """The file's text. Raises `Unreadable`, also for a store of secrets and for what Footnote itself wrote."""
     data = bytes_of(path, limits)
     if has_own_marks(data):

@@ -38,7 +38,7 @@ class StoredPages(Provider):
         return [hit for hit, count in zip(hits, shared, strict=True) if hit is hits[0] or 2 * count >= max(shared)]
 
     async def off_loop(self, work: Callable[[Database], T], must_stop: Callable[[], bool] = lambda: False) -> T:
-        """A connection belongs to one thread, so `work` gets its own."""
+        """Runs `work` on a thread, with a database connection of its own."""
         path = database_file(self.setup.db)
 
         def connected() -> T:

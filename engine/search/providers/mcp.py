@@ -54,7 +54,7 @@ class McpSource(Provider):
         return ProviderHits((listed or links_in(text))[:HITS])
 
     async def stored(self, text: str, query: str) -> list[Hit]:
-        """A data source's answer is a page of its own, since there is nothing else to cite."""
+        """Stores a data source's answer as a page of its own, since there is nothing else to cite."""
         from engine.reading.files import read_copy
 
         if text.strip() in ("", "[]", "{}", "null"):
@@ -73,14 +73,14 @@ class McpSource(Provider):
 
 
 class McpFetcher:
-    """The server is started for the first page, and kept for the rest."""
+    """Fetches pages through an MCP server, which is started for the first page and kept for the rest."""
 
     def __init__(self, server: McpServer, seconds: float) -> None:
         self.name, self.server, self.seconds = server.name, server, seconds
         self.session: Session | None = None
 
     async def text_of(self, url: str) -> str:
-        """Raises `Unreadable`."""
+        """A page's text as the server gives it. Raises `Unreadable`."""
         try:
             self.session = self.session or Session(self.server, self.seconds)
             return as_text(*await self.session.call(url))
@@ -106,7 +106,7 @@ def as_text(text: str, structured: Any) -> str:
 
 
 def json_values(text: str) -> list[Any]:
-    """A tool may send one JSON document, or one for each result."""
+    """The JSON documents in a tool's text: one in all, or one for each result."""
     values, rest = [], text.strip()
     while rest.startswith(("{", "[")):
         try:
@@ -132,7 +132,7 @@ def record_hit(record: dict[str, Any]) -> list[Hit]:
 
 
 def links_in(text: str) -> list[Hit]:
-    """Results written for a reader: a paragraph for each, or else a line."""
+    """The hits in results that were written for a reader, with a paragraph or else a line for each."""
     entries = [entry for entry in re.split(r"\n\s*\n", text) if URL.search(entry)]
     if len(entries) == 1 and len(set(URL.findall(entries[0]))) > 1:
         entries = entries[0].split("\n")

@@ -48,5 +48,5 @@ def in_order(positions: dict[str, Any]) -> str:
 
 
 def plain(text: str) -> str:
-    """An exponent keeps its caret, or 10<sup>6</sup> would be quoted as 106."""
+    """Text without markup. An exponent gets a caret, or 10<sup>6</sup> would be quoted as 106."""
     return MARKUP.sub("", re.sub(r"(?i)<(?:jats:)?sup>", "^", html.unescape(text)))

@@ -53,7 +53,7 @@ def why_nothing_was_read(dossier: Dossier) -> str:
 
 
 async def with_nearest_evidence(dossier: Dossier) -> Dossier:
-    """With a source read, the report is never empty: it has what text statistics find, or else the nearest passages."""
+    """Gives a run with sources but no claims what text statistics find in them, or else the nearest passages."""
     sources = [source for source in dossier.sources.values() if not source.distrusted]
     analyst = analyst_without_model(dossier.run.options)
     for section in dossier.plan.sections:

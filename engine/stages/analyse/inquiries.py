@@ -16,7 +16,7 @@ from store.records.rounds import CUT_SHORT, Coverage
 
 
 def with_inquiries(inquiries: Sequence[Inquiry], playbook: str, dossier: Dossier) -> Dossier:
-    """Each gets a sub-question of its own, and so a reader. One that is not searched is a gap."""
+    """Adds a sub-question and queries for each inquiry. One that is not searched becomes a gap."""
     sections, budget = list(dossier.plan.sections), dossier.plan.budget
     queries: list[Query] = []
     for inquiry in inquiries[:MOST_INQUIRIES]:
@@ -35,7 +35,7 @@ def with_inquiries(inquiries: Sequence[Inquiry], playbook: str, dossier: Dossier
 
 
 async def inquire(dossier: Dossier, tools: Tools) -> Dossier:
-    """The next step weighs what it finds, so there is no reflection, and coverage stays as it was."""
+    """Researches the inquiries in one round. The next step weighs the finds, so coverage stays as it was."""
     last, agenda = dossier.rounds[-1], dossier.agenda
     dossier = await gather_evidence(dossier, agenda.queries, tools)
     covers = {cover.section: cover for cover in last.sections}

@@ -15,7 +15,7 @@ from engine.journal import CallFailed
 from engine.models.budget import ceiling_for, has_review, seconds_for
 from engine.playbooks.checkers import CHECKERS
 from engine.playbooks.choosing import following
-from engine.playbooks.conclusions import concluded
+from engine.playbooks.conclusions import conclusions_by_step
 from engine.playbooks.shapes import Fact, Hypothesis, Inference, Inquiry, Verdict, found_in
 from engine.playbooks.workings import Task, handed_to, result_at, stored_playbooks
 from engine.report.inline import one_line
@@ -34,7 +34,7 @@ MOST_HYPOTHESES = 8
 
 
 def tasks_after_research(dossier: Dossier) -> list[Task]:
-    """All that may be due, in order. A playbook that is handed over to takes even its first steps now."""
+    """The playbook steps that may be due after the rounds, in order. One handed over to takes its first steps too."""
     reviewed = has_review(dossier.plan, dossier.run.options)
     named = dossier.workings.named
     return [
@@ -58,7 +58,7 @@ def is_due(task: Task, dossier: Dossier) -> bool:
 
 
 def in_this_edition(dossier: Dossier) -> Dossier:
-    """Work that is taken up again keeps only what was done with the plan."""
+    """Drops the playbook results of an earlier edition, except those of steps that were taken with the plan."""
     workings = dossier.workings
     if workings.edition == dossier.run.edition or not workings.files:
         return dossier
@@ -104,7 +104,7 @@ async def attempt(task: Task, dossier: Dossier, tools: Tools) -> Dossier:
         if task.step.objects_to:
             return await hear_objections(tools.analyst, task, dossier)
         result = await tools.analyst.take_step(task, dossier)
-        return with_result(task, *await checked(tools.analyst, task, result, dossier), dossier)
+        return with_result(task, *await vet_result(tools.analyst, task, result, dossier), dossier)
     except CallFailed as failure:
         tools.fell_back.add("playbook")
         tools.emit(Notice(f"The step {task.key} could not be done ({failure}).", "warning"))
@@ -112,8 +112,8 @@ async def attempt(task: Task, dossier: Dossier, tools: Tools) -> Dossier:
         return replace(dossier, workings=replace(workings, faults=workings.faults | {task.key: NOT_DONE}))
 
 
-async def checked(analyst: Analyst, task: Task, result: Any, dossier: Dossier) -> tuple[Any, int]:
-    """A faulty result is sent back once. What is still faulty then is left out, and counted."""
+async def vet_result(analyst: Analyst, task: Task, result: Any, dossier: Dossier) -> tuple[Any, int]:
+    """Checks a step's result, and sends a faulty one back once. What is still faulty is left out, and counted."""
     if faults := list(faults_in(task, result, dossier)):
         with suppress(CallFailed):
             result = await analyst.take_step(task, dossier, result, faults[:20])
@@ -126,7 +126,7 @@ async def checked(analyst: Analyst, task: Task, result: Any, dossier: Dossier) -
 def faults_in(task: Task, result: Any, dossier: Dossier) -> Iterator[str]:
     if task.step.checker:
         yield from CHECKERS[task.step.checker].faults(result, dossier)
-    computed = {each.id for step in concluded(dossier).values() for each in step if each.id[0] == "d"}
+    computed = {each.id for step in conclusions_by_step(dossier).values() for each in step if each.id[0] == "d"}
     cited = [(fact.text, fact.claims, set(dossier.claims)) for fact in found_in(result, Fact)]
     drawn: list[Inference | Verdict] = [*found_in(result, Inference), *found_in(result, Verdict)]
     cited += [(each.text, each.premises, computed | dossier.claims.keys()) for each in drawn]
@@ -154,14 +154,15 @@ def with_result(task: Task, result: Any, faults: int, dossier: Dossier) -> Dossi
 
 
 async def hear_objections(analyst: Analyst, review: Task, dossier: Dossier) -> Dossier:
-    """The step that is objected to answers. Only a result that really differs counts as changed."""
+    """Runs a review pass on a step, which then answers. Only a result that really differs counts as changed."""
     task = Task(review.playbook, review.playbook.step(review.step.objects_to))
     raised, before = await analyst.object_to_step(review, dossier), task.result(dossier)
     responses: dict[int, StepResponse] = {}
     with suppress(CallFailed):
         if raised:
             result, answers = await analyst.reconsider_step(task, dossier, raised)
-            dossier, responses = with_result(task, *await checked(analyst, task, result, dossier), dossier), answers
+            dossier = with_result(task, *await vet_result(analyst, task, result, dossier), dossier)
+            responses = answers
     known, differs = known_to(dossier), task.result(dossier) != before
 
     def settled(text: str, answer: StepResponse) -> Objection:

@@ -12,12 +12,12 @@ from store.records.dossier import Dossier
 
 
 def with_needed_premises(dossier: Dossier) -> Dossier:
-    conclusions = tuple(each if each.derived else completed(each, dossier) for each in dossier.analysis.conclusions)
+    conclusions = tuple(each if each.derived else add_premises(each, dossier) for each in dossier.analysis.conclusions)
     return replace(dossier, analysis=replace(dossier.analysis, conclusions=conclusions))
 
 
-def completed(conclusion: Conclusion, dossier: Dossier) -> Conclusion:
-    """It cites that claim too. A figure is never helped in this way: it may be another thing's."""
+def add_premises(conclusion: Conclusion, dossier: Dossier) -> Conclusion:
+    """Adds as premises the claims that hold the conclusion's names. Not its figures: they may be another thing's."""
     premises = (evidence_of(quote, dossier) for quote in quotes_of(conclusion.premises, dossier))
     known = [*users_words(dossier.run.brief), *(text for each in premises for text in (each.quote, *each.frame))]
     words, added = set(terms(conclusion.text)), []

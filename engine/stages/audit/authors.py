@@ -23,7 +23,7 @@ class AuthorsAndYears:
         return [number for year in re.findall(YEAR, years) for number in self.numbering.of_author(named, year)]
 
     def in_brackets(self, found: re.Match[str]) -> str:
-        """One that the list lacks is still a citation if it is written as only citations are."""
+        """Rewrites "(Hipp, 2020)". One that the list lacks still counts if it is written as only citations are."""
         pieces = re.split("[;；]", found[1])
         parts = [part for piece in pieces if (part := self.one.fullmatch(piece.strip()))]
         if len(parts) < len(pieces):
@@ -35,7 +35,7 @@ class AuthorsAndYears:
         return cited([number for own in each for number in own])
 
     def in_sentence(self, found: re.Match[str]) -> str:
-        """The first capitalised words may only open the sentence."""
+        """Rewrites "Hipp (2020)", passing over capitalised words that only open the sentence."""
         words = found[1].split()
         for n, word in enumerate(words):
             if re.match(NAME, word) and (own := self.numbers(" ".join(words[n:]), found[2])):

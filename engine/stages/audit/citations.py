@@ -27,7 +27,7 @@ HIDING, SHOWING = str.maketrans("0123456789", HIDDEN_DIGITS), str.maketrans(HIDD
 
 
 def with_numbered_citations(markdown: str) -> tuple[str, list[Reference]]:
-    """The prose alone, and all that it cites or lists."""
+    """The prose with `[N]` citations and without its reference lists, and all that it cites or lists."""
     markdown = re.sub(f"[{OUR_MARKS}]", "", markdown)
     lines, code = markdown.split("\n"), fenced_lines(markdown)
     front = FRONT_MATTER.match(markdown)
@@ -35,7 +35,7 @@ def with_numbered_citations(markdown: str) -> tuple[str, list[Reference]]:
     text = "\n".join("" if n in code or n < height else line for n, line in enumerate(lines))
     seen = LEFT_OUT.sub(lambda gone: "\n" * gone[0].count("\n"), text).split("\n")
     taken, entries = take_references(seen)
-    prose, references = rewritten("\n".join("" if n in taken else line for n, line in enumerate(seen)), entries)
+    prose, references = rewrite_citations("\n".join("" if n in taken else line for n, line in enumerate(seen)), entries)
     return "\n".join(lines[n] if n in code else line for n, line in enumerate(prose.split("\n"))), references
 
 
@@ -46,8 +46,8 @@ def fenced_lines(markdown: str) -> set[int]:
     return {n for token in tokens if token.type == "fence" and token.map for n in range(*token.map)}
 
 
-def rewritten(prose: str, entries: Sequence[ListEntry]) -> tuple[str, list[Reference]]:
-    """Code spans are taken out meanwhile: `a[1]` cites nothing."""
+def rewrite_citations(prose: str, entries: Sequence[ListEntry]) -> tuple[str, list[Reference]]:
+    """Rewrites each citation as `[N]`. Code spans are hidden meanwhile, since `a[1]` cites nothing."""
     spans: list[str] = []
 
     def hide(span: re.Match[str]) -> str:

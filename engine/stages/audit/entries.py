@@ -47,7 +47,7 @@ class ListEntry:
 
 
 def unescaped(url: str) -> str:
-    """Of HTML's entities only the ampersand: `&copy=1` is part of a query."""
+    """A URL without Markdown's escapes and `&amp;`. Other entities stay: `&copy=1` is part of a query."""
     return re.sub(r"&(?:amp|#38);", "&", re.sub(r"\\(?=[^\w\s]|_)", "", url))
 
 
@@ -63,7 +63,7 @@ def addresses_in(text: str) -> Iterator[str]:
 
 
 def entry_in(line: str, n: int, listing: bool) -> ListEntry | None:
-    """Outside a list, only what can be nothing else is an entry."""
+    """The reference entry on this line, if any. Outside a list, only an unmistakable one counts."""
     if defined := DEFINITION.match(line):
         text, label = line[defined.end() :], defined["label"].casefold()
         is_path = not label.startswith("^") and not ADDRESS.search(text)
@@ -84,6 +84,6 @@ def number_in(numbered: re.Match[str]) -> str:
 
 
 def label_of(text: str) -> str:
-    """`^3`, `^3^` and `3` name the same entry."""
+    """An entry's label in one spelling, since `^3`, `^3^` and `3` name the same entry."""
     number = text.strip("^")
     return str(int(number)) if number.isdecimal() and len(number) < 9 else text

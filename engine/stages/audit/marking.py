@@ -33,7 +33,7 @@ def marked_up(
     version: int,
     has_lines: bool,
 ) -> tuple[str, list[Statement]]:
-    """Also gives the statements with their places in it. A file that has no lines lends them those of this text."""
+    """The text with its verdicts, and the statements with their places in it and, if they had none, their lines."""
     plan, by_place = dossier.plan, {statement.place: statement for statement in statements}
 
     def mark(place: Place, sentence: Sentence) -> list[Sentence]:
@@ -93,7 +93,7 @@ def reference_table(plan: Plan, references: Sequence[Reference], unread: Mapping
 
 
 def audit_check(statements: Sequence[Statement], unread: Mapping[int, str]) -> Check:
-    """Only an unsupported statement fails. Whatever could not be checked warns."""
+    """The audit as gate results. Only an unsupported statement fails; what could not be checked warns."""
     counts = Counter(statement.verdict for statement in statements)
     uncited = [] if any(s.citations for s in statements) else [Finding("warn", "No citation was found in the report")]
     unreachable = [Finding("warn", f"[{number}] {reason}") for number, reason in sorted(unread.items())]

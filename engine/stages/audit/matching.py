@@ -24,7 +24,7 @@ class BestPassages:
 
 
 def best_match(found: PlacedSentence, sources: Sequence[Source], translation: str = "") -> BestPassages | None:
-    """None if no passage shares a word with it. A translation only helps to find passages."""
+    """The passages that best support a statement, or None if none shares a word with it or its translation."""
     wording = " ".join([found.sentence.text, *found.headers, translation])
     wanted = frozenset(roots(translation or " ".join([found.sentence.text, *found.headers])))
     ranked = sorted(
@@ -46,7 +46,7 @@ def best_match(found: PlacedSentence, sources: Sequence[Source], translation: st
         case = Case(found.sentence.text, tuple(evidence[quote] for quote in quotes), found.headers)
         return BestPassages(tuple(quotes), case, by_rules(case), shared)
 
-    joined = covering(best, held)
+    joined = covering_passages(best, held)
     for quotes in (*([quote] for quote in held), *(joined[:size] for size in range(2, len(joined) + 1))):
         if (tried := match(quotes)).support.verdict == "supported":
             return tried
@@ -60,8 +60,8 @@ def best_match(found: PlacedSentence, sources: Sequence[Source], translation: st
     return wider if wider.support.verdict == "unclear" else whole
 
 
-def covering(first: Quote, held: dict[Quote, frozenset[str]]) -> list[Quote]:
-    """For a sentence that joins facts: each next passage is the one with most of the words still lacking."""
+def covering_passages(first: Quote, held: dict[Quote, frozenset[str]]) -> list[Quote]:
+    """Passages that together cover a sentence: each next one has the most of the words still lacking."""
     chosen, covered = [first], set(held[first])
     while len(chosen) < MOST_JOINED:
         following = max(held, key=lambda quote: len(held[quote] - covered))

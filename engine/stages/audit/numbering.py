@@ -61,7 +61,7 @@ class Numbering:
         return self.numbers[entry]
 
     def of_label(self, label: str, line: int) -> list[int]:
-        """Where each chapter has a list of its own, the next list is meant."""
+        """The numbers that a label cites. Where each chapter has a list of its own, the next list is meant."""
         if named := self.by_label.get(label):
             following = bisect_left(named, line, key=lambda entry: entry.line)
             return self.of_entry(named[min(following, len(named) - 1)])
@@ -79,7 +79,7 @@ class Numbering:
         return self.by_word.get(word[0], ()) if word else self.by_author
 
     def of_author(self, names: Sequence[str], year: str) -> list[int]:
-        """The entry of that year whose opening has the first name earliest, and most of the others."""
+        """The numbers of the entry of that year whose opening has the first name earliest, and most of the others."""
         fits = []
         for entry in (entry for entry in self.named(names[0]) if year in entry.text):
             opening = fold(entry.title[:AUTHORS_REACH])

@@ -18,7 +18,7 @@ LONGEST_ENTRY = 5_000  # Characters. What runs on past that is not read as a par
 
 @dataclass(frozen=True, slots=True)
 class Title:
-    """What heads a list of references."""
+    """The heading of a list of references."""
 
     line: int
     level: int  # 0 if it is no heading.
@@ -26,7 +26,7 @@ class Title:
 
 
 def take_references(lines: Sequence[str]) -> tuple[set[int], list[ListEntry]]:
-    """The lines that are no part of the prose, and their entries."""
+    """Finds the reference lists and footnotes: gives the indexes of their lines, and their entries."""
     taken: set[int] = set()
     entries: list[ListEntry] = []
     title: Title | None = None
@@ -77,12 +77,12 @@ def title_in(line: str, n: int) -> Title | None:
 
 
 def continues(last: ListEntry, entry: ListEntry, line: str) -> bool:
-    """A title on one line and its address on the next are one entry."""
+    """Whether this line continues the last entry, as an address does under its title."""
     return not entry.label and (line[0].isspace() or not (last.urls or BULLET.match(line)))
 
 
 def with_links_preferred(entries: Sequence[ListEntry], lines: Sequence[str], taken: set[int]) -> list[ListEntry]:
-    """Of two lists with no prose between them, the one that has the links is meant."""
+    """Drops an entry without a link if a neighbouring list has the same label with one."""
     prose_before = list(accumulate(bool(line.strip()) and n not in taken for n, line in enumerate(lines)))
     linked = {(entry.label, prose_before[entry.line]) for entry in entries if entry.label and entry.urls}
     return [entry for entry in entries if entry.urls or (entry.label, prose_before[entry.line]) not in linked]

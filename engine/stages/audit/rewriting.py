@@ -60,7 +60,7 @@ class Rewriting:
         return self.tidied()
 
     def sub(self, pattern: str, rewrite: Callable[[re.Match[str]], str]) -> None:
-        """No match may span paragraphs, and every line keeps its number."""
+        """Replaces each match within a paragraph, so that every line keeps its number."""
         breaks = [found.start() for found in re.finditer("\n", self.text)]
 
         def in_place(found: re.Match[str]) -> str:
@@ -79,12 +79,12 @@ class Rewriting:
         return self.labelled(list(labels_in(numbers)))
 
     def listed(self, numbers: str) -> str:
-        """Empty unless the report's list has them all."""
+        """The citations for these numbers, or "" unless the report's list has them all."""
         labels = list(labels_in(numbers))
         return self.labelled(labels) if all(label in self.numbering.by_label for label in labels) else ""
 
     def link(self, text: str, url: str) -> str:
-        """The words of a link stay in the sentence, unless they only name the source."""
+        """Rewrites a link as a citation. Its words stay in the sentence, unless they only name the source."""
         words = TAG.sub("", text).replace("\\", "").strip(" []()【】^*_")
         if url.startswith(("#", "mailto:")) or not url:
             return self.numbered(words) if re.fullmatch(styles.NUMBERS, words) and self.numbering.by_label else text
@@ -103,7 +103,7 @@ class Rewriting:
         return f"{WORDS}{found[1]}{self.labelled([label])}"
 
     def superscript(self, found: re.Match[str]) -> str:
-        """After a figure, a letter or a unit it is an exponent."""
+        """Rewrites a superscript as a citation. After a figure, a letter or a unit it is an exponent, and stays."""
         before = found.string[max(0, found.start() - 12) : found.start()]
         digits = unicodedata.normalize("NFKC", found[1]).replace("˒", ",")
         if "[" not in found[0] and BASE_OF_POWER.search(before):
@@ -111,7 +111,7 @@ class Rewriting:
         return self.listed(digits) or (found[0] if found[0][0] != "<" else self.numbered(digits))
 
     def bracketed(self, found: re.Match[str]) -> str:
-        """A year, an index or an interval is no citation."""
+        """Rewrites numbers in brackets as citations, unless they are a year, an index or an interval."""
         numbers = found[1] or found[2]
         indexes = re.search(r"\w$", found.string[max(0, found.start() - 1) : found.start()], re.ASCII)
         labels = list(labels_in(numbers))
@@ -119,7 +119,7 @@ class Rewriting:
         return self.listed(numbers) or (self.labelled(labels) if likely else f"\\[{numbers}\\]")
 
     def tidied(self) -> str:
-        """Brackets that hold only citations go, with the words in them that only point."""
+        """The finished text, without the brackets and pointing words, such as "see", that only surround citations."""
         named = rf"(?:{WORDS}[^{WORDS}{START}]{{0,200}}+)?{CITED}"
         several = rf"(?:{pointer()}\s?[:：,]?\s*)?{named}(?:(?:[\s,;，、]|and\b)*+{named})*+"
 

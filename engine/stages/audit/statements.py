@@ -22,7 +22,7 @@ class Asserted:
 
 
 def statements_of(blocks: Sequence[Block], dossier: Dossier, listed: Sequence[int]) -> Iterator[Asserted]:
-    """A report that lists its sources and cites none in the text is held to them all."""
+    """Each statement with its citations. A report that lists sources but cites none is held to them all."""
     by_paragraph = cites_by_paragraph(blocks)
     cites = any(sentence.citations for block in blocks for sentence in block.sentences) or any(map(lone_marker, blocks))
     names = {*LABELS, *(source.page.title for source in dossier.sources.values())}
@@ -44,7 +44,7 @@ def statements_of(blocks: Sequence[Block], dossier: Dossier, listed: Sequence[in
 
 
 def is_title(found: PlacedSentence, block: Block) -> bool:
-    """A bold line or a lead-in, which asserts nothing by itself."""
+    """Whether it is a bold line, a lead-in or a table's label, which asserts nothing by itself."""
     sentence, (_, row, cell, _) = found.sentence, found.place
     if block.kind == "table":
         return row == 0 or (cell == 0 and len(block.rows[0].cells) > 1 and not SENTENCE_END.search(sentence.text))
@@ -73,7 +73,7 @@ def numbers_in(markup: str) -> tuple[Citation, ...]:
 
 
 def lone_marker(block: Block) -> tuple[Citation, ...]:
-    """A line of citations alone, under a table, list or paragraph."""
+    """The citations of a line that holds nothing else, as under a table, list or paragraph."""
     return numbers_in(block.raw) if len(block.raw) < 200 else ()
 
 
@@ -83,7 +83,7 @@ def lines_of(table: str) -> list[str]:
 
 
 def citations_of_row(block: Block, number: int) -> tuple[Citation, ...]:
-    """From a column of sources."""
+    """The citations in a table row's column of sources."""
     line = lines_of(block.raw)[number + 1 : number + 2]  # The rule under the headers has a line too.
     return tuple(citation for cell in "".join(line).split("|") for citation in numbers_in(cell))
 
@@ -94,7 +94,7 @@ def closing_citations(row: Row) -> tuple[Citation, ...]:
 
 
 def citations_around(blocks: Sequence[Block], place: Place) -> tuple[tuple[Citation, ...], bool]:
-    """For a statement with none of its own; and whether they are surely meant for it."""
+    """The citations near a statement that has none, and whether they are surely meant for it."""
     b, r, c, _ = place
     block = blocks[b]
     if block.kind == "table" and (own := citations_of_row(block, r)):

@@ -33,7 +33,7 @@ POINTING = frozenset(roots("et al documentation docs manual page article paper s
 async def judge_statements(
     asserted: Sequence[Asserted], dossier: Dossier, titles: Mapping[int, str], unread: Mapping[int, str], tools: Tools
 ) -> tuple[list[Statement], Dossier]:
-    """`titles` holds what the report calls each reference, and `unread` why it could not be read."""
+    """Gives each statement its verdict. `titles` names each reference, and `unread` says why it was not read."""
     languages = {number: language_of_page(source.page) for number, source in dossier.sources.items()}
     language = dossier.plan.language
     read = [[dossier.sources[n] for n in each.found.sentence.sources if n in dossier.sources] for each in asserted]
@@ -62,7 +62,7 @@ async def translated(texts: Sequence[str], languages: Sequence[str], tools: Tool
 
 
 def without_label(found: PlacedSentence, sources: Sequence[Source]) -> PlacedSentence:
-    """A bold label that opens an item adds nothing, if the item or the page's title has its words."""
+    """Drops the bold label that opens an item, if the item or the page's title has its words."""
     sentence = found.sentence
     if not (label := LABEL.match(sentence.markup)):
         return found
@@ -72,7 +72,7 @@ def without_label(found: PlacedSentence, sources: Sequence[Source]) -> PlacedSen
 
 
 def without_attribution(found: PlacedSentence, sources: Sequence[Source], titles: Mapping[int, str]) -> PlacedSentence:
-    """An opening such as "Hipp (2020) notes that" only names the reference."""
+    """Drops an opening such as "Hipp (2020) notes that", which only names the reference."""
     sentence = found.sentence
     if not (reported := REPORTED.match(sentence.markup)):
         return found
@@ -86,7 +86,7 @@ def without_attribution(found: PlacedSentence, sources: Sequence[Source], titles
 def verdict_on(
     asserted: Asserted, match: BestPassages | None, blind: bool, dossier: Dossier, unread: Mapping[int, str]
 ) -> Statement:
-    """`blind`: its page is in another language, so the passage that it rests on may not have been found."""
+    """One statement's verdict. `blind` means that its page is in another language, so a passage may be missed."""
     found, numbers = asserted.found, asserted.found.sentence.sources
     if not numbers:
         return ruling(found, "uncited", "it cites no source").statement

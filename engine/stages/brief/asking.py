@@ -41,7 +41,7 @@ def consent_question(paid: Sequence[str]) -> str:
 
 
 def interview_questions(brief: Brief) -> tuple[Question, ...]:
-    """Only what the brief leaves open."""
+    """The interview's questions on the fields that the brief leaves open."""
     questions = asset_table("prompts/interview.toml").items()
     return tuple(Question(q["text"], q["recommended"], field) for field, q in questions if not getattr(brief, field))
 
@@ -61,7 +61,7 @@ def with_answers(
 
 
 def field_from(field: str, text: str) -> dict[str, Any]:
-    """Empty where the answer does not fit its field; it is then kept in the user's words."""
+    """The brief's field as an answer sets it. Empty if the answer does not fit; it then stays in the user's words."""
     if field in ("goal", "scope_in"):
         return {field: text}
     if field == "criteria":
@@ -74,6 +74,6 @@ def field_from(field: str, text: str) -> dict[str, Any]:
 
 
 def words_in(length: str) -> int | None:
-    """It is read as a length in a question is. A number with no unit counts words."""
+    """The number of words that an answer about length asks for. A number with no unit counts words."""
     length = unicodedata.normalize("NFKC", length).rstrip(".")
     return with_requested_format(Brief(f"{length} words" if length[-1:].isdigit() else length)).words

@@ -49,7 +49,7 @@ def checked_brief(brief: Brief, options: Options) -> Brief:
 
 
 def with_caps(brief: Brief, max_cost: float | None, max_tokens: int | None) -> Brief:
-    """A cap that is not given stays as it is."""
+    """The brief with new caps. A cap that is not given stays as it is."""
     caps = {"max_cost": max_cost, "max_tokens": max_tokens}
     return replace(brief, **{name: cap for name, cap in caps.items() if cap is not None})
 
@@ -67,7 +67,7 @@ def widens_scope(old: Brief, new: Brief) -> bool:
 
 
 def steering_from(text: str, sources: Sequence[str]) -> Steer:
-    """A URL in the user's own note is a source that they have named."""
+    """The order for a user's note. A URL in the note counts as a source that they have named."""
     urls = re.findall(BARE_URL, text)
     has_words = any(map(str.isalnum, re.sub(BARE_URL, "", text)))
     return Steer(text if has_words else "", (*sources, *urls))

@@ -32,18 +32,18 @@ def day_of(run: Run) -> date:
 
 
 def today_for(brief: Brief, day: date) -> date:
-    """A cut-off in the past stands in for the day."""
+    """The day that a run takes as today: the brief's cut-off if that is earlier."""
     return min(brief.before or day, day)
 
 
 def dated_today(dossier: Dossier) -> Dossier:
-    """For new work on a run that may be months old."""
+    """Dates the plan today, for new work on a run that may be months old."""
     today = dossier.run.rework.today if dossier.run.rework else date.today()
     return replace(dossier, plan=replace(dossier.plan, today=today_for(dossier.run.brief, today)))
 
 
 def blank_plan(run: Run) -> Plan:
-    """Stands in until the plan is made, and fixes the run's date."""
+    """An empty plan, which fixes the run's date and stands in until the real one is made."""
     today = today_for(run.brief, day_of(run))
     return Plan(run.brief.question, today, run.brief.language or "en", "", "", (), ())
 
@@ -68,20 +68,20 @@ async def make_plan(dossier: Dossier, tools: Tools) -> Dossier:
         plan, _ = await tools.analyst.plan(replace(run.brief, playbook=",".join(names)), today, scouted)
     dossier = adopt(replace(dossier, run=run, plan=plan), names, known)
     plan = with_depth(replace(dossier.plan, one_fact=plan.one_fact and not dossier.plan.playbooks), run.brief)
-    plan = await with_phrases(settled(plan, run.brief, run.options, tools.web.searcher.most_per_search), tools)
+    plan = await with_phrases(runnable_plan(plan, run.brief, run.options, tools.web.searcher.most_per_search), tools)
     dossier = await take_steps_with_the_plan(replace(dossier, plan=plan), tools)
     tools.emit(PlanMade(dossier.plan))
     return dossier
 
 
 def with_depth(plan: Plan, brief: Brief) -> Plan:
-    """One fact is simple, whatever else its planner says. At `auto`, a complex one would outrun the estimate."""
+    """Sets the plan's depth. A question of one fact is always simple, or at `auto` it could outrun the estimate."""
     if plan.one_fact:
         return replace(plan, depth=brief.depth or "auto", complexity="simple")
     return replace(plan, depth=brief.depth or "standard")
 
 
-def settled(plan: Plan, brief: Brief, options: Options, search: Usage) -> Plan:
+def runnable_plan(plan: Plan, brief: Brief, options: Options, search: Usage) -> Plan:
     """A plan from a model or the user's editor, made safe to run, with its budget."""
     sections = tidy_sections(plan)
     ids = [section.id for section in sections]
@@ -103,7 +103,7 @@ def settled(plan: Plan, brief: Brief, options: Options, search: Usage) -> Plan:
 
 
 async def with_phrases(plan: Plan, tools: Tools) -> Plan:
-    """With the report's fixed wording in its language: built in, or else translated, as a playbook's always is."""
+    """Adds the report's fixed wording in its language: built in, or else translated, as a playbook's always is."""
     built_in = built_in_phrases(plan.language)
     own = {key: key.removeprefix(OWN_WORDS) for key in plan.phrases if key.startswith(OWN_WORDS)}
     # A playbook's phrases are keyed by their whole text, so they go to the model under short keys.

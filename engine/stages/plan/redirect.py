@@ -6,7 +6,7 @@ from engine.playbooks.choosing import following
 from engine.playbooks.library import NONE
 from engine.playbooks.workings import stored_playbooks
 from engine.stages.analyse.playbooks import take_steps_with_the_plan
-from engine.stages.plan.plan import settled, with_phrases
+from engine.stages.plan.plan import runnable_plan, with_phrases
 from engine.stages.plan.steering import on_top_of_past_work
 from engine.stages.tools import Tools
 from store.records.analysis import Analysis
@@ -33,18 +33,18 @@ async def redirect(dossier: Dossier, tools: Tools) -> Dossier:
 
 
 async def plan_for(question: str, dossier: Dossier, tools: Tools, note: str) -> Plan:
-    """The planner without a model knows these notes by their first words: see `planners_note` in its word list."""
+    """Plans a new question. The planner without a model knows `note` by its first words: see `planners_note`."""
     old, run = dossier.plan, dossier.run
     named = dossier.workings.named
     brief = replace(run.brief, question=question, language=old.language, notes=(*run.brief.notes, note))
     plan, _ = await tools.analyst.plan(replace(brief, playbook=",".join(named) or NONE), old.today, ())
     plan = following(plan, [playbook for playbook in stored_playbooks(dossier) if playbook.name in named])
     plan = replace(plan, depth=old.depth, phrases=old.phrases, extra=old.extra)
-    return settled(plan, run.brief, run.options, tools.web.searcher.most_per_search)
+    return runnable_plan(plan, run.brief, run.options, tools.web.searcher.most_per_search)
 
 
 async def add_question(dossier: Dossier, text: str, tools: Tools) -> Dossier:
-    """Its sections follow the old ones, which are not researched again."""
+    """Adds the sections of a further question after the old ones, which are not researched again."""
     old = dossier.plan
     covered = "; ".join(section.heading for section in old.sections)
     new = await plan_for(text, dossier, tools, f"This follows up: {old.question} Already covered: {covered}")
@@ -83,7 +83,7 @@ async def replace_question(dossier: Dossier, text: str, tools: Tools) -> Dossier
 
 
 async def reframe(dossier: Dossier, question: str, note: str, tools: Tools, within: Budget | None = None) -> Dossier:
-    """The sources stay, to be read for the new sections. The claims and analysis rested on the old frame."""
+    """Plans anew under another frame. The sources stay; the claims and analysis, which rested on the old one, go."""
     plan, workings = await plan_for(question, dossier, tools, note), dossier.workings
     # Under the old ids, the new sections would inherit the old ones' coverage.
     last = last_section_number(dossier.plan.sections)

@@ -9,7 +9,7 @@ MOST_SECTIONS = 7
 
 
 def tidy_sections(plan: Plan) -> tuple[Section, ...]:
-    """Each has a question, and an id and a heading of its own."""
+    """The plan's sections, each with a question, and with an id and a heading of its own."""
     fixed = set(((built_in_phrases(plan.language) or english_phrases()) | plan.phrases).values())
     free_ids = (f"s{n}" for n in range(1, 999) if all(section.id != f"s{n}" for section in plan.sections))
     sections: list[Section] = []

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from engine.models.budget import budget_for
 from engine.stages.brief.asking import is_yes, with_answers
 from engine.stages.brief.brief import with_caps
-from engine.stages.plan.plan import blank_plan, dated_today, settled
+from engine.stages.plan.plan import blank_plan, dated_today, runnable_plan
 from engine.stages.rounds.merge import without_sources
 from engine.stages.rounds.queries import gist
-from engine.stages.web import forbids
+from engine.stages.web import reason_to_bar
 from engine.text.keywords import search_words
 from store.database import Database
 from store.journal import spent_in_all
@@ -21,12 +21,12 @@ from store.records.usage import Usage
 
 
 def apply_order(order: Order, dossier: Dossier, db: Database, search: Usage) -> Dossier:
-    """`search` is the most that one search costs. An order that calls for a new version dates it anew."""
-    after = obeyed(order, dossier, db, search)
+    """Applies one order, and dates the plan anew if a new version is due. `search` is one search's worst case."""
+    after = after_order(order, dossier, db, search)
     return dated_today(after) if after.run.edition > dossier.run.edition else after
 
 
-def obeyed(order: Order, dossier: Dossier, db: Database, search: Usage) -> Dossier:
+def after_order(order: Order, dossier: Dossier, db: Database, search: Usage) -> Dossier:
     run, plan, agenda = dossier.run, dossier.plan, dossier.agenda
     match order:
         case Answer(texts) if run.waiting and run.waiting.kind == "queries":
@@ -40,7 +40,7 @@ def obeyed(order: Order, dossier: Dossier, db: Database, search: Usage) -> Dossi
             return replace(dossier, run=replace(run, brief=brief, options=options, waiting=None), agenda=agenda)
         case ApprovePlan(edited):
             run = replace(run, brief=replace(run.brief, depth=edited.depth), waiting=None)
-            edited = settled(without_stale_queries(edited, plan), run.brief, run.options, search)
+            edited = runnable_plan(without_stale_queries(edited, plan), run.brief, run.options, search)
             return replace(dossier, run=run, plan=edited, agenda=replace(agenda, approved=True))
         case Steer(note, sources):
             return steered(dossier, note, sources, db, search)
@@ -72,7 +72,7 @@ def steered(dossier: Dossier, note: str, sources: tuple[str, ...], db: Database,
 
 
 def without_stale_queries(edited: Plan, old: Plan) -> Plan:
-    """A reworded section needs queries of its own."""
+    """Drops the old queries of each section that the user has reworded."""
     asked = {section.id: section.question for section in old.sections}
     reworded = {section.id for section in edited.sections if asked.get(section.id) != section.question}
     return replace(
@@ -85,15 +85,15 @@ def query_for(text: str, dossier: Dossier) -> Query:
     return Query(nearest.id, search_words(text), "lead")
 
 
-def anew(dossier: Dossier) -> Dossier:
-    """The steps after the rounds run again."""
+def next_edition(dossier: Dossier) -> Dossier:
+    """Starts a new edition, so that the steps after the rounds run again."""
     return replace(dossier, run=replace(dossier.run, edition=dossier.run.edition + 1))
 
 
 def reopened(dossier: Dossier) -> Dossier:
     if dossier.run.stop_reason is None:
         return dossier
-    return anew(replace(dossier, run=replace(dossier.run, stop_reason=None)))
+    return next_edition(replace(dossier, run=replace(dossier.run, stop_reason=None)))
 
 
 def on_top_of_past_work(more: Budget, dossier: Dossier, db: Database) -> Budget:
@@ -109,13 +109,13 @@ def on_top_of_past_work(more: Budget, dossier: Dossier, db: Database) -> Budget:
 
 
 def with_budget(dossier: Dossier, rounds: int, queries: int, db: Database, search: Usage) -> Dossier:
-    """Room for this many further rounds and queries, and for a report."""
+    """Gives the plan a budget for this many further rounds and queries, and for a report."""
     whole = budget_for(dossier.plan, dossier.run.brief, dossier.run.options, search)
     budget = on_top_of_past_work(replace(whole, rounds=rounds, queries=queries), dossier, db)
     return replace(dossier, plan=replace(dossier.plan, budget=budget))
 
 
-def left_of(dossier: Dossier) -> tuple[int, int]:
+def rounds_and_queries_left(dossier: Dossier) -> tuple[int, int]:
     budget = dossier.plan.budget
     return max(0, budget.rounds - len(dossier.rounds)), max(0, budget.queries - len(dossier.searches))
 
@@ -123,14 +123,14 @@ def left_of(dossier: Dossier) -> tuple[int, int]:
 def one_more_round(dossier: Dossier, queries: list[Query], db: Database, search: Usage) -> Dossier:
     wanted = (*dossier.agenda.queries, *queries)
     dossier = replace(dossier, agenda=replace(dossier.agenda, queries=wanted))
-    rounds, left = left_of(dossier)
+    rounds, left = rounds_and_queries_left(dossier)
     if dossier.run.stop_reason or not rounds or left < len(wanted):
         dossier = with_budget(dossier, 1, len(wanted) + 1, db, search)
     return reopened(dossier)
 
 
 def with_round_owed(dossier: Dossier) -> Dossier:
-    """A cancelled round keeps what it found, and is done again if the run is resumed."""
+    """Puts a cancelled round's queries back on the agenda, for a resume. What the round found stays."""
     queries = tuple(search.query for search in dossier.rounds[-1].searches if search.query.purpose != "retry")
     old = dossier.plan.budget
     plan = replace(dossier.plan, budget=replace(old, rounds=old.rounds + 1, queries=old.queries + len(queries)))
@@ -145,46 +145,46 @@ def corrected(dossier: Dossier, brief: Brief, db: Database, search: Usage) -> Do
     plan = replace(dated_today(dossier).plan, depth=brief.depth or dossier.plan.depth)
     whole = budget_for(plan, brief, run.options, search)
     deeper = plan.depth != dossier.plan.depth
-    rounds, queries = left_of(replace(dossier, plan=replace(plan, budget=whole)) if deeper else dossier)
+    rounds, queries = rounds_and_queries_left(replace(dossier, plan=replace(plan, budget=whole)) if deeper else dossier)
     dossier = without_forbidden_sources(replace(dossier, plan=plan))
     if dossier.rounds:
         dossier = with_budget(dossier, rounds, queries, db, search)
     else:
         dossier = replace(dossier, plan=replace(plan, budget=whole))
     if brief.question != old.question:
-        return obeyed(Reframe(brief.question), dossier, db, search)
+        return after_order(Reframe(brief.question), dossier, db, search)
     if set(brief.sources) - set(old.sources):
         return one_more_round(dossier, [query_for(brief.question, dossier)], db, search)
     if deeper or run.stop_reason in CAPS:
         return reopened(dossier)
-    return anew(dossier) if run.stop_reason else dossier
+    return next_edition(dossier) if run.stop_reason else dossier
 
 
 def under_new_caps(dossier: Dossier, db: Database, search: Usage) -> Dossier:
-    """Rounds that a cap ended go on, and a report is written anew. Other unfinished work keeps its steps."""
+    """Applies new caps: rounds that a cap ended go on, a report is written anew, and other work keeps its steps."""
     run = dossier.run
     if dossier.rounds and not run.report and run.stop_reason not in CAPS:
-        return with_budget(dossier, *left_of(dossier), db, search)
+        return with_budget(dossier, *rounds_and_queries_left(dossier), db, search)
     return corrected(dossier, run.brief, db, search)
 
 
 def without_forbidden_sources(dossier: Dossier) -> Dossier:
-    """A stricter brief applies to what has been read, too."""
+    """Takes out of the evidence the sources that the brief now bars."""
     barred = {
         n
         for n, source in dossier.sources.items()
-        if forbids(dossier.run.brief, source.page, own=source.own, tier=source.tier)
+        if reason_to_bar(dossier.run.brief, source.page, own=source.own, tier=source.tier)
     }
     return without_sources(dossier, barred)
 
 
 def resumed(dossier: Dossier, model: str, db: Database, search: Usage) -> Dossier:
-    """The run has had the new `model` in its options since the order was given."""
+    """Readies a run to go on: a new `model` gets a new budget, and a run that found no source starts over."""
     run = dossier.run
     if model:
         if dossier.plan.sections:
-            dossier = with_budget(dossier, *left_of(dossier), db, search)
-        dossier = anew(dossier) if run.stop_reason else dossier
+            dossier = with_budget(dossier, *rounds_and_queries_left(dossier), db, search)
+        dossier = next_edition(dossier) if run.stop_reason else dossier
     if run.stop_reason and not dossier.sources:  # It failed for want of sources: try again from the start.
         whole = budget_for(dossier.plan, run.brief, dossier.run.options, search)
         agenda = replace(dossier.agenda, first_round=len(dossier.rounds) + 1, named=())

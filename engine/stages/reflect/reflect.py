@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.analysts.base import Analyst, Reflection
 from engine.models.budget import effort_for
 from engine.report.unread import share_unread
-from engine.stages.reflect.state import with_thoughts
+from engine.stages.reflect.state import with_reflection
 from engine.stages.rounds.queries import queries_for_round
 from engine.text.facets import claims_for
 from engine.text.words import fold
@@ -28,7 +28,7 @@ async def reflect(dossier: Dossier, analyst: Analyst) -> Dossier:
     last = replace(
         dossier.rounds[-1], coverage=coverage - unread, unread=unread, sections=covers, next_queries=reflection.queries
     )
-    return with_thoughts(replace(dossier, rounds=(*dossier.rounds[:-1], last)), reflection)
+    return with_reflection(replace(dossier, rounds=(*dossier.rounds[:-1], last)), reflection)
 
 
 def coverage_of(section: Section, reflection: Reflection, dossier: Dossier) -> Coverage:
@@ -55,7 +55,7 @@ def coverage_of(section: Section, reflection: Reflection, dossier: Dossier) -> C
 
 
 def reason_to_stop(dossier: Dossier) -> StopReason | None:
-    """Those that the evidence and the search budget give. Time, money and the user cut a round short instead."""
+    """Why the evidence or the search budget ends the rounds, if so. Time, money and the user cut a round short."""
     plan, method = dossier.plan, dossier.run.options.method
     rounds = dossier.rounds[dossier.agenda.first_round - 1 :]
     if not rounds or dossier.agenda.queries:

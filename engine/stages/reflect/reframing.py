@@ -13,7 +13,7 @@ from engine.assets import asset_table
 from engine.report.inline import one_line
 from engine.stages.brief.asking import NeedsUser, is_yes
 from engine.stages.plan.redirect import reframe
-from engine.stages.plan.steering import left_of
+from engine.stages.plan.steering import rounds_and_queries_left
 from engine.stages.rounds.queries import gist
 from engine.stages.tools import Tools
 from store.records.brief import Question
@@ -32,11 +32,11 @@ def doubted_frame(dossier: Dossier) -> Reframing | None:
     if wrong is None:
         return None
     reason, frame = (one_line(ADDRESS.sub("", text))[:400] for text in (wrong.reason, wrong.frame))
-    return Reframing(reason, frame, wrong.widens or strays(frame, dossier))
+    return Reframing(reason, frame, wrong.widens or leaves_scope(frame, dossier))
 
 
-def strays(frame: str, dossier: Dossier) -> bool:
-    """The model's word that it stays in scope is not enough."""
+def leaves_scope(frame: str, dossier: Dossier) -> bool:
+    """Whether a new frame leaves the user's question or scope. The model's word that it does not is not enough."""
     brief, terms = dossier.run.brief, gist(frame)
     asked = gist(brief.question)
     shared = len(asked & terms)
@@ -51,7 +51,7 @@ def strays(frame: str, dossier: Dossier) -> bool:
 async def reconsider_frame(dossier: Dossier, tools: Tools) -> Dossier:
     wrong, run = doubted_frame(dossier), dossier.run
     assert wrong is not None
-    if run.stop_reason or not all(left_of(dossier)):
+    if run.stop_reason or not all(rounds_and_queries_left(dossier)):
         tools.emit(Notice(f"The frame may be wrong, but no research is left to change it: {wrong.reason}", "warning"))
         return with_outcome(dossier, wrong, "too late")
     if wrong.widens:

@@ -14,8 +14,8 @@ from store.records.state import Candidate, Doubt, Reframed, Rejected, ResearchSt
 FRUITLESS = {"no results": "no results", "off topic": "the results were off topic", "known": "only known sources"}
 
 
-def with_thoughts(dossier: Dossier, reflection: Reflection) -> Dossier:
-    """Only the first doubt about the frame is heard, so that a run cannot be led from one subject to the next."""
+def with_reflection(dossier: Dossier, reflection: Reflection) -> Dossier:
+    """Stores a reflection in the research state. Only the first doubt of the frame counts, so a run cannot wander."""
     state, wrong = dossier.state, reflection.wrong_frame
     criteria = (
         Criterion(text, "met" if number in reflection.criteria_met else "open")
@@ -34,7 +34,7 @@ def with_thoughts(dossier: Dossier, reflection: Reflection) -> Dossier:
 
 
 def research_state(dossier: Dossier) -> ResearchState:
-    """For the user to read, at any point of a run."""
+    """The research state as the user reads it, at any point of a run."""
     state, analysis = dossier.state, dossier.analysis
     searches = (
         Rejected(search.query.text, FRUITLESS[search.outcome])
@@ -43,15 +43,15 @@ def research_state(dossier: Dossier) -> ResearchState:
     )
     return ResearchState(
         criteria=analysis.review.criteria or state.criteria or tuple(map(Criterion, dossier.plan.criteria)),
-        candidates=tuple(drawn(analysis) if dossier.run.stop_reason else ()) or state.candidates,
+        candidates=tuple(candidates_from(analysis) if dossier.run.stop_reason else ()) or state.candidates,
         rejected=tuple(dict.fromkeys((*state.rejected, *searches))),
         doubts=tuple(dict.fromkeys(doubts(dossier))),
         frames=state.frames,
     )
 
 
-def drawn(analysis: Analysis) -> Iterator[Candidate]:
-    """The gaps that hurt the purpose count against the first conclusion, which is the answer."""
+def candidates_from(analysis: Analysis) -> Iterator[Candidate]:
+    """The conclusions as candidate answers. The gaps that hurt the purpose count against the first."""
     hurting = tuple(gap.topic for gap in analysis.gaps if gap.hurts_purpose)
     for n, each in enumerate(analysis.conclusions):
         if each.id.startswith("a"):  # The others only state a derived value.

@@ -35,7 +35,7 @@ async def pass_gates(
     settled: Collection[Identity] = (),
     on_cycle: Callable[[int, Sequence[Block], Dossier], None] = lambda *_: None,
 ) -> tuple[list[Block], Dossier]:
-    """Each repair but the last rewords, and the last quotes. What fails even then is struck.
+    """Judges and repairs a text. Each repair but the last rewords, the last quotes, and what still fails is struck.
 
     A later version has its `frame` already, and its `settled` statements are left as they are.
     """

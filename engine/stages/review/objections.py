@@ -19,10 +19,10 @@ from store.records.review import Objection
 QUOTED = 90  # Characters of the sentence that is objected to.
 
 
-def carry_out(
+def apply_answers(
     raised: Sequence[RaisedObjection], answers: dict[int, ObjectionAnswer], body: Sequence[Block], dossier: Dossier
 ) -> tuple[list[Block], Dossier, list[Objection]]:
-    """An answer is taken whole or not at all, so that a refused edit leaves its objection standing.
+    """Makes the edits that answer objections. Each answer is taken whole, or its objection stands.
 
     An edit is refused if the rules reject it, or if an earlier answer has changed its sentence in another way.
     """
@@ -75,7 +75,7 @@ def replacements(
 def with_conclusion(
     dossier: Dossier, text: str, premises: tuple[str, ...], old: Sentence
 ) -> tuple[Dossier, tuple[str, ...]]:
-    """A reworded judgment joins the analysis, and keeps the calculations of the one that it replaces."""
+    """Adds a reworded judgment to the analysis, with the calculations of the one that it replaces."""
     analysis = dossier.analysis
     drawn = Conclusion(analysis.next_id, text, premises, derived=dossier.calculated.get(old.text, ()))
     return replace(dossier, analysis=replace(analysis, conclusions=(*analysis.conclusions, drawn))), (drawn.id,)
@@ -85,8 +85,8 @@ def holds(sentences: Sequence[Sentence], dossier: Dossier) -> bool:
     return all(ruling.statement.verdict != "unsupported" for ruling in rulings_on([paragraph(sentences)], dossier))
 
 
-def as_it_ended(objection: Objection, body: Sequence[Block]) -> Objection:
-    """The gates may have struck the very sentence that answered it."""
+def objection_after_gates(objection: Objection, body: Sequence[Block]) -> Objection:
+    """The objection after the gates: it stands again if they have undone the edit that answered it."""
     texts = {sentence.text for _, sentence in walk(body)}
     undone = set(objection.removed) <= texts and texts.isdisjoint(objection.added)
     if (objection.removed or objection.added) and undone:

@@ -24,14 +24,14 @@ LANGUAGE_SAMPLE = 2_000  # Characters of a page. A quote alone may be too short 
 
 
 def as_saved(body: Sequence[Block]) -> list[Block]:
-    """Split into sentences as the gates will split it, and without the blocks that were emptied."""
+    """The blocks as the gates will read them: split into sentences afresh, and without the emptied ones."""
     return parse(render(body))
 
 
 def resting_on(
     markup: str, quotes: Sequence[Quote], *, inference: bool = False
 ) -> tuple[list[Sentence], list[Grounds]]:
-    """A reworded inference is no longer the analysis's own, so it will need a judge."""
+    """Splits a wording into sentences that cite these quotes. A reworded inference will need a judge."""
     sentences = [rest_on(piece, quotes, inference=inference) for piece in split_sentences(markup)]
     return sentences, [Grounds(sentence.text, tuple(quotes)) for sentence in sentences]
 
@@ -39,7 +39,7 @@ def resting_on(
 async def reword(
     body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier, analyst: Analyst
 ) -> tuple[list[Block], Dossier] | None:
-    """None if the analyst has no new wording for any of them. One of which it leaves nothing is struck."""
+    """Has the analyst reword the faulty statements, and strikes those left empty. None if it rewords none."""
     quoted = [fault for fault in faults if fault.quotes]
     if not quoted or not (wordings := await analyst.rewrite(dossier, quoted)):
         return None
@@ -60,7 +60,7 @@ def strike(body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier)
 
 
 def with_struck_noted(body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier) -> Dossier:
-    """Gaps names each section that has lost a statement."""
+    """Notes each section that has lost a statement, for Gaps."""
 
     def section_of(fault: Statement) -> str:
         return next((block.text for block in reversed(body[: fault.place[0]]) if block.level == 2), dossier.plan.title)
@@ -72,7 +72,7 @@ def with_struck_noted(body: Sequence[Block], faults: Sequence[Statement], dossie
 async def quote_or_strike(
     body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier, tools: Tools
 ) -> tuple[list[Block], Dossier]:
-    """The source's own words follow a paragraph as a block quote, and elsewhere take the statement's place.
+    """Replaces each faulty statement by its quote, or strikes it. In prose, the quote follows as a block quote.
 
     Where they are in another language, their translation stands where the statement stood.
     """
@@ -95,7 +95,7 @@ async def quote_or_strike(
 
 
 def words_to_quote(body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier) -> dict[Statement, str]:
-    """For each fault that has any: its first quote, unless the report has those words already."""
+    """The words to quote for each fault that has any: its first quote, unless the report has them already."""
     faulty = {fault.place for fault in faults}
     standing = " ".join(sentence.text for place, sentence in walk(body) if place not in faulty)
     found = {}
@@ -120,7 +120,7 @@ def language_of_page(page: Page) -> str:
 async def judged_translations(
     words: Mapping[Statement, str], dossier: Dossier, tools: Tools
 ) -> tuple[dict[Statement, list[Sentence]], Dossier]:
-    """Of the quotes that are not in the report's language. One that the judge does not pass is left out."""
+    """Translates the quotes that are in another language. One that the judge does not pass is left out."""
     language = dossier.plan.language
     foreign = {
         str(n): fault

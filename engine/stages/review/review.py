@@ -14,9 +14,9 @@ from engine.playbooks.workings import Task, playbooks_of
 from engine.report.remarks import known_to, remark
 from engine.report.tree import Block
 from engine.stages.analyse.playbooks import is_due
-from engine.stages.plan.steering import left_of, query_for, reopened
+from engine.stages.plan.steering import query_for, reopened, rounds_and_queries_left
 from engine.stages.review.gate import gate_draft
-from engine.stages.review.objections import as_it_ended, carry_out
+from engine.stages.review.objections import apply_answers, objection_after_gates
 from engine.stages.review.rulings import judge_open_cases
 from engine.stages.rounds.queries import gist, unrepeated
 from engine.stages.tools import Tools
@@ -34,7 +34,7 @@ UNSPACED_LANGUAGES = ("ja", "zh", "ko", "th")  # Those whose letters `UNSPACED_R
 
 
 async def review(dossier: Dossier, tools: Tools) -> Dossier:
-    """Leaves the run without a reason to stop if it is to collect more."""
+    """Reviews the draft, and answers the objections. Clears the run's reason to stop if it is to collect more."""
     body, analyst = draft_of(dossier), tools.analyst
     tasks = (Task(playbook, step) for playbook in playbooks_of(dossier) for step in playbook.review)
     passes = [task for task in tasks if task.step.objects_to == "report" and is_due(task, dossier)]
@@ -45,7 +45,7 @@ async def review(dossier: Dossier, tools: Tools) -> Dossier:
     )
     if critique is None and "review" not in tools.fell_back:
         return with_review(dossier, Review("skipped"))
-    if queries := worth_collecting(audited or {}, dossier, tools):
+    if queries := queries_for_unmet_criteria(audited or {}, dossier, tools):
         tools.emit(Notice("The review found a gap that defeats the purpose, so the research goes on."))
         agenda = replace(dossier.agenda, queries=queries)
         return reopened(replace(dossier, returned=agenda.first_round, agenda=agenda))
@@ -54,17 +54,17 @@ async def review(dossier: Dossier, tools: Tools) -> Dossier:
     objections = critique.objections if critique else ()
     raised = (*objections, *(critique.slips if critique else ()), *untranslated(body, dossier))
     answers = await or_none(analyst.answer_objections(dossier, body, raised), tools) if raised else None
-    body, dossier, settled = carry_out(raised, answers or {}, body, dossier)
+    body, dossier, settled = apply_answers(raised, answers or {}, body, dossier)
     earlier, failed = dossier.analysis.review, critique is None or audited is None
     found = Review("failed" if failed else "done", (*earlier.objections, *settled[: len(objections)]), criteria)
     return with_review(with_draft(dossier, body), found)
 
 
 async def gate_reviewed_draft(dossier: Dossier, tools: Tools) -> Dossier:
-    """Only after the gates is it known which changes have lasted."""
+    """Gates the reviewed draft, and then records which of the review's changes have lasted."""
     dossier = await gate_draft(dossier, tools)
     found, body = dossier.analysis.review, draft_of(dossier)
-    objections = tuple(as_it_ended(objection, body) for objection in found.objections)
+    objections = tuple(objection_after_gates(objection, body) for objection in found.objections)
     for objection in objections:
         tools.emit(ObjectionSettled(objection))
     return with_review(dossier, replace(found, objections=objections))
@@ -86,7 +86,7 @@ async def or_none(attempt: Awaitable[T], tools: Tools) -> T | None:
 
 
 def criterion_of(text: str, audited: CriterionAudit, body: Sequence[Block], dossier: Dossier) -> Criterion:
-    """It is met only by sentences that the report really has."""
+    """A success criterion with its outcome. It is met only by sentences that the report really has."""
     sentences = numbered(body)
     meeting = [sentences[number][1] for number in audited.sentences if number in sentences]
     if audited.met and meeting:
@@ -94,10 +94,10 @@ def criterion_of(text: str, audited: CriterionAudit, body: Sequence[Block], doss
     return Criterion(text, "open", effect=remark(audited.effect, known_to(dossier)))
 
 
-def worth_collecting(audited: dict[str, CriterionAudit], dossier: Dossier, tools: Tools) -> tuple[Query, ...]:
-    """Once, and only with the rounds, queries, money and time for both the search and a second report."""
+def queries_for_unmet_criteria(audited: dict[str, CriterionAudit], dossier: Dossier, tools: Tools) -> tuple[Query, ...]:
+    """Queries for the unmet criteria: once, and only with the budget and time for them and a second report."""
     run, plan = dossier.run, dossier.plan
-    rounds, queries = left_of(dossier)
+    rounds, queries = rounds_and_queries_left(dossier)
     if not rounds or run.stop_reason not in STOPPED_BY_CHOICE or plan.playbooks:  # A playbook collects for itself.
         return ()
     after = spent_in_all(tools.journal.db, run.id) + usage_of({"read": 1, "reflect": 1}, run.options)
@@ -117,7 +117,7 @@ def worth_collecting(audited: dict[str, CriterionAudit], dossier: Dossier, tools
 
 
 def untranslated(body: Sequence[Block], dossier: Dossier) -> list[RaisedObjection]:
-    """The part of the last check that needs no model: prose that is not in the report's script."""
+    """Objects to prose that is not in the report's script. This part of the last check needs no model."""
     unspaced = dossier.plan.language.split("-")[0].lower() in UNSPACED_LANGUAGES
 
     def is_foreign(text: str) -> bool:

@@ -18,7 +18,7 @@ NO_FRAME = Frame()  # A draft is prose alone.
 
 
 def identity(statement: Statement) -> Identity:
-    """Unlike its place, this outlasts changes elsewhere in the report."""
+    """A key for a statement that, unlike its place, outlasts changes elsewhere in the report."""
     return statement.text, statement.citations, statement.label, statement.unchecked
 
 
@@ -27,7 +27,7 @@ def rulings_on(body: Sequence[Block], dossier: Dossier) -> list[Ruling]:
 
 
 async def with_judgments(cases: Iterable[Case], dossier: Dossier, judge: Judge, *, again: bool = False) -> Dossier:
-    """A case that has been judged is not asked about, unless `again`."""
+    """Asks the judge about the cases, and stores its verdicts. One that has a verdict is skipped, unless `again`."""
     asked = {key: case for case in cases if (key := case.key) not in dossier.judgments or again}
     judged = zip(asked, await judge(list(asked.values())) if asked else [], strict=True)
     return replace(dossier, judgments=dossier.judgments | {key: judgment for key, judgment in judged if judgment})
@@ -47,7 +47,7 @@ async def judge_and_mark(
         return identity(statement) not in settled and statement.verdict != "context"
 
     def needs_judge(statement: Statement) -> bool:
-        """An old one that is unclear and does not say so, as after the user's edit, is judged but not touched."""
+        """Whether to judge it. An old unclear one with no mark, as after the user's edit, is judged, not changed."""
         return is_new(statement) or (statement.verdict == "unclear" and not statement.unchecked)
 
     rulings, known = rule_on(blocks, dossier, frame), len(dossier.judgments)
@@ -60,7 +60,7 @@ async def judge_and_mark(
 
 
 def marked(body: Sequence[Block], rulings: Sequence[Ruling]) -> list[Block]:
-    """Labels are computed here, and whatever is still unclear says so."""
+    """Gives each statement its label, and marks whatever is still unclear."""
     by_place = {ruling.statement.place: ruling for ruling in rulings}
 
     def mark(place: Place, sentence: Sentence) -> list[Sentence]:

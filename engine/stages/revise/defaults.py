@@ -18,7 +18,7 @@ MAINLY_ABOUT = 0.3  # The share of a quote's words that a statement on the same 
 
 
 def is_close(statement: str, quote: str) -> bool:
-    """A long quote may have a statement's words and yet be about something else."""
+    """Whether a quote is on the statement's matter. A long one may have its words and be about something else."""
     return share_of(statement, quote) >= SAME_MATTER and share_of(quote, statement) >= MAINLY_ABOUT
 
 
@@ -46,7 +46,7 @@ class Defaults:
         return Edit(place, "correct", as_quotation(instead, self.dossier) if instead else None)
 
     def recited(self, line: ReportLine, quotes: Sequence[Quote]) -> Edit:
-        """Words that are given as a quotation must still be a source's own."""
+        """The edit that cites a statement to new quotes. A quotation that none of them has is replaced by one."""
         place = line.statement.place
         markup, words = self.sentences[place].markup, line.statement.text.strip("“”")
         is_quotation = words != line.statement.text or self.blocks[place[0]].kind == "quote"
@@ -68,7 +68,7 @@ class Defaults:
         return all(independent(sources[quote.source], sources[o.source], (quote.text, o.text)) for o in others)
 
     def clashes(self, lines: Sequence[ReportLine]) -> list[tuple[Quote, Quote]]:
-        """A quote that the report keeps, and a new one from another source that cannot be true with it."""
+        """Pairs each quote that the report keeps with any new one, from another source, that contradicts it."""
         kept = dict.fromkeys(quote for line in lines if not line.trouble for quote in line.quotes)
         return [
             (old, new)

@@ -23,7 +23,7 @@ def trusting(dossier: Dossier, number: int) -> Dossier:
 
 
 def with_sound_analysis(dossier: Dossier) -> Dossier:
-    """Without the conclusions and contradictions whose claims have gone."""
+    """Drops the conclusions and contradictions whose claims have gone."""
     analysis, claims = dossier.analysis, dossier.claims.keys()
     conclusions = tuple(each for each in analysis.conclusions if claims >= set(each.premises))
     contradictions = tuple(each for each in analysis.contradictions if claims >= {each.one, each.other})

@@ -33,7 +33,7 @@ def drifts_of(statement: Statement, sources: dict[int, Source], pages: dict[int,
         if not isinstance(new, Page) or new.text == old.text:
             continue
         inside = needed_by(statement, old, passages_in(old.text, quote.start, quote.end))
-        standing = [where_now(passage, old.text, new.text) for passage in inside]
+        standing = [find_again(passage, old.text, new.text) for passage in inside]
         if all(standing):
             continue
         now = [kept or reworded(passage, old.text, new.text) for passage, kept in zip(inside, standing, strict=True)]
@@ -42,7 +42,7 @@ def drifts_of(statement: Statement, sources: dict[int, Source], pages: dict[int,
 
 
 def needed_by(statement: Statement, page: Page, inside: Sequence[Passage]) -> Sequence[Passage]:
-    """Of a quote of several sentences, a statement may use only one."""
+    """The sentences of a quote that a statement needs: the one that supports it alone, or else all."""
     if len(inside) > 1 and statement.label not in INFERRED:
         for passage in inside:
             if by_rules(Case(statement.text, (evidence_at(page, passage.start, passage.end),))).verdict == "supported":
@@ -62,8 +62,8 @@ def by_wording(text: str) -> dict[str, list[Passage]]:
     return found
 
 
-def where_now(passage: Passage, old: str, new: str) -> Passage | None:
-    """A sentence that a page has many times, such as "The default is on.", must still stand where it stood."""
+def find_again(passage: Passage, old: str, new: str) -> Passage | None:
+    """Finds a passage in the new text. One that the page has many times must still stand where it stood."""
     before, now = by_wording(old)[wording(passage.text)], by_wording(new).get(wording(passage.text), [])
 
     def setting(each: Passage) -> tuple[tuple[str, ...], str]:
@@ -76,7 +76,7 @@ def where_now(passage: Passage, old: str, new: str) -> Passage | None:
 
 
 def reworded(passage: Passage, old: str, new: str) -> Passage | None:
-    """The closest of the passages that are new on the page."""
+    """A passage's new wording: the most alike of the passages that are new on the page, if alike enough."""
     was, words = by_wording(old), set(roots(passage.text))
 
     def likeness(other: Passage) -> float:
@@ -90,7 +90,7 @@ def reworded(passage: Passage, old: str, new: str) -> Passage | None:
 
 
 def span_of(now: Sequence[Passage | None], standing: Collection[Passage | None]) -> tuple[int, int] | None:
-    """A quote is one span, so if its parts have moved apart, only the changed one is given."""
+    """The span that replaces a changed quote. If its parts have moved apart, it is only the changed one."""
     present = [passage for passage in now if passage]
     if not (new := [passage for passage in present if passage not in standing]):
         return None

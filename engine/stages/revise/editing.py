@@ -17,7 +17,7 @@ LONGEST_LABEL = 60  # Characters.
 
 
 class Editing:
-    """Blocks keep their indexes until `finished`."""
+    """Collects edits to a report's blocks, which keep their indexes until `finished`."""
 
     def __init__(self, blocks: Sequence[Block], frame: Frame) -> None:
         self.blocks, self.frame = blocks, frame
@@ -54,7 +54,7 @@ class Editing:
             self.following.setdefault(change.place, []).extend(self.sentences(change.wording))
 
     def cells(self, wording: Wording, table: Block) -> tuple[Cell, ...]:
-        """Of a wording such as "label | cell | cell". Empty if it is no row of this table."""
+        """The cells of a wording such as "label | cell | cell". Empty if it is no row of this table."""
         label, *texts = (text.strip() for text in wording.markup.strip("| ").split("|"))
         if len(texts) + 1 != len(table.rows[0].cells) or len(label) > LONGEST_LABEL:
             return ()
@@ -66,7 +66,7 @@ class Editing:
         self.after.setdefault(section_span(self.blocks, title).stop - 1, []).append(block)
 
     def finished(self, dossier: Dossier, paired: range) -> tuple[list[Block], Dossier]:
-        """In the blocks `paired`, a row goes as soon as one of its sides does."""
+        """The blocks with all edits made. In the blocks `paired`, a row goes as soon as one of its sides does."""
         context = {*self.frame.context, EMPTY_CELL}
 
         def change(place: Place, sentence: Sentence) -> list[Sentence]:
@@ -81,20 +81,20 @@ class Editing:
                 gone = [row for was, row in both if has_lost_its_ground(was, row)]
                 rows = [row for row in rows if (all(row.cells) if b in paired else row not in gone)]
             if not block.raw or tuple(rows) != block.rows:
-                block = Block(block.kind, counted(rows))
+                block = Block(block.kind, renumbered(rows))
             result += [block, *self.after.get(b, ())]
         return without_bare_subheadings(result), with_grounds(dossier, self.grounds)
 
 
 def has_lost_its_ground(was: Row, now: Row) -> bool:
-    """Its label has gone or, as with a matrix's ratings, all of the evidence that the rest is about."""
+    """Whether a row has lost its label or, as a matrix's may, all of the evidence that the rest is about."""
     had_evidence = any(s.label in ("SOURCED", "VERIFIED") for cell in was.cells for s in cell)
     cites = any(sentence.citations for cell in now.cells for sentence in cell)
     return bool(was.cells[0] and not now.cells[0]) or (had_evidence and not cites)
 
 
-def counted(rows: Sequence[Row]) -> tuple[Row, ...]:
-    """The items of a numbered list count on from its first, whatever came or went."""
+def renumbered(rows: Sequence[Row]) -> tuple[Row, ...]:
+    """Renumbers the items of a numbered list from its first, whatever came or went."""
     result, number = [], None
     for row in rows:
         if found := re.fullmatch(r"(\d+)([.)] )", row.prefix):
@@ -106,7 +106,7 @@ def counted(rows: Sequence[Row]) -> tuple[Row, ...]:
 
 
 def without_bare_subheadings(blocks: Sequence[Block]) -> list[Block]:
-    """A subheading goes if the edits have emptied all that stood under it."""
+    """Drops each subheading under which the edits have left nothing."""
     kept = []
     for b, block in enumerate(blocks):
         end = next((n for n in range(b + 1, len(blocks)) if blocks[n].level), len(blocks)) if block.level > 2 else b

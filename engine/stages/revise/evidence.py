@@ -32,7 +32,7 @@ SAME_MATTER = 0.6  # The share of a statement's words that a passage on the same
 async def as_of_today(
     lines: Sequence[ReportLine], numbers: Collection[int], dossier: Dossier, tools: Tools
 ) -> tuple[list[ReportLine], Dossier]:
-    """A page on which a quote has changed becomes a new source. The old one keeps its number and its text."""
+    """Reads these sources again. A page on which a quote has changed becomes a new source; the old one stays."""
     run, sources = dossier.run, dossier.sources
     wanted = [sources[n] for n in sorted(numbers) if n in sources and not sources[n].distrusted]
     pages = {} if run.brief.before else await tools.web.read_again(wanted)
@@ -72,7 +72,7 @@ def section_of(line: ReportLine, dossier: Dossier) -> Section:
 async def research(
     directions: Sequence[Direction], lines: Sequence[ReportLine], dossier: Dossier, tools: Tools, told: str
 ) -> Dossier:
-    """Under a lower ceiling, so that a cap ends the research and not the revision."""
+    """Researches the directions under a lower ceiling, so that a cap ends the research and not the revision."""
     ceiling = tools.journal.ceiling
     tools.journal.ceiling = ceiling.keeping_back(usage_of({"write": 2, "judge": 1}, dossier.run.options, usual=True))
     for at in range(0, min(len(directions), DIRECTIONS_A_ROUND * MOST_ROUNDS), DIRECTIONS_A_ROUND):
@@ -87,7 +87,7 @@ async def research(
 async def research_round(
     directions: Sequence[Direction], lines: Sequence[ReportLine], dossier: Dossier, tools: Tools, told: str
 ) -> Dossier:
-    """The researchers see the directions as the sub-questions, and may read stored pages anew for them."""
+    """Runs one round with the directions as its sub-questions. Stored pages may be read anew for them."""
     questions: dict[str, list[str]] = {}
     queries: list[Query] = []
     for direction in directions:
@@ -115,7 +115,7 @@ def new_quotes(dossier: Dossier, before: Dossier) -> list[Quote]:
 
 
 def passages_on(lines: Sequence[ReportLine], dossier: Dossier, before: Dossier) -> list[Quote]:
-    """What each page of another address that was newly read says nearest to each statement, picked or not."""
+    """The passage nearest to each statement, picked or not, on each page that was read at a new address."""
     known = {source.page.url for source in before.sources.values()}
     return [
         Quote.cut(source, passage.start, passage.end)
@@ -135,10 +135,10 @@ def found_for(lines: Sequence[ReportLine], dossier: Dossier, before: Dossier) ->
     return kept
 
 
-def offered(
+def unused_quotes(
     dossier: Dossier, before: Dossier, lines: Sequence[ReportLine], own: Sequence[ReportLine], words: str
 ) -> list[Quote]:
-    """What the report does not use yet: the new finds, then earlier ones that bear on the matter."""
+    """The quotes that the report does not use yet: the new finds, then earlier ones that bear on the matter."""
     used = [quote for line in lines for quote in (*line.quotes, *line.statement.quotes)]
     said = {" ".join(quote.text.split()) for quote in used}
     earlier = {quote: share_of(words, claim.text) for claim in dossier.claims.values() for quote in claim.quotes}

@@ -65,7 +65,7 @@ VERBS = {
 
 
 def other_passages(dossier: Dossier, statement: Statement) -> list[Quote]:
-    """From the sources that it cites, then the best of each other source."""
+    """Passages that a statement could rest on instead: from its own sources, then the best of each other one."""
     cited = [dossier.sources[number] for number in statement.citations if number in dossier.sources]
     others = [source for source in dossier.sources.values() if source not in cited]
     wanted = " ".join([statement.text, *(quote.text for quote in statement.quotes[:1])])
@@ -84,7 +84,7 @@ async def mend(old: SavedReport, statement: Statement, change: Mending, tools: T
     ruling = next(r for r in rule_on(old.blocks, old.dossier, frame) if r.statement.place == place)
     if ruling.statement.verdict == "context":
         raise BadInput("That sentence is rendered from the run's records, so it cannot be changed.")
-    sentences, dossier = await carry_out(change, dict(walk(old.blocks))[place], ruling, old.dossier, tools)
+    sentences, dossier = await apply_mending(change, dict(walk(old.blocks))[place], ruling, old.dossier, tools)
     blocks = as_saved(edit(old.blocks, lambda at, sentence: sentences if at == place else [sentence]))
     settled = {identity(each) for each in old.statements} - {identity(ruling.statement)}
     blocks, dossier, _ = await judge_and_mark(blocks, dossier, frame, settled, tools.judge)
@@ -101,7 +101,7 @@ async def mend(old: SavedReport, statement: Statement, change: Mending, tools: T
     return report
 
 
-async def carry_out(
+async def apply_mending(
     change: Mending, sentence: Sentence, ruling: Ruling, dossier: Dossier, tools: Tools
 ) -> tuple[Sequence[Sentence], Dossier]:
     statement = ruling.statement
@@ -115,10 +115,10 @@ async def carry_out(
                 return [changed(sentence, markup=escape(text))], dossier
             # The user's wording of a conclusion is not the analysis's, so it is stored as none.
             sentences, grounds = resting_on(escape(text), statement.quotes)
-            return [changed(s, label=statement.label) for s in sentences], with_own(dossier, grounds)
+            return [changed(s, label=statement.label) for s in sentences], with_chosen_quotes(dossier, grounds)
         case UsePassage(quote):
             cited = rest_on(sentence, [quote], inference=statement.label in INFERRED)
-            return [cited], with_own(dossier, [Grounds(statement.text, (quote,))])
+            return [cited], with_chosen_quotes(dossier, [Grounds(statement.text, (quote,))])
         case JudgeAgain():
             if not ruling.cases:
                 raise BadInput("The rules decide this statement, and no judge can overrule them.")
@@ -132,13 +132,13 @@ async def carry_out(
             return keep_unchecked(sentence, ruling, one_line(note) or "—", dossier)
 
 
-def with_own(dossier: Dossier, grounds: Sequence[Grounds]) -> Dossier:
-    """The user's choice of quotes replaces the old one."""
+def with_chosen_quotes(dossier: Dossier, grounds: Sequence[Grounds]) -> Dossier:
+    """Stores the user's choice of quotes for these statements, in place of the old one."""
     return replace(dossier, grounds=dossier.grounds | {each.text: each for each in grounds})
 
 
 def keep_unchecked(sentence: Sentence, ruling: Ruling, note: str, dossier: Dossier) -> tuple[list[Sentence], Dossier]:
-    """What the rules reject loses its citation: the report must not say that the source says it."""
+    """Keeps a statement, marked unchecked. One that the rules reject loses its citation, which would mislead."""
     dossier = replace(dossier, notes=(*dossier.notes, Note("kept", f"{note} (“{shorten(sentence.text)}”)")))
     if not ruling.cases:
         return [Sentence(sentence.markup, unchecked=True)], dossier

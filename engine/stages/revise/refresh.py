@@ -21,7 +21,7 @@ async def refresh(dossier: Dossier, tools: Tools) -> Dossier:
     statements, sources = saved_report(*finished_work(tools.journal.db, dossier.run)).statements, dossier.sources
     cited = sorted({number for statement in statements for number in statement.citations if number in sources})
     pages = await tools.web.read_again([sources[number] for number in cited])
-    affected = tuple(now for each in statements if (now := weighed_today(each, sources, pages)))
+    affected = tuple(now for each in statements if (now := verdict_today(each, sources, pages)))
     tools.emit(Refreshed(affected, tuple(state_of(sources[number], pages.get(number)) for number in cited)))
     finish_step(tools.journal.db, dossier.run.id, tools.journal.step)
     return dossier
@@ -36,8 +36,8 @@ def state_of(source: Source, page: Page | str | None) -> Revisited:
     return Revisited(number, url, "unchanged" if page.text == source.page.text else "changed")
 
 
-def weighed_today(statement: Statement, sources: dict[int, Source], pages: dict[int, Page | str]) -> Statement | None:
-    """None if all that it rests on still stands."""
+def verdict_today(statement: Statement, sources: dict[int, Source], pages: dict[int, Page | str]) -> Statement | None:
+    """The statement with its verdict on today's pages, or None if all that it rests on still stands."""
     if not (drifts := drifts_of(statement, sources, pages)):
         unread = [f"[{n}] could not be read: {pages[n]}" for n in statement.citations if isinstance(pages.get(n), str)]
         return replace(statement, verdict="unreachable", reason="; ".join(unread)) if unread else None

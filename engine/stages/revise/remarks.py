@@ -15,7 +15,7 @@ from store.records.rework import ChangedBlock
 def corrections(
     edits: Sequence[Edit], lines: dict[Place, ReportLine], dossier: Dossier
 ) -> Iterator[tuple[int | None, Block]]:
-    """Each is stated once, with the index of the last block that had the statement.
+    """The notes of correction, each once, with the index of the last block that had the statement.
 
     A distrusted source is not quoted again: one remark names them all, and has no index since it goes under Gaps.
     """
@@ -41,7 +41,7 @@ def nothing_better(request: str, dossier: Dossier) -> Block:
 
 
 def outcome_of(edits: Sequence[Edit], rejected: int) -> str:
-    """`rejected` counts the new sentences that did not pass the gates as they were written."""
+    """Tells the user what a revision did. `rejected` counts the new sentences that the gates did not pass."""
     counts = {
         "corrected": sum(edit.action == "correct" and edit.wording is not None for edit in edits),
         "removed": sum(edit.action != "add" and edit.wording is None for edit in edits),

@@ -20,7 +20,7 @@ from engine.stages.review.gate import pass_gates
 from engine.stages.review.rulings import identity
 from engine.stages.revise.assembling import edited, with_gap_remark
 from engine.stages.revise.defaults import Defaults
-from engine.stages.revise.evidence import as_of_today, found_for, offered, research
+from engine.stages.revise.evidence import as_of_today, found_for, research, unused_quotes
 from engine.stages.revise.remarks import changes_between, nothing_better, outcome_of
 from engine.stages.revise.targets import EMPTY_CELL, citing, dependents, lines_of, numbers_in
 from engine.stages.revise.versions import (
@@ -58,7 +58,7 @@ async def revise(dossier: Dossier, tools: Tools) -> Dossier:
     what = one_line(request.instruction) or "; ".join(shorten(each.text) for each in request.statements[:3])
     outcome = outcome_of(edits, rejected=len(drafted - texts_in(blocks)))
     if [block.raw.strip() for block in blocks] == [block.raw.strip() for block in old.blocks]:
-        refuse_blind(dossier, old.dossier)
+        require_working_search(dossier, old.dossier)
         blocks, frame = with_gap_remark(blocks, frame, nothing_better(what, dossier))
         outcome = "Nothing better was found, so the text stands."
     dossier = tools.with_fallbacks_noted(dossier)
@@ -112,7 +112,7 @@ async def gather(request: Revise, old: SavedReport, tools: Tools) -> tuple[list[
 
 
 def needs_research(line: ReportLine, instruction: str) -> bool:
-    """Not if its page has a new wording for it, nor if it only has to be mended from quotes that still stand."""
+    """Whether a line needs research: not if its page has a new wording, nor if standing quotes can mend it."""
     return not line.successors and bool(instruction or not line.trouble or not line.quotes)
 
 
@@ -127,7 +127,7 @@ async def redraft(
     own = [line for line in lines if line.statement.place in chosen]
     by_place = {line.statement.place: line for line in own}
     words = topic_of(request.instruction) or " ".join(line.statement.text for line in own[:1])
-    spare = offered(dossier, old.dossier, lines, own, words)
+    spare = unused_quotes(dossier, old.dossier, lines, own, words)
     drafted = await analyst.redraft(dossier, request.instruction, own, spare)
     # To fill an empty cell corrects nothing.
     empty = {place for place, line in by_place.items() if line.statement.text == EMPTY_CELL}
@@ -144,8 +144,8 @@ async def redraft(
     return edits, replace(dossier, analysis=replace(dossier.analysis, gaps=gaps))
 
 
-def refuse_blind(dossier: Dossier, before: Dossier) -> None:
-    """To have found nothing better, a revision must have been able to look."""
+def require_working_search(dossier: Dossier, before: Dossier) -> None:
+    """Fails the revision if every search failed, since it could not then say that it found nothing better."""
     searches = dossier.searches[len(before.searches) :]
     if searches and all(search.outcome == "error" for search in searches):
         cause = next((error for search in searches for error in search.errors), "").rstrip(".")

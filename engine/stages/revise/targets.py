@@ -24,7 +24,7 @@ def numbers_in(instruction: str) -> set[int]:
 
 
 def lines_of(old: SavedReport) -> list[ReportLine]:
-    """The prose, and what stands in for it: the line of a section that has none, and the dash of an empty cell."""
+    """The lines that a revision may change: the prose, an empty section's stand-in line and an empty cell's dash."""
     section, sections = "", []
     for block in old.blocks:
         section = block.text if block.level == 2 else section

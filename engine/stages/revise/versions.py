@@ -42,7 +42,7 @@ def finished_work(db: Database, run: Run, version: int | None = None) -> tuple[D
 
 
 def researched(db: Database, run: Run) -> Run:
-    """The run as it is now. An answer stands for the run that it is about, whose source numbers it shares."""
+    """The run whose sources this one uses, freshly loaded: itself or, for an answer, the run that it is about."""
     return find_run(db, run.parent if run.kind == "ask" and run.parent else run.id)
 
 

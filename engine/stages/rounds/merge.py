@@ -12,7 +12,7 @@ from engine.gates.verdicts import by_rules, evidence_of
 from engine.reading.addresses import canonical
 from engine.stages.rounds.queries import gist
 from engine.text.evidence import Case
-from engine.text.facets import home_of, sharing_with
+from engine.text.facets import section_for, sharing_with
 from store.records.dossier import Dossier
 from store.records.evidence import Claim, Quote, Source
 
@@ -21,7 +21,7 @@ MOST_QUOTES = 4
 
 
 def add_sources(dossier: Dossier, sources: Iterable[Source]) -> tuple[Dossier, list[Source]]:
-    """Also gives each source as the dossier now has it. One document keeps one number, however it was reached."""
+    """Numbers new sources, and gives each as the dossier now has it. One document keeps one number."""
     known = dict(dossier.sources)
     by_address = {canonical(source.page.url): source for source in known.values()}
     by_text = {source.page.text: source for source in known.values()}
@@ -35,7 +35,7 @@ def add_sources(dossier: Dossier, sources: Iterable[Source]) -> tuple[Dossier, l
     return replace(dossier, sources=known), numbered
 
 
-class Held:
+class ClaimIndex:
     """The claims of some sections, found by where they quote and by their wording without a scan of them all."""
 
     def __init__(self, claims: Sequence[Claim], coming: Iterable[str]) -> None:
@@ -63,13 +63,13 @@ class Held:
         return max(overlaps, default=0) >= share * (quote.end - quote.start)
 
     def alike(self, text: str) -> list[str]:
-        """Claim ids, oldest first."""
+        """The ids of the claims whose wording is like this text, oldest first."""
         words = gist(text)
         near = {entry for word in self._rarest(words) for entry in self._by_word.get(word, ())}
         return [id for _, id, held in sorted(near) if len(words & held) >= ALIKE * len(words | held)]
 
     def _rarest(self, words: frozenset[str]) -> list[str]:
-        """Two texts that are alike must share one of these."""
+        """The rarest of these words, enough that two texts that are alike must share one."""
         return sorted(words, key=lambda word: (self._usual[word], word))[: int(len(words) * (1 - ALIKE)) + 1]
 
 
@@ -78,7 +78,7 @@ def add_claims(dossier: Dossier, section: str, picks: Iterable[tuple[Source, Pic
     last_id = max((int(id[1:]) for id in claims), default=0)
     sharing = next((sharing_with(dossier.plan, other) for other in dossier.plan.sections if other.id == section), [])
     group = {section, *(other.id for other in sharing)}
-    held = Held([claim for claim in claims.values() if claim.section in group], (pick.text for _, pick in picks))
+    held = ClaimIndex([claim for claim in claims.values() if claim.section in group], (pick.text for _, pick in picks))
     for source, pick in picks:
         quote = Quote.cut(source, pick.start, pick.end)
         evidence = evidence_of(quote, dossier)
@@ -90,10 +90,10 @@ def add_claims(dossier: Dossier, section: str, picks: Iterable[tuple[Source, Pic
         overstates = not verbatim and by_rules(Case(pick.text, (evidence,))).verdict == "unsupported"
         text = evidence.quote if overstates else pick.text
         alike = (claims[id] for id in held.alike(text))
-        same = next((claim for claim in alike if claim.option == pick.option and says(quote, claim, dossier)), None)
+        same = next((claim for claim in alike if claim.option == pick.option and backs(quote, claim, dossier)), None)
         if same is None:
             last_id += 1
-            home = home_of(text, evidence.frame, sharing) if verbatim and len(sharing) > 1 else section
+            home = section_for(text, evidence.frame, sharing) if verbatim and len(sharing) > 1 else section
             claim = Claim(f"c{last_id}", home, text, (quote,), pick.block, pick.kind, pick.polarity)
             claims[claim.id] = replace(claim, option=pick.option, round=len(dossier.rounds) + 1, weight=pick.weight)
             held.add(claim)
@@ -103,7 +103,7 @@ def add_claims(dossier: Dossier, section: str, picks: Iterable[tuple[Source, Pic
     return replace(dossier, claims=claims)
 
 
-def says(quote: Quote, claim: Claim, dossier: Dossier) -> bool:
+def backs(quote: Quote, claim: Claim, dossier: Dossier) -> bool:
     return by_rules(Case(claim.text, (evidence_of(quote, dossier),))).verdict == "supported"
 
 
@@ -112,19 +112,19 @@ def with_basis(claim: Claim, dossier: Dossier) -> Claim:
     sound = [q for q in claim.quotes if sources[q.source].page.published and not sources[q.source].distrusted]
     verified = any(
         independent(sources[a.source], sources[b.source], (a.text, b.text))
-        for a, b in combinations([quote for quote in sound if says(quote, claim, dossier)], 2)
+        for a, b in combinations([quote for quote in sound if backs(quote, claim, dossier)], 2)
     )
     return replace(claim, basis="VERIFIED" if verified else "SOURCED")
 
 
 def without_sources(dossier: Dossier, numbers: set[int]) -> Dossier:
-    """They keep their numbers and their text, but nothing rests on them any more."""
+    """Marks sources as distrusted and drops their quotes. They keep their numbers and their text."""
     sources = {n: replace(source, distrusted=True) if n in numbers else source for n, source in dossier.sources.items()}
     return keeping_quotes(replace(dossier, sources=sources), lambda quote: quote.source not in numbers)
 
 
 def keeping_quotes(dossier: Dossier, is_kept: Callable[[Quote], bool]) -> Dossier:
-    """A claim that loses a quote has its basis worked out again, and goes if it loses them all."""
+    """Drops the other quotes. A claim that loses one has its basis worked out again, and goes if it loses all."""
     claims = {}
     for claim in dossier.claims.values():
         if quotes := tuple(filter(is_kept, claim.quotes)):

@@ -14,7 +14,7 @@ from engine.stages.brief.brief import WEB_ADDRESS
 from engine.stages.rounds.merge import add_sources
 from engine.stages.rounds.tiers import tier_of
 from engine.stages.tools import Tools
-from engine.stages.web import ReadPage, forbids
+from engine.stages.web import ReadPage, reason_to_bar
 from store.records.dossier import Dossier
 from store.records.events import FolderIndexed, Notice, PageRead, PageSkipped
 from store.records.evidence import CUT_TO_FIT, Note, Source
@@ -24,7 +24,7 @@ INDEXING_SHARE = 0.5  # Of the time that a deadline leaves for the rounds.
 
 
 async def take_in_own_sources(dossier: Dossier, tools: Tools) -> Dossier:
-    """Folders are indexed, to be searched; single files and URLs are read at once."""
+    """Takes in what the user has named: folders are indexed, to be searched, and files and URLs are read."""
     round = len(dossier.rounds) + 1
     fresh = [name for name in dossier.run.brief.sources if name not in dossier.agenda.named]
 
@@ -78,7 +78,7 @@ async def index_folders(dossier: Dossier, tools: Tools) -> Dossier:
 def admit(document: ReadPage, hit: Hit, dossier: Dossier, tools: Tools) -> Source:
     page = document.page
     tier, note = tier_of(page, dossier.plan, own=hit.own, paper=hit.paper)
-    if reason := forbids(dossier.run.brief, page, own=hit.own, tier=tier):
+    if reason := reason_to_bar(dossier.run.brief, page, own=hit.own, tier=tier):
         raise CallFailed(reason)
     tools.emit(PageRead(len(dossier.rounds) + 1, page.url, page.title, tier, page.published))
     return Source(0, page, tier, document.accessed, note, hit.own, stale=document.stale)

@@ -21,7 +21,7 @@ ON_THIS_MACHINE = ("files", "library", "python-docs")
 
 
 def terms_of(text: str) -> list[str]:
-    """A figure is one term, or 4.2 would be public wherever a 4 and a 2 are."""
+    """A text's terms. A figure is one term, or 4.2 would be public wherever a 4 and a 2 are."""
     return terms(INSIDE_FIGURE.sub("", text))
 
 
@@ -40,7 +40,7 @@ def texts_of(page: Page) -> tuple[str, str]:
     return page.text, "\n".join(about)
 
 
-def has(texts: Iterable[str], *wanted: str) -> bool:
+def co_occur(texts: Iterable[str], *wanted: str) -> bool:
     """Whether one sentence of the texts has all these terms."""
     for places in map(places_in, texts):
         if all(term in places for term in wanted) and set(places[wanted[0]]).intersection(places[wanted[-1]]):
@@ -49,7 +49,7 @@ def has(texts: Iterable[str], *wanted: str) -> bool:
 
 
 class Privacy:
-    """What a run had read when a round's queries were written. `told` is more that the user has typed."""
+    """Tells private words from public, by what a run had read at a round's start. `told` is more from the user."""
 
     def __init__(self, dossier: Dossier, told: str = "") -> None:
         self.dossier, self.told = dossier, told
@@ -77,16 +77,16 @@ class Privacy:
         private = [text for page in own for text in texts_of(page)]
         public = [text for page in (*self.public, *self.own) if page not in own for text in texts_of(page)]
         asked = list(dict.fromkeys(terms_of(query)))
-        held = {term for term in asked if term not in self.free and not has(public, term) and tells(term, private)}
+        held = {t for t in asked if t not in self.free and not co_occur(public, t) and may_be_private(t, private)}
         for pair in combinations([term for term in asked if term not in held], 2):
             # Words that are public one by one may be private together, as in "acquire Larkbase".
-            if not self.free.issuperset(pair) and has(private, *pair) and not has(public, *pair):
+            if not self.free.issuperset(pair) and co_occur(private, *pair) and not co_occur(public, *pair):
                 held.update(pair)
         return tuple(dict.fromkeys(word for word in query.split() if held.intersection(terms_of(word))))
 
     @cached_property
     def free(self) -> frozenset[str]:
-        """The terms that the user typed, that have been sent already, or that code adds to any query."""
+        """The terms that are never private: the user typed them, they were sent already, or code adds them."""
         brief, plan = self.dossier.run.brief, self.dossier.plan
         answers = (each.answer for each in brief.clarifications)
         typed = (brief.question, brief.goal, brief.scope_in, *brief.criteria, *brief.notes, *answers, self.told)
@@ -98,7 +98,7 @@ class Privacy:
         return frozenset(terms_of("\n".join((*typed, *sent, str(plan.today.year), *stock_words()))))
 
 
-def tells(term: str, private: Sequence[str]) -> bool:
+def may_be_private(term: str, private: Sequence[str]) -> bool:
     """Whether a term that no public page has may come from the private texts, as it stands or in another form."""
     if any(map(str.isdigit, term)):  # A figure can be rounded, converted or worked out.
         return True

@@ -17,12 +17,12 @@ from store.records.rounds import Outcome
 
 
 def gist(text: str) -> frozenset[str]:
-    """Two queries with the same gist are a repeat."""
+    """A text's set of terms. Two queries with the same set are a repeat."""
     return frozenset(terms(text))
 
 
 def queries_for_round(dossier: Dossier) -> list[Query]:
-    """The user's first. Evidence against the findings is sought from the second round on, or in the only one."""
+    """The next round's queries, the user's first. Counter-evidence is sought from round two on, or in the only one."""
     plan, options, agenda = dossier.plan, dossier.run.options, dossier.agenda
     opening = len(dossier.rounds) < agenda.first_round
     proposed = plan.queries if opening else dossier.rounds[-1].next_queries
@@ -47,7 +47,7 @@ def queries_for_round(dossier: Dossier) -> list[Query]:
 
 
 def by_section(queries: Sequence[Query], dossier: Dossier) -> list[Query]:
-    """The open sections take turns, least covered first."""
+    """Orders the queries so that the open sections take turns, least covered first."""
     plan, options, cover = dossier.plan, dossier.run.options, dossier.coverage
     still_open = [each.id for each in plan.sections if each.id not in cover or not cover[each.id].sufficient]
     still_open.sort(key=lambda id: cover[id].percent if id in cover else 0)
@@ -57,7 +57,7 @@ def by_section(queries: Sequence[Query], dossier: Dossier) -> list[Query]:
 
 
 def with_options_of(displaced: Query, kept: list[Query], plan: Plan) -> list[Query]:
-    """An option that only the displaced query of its section named is searched for by another one."""
+    """Moves the options that only the displaced query named into another query of its section."""
     own = [query for query in kept if query.section == displaced.section and query.purpose == "first"]
     named = [option for option in plan.options if mentions(displaced.text, option)]
     lost = [option for option in named if not any(mentions(query.text, option) for query in own)]
@@ -79,7 +79,7 @@ def counter_query(plan: Plan) -> Query:
 
 
 def with_constraints(query: Query, plan: Plan) -> Query:
-    """A lead is about something else, and a query on one option need not name the others."""
+    """Adds the plan's constraints that a query lacks. A first query and a lead stay as they are."""
     if query.purpose in ("first", "lead"):
         return query
     fixed = [text for text in plan.constraints if text not in plan.options]
@@ -88,7 +88,7 @@ def with_constraints(query: Query, plan: Plan) -> Query:
 
 
 def reworded(query: Query, outcome: Outcome, section: Section, plan: Plan) -> Query | None:
-    """Broader for no results, in the section's own words when off topic, from another angle when all is known."""
+    """A failed query's retry: broader for no results, in the section's words if off topic, or from a new angle."""
     words = search_words(query.text).split()
     if outcome == "no results":
         text = " ".join(words[: max(1, len(words) // 2)])

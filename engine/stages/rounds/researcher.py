@@ -15,7 +15,7 @@ from engine.stages.brief.brief import WEB_ADDRESS
 from engine.stages.rounds.own_sources import admit
 from engine.stages.rounds.privacy import Privacy
 from engine.stages.rounds.queries import gist, reworded
-from engine.stages.rounds.triage import choose, triage
+from engine.stages.rounds.triage import reading_order, triage
 from engine.stages.tools import Tools
 from engine.stages.web import is_excluded
 from engine.text.facets import claims_for
@@ -47,7 +47,7 @@ async def research_section(
 
 
 class Researcher:
-    """Sees only the state at the round's start, so that timing cannot change what it finds."""
+    """Researches one section. It sees only the state at the round's start, so timing cannot change its finds."""
 
     def __init__(self, dossier: Dossier, section: Section, tools: Tools, privacy: Privacy) -> None:
         self.dossier, self.plan, self.tools, self.privacy = dossier, dossier.plan, tools, privacy
@@ -64,7 +64,7 @@ class Researcher:
         findings = self.findings
         candidates = await self.search_all(queries)
         self.take_named_files(queries, again=not any(hits for _, hits in candidates))
-        await self.read_all(choose(candidates, self.plan))
+        await self.read_all(reading_order(candidates, self.plan))
         self.read_again(queries)
         if findings.read:
             excerpts = await asyncio.to_thread(self.excerpts)
@@ -83,7 +83,7 @@ class Researcher:
         return [Excerpt(page, passages) for page, passages in zip(pages, chosen, strict=True)]
 
     async def search_all(self, queries: Sequence[Query]) -> list[tuple[Query, Sequence[Hit]]]:
-        """If none is of use, one is reworded by its cause and tried again."""
+        """Makes all the searches. If none is of use, one is reworded by its cause and tried again."""
         done = list(await asyncio.gather(*map(self.search, queries)))
         if done and not any(hits for _, hits in done):
             made = {gist(search.query.text) for search in (*self.dossier.searches, *(search for search, _ in done))}
@@ -116,7 +116,7 @@ class Researcher:
         return search, hits
 
     def is_link(self, text: str) -> bool:
-        """Only a link that a page really has is followed: a model could be talked into adding data to one."""
+        """Whether this is a link to follow. A page must really have it: a model could be talked into adding data."""
         return (
             bool(WEB_ADDRESS.match(text))
             and self.privacy.may_follow(text)
@@ -124,7 +124,7 @@ class Researcher:
         )
 
     def take_named_files(self, queries: Sequence[Query], *, again: bool) -> None:
-        """With nothing else to read, the new queries may find other passages in them."""
+        """Adds the user's files to the reading. With `again`, those seen before too, for other passages in them."""
         own = [s for a, s in self.stored.items() if s.own and not s.distrusted and (a not in self.seen or again)]
         wanted = gist(" ".join([self.findings.section.question, *(query.text for query in queries)]))
         if len(own) > OWN_EXCERPTS:
@@ -133,13 +133,13 @@ class Researcher:
         self.seen |= {canonical(source.page.url) for source in self.findings.read}
 
     def read_again(self, queries: Sequence[Query]) -> None:
-        """A long page that a new query finds first holds its answer more often than a weaker new page does."""
+        """Adds long stored pages that a new query found first. They hold its answer more often than weak new ones."""
         again = {s.number: s for query in queries for s in self.found_again.get(query, ()) if s and not s.distrusted}
         long = [s for s in again.values() if len(s.page.text) > EXCERPT_CHARS and s not in self.findings.read]
         self.findings.read += long[:PAGES_AGAIN]
 
     async def read_all(self, hits: Sequence[Hit]) -> None:
-        """Stored pages cost no download, so they have an allowance of their own. A contents page gives up its place."""
+        """Reads the best hits. Stored pages have an allowance of their own, and a contents page gives up its place."""
         most = max(effort_for(self.plan, self.dossier.run.options).pages, len(self.plan.options))
         preferred = self.dossier.run.brief.prefer_sites
         unread = {canonical(hit.url): hit for hit in hits if canonical(hit.url) not in self.seen}
@@ -166,7 +166,7 @@ class Researcher:
         return entries, len(sources) - len(contents)
 
     async def read_together(self, hits: Sequence[Hit]) -> list[Source]:
-        """Those that could be read."""
+        """Reads the hits at once, and gives those that could be read."""
         self.seen |= {canonical(hit.url) for hit in hits}
         results = await asyncio.gather(*map(self.read, hits))
         self.findings.skipped += (result for result in results if isinstance(result, Skip))

@@ -22,7 +22,7 @@ def listed(url: str, kind: str) -> bool:
 
 
 def tier_of(page: Page, plan: Plan, *, own: bool, paper: bool) -> tuple[Tier, str]:
-    """The tier, and a note on how far to trust the page."""
+    """A page's tier, and a note on how far to trust it."""
     address = urlsplit(page.url)
     host = address.hostname or ""
     if listed(page.url, "encyclopedias"):

@@ -10,7 +10,7 @@ from engine.reading.addresses import canonical, publisher
 from engine.search.base import Hit
 from engine.stages.rounds.tiers import listed
 from engine.text.cues import has
-from engine.text.facets import facet_of, sharing_with, shows, subject_roots
+from engine.text.facets import facet_of, sharing_with, shows_facet, subject_roots
 from engine.text.keywords import search_words
 from engine.text.names import likeness, mentions, names_in, subject_of
 from engine.text.synonyms import compounds_in, related, share_held
@@ -25,11 +25,11 @@ BESIDE_THE_POINT = 0.4
 SAME_PUBLISHER = 0.9
 SAME_QUERY = 0.7
 UNNAMED = 0.7  # For a publisher whose results never speak of the names asked about.
-ANOTHERS_TURN = 0.65
+DEALT_ELSEWHERE = 0.65
 
 
 def triage(hits: Sequence[Hit], query: Query, plan: Plan) -> list[Hit]:
-    """Best first. The user's own sources are never dropped, and they lead."""
+    """The hits worth reading, best first. The user's own sources are never dropped, and they lead."""
     scores = _scores(hits, query, plan)
     kept = [n for n, hit in enumerate(hits) if hit.own or scores[n] > 0]
     return [hits[n] for n in sorted(kept, key=lambda n: (not hits[n].own, -scores[n]))]
@@ -45,14 +45,14 @@ class ScoredHit:
     score: float
 
 
-def choose(searches: Sequence[tuple[Query, Sequence[Hit]]], plan: Plan) -> list[Hit]:
-    """One reading order, in which the options, the queries and the publishers all get their turn."""
+def reading_order(searches: Sequence[tuple[Query, Sequence[Hit]]], plan: Plan) -> list[Hit]:
+    """Merges the searches' hits into one reading order, in which options, queries and publishers take turns."""
     waiting = []
     for query, hits in searches:
         named = [option for option in plan.options if mentions(query.text, option)]
         option = named[0] if len(named) == 1 else ""
         for hit, score in zip(hits, _scores(hits, query, plan), strict=True):
-            score *= 1 if _falls_to(hit, query, plan) else ANOTHERS_TURN
+            score *= 1 if _is_dealt_to(hit, query, plan) else DEALT_ELSEWHERE
             waiting.append(ScoredHit(hit, canonical(hit.url), publisher(hit.url), query, option, score))
     found_by = Counter(candidate.address for candidate in waiting)
     turns: Counter[object] = Counter()
@@ -71,8 +71,8 @@ def choose(searches: Sequence[tuple[Query, Sequence[Hit]]], plan: Plan) -> list[
     return order
 
 
-def _falls_to(hit: Hit, query: Query, plan: Plan) -> bool:
-    """Researchers on one subject find the same pages and cannot confer, so each page is dealt to one of them.
+def _is_dealt_to(hit: Hit, query: Query, plan: Plan) -> bool:
+    """Whether a page is dealt to this query's section. Researchers on one subject find the same pages.
 
     The first takes its best pages regardless, since a facet's search may never find those dealt to it.
     """
@@ -81,7 +81,7 @@ def _falls_to(hit: Hit, query: Query, plan: Plan) -> bool:
 
 
 def _scores(hits: Sequence[Hit], query: Query, plan: Plan) -> list[float]:
-    """Zero for junk and for what is off topic."""
+    """Scores each hit for the query: zero for junk and for what is off topic."""
     section = next((section for section in plan.sections if section.id == query.section), None)
     facet = facet_of(section) if section else None
     # A facet's word steers the search, but a page on other limits is no use to "triggers limitations".
@@ -115,7 +115,7 @@ def _scores(hits: Sequence[Hit], query: Query, plan: Plan) -> list[float]:
         in_title = share_held(subject, held_in(hit.title)) if subject else match(held_in(hit.title))
         score = 0.35 * match(text) + 0.3 * in_title + 0.35 / (1 + rank / 3)
         score += _named_for(hit, query, asked, plan)
-        score += 0.3 * (facet is not None and shows(facet.cue, "", [hit.title]))
+        score += 0.3 * (facet is not None and shows_facet(facet.cue, "", [hit.title]))
         score *= BESIDE_THE_POINT if subject and not (blind or share_held(subject, text)) else 1
         score *= UNNAMED if naming_sites and publisher(hit.url) not in naming_sites else 1
         change_log = has("change_log", hit.title) and not has("change_log", query.text)

@@ -26,8 +26,8 @@ def exhibits_of(dossier: Dossier) -> Iterator[tuple[str, Exhibit, Playbook]]:
         yield from ((worded(dossier.plan, each.heading), each, playbook) for each in playbook.sections)
 
 
-def with_drawn_on(dossier: Dossier) -> Dossier:
-    """The inferences that a written section draws on must be in the analysis, for its writer to cite."""
+def with_cited_inferences(dossier: Dossier) -> Dossier:
+    """Adds to the analysis the inferences that a written section draws on, so that its writer can cite them."""
     writer = ExhibitWriter(dossier)
     for _, exhibit, playbook in exhibits_of(dossier):
         for each in found_in(tuple(result_at(path, playbook, dossier) for path in exhibit.draws_on), Inference):
@@ -36,7 +36,7 @@ def with_drawn_on(dossier: Dossier) -> Dossier:
 
 
 def assignment_for(title: str, dossier: Dossier) -> tuple[Dossier, Part] | None:
-    """A written section is a sub-question to its writer, with the claims that it draws on as its own."""
+    """Presents a playbook's written section to its writer as a sub-question, with the claims that it draws on."""
     exhibit, playbook = next(((e, p) for name, e, p in exhibits_of(dossier) if name == title and e.write), (None, None))
     if exhibit is None or playbook is None:
         return None
@@ -57,7 +57,7 @@ def assignment_for(title: str, dossier: Dossier) -> tuple[Dossier, Part] | None:
 
 
 def with_exhibits(body: list[Block], dossier: Dossier) -> tuple[list[Block], Dossier]:
-    """What each section shows goes after its prose, if it has any."""
+    """Puts each exhibit into its section, after any prose."""
     writer, explained = ExhibitWriter(dossier), False
     for title, exhibit, playbook in exhibits_of(dossier):
         blocks = [block for path in exhibit.shows for block in shown(path, playbook, writer)]
@@ -84,7 +84,7 @@ def has_side_files(dossier: Dossier) -> bool:
 
 
 async def save_side_files(dossier: Dossier, tools: Tools) -> Dossier:
-    """The stamp lets a resumed run know the file that it wrote before it died."""
+    """Saves the playbooks' files beside the report. A stamp lets a resumed run know a file that it wrote before."""
     run = dossier.run
     for number, (task, result) in enumerate(results_of(dossier), 1):
         if run.report and task.step.checker and (file := CHECKERS[task.step.checker].file):

@@ -15,7 +15,7 @@ from engine.report.phrases import phrase
 from engine.report.tree import Block, Sentence, heading, table
 from engine.stages.analyse.premises import with_needed_premises
 from engine.stages.tools import Tools
-from engine.stages.write.exhibits import assignment_for, with_drawn_on, with_exhibits
+from engine.stages.write.exhibits import assignment_for, with_cited_inferences, with_exhibits
 from store.records.dossier import Dossier
 from store.records.events import TextWritten
 
@@ -33,7 +33,7 @@ def with_draft(dossier: Dossier, body: list[Block]) -> Dossier:
 async def write_draft(dossier: Dossier, tools: Tools) -> Dossier:
     plan, parts = dossier.plan, parts_of(dossier.plan)
     analysed = dossier = with_needed_premises(dossier)
-    dossier = with_drawn_on(dossier) if plan.exhibits else dossier
+    dossier = with_cited_inferences(dossier) if plan.exhibits else dossier
 
     async def write(index: int, part: Part) -> list[Block]:
         show = streamer(index, part, tools)
@@ -59,7 +59,7 @@ async def write_draft(dossier: Dossier, tools: Tools) -> Dossier:
 
 
 def seen_by(part: Part, dossier: Dossier) -> Dossier:
-    """What a playbook researched for its steps is evidence but no section, and its judgments have their own."""
+    """The dossier as a part's writer sees it: without a playbook's inquiries, or judgments shown elsewhere."""
     plan, analysis = dossier.plan, dossier.analysis
     if part.section and plan.exhibits and "analysis" in plan.replaced:
         dossier = replace(dossier, analysis=replace(analysis, conclusions=()))
@@ -80,7 +80,7 @@ def streamer(index: int, part: Part, tools: Tools) -> Callable[[str, bool], None
 
 
 def contradictions(dossier: Dossier) -> Block:
-    """Both sides in their own words."""
+    """The table of contradictions, with both sides in their own words."""
 
     def side(claim_id: str) -> list[Sentence]:
         return [Sentence.of(f"“{evidence_of(dossier.claims[claim_id].quotes[0], dossier).quote}”", claim_id)]

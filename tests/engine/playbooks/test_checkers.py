@@ -14,7 +14,7 @@ from python_calamine import CalamineWorkbook
 
 from engine.playbooks.checkers import CHECKERS
 from engine.playbooks.checkers.cash_flows import DealFormulas
-from engine.playbooks.checkers.matrix import is_safe
+from engine.playbooks.checkers.matrix import is_safe_link
 
 WIRE = "The kiln was fired far too quickly on the morning of the long frost, the foreman said."
 PAGES = {
@@ -128,7 +128,7 @@ def test_only_plain_addresses_and_the_users_own_files_are_safe_paths(tmp_path):
     safe = ["https://a.example/x", f"{own}/a.md", "pydoc:try"]
     unsafe = ["", "javascript:alert(1)", "https://me:pw@a.example/", f"{own}/%2e%2e/a", f"{own}-old/a.md", "../a.md"]
 
-    assert [url for url in safe + unsafe if is_safe(url, [str(tmp_path / "notes")])] == safe
+    assert [url for url in safe + unsafe if is_safe_link(url, [str(tmp_path / "notes")])] == safe
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 from dossiers import page
 
 from engine.retrieval import closest_passages, excerpts_of
-from engine.text.standalone import is_prose, leans_back
+from engine.text.standalone import is_prose, refers_back
 from engine.text.words import roots
 
 FILLER = "\n\n".join(f"Paragraph {n} is about the harbour and its old stone walls." for n in range(30))
@@ -59,7 +59,7 @@ def test_a_doer_meets_its_deed():
     ],
 )
 def test_a_sentence_that_points_back_is_known(sentence, leans):
-    assert leans_back(sentence) is leans
+    assert refers_back(sentence) is leans
 
 
 @pytest.mark.parametrize(

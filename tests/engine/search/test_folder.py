@@ -29,8 +29,10 @@ def folder(tmp_path):
 
 @pytest.fixture
 def reads(monkeypatch):
-    names, read_file = [], folders.screened
-    monkeypatch.setattr(folders, "screened", lambda path, limits: names.append(path.name) or read_file(path, limits))
+    names, read_file = [], folders.read_if_allowed
+    monkeypatch.setattr(
+        folders, "read_if_allowed", lambda path, limits: names.append(path.name) or read_file(path, limits)
+    )
     return names
 
 

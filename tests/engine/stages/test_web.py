@@ -3,7 +3,7 @@ from msgspec.structs import replace
 from web import QUESTION
 
 from engine.search.base import Hit
-from engine.stages.web import described, language_of_query
+from engine.stages.web import language_of_query, with_hit_metadata
 from store.records.evidence import Page
 
 URL = "https://a.example/2303.1v6"
@@ -37,7 +37,7 @@ def test_a_query_is_searched_in_its_own_language(query, run, sent):
     ],
 )
 def test_a_page_takes_what_it_lacks_from_its_search_result(page, hit, expected):
-    found = described(page, hit)
+    found = with_hit_metadata(page, hit)
     assert (found.title, found.published, found.modified) == expected
 
 

@@ -13,7 +13,7 @@ from engine.analysts.statistics.pick.spans import PassageSpan, is_step, span_aro
 from engine.analysts.statistics.pick.subjects import Subjects
 from engine.retrieval.page_index import PageIndex, page_index
 from engine.text.cues import has
-from engine.text.facets import shows
+from engine.text.facets import shows_facet
 from engine.text.names import mentions, subject_of
 from engine.text.passages import evidence_at
 from engine.text.synonyms import related
@@ -134,7 +134,7 @@ class PassagePicker:
         most = FACT_PICKS_A_PAGE if focus.one_fact else min(max(PICKS_A_PAGE, strong), 3 * PICKS_A_PAGE)
         chosen = kept[:most]
         for facet in focus.facets:
-            showing = (s for s in kept[most:] if shows(facet, s.text_in(index), index.passages[s.last].headings))
+            showing = (s for s in kept[most:] if shows_facet(facet, s.text_in(index), index.passages[s.last].headings))
             chosen += list(showing)[:PICKS_A_FACET]
         return list(dict.fromkeys(chosen))
 

@@ -8,7 +8,7 @@ from engine.analysts.statistics.pick.focus import Focus
 from engine.retrieval.page_index import PageIndex
 from engine.text.cues import has, opens_with
 from engine.text.passages import Passage
-from engine.text.standalone import continues, first_needed, is_prose, leans_back
+from engine.text.standalone import continues, first_needed, is_prose, refers_back
 from engine.text.words import word_count
 
 COMFORTABLE_WORDS = 70
@@ -146,8 +146,8 @@ def _goes_on(found: Sequence[Passage], span: PassageSpan, scores: Sequence[float
     if focus.broad and opens_with("consequence", text):
         return True
     if focus.one_fact:
-        return following - span.first < 3 and scores[following] > (0.7 if leans_back(text) else 0.8) * span.score
-    return scores[following] > (0.45 if leans_back(text) else 0.7) * span.score
+        return following - span.first < 3 and scores[following] > (0.7 if refers_back(text) else 0.8) * span.score
+    return scores[following] > (0.45 if refers_back(text) else 0.7) * span.score
 
 
 def _plainness(text: str, passage: Passage, shows: bool, focus: Focus) -> float:

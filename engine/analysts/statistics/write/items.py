@@ -9,7 +9,7 @@ from engine.text.cues import cue, has
 from engine.text.facets import subject_roots
 from engine.text.names import BRACKETS, mentions
 from engine.text.passages import evidence_at, passages, passages_in
-from engine.text.standalone import leans_back
+from engine.text.standalone import refers_back
 from engine.text.synonyms import commonplace, share_held
 from engine.text.words import roots
 from store.records.dossier import Dossier
@@ -45,7 +45,7 @@ class Item:
     @property
     def stands_alone(self) -> bool:
         """It needs neither a heading above it nor code below."""
-        return not (self.term or self.code or leans_back(self.text) or has("headless", self.text))
+        return not (self.term or self.code or refers_back(self.text) or has("headless", self.text))
 
     def repeats(self, other: "Item") -> bool:
         one, two = self.claim.quotes[0], other.claim.quotes[0]

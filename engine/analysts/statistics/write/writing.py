@@ -13,7 +13,7 @@ from engine.report.outline import Part
 from engine.report.tree import Block, Sentence, heading, table
 from engine.text.language import wording
 from engine.text.names import mentions
-from engine.text.standalone import leans_back
+from engine.text.standalone import refers_back
 from engine.text.words import word_count
 from store.records.plan import Plan, Section
 
@@ -104,7 +104,7 @@ def _section(plan: Plan, items: Sequence[Item]) -> list[Block]:
             group
             for group in groups
             if source_name(group)
-            and ((counts[group[0].source] > 1 and len(own) > FEW) or group[0].term or leans_back(group[0].text))
+            and ((counts[group[0].source] > 1 and len(own) > FEW) or group[0].term or refers_back(group[0].text))
         ]
         for group in titled:
             name = source_name(group) if len(counts) > 1 else source_name(group).rpartition(" › ")[2]

@@ -11,7 +11,7 @@ from engine.analysts.editing import ObjectionAnswer, RaisedObjection, SentenceEd
 from engine.report.parse import parse
 from engine.report.remarks import remark
 from engine.stages.analyse.premises import with_needed_premises
-from engine.stages.review.objections import carry_out
+from engine.stages.review.objections import apply_answers
 from engine.stages.review.review import untranslated
 from store.events import events_after
 from store.records.analysis import Analysis, Conclusion
@@ -181,7 +181,7 @@ def test_of_two_answers_that_change_a_sentence_in_different_ways_the_second_leav
         n: ObjectionAnswer(n + 1, (SentenceEdit(1, text, ("c1",)),), "Mended.") for n, text in enumerate(wordings)
     }
 
-    body, _, objections = carry_out(
+    body, _, objections = apply_answers(
         [RaisedObjection((1,), "It is vague.")] * 3, answers, parse("It cools. [1]"), dossier
     )
 

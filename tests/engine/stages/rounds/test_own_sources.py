@@ -31,7 +31,7 @@ def at_the_last_file(monkeypatch):
     Path("notes").mkdir()
     for number, (title, text) in enumerate(LARKBASE.values()):
         Path("notes", f"{number}.md").write_text(f"# {title}\n\n{text}")
-    read_file = folder.screened
+    read_file = folder.read_if_allowed
 
     def arrange(act):
         def endless(path, limits):
@@ -42,7 +42,7 @@ def at_the_last_file(monkeypatch):
                     time.sleep(0.01)
             return read_file(path, limits)
 
-        monkeypatch.setattr(folder, "screened", endless)
+        monkeypatch.setattr(folder, "read_if_allowed", endless)
 
     return arrange
 

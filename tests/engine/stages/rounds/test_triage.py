@@ -3,7 +3,7 @@ from dossiers import planned
 
 from engine.search.base import Hit
 from engine.stages.rounds.tiers import tier_of
-from engine.stages.rounds.triage import choose, triage
+from engine.stages.rounds.triage import reading_order, triage
 from store.records.evidence import Page
 from store.records.plan import Query
 
@@ -46,7 +46,7 @@ def test_each_option_is_read_before_any_gets_a_second_page_and_no_page_twice():
     alder = [hit("Alder", "Alder is old."), hit("Alder (ferry)", "Alder sails."), hit("Alder pier", "Alder docks.")]
     birch = [hit("Ships", "Birch is one of them.", "b.org"), alder[0]]
 
-    order = choose([(Query("s1", "Alder"), alder), (Query("s1", "Birch"), birch)], COMPARISON)
+    order = reading_order([(Query("s1", "Alder"), alder), (Query("s1", "Birch"), birch)], COMPARISON)
 
     assert titles(order) == ["Alder", "Ships", "Alder (ferry)", "Alder pier"]
 
