@@ -14,6 +14,7 @@ from engine.reading.decoding import decode
 from engine.reading.errors import Unreadable
 from engine.reading.secrets import is_secret_name
 from engine.reading.stopping import stop_if_unwanted
+from engine.reading.version import reader_version
 from engine.settings.file import settings_path
 from engine.settings.folders import data_folder, database_path
 from engine.settings.keys import keys_path
@@ -24,7 +25,6 @@ SECRET = "it holds keys or passwords; name it to have it read"
 OWN_OUTPUT = "a Footnote report is not evidence; name it to have it read"
 IGNORED = ".gitignore names it; name it to have it read"
 ON_PURPOSE = (SECRET, OWN_OUTPUT, IGNORED)
-READERS = 2  # Goes up when files are read or screened in a new way, so that every index is renewed.
 
 Rules = tuple[tuple[Path, GitIgnoreSpec], ...]  # Each .gitignore with its folder, outermost first.
 
@@ -85,7 +85,7 @@ def note(path: Path, folder: Path, listing: Listing) -> None:
     elif re.search("[\ud800-\udfff]", str(path)):
         listing.skipped[str(path)] = "its name is not valid Unicode; rename it"
     else:
-        listing.stamps[str(path)] = f"{status.st_size}:{status.st_mtime_ns}:{READERS}"
+        listing.stamps[str(path)] = f"{status.st_size}:{status.st_mtime_ns}:{reader_version()}"
 
 
 def rules_in(folder: Path) -> Rules:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from searching import search, searxng_reply
 from servers import Server
+from stored_runs import store_run
 
 from engine.errors import BadInput
 from engine.search.base import SearchRequest
@@ -75,6 +76,21 @@ async def test_only_what_changed_is_read_again(db, folder, reads):
     assert await titles(db, folder, "latch") == ["Latches"]
     assert await titles(db, folder, "blocks 東京") == []
     assert (reads[2:], db["pages"].count) == (["locks.md"], 1)
+
+
+async def test_a_new_reader_renews_the_index_and_leaves_an_earlier_runs_text(db, folder, monkeypatch):
+    async def indexed_page():
+        return (await search(db, "none", request="lock", own=[str(folder)])).hits[0].page_id
+
+    store_run(db)
+    earlier = await indexed_page()
+    text = load_page(db, earlier).text
+    db.execute("update sources set page_id = ? where number = 1", [earlier])
+    monkeypatch.setattr("engine.search.walking.reader_version", lambda: "next")
+    monkeypatch.setattr("engine.reading.layout.paragraph", str.upper)
+
+    assert load_page(db, await indexed_page()).text == "# Locks\n\nA WRITE LOCK BLOCKS OTHER WRITERS."
+    assert load_page(db, earlier).text == text
 
 
 async def test_a_bad_file_is_listed_each_time_and_read_again_only_when_that_may_help(db, folder, reads):
