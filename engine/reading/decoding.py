@@ -1,7 +1,6 @@
 """A document's bytes, and the text that they hold."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,39 +18,18 @@ HTML = re.compile(
 )
 FRAGMENT = re.compile(r"\s*<(?:p|div|h[1-6]|table|article|section|main|ul|script)\b[^>]*>", re.IGNORECASE)
 NOT_TEXT = "not text, or a kind of file that Footnote cannot read"
-# Given its whole list, the library takes short Western text for Baltic or Central European.
-ENCODINGS = [
-    "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32",
-    "cp1252", "cp1251", "cp932", "euc_jp", "gb18030", "big5", "cp949",
-]  # fmt: skip
-META_CHARSET = re.compile(rb"""<meta\s[^<>]{0,200}charset=["']?([\w-]+)""", re.IGNORECASE)
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m|\x00")
 BINARY = re.compile("[\x00-\x07\x0e-\x19]")
 
 
-def decode(data: bytes) -> str:
-    """Raises `Unreadable` if the bytes are not text."""
-    from charset_normalizer import from_bytes
+def decode(data: bytes, charset: str | None = None) -> str:
+    """The text as a browser reads it, given a server's `charset`. Raises `Unreadable` if the bytes are not text."""
+    from w3lib.encoding import html_to_unicode
 
-    readings = from_bytes(data, threshold=100, cp_isolation=ENCODINGS, preemptive_behaviour=False)
-    if not readings:
+    _, text = html_to_unicode(charset and f"text/plain; charset={charset}", data)
+    if len(BINARY.findall(text[:10_000])) > 2 + len(text[:10_000]) / 100:
         raise Unreadable(NOT_TEXT)
-    # Its ranking finds emoji and rare Chinese "messy", but valid UTF-8 is no accident.
-    return str(max(readings, key=lambda reading: reading.encoding == "utf_8"))
-
-
-def as_declared(data: bytes, charset: str | None) -> str:
-    """Empty unless the server or the page names an encoding that fits. Latin-1 is a default, and fits anything."""
-    if not charset and (meta := META_CHARSET.search(data[:2_000])) and b"16" not in meta[1]:
-        charset = meta[1].decode()
-    if charset and charset.lower() in ("utf-8", "utf8"):
-        # Sites cut teasers in the middle of a character. That is no sign of another encoding.
-        text = data.decode("utf-8-sig", "replace")
-        return text if text.count("\ufffd") * 10 <= len(data) - len(text) else ""
-    with suppress(LookupError, ValueError):
-        if charset and charset.lower() not in ("iso-8859-1", "latin1", "latin-1"):
-            return data.decode(charset).removeprefix("\ufeff")
-    return ""
+    return text
 
 
 def is_html(start: str, url: str, media_type: str) -> bool:
@@ -77,7 +55,4 @@ class RawDocument:
         for reason, signatures in NOT_DOCUMENTS.items():
             if self.data.startswith(signatures):
                 raise Unreadable(reason)
-        text = as_declared(self.data, self.charset) or decode(self.data)
-        if len(BINARY.findall(text[:10_000])) > 2 + len(text[:10_000]) / 100:
-            raise Unreadable(NOT_TEXT)
-        return COLOUR_CODE.sub("", text)
+        return COLOUR_CODE.sub("", decode(self.data, self.charset))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import BadInput
-from engine.reading.decoding import COLOUR_CODE, as_declared, decode, is_html
+from engine.reading.decoding import COLOUR_CODE, decode, is_html
 from engine.reading.errors import Unreadable
 from engine.reading.files import read_bytes
 from store.records.options import Limits
@@ -41,7 +41,7 @@ def manuscript_of(data: bytes, url: str, limits: Limits) -> Manuscript:
         from engine.reading.manuscript.word import word_markdown
 
         return Manuscript(word_markdown(data) if b"word/document" in data else page.text)
-    text = re.sub(r"\r\n?", "\n", as_declared(data, None) or decode(data)).removeprefix("\ufeff")
+    text = re.sub(r"\r\n?", "\n", decode(data))
     text = COLOUR_CODE.sub("", text).replace("\xa0", " ")
     if is_html(text[:5_000], url, "text/html" if url.lower().endswith((".html", ".htm")) else ""):
         from engine.reading.manuscript.html import html_markdown
