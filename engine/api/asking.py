@@ -46,6 +46,6 @@ def start_ask(
     ceiling_after(capped, spent_in_all(db, about.id), options)
     brief = Brief(question, before=capped.before, max_cost=capped.max_cost, max_tokens=capped.max_tokens)
     run = create_run(db, brief, options, "ask", about.id)
-    if capped != about.brief and about.status in FINISHED:
+    if capped != about.brief and (about.status in FINISHED or (about.rework and about.status == "paused")):
         update_run(db, about.id, brief=capped)
     return run

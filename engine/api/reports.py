@@ -66,10 +66,10 @@ async def refresh(db: Database, run: Run, options: Options | None = None) -> Ref
     run = researched(db, run)
     reading = replace(options or run.options, model="none", reader_model="", judge="none", search=("none",))
     queue_rework(db, run, Refresh(), with_access(reading), run.brief)
-    return await result_of(db, run, Refreshed, None)
+    return await result_of(db, run, Refreshed)
 
 
-async def result_of(db: Database, run: Run, kind: type[E], watcher: Emit | None) -> E:
+async def result_of(db: Database, run: Run, kind: type[E], watcher: Emit | None = None) -> E:
     """Carries out the queued revision or refresh in this process, and gives the event with its result."""
     queued = find_run(db, run.id).rework
     if error := await work(db, run.id, watcher):
@@ -87,11 +87,12 @@ def call_off(db: Database, run: Run) -> None:
 
 def distrust(db: Database, run: Run, number: int, *, undo: bool = False) -> Sequence[Statement]:
     """Takes a source out of the evidence, and gives the statements that suffer. They stay until they are revised."""
-    run = finished_run(db, researched(db, run))
+    run = researched(db, run)
+    if number not in finished_work(db, run)[0].sources:
+        raise BadInput(f"Run {run.id} has no source {number}. Its report lists them under Sources.")
+    run = finished_run(db, run)
     with lease(db, run.id):
         old = saved_report(*finished_work(db, run))
-        if number not in old.dossier.sources:
-            raise BadInput(f"Run {run.id} has no source {number}. Its report lists them under Sources.")
         dossier = (trusting if undo else distrusting)(old.dossier, number)
         save_dossier(db, dossier, old.dossier)
     return [] if undo else list(affected(old, dossier, number))

@@ -1,6 +1,8 @@
 """Each file in formats/ was written by the Footnote of its format, and every later one must open it whole."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -42,3 +44,16 @@ def test_each_version_of_its_report_still_passes(old_home, db, tmp_path):
         (tmp_path / "r.md").write_text(load_report(db, list_runs(db)[-1].id, version).markdown, encoding="utf-8")
 
         assert footnote("check", "r.md").code == 0
+
+
+def test_the_run_that_it_left_waiting_goes_on_to_a_report(old_home, home, web, model, tmp_path):
+    # The run names the search server and the folder of the machine that made it.
+    with closing(sqlite3.connect(home / "footnote.db")) as old, old:
+        sql = "update runs set options = json_set(options, '$.search[0]', ?, '$.folder', ?)"
+        old.execute(sql, [web.search, str(tmp_path)])
+
+    run = footnote("answer", "last", "concurrent writers", "--json").json
+
+    assert (run["status"], run["without_model"], Path(run["report"]).parent) == ("done", [], tmp_path)
+    assert "concurrent writers" in model.messages("plan")[0]
+    assert footnote("check", run["report"]).code == 0

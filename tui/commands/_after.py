@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from engine.api.status import full_run_json, run_json, statements_json
 from store.database import Database
+from store.records.events import Refreshed, Revised
 from store.records.options import Options
+from store.records.orders import Resume
 from store.records.report import Report, Statement
 from store.records.rework import Revise
 from store.records.run import Run
@@ -86,15 +88,38 @@ def revise_and_print(db: Database, run: Run, request: Revise, flags: dict[str, A
     request = replace(request, allow_private_queries=bool(flags["allow_private_queries"]))
     caps = {name: flags[name] for name in ("max_cost", "max_tokens")}
     revision = run_rework(run, revise(db, run, request, progress_printer(), options_for(run, flags), **caps))
+    return print_revision(db, run, revision, flags["as_json"], more)
+
+
+def print_revision(db: Database, run: Run, revision: Revised, as_json: bool, more: dict[str, Any]) -> int:
     run, report = find_run(db, run.id), load_report(db, run.id)
     assert report is not None
-    if flags["as_json"]:
+    if as_json:
         print_json(run_json(db, run) | more | {"outcome": revision.outcome, "changes": revision.changes})
     else:
         sections = ", ".join(dict.fromkeys(change.section for change in revision.changes if change.section))
         lines = [revision.diff, "", revision.outcome, f"Changed: {sections}", *check_lines(report.check)]
         say("\n".join([*lines, f"Report: {report.path}"]))
     return exit_code(run)
+
+
+def print_refresh(db: Database, run: Run, found: Refreshed, flags: dict[str, Any]) -> int:
+    for source in found.sources:
+        note(f"[{source.number}] {source.state}: {source.url}" + (f" ({source.reason})" if source.reason else ""))
+    changed = [statement for statement in found.statements if statement.verdict != "unreachable"]
+    return list_or_revise(db, run, found.statements, changed, flags, sources=found.sources)
+
+
+def resume_rework(db: Database, run: Run, order: Resume, as_json: bool) -> int:
+    """Goes on with a revision or a refresh in this process, and prints what its own command would have."""
+    from engine.api.reports import result_of
+    from engine.api.runs import send
+    from tui.commands._progress import progress_printer
+
+    run = send(db, run.id, order)
+    if run.rework and isinstance(run.rework.request, Revise):
+        return print_revision(db, run, run_rework(run, result_of(db, run, Revised, progress_printer())), as_json, {})
+    return print_refresh(db, run, run_rework(run, result_of(db, run, Refreshed)), {"as_json": as_json, "revise": False})
 
 
 def list_or_revise(

@@ -3,6 +3,9 @@ from typing import Any
 import click
 
 from store.records.orders import Resume
+from store.records.run import FINISHED
+from store.runs import find_run
+from tui.commands._after import resume_rework
 from tui.commands._options import cap_options, model_options
 from tui.commands._runs import database, run_argument
 from tui.commands._working import Mode, give_order, mode_options
@@ -20,4 +23,10 @@ def command(name: str, as_json: bool, plain: bool, detach: bool, **flags: Any) -
     options = load_options(model=flags["model"], reader_model=flags["reader_model"]) if flags["model"] else None
     models = (options.model, options.reader_model) if options else ("", "")
     order = Resume(*models, flags["max_cost"], flags["max_tokens"])
-    return give_order(database(), name, order, Mode(as_json, plain, detach))
+    db = database()
+    run = find_run(db, name)
+    if name == "last" and run.parent and run.status in FINISHED and (about := find_run(db, run.parent)).rework:
+        run = about  # As for `revise last`, an answer stands for the run that it is about.
+    if run.rework and not detach:
+        return resume_rework(db, run, order, as_json)
+    return give_order(db, run.id, order, Mode(as_json, plain, detach))

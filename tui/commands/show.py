@@ -4,7 +4,7 @@ from engine.api.status import full_run_json
 from store.records.run import FINISHED
 from store.reports import load_report
 from store.runs import find_run
-from tui.commands._output import json_option, print_json, say
+from tui.commands._output import json_option, note, print_json, say
 from tui.commands._runs import database, run_argument
 
 
@@ -19,6 +19,8 @@ def command(name: str, as_json: bool) -> None:
         print_json(full_run_json(db, run))
     elif (run.status in FINISHED or run.rework) and (report := load_report(db, run.id)):
         say(report.markdown.rstrip())
+        if run.status == "paused":
+            note(f"A revision or a refresh is paused. Go on with `footnote resume {run.id}`.")
     else:
         from tui.commands._outcome import outcome_lines
 
