@@ -6,7 +6,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+import scripted
 from shell import footnote
+from web import QUESTION
 
 from store.dossiers import load_dossier
 from store.events import events_after
@@ -51,6 +53,7 @@ def test_the_run_that_it_left_waiting_goes_on_to_a_report(old_home, home, web, m
     with closing(sqlite3.connect(home / "footnote.db")) as old, old:
         sql = "update runs set options = json_set(options, '$.search[0]', ?, '$.folder', ?)"
         old.execute(sql, [web.search, str(tmp_path)])
+    model.replaced["plan"] = lambda user: scripted.plan(f"Question: {QUESTION}")
 
     run = footnote("answer", "last", "concurrent writers", "--json").json
 
