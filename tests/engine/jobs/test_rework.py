@@ -91,6 +91,22 @@ def test_a_killed_refresh_goes_on_and_lists_what_has_changed(web, db, again):
     assert web.downloads() == ["/locking"]
 
 
+@pytest.mark.parametrize("place", ["stages.revise.revise.save_version", "jobs.worker.status_after"])
+def test_ctrl_c_after_a_revision_wrote_its_file_leaves_one_new_version(web, db, place, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    web.research("--depth", "quick")
+    with monkeypatch.context() as patch:
+        patch.setattr(f"engine.{place}", interrupt)
+        interrupted = footnote(*REVISE).code, status_of(), len(reports())
+
+    result = footnote(*RESUME)
+
+    assert interrupted == (130, "paused", 2)
+    assert (result.code, len(reports()), db.table("reports").count) == (0, 2, 2)
+
+
 def test_a_revision_that_a_refused_key_paused_goes_on_with_another_model(paused, model):
     model.asked.clear()
 
@@ -116,7 +132,12 @@ def test_cancel_gives_a_paused_revision_up_and_leaves_the_run_done(paused):
 
 
 @pytest.mark.parametrize(
-    "command", [("revise", "last", "check [2]"), ("continue", "last", "How does Heronstore detect deadlocks?")]
+    "command",
+    [
+        ("revise", "last", "check [2]"),
+        ("continue", "last", "How does Heronstore detect deadlocks?"),
+        ("steer", "last", "Prefer the makers' own figures."),
+    ],
 )
 def test_other_work_on_the_report_takes_a_paused_revisions_place(paused, command):
     result = footnote(*command, "--json")
