@@ -2,7 +2,7 @@
 
 Readability finds the article among clutter, but drops small tables, short lists and whole sections of a manual.
 So it only votes: the text comes from the page's own blocks, and what it lost is put back by their structure.
-A page with no clutter needs no vote.
+A page with no clutter needs no vote, and one of many parts, such as a listing or an offer, has no article to vote for.
 """
 
 import re
@@ -12,6 +12,7 @@ from collections.abc import Callable
 from lxml.html import HtmlElement
 
 from engine.reading.html.blocks import PageBlock, blocks_of
+from engine.reading.html.cards import find_cards, is_listing, with_cards, without_cards
 from engine.reading.html.tree import find, name_words, prose_size, strip_chrome, text_of
 
 ASIDE = re.compile(r"\b(?:caption|credit|byline|bio|sidebar|comment|sponsor\w*|footer|popup|modal)\b")
@@ -19,23 +20,47 @@ ASIDE = re.compile(r"\b(?:caption|credit|byline|bio|sidebar|comment|sponsor\w*|f
 PERHAPS_ASIDE = re.compile(
     r"\b(?:author|tags|meta|widget|gallery|subscri\w+|signup|teaser|recommend\w*|trending|popular|next|prev(?:ious)?)\b"
 )
+ARTICLES = frozenset(("Article", "NewsArticle", "BlogPosting", "ScholarlyArticle", "TechArticle", "Recipe"))
 ARTICLE_MARKS = "//article|//time|//@itemprop[. = 'articleBody']|//meta[@content='article']"
 LARGEST_VOTE = 20_000  # Elements. Readability's time grows faster than the page.
 DEEPEST_VOTE = 100
+# The share of a page's prose that makes one stretch its article; less will do if the page says that it has one.
+ARTICLE_SHARE, DECLARED_SHARE = 0.7, 0.25
 SLIGHT = 300  # Characters. A vote for less found no article.
 PROSE = 80  # Characters, below which a paragraph may be a label or a scrap.
 
 
-def article_blocks(root: HtmlElement) -> list[PageBlock]:
+def article_blocks(root: HtmlElement, kinds: set[str]) -> list[PageBlock]:
+    """`kinds` are the page's schema.org types."""
     strip_chrome(root)
     frame = main_frame(root)
     blocks = blocks_of(frame)
+    is_article = not kinds.isdisjoint(ARTICLES)
+    cards = find_cards(blocks)
+    outside = outside_asides(blocks, set(range(len(blocks))), frame)
+    body = {n: block for n, block in enumerate(blocks) if n in outside or (n in cards and not in_aside(block))}
+    if is_listing(body, cards, is_article=is_article, is_product="Product" in kinds):
+        return from_title(list(with_cards(body, cards)))
     if is_plain(frame, blocks):
         return blocks
+    whole = from_title(without_cards(body, cards)) or blocks
     # A price list or a manual has no one stretch of prose to find: its <main> is taken at its word.
     if (frame is not root and not find(root, ARTICLE_MARKS)) or not (kept := readability_vote(root, blocks)):
-        return list(outside_asides(blocks, set(range(len(blocks))), frame).values()) or blocks
-    return with_lost_content(blocks, kept, frame)
+        return whole
+    article = with_lost_content(blocks, kept, frame)
+    found, present = (sum(len(block.text) for block in part if is_content(block)) for part in (article, whole))
+    return article if found > (DECLARED_SHARE if is_article else ARTICLE_SHARE) * present else whole
+
+
+def in_aside(block: PageBlock) -> bool:
+    return any(element.tag == "aside" for element in block.path)
+
+
+def from_title(blocks: list[PageBlock]) -> list[PageBlock]:
+    """Without the little that stands above the page's title: offers, slogans and the way to the page."""
+    title = next((number for number, block in enumerate(blocks) if block.element.tag == "h1"), 0)
+    above, below = (sum(len(block.text) for block in part) for part in (blocks[:title], blocks[title:]))
+    return blocks[title:] if above < min(2 * SLIGHT, 0.2 * below) else blocks
 
 
 def main_frame(root: HtmlElement) -> HtmlElement:

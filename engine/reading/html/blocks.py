@@ -9,6 +9,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from engine.reading import layout
+from engine.reading.formulas import picture
 from engine.reading.html.tables import holds_data, table_text
 from engine.reading.html.tree import HEADINGS, find, text_of
 
@@ -17,9 +18,10 @@ BLOCK_TAGS = frozenset((
     "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "html", "legend", "li",
     "main", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
 ))  # fmt: skip
+BOXES = ("span", "a", "time", "label")
 LINK_MARK = re.compile(r"[¶§#🔗↩↑^\ufe0e]+|\[(?:\d{1,3}|[a-z]|note \d+|edit)\]")
 WRAPPED_UNSPACED = re.compile(f"(?<={layout.UNSPACED.pattern})[ \t]*\n\\s*(?={layout.UNSPACED.pattern})")
-Kind = Literal["paragraph", "heading", "item", "table", "code"]
+Kind = Literal["paragraph", "heading", "item", "table", "code", "card"]
 
 
 @dataclass(frozen=True)
@@ -63,10 +65,14 @@ def unmarked(block: PageBlock) -> str:
 def cell_text(cell: HtmlElement) -> str:
     if not len(cell):
         return str(cell.text or "")
-    pieces = [unmarked(block) for block in Walk(cell, tables=False).blocks]
-    ended = [piece if piece[-1:] in ".,;:!?。、" else f"{piece};" for piece in pieces[:-1]]
+    text = run_together([unmarked(block) for block in Walk(cell, tables=False).blocks])
     # A tick or a flag is often all that a cell holds.
-    return " ".join(ended + pieces[-1:]) or " ".join(image.get("alt", "") for image in cell.iter("img"))
+    return text or " ".join(image.get("alt", "") for image in cell.iter("img"))
+
+
+def run_together(pieces: list[str]) -> str:
+    """Blocks as one line."""
+    return " ".join([*(piece if piece[-1:] in ".,;:!?。、" else f"{piece};" for piece in pieces[:-1]), *pieces[-1:]])
 
 
 def code_text(element: HtmlElement) -> str:
@@ -85,15 +91,22 @@ def code_text(element: HtmlElement) -> str:
     return "".join(pieces)
 
 
-def formula_text(math: HtmlElement) -> str:
-    if source := math.get("alttext") or "".join(map(text_of, find(math, ".//annotation")[:1])):
-        return re.sub(r"^\{\\(?:display|text)style (.*)\}$", r"\1", source)
-    for node in reversed(list(math.iter("msup", "mfrac"))):
-        if len(node) == 2:
-            first, second = (text if text.isalnum() else f"({text})" for text in map(text_of, node))
-            node.clear(keep_tail=True)
-            node.text = f"{first}{'^' if node.tag == 'msup' else '/'}{second}"
-    return text_of(math)
+def stands_apart(element: HtmlElement) -> bool:
+    """Style sheets part neighbours that the markup runs together: a rating of 4.9 and its 358 reviews."""
+    previous = element.getprevious()
+    if previous is None or previous.tail or element.tag not in BOXES or previous.tag not in BOXES:
+        return False
+    first = next(element.itertext(), "")[:1]
+    unlike = element.tag != "span" or previous.tag != "span" or element.get("class") != previous.get("class")
+    return (first.isupper() or (unlike and (first.isdigit() or first in tuple("$€£¥")))) and not find(
+        element, "ancestor::code"
+    )
+
+
+def inline_picture(image: HtmlElement) -> str:
+    """What stands for a picture within a sentence. An empty description marks an ornament, and a sign an emoji."""
+    description = image.get("alt")
+    return description if description is not None and not letters(description) else picture(description or "")
 
 
 class Walk:
@@ -152,6 +165,8 @@ class Walk:
 
     def enter_inline(self, element: HtmlElement) -> bool:
         tag, before = element.tag, self.pieces[-1] if self.pieces else ""
+        if before[-1:].isalnum() and stands_apart(element):
+            self.write(" ")
         if tag == "br":
             # One break may only wrap a sentence; after a full stop or another break it ends a paragraph.
             following = (element.tail or "").lstrip()
@@ -173,9 +188,8 @@ class Walk:
         elif tag == "sub":
             self.write(layout.lowered(before, element.text_content()))
             return False
-        elif tag == "math":
-            self.write(formula_text(element))
-            return False
+        elif tag == "img" and before.strip() and (element.tail or "").strip():
+            self.write(inline_picture(element))
         return True
 
     def leave(self, element: HtmlElement) -> None:

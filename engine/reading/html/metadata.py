@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from html import unescape
 from itertools import islice
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from lxml.html import HtmlElement
 
 from engine.reading.html.tree import find, text_of
-from engine.reading.layout import tidy
+from engine.reading.layout import UNSPACED, tidy
 from engine.text.dates import date_in, date_in_address
 from store.records.evidence import Page
 
@@ -29,6 +30,7 @@ DATE_CLASS = re.compile(r"^date$|(?:^| )published|(?:post|entry|publish|article|
 NOT_PUBLISHED = re.compile("updated|modified|edited|©|copyright", re.IGNORECASE)
 IN_COMMENTS = "ancestor::*[self::aside or self::nav or contains(@class, 'comment-') or @id='comments']"
 OUT_OF_BYLINE = "ancestor::td|ancestor::footer[not(ancestor::article)]|self::time/parent::p[string-length() > 120]"
+OPEN_GRAPH = {"product": "Product", "product.group": "ProductGroup"}
 LONGEST_NAME = 300
 
 
@@ -36,9 +38,9 @@ def describe(root: HtmlElement, url: str) -> Page:
     """A page with all but its text. Call it before the tree is stripped."""
     metas: dict[str, list[str]] = {}
     for meta in root.iter("meta"):
-        name = meta.get("property") or meta.get("name") or meta.get("itemprop") or meta.get("http-equiv") or ""
-        if content := tidy(meta.get("content", "")):
-            metas.setdefault(name.lower(), []).append(content)
+        if (content := tidy(meta.get("content", ""))) and not (meta.get("itemprop") and is_in_teaser(meta)):
+            for name in {meta.get(key, "").lower() for key in ("property", "name", "itemprop", "http-equiv")}:
+                metas.setdefault(name, []).append(content)
     things = linked_data(root)
     article = next((thing for thing in things if "datePublished" in thing or "headline" in thing), {})
 
@@ -92,6 +94,15 @@ def linked_data(root: HtmlElement) -> list[dict[str, Any]]:
         for thing in as_list(data):
             things += as_list(thing.get("@graph", thing)) if isinstance(thing, dict) else []
     return [thing for thing in things if isinstance(thing, dict)]
+
+
+def page_kinds(root: HtmlElement) -> set[str]:
+    """The schema.org types that the page gives itself and its parts, or that its Open Graph tags amount to."""
+    kinds = [str(kind) for thing in linked_data(root) for kind in as_list(thing.get("@type"))]
+    kinds += [kind.rpartition("/")[2] for kind in root.xpath("//@itemtype")]
+    shared_as = {OPEN_GRAPH[kind] for kind in root.xpath("//meta[@property='og:type']/@content") if kind in OPEN_GRAPH}
+    # A type that many parts have is that of a listing's entries.
+    return {kind for kind, count in Counter(kinds).items() if count < 4} | shared_as
 
 
 def as_list(value: Any) -> list[Any]:
@@ -151,10 +162,26 @@ def is_dated_mark(element: HtmlElement) -> bool:
 
 def marked_dates(root: HtmlElement) -> list[str]:
     """Dates that the markup singles out, unless they belong to a comment, a table, a sentence or a later change."""
-    marked = filter(is_dated_mark, root.iter("time", "span", "div", "p", "abbr", "li"))
-    return [
-        element.get("datetime") or element.get("content") or text_of(element)[:80]
-        for element in islice(marked, 5)
+    marked = islice(filter(is_dated_mark, root.iter("time", "span", "div", "p", "abbr", "li")), 50)
+    own = (
+        element
+        for element in marked
         if not find(element, f"{IN_COMMENTS}|{OUT_OF_BYLINE}")
         and not NOT_PUBLISHED.search(text_of(element.getparent())[:25])
-    ]
+        and not is_in_teaser(element)
+    )
+    return [element.get("datetime") or element.get("content") or text_of(element)[:80] for element in islice(own, 5)]
+
+
+def is_in_teaser(element: HtmlElement) -> bool:
+    """Whether it lies in a short box that leads to another story by its headline, and so speaks of that story."""
+    for box in islice(element.iterancestors(), 4):
+        if box.tag in ("body", "html") or len(box) > 12 or len(box.text_content()) > 2_000 or find(box, ".//h1"):
+            return False
+        for link in box.iter("a"):
+            words = text_of(link)
+            is_headline = len(words.split()) > 3 or len(UNSPACED.findall(words)) > 8
+            is_byline = link.get("rel") == "author" or (date_in(words) and len(words) < 40)
+            if is_headline and not is_byline and len(words) > 0.2 * len(text_of(box)):
+                return not link.get("href", "#").startswith("#") and "bookmark" not in link.get("rel", "")
+    return False

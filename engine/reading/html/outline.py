@@ -31,7 +31,7 @@ def outlined(blocks: list[PageBlock], title: str) -> list[PageBlock]:
 
 
 def is_furniture(block: PageBlock) -> bool:
-    if len(block.text) > 250 or block.kind in ("table", "code") or block.element.tag == "dt":
+    if len(block.text) > 250 or block.kind in ("table", "code", "card") or block.element.tag == "dt":
         return False
     if block.linked > 0.4 and furniture("pointer").match(block.text):
         return True

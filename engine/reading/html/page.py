@@ -4,17 +4,22 @@ from collections.abc import Sequence
 from itertools import chain
 from urllib.parse import urljoin
 
+from lxml.html import HtmlElement
 from msgspec.structs import replace
 
 from engine.reading import layout
 from engine.reading.addresses import web_parts
 from engine.reading.decoding import RawDocument
 from engine.reading.errors import Unreadable, over_limit
-from engine.reading.html.article import article_blocks
+from engine.reading.html.article import ARTICLES, article_blocks
 from engine.reading.html.blocks import PageBlock, blocks_of
-from engine.reading.html.metadata import dates_in_text, describe
+from engine.reading.html.maths import spell_formulas
+from engine.reading.html.metadata import dates_in_text, describe, page_kinds
+from engine.reading.html.notices import notice_blocks, with_notices
 from engine.reading.html.outline import outlined
-from engine.reading.html.tree import find, parse, size_of, text_of
+from engine.reading.html.products import PRODUCTS, stated_product, strip_reviews, with_stated_facts
+from engine.reading.html.threads import thread_blocks
+from engine.reading.html.tree import find, parse, size_of, strip_unseen, text_of
 from engine.reading.walls import refuse_wall
 from store.records.evidence import Link, Page
 from store.records.options import Limits
@@ -44,7 +49,7 @@ def read_html(markup: str, url: str) -> Page:
     password, scripted = find(root, "//input[@type='password']"), find(root, "//script")
     notices = [text_of(notice)[:300] for notice in find(root, "//noscript|//dialog|//*[@role='dialog']")[:5]]
     contents = [(text_of(entry), entry.get("href")) for entry in find(root, CONTENTS)]
-    blocks = outlined(article_blocks(root), page.title)
+    blocks = main_blocks(root, page)
     text = layout.join(block.text for block in blocks)
     if web_parts(url):
         refuse_wall(page.title, text)
@@ -64,9 +69,26 @@ def read_html(markup: str, url: str) -> Page:
     )
 
 
+def main_blocks(root: HtmlElement, page: Page) -> list[PageBlock]:
+    kinds, product = page_kinds(root), stated_product(root)
+    whereabouts = " ".join(
+        [page.url, page.site, *root.xpath("//link[@rel='canonical']/@href|//title[not(ancestor::svg)]/text()")]
+    )
+    spell_formulas(root)
+    strip_unseen(root)
+    if posts := thread_blocks(root, page.title, kinds, whereabouts):
+        return posts
+    notices = notice_blocks(root)
+    if for_sale := not kinds.isdisjoint(PRODUCTS) and kinds.isdisjoint(ARTICLES):
+        strip_reviews(root)
+    blocks = outlined(article_blocks(root, kinds), page.title)
+    return with_notices(with_stated_facts(blocks, product, root) if for_sale else blocks, notices)
+
+
 def read_fragment(markup: str, url: str) -> Page:
     """Markup that is all content, as rendered Markdown is."""
     root = parse(markup)
+    spell_formulas(root)
     for element in find(root, "//script|//style|//s"):
         element.clear(keep_tail=True)
     blocks = blocks_of(root)

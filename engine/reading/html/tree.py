@@ -1,6 +1,7 @@
 """Parses HTML, and removes what no reader would call the page's text."""
 
 import re
+from collections.abc import Callable
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
@@ -11,7 +12,7 @@ NEVER_TEXT = (
     "script", "style", "noscript", "template", "svg", "canvas", "iframe", "object", "video", "audio",
     "select", "textarea", "button", "dialog", "nav", "rt", "rp", "del", "s", "strike", "title",
 )  # fmt: skip
-CHROME_ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar"}
+CHROME_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar", "toolbar"}
 HIDDEN_STYLE = re.compile(
     r"display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?:px|pt|em)?\s*(?:[;!]|$)"
 )
@@ -23,6 +24,7 @@ CHROME_NAME = re.compile(
     r"|related(?:posts)?|promo|comments|disqus|tagline|slogan|(?:site|page|global) footer)(?: |$)"
 )
 POPUP = re.compile("tooltip|popover|rollover|hovercard")
+SHELL = 300  # Characters. Less in <noscript> is a plea for scripts.
 DEEPEST = 256
 MOST_WRAPPERS = 12  # Each costs a pass over the page.
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -83,9 +85,12 @@ def is_hidden(element: HtmlElement) -> bool:
     if element.get("role") == "tabpanel" or element.get("hidden") == "until-found":
         return False
     if element.get("hidden") is None and not HIDDEN_STYLE.search(element.get("style", "").lower()):
-        classes = element.get("class", "").split()
-        return not HIDDEN_CLASSES.isdisjoint(classes) or "katex-html" in classes
-    return not (len(element) == 1 and element[0].tag == "math")
+        return not HIDDEN_CLASSES.isdisjoint(element.get("class", "").split())
+    return True
+
+
+def is_dialog(element: HtmlElement) -> bool:
+    return element.get("role") in ("dialog", "alertdialog") or element.get("aria-modal") == "true"
 
 
 def is_chrome(element: HtmlElement) -> bool:
@@ -101,6 +106,8 @@ def is_chrome(element: HtmlElement) -> bool:
     # These are also things to write about: social security, a restaurant's menu, a share price.
     if name[0].strip() in ("social", "menu", "share", "related") and not find(element, ".//a"):
         return len(text_of(element)) < 30 and not re.search(r"\d\.\d", text_of(element))
+    if re.search("nav|menu", name[0]) and prose_size(element) > max(SHELL, 0.9 * size_of(element)):
+        return False  # What a menu leads to, within the page.
     return not find(
         element, "ancestor::pre|ancestor::code|.//pre|.//h1|.//main|.//blockquote[contains(@class,'tweet')]"
     )
@@ -112,17 +119,51 @@ def remove(element: HtmlElement) -> None:
     element.tag = "span"
 
 
+def spell(element: HtmlElement, text: str) -> None:
+    remove(element)
+    element.text = text
+
+
+def strip_unseen(root: HtmlElement) -> None:
+    """Removes what is not shown as text. A page that shows little without scripts is read from its <noscript>."""
+    unfold(root)
+    for shadow in find(root, "//template[@shadowrootmode]"):
+        shadow.tag = "div"
+    etree.strip_elements(root, *(tag for tag in NEVER_TEXT if tag != "noscript"), with_tail=False)
+    if not sum(map(size_of, root.iter("noscript"))) > max(SHELL, 0.6 * size_of(root)):
+        etree.strip_elements(root, "noscript", with_tail=False)
+    strip(root, lambda element: is_hidden(element) or is_dialog(element))
+
+
+def unfold(root: HtmlElement) -> None:
+    """Opens the folding parts of a page, such as an FAQ, as a reader would."""
+    opened = set(root.xpath("//*[@aria-expanded][not(@aria-haspopup)]/@aria-controls"))
+    for button in list(root.iter("button")):
+        if button.getparent().tag in (*HEADINGS, "dt") or text_of(button).endswith(("?", "？")):
+            button.tag = "span"
+    for panel in find(root, "//*[@hidden or contains(@style, 'none')]"):
+        question, name = panel.getprevious(), panel.get("id", "")
+        is_answer = question is not None and len(question) < 5 and text_of(question).endswith(("?", "？"))
+        # React sends the late parts of a page hidden, under such names, and a script moves them into place.
+        if name in opened or name.startswith("S:") or (is_answer and question.tag != "p" and panel.tag == "div"):
+            show(panel)
+
+
+def show(element: HtmlElement) -> None:
+    for name in ("hidden", "style"):
+        element.attrib.pop(name, None)
+
+
 def strip_chrome(root: HtmlElement) -> None:
-    for button in find(root, "//h2/button|//h3/button|//h4/button|//dt/button"):
-        button.tag = "span"  # The question of a folding FAQ.
-    etree.strip_elements(root, *NEVER_TEXT, with_tail=False)
-    size = size_of(root)
+    strip(root, is_chrome)
+
+
+def strip(root: HtmlElement, is_unwanted: Callable[[HtmlElement], bool]) -> None:
+    size = prose_size(root)
     walk = etree.iterwalk(root, events=("start",))
     unwanted, wrappers = [], 0
     for _, element in walk:
-        if not len(element.attrib) and element.tag != "footer":
-            continue
-        if not (is_hidden(element) or is_chrome(element)):
+        if (not len(element.attrib) and element.tag != "footer") or not is_unwanted(element):
             continue
         if wrappers > MOST_WRAPPERS or is_wrapper(element, size):
             wrappers += 1
@@ -133,10 +174,19 @@ def strip_chrome(root: HtmlElement) -> None:
         remove(element)
 
 
-def is_wrapper(element: HtmlElement, page_size: int) -> bool:
+def is_wrapper(element: HtmlElement, page_prose: int) -> bool:
     """An element around the whole page may be named for its menu, or hidden until a script shows it."""
     if element.tag in ("html", "body"):
         return True
-    if not len(element) or "comments" in name_words(element):
+    if (
+        not len(element)
+        or re.search("comments|reviews", name_words(element))
+        or len(element.text_content()) < 0.4 * page_prose
+    ):
         return False
-    return len(element.text_content()) > 0.4 * page_size and prose_size(element) > max(500, 0.4 * page_size)
+    if not find(element, ".//h1|.//main"):
+        if element.tag == "footer" or is_dialog(element) or element.get("role") in CHROME_ROLES:
+            return False
+        if is_hidden(element):
+            return prose_size(element) > max(500, 0.7 * page_prose)
+    return prose_size(element) > max(500, 0.4 * page_prose, size_of(element) / 3)

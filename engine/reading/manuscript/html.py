@@ -13,7 +13,8 @@ from lxml.html import HtmlElement
 
 from engine.reading import layout
 from engine.reading.html.blocks import BLOCK_TAGS, blocks_of
-from engine.reading.html.tree import HEADINGS, NEVER_TEXT, find, is_hidden, parse, remove, text_of
+from engine.reading.html.maths import spell_formulas
+from engine.reading.html.tree import HEADINGS, NEVER_TEXT, find, is_hidden, parse, remove, spell, text_of
 from engine.reading.manuscript.notation import linked, raised
 from store.records.evidence import Basis
 
@@ -27,6 +28,7 @@ FARTHEST = 200_000  # Letters between one sentence and the next.
 def html_markdown(markup: str) -> str:
     root = parse(markup)
     base = next((element.get("href") for element in find(root, "//base[@href]")), "")
+    spell_formulas(root)
     etree.strip_elements(root, *NEVER_TEXT, with_tail=False)
     for card in find(root, "//span[@role='note']|//*[@role='tooltip']"):  # What a citation shows on hover.
         remove(card)
@@ -53,11 +55,6 @@ def resolved(target: str, base: str) -> str:
         return urljoin(base, target) if base else target
     except ValueError:  # Such as "http://[": it is listed as no web address.
         return target
-
-
-def spell(element: HtmlElement, text: str) -> None:
-    remove(element)
-    element.text = text
 
 
 def mark_notes(root: HtmlElement) -> None:
