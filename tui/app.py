@@ -3,39 +3,35 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from copy import copy
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from textual import events
-from textual.app import App
-from textual.css.query import NoMatches
+from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
-from textual.screen import ModalScreen, Screen
 
-from store.database import Database, database_file
+from store.database import Database
 from store.records.run import Run
 from store.runs import find_run
-from tui.attention import Attention
+from tui.base import BaseApp
 from tui.bindings import hidden, load_keymap, shown
-from tui.memory import load_memory, save_memory
+from tui.dialogs.text import TextDialog
+from tui.notifier import RunNotifier
 from tui.palette import ScreenCommands, help_parts
 from tui.screens.ask import AskScreen
-from tui.screens.base import EXPECTED, task
 from tui.text import printable
 from tui.themes import THEMES
-from tui.threads import in_thread
+from tui.threads import EXPECTED_ERRORS, background
 from tui.typing_ahead import TypeAhead
 
-T = TypeVar("T")
-TEND_SECONDS = 1.0
+POLL_SECONDS = 1.0
 SECOND_PRESS_SECONDS = 3
 
 
-class Footnote(App[None]):
+class Footnote(BaseApp):
     TITLE = "Footnote"
     CSS_PATH = Path(__file__).parent.parent / "assets" / "styles" / "app.tcss"
     COMMANDS = {ScreenCommands}
@@ -53,39 +49,47 @@ class Footnote(App[None]):
     ]
 
     def __init__(self, db: Database, run_id: str | None = None) -> None:
-        super().__init__()
-        self.db = db  # For reading, on the app's own thread. Anything that writes or waits uses `in_thread`.
-        self.db_path = database_file(db)
+        super().__init__(db)
         self.first_run = run_id
-        self.memory = load_memory()
-        self.remembered = copy(self.memory)
         self.interrupted_at = -math.inf
-        self.attention = Attention(self)
+        self.terminal: Driver | None = None
+        self.notifier = RunNotifier(self, self.tell_terminal)
         self.type_ahead = TypeAhead(self)
         self.animation_level = "none"
         for theme in THEMES:
             self.register_theme(theme)
-        self.theme = self.memory.theme if self.memory.theme in self.available_themes else THEMES[0].name
+        self.theme = self.saved.theme if self.saved.theme in self.available_themes else THEMES[0].name
 
     def get_default_screen(self) -> AskScreen:
         return AskScreen()
+
+    def get_driver_class(self) -> type[Driver]:
+        """Gives Textual's own driver, made to hand itself over so that `tell_terminal` can write between frames."""
+        app = self
+
+        class SharedDriver(super().get_driver_class()):  # type: ignore[misc]
+            def start_application_mode(self) -> None:
+                super().start_application_mode()
+                app.terminal = self
+
+        return SharedDriver
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return {"cursor-background": "#808080 30%", "mark-background": "#e0b040 35%"}
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        """Nothing here is in ANSI colours, and converting them costs a tenth of each frame."""
+        """Leaves out the conversion of ANSI colours, which nothing here uses and which costs a tenth of each frame."""
         return super().get_line_filters() if self.no_color else ()
 
     def on_mount(self) -> None:
         self.run_worker(self.type_ahead.feed())
         try:
             self.set_keymap(load_keymap())
-        except EXPECTED as error:
+        except EXPECTED_ERRORS as error:
             self.notify(str(error), severity="error")
         if self.first_run:
             self.open_run(find_run(self.db, self.first_run))
-        self.call_after_refresh(self.tend)
+        self.call_after_refresh(self.poll_runs)
 
     async def on_event(self, event: events.Event) -> None:
         typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
@@ -95,42 +99,24 @@ class Footnote(App[None]):
             await super().on_event(event)
 
     def on_unmount(self) -> None:
-        self.remember()
+        self.save_state()
 
-    def remember(self) -> None:
-        """Only a change is written, so that an idle app leaves another's draft alone."""
-        if self.memory != self.remembered:
-            self.remembered = copy(self.memory)
-            save_memory(self.memory)
+    @background
+    async def poll_runs(self) -> None:
+        """Announces runs that have changed, and starts those that are queued, for as long as the app is open."""
 
-    async def in_thread(self, work: Callable[[Database], T]) -> T:
-        return await in_thread(self.db_path, work)
-
-    @task
-    async def tend(self) -> None:
-        def tend_jobs(db: Database) -> None:
+        def start_queued(db: Database) -> None:
             from engine.api.runs import note_open_app, start_queued_runs
 
             note_open_app(db)
             start_queued_runs(db)
 
         while True:
-            with suppress(*EXPECTED):  # A busy database or a full disk may pass, and a run's own screen says so.
-                self.attention.look()
-                self.remember()
-                await self.in_thread(tend_jobs)
-            await asyncio.sleep(TEND_SECONDS)
-
-    @property
-    def _background_screens(self) -> list[Screen[Any]]:
-        """Textual keeps the screen beneath drawn even under an opaque one, and repaints both for it."""
-        see_through = any(isinstance(top, ModalScreen) for top in self.screen_stack[-1:])
-        return super()._background_screens if see_through else []
-
-    def _handle_exception(self, error: Exception) -> None:
-        """A screen that opens just as the app closes has lost its widgets, which is no fault."""
-        if not (isinstance(error, NoMatches) and (self._exit or not self.is_running)):
-            super()._handle_exception(error)
+            with suppress(*EXPECTED_ERRORS):  # A busy database or a full disk may pass, and a run's own screen says so.
+                self.notifier.check()
+                self.save_state()
+                await self.in_thread(start_queued)
+            await asyncio.sleep(POLL_SECONDS)
 
     def notify(
         self,
@@ -144,13 +130,9 @@ class Footnote(App[None]):
         super().notify(printable(message), title=printable(title), severity=severity, timeout=timeout, markup=False)
 
     def tell_terminal(self, code: int, text: str) -> None:
-        """2 sets the window's title, and 9 asks for a desktop notification."""
-        if self._driver:
-            self._driver.write(f"\x1b]{code};{' '.join(printable(text).split())}\x07")
-
-    def go_home(self) -> None:
-        while len(self.screen_stack) > 1:
-            self.pop_screen()
+        """Sends an OSC code: 2 sets the window's title, and 9 asks for a desktop notification."""
+        if self.terminal:
+            self.terminal.write(f"\x1b]{code};{' '.join(printable(text).split())}\x07")
 
     def open_run(self, run: Run) -> None:
         from tui.screens.run import RunScreen
@@ -159,7 +141,7 @@ class Footnote(App[None]):
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
         if action in ("new_question", "history", "settings", "demo", "ask_library", "audit"):
-            return not isinstance(self.screen, ModalScreen)
+            return not self.screen.is_modal
         return True
 
     def action_new_question(self) -> None:
@@ -178,15 +160,15 @@ class Footnote(App[None]):
             self.push_screen(SettingsScreen())
 
     def action_ask_library(self) -> None:
-        from tui.screens.conversation import Conversation
+        from tui.screens.conversation import ConversationScreen
 
         self.go_home()
-        self.push_screen(Conversation(None))
+        self.push_screen(ConversationScreen(None))
 
-    @task
+    @background
     async def action_audit(self) -> None:
-        from tui.screens.paths import audit_form
-        from tui.starting import start_audit
+        from tui.dialogs.paths import audit_form
+        from tui.launching import start_audit
 
         if run := await self.push_screen_wait(
             audit_form(lambda path: self.in_thread(lambda db: start_audit(db, path)))
@@ -194,31 +176,29 @@ class Footnote(App[None]):
             self.go_home()
             self.open_run(run)
 
-    @task
+    @background
     async def action_demo(self) -> None:
-        from tui.starting import start_demo
+        from tui.launching import start_demo
 
         run = await self.in_thread(start_demo)
         self.go_home()
         self.open_run(run)
 
-    @task
+    @background
     async def action_choose_theme(self) -> None:
-        from tui.screens.themes import ThemeChooser
+        from tui.dialogs.choices import ThemeChooser
 
         before = self.theme
         if await self.push_screen_wait(ThemeChooser(self)) is None:
             self.theme = before
-        self.memory.theme = self.theme
+        self.saved.theme = self.theme
 
     def action_help_quit(self) -> None:
-        """Ctrl+C. Some terminals keep Ctrl+Q for themselves."""
+        """Quits at a second Ctrl+C, since some terminals keep Ctrl+Q for themselves."""
         if time.monotonic() - self.interrupted_at < SECOND_PRESS_SECONDS:
             self.exit()
         self.interrupted_at = time.monotonic()
         self.notify("Press Ctrl+C again to quit. Runs go on.", timeout=SECOND_PRESS_SECONDS)
 
     def action_help(self) -> None:
-        from tui.screens.reader import Reader
-
-        self.push_screen(Reader("Help", help_parts(self.screen)))
+        self.push_screen(TextDialog("Help", help_parts(self.screen)))

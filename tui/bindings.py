@@ -11,7 +11,7 @@ from engine.settings.folders import config_folder
 
 
 def shown(id: str, keys: str, action: str, label: str, tip: str, **more: Any) -> Binding:
-    """One that is also in the key bar, while there is room."""
+    """Makes a command that is also in the key bar, while there is room."""
     return Binding(keys, action, label, tooltip=tip, id=id, **more)
 
 
@@ -20,7 +20,7 @@ def hidden(id: str, keys: str, action: str, label: str, tip: str, **more: Any) -
 
 
 def load_keymap() -> dict[str, str]:
-    """By command id, the keys that the user has chosen: `run.pause = "space"`."""
+    """Reads the keys that the user has chosen, by command id: `run.pause = "space"`."""
     path = config_folder() / "keymap.toml"
     if not path.exists():
         return {}

@@ -3,18 +3,17 @@
 import inspect
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual.binding import ActiveBinding
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.screen import Screen
 
-if TYPE_CHECKING:
-    from tui.screens.reader import Keys, Parts
+from tui.dialogs.text import Keys, Parts
 
 
 def commands(screen: Screen[Any]) -> dict[str, ActiveBinding]:
-    """By id, the bindings that have one. The screen's own come first."""
+    """Gives the bindings that work now and have an id, by that id. The screen's own come first."""
     found: dict[str, ActiveBinding] = {}
     for active in sorted(screen.active_bindings.values(), key=lambda one: one.node is not screen):
         if active.binding.id and active.enabled:
@@ -41,7 +40,7 @@ class ScreenCommands(Provider):
                 yield Hit(score, matcher.highlight(title), perform, help=about)
 
 
-def help_parts(screen: Screen[Any]) -> "Parts":
+def help_parts(screen: Screen[Any]) -> Parts:
     def about(node: object) -> str:
         return " ".join(inspect.cleandoc(type(node).__doc__ or "").split())
 

@@ -10,11 +10,11 @@ from store.records.evidence import Tier
 from store.records.plan import Plan, Query
 from store.records.review import Objection
 from store.records.rounds import Round, Search, StopReason
+from tui.formatting import count
 from tui.summary import STOPS
-from tui.words import count
 
 Level = Literal["step", "info", "warning"]
-STAGES = {
+STAGE_NAMES = {
     "plan": "planning",
     "analyse": "analysing",
     "write": "writing",
@@ -76,7 +76,7 @@ class Progress:
         if self.stage == "round" and self.rounds:
             most = self.plan.budget.rounds if self.plan else 0
             return f"round {max(self.rounds)}/{max(most, *self.rounds)}"
-        return STAGES.get(self.stage, self.stage)
+        return STAGE_NAMES.get(self.stage, self.stage)
 
     def round(self, number: int) -> RoundView:
         return self.rounds.setdefault(number, RoundView(number))
@@ -128,7 +128,7 @@ class Progress:
             self.stopped = None
         elif stage == "write":  # A continued run is written and checked anew.
             self.draft, self.gates, self.objections = {}, None, []
-        self.log.append(("step", f"Round {number}" if stage == "round" else STAGES.get(stage, stage).capitalize()))
+        self.log.append(("step", f"Round {number}" if stage == "round" else STAGE_NAMES.get(stage, stage).capitalize()))
 
     def end_round(self, event: events.RoundEnded) -> None:
         round = event.round
@@ -152,7 +152,7 @@ def fold(history: Iterable[Event]) -> Progress:
 
 
 def replay_stops(history: Sequence[Event]) -> list[int]:
-    """How many events lead up to each moment that a replay stops at: the plan, then the end of each round."""
+    """Counts the events that lead up to each moment that a replay stops at: the plan, then the end of each round."""
     ends = [n + 1 for n, event in enumerate(history) if isinstance(event, events.RoundEnded)]
     starts = (n for n, event in enumerate(history) if isinstance(event, events.StepStarted) and event.stage == "round")
     return [next(starts, 0), *ends] if ends else []

@@ -12,7 +12,7 @@ from textual.app import App
 from textual.events import Event
 from textual.message_pump import MessagePump
 
-PATIENCE_SECONDS = 1  # A widget that is closing never answers.
+TIMEOUT_SECONDS = 1  # A widget that is closing never answers.
 
 
 class TypeAhead:
@@ -29,17 +29,17 @@ class TypeAhead:
             self.waiting.task_done()
 
     async def settle(self) -> None:
-        """Follow the key from the focused widget up to the app, and again for as long as it moves the focus."""
+        """Follows the key from the focused widget up to the app, and again for as long as it moves the focus."""
         followed = None
         while self.app.screen_stack and followed is not (target := self.app.focused or self.app.screen):
             followed = target
             for node in (self.app, *target.ancestors_with_self, self.app.screen, self.app):
-                await caught_up(node)
+                await wait_until_idle(node)
 
 
-async def caught_up(node: MessagePump) -> None:
+async def wait_until_idle(node: MessagePump) -> None:
     reached = asyncio.Event()
     if node.call_later(reached.set):
         with suppress(TimeoutError):
-            async with asyncio.timeout(PATIENCE_SECONDS):
+            async with asyncio.timeout(TIMEOUT_SECONDS):
                 await reached.wait()

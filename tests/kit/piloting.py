@@ -21,6 +21,7 @@ class User:
 
     @property
     def strips(self):
+        """Textual has no public way to read a frame but as a picture."""
         return self.app.screen._compositor.render_strips()
 
     @property
@@ -46,6 +47,7 @@ class User:
         await self.app.type_ahead.waiting.join()
 
     async def click(self, text, times=1):
+        await self.pilot.pause(0)  # A layout that is due would move the text.
         y, line = next((y, line) for y, line in enumerate(self.screen.splitlines()) if text in line)
         await self.pilot.click(offset=(cell_len(line[: line.index(text)]), y), times=times)
 

@@ -1,10 +1,12 @@
 """What is done with a real finished report, from the lens."""
 
 import asyncio
+import threading
 from pathlib import Path
 
 import pytest
 from piloting import WIDE, using
+from shell import footnote
 from threaded_workers import threaded_workers
 
 from engine.stages.revise import revise
@@ -73,34 +75,86 @@ async def test_a_report_is_exported_and_a_distrusted_source_is_revised_out_of_it
     assert before[0] not in after
 
 
-async def test_a_revision_that_is_called_off_saves_nothing_and_the_next_one_does(db, run, monkeypatch):
-    ended = []
+CHANGE = "Add how often Heronstore removes old row versions"
 
-    async def endless(*_):
-        try:
-            await asyncio.Event().wait()
-        finally:
-            ended.append(True)
 
-    gather = revise.gather
-    monkeypatch.setattr(revise, "gather", endless)
+@pytest.fixture
+def held(monkeypatch):
+    """A revision waits while this is set."""
+    held, gather = threading.Event(), revise.gather
+
+    async def gather_when_let_go(*arguments):
+        while held.is_set():
+            await asyncio.sleep(0.02)
+        return await gather(*arguments)
+
+    held.set()
+    monkeypatch.setattr(revise, "gather", gather_when_let_go)
+    return held
+
+
+async def start_revision(user):
+    await user.sees("m mend")
+    await user.press("R")
+    await user.type(CHANGE)
+    await user.press("enter")
+    await user.sees("● 0:", "· Revising")
+
+
+async def quit_while_revising(db, run):
     async with using(db, run.id) as user:
-        await user.sees("m mend")
-        await user.press("R", *"check [1]", "enter")
-        await user.sees("● 0:", "Revising")
-        await user.until(lambda: user.screen.count("Revising") == 2)
-        await user.press("escape")
-        await user.until(lambda: ended)
-        await user.no_longer_sees("Revising")
-        assert load_report(db, run.id).version == 1
+        await start_revision(user)
+        await user.pilot.exit(None)
+    await user.until(lambda: find_run(db, run.id).status == "paused")
 
-        monkeypatch.setattr(revise, "gather", gather)
-        await user.press("R")
-        await user.type("Add how often Heronstore removes old row versions")
-        await user.press("enter")
+
+async def test_esc_gives_a_revision_up_and_the_next_one_is_saved(db, run, held):
+    async with using(db, run.id) as user:
+        await start_revision(user)
+        await user.press("escape")
+        await user.no_longer_sees("Revising")
+        assert (find_run(db, run.id), load_report(db, run.id).version) == (run, 1)
+
+        held.clear()
+        await user.press("R", *CHANGE, "enter")
         await user.sees("Revised", "Outcome")
 
     assert "every 60 seconds" in load_report(db, run.id, 2).markdown
+
+
+async def test_quitting_pauses_a_revision_and_one_key_resumes_it(db, run, held):
+    await quit_while_revising(db, run)
+    held.clear()
+    async with using(db, size=WIDE) as user:
+        await user.sees("‖ paused", "revision: How do")
+        await user.click("revision: How do", times=2)
+        await user.sees("Lens", "A revision is paused.", "p resume", CHANGE)
+        await user.press("p")
+        await user.sees("Revised", "every 60 seconds")
+        await user.press("escape")
+        await user.sees("version 2", "m mend")
+        assert "A revision is" not in user.screen
+
+
+async def test_a_paused_revision_is_given_up_and_the_report_stays(db, run, held):
+    await quit_while_revising(db, run)
+    async with using(db, run.id) as user:
+        await user.sees("Lens", "A revision is paused.")
+        await user.press("X")
+        await user.sees("Give up the revision?")
+        await user.press("y")
+        await user.sees("m mend")
+
+    assert (find_run(db, run.id), load_report(db, run.id).version) == (run, 1)
+
+
+async def test_a_revision_that_runs_elsewhere_is_shown_and_its_version_arrives(db, run, held):
+    elsewhere = asyncio.ensure_future(asyncio.to_thread(footnote, "revise", run.id, CHANGE))
+    async with using(db, run.id) as user:
+        await user.sees("Lens", "A revision is under way.", "p pause")
+        held.clear()
+        await user.sees("version 2", "m mend")
+    await elsewhere
 
 
 async def test_an_answer_comes_in_the_conversation_and_opens_in_the_lens(db, run, monkeypatch):

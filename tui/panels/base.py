@@ -1,48 +1,47 @@
-"""What the run screen asks of a panel."""
+"""The base classes of a run's panels."""
 
 from typing import TYPE_CHECKING, ClassVar
 
 from store.database import database_file
 from store.dossiers import load_dossier
 from store.records.dossier import Dossier
-from tui.screens.base import task
-from tui.threads import in_thread
-from tui.watch import Watch
+from tui.threads import background, in_thread
+from tui.watcher import RunWatcher
 
 if TYPE_CHECKING:
-    from textual.widget import Widget as Drawn
+    from textual.widget import Widget as WidgetBase
 else:
-    Drawn = object
+    WidgetBase = object
 
 
-class Panel(Drawn):
-    """Mixed into a widget, whose docstring is its help. To add one, list it in `tui.panels.board.PANELS`."""
+class Panel(WidgetBase):
+    """Makes a widget a panel of a run, with its docstring as its help. List a new one in `board.PANELS`."""
 
     NAME: ClassVar[str]
 
-    def show(self, watch: Watch) -> None:
+    def show(self, watcher: RunWatcher) -> None:
         raise NotImplementedError
 
     @classmethod
-    def applies(cls, watch: Watch) -> bool:
+    def applies(cls, watcher: RunWatcher) -> bool:
         """Whether this run has such a panel."""
         return True
 
 
 class DossierPanel(Panel):
-    """One that shows what steps have committed, which events do not carry."""
+    """A panel that shows what steps have committed, which events do not carry."""
 
-    read_at: object = None
+    loaded_for: object = None
 
     def show_dossier(self, dossier: Dossier) -> None:
         raise NotImplementedError
 
-    def show(self, watch: Watch) -> None:
-        if (moment := (len(watch.latest.log), watch.run.status)) != self.read_at:
-            self.read_at = moment
-            self.load(watch)
+    def show(self, watcher: RunWatcher) -> None:
+        if (moment := (len(watcher.latest.log), watcher.run.status)) != self.loaded_for:
+            self.loaded_for = moment
+            self.load(watcher)
 
-    @task
-    async def load(self, watch: Watch) -> None:
-        if dossier := await in_thread(database_file(watch.db), lambda db: load_dossier(db, watch.run)):
+    @background
+    async def load(self, watcher: RunWatcher) -> None:
+        if dossier := await in_thread(database_file(watcher.db), lambda db: load_dossier(db, watcher.run)):
             self.show_dossier(dossier)

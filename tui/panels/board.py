@@ -8,7 +8,9 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Input
 
+from tui.base import WIDE
 from tui.bindings import hidden
+from tui.formatting import ACCENT, MUTED
 from tui.panels.base import Panel
 from tui.panels.calls import CallsPanel
 from tui.panels.draft import DraftPanel
@@ -19,11 +21,10 @@ from tui.panels.plan import PlanPanel
 from tui.panels.queries import QueriesPanel
 from tui.panels.sources import SourcesPanel
 from tui.panels.state import StatePanel
-from tui.screens.base import WIDE, Tiles
-from tui.watch import Watch
+from tui.watcher import RunWatcher
 from tui.widgets.bars import Bar, clickable
 from tui.widgets.fields import LineField
-from tui.words import ACCENT, MUTED
+from tui.widgets.lines import Tiles
 
 Kind = type[Panel]
 LEFT: tuple[Kind, ...] = (PlanPanel, GatesPanel, LogPanel)
@@ -37,15 +38,10 @@ PANELS: tuple[Kind, ...] = (
 @cache
 def tab(kind: Kind, in_front: bool) -> Content:
     index, style = PANELS.index(kind), f"bold underline {ACCENT}" if in_front else MUTED
-    return clickable(Content.assemble((f"{index + 1} ", MUTED), (kind.NAME, style)), f"pick({index})")
+    return clickable(Content.assemble((f"{index + 1} ", MUTED), (kind.NAME, style)), f"screen.panel({index})")
 
 
-class Tabs(Bar):
-    def action_pick(self, index: int) -> None:
-        self.query_ancestor(Board).action_panel(index)
-
-
-class Board(Tiles):
+class PanelBoard(Tiles):
     BINDINGS = [
         hidden("view.filter", "slash", "filter", "filter sources", "Filter the sources by words"),
         hidden("view.zoom", "z", "zoom", "zoom", "Fill the screen with one panel, or undo that"),
@@ -58,15 +54,16 @@ class Board(Tiles):
         ),
     ]
 
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, watcher: RunWatcher) -> None:
         super().__init__()
-        self.seen = watch
-        self.panels = {kind: kind() for kind in PANELS}
+        self.watcher = watcher
+        self.sources = SourcesPanel()
+        self.panels = {kind: self.sources if kind is SourcesPanel else kind() for kind in PANELS}
         self.left = Tiles(*(self.panels[kind] for kind in LEFT), id="left")
         self.right = Tiles(*(panel for kind, panel in self.panels.items() if kind not in LEFT), id="right")
-        self.tabs = Tabs()
-        self.words = LineField(placeholder="Filter by title, site, tier or reason", compact=True, id="filter")
-        self.words.display = False
+        self.tabs = Bar()
+        self.filter = LineField(placeholder="Filter by title, site, tier or reason", compact=True, id="filter")
+        self.filter.display = False
         self.chosen: Kind | None = None  # Until the user picks a panel, the board follows the work.
         self.front: Kind = PlanPanel
         self.zoomed = False
@@ -76,24 +73,24 @@ class Board(Tiles):
             panel.border_title = Content.assemble((f"{number} ", MUTED), panel.NAME)
         yield self.tabs
         yield Tiles(self.left, self.right, id="panels")
-        yield self.words
+        yield self.filter
 
     @property
     def kinds(self) -> list[Kind]:
-        return [kind for kind in PANELS if kind.applies(self.seen)]
+        return [kind for kind in PANELS if kind.applies(self.watcher)]
 
-    def busiest(self) -> Kind:
-        run, progress = self.seen.run, self.seen.shown
+    def default_panel(self) -> Kind:
+        run, progress = self.watcher.run, self.watcher.displayed
         if run.kind != "research":
             return SourcesPanel if progress.sources else LogPanel
-        if self.seen.live and progress.draft:
+        if self.watcher.live and progress.draft:
             return DraftPanel
         return QueriesPanel if run.status == "running" and progress.open_round else PlanPanel
 
     def draw(self, *, news: bool = True) -> None:
-        """Without news, the panels that are already in view are up to date."""
+        """Shows the panels that fit. Without `news`, those that are already in view are not filled again."""
         kinds, narrow = self.kinds, self.app.size.width < WIDE
-        front = self.front = self.chosen if self.chosen and self.chosen in kinds else self.busiest()
+        front = self.front = self.chosen if self.chosen and self.chosen in kinds else self.default_panel()
         alone = self.zoomed or narrow
         wanted = (front,) if alone else (*LEFT, *(RIGHT if front in LEFT + RIGHT else (front,)))
         visible = [kind for kind in wanted if kind in kinds]
@@ -103,8 +100,8 @@ class Board(Tiles):
         for kind, panel in self.panels.items():
             was_in_view, panel.display = panel.display, kind in visible
             if panel.display and (news or not was_in_view):
-                panel.show(self.seen)
-        if self.screen.focused is not self.words:
+                panel.show(self.watcher)
+        if self.screen.focused is not self.filter:
             self.screen.set_focus(self.panels[front], scroll_visible=False)
         self.tabs.show(
             Content(" " if narrow and kinds == list(PANELS) else "  ").join(tab(kind, kind is front) for kind in kinds)
@@ -121,14 +118,14 @@ class Board(Tiles):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         match action, parameters:
             case "panel", (int(index),):
-                return PANELS[index].applies(self.seen)
+                return PANELS[index].applies(self.watcher)
             case "unfilter", _:
-                return self.words.display
+                return self.filter.display
         return True
 
     def action_panel(self, index: int) -> None:
         self.chosen = PANELS[index]
-        self.words.display = bool(self.words.value) and self.chosen is SourcesPanel
+        self.filter.display = bool(self.filter.value) and self.chosen is SourcesPanel
         self.draw(news=False)
         self.screen.set_focus(self.panels[self.chosen], scroll_visible=False)
 
@@ -142,15 +139,15 @@ class Board(Tiles):
 
     def action_filter(self) -> None:
         self.action_panel(PANELS.index(SourcesPanel))
-        self.words.display = True
-        self.screen.set_focus(self.words)
+        self.filter.display = True
+        self.screen.set_focus(self.filter)
 
     def action_unfilter(self) -> None:
-        self.words.value = ""
+        self.filter.value = ""
         self.on_input_submitted()
 
     def on_input_changed(self, message: Input.Changed) -> None:
-        self.query_one(SourcesPanel).keep(message.value)
+        self.sources.filter_by(message.value)
 
     def on_input_submitted(self) -> None:
         self.action_panel(PANELS.index(SourcesPanel))

@@ -1,4 +1,4 @@
-"""The Calls panel."""
+"""The Calls panel, which lists a run's calls to models."""
 
 import contextlib
 from collections.abc import Hashable
@@ -10,14 +10,14 @@ from engine.api.views import Prompt, Reply
 from store.journal import Call, model_calls
 from store.records.base import Record, to_json
 from store.records.report import Stats
+from tui.dialogs.text import TextDialog
+from tui.formatting import BAD, BUSY, MUTED, count, dotted, line, money, thousands
 from tui.panels.base import Panel
-from tui.screens.reader import Reader
-from tui.watch import Watch
+from tui.watcher import RunWatcher
 from tui.widgets.table import Column, Table
-from tui.words import BAD, BUSY, MUTED, count, dotted, line, money, thousands
 
 
-class Request(Record, frozen=True):
+class ModelRequest(Record, frozen=True):
     model: str
     prompt: Prompt
 
@@ -27,7 +27,7 @@ class CallsPanel(Table[Call], Panel):
     settled, its tokens and cost are those reserved for it."""
 
     NAME = "Calls"
-    FOLLOWS = True
+    FOLLOWS_END = True
     COLUMNS = (
         Column("Step", 12, order=lambda call: call.id),
         Column("Task", order=lambda call: call.label),
@@ -39,19 +39,19 @@ class CallsPanel(Table[Call], Panel):
 
     def __init__(self) -> None:
         super().__init__("No model has been called.")
-        self.read_at: Stats | None = None
+        self.loaded_for: Stats | None = None
         self.live = False
 
     @classmethod
-    def applies(cls, watch: Watch) -> bool:
-        return bool(watch.stats.model_calls)
+    def applies(cls, watcher: RunWatcher) -> bool:
+        return bool(watcher.stats.model_calls)
 
-    def show(self, watch: Watch) -> None:
-        self.live = watch.run.status == "running"
-        if (stats := msgspec.structs.replace(watch.stats, seconds=0)) != self.read_at:
-            self.read_at = stats
-            self.fill(model_calls(watch.db, watch.run.id))
-            self.set_footing(line(dotted(count(stats.model_calls, "call"), money(stats.cost))))
+    def show(self, watcher: RunWatcher) -> None:
+        self.live = watcher.run.status == "running"
+        if (stats := msgspec.structs.replace(watcher.stats, seconds=0)) != self.loaded_for:
+            self.loaded_for = stats
+            self.fill(model_calls(watcher.db, watcher.run.id))
+            self.set_footer(line(dotted(count(stats.model_calls, "call"), money(stats.cost))))
 
     def key(self, item: Call) -> Hashable:
         return item.id
@@ -75,11 +75,11 @@ class CallsPanel(Table[Call], Panel):
 
     def on_table_chosen(self, message: Table.Chosen) -> None:
         message.stop()
-        self.app.push_screen(Reader(f"Model call: {message.item.label}", call_parts(message.item)))
+        self.app.push_screen(TextDialog(f"Model call: {message.item.label}", call_parts(message.item)))
 
 
 def call_parts(call: Call) -> dict[str, str]:
-    request = msgspec.json.decode(call.request, type=Request)
+    request = msgspec.json.decode(call.request, type=ModelRequest)
     prompt = request.prompt
     tokens = f"{call.input_tokens:,} tokens in, {call.output_tokens:,} out"
     return {

@@ -1,30 +1,30 @@
-"""The Draft panel."""
+"""The Draft panel, which shows the report as it is written."""
 
 from functools import lru_cache
 
 from textual.content import Content
 
+from tui.formatting import ACCENT, MUTED, line, lines
 from tui.panels.base import Panel
-from tui.watch import Watch
-from tui.widgets.lines import Prose
+from tui.watcher import RunWatcher
+from tui.widgets.lines import TextView
 from tui.widgets.wrap import wrap
-from tui.words import ACCENT, MUTED, line, lines
 
 
-class DraftPanel(Prose, Panel):
+class DraftPanel(TextView, Panel):
     """The report as a model writes it. Nothing here has been checked yet: the gates may change or strike it."""
 
     NAME = "Draft"
-    FOLLOWS = True
+    FOLLOWS_END = True
     parts: list[tuple[str, str]] = []
 
     @classmethod
-    def applies(cls, watch: Watch) -> bool:
-        return bool(watch.latest.draft)
+    def applies(cls, watcher: RunWatcher) -> bool:
+        return bool(watcher.latest.draft)
 
-    def show(self, watch: Watch) -> None:
-        parts = [part for _, part in sorted(watch.shown.draft.items())]
-        self.set_footing(line("not checked"))
+    def show(self, watcher: RunWatcher) -> None:
+        parts = [part for _, part in sorted(watcher.displayed.draft.items())]
+        self.set_footer(line("not checked"))
         if parts != self.parts:
             self.parts = parts
             self.reflow()

@@ -1,4 +1,4 @@
-"""The Gates panel."""
+"""The Gates panel, which shows what the checks and the review found."""
 
 from collections.abc import Mapping, Sequence
 from typing import get_args
@@ -7,28 +7,28 @@ from textual.content import Content
 
 from store.records.report import GateName, GateResult, Verdict
 from store.records.review import Objection
+from tui.formatting import GATES, GOOD, MUTED, VERDICTS, WARN, count, line
 from tui.panels.base import Panel
-from tui.watch import Watch
-from tui.widgets.lines import Prose
+from tui.watcher import RunWatcher
+from tui.widgets.lines import TextView
 from tui.widgets.wrap import wrap
-from tui.words import GATES, GOOD, MUTED, VERDICTS, WARN, count, line
 
 
-class GatesPanel(Prose, Panel):
+class GatesPanel(TextView, Panel):
     """The three checks on the report as it is saved, what each found, and how many statements got each verdict.
     Structure: the required sections. Citations: every number has a source. Claims: every fact has its quote.
     Last, what the independent review objected to, and what came of it."""
 
     NAME = "Gates"
-    seen: Watch | None = None
+    watcher: RunWatcher | None = None
 
-    def show(self, watch: Watch) -> None:
-        self.seen = watch
+    def show(self, watcher: RunWatcher) -> None:
+        self.watcher = watcher
         self.reflow()
 
     def lay_out(self, width: int) -> list[Content]:
-        if self.seen and (check := self.seen.check):
-            return gate_lines(*check, width) + objection_lines(self.seen.shown.objections, width)
+        if self.watcher and (check := self.watcher.check):
+            return gate_lines(*check, width) + objection_lines(self.watcher.displayed.objections, width)
         return [Content.styled(f"○ {name:<10} waiting", MUTED) for name in get_args(GateName)]
 
 

@@ -13,17 +13,17 @@ from textual.content import Content
 from engine.api.views import quote_link
 from store.records.evidence import Quote, Source
 from tui.bindings import hidden, shown
-from tui.outside import copy
+from tui.external import copy
+from tui.formatting import ACCENT, BAD, MUTED, dotted, line
 from tui.panels.page import PageView
 from tui.panels.sources import site_of
 from tui.text import printable
-from tui.widgets.lines import Prose
+from tui.widgets.lines import TextView
 from tui.widgets.wrap import fit, spread, wrap
-from tui.words import ACCENT, BAD, MUTED, dotted, line
 
 # The system opens a file with its own program, and would run some kinds.
 OPENED_FILES = (".html", ".htm", ".pdf", ".txt", ".md", ".docx", ".xlsx", ".pptx", ".csv")
-ROOMY = 4  # A caption of fewer lines gives the source one.
+TALL_CAPTION = 4  # A caption of fewer lines gives the source one.
 LENS_KEYS = [
     shown("lens.quote", "right,l", "lens('turn', 1)", "quotes", "See the next or previous quote", key_display="←→"),
     Binding("left", "lens('turn', -1)", show=False),
@@ -32,13 +32,13 @@ LENS_KEYS = [
 ]
 
 
-class Caption(Prose, can_focus=False):
+class Caption(TextView, can_focus=False):
     verdict = Content()
     source: Source | None = None
     quote: Quote | None = None
 
     def lay_out(self, width: int) -> list[Content]:
-        """Its height is fixed, so that a step to the next statement lays nothing out again."""
+        """Fits the verdict and the source into a fixed height, so that a step needs no new layout."""
         source = self.source_lines(width)
         verdict, room = wrap(self.verdict, width) if self.verdict else [], max(1, self.height - len(source))
         if len(verdict) > room:
@@ -52,7 +52,7 @@ class Caption(Prose, can_focus=False):
         title = Content.assemble((f"[{source.number}] ", f"bold {ACCENT}"), line(page.title or page.url, "bold"))
         facts = dotted(site_of(page.url), source.tier, page.published or "undated", number and f"p. {number}")
         about = Content.styled("distrusted " * source.distrusted, BAD) + line(facts, MUTED)
-        if self.height < ROOMY:
+        if self.height < TALL_CAPTION:
             return [spread(title, about, width)]
         return [
             fit(title, width),
@@ -67,7 +67,7 @@ class Lens(Vertical):
         self.caption, self.page = Caption(), PageView()
         self.sources: Mapping[int, Source] = {}
         self.quotes: Sequence[Quote] = ()
-        self.turned = 0
+        self.quote_index = 0
         self.cited: int | None = None
 
     def compose(self) -> ComposeResult:
@@ -76,23 +76,23 @@ class Lens(Vertical):
 
     @property
     def quote(self) -> Quote | None:
-        return self.quotes[self.turned] if self.quotes else None
+        return self.quotes[self.quote_index] if self.quotes else None
 
     @property
     def source(self) -> Source | None:
         return self.sources.get(self.quote.source if self.quote else self.cited or 0)
 
     def show(self, verdict: Content, quotes: Sequence[Quote], cited: int | None = None) -> None:
-        """With no quote, the top of the `cited` source."""
-        self.caption.verdict, self.quotes, self.cited, self.turned = verdict, quotes, cited, 0
+        """Shows a verdict with its first quote, or with no quote the top of the `cited` source."""
+        self.caption.verdict, self.quotes, self.cited, self.quote_index = verdict, quotes, cited, 0
         self.turn(0)
 
     def turn(self, by: int) -> None:
-        self.turned = (self.turned + by) % max(1, len(self.quotes))
+        self.quote_index = (self.quote_index + by) % max(1, len(self.quotes))
         self.caption.source, self.caption.quote = self.source, self.quote
         self.caption.reflow()
         self.page.show(self.source, self.quote)
-        place = f"quote {self.turned + 1} of {len(self.quotes)}" if len(self.quotes) > 1 else ""
+        place = f"quote {self.quote_index + 1} of {len(self.quotes)}" if len(self.quotes) > 1 else ""
         if place != (self.border_subtitle or ""):
             self.border_subtitle = place
 

@@ -1,4 +1,4 @@
-"""The Matrix panel."""
+"""The Matrix panel, which shows evidence against competing hypotheses."""
 
 from collections.abc import Hashable
 
@@ -9,11 +9,11 @@ from textual.content import Content
 from engine.api.views import matrix_of
 from store.records.dossier import Dossier
 from store.records.matrix import Matrix, MatrixRow, Rating
+from tui.dialogs.text import TextDialog
+from tui.formatting import ACCENT, BAD, GOOD, MUTED, WARN, dotted, line
 from tui.panels.base import DossierPanel
-from tui.screens.reader import Reader
-from tui.watch import Watch
+from tui.watcher import RunWatcher
 from tui.widgets.table import GAP, Column, Table
-from tui.words import ACCENT, BAD, GOOD, MUTED, WARN, dotted, line
 
 CELL = 4
 RATINGS: dict[Rating, tuple[str, str]] = {
@@ -44,24 +44,24 @@ class MatrixPanel(Table[Row], DossierPanel):
         self.column = 1
 
     @classmethod
-    def applies(cls, watch: Watch) -> bool:
-        return bool(watch.latest.plan and watch.latest.plan.hypotheses)
+    def applies(cls, watcher: RunWatcher) -> bool:
+        return bool(watcher.latest.plan and watcher.latest.plan.hypotheses)
 
     def show_dossier(self, dossier: Dossier) -> None:
         self.dossier, self.matrix, self.hypotheses = dossier, matrix_of(dossier), dossier.plan.hypotheses
         numbers = range(1, len(self.hypotheses) + 1)
         self.COLUMNS = (*MatrixPanel.COLUMNS[:2], *(Column(f" H{n}", CELL) for n in numbers))  # type: ignore[assignment]
         self.fill([*numbers, *(self.matrix.rows if self.matrix else ())])
-        self.set_footing(line("++ expected, + compatible, - tension, -- contradicts" if self.matrix else self.empty))
+        self.set_footer(line("++ expected, + compatible, - tension, -- contradicts" if self.matrix else self.empty))
 
     def key(self, item: Row) -> Hashable:
         return -item if isinstance(item, int) else item.row
 
     def cells(self, item: Row) -> list[Content]:
         if isinstance(item, int):
-            standings = self.matrix.standings if self.matrix else ()
-            standing = next((one.standing for one in standings if one.hypothesis == item), "")
-            text = Content.assemble((standing and f"{standing}  ", MUTED), line(self.hypotheses[item - 1], "bold"))
+            outcomes = self.matrix.standings if self.matrix else ()
+            outcome = next((one.standing for one in outcomes if one.hypothesis == item), "")
+            text = Content.assemble((outcome and f"{outcome}  ", MUTED), line(self.hypotheses[item - 1], "bold"))
             return [line(f"H{item}", f"bold {ACCENT}"), text]
         star = "*" * bool(self.matrix and any(pin.row == item.row for pin in self.matrix.linchpins))
         ratings = (self.rating(item, n) for n in range(1, len(self.hypotheses) + 1))
@@ -87,9 +87,9 @@ class MatrixPanel(Table[Row], DossierPanel):
         if not (self.matrix and self.dossier):
             return
         if isinstance(row, int):
-            standings = (dotted(one.standing, one.text) for one in self.matrix.standings if one.hypothesis == row)
-            parts = {"Hypothesis": self.hypotheses[row - 1], "Standing": "\n".join(standings)}
-            self.app.push_screen(Reader(f"H{row}", parts))
+            outcomes = (dotted(one.standing, one.text) for one in self.matrix.standings if one.hypothesis == row)
+            parts = {"Hypothesis": self.hypotheses[row - 1], "Standing": "\n".join(outcomes)}
+            self.app.push_screen(TextDialog(f"H{row}", parts))
             return
         cell, claims = row.cell(self.column), self.dossier.claims
         quotes = (
@@ -102,4 +102,4 @@ class MatrixPanel(Table[Row], DossierPanel):
             "Quotes": "\n\n".join(quotes),
             "Reasoning": row.reasoning,
         }
-        self.app.push_screen(Reader(f"E{row.row} against H{self.column}", parts))
+        self.app.push_screen(TextDialog(f"E{row.row} against H{self.column}", parts))

@@ -6,10 +6,10 @@ from textual.binding import Binding
 from textual.content import Content, Span
 
 from store.records.evidence import Quote, Source
+from tui.formatting import ACCENT, MUTED
 from tui.text import CONTROL
 from tui.widgets.lines import LineView
 from tui.widgets.wrap import line_spans
-from tui.words import ACCENT, MUTED
 
 REACH = 4_000  # Characters laid out on each side of what is looked at. A page may have millions.
 LINE = re.compile(r"[^\n\f]+|(?<=[\n\f])(?=[\n\f])")
@@ -28,12 +28,12 @@ class PageView(LineView):
 
     def show(self, source: Source | None, quote: Quote | None) -> None:
         self.text, self.quote = source.page.text if source else "", quote
-        self.look_at_quote()
+        self.scroll_to_quote()
 
     def resized(self) -> None:
-        self.look_at_quote()
+        self.scroll_to_quote()
 
-    def look_at_quote(self) -> None:
+    def scroll_to_quote(self) -> None:
         start, end = (self.quote.start, self.quote.end) if self.quote else (0, 0)
         self.lay_out_around(start)
         first, last = self.row_at(start), self.row_at(end - 1)
@@ -46,7 +46,7 @@ class PageView(LineView):
         self.spans = [
             (match.start() + first, match.start() + last, match[0].startswith("#"))
             for match in (LINE.finditer(self.text, start, end) if self.width > 0 else ())
-            for first, last in line_spans(cleaned(match[0]), self.width - 2)
+            for first, last in line_spans(without_controls(match[0]), self.width - 2)
         ]
         self.edges = (start > 0, end < len(self.text))
         self.set_length(len(self.spans))
@@ -56,7 +56,7 @@ class PageView(LineView):
 
     def move(self, row: int) -> None:
         self.moving = True
-        self.jump(row)
+        self.jump_to(row)
         self.moving = False
         self.redraw()
 
@@ -65,7 +65,7 @@ class PageView(LineView):
         if self.spans and not self.moving:
             before, after = self.edges
             if (before and self.top == 0) or (after and self.top >= self.max_scroll_y):
-                self.call_later(self.read_on)
+                self.call_later(self.extend_layout)
 
     def action_scroll_home(self) -> None:
         self.lay_out_around(0)
@@ -75,16 +75,16 @@ class PageView(LineView):
         self.lay_out_around(len(self.text))
         self.move(len(self.spans))
 
-    def read_on(self) -> None:
+    def extend_layout(self) -> None:
         offset = self.spans[min(self.top, len(self.spans) - 1)][0] if self.spans else 0
         self.lay_out_around(offset)
         self.move(self.row_at(offset))
 
-    def line(self, y: int) -> Content:
+    def line_at(self, y: int) -> Content:
         if self.top + y >= len(self.spans):
             return Content()
         start, end, heading = self.spans[self.top + y]
-        text = cleaned(self.text[start:end])
+        text = without_controls(self.text[start:end])
         spans = [Span(0, len(text), "bold" if heading else MUTED if self.quote else "")]
         quoted = self.quote is not None and self.quote.start < end and start < self.quote.end
         if self.quote and quoted:
@@ -92,6 +92,6 @@ class PageView(LineView):
         return Content.assemble(("▌", ACCENT) if quoted else " ", Content(text, spans))
 
 
-def cleaned(text: str) -> str:
-    """As long as before, so that a quote's offsets hold."""
+def without_controls(text: str) -> str:
+    """Turns control characters into spaces, one for one, so that a quote's offsets hold."""
     return CONTROL.sub(" ", text).replace("\t", " ")

@@ -1,4 +1,4 @@
-"""The Queries panel."""
+"""The Queries panel, which lists a run's searches."""
 
 from collections.abc import Hashable
 
@@ -6,12 +6,12 @@ from textual.content import Content
 
 from store.records.plan import Query
 from store.records.rounds import Search
+from tui.dialogs.text import TextDialog
+from tui.formatting import BAD, BUSY, GOOD, MUTED, WARN, count, dotted, line
 from tui.panels.base import Panel
 from tui.progress import RoundView
-from tui.screens.reader import Reader
-from tui.watch import Watch
+from tui.watcher import RunWatcher
 from tui.widgets.table import Column, Table
-from tui.words import BAD, BUSY, GOOD, MUTED, WARN, count, dotted, line
 
 Row = tuple[RoundView, Query | None]  # With no query, the round's own line.
 
@@ -21,7 +21,7 @@ class QueriesPanel(Table[Row], Panel):
     shows the providers that answered and their errors."""
 
     NAME = "Queries"
-    FOLLOWS = True
+    FOLLOWS_END = True
     COLUMNS = (Column(width=10), Column(), Column(width=10), Column(width=6, right=True))
 
     def __init__(self) -> None:
@@ -31,11 +31,11 @@ class QueriesPanel(Table[Row], Panel):
         self.live = False
 
     @classmethod
-    def applies(cls, watch: Watch) -> bool:
-        return watch.run.kind == "research"
+    def applies(cls, watcher: RunWatcher) -> bool:
+        return watcher.run.kind == "research"
 
-    def show(self, watch: Watch) -> None:
-        self.rounds, self.live = list(watch.shown.rounds.values()), watch.live
+    def show(self, watcher: RunWatcher) -> None:
+        self.rounds, self.live = list(watcher.displayed.rounds.values()), watcher.live
         self.list_rows()
 
     def list_rows(self) -> None:
@@ -80,7 +80,7 @@ class QueriesPanel(Table[Row], Panel):
                 "Answered by": ", ".join(search.providers) or "No provider.",
                 "Errors": "\n".join(search.errors),
             }
-            self.app.push_screen(Reader("Search", parts))
+            self.app.push_screen(TextDialog("Search", parts))
 
 
 def outcome_of(search: Search | None, live: bool) -> tuple[str, str, str]:

@@ -5,16 +5,16 @@ from difflib import SequenceMatcher
 
 from textual import events
 from textual.binding import Binding
-from textual.content import Content
+from textual.content import Content, Span
 from textual.message import Message
 from textual.style import Style
 
 from engine.api.views import parse
 from store.records.report import GREEN, Report, Statement
 from tui.bindings import shown
+from tui.formatting import VERDICTS
 from tui.panels.typeset import Typesetter
-from tui.widgets.lines import Prose
-from tui.words import VERDICTS
+from tui.widgets.lines import TextView
 
 GUTTER = 3
 MARGIN = 2  # Lines kept in view around the cursor.
@@ -25,7 +25,7 @@ def statements_in(row: Content) -> Iterator[int]:
 
 
 def same_place(index: int, old: Sequence[Statement], new: Sequence[Statement]) -> int:
-    """Where a statement, or what took its place, is in a later version. A red banner may have moved it."""
+    """Finds a statement, or what took its place, in a later version. A red banner may have moved it."""
     texts = ([one.text for one in old], [one.text for one in new])
     for change, start, end, new_start, new_end in SequenceMatcher(None, *texts, autojunk=False).get_opcodes():
         if start <= index < end:
@@ -35,14 +35,14 @@ def same_place(index: int, old: Sequence[Statement], new: Sequence[Statement]) -
     return index
 
 
-class ReportView(Prose):
+class ReportView(TextView):
     BINDINGS = [
         shown("lens.down", "down,j", "step(1)", "step", "Go to the next or previous statement", key_display="↑↓"),
         Binding("up,k", "step(-1)", show=False),
-        Binding("pagedown,space", "leaf(1)", show=False),
-        Binding("pageup", "leaf(-1)", show=False),
-        Binding("home", "leaf(-100000)", show=False),
-        Binding("end", "leaf(100000)", show=False),
+        Binding("pagedown,space", "page(1)", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("home", "page(-100000)", show=False),
+        Binding("end", "page(100000)", show=False),
     ]
 
     class Moved(Message):
@@ -81,7 +81,7 @@ class ReportView(Prose):
     def resized(self) -> None:
         self.reflow()
         if rows := self.rows_of.get(self.cursor):
-            self.jump(0 if rows[-1] < self.height else rows[0] - self.height // 4)
+            self.jump_to(0 if rows[-1] < self.height else rows[0] - self.height // 4)
             self.reveal(margin=0)
 
     def style_named(self, name: str | Style) -> Style:
@@ -89,12 +89,14 @@ class ReportView(Prose):
             return Style.from_meta({"statement": int(name[1:])})
         return super().style_named(name)
 
-    def line(self, y: int) -> Content:
-        row = super().line(y)
+    def line_at(self, y: int) -> Content:
+        row = super().line_at(y)
         here = list(statements_in(row))
         flagged = next((self.statements[n].verdict for n in here if self.statements[n].verdict not in GREEN), None)
         cursor = ("▌", "$accent") if self.cursor in here else " "
-        row = row.add_spans([span._replace(style="cursor") for span in row.spans if span.style == f"@{self.cursor}"])
+        row = row.add_spans(
+            [Span(span.start, span.end, "cursor") for span in row.spans if span.style == f"@{self.cursor}"]
+        )
         return Content.assemble(cursor, VERDICTS[flagged] if flagged else " ", " ", row)
 
     def go_to(self, index: int, *, reveal: bool = True) -> None:
@@ -107,19 +109,19 @@ class ReportView(Prose):
     def reveal(self, margin: int = MARGIN) -> None:
         if rows := self.rows_of.get(self.cursor):
             margin = min(margin, max(0, (self.height - len(rows)) // 2))
-            self.jump(min(rows[0] - margin, max(self.top, rows[-1] + margin + 1 - self.height)))
+            self.jump_to(min(rows[0] - margin, max(self.top, rows[-1] + margin + 1 - self.height)))
 
     def action_step(self, by: int) -> None:
         if 0 <= self.cursor + by < len(self.statements):
             self.go_to(self.cursor + by)
         else:  # The title and the table of sources lie beyond the statements.
-            self.jump(self.top + by * 3)
+            self.jump_to(self.top + by * 3)
 
-    def action_leaf(self, pages: int) -> None:
-        self.read_from(self.top + pages * max(1, self.height - 1))
+    def action_page(self, pages: int) -> None:
+        self.scroll_to_line(self.top + pages * max(1, self.height - 1))
 
-    def read_from(self, y: int) -> None:
-        self.jump(y)
+    def scroll_to_line(self, y: int) -> None:
+        self.jump_to(y)
         first = y if 0 <= y < len(self.lines) else self.top
         visible = [index for row in self.lines[first : self.top + self.height] for index in statements_in(row)]
         if visible:

@@ -1,4 +1,4 @@
-"""The Sources panel."""
+"""The Sources panel, which lists the pages that were read or skipped."""
 
 import math
 from collections.abc import Hashable
@@ -13,11 +13,11 @@ from textual.message import Message
 
 from store.records.evidence import Tier
 from tui.bindings import hidden, shown
+from tui.formatting import GOOD, MUTED, WARN, dotted, line
 from tui.panels.base import Panel
 from tui.progress import SourceRow
-from tui.watch import Watch
+from tui.watcher import RunWatcher
 from tui.widgets.table import Column, Table
-from tui.words import GOOD, MUTED, WARN, dotted, line
 
 TIERS = (*get_args(Tier), None)
 NONE_YET = "No pages yet. Press s to add a URL or a file."
@@ -60,20 +60,20 @@ class SourcesPanel(Table[SourceRow], Panel):
         self.wanted = ""
         self.sorted_by = self.COLUMNS[0]
 
-    def show(self, watch: Watch) -> None:
-        self.rows = list(watch.shown.sources.values())
+    def show(self, watcher: RunWatcher) -> None:
+        self.rows = list(watcher.displayed.sources.values())
         longest = max((cell_len(site_of(row.url)) for row in self.rows), default=0)
         self.fitted["Site"] = max(len("Site▲"), min(longest, max(16, self.width // 5)))
-        self.keep(self.wanted)
+        self.filter_by(self.wanted)
 
-    def keep(self, wanted: str) -> None:
-        """Only the rows that have all of these words."""
+    def filter_by(self, wanted: str) -> None:
+        """Shows only the rows that have all of these words."""
         self.wanted, words = wanted, wanted.casefold().split()
         self.empty = "No source has those words. Press / to change them." if words else NONE_YET
         self.fill([row for row in self.rows if all(word in searched_text(row) for word in words)])
         skipped = sum(bool(row.skipped) for row in self.items)
         tally = dotted(words and f"“{wanted}”", f"{len(self.items) - skipped} read", skipped and f"{skipped} skipped")
-        self.set_footing(line(tally if self.rows else ""))
+        self.set_footer(line(tally if self.rows else ""))
 
     def key(self, item: SourceRow) -> Hashable:
         return item.url

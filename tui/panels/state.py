@@ -1,18 +1,18 @@
-"""The State panel."""
+"""The State panel, which shows where the research stands."""
 
 from textual.content import Content
 
 from engine.api.views import research_state
 from store.records.dossier import Dossier
 from store.records.state import ResearchState
+from tui.formatting import ACCENT, GOOD, MUTED, WARN, dotted, line
 from tui.panels.base import DossierPanel
-from tui.watch import Watch
-from tui.widgets.lines import Prose
+from tui.watcher import RunWatcher
+from tui.widgets.lines import TextView
 from tui.widgets.wrap import wrap
-from tui.words import ACCENT, GOOD, MUTED, WARN, dotted, line
 
 
-class StatePanel(Prose, DossierPanel):
+class StatePanel(TextView, DossierPanel):
     """Where the research stands, as of its last finished step: the criteria, the candidate conclusions and their
     gaps, the directions given up, and doubts about sources. The reviewer never sees this."""
 
@@ -20,8 +20,8 @@ class StatePanel(Prose, DossierPanel):
     state = ResearchState()
 
     @classmethod
-    def applies(cls, watch: Watch) -> bool:
-        return watch.run.kind == "research" and bool(watch.latest.ended_rounds)
+    def applies(cls, watcher: RunWatcher) -> bool:
+        return watcher.run.kind == "research" and bool(watcher.latest.ended_rounds)
 
     def show_dossier(self, dossier: Dossier) -> None:
         self.state = research_state(dossier)

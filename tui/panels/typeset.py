@@ -1,4 +1,4 @@
-"""A report's blocks as lines of text. A statement's characters carry the style `@N`, N being its index."""
+"""Sets a report's blocks as lines of text. A statement's characters carry the style `@N`, N being its index."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,13 +7,13 @@ from textual.content import Content
 
 from engine.api.views import Block, Cell, Place, Sentence, inline_tokens
 from store.records.report import GREEN, Statement
+from tui.formatting import ACCENT, BUSY, GOOD, MUTED, VERDICTS, WARN, line, lines
 from tui.widgets.wrap import WIDE_END, fit, wrap
-from tui.words import ACCENT, BUSY, GOOD, MUTED, VERDICTS, WARN, line, lines
 
 RULE = "$foreground-disabled"
 EMPHASIS = {"strong": "bold", "em": "italic", "link": "underline"}
 MARKS = {verdict.upper(): style for verdict, (_, style) in VERDICTS.items()}  # In an audit.
-LEAST_COLUMN = 14  # If its columns would be narrower, a table is set as one record for each row.
+MIN_COLUMN_WIDTH = 14  # If its columns would be narrower, a table is set as one record for each row.
 
 
 def inline(markup: str) -> Content:
@@ -108,7 +108,7 @@ def table_lines(texts: list[list[Content]], width: int) -> list[Content]:
     for done, c in enumerate(sorted(range(len(head)), key=wanted.__getitem__)):  # Short columns leave room for long.
         widths[c] = min(wanted[c], room // (len(head) - done))
         room -= widths[c]
-    if any(got < min(want, LEAST_COLUMN) for got, want in zip(widths, wanted, strict=True)):
+    if any(got < min(want, MIN_COLUMN_WIDTH) for got, want in zip(widths, wanted, strict=True)):
         return [row for cells in body for row in (*record_lines(head, cells, width), Content())][:-1]
     rule = Content.styled("─┼─".join("─" * size for size in widths), RULE)
     rows = []

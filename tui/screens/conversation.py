@@ -14,20 +14,21 @@ from store.records.report import Report
 from store.records.run import Run
 from store.reports import load_report
 from store.runs import find_run
+from tui.base import BaseScreen
 from tui.bindings import shown
+from tui.formatting import ACCENT, MUTED, line, status_word
 from tui.panels.typeset import Typesetter
-from tui.screens.base import Page, task
+from tui.threads import background
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.fields import TextField
-from tui.widgets.lines import Prose
+from tui.widgets.lines import TextView
 from tui.widgets.wrap import wrap
-from tui.words import ACCENT, MUTED, line, status_word
 
 Turn = tuple[Run, Report | None]
 
 
-class Turns(Prose, can_focus=False):
-    FOLLOWS = True
+class TurnList(TextView, can_focus=False):
+    FOLLOWS_END = True
     turns: list[Turn] = []
     cursor = 0
     starts: list[int] = []  # The first line of each turn.
@@ -45,7 +46,7 @@ class Turns(Prose, can_focus=False):
         return rows or wrap(line("Answers come from the stored sources alone, cited and checked.", MUTED), width, "  ")
 
 
-class Conversation(Page[None]):
+class ConversationScreen(BaseScreen[None]):
     """Questions answered from sources that are already stored: those of one run, or of all. Nothing is searched
     for on the web. With the field empty, Enter opens the marked answer in the lens."""
 
@@ -66,7 +67,7 @@ class Conversation(Page[None]):
     def __init__(self, about: Run | None) -> None:
         super().__init__()
         self.about = about
-        self.view, self.field = Turns(), TextField(placeholder="Ask the sources")
+        self.view, self.field = TurnList(), TextField(placeholder="Ask the sources")
         self.asking = False
         self.asked: list[str] = []  # Runs begun here, which `conversation` lists only once they have an answer.
 
@@ -88,7 +89,7 @@ class Conversation(Page[None]):
     def on_screen_resume(self) -> None:
         self.load()
 
-    @task
+    @background
     async def load(self) -> None:
         def read(db: Database) -> list[Turn]:
             runs = {run.id: run for run in (*conversation(db, self.about), *(find_run(db, id) for id in self.asked))}
@@ -105,13 +106,13 @@ class Conversation(Page[None]):
         if 0 <= self.view.cursor + by < len(self.view.turns):
             self.view.cursor += by
             self.view.reflow()
-            self.view.jump(self.view.starts[self.view.cursor])
+            self.view.jump_to(self.view.starts[self.view.cursor])
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self.view and (at := event.get_content_offset(self.view)) and self.view.turns:
             self.app.open_run(self.view.turns[sum(start <= self.view.top + at.y for start in self.view.starts) - 1][0])
 
-    @task
+    @background
     async def action_ask(self) -> None:
         def ask(db: Database) -> str:
             run = start_ask(db, question, self.about)

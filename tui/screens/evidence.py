@@ -6,17 +6,18 @@ from textual.content import Content
 from store.records.dossier import Dossier
 from store.records.evidence import Claim
 from store.records.report import Report, Statement
+from tui.base import BaseScreen
 from tui.bindings import shown
+from tui.formatting import ACCENT, BAD, MUTED, VERDICTS, count, dotted, line, verdict_word
 from tui.panels.lens import LENS_KEYS, Lens
-from tui.screens.base import Page, Tiles
 from tui.widgets.bars import KeyBar, TitleBar
+from tui.widgets.lines import Tiles
 from tui.widgets.table import Column, Table
-from tui.words import ACCENT, BAD, MUTED, VERDICTS, count, dotted, line, verdict_word
 
 Row = str | Claim | Statement  # A string is a heading.
 
 
-class Uses(Table[Row]):
+class EvidenceList(Table[Row]):
     COLUMNS = (Column(width=1), Column(), Column(width=8, right=True))
 
     def cells(self, item: Row) -> list[Content]:
@@ -29,20 +30,20 @@ class Uses(Table[Row]):
         return [sign, line(item.text), line(numbers, MUTED)]
 
     def go_to(self, row: int) -> None:
-        """The cursor passes over headings."""
+        """Moves the cursor, passing over headings."""
         rows = [n for n, item in enumerate(self.items) if not isinstance(item, str)] or [0]
         ahead = [n for n in rows if n >= row][:1] if row >= self.cursor else [n for n in rows if n <= row][-1:]
         super().go_to(ahead[0] if ahead else rows[-1] if row >= self.cursor else rows[0])
         if self.cursor == rows[0]:
-            self.jump(0)
+            self.jump_to(0)
 
 
-class EvidenceScreen(Page[int | None]):
+class EvidenceScreen(BaseScreen[int | None]):
     """The claims that the run drew from its sources, each beside its quote; ≠ marks one that refutes. For one
     source, first the statements of the report that rest on it. Tab moves to the page, to scroll it."""
 
     BLANK = True
-    AUTO_FOCUS = "Uses"
+    AUTO_FOCUS = "EvidenceList"
     BINDINGS = [
         shown("evidence.report", "enter", "read", "in the report", "Go to this statement", priority=True),
         *LENS_KEYS,
@@ -52,12 +53,12 @@ class EvidenceScreen(Page[int | None]):
     def __init__(
         self, dossier: Dossier, report: Report | None, source: int | None, statement: int | None = None
     ) -> None:
-        """Dismissed with the index of a statement, if the user chose one."""
+        """Shows all claims, or one source's. It is dismissed with the index of a statement, if the user chose one."""
         super().__init__()
         self.dossier, self.source = dossier, source
         self.statements = report.check.statements if report else ()
         self.first = None if statement is None else self.statements[statement]
-        self.uses, self.lens = Uses("Nothing was drawn from this." if source else "No claims yet."), Lens()
+        self.uses, self.lens = EvidenceList("Nothing was drawn from this." if source else "No claims yet."), Lens()
         self.lens.sources = dossier.sources
 
     def compose(self) -> ComposeResult:

@@ -9,19 +9,20 @@ from store.database import Database
 from store.records.run import NEEDS_USER, Run
 from store.reports import report_versions
 from store.runs import list_runs
+from tui.base import BaseScreen
 from tui.bindings import shown
+from tui.formatting import MUTED, WARN, clock, count, dotted, line, short_path
 from tui.panels.runs import RunList
-from tui.screens.base import Page, task
-from tui.screens.deleting import delete_run
+from tui.screens.run_actions import delete_run
+from tui.threads import background
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.fields import LineField
 from tui.widgets.table import Table
-from tui.words import MUTED, WARN, clock, count, dotted, line, short_path
 
 MOST = 200
 
 
-class HistoryScreen(Page[None]):
+class HistoryScreen(BaseScreen[None]):
     """Every run, newest first. Type to search the questions, the reports and the text of the stored sources.
     Runs that wait for you are bold."""
 
@@ -39,9 +40,9 @@ class HistoryScreen(Page[None]):
     def __init__(self) -> None:
         super().__init__()
         self.words = LineField(placeholder="Words from a question, a report or a source", compact=True, id="search")
-        self.runs = RunList()
+        self.runs, self.details = RunList(), Static(id="details")
         self.runs.can_focus = False
-        self.listed_for: str | None = None
+        self.listed_words: str | None = None
 
     def compose(self) -> ComposeResult:
         self.words.border_title = "Search"
@@ -49,11 +50,11 @@ class HistoryScreen(Page[None]):
         yield TitleBar("History")
         yield self.words
         yield self.runs
-        yield Static(id="details")
+        yield self.details
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.app.attention.looked.subscribe(self, lambda _: self.search() if self.is_active else None)
+        self.set_interval(1, lambda: self.search() if self.is_active else None)
 
     def on_screen_resume(self) -> None:
         self.search()
@@ -61,7 +62,7 @@ class HistoryScreen(Page[None]):
     def on_input_changed(self, message: Input.Changed) -> None:
         self.search()
 
-    @task
+    @background
     async def search(self) -> None:
         await self.list_matches()
 
@@ -76,12 +77,12 @@ class HistoryScreen(Page[None]):
             return
         self.runs.empty = "No run has those words." if words.strip() else "No runs yet. Press ctrl+n to ask a question."
         self.runs.fill(runs)
-        if words != self.listed_for:
+        if words != self.listed_words:
             self.runs.go_to(0)
-        self.listed_for = words
+        self.listed_words = words
         waiting = sum(run.status in NEEDS_USER for run in runs)
         total = f"the newest {MOST}" if len(runs) == MOST else count(len(runs), "run")
-        self.runs.set_footing(line(dotted(total, waiting and f"{waiting} for you")))
+        self.runs.set_footer(line(dotted(total, waiting and f"{waiting} for you")))
         self.on_table_moved()
 
     def on_table_moved(self) -> None:
@@ -96,7 +97,7 @@ class HistoryScreen(Page[None]):
                 versions > 1 and f"{versions} versions",
             )
             text = Content.assemble(line(facts, MUTED), "\n", line(run.message, WARN))
-        self.query_one("#details", Static).update(text, layout=False)
+        self.details.update(text, layout=False)
 
     def on_table_chosen(self, message: Table.Chosen) -> None:
         self.app.open_run(message.item)
@@ -104,13 +105,13 @@ class HistoryScreen(Page[None]):
     def action_move(self, by: int) -> None:
         self.runs.action_move(by)
 
-    @task
+    @background
     async def action_open(self) -> None:
-        if self.listed_for != self.words.value:  # Enter came sooner than the results.
+        if self.listed_words != self.words.value:  # Enter came sooner than the results.
             await self.list_matches()
         self.runs.action_choose()
 
-    @task
+    @background
     async def action_delete(self) -> None:
         if self.runs.current and await delete_run(self.app, self.runs.current):
             await self.list_matches()

@@ -13,17 +13,18 @@ from engine.api.estimates import MOST_SECTIONS, budget_of
 from store.records.brief import Depth
 from store.records.plan import Plan, Section
 from store.records.run import Run
+from tui.base import BaseScreen
 from tui.bindings import shown
-from tui.panels.outlook import Outlook
-from tui.screens.base import Page, task
-from tui.screens.form import Field, FieldError, Form, Values
+from tui.dialogs.form import Field, FieldError, Form, Values
+from tui.formatting import MUTED, line, status_word
+from tui.panels.estimate import PlanEstimate
+from tui.threads import background
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.choice import ChoiceField
 from tui.widgets.table import Column, Table
-from tui.words import MUTED, line, status_word
 
 
-class Sections(Table[Section]):
+class SectionList(Table[Section]):
     COLUMNS = (Column(width=1), Column())
 
     def key(self, item: Section) -> Hashable:
@@ -35,7 +36,7 @@ class Sections(Table[Section]):
         return [line(self.items.index(item) + 1, MUTED), text]
 
 
-class Points(Table[str]):
+class TextList(Table[str]):
     """A list of texts in the plan, such as its criteria."""
 
     COLUMNS = (Column(width=1), Column())
@@ -49,12 +50,12 @@ class Points(Table[str]):
         return [line("•", MUTED), line(item)]
 
 
-class PlanEditor(Page[tuple[Plan, bool]]):
+class PlanEditor(BaseScreen[tuple[Plan, bool]]):
     """Nothing is researched until you accept the plan. Each sub-question becomes a section of the report, and
     the review checks the report against the success criteria. The worst case is a ceiling: a run stops as soon
     as it has its answer."""
 
-    AUTO_FOCUS = "Sections"
+    AUTO_FOCUS = "SectionList"
     BINDINGS = [
         shown("plan.start", "enter", "leave(True)", "start", "Accept the plan and start", priority=True),
         shown("plan.add", "a", "add", "add", "Add a sub-question or a criterion"),
@@ -71,36 +72,32 @@ class PlanEditor(Page[tuple[Plan, bool]]):
         super().__init__()
         self.run = run
         self.versions = [plan]
-        self.sections = Sections()
-        self.criteria = Points("criteria", "Success criteria", "What a good report must do.")
-        self.hypotheses = Points("hypotheses", "Hypotheses", "One account, at the same level as the others.")
+        self.sections = SectionList()
+        self.criteria = TextList("criteria", "Success criteria", "What a good report must do.")
+        self.hypotheses = TextList("hypotheses", "Hypotheses", "One account, at the same level as the others.")
         self.hypotheses.display = bool(plan.hypotheses)
         self.depth = ChoiceField(get_args(Depth), plan.depth)
+        self.estimate = PlanEstimate(run.brief)
 
     @property
     def plan(self) -> Plan:
         return self.versions[-1]
 
     @property
-    def table(self) -> Sections | Points:
-        return self.focused if isinstance(self.focused, Points) else self.sections
+    def table(self) -> SectionList | TextList:
+        return self.focused if isinstance(self.focused, TextList) else self.sections
 
     def compose(self) -> ComposeResult:
         self.sections.border_title = "Sub-questions"
-        yield TitleBar()
+        yield TitleBar(self.run.brief.question, status_word("waiting_on_user"))
         with Horizontal(id="editor"):
             with Vertical(id="lists"):
-                with Horizontal(classes="field"):
-                    yield Label("Depth  ")
-                    yield self.depth
-                yield self.sections
-                yield self.criteria
-                yield self.hypotheses
-            yield Outlook(self.run.brief)
+                yield Horizontal(Label("Depth  "), self.depth, classes="field")
+                yield from (self.sections, self.criteria, self.hypotheses)
+            yield self.estimate
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.query_one(TitleBar).name_screen(self.run.brief.question, status_word("waiting_on_user"))
         self.draw()
 
     def change(self, **changes: Any) -> None:
@@ -116,19 +113,19 @@ class PlanEditor(Page[tuple[Plan, bool]]):
         self.depth.value = self.plan.depth
         self.depth.refresh()
         self.refresh_bindings()
-        self.price()
+        self.update_estimate()
 
-    @task
-    async def price(self) -> None:
-        plan, outlook = self.plan, self.query_one(Outlook)
+    @background
+    async def update_estimate(self) -> None:
+        plan = self.plan
         self.on_table_moved()
         budget = await self.app.in_thread(lambda db: budget_of(db, self.run, plan))
         if plan is self.plan:
-            outlook.budget = budget
-            outlook.reflow()
+            self.estimate.budget = budget
+            self.estimate.reflow()
 
     def on_table_moved(self) -> None:
-        self.query_one(Outlook).show(self.plan, self.table.current)
+        self.estimate.show(self.plan, self.table.current)
 
     def on_descendant_focus(self) -> None:
         self.on_table_moved()
@@ -159,20 +156,20 @@ class PlanEditor(Page[tuple[Plan, bool]]):
         self.versions.pop()
         self.draw()
 
-    def put(self, table: Sections | Points, items: list[Any], cursor: int, **more: Any) -> None:
-        self.change(**{table.field if isinstance(table, Points) else "sections": tuple(items)}, **more)
+    def set_items(self, table: SectionList | TextList, items: list[Any], cursor: int, **more: Any) -> None:
+        self.change(**{table.field if isinstance(table, TextList) else "sections": tuple(items)}, **more)
         table.go_to(cursor)
 
     def action_drop(self) -> None:
         table = self.table
-        self.put(table, [item for n, item in enumerate(table.items) if n != table.cursor], table.cursor)
+        self.set_items(table, [item for n, item in enumerate(table.items) if n != table.cursor], table.cursor)
 
     def action_shift(self, by: int) -> None:
         table = self.table
         items = list(table.items)
         if 0 <= table.cursor + by < len(items):
             items.insert(table.cursor + by, items.pop(table.cursor))
-            self.put(table, items, table.cursor + by)
+            self.set_items(table, items, table.cursor + by)
 
     def action_add(self) -> None:
         self.write_line(self.table, len(self.table.items))
@@ -180,11 +177,11 @@ class PlanEditor(Page[tuple[Plan, bool]]):
     def action_reword(self) -> None:
         self.write_line(self.table, self.table.cursor)
 
-    @task
-    async def write_line(self, table: Sections | Points, row: int) -> None:
+    @background
+    async def write_line(self, table: SectionList | TextList, row: int) -> None:
         items: list[Any] = list(table.items)
         old = items[row] if row < len(items) else None
-        if isinstance(table, Points):
+        if isinstance(table, TextList):
             form: Form[Any] = point_form(table, old or "")
         else:
             taken = {section.id for plan in self.versions for section in plan.sections}
@@ -193,7 +190,9 @@ class PlanEditor(Page[tuple[Plan, bool]]):
         if (new := await self.app.push_screen_wait(form)) and new != old:
             items[row : row + 1] = [new]
             stale = new.id if isinstance(old, Section) and old.question != new.question else None
-            self.put(table, items, row, queries=tuple(query for query in self.plan.queries if query.section != stale))
+            self.set_items(
+                table, items, row, queries=tuple(query for query in self.plan.queries if query.section != stale)
+            )
 
 
 def section_form(section: Section) -> Form[Section]:
@@ -210,7 +209,7 @@ def section_form(section: Section) -> Form[Section]:
     return Form("Sub-question", fields, accept)
 
 
-def point_form(points: Points, text: str) -> Form[str]:
+def point_form(points: TextList, text: str) -> Form[str]:
     async def accept(values: Values) -> str:
         return " ".join(values["text"].split())
 

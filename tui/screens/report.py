@@ -4,27 +4,28 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Static
 
 from store.records.dossier import Dossier
 from store.records.report import GREEN, Report, Statement
 from store.records.run import FINISHED
 from tui.bindings import hidden, shown
-from tui.outside import copy, edit_file
+from tui.dialogs.choices import Choose
+from tui.dialogs.text import TextDialog
+from tui.external import copy, edit_file
+from tui.formatting import GATES, MUTED, WARN, dotted, line, short_path, verdict_word
 from tui.panels.lens import LENS_KEYS, Lens
 from tui.panels.report import ReportView, same_place
-from tui.screens.after import AFTER_KEYS, PageOfReport
-from tui.screens.base import Tiles, task
-from tui.screens.dialogs import Choose
-from tui.screens.of_run import RUN_KEYS
-from tui.screens.reader import Reader
+from tui.panels.status import rework_advice
+from tui.screens.report_actions import REPORT_KEYS, ReportActions
+from tui.screens.run_actions import RUN_KEYS
 from tui.text import printable
-from tui.watch import Watch
-from tui.widgets.bars import KeyBar, TitleBar
-from tui.words import GATES, MUTED, WARN, dotted, line, short_path, verdict_word
+from tui.threads import background
+from tui.watcher import RunWatcher
+from tui.widgets.bars import KeyBar
+from tui.widgets.lines import Tiles
 
 
-class ReportScreen(PageOfReport[None]):
+class ReportScreen(ReportActions[None]):
     """The report, one statement at a time. The lens shows its verdict, the reason, and its quote in the stored
     page. Green: ✓ supported by its quote, ∴ inferred from cited premises, · about the research itself.
     A statement that is not green is underlined and has a sign in the margin."""
@@ -38,7 +39,7 @@ class ReportScreen(PageOfReport[None]):
         shown("lens.source", "enter", "source", "source", "See all that rests on this source"),
         shown("view.panels", "escape", "dismiss", "panels", "See how the run went"),
         *LENS_KEYS,
-        *AFTER_KEYS,
+        *REPORT_KEYS,
         hidden("lens.distrust", "d", "distrust", "distrust", "Distrust this source, or trust it again"),
         shown("view.contents", "t", "contents", "contents", "Go to a section"),
         shown("view.zoom", "z", "zoom", "zoom", "Hide or show the other half of the screen"),
@@ -49,49 +50,49 @@ class ReportScreen(PageOfReport[None]):
         *RUN_KEYS,
     ]
 
-    def __init__(self, watch: Watch, statement: int | None = None) -> None:
-        super().__init__(watch)
-        assert watch.report is not None
-        self.report: Report = watch.report
+    def __init__(self, watcher: RunWatcher, statement: int | None = None) -> None:
+        super().__init__(watcher)
+        assert watcher.report is not None
+        self.report: Report = watcher.report
         self.evidence: Dossier | None = None
         self.view, self.lens = ReportView(), Lens()
         statements = self.report.check.statements
         self.first = next((n for n, one in enumerate(statements) if one.quotes), 0) if statement is None else statement
-        self.opened_as = self.run.status
+        self.opened_finished = self.run.status in FINISHED or bool(self.run.rework)
+        self.warnings = Content()
         self.mending = False
-        self.keys_for: object = None
 
     def compose(self) -> ComposeResult:
-        yield TitleBar()
-        yield Static(id="banner")
-        yield Tiles(self.view, self.lens, classes="halves")
-        yield KeyBar()
+        yield from (self.title_bar, self.banner, Tiles(self.view, self.lens, classes="halves"), KeyBar())
+
+    def on_screen_resume(self) -> None:
+        self.follow_run()
 
     def on_mount(self) -> None:
-        self.query_one("#banner").display = False
         self.draw(self.first)
-        self.set_interval(0.25, self.follow)
+        self.set_interval(0.25, self.follow_run)
 
-    def follow(self) -> None:
-        """The run screen beneath keeps the watch up to date."""
+    def follow_run(self) -> None:
+        """Shows a new version, or closes if the research goes on. The run screen beneath does the polling."""
         if not self.is_active:
             return
-        if self.opened_as in FINISHED and self.run.status not in FINISHED and not self.run.rework:
+        if self.opened_finished and self.run.status not in FINISHED and not self.run.rework:
             self.dismiss()
-        elif self.seen.report and self.seen.report.version != self.report.version:
-            self.report = self.seen.report
+        elif self.watcher.report and self.watcher.report.version != self.report.version:
+            self.report = self.watcher.report
             self.draw(same_place(self.view.cursor, self.view.statements, self.report.check.statements))
+        self.banner.show(rework_advice(self.run) or self.warnings)
+        self.update_keys()
 
     def draw(self, cursor: int) -> None:
         report = self.report
         gates = (line(f"{GATES[status][0]} {gate}", GATES[status][1]) for gate, status in report.check.statuses.items())
-        self.query_one(TitleBar).name_screen(self.run.brief.question, Content("  ").join(gates))
+        self.title_bar.set_title(self.run.brief.question, Content("  ").join(gates))
         self.view.border_title = line(Path(report.path).name or "Report")
-        self.keys_for = None
         self.view.show(report, cursor)
         self.load_evidence()
 
-    @task
+    @background
     async def load_evidence(self) -> None:
         if dossier := await self.dossier():
             self.evidence, self.lens.sources = dossier, dossier.sources
@@ -99,31 +100,26 @@ class ReportScreen(PageOfReport[None]):
             warnings = [one.text for gate in self.report.check.gates for one in gate.findings if not one.line]
             if gaps := [gap.topic for gap in dossier.analysis.gaps if gap.hurts_purpose]:
                 warnings.append(f"Gaps that matter for your purpose: {'; '.join(gaps)}")
-            banner = self.query_one("#banner", Static)
-            banner.update(Content("\n").join(line(f"! {text}", WARN) for text in warnings))
-            banner.display = bool(warnings)
+            self.warnings = Content("\n").join(line(f"! {text}", WARN) for text in warnings)
+            self.follow_run()
 
     def on_report_view_moved(self) -> None:
         if statement := self.view.current:
             self.lens.show(verdict_line(statement), statement.quotes, next(iter(statement.citations), None))
             doubts, version = len(self.doubts), self.report.version > 1 and f"version {self.report.version}"
             place = f"{self.view.cursor + 1} of {len(self.view.statements)}"
-            self.view.set_footing(line(dotted(version, place, f"{doubts} not green" if doubts else "all green")))
-        keys_for = (
-            statement and statement.verdict,
-            self.lens.can("turn"),
-            self.lens.can("browse"),
-            self.evidence is None,
-        )
-        if keys_for != self.keys_for:
-            self.keys_for = keys_for
-            self.refresh_bindings()
+            self.view.set_footer(line(dotted(version, place, f"{doubts} not green" if doubts else "all green")))
+        self.update_keys()
+
+    def update_keys(self) -> None:
+        verdict, lens = self.statement and self.statement.verdict, (self.lens.can("turn"), self.lens.can("browse"))
+        self.refresh_keys(self.run.status, self.report.version, verdict, lens, self.evidence is None)
 
     @property
     def statement(self) -> Statement | None:
         return self.view.current
 
-    @task
+    @background
     async def action_distrust(self) -> None:
         if self.lens.source:
             await self.toggle_trust(self.lens.source)
@@ -178,16 +174,16 @@ class ReportScreen(PageOfReport[None]):
         if statement := self.view.current:
             quotes = "\n\n".join(f"[{quote.source}] {quote.text}" for quote in statement.quotes)
             parts = {"Statement": statement.text, "Verdict": verdict_line(statement).plain, "Quotes": quotes}
-            self.app.push_screen(Reader(f"Line {statement.line}", parts))
+            self.app.push_screen(TextDialog(f"Line {statement.line}", parts))
 
-    @task
+    @background
     async def action_contents(self) -> None:
         headings = self.view.headings
         choices = [Content("  " * max(0, level - 2)) + line(text) for level, text, _ in headings]
         if choices and (choice := await self.app.push_screen_wait(Choose("Contents", choices))) is not None:
-            self.view.read_from(headings[choice][2])
+            self.view.scroll_to_line(headings[choice][2])
 
-    @task
+    @background
     async def action_source(self) -> None:
         from tui.screens.evidence import EvidenceScreen
 
@@ -196,17 +192,17 @@ class ReportScreen(PageOfReport[None]):
             if (statement := await self.app.push_screen_wait(screen)) is not None:
                 self.view.go_to(statement)
 
-    @task
+    @background
     async def action_mend(self) -> None:
-        from tui.screens.mending import mend_statement
+        from tui.dialogs.mending import mend_statement
 
         if not (self.evidence and self.view.current):
             return
         self.mending = True
         try:
             if report := await mend_statement(self.app, self.run, self.evidence, self.view.current):
-                self.seen.poll()
-                self.follow()
+                self.watcher.poll()
+                self.follow_run()
                 self.app.notify(f"Saved as {short_path(report.path)}", timeout=4)
         finally:
             self.mending = False

@@ -13,23 +13,23 @@ from engine.errors import BadInput
 from engine.settings.file import settings_path
 from engine.settings.keys import VARIABLES, forget_key, key_source, save_key
 from engine.settings.options import Setting, load_options, set_setting, settings_table
+from tui.base import BaseScreen
 from tui.bindings import shown
-from tui.outside import edit_file
-from tui.panels.findings import Findings
-from tui.screens.base import Page, task
-from tui.screens.dialogs import Confirm
-from tui.screens.form import Field, Form, Values
-from tui.threads import in_own_loop
+from tui.dialogs.choices import Confirm
+from tui.dialogs.form import Field, Form, Values
+from tui.external import edit_file
+from tui.formatting import BAD, MUTED, line, short_path
+from tui.panels.diagnoses import DiagnosisList
+from tui.threads import background, in_cancellable_thread
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.table import Column, Table
-from tui.words import BAD, MUTED, line, short_path
 
 KEY = "key: "
 FIRST = ("model", f"{KEY}anthropic", "search")
 
 
 class SettingList(Table[Setting]):
-    COLUMNS = (Column("Setting", 24), Column("Value"), Column("From", 20), Column("What it does", least_room=130))
+    COLUMNS = (Column("Setting", 24), Column("Value"), Column("From", 20), Column("What it does", min_table_width=130))
 
     def key(self, item: Setting) -> Hashable:
         return item.key
@@ -40,7 +40,7 @@ class SettingList(Table[Setting]):
         return [line(item.key), line(item.text or "-", MUTED if usual else "bold"), source, line(item.about, MUTED)]
 
 
-class SettingsScreen(Page[None]):
+class SettingsScreen(BaseScreen[None]):
     """What new runs use. A change is saved to config.toml at once; an environment variable beats it. A key goes
     to the system keyring, or to a file that only you can read, and is never shown again."""
 
@@ -56,20 +56,20 @@ class SettingsScreen(Page[None]):
     def __init__(self) -> None:
         super().__init__()
         self.table = SettingList("The settings cannot be read. Press e to mend the file.")
-        self.findings = Findings()
+        self.about, self.diagnoses = Static(id="about"), DiagnosisList()
 
     def compose(self) -> ComposeResult:
-        self.table.border_title, self.findings.border_title = "Settings", "On this machine"
+        self.table.border_title = "Settings"
         yield TitleBar("Settings")
         yield self.table
-        yield Static(id="about")
-        yield self.findings
+        yield self.about
+        yield self.diagnoses
         yield KeyBar()
 
     def on_mount(self) -> None:
         self.load()
 
-    @task
+    @background
     async def load(self) -> None:
         try:
             self.table.fill(await asyncio.to_thread(all_settings))
@@ -77,18 +77,18 @@ class SettingsScreen(Page[None]):
             found = await asyncio.to_thread(lambda: list(survey(load_options())))
         except BadInput as error:
             self.table.fill([])
-            self.findings.show([], line(f"✗ {error}", BAD))
+            self.diagnoses.show([], line(f"✗ {error}", BAD))
         else:
-            self.findings.show(found)
+            self.diagnoses.show(found)
 
     def on_table_moved(self) -> None:
         if self.table.current:
-            self.query_one("#about", Static).update(line(self.table.current.about, MUTED), layout=False)
+            self.about.update(line(self.table.current.about, MUTED), layout=False)
 
     def on_table_chosen(self) -> None:
         self.action_change()
 
-    @task
+    @background
     async def action_change(self) -> None:
         if not (setting := self.table.current):
             return
@@ -110,7 +110,7 @@ class SettingsScreen(Page[None]):
         if await self.app.push_screen_wait(Form(setting.key, [field], accept, about=beaten)):
             self.load()
 
-    @task
+    @background
     async def action_reset(self) -> None:
         if not (setting := self.table.current):
             return
@@ -124,13 +124,14 @@ class SettingsScreen(Page[None]):
         edit_file(self.app, settings_path())
         self.load()
 
-    @task
+    @background
     async def action_test(self) -> None:
-        self.findings.border_title = "Testing…"
+        self.diagnoses.border_title = "Testing…"
         try:
-            self.findings.show(await in_own_loop(self.app.db_path, lambda db: examine(load_options(), db)))
+            found = await in_cancellable_thread(self.app.db_path, lambda db: examine(load_options(), db))
+            self.diagnoses.show(found or [])
         finally:
-            self.findings.border_title = "Tested"
+            self.diagnoses.border_title = "Tested"
 
 
 def all_settings() -> list[Setting]:

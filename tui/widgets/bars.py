@@ -7,13 +7,13 @@ from textual.content import Content
 from textual.strip import Strip
 from textual.style import Style
 from textual.widget import Widget
+from textual.widgets import Static
 
-from tui.widgets.frames import Frames
-from tui.widgets.lines import painted
+from tui.formatting import ACCENT, LONGEST_LINE, MUTED, line
+from tui.widgets.lines import to_strip
 from tui.widgets.wrap import spread
-from tui.words import ACCENT, LONGEST_LINE, MUTED, line
 
-LEADING = ("down", "enter")
+FIRST_KEYS = ("down", "enter")
 
 
 def clickable(content: Content, action: str) -> Content:
@@ -33,7 +33,6 @@ class Bar(Widget):
 
     def on_mount(self) -> None:
         self.auto_links = False
-        self._styles_cache = Frames()
 
     def show(self, left: Content, right: Content | None = None) -> None:
         right = right or Content()
@@ -44,18 +43,32 @@ class Bar(Widget):
     def render(self) -> Content:
         return spread(self.left, self.right, self.size.width)
 
+    def style_named(self, name: str | Style) -> Style:
+        return name if isinstance(name, Style) else self.app.stylesheet.parse_style(name)
+
     def render_line(self, y: int) -> Strip:
-        """Textual's own way would wrap and align it first."""
-        return painted(self.render(), self.visual_style, self.size.width, self._get_style)
+        """Draws the line directly. Textual's own way would wrap and align it first."""
+        return to_strip(self.render(), self.visual_style, self.size.width, self.style_named)
 
 
 class TitleBar(Bar):
-    def __init__(self, title: str = "") -> None:
+    def __init__(self, title: str = "", right: Content | None = None) -> None:
         super().__init__()
-        self.name_screen(title)
+        self.set_title(title, right)
 
-    def name_screen(self, title: str, right: Content | None = None) -> None:
+    def set_title(self, title: str, right: Content | None = None) -> None:
         self.show(Content.assemble(("Footnote", f"bold {ACCENT}"), "  ", line(title[:LONGEST_LINE], "bold")), right)
+
+
+class Banner(Static):
+    """A few lines under the title bar. It takes no room while it is empty."""
+
+    text = Content()
+
+    def show(self, text: Content) -> None:
+        if not text.is_same(self.text):
+            self.text, self.display = text, bool(text)
+            self.update(text)
 
 
 class KeyBar(Bar):
@@ -70,7 +83,7 @@ class KeyBar(Bar):
 
     def render(self) -> Content:
         shown: dict[str, ActiveBinding] = {}
-        for active in sorted(self.screen.active_bindings.values(), key=lambda one: one.binding.key not in LEADING):
+        for active in sorted(self.screen.active_bindings.values(), key=lambda one: one.binding.key not in FIRST_KEYS):
             if active.binding.show and active.enabled:
                 shown.setdefault(active.binding.id or active.binding.action, active)
         always = [self.key_label(shown.pop(name)) for name in ("app.commands", "app.help") if name in shown]

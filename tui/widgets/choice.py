@@ -8,12 +8,12 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
 
+from tui.formatting import ACCENT, MUTED, line
 from tui.widgets.bars import clickable
-from tui.words import ACCENT, MUTED, line
 
 
 class ChoiceField(Widget, can_focus=True):
-    """Left and right change the value."""
+    """Shows all the choices in a row. Left and right change the value."""
 
     ALLOW_SELECT = False
     BINDINGS = [Binding("left", "turn(-1)", show=False), Binding("right,space", "turn(1)", show=False)]
@@ -35,7 +35,7 @@ class ChoiceField(Widget, can_focus=True):
         return line(f"○ {choice or self.empty}", MUTED)
 
     def rows(self, width: int) -> list[Content]:
-        """No choice is parted from its sign."""
+        """Wraps the choices, and parts none from its sign."""
         rows: list[Content] = []
         for index, choice in enumerate(self.choices):
             label = clickable(self.label(choice), f"pick({index})")

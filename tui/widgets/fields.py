@@ -1,11 +1,11 @@
-"""Where the user types."""
+"""The fields that the user types in."""
 
 from textual import events
 from textual.actions import SkipAction
 from textual.widgets import Input, TextArea
 
 from tui.bindings import hidden
-from tui.outside import edit_text
+from tui.external import edit_text
 from tui.text import printable
 
 
@@ -15,7 +15,7 @@ class LineField(Input):
 
 
 class TextField(TextArea):
-    """A paste keeps its lines. Enter is left to the screen, which binds it with priority."""
+    """A field of several lines, which a paste keeps. Enter is left to the screen, which binds it with priority."""
 
     BINDINGS = [
         hidden("text.line", "ctrl+j,shift+enter", "new_line", "new line", "Start a new line"),

@@ -10,10 +10,9 @@ from textual.cache import LRUCache
 from textual.content import Content
 from textual.message import Message
 
-from tui.widgets.frames import KEPT_LINES
-from tui.widgets.lines import LineView, looks
+from tui.formatting import MUTED, line
+from tui.widgets.lines import CACHED_LINES, LineView, cache_key
 from tui.widgets.wrap import fit, wrap
-from tui.words import MUTED, line
 
 T = TypeVar("T")
 GAP = 2
@@ -24,15 +23,15 @@ class Column:
     title: str = ""
     width: int = 0  # 0: an equal share of what the others leave.
     right: bool = False
-    least_room: int = 0  # A narrower table goes without it.
+    min_table_width: int = 0  # A narrower table goes without it.
     order: Callable[[Any], Any] | None = None  # The sort key of an item.
 
 
 class Table(LineView, Generic[T]):
-    """A subclass names its `COLUMNS` and gives the `cells` of an item. The last cell given spans the rest."""
+    """Shows items as rows. A subclass names its `COLUMNS` and gives an item's `cells`; the last spans the rest."""
 
     COLUMNS: Sequence[Column] = (Column(),)
-    FOLLOWS = False  # Keep the cursor on the last row until the user moves it.
+    FOLLOWS_END = False  # Keep the cursor on the last row until the user moves it.
     BINDINGS = [
         Binding("up,k", "move(-1)", show=False),
         Binding("down,j", "move(1)", show=False),
@@ -58,7 +57,7 @@ class Table(LineView, Generic[T]):
         self.cursor = 0
         self.sorted_by: Column | None = None
         self.descending = False
-        self.rows_set: LRUCache[Hashable, Content] = LRUCache(KEPT_LINES)
+        self.row_cache: LRUCache[Hashable, Content] = LRUCache(CACHED_LINES)
         self.fitted: dict[str, int] = {}  # By title, the widths of columns that are sized to their contents.
         self.header = int(any(column.title for column in self.COLUMNS))
 
@@ -66,7 +65,7 @@ class Table(LineView, Generic[T]):
         raise NotImplementedError
 
     def key(self, item: T) -> Hashable:
-        """What keeps the cursor on an item while the rows change."""
+        """Identifies an item, so that the cursor stays on it while the rows change."""
         return id(item)
 
     @property
@@ -74,7 +73,7 @@ class Table(LineView, Generic[T]):
         return self.items[self.cursor] if self.items else None
 
     def fill(self, items: Sequence[T]) -> None:
-        follow = self.FOLLOWS and self.cursor >= len(self.items) - 1
+        follow = self.FOLLOWS_END and self.cursor >= len(self.items) - 1
         kept = self.key(self.items[self.cursor]) if self.items and (self.cursor or self.has_focus) else None
         order = self.sorted_by and self.sorted_by.order
         self.items = sorted(items, key=order, reverse=self.descending) if order else list(items)
@@ -94,7 +93,7 @@ class Table(LineView, Generic[T]):
     def go_to(self, row: int) -> None:
         self.cursor = max(0, min(row, len(self.items) - 1))
         if (rows := self.height - self.header) > 0:
-            self.jump(min(self.cursor, max(self.top, self.cursor - rows + 1)))
+            self.jump_to(min(self.cursor, max(self.top, self.cursor - rows + 1)))
         self.redraw()
         if self.items:
             self.post_message(self.Moved(self.current))
@@ -110,8 +109,8 @@ class Table(LineView, Generic[T]):
             self.post_message(self.Chosen(self.current))
 
     def resized(self) -> None:
-        self.rows_set.clear()
-        if self.FOLLOWS or self.cursor:
+        self.row_cache.clear()
+        if self.FOLLOWS_END or self.cursor:
             self.go_to(self.cursor)
 
     def on_click(self, event: events.Click) -> None:
@@ -129,16 +128,16 @@ class Table(LineView, Generic[T]):
                 self.action_choose()
 
     def widths(self) -> dict[int, int]:
-        columns = ((n, column) for n, column in enumerate(self.COLUMNS) if column.least_room <= self.width)
+        columns = ((n, column) for n, column in enumerate(self.COLUMNS) if column.min_table_width <= self.width)
         shown = {n: self.fitted.get(column.title, column.width) for n, column in columns}
         spare = self.width - 2 - sum(shown.values()) - GAP * (len(shown) - 1)
         share = max(1, spare // max(1, list(shown.values()).count(0)))
         return {number: width or share for number, width in shown.items()}
 
     def joined(self, cells: Sequence[Content]) -> Content:
-        key = (*map(looks, cells), *self.fitted.values())
-        if (row := self.rows_set.get(key)) is None:
-            row = self.rows_set[key] = self.in_columns(cells)
+        key = (*map(cache_key, cells), *self.fitted.values())
+        if (row := self.row_cache.get(key)) is None:
+            row = self.row_cache[key] = self.in_columns(cells)
         return row
 
     def in_columns(self, cells: Sequence[Content]) -> Content:
@@ -156,7 +155,7 @@ class Table(LineView, Generic[T]):
             return line(column.title + ("▼" if self.descending else "▲"), "bold $text-accent")
         return line(column.title, f"bold {MUTED}")
 
-    def line(self, y: int) -> Content:
+    def line_at(self, y: int) -> Content:
         if not self.items:
             lines = wrap(line(self.empty, MUTED), self.width, " ")
             return lines[y] if y < len(lines) else Content()

@@ -15,7 +15,7 @@ PIECE = re.compile(rf"[{OPENERS}]*(?:[{WIDE}][,.;:!?)]*|[^ {WIDE}]+)[{CLOSERS}]*
 
 @lru_cache(maxsize=4096)
 def line_spans(text: str, width: int) -> tuple[tuple[int, int], ...]:
-    """Where each line of a paragraph starts and ends, less the spaces at a break."""
+    """Finds where each line of a paragraph starts and ends, less the spaces at a break."""
     width = max(width, 2)
     if cell_len(text) <= width:
         return ((0, len(text)),)
@@ -41,7 +41,7 @@ def line_spans(text: str, width: int) -> tuple[tuple[int, int], ...]:
 
 
 def wrap(content: Content, width: int, first: Content | str = "", rest: Content | str | None = None) -> list[Content]:
-    """`first` opens the first line; the others hang under it, unless `rest` opens them."""
+    """Breaks text into lines. `first` opens the first one; the others hang under it, unless `rest` opens them."""
     indent = cell_len(str(first))
     lines = [
         paragraph[start:end]
@@ -55,7 +55,7 @@ def wrap(content: Content, width: int, first: Content | str = "", rest: Content 
 
 
 def fit(content: Content, width: int, *, right: bool = False) -> Content:
-    """Exactly `width` cells."""
+    """Cuts or pads a line to exactly `width` cells."""
     if content.cell_length > width:
         content = content.truncate(width, ellipsis=True) if width > 0 else Content()
     gap = " " * (width - content.cell_length)
@@ -63,5 +63,5 @@ def fit(content: Content, width: int, *, right: bool = False) -> Content:
 
 
 def spread(left: Content, right: Content, width: int) -> Content:
-    """`right` at the far end of the line, and as much of `left` as there is room for."""
+    """Puts `right` at the far end of a line, after as much of `left` as there is room for."""
     return Content.assemble(fit(left, max(0, width - right.cell_length - 2)), "  ", right)

@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from store.records.brief import Brief
-from tui.screens.brief import FIELDS, brief_texts, read_brief
-from tui.screens.form import FieldError
+from tui.dialogs.brief import FIELDS, brief_texts, read_brief
+from tui.dialogs.form import FieldError
 
 
 def typed(brief=Brief("Why?"), **texts):  # noqa: B008

@@ -31,8 +31,8 @@ async def test_a_run_is_deleted_from_the_list(db):
 async def test_a_run_that_comes_to_need_the_user_says_so_on_any_screen(db):
     run = store_run(db, status="running")
     async with using(db) as user:
-        await user.until(lambda: user.app.attention.open_runs)
+        await user.until(lambda: user.app.notifier.open_runs)
         update_run(db, run.id, status="waiting_on_user")
 
         await user.sees("A run needs you", "? needs you")
-        assert user.app.attention.title == "(?) Footnote needs you"
+        assert user.app.notifier.title == "(?) Footnote needs you"

@@ -6,7 +6,7 @@ from stored_runs import ENGLISH, JAPANESE, store_run
 from textual.content import Content
 
 from engine.reading.addresses import quote_link
-from tui.screens.dialogs import Choose
+from tui.dialogs.choices import Choose
 
 
 def highlighted(user):
@@ -66,12 +66,12 @@ async def test_a_long_page_is_read_on_beyond_the_part_first_laid_out(db):
         await user.sees("alder.example")
         page = user.app.screen.lens.page
         page.text += "\n\nMore." * 2_000 + "\n\nThe last line."
-        page.look_at_quote()
+        page.scroll_to_quote()
         await user.press("tab", "end")
         await user.sees("The last line.")
 
         await user.press("home")
         await user.sees("# Alder ferry handbook")
         laid_out_to = page.spans[-1][1]
-        page.jump(len(page.spans))
+        page.jump_to(len(page.spans))
         await user.until(lambda: page.spans[-1][1] > laid_out_to)

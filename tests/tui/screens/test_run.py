@@ -123,7 +123,7 @@ async def test_a_focused_panel_keeps_its_own_colours_through_a_change_of_theme(d
         await user.press("5", "1", "5")
         await user.until(edge_is_accented)
         await user.press("f8", "down", "enter")
-        await user.until(lambda: user.app.memory.theme == "footnote-light" and edge_is_accented())
+        await user.until(lambda: user.app.saved.theme == "footnote-light" and edge_is_accented())
         await user.press("1")
         await user.until(lambda: not edge_is_accented())
         await user.press("5")

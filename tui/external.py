@@ -1,4 +1,4 @@
-"""Handing text to the user's other programs."""
+"""Hands text to the user's other programs."""
 
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,7 @@ from textual.app import App, SuspendNotSupported
 
 
 def edit_text(app: App[Any], text: str) -> str | None:
-    """What the user saved in $VISUAL or $EDITOR; None if nothing."""
+    """Opens the text in $VISUAL or $EDITOR, and gives what the user saved, if anything."""
     return in_editor(app, text=text, extension=".md")
 
 

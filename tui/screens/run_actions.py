@@ -1,4 +1,4 @@
-"""What can be done to a run, from any screen that shows one.
+"""The commands that act on a run, from any screen that shows one.
 
 To add an action: a binding with an id, its `action_` method, and a line in `ORDERS` or `check_action`. The key bar,
 the palette and the help follow from the binding.
@@ -6,18 +6,21 @@ the palette and the help follow from the binding.
 
 from typing import TypeVar
 
-from engine.api.runs import allows, widens_scope
+from engine.api.runs import allows, delete, widens_scope
 from store.dossiers import load_dossier
 from store.records.dossier import Dossier
 from store.records.orders import Cancel, Continue, CorrectBrief, Order, Pause, Reframe, Resume, Steer, WriteNow
 from store.records.run import FINISHED, Run
+from store.runs import find_run
+from tui.base import BaseApp, BaseScreen
 from tui.bindings import hidden, shown
-from tui.screens.base import Page, task
-from tui.screens.deleting import delete_run
-from tui.screens.dialogs import Confirm
-from tui.screens.steering import brief_form, continue_form, model_form, reframe_form, steer_form
-from tui.starting import give_order
-from tui.watch import Watch
+from tui.dialogs.choices import Confirm
+from tui.dialogs.steering import brief_form, continue_form, model_form, reframe_form, steer_form
+from tui.formatting import rework_name
+from tui.launching import send_order
+from tui.threads import background
+from tui.watcher import RunWatcher
+from tui.widgets.bars import Banner, TitleBar
 
 T = TypeVar("T")
 ORDERS: dict[str, type[Order]] = {
@@ -26,7 +29,7 @@ ORDERS: dict[str, type[Order]] = {
     "pause": Pause,
     "resume": Resume,
     "change_model": Resume,
-    "carry_on": Continue,
+    "continue": Continue,
     "correct": CorrectBrief,
     "reframe": Reframe,
     "cancel": Cancel,
@@ -36,7 +39,7 @@ RUN_KEYS = [
     shown("run.write", "w", "write_now", "write now", "Stop researching and write the report"),
     shown("run.pause", "p", "pause", "pause", "Pause, keeping all the work"),
     shown("run.pause", "p", "resume", "resume", "Go on from where it stopped"),
-    shown("run.continue", "c", "carry_on", "continue", "Research a further question on top of this run"),
+    shown("run.continue", "c", "continue", "continue", "Research a further question on top of this run"),
     hidden("run.brief", "b", "correct('')", "correct the brief", "Change the scope or the rules"),
     hidden("run.language", "L", "correct('language')", "switch language", "Write in another language"),
     hidden("run.budget", "B", "correct('max_cost')", "raise the budget", "Change the caps on money, tokens and time"),
@@ -48,17 +51,33 @@ RUN_KEYS = [
 ]
 
 
-class PageOfRun(Page[T]):
-    """A subclass lists `RUN_KEYS` among its bindings, where it wants them in the key bar."""
+async def delete_run(app: BaseApp, run: Run) -> bool:
+    """Deletes a run if the user confirms it."""
+    text = f"{run.brief.question[:200]}\n\nIts evidence and the answers about it go for good. Saved report files stay."
+    if sure := await app.push_screen_wait(Confirm("Delete this run?", text)):
+        await app.in_thread(lambda db: delete(db, [find_run(db, run.id)]))
+    return bool(sure)
 
-    def __init__(self, watch: Watch) -> None:
+
+class RunActions(BaseScreen[T]):
+    """A screen that gives orders to a run. A subclass lists `RUN_KEYS` among its bindings."""
+
+    def __init__(self, watcher: RunWatcher) -> None:
         super().__init__()
-        self.seen = watch
-        self.run_id = watch.run.id
+        self.watcher = watcher
+        self.run_id = watcher.run.id
+        self.title_bar, self.banner = TitleBar(), Banner()
+        self.key_state: object = None
 
     @property
     def run(self) -> Run:
-        return self.seen.run
+        return self.watcher.run
+
+    def refresh_keys(self, *state: object) -> None:
+        """Works out again which keys apply, if the state that they depend on has changed."""
+        if state != self.key_state:
+            self.key_state = state
+            self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "resume" and self.run.status in FINISHED:
@@ -69,30 +88,28 @@ class PageOfRun(Page[T]):
         return await self.app.in_thread(lambda db: load_dossier(db, self.run))
 
     async def send(self, order: Order, receipt: str = "") -> None:
-        await self.app.in_thread(lambda db: give_order(db, self.run_id, order))
+        await self.app.in_thread(lambda db: send_order(db, self.run_id, order))
         if receipt:
             self.app.notify(receipt, timeout=4)
 
-    @task
+    @background
     async def action_pause(self) -> None:
         await self.send(Pause())
 
-    @task
-    async def action_resume(self) -> None:
-        await self.send(Resume())
-
-    @task
+    @background
     async def action_write_now(self) -> None:
         await self.send(WriteNow(), "The report will be written from what has been found.")
 
-    @task
+    @background
     async def action_cancel(self) -> None:
-        if await self.app.push_screen_wait(
-            Confirm("Cancel this run?", "It ends with no report. Its evidence is kept.")
-        ):
+        if self.run.rework:
+            question = Confirm(f"Give up the {rework_name(self.run.rework)}?", "The report stays as it is.")
+        else:
+            question = Confirm("Cancel this run?", "It ends with no report. Its evidence is kept.")
+        if await self.app.push_screen_wait(question):
             await self.send(Cancel())
 
-    @task
+    @background
     async def action_delete(self) -> None:
         if await delete_run(self.app, self.run):
             self.app.go_home()
@@ -100,7 +117,7 @@ class PageOfRun(Page[T]):
     def action_steer(self) -> None:
         self.app.push_screen(steer_form(lambda order: self.send(order, "Noted. It applies from the next step.")))
 
-    def action_carry_on(self) -> None:
+    def action_continue(self) -> None:
         self.app.push_screen(continue_form(self.send))
 
     def action_reframe(self) -> None:
@@ -112,9 +129,9 @@ class PageOfRun(Page[T]):
     def action_correct(self, field: str) -> None:
         async def confirmed(order: CorrectBrief) -> None:
             text = "The run will read more than you first asked for, and may cost more."
-            if not widens_scope(self.seen.brief, order.brief) or await self.app.push_screen_wait(
+            if not widens_scope(self.watcher.brief, order.brief) or await self.app.push_screen_wait(
                 Confirm("Widen the scope?", text)
             ):
                 await self.send(order, "The brief is corrected from the next step.")
 
-        self.app.push_screen(brief_form(self.seen.brief, field, confirmed))
+        self.app.push_screen(brief_form(self.watcher.brief, field, confirmed))

@@ -1,33 +1,34 @@
-"""What is done with a finished report: revise, ask, export, refresh, distrust, and compare its versions."""
+"""The commands that act on a finished report: revise, ask, export, refresh, distrust, and compare versions."""
 
 from collections import Counter
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from textual.content import Content
 
 from engine.settings.folders import expanded
-from store.database import Database
 from store.records.evidence import Source
+from store.records.options import Options
+from store.records.orders import Resume
 from store.records.report import Statement
 from store.records.rework import Revise
 from store.records.run import FINISHED
 from store.reports import load_report
 from tui.bindings import hidden, shown
-from tui.screens.base import task
-from tui.screens.dialogs import Choose, Confirm
-from tui.screens.form import Field, FieldError, Form, Values
-from tui.screens.of_run import PageOfRun
-from tui.screens.reader import Parts, Reader
-from tui.screens.working import wait_for
-from tui.words import BAD, GOOD, MUTED, count, line, lines, short_path
+from tui.dialogs.choices import Choose, Confirm
+from tui.dialogs.form import Field, FieldError, Form, Values
+from tui.dialogs.progress import ProgressDialog
+from tui.dialogs.text import Parts, TextDialog
+from tui.formatting import BAD, GOOD, MUTED, count, line, lines, short_path
+from tui.screens.run_actions import RunActions
+from tui.threads import AsyncWork, background
 
 T = TypeVar("T")
 R = TypeVar("R")
 WHOLE, CHOSEN = "the report", "this statement"
 MOST_LISTED = 5
-AFTER_KEYS = [
+REPORT_KEYS = [
     shown("report.revise", "R", "revise", "revise", "Change part of the report, researching it if need be"),
     shown("report.ask", "A", "ask", "ask", "Ask a question of this run's sources"),
     shown("report.export", "E", "export", "export", "Save as a web page, PDF, Word file, slides and more"),
@@ -36,21 +37,21 @@ AFTER_KEYS = [
 ]
 
 
-def coloured(difference: str) -> Content:
+def coloured_diff(difference: str) -> Content:
     styles = {"+": GOOD, "-": BAD}
     return Content("\n").join(lines(row, styles.get(row[:1], MUTED)) for row in difference.splitlines())
 
 
-class PageOfReport(PageOfRun[T]):
-    """A subclass lists `AFTER_KEYS` among its bindings."""
+class ReportActions(RunActions[T]):
+    """A screen that acts on a run's report. A subclass lists `REPORT_KEYS` among its bindings."""
 
     @property
     def statement(self) -> Statement | None:
-        """The one under the cursor, where there is one."""
+        """The statement under the cursor, where there is one."""
         return None
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        finished = self.run.status in FINISHED and self.seen.report is not None
+        finished = self.run.status in FINISHED and self.watcher.report is not None
         match action:
             case "revise" | "refresh_sources" | "distrust":
                 return finished and self.run.kind == "research"
@@ -59,68 +60,75 @@ class PageOfReport(PageOfRun[T]):
             case "export":
                 return finished
             case "versions":
-                return self.seen.version > 1
+                return self.watcher.version > 1
         return super().check_action(action, parameters)
 
     def action_ask(self) -> None:
-        from tui.screens.conversation import Conversation
+        from tui.screens.conversation import ConversationScreen
 
-        self.app.push_screen(Conversation(self.run))
+        self.app.push_screen(ConversationScreen(self.run))
 
-    @task
+    @background
     async def action_revise(self) -> None:
         statement = self.statement if self.statement and self.statement.verdict != "context" else None
 
-        async def accept(values: Values) -> tuple[str, tuple[Statement, ...]]:
+        async def accept(values: Values) -> Revise:
             statements = (statement,) if statement and values["part"] == CHOSEN else ()
             if not (values["text"] or statements):
                 raise FieldError("text", "Say what to change.")
-            return values["text"], statements
+            return Revise(values["text"], statements)
 
         hint = "Such as “update the pricing section” or “check [4]”. The rest stays as it is."
         fields = [Field("text", "Change", hint=hint, kind="text")]
         if statement:
             fields.append(Field("part", "About", WHOLE, statement.text, choices=(WHOLE, CHOSEN)))
         if request := await self.app.push_screen_wait(Form("Revise", fields, accept)):
-            await self.revise(*request)
+            await self.revise(request)
 
-    async def revise(self, instruction: str, statements: Sequence[Statement]) -> None:
+    @background
+    async def action_resume(self) -> None:
+        """Resumes the run, or its paused revision or refresh, whose result is then shown."""
+        if not (rework := self.run.rework):
+            await self.send(Resume())
+        elif isinstance(rework.request, Revise):
+            await self.revise(rework.request, rework.options)
+        else:
+            await self.reread_sources(rework.options)
+
+    async def revise(self, request: Revise, options: Options | None = None) -> None:
         from engine.api.reports import revise
 
-        request, told = Revise(instruction, tuple(statements)), len(self.seen.latest.log)
+        if revised := await self.run_rework("Revising", lambda db: revise(db, self.run, request, options=options)):
+            parts: Parts = {"Outcome": revised.outcome, "Difference": coloured_diff(revised.diff)}
+            self.app.push_screen(TextDialog("Revised", parts))
 
-        def doing() -> str:
-            return "".join(text for _, text in self.seen.latest.log[told:][-1:])
-
-        if revision := await self.rework("Revising", lambda db: revise(db, self.run, request), doing):
-            self.app.push_screen(
-                Reader("Revised", {"Outcome": revision.outcome, "Difference": coloured(revision.diff)})
-            )
-
-    async def rework(
-        self, title: str, work: Callable[[Database], Coroutine[Any, Any, R]], doing: Callable[[], str] = str
-    ) -> R | None:
-        """Waits for a revision or a refresh. Esc gives it up, but closing the app only pauses it."""
+    async def run_rework(self, title: str, work: AsyncWork[R]) -> R | None:
+        """Carries out a revision or a refresh. Esc gives it up, but closing the app only pauses it."""
         from engine.api.reports import call_off
 
-        try:
-            if (result := await wait_for(self.app, title, work, doing)) is None:
-                await self.app.in_thread(lambda db: call_off(db, self.run))
-            return result
-        finally:
-            self.seen.poll()
+        log, earlier = self.watcher.latest.log, len(self.watcher.latest.log)
+        with ProgressDialog(title, lambda: log[-1][1] if len(log) > earlier else "") as progress:
+            try:
+                if (result := await progress.run(work)) is None:
+                    await self.app.in_thread(lambda db: call_off(db, self.run))
+                return result
+            finally:
+                self.watcher.poll()  # Before the dialog closes, so that the next key meets the run as it is now.
 
     async def offer_revision(self, title: str, statements: Sequence[Statement]) -> None:
         listed = [f"• {line(one.text).truncate(120, ellipsis=True)}" for one in statements[:MOST_LISTED]]
         listed += [f"and {len(statements) - MOST_LISTED} more"] * (len(statements) > MOST_LISTED)
         if await self.app.push_screen_wait(Confirm(title, "\n".join([*listed, "", "Revise them now?"]))):
-            await self.revise("", statements)
+            await self.revise(Revise("", tuple(statements)))
 
-    @task
+    @background
     async def action_refresh_sources(self) -> None:
+        await self.reread_sources()
+
+    async def reread_sources(self, options: Options | None = None) -> None:
         from engine.api.reports import refresh
 
-        if not (found := await self.rework("Reading the sources again", lambda db: refresh(db, self.run))):
+        if not (found := await self.run_rework("Reading the sources again", lambda db: refresh(db, self.run, options))):
             return
         states = Counter(source.state for source in found.sources)
         tally = "Sources: " + ", ".join(f"{number} {state}" for state, number in states.items())
@@ -131,7 +139,7 @@ class PageOfReport(PageOfRun[T]):
             f"Line {one.line}, statement {n}: {one.verdict}": f"{one.text}\n{one.reason}"
             for n, one in enumerate(found.statements, 1)
         }
-        await self.app.push_screen_wait(Reader(tally, parts))
+        await self.app.push_screen_wait(TextDialog(tally, parts))
         if changed := [one for one in found.statements if one.verdict != "unreachable"]:
             await self.offer_revision(f"Changed quotes: {count(len(changed), 'statement')}", changed)
 
@@ -147,11 +155,11 @@ class PageOfReport(PageOfRun[T]):
         else:
             self.app.notify(f"[{number}] is distrusted. No statement depends on it.")
 
-    @task
+    @background
     async def action_versions(self) -> None:
         from engine.api.reports import difference
 
-        numbers = range(self.seen.version, 0, -1)
+        numbers = range(self.watcher.version, 0, -1)
         reports = await self.app.in_thread(
             lambda db: [one for n in numbers if (one := load_report(db, self.run_id, n))]
         )
@@ -160,12 +168,12 @@ class PageOfReport(PageOfRun[T]):
             report, earlier = reports[choice], reports[choice + 1 :]
             parts: Parts = {
                 "File": short_path(report.path),
-                "Difference": coloured(difference(earlier[0].markdown, report.markdown)) if earlier else "",
+                "Difference": coloured_diff(difference(earlier[0].markdown, report.markdown)) if earlier else "",
                 "Text": report.markdown,
             }
-            self.app.push_screen(Reader(f"Version {report.version}", parts))
+            self.app.push_screen(TextDialog(f"Version {report.version}", parts))
 
-    @task
+    @background
     async def action_export(self) -> None:
         from engine.api.exporting import FORMATS, export_run
 

@@ -6,8 +6,8 @@ from typing import Any, get_args, get_origin
 import msgspec
 
 from store.records.brief import Brief, Depth
-from tui.screens.form import Field, FieldError, Form, Values
-from tui.screens.paths import read_sources
+from tui.dialogs.form import Field, FieldError, Form, Values
+from tui.dialogs.paths import read_sources
 from tui.text import printable
 
 YES_NO = ("no", "yes")
@@ -108,7 +108,7 @@ def brief_texts(brief: Brief) -> Values:
     return {field.name: printable(as_text(field, getattr(brief, field.name))).strip() for field in FIELDS}
 
 
-def installed() -> dict[str, tuple[str, ...]]:
+def installed_choices() -> dict[str, tuple[str, ...]]:
     from engine.api.exporting import FORMATS
     from engine.api.playbooks import library
 
@@ -116,13 +116,13 @@ def installed() -> dict[str, tuple[str, ...]]:
 
 
 def brief_fields(brief: Brief) -> list[Field]:
-    """Nothing is awaited, or the keys meant for the form would reach the screen beneath it."""
-    texts, choices = brief_texts(brief), installed()
+    """Gives the fields with the brief's values. It awaits nothing, or keys would reach the screen beneath the form."""
+    texts, choices = brief_texts(brief), installed_choices()
     return [replace(one, value=texts[one.name], choices=choices.get(one.name, one.choices)) for one in FIELDS]
 
 
 def read_brief(brief: Brief, values: Values) -> Brief:
-    """A field that was left as it was keeps its value exactly."""
+    """Applies the form's values to the brief. A field that was left alone keeps its value exactly."""
     texts = brief_texts(brief)
     changed = (field for field in FIELDS if values[field.name] != texts[field.name])
     return msgspec.structs.replace(brief, **{field.name: from_text(field, values[field.name]) for field in changed})

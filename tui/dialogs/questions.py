@@ -1,24 +1,20 @@
-"""A run's questions to the user, one at a time."""
+"""The dialogs in which a run asks the user something."""
 
-from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import OptionList
 
 from store.records.orders import Answer
 from store.records.run import Waiting
-from tui.screens.base import Dialog
-from tui.widgets.bars import KeyBar
+from tui.dialogs.base import Dialog, WrappedText
+from tui.formatting import GOOD, MUTED, line, lines
 from tui.widgets.fields import TextField
-from tui.widgets.wrapped import Wrapped
-from tui.words import GOOD, MUTED, line, lines
 
 TITLES = {"interview": "Interview", "clarify": "Before the research starts"}
 
 
-class Questions(Dialog[Answer | None]):
-    """`answers` belongs to the caller, so that they outlast a look at the screen behind."""
+class QuestionsDialog(Dialog[Answer | None]):
+    """Asks one question at a time. `answers` belongs to the caller, so they outlast a look at the screen behind."""
 
     BINDINGS = [
         Binding("enter", "answer", "answer", priority=True),
@@ -28,16 +24,9 @@ class Questions(Dialog[Answer | None]):
     ]
 
     def __init__(self, waiting: Waiting, answers: list[str]) -> None:
-        super().__init__()
         self.waiting, self.answers = waiting, answers
-        self.field = TextField()
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as box:
-            box.border_title = TITLES[self.waiting.kind]
-            yield Wrapped(Content(), 14, "about")
-            yield self.field
-            yield KeyBar()
+        self.question, self.field = WrappedText(Content(), 14, "about"), TextField()
+        super().__init__(TITLES[waiting.kind], self.question, self.field)
 
     def on_mount(self) -> None:
         refused = 0 < len(self.waiting.questions) <= len(self.answers)
@@ -52,8 +41,8 @@ class Questions(Dialog[Answer | None]):
         text = lines(question.text, "bold $foreground")
         if question.recommended:
             text += Content.assemble(("\n\nRecommended: ", MUTED), line(question.recommended, GOOD))
-        self.query_one(Wrapped).show(text)
-        self.query_one(".dialog").border_subtitle = f"{len(self.answers) + 1} of {len(questions)}"
+        self.question.show(text)
+        self.box.border_subtitle = f"{len(self.answers) + 1} of {len(questions)}"
         self.field.placeholder = (
             "Enter accepts that, or type your own answer" if question.recommended else "Your answer"
         )
@@ -75,7 +64,7 @@ class Questions(Dialog[Answer | None]):
         self.dismiss(Answer((*self.answers, self.field.text.strip())))
 
 
-class PrivateQueries(Dialog[Answer | None]):
+class PrivateQueriesDialog(Dialog[Answer | None]):
     """Lets the user tick the queries that may leave the machine. None is ticked at first."""
 
     BINDINGS = [
@@ -86,24 +75,16 @@ class PrivateQueries(Dialog[Answer | None]):
     ]
 
     def __init__(self, waiting: Waiting) -> None:
-        super().__init__()
         self.questions = waiting.questions
         self.ticked: set[int] = set()
         self.rows = OptionList(*map(self.row, range(len(self.questions))), compact=True)
+        self.rows.highlighted = 0
+        about = "Only those that you tick leave this machine. The run goes on either way."
+        super().__init__("Searches with words from your own sources", self.rows, about=about)
 
     def row(self, index: int) -> Content:
         box = ("[x] ", GOOD) if index in self.ticked else ("[ ] ", MUTED)
         return Content.assemble(box, line(self.questions[index].text))
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as box:
-            box.border_title = "Searches with words from your own sources"
-            yield Wrapped(line("Only those that you tick leave this machine. The run goes on either way."), 3, "about")
-            yield self.rows
-            yield KeyBar()
-
-    def on_mount(self) -> None:
-        self.rows.highlighted = 0
 
     def show(self, ticked: set[int]) -> None:
         self.ticked = ticked

@@ -1,7 +1,6 @@
-"""Mending one statement of a report."""
+"""The dialogs that mend one statement of a report."""
 
 import asyncio
-from typing import TYPE_CHECKING
 
 from textual.content import Content
 
@@ -18,15 +17,13 @@ from engine.api.reports import (
 from store.records.dossier import Dossier
 from store.records.report import GREEN, Report, Statement
 from store.records.run import Run
-from tui.screens.dialogs import Choose
-from tui.screens.form import Field, FieldError, Form, Values
-from tui.screens.working import wait_for
-from tui.threads import in_own_loop
+from tui.base import BaseApp
+from tui.dialogs.choices import Choose
+from tui.dialogs.form import Field, FieldError, Form, Values
+from tui.dialogs.progress import ProgressDialog
+from tui.formatting import ACCENT, MUTED, line
+from tui.threads import in_cancellable_thread
 from tui.widgets.wrap import wrap
-from tui.words import ACCENT, MUTED, line
-
-if TYPE_CHECKING:
-    from tui.app import Footnote
 
 CHOICE_WIDTH = 70
 WAYS = {
@@ -38,21 +35,22 @@ WAYS = {
 }
 
 
-async def mend_statement(app: "Footnote", run: Run, dossier: Dossier, statement: Statement) -> Report | None:
-    """Asks how, and gives the new version; None if the user thought better of it."""
+async def mend_statement(app: BaseApp, run: Run, dossier: Dossier, statement: Statement) -> Report | None:
+    """Asks how to mend the statement, and gives the new version, or None if the user cancelled."""
 
-    async def apply(change: Mending) -> Report:
-        return await in_own_loop(app.db_path, lambda db: mend(db, run, statement, change))
+    async def apply(change: Mending) -> Report | None:
+        return await in_cancellable_thread(app.db_path, lambda db: mend(db, run, statement, change))
 
-    async def apply_in_view(title: str, change: Mending) -> Report | None:
-        return await wait_for(app, title, lambda db: mend(db, run, statement, change))
+    async def apply_with_progress(title: str, change: Mending) -> Report | None:
+        with ProgressDialog(title) as progress:
+            return await progress.run(lambda db: mend(db, run, statement, change))
 
-    async def reword(values: Values) -> Report:
+    async def reword(values: Values) -> Report | None:
         if not values["text"]:
             raise FieldError("text", "Write the statement, or press Esc and strike it.")
         return await apply(Reword(values["text"]))
 
-    async def keep(values: Values) -> Report:
+    async def keep(values: Values) -> Report | None:
         return await apply(KeepUnchecked(values["note"]))
 
     offered = list(WAYS.items())[: -1 if statement.verdict in GREEN else None]
@@ -63,7 +61,7 @@ async def mend_statement(app: "Footnote", run: Run, dossier: Dossier, statement:
             quotes = " ".join(f"“{quote.text}”" for quote in statement.quotes)
             return await app.push_screen_wait(Form("Edit the statement", [field], reword, about=quotes))
         case 1:
-            return await apply_in_view("Striking it", Strike())
+            return await apply_with_progress("Striking it", Strike())
         case 2:
             found = await asyncio.to_thread(other_passages, dossier, statement)
             passages = list({(quote.source, quote.text): quote for quote in found}.values())
@@ -74,9 +72,9 @@ async def mend_statement(app: "Footnote", run: Run, dossier: Dossier, statement:
             if not passages:
                 app.notify("No other passage in this run's sources comes close.")
             elif (choice := await app.push_screen_wait(Choose("Pick a passage", choices, statement.text))) is not None:
-                return await apply_in_view("Checking it", UsePassage(passages[choice]))
+                return await apply_with_progress("Checking it", UsePassage(passages[choice]))
         case 3:
-            return await apply_in_view("Asking the judge", JudgeAgain())
+            return await apply_with_progress("Asking the judge", JudgeAgain())
         case 4:
             field = Field("note", "", hint="Why it stays, for whoever reads the report.", kind="text")
             return await app.push_screen_wait(Form("Keep it as [UNCHECKED]", [field], keep, about=statement.text))

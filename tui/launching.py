@@ -1,4 +1,4 @@
-"""Setting runs going from the app. All of this is slow, so it is called on a thread."""
+"""Starts runs and sends them orders. All of this is slow, so the app calls it on a thread."""
 
 from pathlib import Path
 
@@ -34,7 +34,7 @@ def start_audit(db: Database, path: Path) -> Run:
     return launched(db, auditing.start_audit(db, path, replace(load_options(), folder=str(Path.cwd()))))
 
 
-def give_order(db: Database, run_id: str, order: Order) -> None:
+def send_order(db: Database, run_id: str, order: Order) -> None:
     from engine.api.runs import send
 
     launched(db, send(db, run_id, order, attended="app"))

@@ -13,13 +13,13 @@ from textual.suggester import Suggester
 from textual.widget import Widget
 from textual.widgets import Label, Static
 
-from tui.screens.base import EXPECTED, Dialog, task
+from tui.dialogs.base import Dialog
+from tui.formatting import BAD, MUTED, line
 from tui.text import printable
+from tui.threads import EXPECTED_ERRORS, background
 from tui.widgets.bars import KeyBar
 from tui.widgets.choice import ChoiceField
 from tui.widgets.fields import LineField, TextField
-from tui.widgets.wrapped import Wrapped
-from tui.words import BAD, MUTED, line
 
 T = TypeVar("T")
 Values = dict[str, str]
@@ -36,7 +36,7 @@ class Field:
     empty: str = ""  # What no value means.
     suggester: Suggester | None = None
 
-    def widget(self) -> Widget:
+    def widget(self) -> ChoiceField | TextField | LineField:
         if self.choices:
             return ChoiceField(self.choices, self.value, self.empty, id=self.name)
         if self.kind == "text":
@@ -58,12 +58,13 @@ class FieldError(Exception):
         self.name = name
 
 
-class Fields(VerticalScroll, can_focus=False, inherit_bindings=False):
+class FieldList(VerticalScroll, can_focus=False, inherit_bindings=False):
     BINDINGS = [Binding("up", "app.focus_previous", show=False), Binding("down", "app.focus_next", show=False)]
 
     def __init__(self, fields: Sequence[Field]) -> None:
         super().__init__()
         self.fields = {field.name: field for field in fields}
+        self.inputs = {field.name: field.widget() for field in fields}
 
     def compose(self) -> ComposeResult:
         width = max(len(field.label) for field in self.fields.values())
@@ -71,18 +72,18 @@ class Fields(VerticalScroll, can_focus=False, inherit_bindings=False):
             with Horizontal(classes="field"):
                 if width:
                     yield Label(Content(field.label.ljust(width + 2)))
-                yield field.widget()
+                yield self.inputs[field.name]
 
     @property
     def values(self) -> Values:
-        return {name: self.query_one(f"#{name}").value.strip() for name in self.fields}  # type: ignore[attr-defined]
+        return {name: widget.value.strip() for name, widget in self.inputs.items()}
 
     def hint(self, widget: Widget) -> Content:
         return line(self.fields[widget.id].hint, MUTED) if widget.id in self.fields else Content()
 
 
 class Form(Dialog[T | None]):
-    """`accept` turns the values into the result, or raises an error, which is shown."""
+    """Asks for the fields. `accept` turns their values into the result, or raises an error, which is shown."""
 
     BINDINGS = [
         Binding("enter", "submit", "accept", priority=True),
@@ -94,29 +95,18 @@ class Form(Dialog[T | None]):
         self,
         title: str,
         fields: Sequence[Field],
-        accept: Callable[[Values], Awaitable[T]],
+        accept: Callable[[Values], Awaitable[T | None]],
         *,
         about: str = "",
         focus: str = "",
     ) -> None:
-        super().__init__()
-        self.heading, self.about, self.accept = title, about, accept
-        self.fields = Fields(fields)
+        self.fields, self.hint = FieldList(fields), Static(id="hint")
+        super().__init__(title, self.fields, about=about, foot=Vertical(self.hint, KeyBar(), classes="foot"))
+        self.accept, self.accepting = accept, False
         self.first = focus or fields[0].name
-        self.accepting = False
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as box:
-            box.border_title = line(self.heading)
-            if self.about:
-                yield Wrapped(line(self.about), 8, "about")
-            yield self.fields
-            with Vertical(classes="foot"):
-                yield Static(id="hint")
-                yield KeyBar()
 
     def on_mount(self) -> None:
-        self.query_one(f"#{self.first}").focus()
+        self.set_focus(self.fields.inputs[self.first])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "next_field":
@@ -127,20 +117,17 @@ class Form(Dialog[T | None]):
         self.focus_next()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        self.tell(self.fields.hint(event.widget))
+        self.hint.update(self.fields.hint(event.widget))
 
-    def tell(self, text: Content) -> None:
-        self.query_one("#hint", Static).update(text)
-
-    @task
+    @background
     async def action_submit(self) -> None:
         self.accepting = True
-        self.tell(line("Working…", MUTED))
+        self.hint.update(line("Working…", MUTED))
         try:
             self.dismiss(await self.accept(self.fields.values))
-        except (FieldError, *EXPECTED) as error:
+        except (FieldError, *EXPECTED_ERRORS) as error:
             if isinstance(error, FieldError):
-                self.set_focus(self.query_one(f"#{error.name}"))
-            self.call_after_refresh(self.tell, line(f"✗ {error}", BAD))
+                self.set_focus(self.fields.inputs[error.name])
+            self.call_after_refresh(self.hint.update, line(f"✗ {error}", BAD))
         finally:
             self.accepting = False

@@ -1,25 +1,22 @@
-"""Text to read, under headings."""
+"""A dialog of text to read, under headings."""
 
 from collections.abc import Mapping
 
-from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical
 from textual.content import Content
 
-from tui.outside import copy, edit_text
-from tui.screens.base import Dialog
+from tui.dialogs.base import Dialog
+from tui.external import copy, edit_text
+from tui.formatting import ACCENT, MUTED, line, lines
 from tui.text import printable
-from tui.widgets.bars import KeyBar
-from tui.widgets.lines import Prose
+from tui.widgets.lines import TextView
 from tui.widgets.wrap import spread, wrap
-from tui.words import ACCENT, MUTED, line, lines
 
 Keys = list[tuple[str, str, str]]  # Each key, what it does, and its command's id.
 Parts = Mapping[str, str | Content | Keys]  # By heading.
 
 
-class PartsView(Prose):
+class PartsView(TextView):
     BINDINGS = [Binding("j", "scroll_down", show=False), Binding("k", "scroll_up", show=False)]
 
     def __init__(self, parts: Parts) -> None:
@@ -41,7 +38,7 @@ class PartsView(Prose):
         return rows[1:]
 
 
-class Reader(Dialog[None]):
+class TextDialog(Dialog[None]):
     BINDINGS = [
         Binding("escape,q,f1,question_mark", "dismiss", "close"),
         Binding("y", "copy", "copy"),
@@ -49,15 +46,8 @@ class Reader(Dialog[None]):
     ]
 
     def __init__(self, title: str, parts: Parts) -> None:
-        super().__init__()
-        self.heading = title
         self.parts = {heading: body for heading, body in parts.items() if body}
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as box:
-            box.border_title = line(self.heading)
-            yield PartsView(self.parts)
-            yield KeyBar()
+        super().__init__(title, PartsView(self.parts))
 
     @property
     def text(self) -> str:

@@ -6,9 +6,9 @@ from engine.settings.options import load_options
 from store.records.brief import Brief
 from store.records.orders import Continue, CorrectBrief, Reframe, Resume, Steer
 from store.records.run import Run
-from tui.screens.brief import brief_fields, read_brief
-from tui.screens.form import Field, FieldError, Form, Values
-from tui.screens.paths import read_sources, source_field
+from tui.dialogs.brief import brief_fields, read_brief
+from tui.dialogs.form import Field, FieldError, Form, Values
+from tui.dialogs.paths import read_sources, source_field
 
 Sent = Awaitable[None]
 
@@ -49,7 +49,8 @@ def model_form(run: Run, send: Callable[[Resume], Sent]) -> Form[None]:
 
     field = Field("model", "Model", hint="none, anthropic:ID, openai:ID or ollama:ID.", empty="the one in the settings")
     now = "no model" if run.options.model == "none" else run.options.model
-    effect = "The report is written anew from the same evidence." if run.report else "It goes on where it stopped."
+    anew = run.report and not run.rework
+    effect = "The report is written anew from the same evidence." if anew else "It goes on where it stopped."
     return Form("Change the model", [field], accept, about=f"This run uses {now}. {effect}")
 
 

@@ -1,13 +1,13 @@
-"""What Footnote found on this machine, and what it will do without the rest."""
+"""Lists what Footnote found on this machine, and what it will do without the rest."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from tui.widgets.lines import Prose
+from tui.formatting import BAD, GOOD, WARN, line
+from tui.widgets.lines import TextView
 from tui.widgets.wrap import wrap
-from tui.words import BAD, GOOD, WARN, line
 
 if TYPE_CHECKING:
     from engine.api.doctor import Diagnosis
@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 SIGNS = {"ok": ("✓", GOOD), "warn": ("!", WARN), "fail": ("✗", BAD)}
 
 
-class Findings(Prose):
+class DiagnosisList(TextView):
+    BORDER_TITLE = "On this machine"
     found: Sequence["Diagnosis"] = ()
     remark = Content("Looking…")
 

@@ -1,39 +1,57 @@
-"""Where a run stands: the figures in the title bar, and the line that says what to do about it."""
+"""Describes a run's state: the figures in the title bar, and the banner that says what to do about it."""
 
 from textual.content import Content
 
 from store.records.orders import Cancel, Pause, WriteNow
+from store.records.rework import Revise
+from store.records.run import Run
+from tui.formatting import (
+    ACCENT,
+    BAD,
+    GOOD,
+    LONGEST_LINE,
+    MUTED,
+    WARN,
+    clock,
+    count,
+    line,
+    money,
+    rework_name,
+    short_path,
+    status_word,
+)
 from tui.summary import STOPS
-from tui.watch import Watch
-from tui.words import ACCENT, BAD, GOOD, MUTED, WARN, clock, count, line, money, short_path, status_word
+from tui.watcher import RunWatcher
 
-UNDER_WAY = {Pause: "Pausing…", Cancel: "Cancelling…", WriteNow: "Ending the research, to write the report…"}
+PENDING_ORDERS = {Pause: "Pausing…", Cancel: "Cancelling…", WriteNow: "Ending the research, to write the report…"}
 
 
-def vitals(watch: Watch, width: int) -> Content:
-    run, stats, plan = watch.run, watch.stats, watch.latest.plan
-    facts = [watch.latest.activity if run.status == "running" else "", clock(run.seconds)]
+def status_line(watcher: RunWatcher, width: int) -> Content:
+    run, stats, plan = watcher.run, watcher.stats, watcher.latest.plan
+    facts = [watcher.latest.activity if run.status == "running" else "", clock(run.seconds)]
     if stats.cost:
         cap = run.brief.max_cost or (plan and plan.budget.cost)
         facts.append(money(stats.cost) + (f" of {money(cap)}" if cap and width >= 110 else ""))
     return Content("  ").join([status_word(run.status), *(line(fact, MUTED) for fact in facts if fact)])
 
 
-def banner(watch: Watch) -> Content:
-    run = watch.run
-    if watch.replay is not None:
-        moment = f"after round {watch.replay} of {len(watch.latest.ended_rounds)}" if watch.replay else "the plan"
+def banner_text(watcher: RunWatcher) -> Content:
+    run = watcher.run
+    if watcher.replay is not None:
+        moment = f"after round {watcher.replay} of {len(watcher.latest.ended_rounds)}" if watcher.replay else "the plan"
         return advice(f"Replay: {moment}.", ACCENT, "[ and ] step; Esc returns to the present.")
     stopped = f"Stopped: {STOPS[run.stop_reason]}." if run.stop_reason else ""
-    for order in watch.orders:
-        if run.status == "running" and (doing := UNDER_WAY.get(type(order))):
+    for order in watcher.orders:
+        if run.status == "running" and (doing := PENDING_ORDERS.get(type(order))):
             return advice(doing, ACCENT)
+    if run.rework:
+        return rework_advice(run)
     match run.status:
         case "queued":
             most = count(run.options.limits.parallel_runs, "run")
             return advice("Queued.", MUTED, f"It starts as soon as there is room: at most {most} at once.")
-        case "running" if watch.orders:
-            return advice(f"{count(len(watch.orders), 'change')} will apply when this step ends.", ACCENT)
+        case "running" if watcher.orders:
+            return advice(f"{count(len(watcher.orders), 'change')} will apply when this step ends.", ACCENT)
         case "waiting_on_user" if run.waiting and run.waiting.kind == "plan":
             return advice("The plan waits for you.", WARN, "Press a to edit or accept it.")
         case "waiting_on_user":
@@ -49,6 +67,17 @@ def banner(watch: Watch) -> Content:
         case "done" if run.report:
             return advice(f"Saved as {short_path(run.report)}", GOOD, stopped)
     return Content()
+
+
+def rework_advice(run: Run) -> Content:
+    """Says that the report is being revised or refreshed, or that this is paused. Otherwise it is empty."""
+    if not run.rework:
+        return Content()
+    name, request = rework_name(run.rework), run.rework.request
+    asked = f"“{request.instruction[:LONGEST_LINE]}”" if isinstance(request, Revise) and request.instruction else ""
+    if run.status == "paused":
+        return advice(f"A {name} is paused.", WARN, f"Press p to resume it, or X to give it up. {asked} {run.message}")
+    return advice(f"A {name} is under way.", ACCENT, f"Press p to pause it, or X to give it up. {asked}")
 
 
 def advice(news: str, style: str, what_next: str = "") -> Content:

@@ -1,4 +1,4 @@
-"""Asking for a file, a folder or a URL."""
+"""The forms that ask for a file, a folder or a URL."""
 
 import os
 from collections.abc import Awaitable, Callable
@@ -8,7 +8,7 @@ from textual.suggester import Suggester
 
 from engine.settings.folders import expanded
 from store.records.run import Run
-from tui.screens.form import Field, FieldError, Form, Values
+from tui.dialogs.form import Field, FieldError, Form, Values
 
 
 class PathSuggester(Suggester):

@@ -1,16 +1,12 @@
 """Tells the user when a run ends or needs them, wherever they are looking."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
-
-from textual.signal import Signal
 
 from store.errors import NoSuchRun
 from store.records.run import ACTIVE, Run, Status
 from store.runs import find_run, runs_with_status
-
-if TYPE_CHECKING:
-    from tui.app import Footnote
+from tui.base import BaseApp
 
 NEWS: dict[Status, str] = {
     "waiting_on_user": "A run needs you",
@@ -21,14 +17,13 @@ NEWS: dict[Status, str] = {
 }
 
 
-class Attention:
-    def __init__(self, app: "Footnote") -> None:
-        self.app = app
+class RunNotifier:
+    def __init__(self, app: BaseApp, tell_terminal: Callable[[int, str], None]) -> None:
+        self.app, self.tell_terminal = app, tell_terminal
         self.open_runs: dict[str, Status] = {}
         self.title = ""
-        self.looked: Signal[None] = Signal(app, "looked")
 
-    def look(self) -> None:
+    def check(self) -> None:
         db = self.app.db
         now = {run.id: run.status for status in (*ACTIVE, "waiting_on_user") for run in runs_with_status(db, status)}
         before, self.open_runs = self.open_runs, now
@@ -39,8 +34,7 @@ class Attention:
         title = "(?) Footnote needs you" if "waiting_on_user" in now.values() else "Footnote"
         if title != self.title:
             self.title = title
-            self.app.tell_terminal(2, title)
-        self.looked.publish(None)
+            self.tell_terminal(2, title)
 
     def announce(self, run: Run) -> None:
         if not (news := NEWS.get(run.status)):
@@ -53,4 +47,4 @@ class Attention:
             self.app.notify(question, title=news, severity=severity, timeout=10)  # type: ignore[arg-type]
         if not self.app.app_focus:
             self.app.bell()
-            self.app.tell_terminal(9, f"{news}: {question}")
+            self.tell_terminal(9, f"{news}: {question}")

@@ -1,15 +1,15 @@
-"""Beside the plan editor: the most that the plan can cost, and what it rests on."""
+"""Shows the most that a plan can cost and what it rests on, beside the plan editor."""
 
 from textual.content import Content
 
 from store.records.brief import Brief
 from store.records.plan import Budget, Plan, Section
-from tui.widgets.lines import Prose
+from tui.formatting import ACCENT, MUTED, dotted, line, money
+from tui.widgets.lines import TextView
 from tui.widgets.wrap import wrap
-from tui.words import ACCENT, MUTED, dotted, line, money
 
 
-class Outlook(Prose):
+class PlanEstimate(TextView):
     def __init__(self, brief: Brief) -> None:
         super().__init__()
         self.border_title = "Worst case"

@@ -1,4 +1,4 @@
-"""One run, as last read from the database."""
+"""Follows one run by reading the database."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ from store.runs import find_run
 from tui.progress import Progress, fold, replay_stops
 
 
-class Watch:
+class RunWatcher:
     def __init__(self, db: Database, run: Run) -> None:
         self.db = db
         self.run = run
@@ -29,12 +29,12 @@ class Watch:
         self.orders: list[Order] = []  # Given, and not yet taken up.
         self.latest = Progress()
         self.replay: int | None = None  # Which of `replay_stops` is shown, if not the present.
-        self.shown = self.latest
+        self.displayed = self.latest
         self.report: Report | None = None  # The newest version.
         self.poll()
 
     def poll(self) -> bool:
-        """Whether there is anything new. The run is read first, so that a finished one has all its events."""
+        """Reads what is new, and says whether there was any. The run comes first, so a finished one has all events."""
         before = (self.run, self.stats, self.last_event, self.version, self.orders)
         self.run = find_run(self.db, self.run.id)
         self.stats = run_stats(self.db, self.run)
@@ -49,7 +49,7 @@ class Watch:
 
     @property
     def brief(self) -> Brief:
-        """As it will be once the open orders apply, so that a correction does not undo them."""
+        """The brief as it will be once the open orders apply, so that a correction does not undo them."""
         brief = self.run.brief
         for order in self.orders:
             if isinstance(order, CorrectBrief):
@@ -72,11 +72,11 @@ class Watch:
         """The gates and the count of each verdict. A finished report may have been mended since its events."""
         if self.report and self.replay is None and self.run.status in FINISHED:
             return self.report.check.gates, Counter(statement.verdict for statement in self.report.check.statements)
-        return (self.shown.gates.gates, self.shown.gates.verdicts) if self.shown.gates else None
+        return (self.displayed.gates.gates, self.displayed.gates.verdicts) if self.displayed.gates else None
 
     def step(self, by: int) -> None:
-        """Through the past. One step beyond the last round is the present."""
+        """Moves the replay by rounds. One step beyond the last round is the present."""
         stops = replay_stops(self.history)
         place = max(0, (len(stops) if self.replay is None else self.replay) + by)
         self.replay = place if place < len(stops) else None
-        self.shown = self.latest if self.replay is None else fold(self.history[: stops[place]])
+        self.displayed = self.latest if self.replay is None else fold(self.history[: stops[place]])

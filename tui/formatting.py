@@ -7,6 +7,7 @@ from pathlib import Path
 from textual.content import Content
 
 from store.records.report import GateStatus, Statement, Verdict
+from store.records.rework import Revise, Rework
 from store.records.run import Status
 from tui.text import printable
 
@@ -38,7 +39,7 @@ BLOCKS = "▁▂▃▄▅▆▇█"
 
 
 def line(text: object, style: str = "") -> Content:
-    """Anyone's text on one line, with no markup and no escape codes."""
+    """Puts anyone's text on one line, with no markup and no escape codes."""
     return one_line(str(text), style)
 
 
@@ -57,6 +58,10 @@ def dotted(*parts: object) -> str:
 
 def status_word(status: Status) -> Content:
     return line(*STATUSES[status])
+
+
+def rework_name(rework: Rework) -> str:
+    return "revision" if isinstance(rework.request, Revise) else "refresh"
 
 
 def verdict_word(statement: Statement) -> Content:
