@@ -10,11 +10,9 @@ from msgspec.structs import replace
 
 from engine.reading import layout
 from engine.reading.addresses import file_name
-from engine.reading.decoding import (
-    RawDocument,
-    is_html,
-)
+from engine.reading.decoding import OFFICE_SIGNATURES, RawDocument, is_html
 from engine.reading.errors import Unreadable, over_limit
+from engine.reading.formats.openings import FEED, SUBTITLES, is_latex, is_mail, is_notebook
 from engine.reading.stopping import ReadingStopped
 from engine.reading.walls import refuse_wall
 from store.records.evidence import Page
@@ -23,7 +21,12 @@ from store.records.options import Limits
 # By the module that has its `read(raw) -> Page`, how a format is known. The first that fits is taken.
 FORMATS: dict[str, Callable[[RawDocument], object]] = {
     "formats.pdf": lambda raw: re.search(rb"(?:\A|\n)\W*%PDF-\d", raw.data[:1024]),
-    "formats.office": lambda raw: raw.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")),
+    "office.kinds": lambda raw: raw.data.startswith(OFFICE_SIGNATURES),
+    "formats.mail": is_mail,
+    "formats.feed": lambda raw: FEED.match(raw.text[:5_000]),
+    "formats.subtitles": lambda raw: SUBTITLES.match(raw.text[:500]),
+    "formats.notebook": is_notebook,
+    "formats.latex": is_latex,
     "html.page": lambda raw: is_html(raw.text[:5_000], raw.url, raw.media_type),
     "formats.text": lambda raw: True,
 }

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-EQUATION, PICTURE, OBJECT = "[equation]", "[picture]", "[embedded object]"
+FORMULA, PICTURE, OBJECT = "[formula]", "[picture]", "[object]"
 ONE_TERM = re.compile(r"[-−+]?(?:\d+(?:[.,]\d+)*|[^\W\d_]+|\W)|\([^()]*\)")
 UNSEEN_OPERATORS = re.compile("[\u2061-\u2064]")
 NOT_DRAWN = ("annotation", "annotation-xml", "mphantom", "none", "mprescripts")
@@ -80,4 +80,4 @@ def drawn(node: Any) -> str:
         case "math" | "semantics" | "mrow" | "mstyle" | "mpadded" | "mtd" | "menclose" | "maction" | "merror", _:
             return str(node.text or "").strip() + "".join(parts)
     # Markup that names an operation, as <plus/> does, has no text to give.
-    return EQUATION
+    return FORMULA

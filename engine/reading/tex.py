@@ -21,7 +21,8 @@ def from_tex(source: str) -> str:
 
 
 def tex_text(source: str) -> str:
-    return TexScanner(source).until("", math=False)
+    # A citation that is left out leaves its space before the full stop.
+    return re.sub(r"(?<! ) +(?=[.,;](?:\s|$))", "", TexScanner(source).until("", math=False))
 
 
 @lru_cache(maxsize=1)
@@ -71,7 +72,7 @@ class TexScanner:
             return re.sub("[&~]", " ", token) if math else re.sub("---?|``|''|~", lambda each: TYPED[each[0]], token)
         if self.depth > DEEPEST:
             self.at = len(self.source)
-            return formulas.EQUATION
+            return formulas.FORMULA
         self.depth += 1
         if token == "{":
             text = self.until("}", math=math)

@@ -45,10 +45,14 @@ def read_text(text: str, url: str) -> Page:
     marked = url.lower().endswith((".md", ".markdown")) or FRONT_MATTER.match(text)
     if not marked and (blocks := csv_blocks(text, url)):
         return Page(url, "", layout.join(blocks))
-    affordable = len(text) < LONGEST_MARKDOWN and sum(map(text.count, "[*<")) < MOST_MARKS
-    if affordable and (marked or MARKDOWN.search(text[:100_000])):
-        return read_markdown(text, url)
+    if marked or MARKDOWN.search(text[:100_000]):
+        return read_marked_text(text, url)
     return Page(url, "", layout.join(prose_blocks(text)))
+
+
+def read_marked_text(text: str, url: str) -> Page:
+    affordable = len(text) < LONGEST_MARKDOWN and sum(map(text.count, "[*<")) < MOST_MARKS
+    return read_markdown(text, url) if affordable else Page(url, "", layout.join(prose_blocks(text)))
 
 
 @cache

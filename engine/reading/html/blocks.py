@@ -91,6 +91,10 @@ def code_text(element: HtmlElement) -> str:
     return "".join(pieces)
 
 
+def is_note_call(link: HtmlElement) -> bool:
+    return "noteref" in f"{link.get('role')} {link.get('epub:type')}"
+
+
 def stands_apart(element: HtmlElement) -> bool:
     """Style sheets part neighbours that the markup runs together: a rating of 4.9 and its 358 reviews."""
     previous = element.getprevious()
@@ -175,7 +179,7 @@ class Walk:
             self.write(" ")
         elif tag == "a" and (target := element.get("href")) is not None:
             text = text_of(element)
-            if ("#" in target and LINK_MARK.fullmatch(text)) or element.get("role") == "doc-noteref":
+            if ("#" in target and LINK_MARK.fullmatch(text)) or is_note_call(element):
                 return False
             if "#" in target and len(text) < 4 and find(element, "./sup"):
                 return False

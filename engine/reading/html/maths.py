@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-from engine.reading.formulas import EQUATION, from_mathml
+from engine.reading.formulas import FORMULA, from_mathml
 from engine.reading.html.tree import find, spell, text_of
 from engine.reading.tex import from_tex
 
@@ -28,14 +28,12 @@ def spell_formulas(root: HtmlElement) -> None:
     for math in find(root, "//math|//*[name()='mml:math' or name()='m:math']"):
         source = math.get("alttext") or "".join(map(text_of, find(math, ".//annotation")[:1]))
         text = from_mathml(math)
-        spell(
-            (find(math, TYPESET) or [math])[0], from_tex(source) if source and EQUATION in (text or EQUATION) else text
-        )
+        spell((find(math, TYPESET) or [math])[0], from_tex(source) if source and FORMULA in (text or FORMULA) else text)
     for drawing in list(root.iter("mjx-container")):
-        spell(drawing, EQUATION)
+        spell(drawing, FORMULA)
     for image in list(root.iter("img")):
         if FORMULA_PICTURE.search(image.get("class", "")):
-            spell(image, from_tex(image.get("alt", "")) or EQUATION)
+            spell(image, from_tex(image.get("alt", "")) or FORMULA)
     if any(TYPESETTER.search(script.get("src") or (script.text or "")[:300]) for script in scripts):
         spell_sources(root)
 

@@ -1,5 +1,6 @@
 """An HTML document as a stored page."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain
 from urllib.parse import urljoin
@@ -34,12 +35,19 @@ BYTES_PER_TAG = 40  # A tag costs far more time and memory than its own few byte
 
 
 def read(raw: RawDocument) -> Page:
-    most = raw.limits.page_bytes
-    if len(raw.data) > most:
-        raise over_limit("too large", "page_bytes", most)
-    if raw.text.count("<") * BYTES_PER_TAG > max(most, Limits().page_bytes):
-        raise over_limit("too many tags", "page_bytes", most)
+    if len(raw.data) > raw.limits.page_bytes:
+        raise over_limit("too large", "page_bytes", raw.limits.page_bytes)
+    check_markup([raw.text], raw.limits)
     return read_html(raw.text, raw.url)
+
+
+def check_markup(parts: Sequence[str], limits: Limits) -> None:
+    """Refuses HTML, in one part or several, that is more than a page may hold."""
+    most = limits.page_bytes
+    if sum(map(len, parts)) > most:
+        raise over_limit("too large", "page_bytes", most)
+    if sum(part.count("<") for part in parts) * BYTES_PER_TAG > max(most, Limits().page_bytes):
+        raise over_limit("too many tags", "page_bytes", most)
 
 
 def read_html(markup: str, url: str) -> Page:
@@ -86,11 +94,11 @@ def main_blocks(root: HtmlElement, page: Page) -> list[PageBlock]:
 
 
 def read_fragment(markup: str, url: str) -> Page:
-    """Markup that is all content, as rendered Markdown is."""
-    root = parse(markup)
+    """Markup that is all content, as rendered Markdown, a chapter or a letter is."""
+    # XHTML may close any element in its opening tag, where HTML would leave it open.
+    root = parse(re.sub(r"<(title|script|style|a)\b([^<>]*)/>", r"<\1\2></\1>", markup))
     spell_formulas(root)
-    for element in find(root, "//script|//style|//s"):
-        element.clear(keep_tail=True)
+    strip_unseen(root)
     blocks = blocks_of(root)
     return Page(url, "", layout.join(block.text for block in blocks), links=links_in(blocks, url, url))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import BadInput
-from engine.reading.decoding import COLOUR_CODE, decode, is_html
+from engine.reading.decoding import COLOUR_CODE, OFFICE_SIGNATURES, RawDocument, decode, is_html
 from engine.reading.errors import Unreadable
 from engine.reading.files import read_bytes
 from store.records.options import Limits
@@ -37,10 +37,11 @@ def manuscript_of(data: bytes, url: str, limits: Limits) -> Manuscript:
         from engine.reading.manuscript.pdf import pdf_markdown
 
         return Manuscript(pdf_markdown(data))
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from engine.reading.manuscript.word import word_markdown
+    if data.startswith(OFFICE_SIGNATURES):
+        from engine.reading.manuscript.word import CitingText
+        from engine.reading.office.kinds import read
 
-        return Manuscript(word_markdown(data) if b"word/document" in data else page.text)
+        return Manuscript(read(RawDocument(data, url, limits), CitingText).text)
     text = re.sub(r"\r\n?", "\n", decode(data))
     text = COLOUR_CODE.sub("", text).replace("\xa0", " ")
     if is_html(text[:5_000], url, "text/html" if url.lower().endswith((".html", ".htm")) else ""):

@@ -1,94 +1,41 @@
-"""A Word document as Markdown with its citations."""
+"""A word processor's document as Markdown with its citations."""
 
-import io
-import re
-from collections import Counter
-from typing import Any
-
-import docx
-from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.oxml import parse_xml
-from lxml import etree
+from collections.abc import Iterable
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
 
 from engine.reading import layout
-from engine.reading.formats.word import LINK_ID, W, WordText, paragraph_text, value
+from engine.reading.addresses import web_parts
+from engine.reading.decoding import RawDocument
 from engine.reading.manuscript.notation import linked, raised
+from engine.reading.office.converted import ConvertedText
+from engine.reading.office.signs import runs_in
 
-NOTE_PARTS = {RELATIONSHIP_TYPE.FOOTNOTES: "footnote", RELATIONSHIP_TYPE.ENDNOTES: "endnote"}
-LINK_FIELD = re.compile(r'\s*HYPERLINK\s+"([^"]+)"')
-
-
-def word_markdown(data: bytes) -> str:
-    document = docx.Document(io.BytesIO(data))
-    reading, body = WordText(document), document.element.body
-    spell_citations(body, document.part, reading)
-    labels: dict[tuple[str, str], str] = {}
-    counts: Counter[str] = Counter()
-    for call in list(body.iter(f"{W}footnoteReference", f"{W}endnoteReference")):
-        kind = etree.QName(call).localname.removesuffix("Reference")
-        counts[kind] += 1
-        label = f"{'e' * (kind == 'endnote')}{counts[kind]}"
-        spell(call.getparent(), f"[^{labels.setdefault((kind, call.get(f'{W}id')), label)}]")
-    blocks = list(reading.blocks(body))
-    for relation in document.part.rels.values():
-        if kind := NOTE_PARTS.get(relation.reltype, ""):
-            for note in parse_xml(relation.target_part.blob):
-                if label := labels.get((kind, note.get(f"{W}id", "")), ""):
-                    spell_citations(note, relation.target_part, reading)
-                    blocks.append(f"[^{label}]: " + layout.tidy(" ".join(map(paragraph_text, note.iter(f"{W}p")))))
-    return layout.join(blocks)
+if TYPE_CHECKING:
+    from anydoc import Format
 
 
-def text_in(run: Any) -> str:
-    return "".join(piece.text or "" for piece in run.iter(f"{W}t"))
+class CitingText(ConvertedText):
+    def __init__(self, kind: "Format", raw: RawDocument) -> None:
+        super().__init__(kind, raw)
+        self.labels: dict[str, int] = {}
 
+    def line(self, content: Iterable[Any]) -> str:
+        runs = groupby(runs_in("".join(map(self.inline, content))), key=lambda run: run[1])
+        whole = (("".join(text for text, _ in group), shift) for shift, group in runs)
+        return layout.styled(
+            (mark, 0) if shift > 0 and (mark := raised(text)) else (text, shift) for text, shift in whole
+        )
 
-def spell(run: Any, text: str) -> None:
-    run.clear()
-    etree.SubElement(run, f"{W}t").text = text
+    def link(self, text: str, url: str) -> str:
+        if not web_parts(url):
+            return text
+        words = "".join(run for run, _ in runs_in(text))
+        return " " * words.startswith(" ") + linked(words, url) + " " * words.endswith(" ")
 
+    def note_call(self, name: str) -> str:
+        return f"[^{self.labels.setdefault(name, len(self.labels) + 1)}]"
 
-def spell_link(runs: list[Any], url: str) -> None:
-    text = "".join(map(text_in, runs))
-    for run in runs:
-        spell(run, "")
-    if runs:
-        spell(runs[0], " " * text.startswith(" ") + linked(text, url) + " " * text.endswith(" "))
-
-
-def spell_citations(root: Any, part: Any, reading: WordText) -> None:
-    for link in list(root.iter(f"{W}hyperlink", f"{W}fldSimple")):
-        relation, field = part.rels.get(link.get(LINK_ID)), LINK_FIELD.match(link.get(f"{W}instr", ""))
-        if url := relation.target_ref if relation else field and field[1]:
-            spell_link(list(link.iter(f"{W}r")), url)
-    for paragraph in list(root.iter(f"{W}p")):
-        spell_fields(paragraph)
-        marks: list[Any] = []
-        for run in [*paragraph.iter(f"{W}r"), None]:
-            if run is not None and is_raised(run, reading) and text_in(run):
-                marks.append(run)
-                continue
-            if mark := raised("".join(map(text_in, marks))):
-                for n, each in enumerate(marks):
-                    spell(each, "" if n else mark)
-            marks = []
-
-
-def is_raised(run: Any, reading: WordText) -> bool:
-    style = reading.styles.get(value(run, "rPr/rStyle"), run)
-    return "superscript" in (value(run, "rPr/vertAlign"), value(style, "rPr/vertAlign"))
-
-
-def spell_fields(paragraph: Any) -> None:
-    """Older documents keep a link as a field: its instruction, then the runs that show it."""
-    instruction = ""
-    shown: list[Any] = []
-    for run in list(paragraph.iter(f"{W}r")):
-        stage = next((each.get(f"{W}fldCharType") for each in run.iter(f"{W}fldChar")), "")
-        if stage == "end" and (field := LINK_FIELD.match(instruction)):
-            spell_link(shown, field[1])
-        if stage in ("begin", "end"):
-            instruction, shown = "", []
-        instruction += "".join(each.text or "" for each in run.iter(f"{W}instrText"))
-        if instruction and text_in(run):
-            shown.append(run)
+    def notes(self, notes: Iterable[Any]) -> list[str]:
+        called = (note for note in notes if note.id in self.labels)
+        return [f"[^{self.labels[note.id]}]: {layout.tidy(' '.join(self.blocks(note.blocks)))}" for note in called]

@@ -17,7 +17,7 @@ CONNECTING = {"connect": 10}  # Seconds.
 HEAD_START = 0.25  # Seconds, as RFC 8305 advises.
 DEAD_SECONDS = 60
 ANY_HEADER, NO_HEADER = 32 + zlib.MAX_WBITS, -zlib.MAX_WBITS
-FILE_SIGNATURES = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+FILE_SIGNATURES = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rt")
 
 
 @dataclass(frozen=True, slots=True)

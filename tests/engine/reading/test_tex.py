@@ -13,7 +13,7 @@ from engine.reading.tex import from_tex, tex_text
         (r"\left(\alpha\neq 0\right)", "(α≠ 0)"),
         (r"20^\circ", "20°"),
         (r"\unheard{5}", r"\unheard(5)"),
-        ("{" * 500, "[equation]"),
+        ("{" * 500, "[formula]"),
     ],
 )
 def test_a_formula_is_one_line(source, expected):

@@ -6,12 +6,16 @@ from typing import Any
 
 import pptx
 from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.oxml import parse_xml
 from pptx.shapes.group import GroupShape
 
 from engine.reading import layout
 from engine.reading.errors import over_limit
-from engine.reading.formats.sheets import cell_text
+from engine.reading.formulas import FORMULA, OBJECT, picture
 from engine.reading.grids import document_table
+from engine.reading.office.number_formats import formatted
+from engine.reading.office.package import attribute, local_name
+from engine.reading.office.signs import FONT_AREA, in_font
 from store.records.evidence import Page
 from store.records.options import Limits
 
@@ -28,6 +32,10 @@ def read_slides(data: bytes, url: str, limits: Limits) -> Page:
 
 
 def slide_blocks(slide: Any) -> Iterator[str]:
+    # A shape with a formula is stored twice, in a wrapper that python-pptx passes over.
+    for wrapper in slide.element.findall("{*}cSld/{*}spTree/{*}AlternateContent"):
+        if (shape := wrapper.find("{*}Choice/{*}sp")) is not None:
+            wrapper.getparent().replace(wrapper, shape)
     title = slide.shapes.title
     if title is not None:
         yield layout.heading(1, " ".join(map(paragraph_text, title.element.iter(f"{A}p"))))
@@ -46,6 +54,10 @@ def shape_blocks(shapes: Iterable[Any]) -> Iterator[str]:
             yield table_text(shape.table)
         elif getattr(shape, "has_chart", False):
             yield from chart_blocks(shape.chart)
+        elif local_name(shape.element) == "pic":
+            yield picture(attribute(shape.element.find("{*}nvPicPr/{*}cNvPr"), "descr"))
+        elif local_name(shape.element) == "graphicFrame":
+            yield from diagram_items(shape)
         elif role not in FURNITURE:
             for paragraph in shape.element.iter(f"{A}p"):
                 text, style = paragraph_text(paragraph), paragraph.find(f"{A}pPr")
@@ -53,9 +65,27 @@ def shape_blocks(shapes: Iterable[Any]) -> Iterator[str]:
                 yield layout.item(text, depth) if role in BULLETED else layout.paragraph(text)
 
 
+def diagram_items(shape: Any) -> list[str]:
+    """The words of a SmartArt diagram, or the mark for another program's object."""
+    if (name := attribute(shape.element.find(".//{*}relIds"), "dm")) not in shape.part.rels:
+        return [FORMULA if attribute(shape.element.find(".//{*}oleObj"), "progId").startswith("Equation") else OBJECT]
+    diagram = parse_xml(shape.part.related_part(name).blob)
+    return [layout.item(paragraph_text(paragraph)) for paragraph in diagram.iter(f"{A}p")]
+
+
 def paragraph_text(paragraph: Any) -> str:
-    runs = paragraph.iterchildren(f"{A}r", f"{A}fld", f"{A}br")
-    return layout.styled((run.findtext(f"{A}t", " "), shift(run)) for run in runs)
+    runs = paragraph.iterchildren(f"{A}r", f"{A}fld", f"{A}br", "{*}m")
+    return layout.styled((run_text(run), shift(run)) for run in runs)
+
+
+def run_text(run: Any) -> str:
+    if local_name(run) == "m":
+        is_plain = all(local_name(part) in ("r", "oMathParaPr") for each in run.iter("{*}oMath") for part in each)
+        return "".join(each.text or "" for each in run.iter("{*}t")) if is_plain else FORMULA
+    if attribute(run.find(f"{A}rPr"), "strike") in ("sngStrike", "dblStrike"):
+        return ""
+    font, signs = (attribute(run.find(f"{A}rPr/{A}{name}"), "typeface") for name in ("latin", "sym"))
+    return FONT_AREA.sub(lambda sign: in_font(sign[0], signs), in_font(run.findtext(f"{A}t", " "), font))
 
 
 def shift(run: Any) -> int:
@@ -87,9 +117,9 @@ def chart_blocks(chart: Any) -> Iterator[str]:
     names, rows = [""], dict[str, dict[int, str]]()
     for series in root.iter("{*}ser"):
         labels = points(series, "cat") or points(series, "xVal")
-        percent = "%" in series.findtext("{*}val//{*}formatCode", "")
+        code = series.findtext("{*}val//{*}formatCode", "")
         for index, figure in (points(series, "val") or points(series, "yVal")).items():
-            rows.setdefault(labels.get(index, index), {})[len(names)] = cell_text(float(figure), percent=percent)
+            rows.setdefault(labels.get(index, index), {})[len(names)] = formatted(float(figure), code)
         names.append(series.findtext("{*}tx//{*}v", ""))
     yield layout.table(
         [names], ([label, *(row.get(n, "") for n in range(1, len(names)))] for label, row in rows.items())

@@ -1,0 +1,121 @@
+"""Office files and e-books: which kind one is, and which reader takes it."""
+
+import io
+import zipfile
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from engine.reading.addresses import file_name
+from engine.reading.decoding import RawDocument
+from engine.reading.errors import Unreadable
+from engine.reading.office.converted import ConvertedText, convert
+from engine.reading.office.package import check_unpacked_size, xml_part
+from engine.text.dates import date_in
+from store.records.evidence import Page
+
+if TYPE_CHECKING:
+    from anydoc import Format
+
+# What libraries and templates write when nobody has filled in the properties.
+PLACEHOLDERS = {"python-docx", "python-pptx", "openpyxl", "word document", "powerpoint presentation", "untitled"}
+FOLDERS: dict[str, "Format"] = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
+STATED_TYPES: dict[bytes, "Format"] = {b"epub": "epub", b".text": "odt", b"spreadsheet": "ods", b"presentation": "odp"}
+STREAMS: dict[str, "Format"] = {"WordDocument": "doc", "PowerPoint Document": "ppt", "Workbook": "xlsx", "Book": "xlsx"}
+
+
+def read(raw: RawDocument, writer: type[ConvertedText] = ConvertedText) -> Page:
+    if raw.data.startswith(b"{\\rtf"):
+        from engine.reading.office.rtf import prepared_rtf
+
+        return convert(prepared_rtf(raw.data, raw.limits), "rtf", raw, writer)
+    if not raw.data.startswith(b"PK"):
+        return read_old_file(raw, writer)
+    try:
+        with zipfile.ZipFile(io.BytesIO(raw.data)) as package:
+            return read_package(package, raw, writer)
+    except zipfile.BadZipFile:
+        raise Unreadable("damaged file (it is cut short, or not as it was saved)") from None
+
+
+def read_package(package: zipfile.ZipFile, raw: RawDocument, writer: type[ConvertedText]) -> Page:
+    kind = kind_of(package)
+    is_binary = "xl/workbook.bin" in package.namelist()
+    check_unpacked_size(package, raw.limits, as_trees=kind not in ("xlsx", "epub"))
+    match kind:
+        case "epub":
+            from engine.reading.office.epub import read_book
+
+            return read_book(package, raw)
+        case "pptx":
+            from engine.reading.office.slides import read_slides
+
+            page = read_slides(raw.data, raw.url, raw.limits)
+        case "xlsx" if not is_binary:
+            from engine.reading.office.workbook import read_workbook
+
+            page = read_workbook(package, raw)
+        case "xlsx":
+            page = convert(raw.data, kind, raw, writer)
+        case "docx":
+            from engine.reading.office.word import prepared_word
+
+            page = convert(prepared_word(package), kind, raw, writer)
+        case _:
+            from engine.reading.office.open_document import prepared_open_document
+
+            page = convert(prepared_open_document(package, raw.limits), kind, raw, writer)
+    return with_properties(replace(page, title=file_name(raw.url)) if kind in ("xlsx", "ods") else page, package)
+
+
+def kind_of(package: zipfile.ZipFile) -> "Format":
+    folders = {name.partition("/")[0] for name in package.namelist()}
+    stated = b""
+    if "mimetype" in package.namelist():
+        with package.open("mimetype") as stream:
+            stated = stream.read(100)
+    kinds = [FOLDERS[name] for name in FOLDERS if name in folders]
+    kinds += [STATED_TYPES[name] for name in STATED_TYPES if name in stated]
+    if not kinds:
+        raise Unreadable("a drawing or database; save it as PDF" if stated else "a zip archive; unpack it first")
+    return kinds[0]
+
+
+def read_old_file(raw: RawDocument, writer: type[ConvertedText]) -> Page:
+    """The files of Office before 2007, and Outlook's messages, are small file systems."""
+    import olefile  # type: ignore[import-untyped]
+
+    copy = io.BytesIO(raw.data)
+    try:
+        streams = olefile.OleFileIO(copy, write_mode=True)
+    except OSError:
+        raise Unreadable("damaged file (it is cut short, or not as it was saved)") from None
+    if any(path[0].startswith("EncryptedPackage") for path in streams.listdir()):
+        raise Unreadable("protected by a password")
+    if streams.exists("__properties_version1.0"):
+        from engine.reading.office.outlook import read_message
+
+        return read_message(streams, raw)
+    if not (kind := next((STREAMS[name] for name in STREAMS if streams.exists(name)), None)):
+        raise Unreadable("a kind of Office file that Footnote cannot read; save it as PDF")
+    if kind == "doc":
+        from engine.reading.office.old_word import prepare_old_word
+
+        prepare_old_word(streams)
+    page = convert(copy.getvalue(), kind, raw, writer)
+    return replace(page, title=file_name(raw.url)) if kind == "xlsx" else page
+
+
+def with_properties(page: Page, package: zipfile.ZipFile) -> Page:
+    is_open = "meta.xml" in package.namelist()
+    stated = xml_part(package, "meta.xml" if is_open else "docProps/core.xml")
+    names = ("title", *(("initial-creator", "date") if is_open else ("creator", "modified")), "description")
+    title, author, modified, description = ((stated.findtext(f".//{{*}}{name}") or "").strip() for name in names)
+    # The day of creation is often a template's, so only the last change is kept.
+    from_template = "generated" in description and "python-" in description
+    return replace(
+        page,
+        title=page.title or ("" if title.lower() in PLACEHOLDERS else title),
+        author="" if from_template or author.lower() in PLACEHOLDERS else author,
+        modified="" if from_template else date_in(modified),
+    )
