@@ -16,6 +16,7 @@ from engine.reading.addresses import web_parts
 from engine.reading.errors import Disallowed, Refused, Unreadable
 from engine.reading.files import read_bytes, read_copy, read_file
 from engine.reading.stopping import on_thread
+from engine.reading.web import browser
 from engine.reading.web.archive import WAYBACK, Archive
 from engine.reading.web.fetcher import NOT_MODIFIED, Fetcher, validator_of
 from engine.reading.web.guard import Guard, Resolver, system_resolver
@@ -24,6 +25,8 @@ from engine.settings.folders import expanded
 from store.records.evidence import Page, Validator
 from store.records.options import Options
 
+WANTS_SCRIPTS = ("empty script shell", "no text on the page")
+THIN_PAGE = 300  # Characters. A page with scripts and less text may only be their frame.
 SUBSTITUTE_SECONDS = 12  # For the archive, unless a cut-off calls for it: the next search result may do as well.
 
 
@@ -57,6 +60,7 @@ class Reader:
         self.servers = servers
         # Parsing holds the interpreter, so more threads would only cost memory. The second passes a long PDF.
         self.parsers = ThreadPoolExecutor(2, "parser")
+        self.browsers = asyncio.Semaphore(2)
 
     async def read(self, url: str, *, copy: str = "", before: date | None = None, archive: bool = True) -> Page:
         """`copy` is the search provider's text of the page. Raises only `Unreadable`."""
@@ -76,10 +80,11 @@ class Reader:
         reply = await self.fetcher.get(url, unless=known)
         if reply.status == NOT_MODIFIED:
             return None, known
-        page = await self.page_of(reply)
+        page, is_scripted = await self.page_with_scripts(reply, urlsplit(url).fragment)
         if before and not is_settled_by(page, before):
             return await self.from_archive(page.url, before) or page, None
-        return page, validator_of(reply)
+        # A shell that has not changed may load other text.
+        return page, None if is_scripted else validator_of(reply)
 
     async def read_elsewhere(
         self, url: str, copy: str, before: date | None, failure: Unreadable, *, archive: bool = True
@@ -111,6 +116,29 @@ class Reader:
         return await self.parse(
             lambda: read_bytes(reply.body, url or reply.url, self.options.limits, kind, reply.charset)
         )
+
+    async def page_with_scripts(self, reply: HttpReply, fragment: str) -> tuple[Page, bool]:
+        """The page, and whether its scripts had to be run. A wall or a bot check is not got round in this way."""
+        has_scripts = "html" in reply.headers.get("content-type", "html") and b"<script" in reply.body.lower()
+        try:
+            page = await self.page_of(reply)
+        except Unreadable as failure:
+            if not has_scripts or str(failure) not in WANTS_SCRIPTS:
+                raise
+            if not browser.is_installed():
+                raise Unreadable(f"{failure}; {browser.advice()}") from None
+            return await self.rendered(reply, fragment), True
+        if has_scripts and len(page.text) < THIN_PAGE and browser.is_installed():
+            with contextlib.suppress(Unreadable):
+                if len((fuller := await self.rendered(reply, fragment)).text) > len(page.text):
+                    return fuller, True
+        return page, False
+
+    async def rendered(self, reply: HttpReply, fragment: str) -> Page:
+        async with self.browsers:
+            visit = browser.PageVisit(self.fetcher, reply)
+            markup = (await visit.markup(fragment)).encode(errors="replace")
+        return await self.parse(lambda: read_bytes(markup, visit.url, self.options.limits, "text/html", "utf-8"))
 
     async def substitute(
         self, url: str, copy: str, before: date | None, failure: Unreadable, archive: bool

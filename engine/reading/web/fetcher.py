@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from email.utils import parsedate_to_datetime
 from html import unescape
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx
 from socksio import SOCKSError
@@ -36,6 +36,13 @@ NOT_MODIFIED = 304
 SETTLED = timedelta(seconds=60)  # A page that was modified later than this may change again under the same date.
 
 
+class ScriptRequest(NamedTuple):
+    """What a page's script adds to a request. None of it follows a redirect."""
+
+    headers: dict[str, str]
+    body: bytes | None  # For a POST.
+
+
 @dataclass
 class Trip:
     """What one fetch keeps across its redirects. Time in Footnote's own queue is not counted."""
@@ -43,6 +50,7 @@ class Trip:
     seconds: float
     headers: dict[str, str] = field(default_factory=dict)
     delay: float = 0  # As the robots.txt of the present host asks.
+    script: ScriptRequest | None = None
     cookies: httpx.Cookies = field(default_factory=httpx.Cookies)
 
 
@@ -59,19 +67,30 @@ class Fetcher:
         self.crawls: dict[bytes, Pace] = {}
         self.robots: dict[str, asyncio.Task[Any]] = {}
 
-    async def get(self, url: str, *, obey_robots: bool = True, unless: Validator | None = None) -> HttpReply:
+    async def get(
+        self,
+        url: str,
+        *,
+        obey_robots: bool = True,
+        unless: Validator | None = None,
+        script: ScriptRequest | None = None,
+        public_only: bool = False,
+    ) -> HttpReply:
         """The successful reply at the end of any redirects; or a 304, if the page is still as `unless` knew it."""
-        trip = Trip(self.limits.fetch_seconds)
+        trip = Trip(self.limits.fetch_seconds, script=script)
         try:
             target = httpx.URL(url.strip())
             for _ in range(self.limits.redirects + 1):
                 if not web_parts(str(target)):
                     raise Refused("not a web address")
+                if public_only and not await self.guard.is_on_internet(str(target)):
+                    raise Refused("private address")
                 if obey_robots:
                     await self.ask_robots(target, trip)
                 target = target.copy_with(fragment=None)
                 trip.headers = conditions(unless) if unless and unless.url == str(target) else {}
                 reply = await self.patient_request(target, trip)
+                trip.script = None
                 if reply.status in REDIRECTS and "location" in reply.headers:
                     target = target.join(reply.headers["location"])
                 elif refresh := refresh_target(reply):
@@ -117,8 +136,12 @@ class Fetcher:
             started = time.monotonic()
             async with asyncio.timeout(trip.seconds):
                 addresses = await self.guard.check(str(url))
-                headers = self.headers | trip.headers
-                request = httpx.Request("GET", url.copy_with(userinfo=b""), headers=headers, cookies=trip.cookies)
+                headers = httpx.Headers(self.headers | trip.headers)
+                headers.update(trip.script.headers if trip.script else {})
+                body = trip.script.body if trip.script else None
+                method = "GET" if body is None else "POST"
+                target = url.copy_with(userinfo=b"")
+                request = httpx.Request(method, target, headers=headers, cookies=trip.cookies, content=body)
                 if url.userinfo:
                     secret = base64.b64encode(f"{url.username}:{url.password}".encode()).decode()
                     request.headers["Authorization"] = f"Basic {secret}"

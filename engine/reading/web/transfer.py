@@ -62,7 +62,8 @@ class Connector:
                 winner.set_result(address)
 
             extensions = {"sni_hostname": request.url.raw_host.decode(), "timeout": CONNECTING, "trace": trace}
-            pinned = httpx.Request("GET", request.url.copy_with(host=address), headers=request.headers)
+            url = request.url.copy_with(host=address)
+            pinned = httpx.Request(request.method, url, headers=request.headers, content=request.content)
             pinned.extensions = extensions
             try:
                 return await transport.handle_async_request(pinned)

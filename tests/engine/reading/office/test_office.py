@@ -101,7 +101,7 @@ def test_a_document_reads_alike_in_each_format(kind, formula):
 
 
 def test_an_object_in_rtf_leaves_a_mark():
-    data = rb"{\rtf1 It is {\object\objemb{\*\objclass Equation.3}{\*\objdata 01}{\result{\pict 02}}} or 10{\super 6}.}"
+    data = rb"{\rtf1 It is {\object\objemb{\*\objclass Equation.3}{\result 2}} or 10{\super 6}.}"
     assert read(data).text == "It is [formula] or 10^6."
 
 
