@@ -24,7 +24,8 @@ def put(db: Database, table: str, row: Mapping[str, object], *, on_conflict: str
 
 
 def fields(record: Record, *, without: Iterable[str] = ()) -> dict[str, object]:
-    return {name: value for name, value in msgspec.structs.asdict(record).items() if name not in without}
+    values = msgspec.structs.asdict(record)
+    return {name: value for name, value in values.items() if name not in without and value is not msgspec.UNSET}
 
 
 def from_row(kind: type[R], row: Mapping[str, Any], *, nested: Iterable[str] = ()) -> R:

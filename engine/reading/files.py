@@ -20,7 +20,10 @@ from store.records.options import Limits
 
 # By the module that has its `read(raw) -> Page`, how a format is known. The first that fits is taken.
 FORMATS: dict[str, Callable[[RawDocument], object]] = {
-    "formats.pdf": lambda raw: re.search(rb"(?:\A|\n)\W*%PDF-\d", raw.data[:1024]),
+    "pdf.document": lambda raw: re.search(rb"(?:\A|\n)\W*%PDF-\d", raw.data[:1024]),
+    "formats.picture": lambda raw: re.match(
+        rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF.{4}WEBP", raw.data
+    ),
     "office.kinds": lambda raw: raw.data.startswith(OFFICE_SIGNATURES),
     "formats.mail": is_mail,
     "formats.feed": lambda raw: FEED.match(raw.text[:5_000]),

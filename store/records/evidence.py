@@ -2,6 +2,8 @@
 
 from typing import Literal, Self
 
+from msgspec import UNSET, UnsetType
+
 from store.records.base import Record
 
 Tier = Literal["primary", "secondary", "tertiary"]
@@ -46,6 +48,8 @@ class Page(Record, frozen=True):
     links: tuple[Link, ...] = ()
     via: str = ""  # Where the text came from, if not from `url`: a provider's copy or an archive.
     unread: Unread | None = None
+    # The pages, from 1, whose text is by OCR. Unset is false and is not written, so older digests and bundles hold.
+    ocr: tuple[int, ...] | UnsetType = UNSET
 
 
 class Validator(Record, frozen=True):

@@ -4,17 +4,20 @@ import ctypes
 import re
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
 from engine.reading import layout
-from engine.reading.formats.pdf import PDFIUM, open_pdf
-from engine.reading.formats.pdf_lines import LINE_END_HYPHEN, Glyphs, WordRun, extend
-from engine.reading.formats.pdf_prose import ProseLayout
 from engine.reading.manuscript.notation import linked, raised
+from engine.reading.pdf.document import loaded, opened
+from engine.reading.pdf.drawing import Drawing
+from engine.reading.pdf.glyphs import Glyphs
+from engine.reading.pdf.parts import parts_of
+from engine.reading.pdf.prose import ProseLayout
+from engine.reading.pdf.runs import LINE_END_HYPHEN, WordRun, runs_of
 
 OPEN, CLOSE, NOTE = "\ue0f0", "\ue0f1", "\ue0f2"
 LINKS = 0xF0000  # The token of the first link.
@@ -39,38 +42,19 @@ class Area:
         return self.bottom <= piece.y + piece.size / 4 <= self.top and shared > narrower / 2
 
 
-class GlyphsWithSuperiors(Glyphs):
-    """Some fonts have raised figures of their own, which claim the baseline and size of the text."""
-
-    def rise(self, index: int) -> float:
-        if not self.text[index].isdigit():
-            return 0
-        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
-        pdfium.FPDFText_GetCharBox(self.page, index, left, right, bottom, top)
-        rise = bottom.value - super().origin(index)[1]
-        return rise if rise > 0.4 * (top.value - bottom.value) > 0 else 0
-
-    def origin(self, index: int) -> tuple[float, float]:
-        x, y = super().origin(index)
-        return x, y + self.rise(index)
-
-    def run(self, start: int, end: int) -> WordRun:
-        run = super().run(start, end)
-        return replace(run, size=0.6 * run.size) if self.rise(start) else run
-
-
 def pdf_markdown(data: bytes) -> str:
     urls: list[str] = []
     pages, notes = [], []
-    with PDFIUM, closing(open_pdf(data)) as document:
+    with opened(data) as document:
         for number in range(len(document)):
-            with closing(document[number]) as page, closing(page.get_textpage()) as textpage:
-                pieces = list(GlyphsWithSuperiors(textpage).pieces())
-                mark_links([piece for piece, _ in pieces], list(link_areas(document, page)), urls)
+            with loaded(document, number) as page, closing(page.get_textpage()) as textpage:
+                ruling = Drawing(page).ruling()
+                pieces = list(Glyphs(textpage).words(ruling))
+                mark_links(pieces, list(link_areas(document, page)), urls)
             prose, own_notes = without_notes(with_whole_addresses(runs_from(pieces)))
-            pages.append(prose)
+            pages.append(parts_of(prose, ruling))
             notes += own_notes
-    text = "\n\n".join([ProseLayout(pages).text(pages).replace("\f", "") if any(pages) else "", *notes])
+    text = "\n\n".join([*ProseLayout(pages).page_texts(), *notes])
     # A sentence that runs over a page's end is moved up without the mark that follows it.
     text = re.sub(rf"\s*\n((?:{CLOSE}[^{CLOSE}]*{CLOSE}|[\U000f0000-\U000ffffd])+) ?", r"\1 ", text)
     text = LINKED.sub(lambda link: spelled_link(link[1] or "", urls[ord(link[2]) - LINKS]), text)
@@ -131,16 +115,13 @@ def is_above(mark: WordRun, word: WordRun) -> bool:
     return mark.size < 0.9 * word.size and 0.15 * word.size < mark.y - word.y < 0.65 * word.size
 
 
-def runs_from(pieces: list[tuple[WordRun, bool]]) -> list[WordRun]:
-    runs: list[WordRun] = []
-    for piece, spaced in pieces:
-        if not runs or not extend(runs[-1], piece, spaced):
-            runs.append(replace(piece))
+def runs_from(pieces: list[WordRun]) -> list[WordRun]:
+    runs = runs_of(pieces)
     # In a list of references no space may lie between the entries. In prose, a line may begin with a citation.
     entries = [(run, int(entry[1])) for run in runs if (entry := ENTRY.match(run.text))]
     for (_, before), (run, number) in pairwise(entries):
         if number == before + 1:
-            run.text = NOTE + run.text
+            run.text, run.gaps = NOTE + run.text, []
     return runs
 
 
@@ -153,7 +134,7 @@ def with_whole_addresses(runs: list[WordRun]) -> list[WordRun]:
         broken = start and not LEFT_OVER.match(start[0][-1]) and not re.match(rf"https?:|{NOTE}|\[|\d+\.$", first)
         if broken and re.search(r"[/=_]|\w[.-]\w|[\U000f0000-\U000ffffd]", first):
             kept[-1].text = kept[-1].text.replace(LINE_END_HYPHEN, "-") + first
-            run.text = rest
+            run.text, run.gaps = rest, []
         if run.text:
             kept.append(run)
     return kept

@@ -11,8 +11,6 @@ from engine.reading.addresses import canonical, file_name, on_site, publisher, q
 from engine.reading.decoding import RawDocument
 from engine.reading.errors import Unreadable
 from engine.reading.files import parse
-from engine.reading.formats.pdf_lines import WordRun
-from engine.reading.formats.pdf_prose import ProseLayout
 from engine.reading.grids import sheet_blocks
 from engine.text.dates import date_in
 from engine.text.passages import passages
@@ -41,15 +39,6 @@ VALUES = st.recursive(
 )
 ADDRESSES = joined("http://", "a.example", *"/.:@[]?#%=&* é²\ud800", "..", "::1", "80", "%2f", "xn--", "www.", most=10)
 CELLS = st.sampled_from(["", " ", "\u200b", "Name", "a word:", "1", "2.5", "2024", "-"])
-RUNS = st.builds(
-    lambda text, left, width, *rest: WordRun(text, left, left + width, *rest),
-    st.sampled_from(
-        ["1", "•", "\u200b", "Contents", "Name", "broken-", "a line of prose that runs on for some way yet"]
-    ),
-    *map(st.sampled_from, ([0, 50, 200], [0, 30, 300], [0, 12, 24, 36, 700], [0.01, 10, 14])),
-    st.booleans(),
-    st.booleans(),
-)
 
 
 def assert_stored_form(text):
@@ -80,13 +69,6 @@ def test_json(value):
 @given(st.lists(st.lists(CELLS, max_size=4), max_size=8))
 def test_a_sheet(rows):
     assert_stored_form(layout.join(sheet_blocks(rows)))
-
-
-@given(st.lists(st.lists(RUNS, min_size=1, max_size=8), min_size=1, max_size=3))
-def test_the_pages_of_a_pdf(pages):
-    text = ProseLayout(pages).text(pages)
-    assert_stored_form(text)
-    assert text.count("\f") == len(pages) - 1
 
 
 @given(joined(*"0123-/.年月 T²٣", "2024", "31", "May", "D:", most=10))

@@ -105,11 +105,10 @@ def test_the_kind_is_told_from_the_content(tmp_path):
     [
         (b"", "empty"),
         (b" \n", "no text"),
-        (b"\x89PNG\r\n", "an image, not a document"),
         (bytes(range(256)) * 4, "not text, or a kind of file that Footnote cannot read"),
         (b"[" * 100_000, "JSON that is nested too deeply"),
     ],
-    ids=["empty", "blank", "image", "binary", "deep"],
+    ids=["empty", "blank", "binary", "deep"],
 )
 def test_what_is_not_a_document_says_so(data, expected):
     assert reason(data) == expected
