@@ -61,7 +61,8 @@ class Footnote(BaseApp):
         self.theme = self.saved.theme if self.saved.theme in self.available_themes else THEMES[0].name
 
     def get_default_screen(self) -> AskScreen:
-        return AskScreen()
+        self.home = AskScreen()
+        return self.home
 
     def get_driver_class(self) -> type[Driver]:
         """Gives Textual's own driver, made to hand itself over so that `tell_terminal` can write between frames."""
@@ -146,6 +147,7 @@ class Footnote(BaseApp):
 
     def action_new_question(self) -> None:
         self.go_home()
+        self.screen.set_focus(self.home.question)
 
     def action_history(self) -> None:
         from tui.screens.history import HistoryScreen
@@ -180,9 +182,8 @@ class Footnote(BaseApp):
     async def action_demo(self) -> None:
         from tui.launching import start_demo
 
-        run = await self.in_thread(start_demo)
-        self.go_home()
-        self.open_run(run)
+        screen = self.screen
+        self.show_started(await self.in_thread(start_demo), screen is self.screen)
 
     @background
     async def action_choose_theme(self) -> None:

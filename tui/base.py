@@ -66,6 +66,14 @@ class BaseApp(App[None]):
     def go_home(self) -> None:
         self.close_above(self.screen_stack[0])
 
+    def show_started(self, run: Run, awaited: bool) -> None:
+        """Opens a run that took a moment to start, unless the user has turned to something else meanwhile."""
+        if awaited:
+            self.go_home()
+            self.open_run(run)
+        else:
+            self.notify("The run has started. Ctrl+R lists it.")
+
     def open_run(self, run: Run) -> None:
         raise NotImplementedError
 

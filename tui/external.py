@@ -1,10 +1,19 @@
 """Hands text to the user's other programs."""
 
+import os
+import shutil
+import webbrowser
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import click
 from textual.app import App, SuspendNotSupported
+
+# The system opens a file with its own program, and would run some kinds.
+OPENED_FILES = (".html", ".htm", ".pdf", ".txt", ".md", ".docx", ".xlsx", ".pptx", ".csv")
+PDF_BROWSERS = ("firefox", "google-chrome", "chrome", "chromium", "chromium-browser")
 
 
 def edit_text(app: App[Any], text: str) -> str | None:
@@ -34,3 +43,32 @@ def in_editor(app: App[Any], **what: Any) -> str | None:
 def copy(app: App[Any], text: str, what: str) -> None:
     app.copy_to_clipboard(text)
     app.notify(f"Copied {what}.", timeout=2)
+
+
+def open_link(app: App[Any], link: str, page: int | None = None) -> None:
+    """Opens a web page or a document, or copies its link if nothing opens it."""
+    parts = urlsplit(link)
+    suffix = Path(unquote(parts.path)).suffix.lower() if parts.scheme == "file" else ""
+    if not (suffix in OPENED_FILES or parts.scheme in ("http", "https")):
+        app.notify("This source has no page for a browser. Its stored text is in the lens.")
+        return
+
+    def open_or_copy() -> None:
+        if suffix == ".pdf" and open_in_pdf_browser(link):
+            return
+        if not webbrowser.open(link):
+            app.call_from_thread(copy, app, link, "the link, since no browser opened")
+        elif suffix and page:
+            app.call_from_thread(app.notify, f"Go to page {page}.")
+
+    app.run_worker(open_or_copy, thread=True, exit_on_error=False)
+
+
+def open_in_pdf_browser(link: str) -> bool:
+    """Opens a file's link in a browser that heeds its `#page=`. The system's own opener drops that part."""
+    chosen = os.environ.get("BROWSER", "").split(os.pathsep)[0]
+    for name in filter(None, (chosen, *filter(shutil.which, PDF_BROWSERS))):
+        with suppress(webbrowser.Error):
+            if webbrowser.get(name).open(link):
+                return True
+    return False

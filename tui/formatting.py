@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textual.content import Content
 
-from store.records.report import GateStatus, Statement, Verdict
+from store.records.report import GREEN, GateStatus, Statement, Verdict
 from store.records.rework import Revise, Rework
 from store.records.run import Status
 from tui.text import printable
@@ -64,8 +64,17 @@ def rework_name(rework: Rework) -> str:
     return "revision" if isinstance(rework.request, Revise) else "refresh"
 
 
+def is_green(statement: Statement) -> bool:
+    return statement.verdict in GREEN and not statement.unchecked
+
+
+def verdict_sign(statement: Statement) -> tuple[str, str]:
+    """Gives the sign and the colour of a statement. One marked [UNCHECKED] is a doubt, whatever its verdict."""
+    return VERDICTS["unclear" if statement.unchecked and statement.verdict in GREEN else statement.verdict]
+
+
 def verdict_word(statement: Statement) -> Content:
-    sign, style = VERDICTS[statement.verdict]
+    sign, style = verdict_sign(statement)
     return line(f"{sign} {statement.verdict}", f"bold {style}")
 
 

@@ -59,7 +59,7 @@ async def main(db):
         await user.press("escape", "2")
         await shoot(user, "run")
         await user.pilot.resize_terminal(*SMALL)
-        await user.press("h", *"python")
+        await user.press("h", *"loop")
         await shoot(user, "history")
 
 

@@ -6,6 +6,7 @@ import time
 from contextlib import asynccontextmanager
 
 from rich.cells import cell_len
+from textual._context import visible_screen_stack
 from textual.events import Key, Paste
 from textual.keys import _character_to_key
 
@@ -21,7 +22,8 @@ class User:
 
     @property
     def strips(self):
-        """Textual has no public way to read a frame but as a picture."""
+        """The frame, with what shows through a clear screen. Textual has no public way to read one but as a picture."""
+        visible_screen_stack.set(self.app._background_screens if self.app.screen.styles.background.a == 0 else [])
         return self.app.screen._compositor.render_strips()
 
     @property
@@ -68,10 +70,20 @@ class User:
 
 @asynccontextmanager
 async def using(db, run_id=None, size=NARROW):
+    """Runs the app, and fails if it reports a fault of its own."""
+    app, faults = Footnote(db, run_id), []
+    notify = app.notify
+
+    def note_faults(text, **more):
+        faults.extend([text] * (more.get("title") == "A fault in Footnote"))
+        notify(text, **more)
+
+    app.notify = note_faults
     usual = gc.get_threshold()
     gc.set_threshold(50_000)  # Collecting would take a tenth of the time.
     try:
-        async with Footnote(db, run_id).run_test(size=size, notifications=True) as pilot:
+        async with app.run_test(size=size, notifications=True) as pilot:
             yield User(pilot)
+        assert not faults
     finally:
         gc.set_threshold(*usual)

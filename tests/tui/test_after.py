@@ -12,7 +12,6 @@ from threaded_workers import threaded_workers
 from engine.stages.revise import revise
 from store.reports import load_report
 from store.runs import find_run
-from tui.screens import conversation
 
 
 @pytest.fixture(autouse=True)
@@ -90,7 +89,8 @@ def held(monkeypatch):
 
     held.set()
     monkeypatch.setattr(revise, "gather", gather_when_let_go)
-    return held
+    yield held
+    held.clear()
 
 
 async def start_revision(user):
@@ -151,15 +151,15 @@ async def test_a_paused_revision_is_given_up_and_the_report_stays(db, run, held)
 async def test_a_revision_that_runs_elsewhere_is_shown_and_its_version_arrives(db, run, held):
     elsewhere = asyncio.ensure_future(asyncio.to_thread(footnote, "revise", run.id, CHANGE))
     async with using(db, run.id) as user:
-        await user.sees("Lens", "A revision is under way.", "p pause")
-        held.clear()
+        try:
+            await user.sees("Lens", "A revision is under way.", "Press p to pause it")
+        finally:
+            held.clear()
         await user.sees("version 2", "m mend")
     await elsewhere
 
 
-async def test_an_answer_comes_in_the_conversation_and_opens_in_the_lens(db, run, monkeypatch):
-    # What a reading of the database sees if it began just before the answer was saved.
-    monkeypatch.setattr(conversation, "conversation", lambda db, about: [])
+async def test_an_answer_comes_in_the_conversation_and_opens_in_the_lens(db, run):
     async with using(db, run.id) as user:
         await user.sees("m mend")
         await user.press("A")
@@ -169,9 +169,7 @@ async def test_an_answer_comes_in_the_conversation_and_opens_in_the_lens(db, run
         await user.press("enter")
         await user.sees("Lens", "✓ supported", "Locking in Larkbase")
         await user.press("escape", "escape")
-        await user.sees("Ask the sources")
-        await user.until(lambda: "load" not in [one.name for one in user.app.workers])
-        assert "5000 milliseconds" in user.screen
+        await user.sees("Ask the sources", "5000 milliseconds")
         await user.press("f9")
         await user.sees("Ask all runs")
         await user.type("How many connections does Heronstore accept?")

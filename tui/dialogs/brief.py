@@ -32,6 +32,7 @@ FIELDS = (
         "Own sources",
         hint="Files, folders and URLs, one a line (Ctrl+J). They come before the web.",
         kind="text",
+        path=True,
     ),
     Field("goal", "Goal", hint="What you will do with the answer."),
     Field("criteria", "Success criteria", hint="What a good report must do, one a line (Ctrl+J).", kind="text"),

@@ -12,6 +12,8 @@ from textual.widgets import Button, OptionList
 from tui.dialogs.base import Dialog, WrappedText
 from tui.formatting import MUTED, lines
 
+CHOICE_WIDTH = 70  # Columns of a dialog's list.
+
 
 class Confirm(Dialog[bool]):
     AUTO_FOCUS = "#no"

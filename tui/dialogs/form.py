@@ -9,20 +9,21 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
-from textual.suggester import Suggester
 from textual.widget import Widget
 from textual.widgets import Label, Static
 
 from tui.dialogs.base import Dialog
-from tui.formatting import BAD, MUTED, line
+from tui.formatting import BAD, MUTED, dotted, line
 from tui.text import printable
 from tui.threads import EXPECTED_ERRORS, background
 from tui.widgets.bars import KeyBar
 from tui.widgets.choice import ChoiceField
+from tui.widgets.completion import PathSuggester, complete_path
 from tui.widgets.fields import LineField, TextField
 
 T = TypeVar("T")
 Values = dict[str, str]
+MOST_NAMES = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,7 @@ class Field:
     kind: Literal["line", "text", "secret"] = "line"
     choices: Sequence[str] = ()
     empty: str = ""  # What no value means.
-    suggester: Suggester | None = None
+    path: bool = False  # Tab completes the name of a file or a folder.
 
     def widget(self) -> ChoiceField | TextField | LineField:
         if self.choices:
@@ -45,7 +46,7 @@ class Field:
             printable(self.value),
             self.empty,
             password=self.kind == "secret",
-            suggester=self.suggester,
+            suggester=PathSuggester() if self.path else None,
             select_on_focus=False,
             id=self.name,
             compact=True,
@@ -88,6 +89,7 @@ class Form(Dialog[T | None]):
     BINDINGS = [
         Binding("enter", "submit", "accept", priority=True),
         Binding("escape", "dismiss(None)", "cancel"),
+        Binding("tab", "complete", "complete"),
         Binding("tab", "next_field", "next field"),
     ]
 
@@ -109,9 +111,24 @@ class Form(Dialog[T | None]):
         self.set_focus(self.fields.inputs[self.first])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "complete":
+            return any(self.fields.inputs[name].has_focus for name, field in self.fields.fields.items() if field.path)
         if action == "next_field":
             return len(self.fields.fields) > 1
         return not (self.accepting and action in ("submit", "dismiss"))
+
+    def action_complete(self) -> None:
+        """Completes the path before the cursor, and lists the names that it may become. Otherwise it moves on."""
+        if not isinstance(field := self.focused, LineField | TextField):
+            return
+        ending, names = complete_path(field.before_cursor)
+        field.insert_text_at_cursor(ending)
+        if len(names) > 1:
+            self.hint.update(line(dotted(*names[:MOST_NAMES]), MUTED))
+        elif ending:
+            self.hint.update(self.fields.hint(field))
+        else:
+            self.focus_next()
 
     def action_next_field(self) -> None:
         self.focus_next()

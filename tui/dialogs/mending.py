@@ -18,14 +18,13 @@ from store.records.dossier import Dossier
 from store.records.report import GREEN, Report, Statement
 from store.records.run import Run
 from tui.base import BaseApp
-from tui.dialogs.choices import Choose
+from tui.dialogs.choices import CHOICE_WIDTH, Choose
 from tui.dialogs.form import Field, FieldError, Form, Values
 from tui.dialogs.progress import ProgressDialog
 from tui.formatting import ACCENT, MUTED, line
 from tui.threads import in_cancellable_thread
 from tui.widgets.wrap import wrap
 
-CHOICE_WIDTH = 70
 WAYS = {
     "Edit it": "it is checked again against its sources",
     "Strike it": "it leaves the report",

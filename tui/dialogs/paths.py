@@ -4,31 +4,12 @@ import os
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from textual.suggester import Suggester
-
-from engine.settings.folders import expanded
 from store.records.run import Run
 from tui.dialogs.form import Field, FieldError, Form, Values
 
 
-class PathSuggester(Suggester):
-    def __init__(self) -> None:
-        super().__init__(use_cache=False, case_sensitive=True)
-
-    async def get_suggestion(self, value: str) -> str | None:
-        folder, start = os.path.split(value)
-        try:
-            with os.scandir(expanded(folder)) as entries:
-                names = [entry.name + os.sep * entry.is_dir() for entry in entries if entry.name.startswith(start)]
-        except (OSError, ValueError, RuntimeError):
-            return None
-        return value + min(names)[len(start) :] if start and names and min(names).isprintable() else None
-
-
 def source_field(label: str) -> Field:
-    return Field(
-        "sources", label, hint="A file, a folder or a URL. The right arrow completes a path.", suggester=PathSuggester()
-    )
+    return Field("sources", label, hint="A file, a folder or a URL. Tab completes a path.", path=True)
 
 
 def read_sources(text: str) -> tuple[str, ...]:
@@ -57,4 +38,4 @@ def audit_form(start: Callable[[Path], Awaitable[Run]]) -> Form[Run]:
         return await start(Path(read_source(values["sources"])))
 
     hint = "A report in Markdown, HTML, Word or PDF. The pages that it cites will be read."
-    return Form("Audit a report", [Field("sources", "", hint=hint, suggester=PathSuggester())], accept)
+    return Form("Audit a report", [Field("sources", "", hint=hint, path=True)], accept)

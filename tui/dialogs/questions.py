@@ -7,8 +7,10 @@ from textual.widgets import OptionList
 from store.records.orders import Answer
 from store.records.run import Waiting
 from tui.dialogs.base import Dialog, WrappedText
+from tui.dialogs.choices import CHOICE_WIDTH
 from tui.formatting import GOOD, MUTED, line, lines
 from tui.widgets.fields import TextField
+from tui.widgets.wrap import wrap
 
 TITLES = {"interview": "Interview", "clarify": "Before the research starts"}
 
@@ -79,12 +81,12 @@ class PrivateQueriesDialog(Dialog[Answer | None]):
         self.ticked: set[int] = set()
         self.rows = OptionList(*map(self.row, range(len(self.questions))), compact=True)
         self.rows.highlighted = 0
-        about = "Only those that you tick leave this machine. The run goes on either way."
+        about = "Only the ticked ones leave this machine. The run goes on either way."
         super().__init__("Searches with words from your own sources", self.rows, about=about)
 
     def row(self, index: int) -> Content:
         box = ("[x] ", GOOD) if index in self.ticked else ("[ ] ", MUTED)
-        return Content.assemble(box, line(self.questions[index].text))
+        return Content("\n").join(wrap(line(self.questions[index].text), CHOICE_WIDTH, Content.styled(*box)))
 
     def show(self, ticked: set[int]) -> None:
         self.ticked = ticked

@@ -1,9 +1,6 @@
 """The lens: a verdict and its reason, the source, and the quote in its stored page."""
 
-import webbrowser
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -13,7 +10,7 @@ from textual.content import Content
 from engine.api.views import quote_link
 from store.records.evidence import Quote, Source
 from tui.bindings import hidden, shown
-from tui.external import copy
+from tui.external import copy, open_link
 from tui.formatting import ACCENT, BAD, MUTED, dotted, line
 from tui.panels.page import PageView
 from tui.panels.sources import site_of
@@ -21,13 +18,11 @@ from tui.text import printable
 from tui.widgets.lines import TextView
 from tui.widgets.wrap import fit, spread, wrap
 
-# The system opens a file with its own program, and would run some kinds.
-OPENED_FILES = (".html", ".htm", ".pdf", ".txt", ".md", ".docx", ".xlsx", ".pptx", ".csv")
 TALL_CAPTION = 4  # A caption of fewer lines gives the source one.
 LENS_KEYS = [
     shown("lens.quote", "right,l", "lens('turn', 1)", "quotes", "See the next or previous quote", key_display="←→"),
     Binding("left", "lens('turn', -1)", show=False),
-    shown("lens.browser", "o", "lens('browse')", "browser", "Open the page in a browser, at the quote"),
+    shown("lens.browser", "o", "lens('browse')", "open", "Open the source at the quote, or a PDF at the page"),
     hidden("copy.quote", "Y", "lens('copy')", "copy the quote", "Copy the quote with its link"),
 ]
 
@@ -92,9 +87,9 @@ class Lens(Vertical):
         self.caption.source, self.caption.quote = self.source, self.quote
         self.caption.reflow()
         self.page.show(self.source, self.quote)
-        place = f"quote {self.quote_index + 1} of {len(self.quotes)}" if len(self.quotes) > 1 else ""
-        if place != (self.border_subtitle or ""):
-            self.border_subtitle = place
+        title = dotted("Lens", len(self.quotes) > 1 and f"quote {self.quote_index + 1} of {len(self.quotes)}")
+        if title != self.border_title:
+            self.border_title = title
 
     def can(self, what: object) -> bool:
         return bool({"turn": len(self.quotes) > 1, "copy": self.quote, "browse": self.source}[str(what)])
@@ -109,14 +104,8 @@ class Lens(Vertical):
             copy(self.app, printable(f"“{self.quote.text}”\n{self.link}"), "the quote and its link")
 
     def browse(self) -> None:
-        link, parts = self.link, urlsplit(self.link)
-        document = parts.scheme == "file" and Path(unquote(parts.path)).suffix.lower() in OPENED_FILES
-        if not (document or parts.scheme in ("http", "https")):
-            self.app.notify("This source has no page for a browser. Its stored text is in the lens.")
-            return
-
-        def open_or_copy() -> None:
-            if not webbrowser.open(link):
-                self.app.call_from_thread(copy, self.app, link, "the link, since no browser opened")
-
-        self.run_worker(open_or_copy, thread=True, exit_on_error=False)
+        """Opens the source. A PDF opens at the page in the lens: the quote's unless the user has read on."""
+        if self.source:
+            page = self.source.page
+            number = page.text.count("\f", 0, self.page.place) + 1 if page.paged else None
+            open_link(self.app, quote_link(page.url, "", number) if number else self.link, number)

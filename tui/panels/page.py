@@ -1,6 +1,7 @@
 """A stored page, with a quote highlighted in it."""
 
 import re
+from bisect import bisect_left, bisect_right
 
 from textual.binding import Binding
 from textual.content import Content, Span
@@ -25,19 +26,41 @@ class PageView(LineView):
         self.spans: list[tuple[int, int, bool]] = []  # Each line's place in the text, and whether it is a heading.
         self.edges = (False, False)  # Whether the page goes on above and below those lines.
         self.moving = False
+        self.matches: list[tuple[int, int]] = []
+        self.current_match = -1
+        self.subject = (0, 0)  # The part of the text that was last brought into view.
 
     def show(self, source: Source | None, quote: Quote | None) -> None:
         self.text, self.quote = source.page.text if source else "", quote
         self.scroll_to_quote()
 
     def resized(self) -> None:
-        self.scroll_to_quote()
+        self.centre(*self.subject)
 
     def scroll_to_quote(self) -> None:
-        start, end = (self.quote.start, self.quote.end) if self.quote else (0, 0)
+        self.centre(*((self.quote.start, self.quote.end) if self.quote else (0, 0)))
+
+    def centre(self, start: int, end: int) -> None:
+        self.subject = start, end
         self.lay_out_around(start)
         first, last = self.row_at(start), self.row_at(end - 1)
         self.move(first - max(0, (self.height - (last - first + 1)) // 2))
+
+    @property
+    def place(self) -> int:
+        """Where in the text the user is: at the quote or the match while it is in view, or else at the middle row."""
+        if not (rows := self.spans[self.top : self.top + self.height]):
+            return self.subject[0]
+        return self.subject[0] if rows[0][0] <= self.subject[0] <= rows[-1][1] else rows[len(rows) // 2][0]
+
+    def find(self, pattern: re.Pattern[str] | None) -> tuple[int, int]:
+        self.matches = [match.span() for match in pattern.finditer(self.text)] if pattern else []
+        self.redraw()
+        return bisect_left(self.matches, (self.place, 0)), len(self.matches)
+
+    def go_to_match(self, index: int) -> None:
+        self.current_match = index
+        self.centre(*self.matches[index])
 
     def lay_out_around(self, offset: int) -> None:
         reach = max(REACH, self.width * self.height * 2)
@@ -89,6 +112,11 @@ class PageView(LineView):
         quoted = self.quote is not None and self.quote.start < end and start < self.quote.end
         if self.quote and quoted:
             spans.append(Span(max(0, self.quote.start - start), min(end, self.quote.end) - start, "mark"))
+        first = bisect_right(self.matches, start, key=lambda match: match[1])
+        for index in range(first, bisect_left(self.matches, (end, 0))):
+            left, right = self.matches[index]
+            style = "current match" if index == self.current_match else "match"
+            spans.append(Span(max(0, left - start), min(end, right) - start, style))
         return Content.assemble(("▌", ACCENT) if quoted else " ", Content(text, spans))
 
 

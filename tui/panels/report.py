@@ -1,5 +1,7 @@
 """The report, with a cursor that moves by statement."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
@@ -10,9 +12,9 @@ from textual.message import Message
 from textual.style import Style
 
 from engine.api.views import parse
-from store.records.report import GREEN, Report, Statement
+from store.records.report import Report, Statement
 from tui.bindings import shown
-from tui.formatting import VERDICTS
+from tui.formatting import is_green, verdict_sign
 from tui.panels.typeset import Typesetter
 from tui.widgets.lines import TextView
 
@@ -20,8 +22,9 @@ GUTTER = 3
 MARGIN = 2  # Lines kept in view around the cursor.
 
 
-def statements_in(row: Content) -> Iterator[int]:
-    return (int(span.style[1:]) for span in row.spans if isinstance(span.style, str) and span.style.startswith("@"))
+def indexes_in(row: Content, sign: str = "@") -> Iterator[int]:
+    """Gives the statements on a line, or with "?" its matches."""
+    return (int(span.style[1:]) for span in row.spans if isinstance(span.style, str) and span.style.startswith(sign))
 
 
 def same_place(index: int, old: Sequence[Statement], new: Sequence[Statement]) -> int:
@@ -54,6 +57,9 @@ class ReportView(TextView):
         self.statements: Sequence[Statement] = ()
         self.cursor = 0
         self.rows_of: dict[int, list[int]] = {}  # By statement, the lines that it is on.
+        self.pattern: re.Pattern[str] | None = None
+        self.matches: list[tuple[int, int]] = []  # The first line of each match, and its index in the typesetter.
+        self.current_match = -1
 
     @property
     def current(self) -> Statement | None:
@@ -71,12 +77,29 @@ class ReportView(TextView):
         self.go_to(self.cursor)
 
     def lay_out(self, width: int) -> list[Content]:
-        rows = self.typesetter.lines(width - GUTTER - 1) if self.typesetter else []
+        rows = self.typesetter.lines(width - GUTTER - 1, self.pattern) if self.typesetter else []
         self.rows_of = {}
         for y, row in enumerate(rows):
-            for index in statements_in(row):
+            for index in indexes_in(row):
                 self.rows_of.setdefault(index, []).append(y)
+        first_rows = {index: y for y, row in reversed(list(enumerate(rows))) for index in indexes_in(row, "?")}
+        self.matches = sorted((y, index) for index, y in first_rows.items())
         return rows
+
+    def find(self, pattern: re.Pattern[str] | None) -> tuple[int, int]:
+        start = max(self.top, min(self.rows_of.get(self.cursor, [0])[0], self.top + self.height))
+        self.pattern = pattern
+        self.reflow()
+        return bisect_left(self.matches, (start, 0)), len(self.matches)
+
+    def go_to_match(self, index: int) -> None:
+        """Brings a match into view, and moves the cursor to its statement, if it is in one."""
+        y, self.current_match = self.matches[index]
+        if not self.top <= y < self.top + self.height - 1:
+            self.jump_to(y - self.height // 2)
+        row = self.lines[y]
+        start = next(span.start for span in row.spans if span.style == f"?{self.current_match}")
+        self.go_to(next(indexes_in(row[start : start + 1]), self.cursor), reveal=False)
 
     def resized(self) -> None:
         self.reflow()
@@ -91,13 +114,13 @@ class ReportView(TextView):
 
     def line_at(self, y: int) -> Content:
         row = super().line_at(y)
-        here = list(statements_in(row))
-        flagged = next((self.statements[n].verdict for n in here if self.statements[n].verdict not in GREEN), None)
+        here = list(indexes_in(row))
+        doubt = next((verdict_sign(self.statements[n]) for n in here if not is_green(self.statements[n])), " ")
+        names = {f"?{index}": "match" for index in indexes_in(row, "?")} | {f"?{self.current_match}": "current match"}
+        under = [Span(start, end, "cursor") for start, end, style in row.spans if style == f"@{self.cursor}"]
+        spans = [Span(start, end, names.get(style, style)) for start, end, style in row.spans]  # type: ignore[arg-type]
         cursor = ("▌", "$accent") if self.cursor in here else " "
-        row = row.add_spans(
-            [Span(span.start, span.end, "cursor") for span in row.spans if span.style == f"@{self.cursor}"]
-        )
-        return Content.assemble(cursor, VERDICTS[flagged] if flagged else " ", " ", row)
+        return Content.assemble(cursor, doubt, " ", Content(row.plain, [*under, *spans]))
 
     def go_to(self, index: int, *, reveal: bool = True) -> None:
         self.cursor = index
@@ -123,7 +146,7 @@ class ReportView(TextView):
     def scroll_to_line(self, y: int) -> None:
         self.jump_to(y)
         first = y if 0 <= y < len(self.lines) else self.top
-        visible = [index for row in self.lines[first : self.top + self.height] for index in statements_in(row)]
+        visible = [index for row in self.lines[first : self.top + self.height] for index in indexes_in(row)]
         if visible:
             self.go_to(min(visible), reveal=False)
 

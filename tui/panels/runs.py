@@ -1,28 +1,54 @@
-"""A list of runs."""
+"""A list of runs, which marks the words that were searched for."""
 
 from collections.abc import Hashable
 
-from textual.content import Content
+from textual.content import Content, Span
 
-from store.records.run import NEEDS_USER, Run
-from tui.formatting import LONGEST_LINE, MUTED, ago, line, rework_name, status_word
+from store.database import Database
+from store.history import HistoryRow, excerpt, matching_words
+from store.records.run import NEEDS_USER
+from tui.formatting import ACCENT, LONGEST_LINE, MUTED, ago, line, rework_name, status_word
 from tui.widgets.table import Column, Table
 
+STATUS, QUESTION = Column("Status", 14), Column("Question")
+LISTED = (STATUS, QUESTION, Column("Model", 20, min_table_width=110), Column("Started", 10, right=True))
+SEARCHED = (STATUS, QUESTION, Column("Match"), Column("Started", 10, right=True, min_table_width=110))
 
-class RunList(Table[Run]):
-    COLUMNS = (
-        Column("Status", 14),
-        Column("Question"),
-        Column("Model", 20, min_table_width=110),
-        Column("Started", 10, right=True),
-    )
 
-    def key(self, item: Run) -> Hashable:
-        return item.id
+class RunList(Table[HistoryRow]):
+    COLUMNS: tuple[Column, ...] = LISTED
 
-    def cells(self, item: Run) -> list[Content]:
-        question = line(item.brief.question[:LONGEST_LINE], "bold" if item.status in NEEDS_USER else "")
-        if (kind := rework_name(item.rework) if item.rework else item.kind) != "research":
-            question = Content.assemble((f"{kind}: ", MUTED), question)
-        model = item.options.model.partition(":")[2] or "no model"
-        return [status_word(item.status), question, line(model, MUTED), line(ago(item.created), MUTED)]
+    def __init__(self, db: Database, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.db, self.words = db, ""
+        self.excerpts: dict[str, str] = {}  # By run. One that is missing is read when its row comes into view.
+
+    def show_matches(self, rows: list[HistoryRow], words: str, excerpts: dict[str, str]) -> None:
+        self.words, self.excerpts = words, excerpts
+        self.COLUMNS = SEARCHED if any(row.found_in in ("report", "source") for row in rows) else LISTED
+        self.row_cache.clear()
+        self.fill(rows)
+
+    def key(self, item: HistoryRow) -> Hashable:
+        return (item.run.parent,) if item.run.kind == "ask" else item.run.id
+
+    def marked(self, text: Content) -> Content:
+        return text.add_spans([Span(*one.span(), f"bold {ACCENT}") for one in matching_words(text.plain, self.words)])
+
+    def match_text(self, item: HistoryRow) -> Content:
+        if item.found_in in (None, "question"):
+            return Content()
+        if item.run.id not in self.excerpts:
+            self.excerpts[item.run.id] = excerpt(self.db, item, self.words)
+        return Content.assemble((f"{item.found_in}: ", MUTED), self.marked(line(self.excerpts[item.run.id])))
+
+    def cells(self, item: HistoryRow) -> list[Content]:
+        run = item.run
+        question = self.marked(line(run.brief.question[:LONGEST_LINE], "bold" if run.status in NEEDS_USER else ""))
+        if (kind := rework_name(run.rework) if run.rework else run.kind) != "research":
+            question = Content.assemble(
+                (f"{kind} ({item.turns}): " if item.turns > 1 else f"{kind}: ", MUTED), question
+            )
+        model = line(run.options.model.partition(":")[2] or "no model", MUTED)
+        third = self.match_text(item) if self.COLUMNS is SEARCHED else model
+        return [status_word(run.status), question, third, line(ago(run.created), MUTED)]

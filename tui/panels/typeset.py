@@ -1,17 +1,29 @@
-"""Sets a report's blocks as lines of text. A statement's characters carry the style `@N`, N being its index."""
+"""Sets a report's blocks as lines of text.
 
+A statement's characters carry the style `@N`, and those of a search's match `?N`, N being the index.
+"""
+
+import itertools
 import re
 from collections.abc import Mapping, Sequence
 
-from textual.content import Content
+from textual.content import Content, Span
 
 from engine.api.views import Block, Cell, Place, Sentence, inline_tokens
-from store.records.report import GREEN, Statement
-from tui.formatting import ACCENT, BUSY, GOOD, MUTED, VERDICTS, WARN, line, lines
+from store.records.report import Statement
+from tui.formatting import ACCENT, BUSY, GOOD, MUTED, VERDICTS, WARN, is_green, line, lines, verdict_sign
 from tui.widgets.wrap import WIDE_END, fit, wrap
 
 RULE = "$foreground-disabled"
 EMPHASIS = {"strong": "bold", "em": "italic", "link": "underline"}
+LABELS = {  # Nearly every sentence is SOURCED, so the eye should pass over it and stop at the others.
+    "SOURCED": "$foreground 30%",
+    "VERIFIED": f"bold {GOOD} on $success 15%",
+    "REASONED": f"bold {BUSY} on $primary 15%",
+    "ESTIMATED": f"bold {ACCENT} on $accent 15%",
+    "PROPOSED": "bold $foreground on $foreground 15%",
+    "UNCHECKED": f"bold {WARN} on $warning 20%",
+}
 MARKS = {verdict.upper(): style for verdict, (_, style) in VERDICTS.items()}  # In an audit.
 MIN_COLUMN_WIDTH = 14  # If its columns would be narrower, a table is set as one record for each row.
 
@@ -28,14 +40,16 @@ def inline(markup: str) -> Content:
     return Content().join(parts)
 
 
+def label_text(label: str | None) -> Content:
+    return Content.styled(f"[{label}]", LABELS.get(label, f"bold {ACCENT}")) if label else Content()
+
+
 def marker(sentence: Sentence) -> Content:
     numbers = "".join(f"[{one.source}{f', p. {one.page}' if one.page else ''}]" for one in sentence.citations)
     parts = [
         Content.styled(numbers, ACCENT),
-        Content.styled(
-            f"[{sentence.label}]" if sentence.label else "", GOOD if sentence.label == "VERIFIED" else MUTED
-        ),
-        Content.styled("[UNCHECKED]" if sentence.unchecked else "", f"bold {WARN}"),
+        label_text(sentence.label),
+        label_text("UNCHECKED" if sentence.unchecked else None),
         Content.styled(sentence.mark and f"[{sentence.mark}]", MARKS.get(sentence.mark, MUTED)),
     ]
     return Content().join(Content.assemble(" ", part) for part in parts if part)
@@ -49,7 +63,12 @@ class Typesetter:
             one.place: (n, one) for n, one in enumerate(statements)
         }
         self.texts = [
-            [[self.cell_text(cell, (b, r, c)) for c, cell in enumerate(row.cells)] for r, row in enumerate(block.rows)]
+            [
+                [self.cell_text(cell, (b, r, c)) for c, cell in enumerate(row.cells)]
+                if row.code is None
+                else [lines(row.code.rstrip(), BUSY)]
+                for r, row in enumerate(block.rows)
+            ]
             for b, block in enumerate(blocks)
         ]
 
@@ -59,21 +78,28 @@ class Typesetter:
             text = inline(sentence.markup)
             if known := self.statements.get((*place, s)):
                 index, statement = known
-                if statement.verdict not in GREEN:
-                    text = text.stylize(f"underline {VERDICTS[statement.verdict][1]}")
+                if not is_green(statement):
+                    text = text.stylize(f"underline {verdict_sign(statement)[1]}")
             shares_marker = s + 1 < len(cell) and marker(cell[s + 1]).is_same(marker(sentence))
             if sentence.mark or sentence.unchecked or not shares_marker:
                 text += marker(sentence)
             parts += [text.stylize(f"@{index}") if known else text, "" if WIDE_END.search(text.plain) else " "]
         return Content.assemble(*parts).rstrip()
 
-    def lines(self, width: int) -> list[Content]:
+    def lines(self, width: int, pattern: re.Pattern[str] | None = None) -> list[Content]:
+        """Sets the blocks at a width. The matches of `pattern` are marked first, so that one may span lines."""
         rows: list[Content] = []
+        numbers = itertools.count()
+
+        def marked(text: Content) -> Content:
+            matches = pattern.finditer(text.plain) if pattern else ()
+            return text.add_spans([Span(*match.span(), f"?{next(numbers)}") for match in matches])
+
         self.headings = []
         for block, texts in zip(self.blocks, self.texts, strict=True):
             if block.level:
                 self.headings.append((block.level, block.text, len(rows)))
-            if block_rows := block_lines(block, texts, width):
+            if block_rows := block_lines(block, [list(map(marked, cells)) for cells in texts], width):
                 rows += [*block_rows, Content()]
         return rows[:-1]
 
@@ -95,7 +121,7 @@ def block_lines(block: Block, texts: list[list[Content]], width: int) -> list[Co
         rows += [line(kind, f"bold {WARN}") for kind in call_out]
         prefix = Content.styled(opening, MUTED)
         if row.code is not None:
-            rows += wrap(lines(row.code.rstrip(), BUSY), width, prefix + "  ")
+            rows += wrap(cells[0], width, prefix + "  ")
         else:
             rows += wrap(Content().join(cells), width, prefix, Content.styled(re.sub("[^│]", " ", opening), MUTED))
     return rows

@@ -5,14 +5,15 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, get_args
 
 from msgspec.structs import replace
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Label, Static
 
+from store.history import history_rows
 from store.records.brief import Brief, Depth
-from store.runs import list_runs
 from tui.base import BaseScreen
 from tui.bindings import hidden, shown
 from tui.formatting import ACCENT, BAD, MUTED, dotted, line
@@ -67,7 +68,11 @@ class AskScreen(BaseScreen[None]):
         self.box = Vertical(self.question, id="asking")
         self.depth = ChoiceField(("", *get_args(Depth)), saved.draft.depth or "", "default")
         self.reach = ChoiceField(("", FILES_ONLY), FILES_ONLY * saved.files_only, "the web too")
-        self.extras, self.diagnoses, self.recent = Static(id="extras"), DiagnosisList(id="found"), RunList(id="recent")
+        self.extras, self.diagnoses, self.recent = (
+            Static(id="extras"),
+            DiagnosisList(id="found"),
+            RunList(self.app.db, id="recent"),
+        )
         self.box.border_title, self.recent.border_title = "Question", "Recent runs"
         self.diagnoses.auto_links = self.starting = False
 
@@ -90,7 +95,7 @@ class AskScreen(BaseScreen[None]):
 
     def list_runs(self) -> None:
         if self.is_active:
-            self.recent.fill(runs := list_runs(self.app.db, limit=RECENT))
+            self.recent.fill(runs := history_rows(self.app.db, limit=RECENT))
             self.recent.display, self.diagnoses.display = bool(runs), not runs
 
     @background
@@ -146,7 +151,21 @@ class AskScreen(BaseScreen[None]):
             self.survey()
 
     def on_table_chosen(self, message: Table.Chosen) -> None:
-        self.app.open_run(message.item)
+        from tui.screens.history import open_row
+
+        open_row(self, message.item)
+
+    def on_key(self, event: events.Key) -> None:
+        """Sends a letter to the question, wherever the focus is, so that no typing is lost."""
+        if event.is_printable and event.character and event.character not in " ?":
+            event.stop()
+            self.set_focus(self.question)
+            self.question.insert(event.character)
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.focused is not self.question:
+            self.set_focus(self.question)
+            self.question.post_message(events.Paste(event.text))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "start" or not isinstance(self.focused, RunList)
@@ -162,8 +181,9 @@ class AskScreen(BaseScreen[None]):
         except EXPECTED_ERRORS as error:
             self.show_extras(str(error))
         else:
-            self.action_clear()
-            self.app.open_run(run)
+            if unchanged := self.question.text == brief.question:
+                self.action_clear()
+            self.app.show_started(run, unchanged and self.is_active)
         finally:
             self.starting = False
 

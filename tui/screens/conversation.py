@@ -1,17 +1,20 @@
 """The conversation screen."""
 
+import asyncio
+
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
 
-from engine.api.asking import conversation, start_ask
+from engine.api.asking import start_ask
 from engine.api.runs import launch
 from engine.api.views import first_section
 from store.database import Database
+from store.history import conversation_runs
 from store.records.report import Report
-from store.records.run import Run
+from store.records.run import ACTIVE, Run
 from store.reports import load_report
 from store.runs import find_run
 from tui.base import BaseScreen
@@ -46,30 +49,30 @@ class TurnList(TextView, can_focus=False):
         return rows or wrap(line("Answers come from the stored sources alone, cited and checked.", MUTED), width, "  ")
 
 
+def conversation_of(db: Database, run: Run) -> "ConversationScreen":
+    """Makes the screen of the conversation that an answer is part of, or of the one about a report."""
+    if run.kind != "ask":
+        return ConversationScreen(run)
+    return ConversationScreen(find_run(db, run.parent) if run.parent else None, run.id)
+
+
 class ConversationScreen(BaseScreen[None]):
     """Questions answered from sources that are already stored: those of one run, or of all. Nothing is searched
     for on the web. With the field empty, Enter opens the marked answer in the lens."""
 
     BINDINGS = [
-        shown(
-            "conversation.ask",
-            "enter",
-            "ask",
-            "ask, or open the answer",
-            "Ask, or open the marked answer",
-            priority=True,
-        ),
+        shown("conversation.ask", "enter", "ask", "ask or open", "Ask, or open the marked answer", priority=True),
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
         shown("conversation.back", "escape", "dismiss", "back", "Go back"),
     ]
 
-    def __init__(self, about: Run | None) -> None:
+    def __init__(self, about: Run | None, marked: str = "") -> None:
+        """Opens the conversation about a run, or about all runs, at the question whose id is `marked`."""
         super().__init__()
-        self.about = about
+        self.about, self.marked = about, marked
         self.view, self.field = TurnList(), TextField(placeholder="Ask the sources")
-        self.asking = False
-        self.asked: list[str] = []  # Runs begun here, which `conversation` lists only once they have an answer.
+        self.asking, self.loading_turns = False, asyncio.Lock()
 
     def compose(self) -> ComposeResult:
         self.view.border_title = "Answers"
@@ -83,8 +86,7 @@ class ConversationScreen(BaseScreen[None]):
 
     @property
     def waiting(self) -> bool:
-        ended = {run.id for run, report in self.view.turns if report or run.status in ("failed", "cancelled")}
-        return not ended.issuperset(self.asked)
+        return any(run.status in ACTIVE for run, _ in self.view.turns)
 
     def on_screen_resume(self) -> None:
         self.load()
@@ -92,18 +94,24 @@ class ConversationScreen(BaseScreen[None]):
     @background
     async def load(self) -> None:
         def read(db: Database) -> list[Turn]:
-            runs = {run.id: run for run in (*conversation(db, self.about), *(find_run(db, id) for id in self.asked))}
-            return [(run, load_report(db, run.id)) for run in sorted(runs.values(), key=lambda run: run.created)]
+            return [
+                (run, load_report(db, run.id)) for run in conversation_runs(db, self.about.id if self.about else None)
+            ]
 
-        turns = await self.app.in_thread(read)
-        if turns != self.view.turns:
-            if len(turns) != len(self.view.turns):
-                self.view.cursor, self.view.at_end = len(turns) - 1, True
-            self.view.turns = turns
-            self.view.reflow()
+        async with self.loading_turns:  # So that an older reading cannot replace a newer.
+            turns, view = await self.app.in_thread(read), self.view
+        if turns != view.turns:
+            ids = [run.id for run, _ in turns]
+            if len(turns) != len(view.turns):
+                view.cursor = ids.index(self.marked) if self.marked in ids else len(turns) - 1
+                view.at_end, self.marked = view.cursor == len(turns) - 1, ""
+            view.turns = turns
+            view.reflow()
+            if not view.at_end:
+                self.call_after_refresh(self.action_move, 0)
 
     def action_move(self, by: int) -> None:
-        if 0 <= self.view.cursor + by < len(self.view.turns):
+        if 0 <= self.view.cursor + by < len(self.view.starts):
             self.view.cursor += by
             self.view.reflow()
             self.view.jump_to(self.view.starts[self.view.cursor])
@@ -114,17 +122,15 @@ class ConversationScreen(BaseScreen[None]):
 
     @background
     async def action_ask(self) -> None:
-        def ask(db: Database) -> str:
-            run = start_ask(db, question, self.about)
-            launch(db, run.id)
-            return run.id
+        def ask(db: Database) -> None:
+            launch(db, start_ask(db, question, self.about).id)
 
         if self.asking:
             return
         if question := self.field.text.strip():
             self.asking = True
             try:
-                self.asked.append(await self.app.in_thread(ask))
+                await self.app.in_thread(ask)
             finally:
                 self.asking = False
             self.field.clear()

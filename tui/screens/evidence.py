@@ -8,7 +8,8 @@ from store.records.evidence import Claim
 from store.records.report import Report, Statement
 from tui.base import BaseScreen
 from tui.bindings import shown
-from tui.formatting import ACCENT, BAD, MUTED, VERDICTS, count, dotted, line, verdict_word
+from tui.dialogs.find import FindBar
+from tui.formatting import ACCENT, BAD, MUTED, count, dotted, line, verdict_sign, verdict_word
 from tui.panels.lens import LENS_KEYS, Lens
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.lines import Tiles
@@ -24,7 +25,7 @@ class EvidenceList(Table[Row]):
         if isinstance(item, str):
             return [line(item, f"bold {ACCENT}")]
         if isinstance(item, Statement):
-            return [line(*VERDICTS[item.verdict]), line(item.text), line(f"line {item.line}", MUTED)]
+            return [line(*verdict_sign(item)), line(item.text), line(f"line {item.line}", MUTED)]
         numbers = "".join(dict.fromkeys(f"[{quote.source}]" for quote in item.quotes))
         sign = line("≠", BAD) if item.polarity == "refutes" else line("•", MUTED)
         return [sign, line(item.text), line(numbers, MUTED)]
@@ -47,6 +48,7 @@ class EvidenceScreen(BaseScreen[int | None]):
     BINDINGS = [
         shown("evidence.report", "enter", "read", "in the report", "Go to this statement", priority=True),
         *LENS_KEYS,
+        shown("view.find", "slash", "find", "find", "Find text in the page"),
         shown("evidence.back", "escape", "dismiss(None)", "back", "Go back"),
     ]
 
@@ -102,6 +104,9 @@ class EvidenceScreen(BaseScreen[int | None]):
 
     def action_lens(self, what: str, *how: int) -> None:
         getattr(self.lens, what)(*how)
+
+    def action_find(self) -> None:
+        self.app.push_screen(FindBar(self.lens.page, "page"))
 
     def on_table_chosen(self) -> None:
         self.action_read()

@@ -6,14 +6,15 @@ from textual.content import Content
 from textual.widgets import Input, Static
 
 from store.database import Database
-from store.records.run import NEEDS_USER, Run
+from store.history import HistoryRow, conversation_runs, excerpt, history_rows
+from store.records.run import NEEDS_USER
 from store.reports import report_versions
-from store.runs import list_runs
 from tui.base import BaseScreen
 from tui.bindings import shown
 from tui.formatting import MUTED, WARN, clock, count, dotted, line, short_path
 from tui.panels.runs import RunList
-from tui.screens.run_actions import delete_run
+from tui.screens.conversation import conversation_of
+from tui.screens.run_actions import delete_runs
 from tui.threads import background
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.fields import LineField
@@ -22,9 +23,18 @@ from tui.widgets.table import Table
 MOST = 200
 
 
+@background
+async def open_row(screen: BaseScreen[None], row: HistoryRow) -> None:
+    """Opens a run or a conversation. It may have been deleted since it was listed."""
+    if row.run.kind == "ask":
+        screen.app.push_screen(conversation_of(screen.app.db, row.run))
+    else:
+        screen.app.open_run(row.run)
+
+
 class HistoryScreen(BaseScreen[None]):
-    """Every run, newest first. Type to search the questions, the reports and the text of the stored sources.
-    Runs that wait for you are bold."""
+    """Every run, newest first, with a conversation as one row. Type to search: matches in a question come first,
+    then those in a report, then those in a stored source. Runs that wait for you are bold."""
 
     AUTO_FOCUS = "Input"
     BINDINGS = [
@@ -40,7 +50,7 @@ class HistoryScreen(BaseScreen[None]):
     def __init__(self) -> None:
         super().__init__()
         self.words = LineField(placeholder="Words from a question, a report or a source", compact=True, id="search")
-        self.runs, self.details = RunList(), Static(id="details")
+        self.runs, self.details = RunList(self.app.db), Static(id="details")
         self.runs.can_focus = False
         self.listed_words: str | None = None
 
@@ -68,26 +78,30 @@ class HistoryScreen(BaseScreen[None]):
 
     async def list_matches(self) -> None:
         words = self.words.value
+        known = self.runs.excerpts if words == self.listed_words else {}
 
-        def matches(db: Database) -> list[Run]:
-            return list_runs(db, words, MOST)
+        def read(db: Database) -> tuple[list[HistoryRow], dict[str, str]]:
+            rows = history_rows(db, words, MOST)
+            in_view = (row for row in rows[: self.runs.height] if row.run.id not in known)
+            return rows, {row.run.id: excerpt(db, row, words) for row in in_view}
 
-        runs = await self.app.in_thread(matches)
+        rows, excerpts = await self.app.in_thread(read)
         if words != self.words.value:  # A later search is on its way.
             return
         self.runs.empty = "No run has those words." if words.strip() else "No runs yet. Press ctrl+n to ask a question."
-        self.runs.fill(runs)
+        self.runs.show_matches(rows, words, known | excerpts)
         if words != self.listed_words:
             self.runs.go_to(0)
         self.listed_words = words
-        waiting = sum(run.status in NEEDS_USER for run in runs)
-        total = f"the newest {MOST}" if len(runs) == MOST else count(len(runs), "run")
+        waiting = sum(row.run.status in NEEDS_USER for row in rows)
+        total = f"the {'best' if words.strip() else 'newest'} {MOST}" if len(rows) == MOST else count(len(rows), "run")
         self.runs.set_footer(line(dotted(total, waiting and f"{waiting} for you")))
         self.on_table_moved()
 
     def on_table_moved(self) -> None:
         text = Content()
-        if run := self.runs.current:
+        if row := self.runs.current:
+            run = row.run
             versions = report_versions(self.app.db, run.id)
             facts = dotted(
                 run.id,
@@ -96,11 +110,11 @@ class HistoryScreen(BaseScreen[None]):
                 run.report and short_path(run.report),
                 versions > 1 and f"{versions} versions",
             )
-            text = Content.assemble(line(facts, MUTED), "\n", line(run.message, WARN))
+            text = Content.assemble(line(facts, MUTED), "\n", self.runs.match_text(row) or line(run.message, WARN))
         self.details.update(text, layout=False)
 
     def on_table_chosen(self, message: Table.Chosen) -> None:
-        self.app.open_run(message.item)
+        open_row(self, message.item)
 
     def action_move(self, by: int) -> None:
         self.runs.action_move(by)
@@ -113,5 +127,8 @@ class HistoryScreen(BaseScreen[None]):
 
     @background
     async def action_delete(self) -> None:
-        if self.runs.current and await delete_run(self.app, self.runs.current):
+        if not (row := self.runs.current):
+            return
+        runs = conversation_runs(self.app.db, row.run.parent) if row.run.kind == "ask" else [row.run]
+        if runs and await delete_runs(self.app, runs):
             await self.list_matches()

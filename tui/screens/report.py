@@ -6,13 +6,14 @@ from textual.app import ComposeResult
 from textual.content import Content
 
 from store.records.dossier import Dossier
-from store.records.report import GREEN, Report, Statement
+from store.records.report import Report, Statement
 from store.records.run import FINISHED
 from tui.bindings import hidden, shown
 from tui.dialogs.choices import Choose
+from tui.dialogs.find import FindBar
 from tui.dialogs.text import TextDialog
 from tui.external import copy, edit_file
-from tui.formatting import GATES, MUTED, WARN, dotted, line, short_path, verdict_word
+from tui.formatting import GATES, MUTED, WARN, dotted, is_green, line, short_path, verdict_word
 from tui.panels.lens import LENS_KEYS, Lens
 from tui.panels.report import ReportView, same_place
 from tui.panels.status import rework_advice
@@ -28,7 +29,8 @@ from tui.widgets.lines import Tiles
 class ReportScreen(ReportActions[None]):
     """The report, one statement at a time. The lens shows its verdict, the reason, and its quote in the stored
     page. Green: ✓ supported by its quote, ∴ inferred from cited premises, · about the research itself.
-    A statement that is not green is underlined and has a sign in the margin."""
+    A statement that is not green, or is marked [UNCHECKED], is underlined
+    and has a sign in the margin."""
 
     BLANK = True
     AUTO_FOCUS = "ReportView"
@@ -40,6 +42,7 @@ class ReportScreen(ReportActions[None]):
         shown("view.panels", "escape", "dismiss", "panels", "See how the run went"),
         *LENS_KEYS,
         *REPORT_KEYS,
+        shown("view.find", "slash", "find", "find", "Find text in the report, or after Tab in the page"),
         hidden("lens.distrust", "d", "distrust", "distrust", "Distrust this source, or trust it again"),
         shown("view.contents", "t", "contents", "contents", "Go to a section"),
         shown("view.zoom", "z", "zoom", "zoom", "Hide or show the other half of the screen"),
@@ -105,6 +108,7 @@ class ReportScreen(ReportActions[None]):
 
     def on_report_view_moved(self) -> None:
         if statement := self.view.current:
+            self.lens.set_class(not is_green(statement), "-doubt")
             self.lens.show(verdict_line(statement), statement.quotes, next(iter(statement.citations), None))
             doubts, version = len(self.doubts), self.report.version > 1 and f"version {self.report.version}"
             place = f"{self.view.cursor + 1} of {len(self.view.statements)}"
@@ -127,7 +131,7 @@ class ReportScreen(ReportActions[None]):
 
     @property
     def doubts(self) -> list[int]:
-        return [n for n, one in enumerate(self.view.statements) if one.verdict not in GREEN]
+        return [n for n, one in enumerate(self.view.statements) if not is_green(one)]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         match action:
@@ -154,6 +158,10 @@ class ReportScreen(ReportActions[None]):
     def action_doubt(self, direction: int) -> None:
         doubts = self.doubts[::direction]
         self.view.go_to(next((n for n in doubts if (n - self.view.cursor) * direction > 0), doubts[0]))
+
+    def action_find(self) -> None:
+        in_page = self.lens.has_focus_within
+        self.app.push_screen(FindBar(self.lens.page, "page") if in_page else FindBar(self.view, "report"))
 
     def action_zoom(self) -> None:
         other = self.view if self.lens.has_focus_within else self.lens

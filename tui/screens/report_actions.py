@@ -64,9 +64,9 @@ class ReportActions(RunActions[T]):
         return super().check_action(action, parameters)
 
     def action_ask(self) -> None:
-        from tui.screens.conversation import ConversationScreen
+        from tui.screens.conversation import conversation_of
 
-        self.app.push_screen(ConversationScreen(self.run))
+        self.app.push_screen(conversation_of(self.app.db, self.run))
 
     @background
     async def action_revise(self) -> None:
@@ -164,7 +164,7 @@ class ReportActions(RunActions[T]):
             lambda db: [one for n in numbers if (one := load_report(db, self.run_id, n))]
         )
         choices = [line(f"{one.version}. {one.change or 'as first written'}") for one in reports]
-        if (choice := await self.app.push_screen_wait(Choose("Versions", choices))) is not None:
+        if self.is_active and (choice := await self.app.push_screen_wait(Choose("Versions", choices))) is not None:
             report, earlier = reports[choice], reports[choice + 1 :]
             parts: Parts = {
                 "File": short_path(report.path),
@@ -185,7 +185,9 @@ class ReportActions(RunActions[T]):
 
         fields = [
             Field("kind", "Format", "html", "Left and right choose.", choices=tuple(FORMATS)),
-            Field("path", "Save as", hint="A file, or a folder to put it in.", empty="in the working folder"),
+            Field(
+                "path", "Save as", hint="A file, or a folder to put it in.", empty="in the working folder", path=True
+            ),
             Field("replace", "Replace", "no", "Whether to write over a file of that name.", choices=("no", "yes")),
         ]
         if saved := await self.app.push_screen_wait(Form("Export", fields, accept)):

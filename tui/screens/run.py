@@ -172,7 +172,7 @@ class RunScreen(ReportActions[None]):
     async def action_evidence(self, source: int | None = None) -> None:
         from tui.screens.evidence import EvidenceScreen
 
-        if dossier := await self.dossier():
+        if (dossier := await self.dossier()) and self.is_active:
             statement = await self.app.push_screen_wait(EvidenceScreen(dossier, self.watcher.report, source))
             if statement is not None:
                 self.action_report(statement)

@@ -4,6 +4,7 @@ To add an action: a binding with an id, its `action_` method, and a line in `ORD
 the palette and the help follow from the binding.
 """
 
+from collections.abc import Sequence
 from typing import TypeVar
 
 from engine.api.runs import allows, delete, widens_scope
@@ -51,11 +52,13 @@ RUN_KEYS = [
 ]
 
 
-async def delete_run(app: BaseApp, run: Run) -> bool:
-    """Deletes a run if the user confirms it."""
-    text = f"{run.brief.question[:200]}\n\nIts evidence and the answers about it go for good. Saved report files stay."
-    if sure := await app.push_screen_wait(Confirm("Delete this run?", text)):
-        await app.in_thread(lambda db: delete(db, [find_run(db, run.id)]))
+async def delete_runs(app: BaseApp, runs: Sequence[Run]) -> bool:
+    """Deletes a run, or the questions of a conversation, if the user confirms it."""
+    title, effect = "Delete this run?", "Its evidence and the answers about it go for good. Saved report files stay."
+    if len(runs) > 1:
+        title, effect = "Delete this conversation?", f"All {len(runs)} questions and their answers go for good."
+    if sure := await app.push_screen_wait(Confirm(title, f"{runs[0].brief.question[:200]}\n\n{effect}")):
+        await app.in_thread(lambda db: delete(db, [find_run(db, run.id) for run in runs]))
     return bool(sure)
 
 
@@ -111,7 +114,7 @@ class RunActions(BaseScreen[T]):
 
     @background
     async def action_delete(self) -> None:
-        if await delete_run(self.app, self.run):
+        if await delete_runs(self.app, [self.run]):
             self.app.go_home()
 
     def action_steer(self) -> None:

@@ -25,6 +25,7 @@ from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.table import Column, Table
 
 KEY = "key: "
+PATHS = ("vault", "judge_model")
 FIRST = ("model", f"{KEY}anthropic", "search")
 
 
@@ -105,7 +106,9 @@ class SettingsScreen(BaseScreen[None]):
             field = Field("value", "", hint=setting.about, kind="secret", empty="Paste the key")
         else:
             choices = setting.choices and ("", *setting.choices)
-            field = Field("value", "", setting.text, setting.about, choices=choices, empty="default")
+            field = Field(
+                "value", "", setting.text, setting.about, choices=choices, empty="default", path=setting.key in PATHS
+            )
         beaten = f"{setting.source} is set, and beats what you save here." if setting.source.isupper() else ""
         if await self.app.push_screen_wait(Form(setting.key, [field], accept, about=beaten)):
             self.load()

@@ -10,6 +10,10 @@ from tui.text import printable
 
 
 class LineField(Input):
+    @property
+    def before_cursor(self) -> str:
+        return self.value[: self.cursor_position]
+
     def on_paste(self, event: events.Paste) -> None:
         event.text = " ".join(printable(event.text).split())  # Input would keep the first line only.
 
@@ -28,6 +32,14 @@ class TextField(TextArea):
     @property
     def value(self) -> str:
         return self.text
+
+    @property
+    def before_cursor(self) -> str:
+        row, column = self.cursor_location
+        return self.document.get_line(row)[:column]
+
+    def insert_text_at_cursor(self, text: str) -> None:
+        self.insert(text)
 
     def on_mount(self) -> None:
         self.move_cursor(self.document.end)

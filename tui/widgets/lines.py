@@ -14,6 +14,12 @@ from textual.style import Style
 from tui.formatting import MUTED
 
 CACHED_LINES = 300
+HIGHLIGHTS: dict[str | Style, tuple[str, str]] = {  # In colour, and with NO_COLOR.
+    "cursor": ("on $cursor-background", "reverse"),
+    "mark": ("$foreground on $mark-background", "reverse"),
+    "match": ("$foreground on $primary 35%", "bold underline"),
+    "current match": ("bold $background on $accent", "bold underline italic reverse"),
+}
 FOCUS_RULES = ("border_top", "border_right", "border_bottom", "border_left", "border_title_color")
 
 
@@ -148,8 +154,8 @@ class LineView(ScrollView, can_focus=True):
         self.scroll_to(y=max(0, y), animate=False, immediate=True, force=True)
 
     def style_named(self, name: str | Style) -> Style:
-        if name in ("cursor", "mark"):
-            name = "reverse" if self.app.no_color else f"$foreground on ${name}-background"
+        if name in HIGHLIGHTS:
+            name = HIGHLIGHTS[name][self.app.no_color]
         return name if isinstance(name, Style) else self.app.stylesheet.parse_style(name)
 
 

@@ -1,8 +1,12 @@
 import contextlib
 import sys
+import threading
 
+import pytest
 from piloting import using
+from stored_runs import store_run
 
+from engine.api import runs
 from store.records.brief import Brief
 from store.runs import list_runs
 
@@ -84,3 +88,40 @@ async def test_my_files_only_searches_nowhere_and_needs_a_file(db, tmp_path):
         (run,) = await user.until(lambda: list_runs(db))
 
     assert (run.options.search, run.options.attended) == (("none",), "app")
+
+
+async def test_typing_reaches_the_question_after_a_recent_run_was_opened(db):
+    store_run(db)
+    async with using(db) as user:
+        await user.sees("Recent runs")
+        await user.press("shift+tab", "enter")
+        await user.sees("Lens")
+        await user.press("ctrl+n", *" jk", "shift+tab", *"ice", "tab")
+        await user.type(" and fog")
+        await user.until(lambda: user.app.saved.draft.question == " jkice and fog")
+
+
+@pytest.mark.parametrize("keys", [["ctrl+o"], ["ctrl+t"], ["f2", "tab", "tab", "tab", "tab"]])
+async def test_tab_completes_a_path_and_lists_what_it_may_become(db, tmp_path, keys):
+    (tmp_path / "papers").mkdir()
+    for name in ("lease 2024.md", "lease 2025.md", ".hidden"):
+        (tmp_path / "papers" / name).touch()
+    async with using(db) as user:
+        await user.press(*keys)
+        await user.sees("esc cancel")
+        await user.press(*"pa", "tab", "tab")
+        await user.sees("lease 2024.md · lease 2025.md")
+        await user.press("5", "tab")
+
+        assert user.app.focused.value == "papers/lease 2025.md"
+
+
+async def test_a_run_that_is_slow_to_start_takes_neither_the_screen_nor_the_next_question(db, monkeypatch):
+    typed = threading.Event()
+    monkeypatch.setattr(runs, "launch", lambda db, run_id: typed.wait(30))
+    async with using(db) as user:
+        await user.press(*"Ice?", "enter", "ctrl+l", *"Fog?")
+        typed.set()
+        await user.sees("The run has started.")
+
+        assert (user.app.screen.question.text, list_runs(db)[0].brief.question) == ("Fog?", "Ice?")
