@@ -1,11 +1,13 @@
 """What a page shows beside its text: line numbers, contents and readings over Japanese words."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import attrgetter
 
-from engine.reading.pdf.runs import WordRun
+from engine.reading.pdf.runs import WordRun, is_caseless
 from engine.reading.pdf.tables.table import PdfTable
 
 LEADER = re.compile(r"(?:\. ?){5} ?[\divx, ]*$")  # The dots and page number that end a line of contents.
@@ -24,7 +26,7 @@ def without_line_numbers(runs: list[WordRun]) -> list[WordRun]:
     for stack in stacks.values():
         stack.sort(key=lambda run: -run.y)
         steps = {int(lower.text) - int(upper.text) for upper, lower in pairwise(stack)}
-        if len(stack) > 3 and steps in ({1}, {5}, {10}) and stands_by_prose(stack, runs):
+        if len(stack) > 1 and steps in ({1}, {5}, {10}) and stands_by_prose(stack, runs):
             dropped.update(stack)
     return [run for run in runs if run not in dropped]
 
@@ -32,24 +34,33 @@ def without_line_numbers(runs: list[WordRun]) -> list[WordRun]:
 def stands_by_prose(numbers: list[WordRun], runs: list[WordRun]) -> bool:
     left, right = min(run.left for run in numbers), max(run.right for run in numbers)
     level = [run for run in runs if numbers[-1].y - 3 < run.y < numbers[0].y + 3 and not run.text.isdecimal()]
-    lines = [run for run in level if len(run.text) > 25 and (run.left > right or run.right < left)]
-    going_on = sum(run.text[0].islower() or run.text[0] > "\u0590" for run in lines)
-    crossed = sum(run.left < right and run.right > left for run in level)
-    return not crossed and len(lines) > 0.4 * len(level) and going_on >= max(2, 0.2 * len(lines))
+    if any(run.left < right and run.right > left for run in level):
+        return False
+    # The text on the nearer side: the other may be another column.
+    near = min(level, key=lambda run: max(run.left - right, left - run.right), default=numbers[0])
+    lines = [run for run in level if (run.left > right) == (near.left > right)]
+    wrapped = sum(
+        len(upper.text) > (15 if is_caseless(upper.text[0]) else 35)
+        and (lower.text[0].islower() or is_caseless(lower.text[0]))
+        for upper, lower in pairwise(lines)
+        if upper.y > lower.y and upper.text[-1] not in ".。"
+    )
+    # The numbers of a list stand only by the first line of each item.
+    counted = int(numbers[-1].text) - int(numbers[0].text) + 1
+    heights = {round(line.y) for line in lines if line.left < near.right and line.right > near.left}
+    return wrapped >= max(1, 0.2 * len(lines)) and len(heights) < 1.3 * counted
 
 
 def without_readings(runs: list[WordRun]) -> list[WordRun]:
     """Small kana over a word give its sound, and are no part of the sentence."""
-    readings = {
-        run
-        for run in runs
-        if KANA.fullmatch(run.text)
-        if any(
-            run.size < 0.65 * base.size and 0.6 < (run.y - base.y) / base.size < 1.3 and base.left < run.right
-            for base in runs
-            if run.left < base.right
-        )
-    }
+    if not (kana := [run for run in runs if KANA.fullmatch(run.text)]):
+        return runs
+    rising, readings = sorted(runs, key=attrgetter("y")), set()
+    for run in kana:
+        start, end = (bisect(rising, run.y - drop * run.size, key=attrgetter("y")) for drop in (3, 1))
+        bases = (base for base in rising[start:end] if run.size < 0.65 * base.size and run.left < base.right)
+        if any(0.6 < (run.y - base.y) / base.size < 1.3 and base.left < run.right for base in bases):
+            readings.add(run)
     return [run for run in runs if run not in readings]
 
 

@@ -11,7 +11,7 @@ from pypdfium2 import PdfMatrix
 from engine.reading.pdf.ruling import Box, PageRuling, Stroke
 
 Colour = tuple[int, int, int]
-HAIRLINE, THIN = 1.3, 4.1  # Points. A thicker bar is a shaded box.
+THIN = 4.1  # Points. A thicker bar is a shaded box.
 MOST_SHAPES = 20_000  # On a page. More make a map or a plot, whose lines rule no table.
 MOST_SEGMENTS = 4_000
 DEEPEST = 8  # Groups within groups.
@@ -30,14 +30,17 @@ class Drawing:
         self.sketches: list[Box] = []
         self.pictures: list[Box] = []
         self.shapes = self.curved = 0
+        self.longest = max(page.get_size())
         self.last_text = 0
         self.sides = [ctypes.c_float() for _ in range(4)]
         count = pdfium.FPDFPage_CountObjects(page.raw)
-        self.tints: set[Colour] = set()
+        self.tints: set[tuple[Colour, int, int]] = set()  # Each shade by its bottom and top, and by its two sides.
         self.strips: list[tuple[Box, Colour]] = []
         self.add(map(PAGE_OBJECT, repeat(ctypes.cast(page.raw, ADDRESS).value), range(count)), None, 0)
         for box, colour in self.strips:
-            if colour not in self.tints or max(colour) < 100:  # Else it is the shading of a narrow cell.
+            ends = (box.bottom, box.top) if box.top - box.bottom > box.right - box.left else (box.left, box.right)
+            # Or else it is the shading of a narrow cell.
+            if (colour, round(ends[0]), round(ends[1])) not in self.tints or max(colour) < 100:
                 self.add_bar(box)
 
     def ruling(self) -> PageRuling:
@@ -78,6 +81,8 @@ class Drawing:
     def add_bar(self, box: Box) -> bool:
         """Takes a thin box for a line. A dot is a piece of a line either way."""
         left, bottom, right, top = box
+        if max(right - left, top - bottom) > 2 * self.longest:  # It is cropped, or meant for another page.
+            return False
         if flat := top - bottom < THIN:
             self.across.append(Stroke((top + bottom) / 2, left, right))
         if upright := right - left < THIN:
@@ -86,9 +91,6 @@ class Drawing:
 
     def add_path(self, path: Any, box: Box, outer: Any) -> None:
         thickness = min(box.right - box.left, box.top - box.bottom)
-        if thickness < HAIRLINE:
-            self.add_bar(box)
-            return
         fill, stroked = ctypes.c_int(), ctypes.c_int()
         pdfium.FPDFPath_GetDrawMode(path, fill, stroked)
         if thickness < THIN:
@@ -96,7 +98,8 @@ class Drawing:
             return
         count = pdfium.FPDFPath_CountSegments(path)
         if fill.value and count <= 5:
-            self.tints.add(colour := fill_colour(path))
+            colour, (left, bottom, right, top) = fill_colour(path), map(round, box)
+            self.tints |= {(colour, bottom, top), (colour, left, right)}
             self.shades += [box] * (min(colour) <= 250)
         if not (stroked.value or (fill.value and count > 5)) or count > MOST_SEGMENTS:
             return

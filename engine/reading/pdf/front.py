@@ -13,6 +13,7 @@ PLACEHOLDER = re.compile(
     r"|microsoft \w+ - .*|.*\.[a-z]{2,4}|powerpoint presentation|\S*[\d_]\S*",
     re.IGNORECASE,
 )
+NAMING = re.compile(r"[^\W\d]{3}.*\W[^\W\d]{3}|[\u3040-\ud7af]{3}")  # Two words: "Form 10-K" names nothing.
 DATE = (
     r"(?:\d\d?(?:st|nd|rd|th|\.)? (?:of |de )?)?[^\W\d]{3,10}\.?,? (?:de )?(?:\d\d?(?:st|nd|rd|th)?,? )?\d{4}"
     r"|\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d{4} ?年 ?\d\d? ?月(?: ?\d\d? ?日)?"
@@ -37,8 +38,9 @@ def title_of(prose: ProseLayout, recorded: str, opening: str) -> str:
     largest = max((block[0].size for block in blocks), default=0)
     if largest > TITLE_SIZE * prose.type.body:
         blocks = [block for block in blocks if block[0].size > 0.97 * largest]
-        if any(len(block) > 1 or len(block[0].text) < 200 for block in blocks) and len(blocks) < 4:
-            return prose.unwrapper.joined(line.text for block in blocks for line in block)
+        title = prose.unwrapper.joined(line.text for block in blocks for line in block)
+        if len(blocks) < 4 and len(title) < 300 and NAMING.search(title):
+            return title
     return recorded
 
 

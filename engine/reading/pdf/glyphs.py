@@ -3,27 +3,21 @@
 import ctypes
 import math
 import re
-import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
+from engine.reading.pdf.fonts import font_style, legible
+from engine.reading.pdf.leftward import leftward_lines, logical_line, logical_word
 from engine.reading.pdf.ruling import PageRuling, Stroke
-from engine.reading.pdf.runs import ILLEGIBLE, LINE_END_HYPHEN, RIGHT_TO_LEFT, WordRun, turned
+from engine.reading.pdf.runs import LINE_END_HYPHEN, RIGHT_TO_LEFT, WordRun, turned
 
 # A row of dots is a word of its own.
 WORD = re.compile(rf"\.(?: ?\.){{3,}}+|(?:[^\s.{LINE_END_HYPHEN}]++|\.(?!\.\.\.))++{LINE_END_HYPHEN}?")
-# By the name of the font, those of TeX included.
-MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|typewriter|cmtt|sftt|monl|txtt", re.IGNORECASE)
-BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmbx|sfbx|cmb\d", re.IGNORECASE)
-MATH = re.compile(r"math|cmmi|cmsy|cmex|msbm|[tp]x(?:mi|sy|ex)|mt(?:mi|sy|ex)", re.IGNORECASE)
 ORDINARY = re.compile(r"[A-Za-z]+[a-z][,.;:]?")
 LAST_DIGIT = re.compile(r"[0-9](?=\D*$)")
-UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ufffd]+")  # Drawn, but the font does not say which letters they are.
-SHAPED = re.compile("[\u2f00-\u2fd5\ufb1d-\ufdfb\ufe10-\ufe19\ufe30-\ufe48\ufe70-\ufefc]+")  # Forms of plain letters.
 
 
 class Glyphs:
@@ -48,14 +42,21 @@ class Glyphs:
             start, end = match.span()
             like = word and ORDINARY.fullmatch(match[0]) and self.word_like(word, start, end)
             spans[word := like or self.word(start, end)] = start, end, bool(like)
+        # A damaged file can put a word at no finite place.
+        spans = {word: span for word, span in spans.items() if abs(word.left) + abs(word.right) + abs(word.y) < 1e9}
         self.strikes = ruling.strikes(spans)
-        for word, (start, end, is_level) in spans.items():
-            if word not in self.strikes and (is_level or self.is_plain(word, start, end)):
-                yield word
-            elif RIGHT_TO_LEFT.search(word.text):
-                yield from self.leftward_word(word, start, end)
-            else:
-                yield from self.pieces(word, start, end)
+        leftward = leftward_lines(self.text)
+        for line, words in groupby(spans.items(), lambda item: leftward.get(item[1][0])):
+            if line is not None:
+                yield from logical_line([self.leftward_word(word, start, end) for word, (start, end, _) in words])
+                continue
+            for word, (start, end, is_level) in words:
+                if word not in self.strikes and (is_level or self.is_plain(word, start, end)):
+                    yield word
+                elif RIGHT_TO_LEFT.search(word.text):
+                    yield self.leftward_word(word, start, end)
+                else:
+                    yield from self.pieces(word, start, end)
 
     def style(self, index: int) -> tuple[float, int, bool, bool, bool]:
         """The size, the turn, and whether the font is bold, monospaced or for formulas."""
@@ -172,16 +173,11 @@ class Glyphs:
                     struck[n] |= above and line.start < (left + right) / 2 < line.end
         return struck
 
-    def leftward_word(self, word: WordRun, start: int, end: int) -> Iterator[WordRun]:
-        """PDFium turns the letters of a line round, and with them those that one glyph stands for, such as lam-alef."""
+    def leftward_word(self, word: WordRun, start: int, end: int) -> WordRun:
         edges = [self.edges(index, word.turn) for index in range(start, end)]
-        glyphs = groupby(zip(edges, self.text[start:end], strict=True), lambda pair: pair[0])
-        letters = ("".join(letter for _, letter in glyph) for _, glyph in glyphs)
-        word.text = legible("".join(each[::-1] if each.isalpha() else each for each in letters), False)
-        word.left, word.right = min(edges)[0], max(right for _, right in edges)
-        if all(self.struck(word, start, end)):
-            word.text = ""
-        yield word
+        text = "" if all(self.struck(word, start, end)) else logical_word(self.text[start:end], edges)
+        word.text, word.left, word.right = legible(text, False), min(edges)[0], max(right for _, right in edges)
+        return word
 
 
 def runs_down(word: WordRun, places: list[tuple[float, float]]) -> bool:
@@ -189,15 +185,3 @@ def runs_down(word: WordRun, places: list[tuple[float, float]]) -> bool:
     (x, y), (last_x, last_y) = places[0], places[-1]
     steps = len(places) - 1
     return steps > 1 and not word.turn and abs(x - last_x) < 0.7 * word.size and y - last_y > 0.7 * word.size * steps
-
-
-def legible(text: str, is_math: bool) -> str:
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    text = SHAPED.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
-    return UNMAPPED.sub("" if is_math else ILLEGIBLE, text)
-
-
-@lru_cache(maxsize=256)
-def font_style(name: bytes) -> tuple[bool, bool, bool]:
-    font = name.decode("latin-1")
-    return bool(BOLD.search(font)), bool(MONOSPACED.search(font)), bool(MATH.search(font))

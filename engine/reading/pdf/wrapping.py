@@ -1,8 +1,9 @@
-"""Joins wrapped lines, as far as the document itself shows where its words are whole."""
+"""Joins wrapped lines, and mends the words that their ends have broken."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
+from functools import cache
 from itertools import pairwise
 
 from engine.reading import layout
@@ -26,6 +27,7 @@ class Unwrapper:
                 text = BROKEN_WORD.sub(" ", text)
             self.words.update(WORD.findall(text))
             self.draws_spaces |= any(line.space_drawn and bool(HANGUL.match(line.text[-1])) for line in lines)
+        self.is_english = self.words["the"] > self.words.total() / 100
         compounds = [word.split("-") for word in self.words if "-" in word]
         self.pairs = Counter(pair for parts in compounds for pair in pairwise(parts))
         self.soft = sum(start + end in self.words and (start, end) not in self.pairs for start, end in breaks)
@@ -52,19 +54,34 @@ class Unwrapper:
         text = layout.unwrap(map(marked, lines))
         if LINE_END_HYPHEN not in text:
             return text
-        return BROKEN_WORD.sub(lambda cut: cut[1] + "-" * self.is_compound(cut[1], cut[2], is_ragged) + cut[2], text)
+        return BROKEN_WORD.sub(lambda cut: cut[1] + "-" * self.is_compound(cut, is_ragged) + cut[2], text)
 
-    def is_compound(self, start: str, end: str, is_ragged: bool) -> bool:
+    def is_compound(self, cut: re.Match[str], is_ragged: bool) -> bool:
         """Whether a hyphen at a line's end is part of the word."""
+        start, end = cut.groups()
         pair = start.lower(), end.lower()
         if end and "".join(pair) in self.words:
             return self.words["-".join(pair)] > self.words["".join(pair)]
-        if pair in self.pairs or not (start.isalpha() and end[:1].islower()):
+        if pair in self.pairs or not start.isalpha() or not (end[:1].islower() or (start + end).isupper()):
             return True
+        if self.is_english and end:
+            known = english_words()
+            if "".join(pair) in known:
+                return False
+            chained = "-" in cut.string[max(0, cut.start() - 1) : cut.end() + 1]  # As in "end-to-end".
+            if all((chained or len(part) > 2) and (part in known or part in self.words) for part in pair):
+                return True
         # Most programs break no words unless told to, and they are seldom told to for ragged text.
-        if self.soft * 10 < self.hard or (is_ragged and not self.soft):
+        if end.isupper() or self.soft * 10 < self.hard or (is_ragged and not self.soft):
             return True
         return all(len(part) > 3 and part in self.words for part in pair)
+
+
+@cache
+def english_words() -> Container[str]:
+    from spellchecker import SpellChecker
+
+    return frozenset(SpellChecker(language="en"))
 
 
 def marked(line: str) -> str:

@@ -20,7 +20,7 @@ NOTE = r"(?: ?(?:\^\S+|[*†‡§]+|\(\w\)))?"
 YEAR = re.compile(rf"(?:19|20)\d\d(?: ?[-–/] ?(?:19|20)?\d\d)?[A-Za-z]?{NOTE}")
 FIGURE = re.compile(rf"(?:[A-Z]{{1,2}}(?=[$€£¥]))?[\W_]*\d[\d\W]*(?:[A-Za-z]{{1,2}}\W*)?{NOTE}")
 AMOUNT = re.compile(rf"\W*\d+[.,]\d[\d.,]* ?[a-z]{{3,8}}\W*{NOTE}")  # With its unit. A header's "3 years" is whole.
-CITATION = re.compile(r"\[\d+\]")
+NO_AMOUNT = re.compile(r"\[\d+\]|\d\d?,(?: \d{4})?$|(?:19|20)\d\d [a-z]+\.")  # A citation, or a part of a date.
 BLANK = re.compile(r"[\W_]*|\(?(?:n[./]? ?[ams]\.?|x)\)?", re.IGNORECASE)
 NOTE_MARK = re.compile(r"(?:\(?(?:\d\d?|[a-z])\)?,? ?){1,4}")
 ITEM_MARK = re.compile(r"[ol]|[•◦▪‣●○■□·*†‡§\ue000-\uf8ff–-]+|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})[.)]|\[\d+\]")
@@ -82,7 +82,7 @@ def kind_of(text: str) -> ChunkKind:
         return "words"
     if YEAR.fullmatch(text):
         return "year"
-    if (FIGURE.fullmatch(text) or AMOUNT.fullmatch(text)) and not CITATION.match(text):
+    if (FIGURE.fullmatch(text) or AMOUNT.fullmatch(text)) and not NO_AMOUNT.match(text):
         return "figure"
     return "blank" if BLANK.fullmatch(text) else "words"
 
@@ -110,13 +110,12 @@ def cell_borders(run: WordRun, walls: list[float]) -> Iterator[Gap]:
     for gap, (before, after) in zip(run.gaps, pairwise(words), strict=True):
         width = (gap[2] - gap[1]) / run.size
         walled = walls and bisect(walls, gap[1] - 0.5) != bisect(walls, gap[2] + 0.5)
-        sign_of_next = gap is run.gaps[-1] and CURRENCY.fullmatch(after) and before[-1:].isalpha() and width > 0.2
-        if walled or width > COLUMN_GAP or LEADER.fullmatch(before) or LEADER.fullmatch(after) or sign_of_next:
+        numeric = kind_of(before) != "words" and kind_of(after) != "words"
+        # A sign that is nearer to the cell before it than to its own figure.
+        sign = width > 0.1 and CURRENCY.fullmatch(after) and (numeric or gap is run.gaps[-1])
+        led = LEADER.fullmatch(before) or LEADER.fullmatch(after)
+        if walled or sign or led or width > (FIGURE_GAP if numeric else COLUMN_GAP):
             yield gap
-        elif width > 0.1 and kind_of(before) != "words" and kind_of(after) != "words":
-            second_sign = CURRENCY.match(after) and CURRENCY.match(words[0]) and kind_of(before) != "blank"
-            if second_sign or width > FIGURE_GAP:
-                yield gap
 
 
 def lines_of(chunks: Iterable[Chunk]) -> list[TextLine]:
@@ -140,11 +139,17 @@ def glued(line: TextLine) -> TextLine:
                 last.led = True
         elif last and is_note_mark(chunk, last):
             last.runs = last.runs + chunk.runs
+        elif last and CURRENCY.fullmatch(chunk.text) and CURRENCY.fullmatch(line[-1].text) and is_near(last, chunk):
+            last.take(chunk)  # On this line the signs follow their figures.
         elif last and (between := glue(last, chunk, following, len(kept) == 1)) is not None:
             last.take(chunk, between)
         else:
             kept.append(chunk)
     return kept
+
+
+def is_near(last: Chunk, chunk: Chunk) -> bool:
+    return chunk.left - last.right < COLUMN_GAP * chunk.size
 
 
 def is_note_mark(chunk: Chunk, last: Chunk) -> bool:
@@ -157,7 +162,12 @@ def glue(last: Chunk, chunk: Chunk, following: Chunk | None, opens_line: bool) -
     gap = (chunk.left - last.right) / chunk.size
     if CURRENCY.fullmatch(last.text) and chunk.kind != "words" and not CURRENCY.match(chunk.text):
         return None if CLOSING.fullmatch(chunk.text) else ""
-    if CLOSING.fullmatch(chunk.text) and last.kind != "words" and gap < 1.5 and "%" not in last.text:
+    if (
+        CLOSING.fullmatch(chunk.text)
+        and last.kind != "words"
+        and gap < (1 if last.kind == "year" else 3)
+        and "%" not in last.text
+    ):
         return None if CURRENCY.fullmatch(last.text) else ""
     if opens_line and chunk.kind == "words" and gap < 6 and not following and ITEM_MARK.fullmatch(last.text):
         return " "

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -64,8 +64,8 @@ def has_columns(lines: list[TextLine]) -> bool:
     beside = any(a[0].y - b[0].y < 0.8 * a[0].size and not a[0].overlaps(b[0]) for a, b in pairwise(lines))
     if beside and len(blocks_of(lines[1:])) > 1:
         return True
-    if any(sum(chunk.kind != "words" for chunk in line) > 1 for line in parted):
-        return len(parted) > 0.3 * len(lines)
+    if figured := sum(sum(chunk.kind != "words" for chunk in line) > 1 for line in parted):
+        return figured > 1 or len(parted) > 0.3 * len(lines)
     if len(parted) > 0.6 * len(lines) and all(line[-1].kind != "words" for line in parted[1:] or parted):
         return True
     return len(parted) > max(1, 0.6 * len(lines)) and len(columns_of(lines)) > 1 and is_flush(parted)
@@ -88,10 +88,10 @@ def columns_of(lines: Sequence[TextLine], depth: int = 0) -> list[Extent]:
         inside = [[chunk for chunk in line if block.shared(*chunk.reach) >= 0] for line in lines]
         reaches = [chunk.reach for line in inside for chunk in line]
         gaps = [(one.reach[1], other.reach[0]) for line in inside for one, other in pairwise(line)]
-        votes = {
-            x: sum(start < x < end for start, end in gaps) - sum(start < x < end for start, end in reaches)
-            for x in {round(side, 1) for start, end in gaps if end > start for side in (start + 0.2, end - 0.2)}
-        }
+        gaps = [gap for gap in gaps if gap[1] > gap[0]]
+        places = {round(side, 1) for start, end in gaps for side in (start + 0.2, end - 0.2)}
+        open_at, crossed_at = cover(gaps), cover(reaches)
+        votes = {x: open_at(x) - crossed_at(x) for x in places}
         best = max(sorted(votes), key=lambda x: votes[x], default=None)
         clear = [[chunk for chunk in line if not chunk.reach[0] < (best or 0) < chunk.reach[1]] for line in inside]
         if best is None or votes[best] < 0 or depth > 30 or clear == inside:
@@ -99,6 +99,12 @@ def columns_of(lines: Sequence[TextLine], depth: int = 0) -> list[Extent]:
         else:
             columns += columns_of(clear, depth + 1)
     return columns
+
+
+def cover(spans: list[tuple[float, float]]) -> Callable[[float], int]:
+    """Counts the spans that hold a place."""
+    starts, ends = sorted(start for start, _ in spans), sorted(end for _, end in spans)
+    return lambda x: bisect(starts, x) - bisect(ends, x)
 
 
 def blocks_of(lines: Sequence[TextLine]) -> list[Extent]:

@@ -9,7 +9,7 @@ from engine.reading.pdf.tables.flow import box_of, has_side_text, paragraphs, pa
 from engine.reading.pdf.tables.stacks import is_caption, is_same_shape, stacks_of, under_own_headers
 from engine.reading.pdf.tables.table import PdfTable, tables_of
 
-MOST_RUNS, MOST_RULES = 6_000, 600  # On a page. More are the labels and lines of a map or a plot.
+MOST_RUNS, MOST_RULES, MOST_GRIDS = 10_000, 600, 30  # On a page. More are the labels and lines of a map or a plot.
 SLACK = 2.5  # Points by which two lines may miss each other and still meet.
 
 
@@ -28,9 +28,12 @@ def tables_in(runs: list[WordRun], ruling: PageRuling) -> list[PdfTable]:
     prose = list(paragraphs(level))
     in_prose = {run for paragraph in prose for run in paragraph}
     tables: list[PdfTable] = []
-    for box in grids_of(ruling):
+    grids = grids_of(ruling)[-MOST_GRIDS:]
+    for box in grids:
         taken = {run for table in tables for run in table.runs}
-        tables += grid_tables(box, [run for run in runs if run not in taken], in_prose, ruling, turn)
+        beside = [other for other in grids if other.left > box.right or other.right < box.left]
+        own = [run for run in runs if run not in taken and not any(other.holds(run.left, run.y) for other in beside)]
+        tables += grid_tables(box, own, in_prose, ruling, turn)
     taken = {run for table in tables for run in table.runs}
     boxes = [box_of(paragraph) for paragraph in prose if paragraph[0] not in taken]
     barriers = boxes + [table.box for table in tables]

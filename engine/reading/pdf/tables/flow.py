@@ -10,6 +10,7 @@ from engine.reading.pdf.ruling import Box
 from engine.reading.pdf.runs import WordRun, is_caseless
 from engine.reading.pdf.tables.captions import CAPTION
 
+FULL_LINE = 75  # Characters. Lines so long are prose, however they begin.
 TALLEST_CELL = 12  # Lines. Anything taller beside other text is a column of the page.
 
 
@@ -63,13 +64,15 @@ def reads_as_prose(lines: list[list[WordRun]]) -> bool:
         len(lines) - 1
     )
     starts = Counter(round(run.left) for line in lines for run in line[1:])
-    if going_on <= (len(lines) - 1) / 4 or max(starts.values(), default=0) > max(1, len(lines) / 3):
+    if (going_on <= (len(lines) - 1) / 4 and length < FULL_LINE) or max(starts.values(), default=0) > max(
+        1, len(lines) / 3
+    ):
         return False
     if length <= 22:
         return (
             len(lines) > 8 and going_on > len(lines) / 2 and sum(" " in line[0].text for line in lines) > going_on / 2
         )
-    return len(lines) > 4 or lines[-1][-1].text.endswith((".", "。"))
+    return len(lines) > 4 or length > 1.5 * FULL_LINE or lines[-1][-1].text.endswith((".", "。"))
 
 
 def is_beside(run: WordRun, paragraph: list[WordRun]) -> bool:

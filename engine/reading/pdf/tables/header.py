@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from engine.reading.pdf.ruling import PageRuling
+from engine.reading.pdf.tables.cells import mostly_figures
 from engine.reading.pdf.tables.chunks import Chunk, TextLine, has_figures
 from engine.reading.pdf.tables.columns import Extent, columns_of, nearest, row_lines, touched
 from engine.reading.pdf.tables.header_cues import before_labels, is_label, is_ruled_off, worded_header_length
-from engine.reading.pdf.tables.rows import mostly_figures
 
 # What sets a class such as 18–24, 65+, <5 or 3M apart from an amount.
 CLASS_MARK = re.compile(r"\d ?[-–/] ?\d|\d\+|[<>≤≥]|(?<!\^)[A-Za-z]")
@@ -53,7 +53,9 @@ def ends_cells(above: TextLine, line: TextLine, columns: Sequence[Extent], rulin
 
 def is_data(line: TextLine, below: list[TextLine], columns: Sequence[Extent], ruling: PageRuling) -> bool:
     """Whether a line has amounts in it. Years, classes and a scale can head columns of amounts."""
-    values = [chunk for chunk in line if nearest(chunk, columns)]
+    values = [
+        chunk for chunk in line if nearest(chunk, columns) or (chunk is not line[0] and chunk.left > columns[0].right)
+    ]
     if not any(chunk.kind in ("figure", "year") for chunk in values):
         return False
     below = [each for each in below if len(each) > 1]
@@ -116,13 +118,15 @@ def ends_header(lines: list[TextLine], length: int, columns: Sequence[Extent], r
     closed = is_ruled_off(above, line, ruling) and ruling.crossing(columns[0].middle, line[0].waist, above[0].waist)
     lighter = all(chunk.bold for chunk in above) and not any(chunk.bold for chunk in line)
     if not labelled:
-        if closed and lighter and len(line) < len(columns) / 2:  # The end of a row from the page before.
+        if (
+            closed and lighter and len(line) < len(columns) / 2 and line[-1].text[0] != "("
+        ):  # The end of a row from the page before.
             return True
         return bool(closed) and not line[-1].text.startswith("(") and is_label(lines[length + 1], columns)
     if closed or lighter:
         return True
     # With nothing to set the lines above the first figures apart from them, only the first is a header.
-    last, data = lines[-2:]
+    last, data = next(each for each in reversed(lines[:-1]) if len(each) > 1), lines[-1]
     set_apart = is_ruled_off(last, data, ruling) or last[-1].bold > data[-1].bold
     set_apart |= last[0].y - data[0].y > 1.1 * (above[0].y - line[0].y)
     opens = all(chunk.text[0].isupper() or chunk.kind != "words" for chunk in line) and line[-1].text[0] not in "(%$€£"

@@ -6,20 +6,29 @@ from itertools import pairwise
 from statistics import median
 
 from engine.reading.pdf.ruling import PageRuling
+from engine.reading.pdf.tables.cells import height
 from engine.reading.pdf.tables.chunks import TextLine
 from engine.reading.pdf.tables.columns import Extent
-from engine.reading.pdf.tables.rows import TableBody, height
+from engine.reading.pdf.tables.rows import TableBody
 
 
 def before_labels(lines: list[TextLine], length: int, columns: Sequence[Extent], ruling: PageRuling) -> int:
     """The header's length without a section's label, or the start of the first row's, that follows it."""
     while length and is_label(lines[length - 1], columns) and not closes_header(lines, length, columns, ruling):
         length -= 1
+    if length > 1 and is_centred_title(lines[length - 1], columns) and len(lines[length - 2]) > 1:
+        length -= 1
     return length
 
 
 def is_label(line: TextLine, columns: Sequence[Extent]) -> bool:
     return len(line) == 1 and line[0].reach[0] < columns[0].right and line[0].left < columns[1].left
+
+
+def is_centred_title(line: TextLine, columns: Sequence[Extent]) -> bool:
+    """Whether it stands alone in the middle of the whole table, and not in the middle of the figures."""
+    offsets = [abs(line[0].middle - (first.left + columns[-1].right) / 2) / line[0].size for first in columns[:2]]
+    return len(line) == 1 and not line[0].cell and offsets[0] < 1 and offsets[1] > 4 and line[0].text[0].isupper()
 
 
 def closes_header(lines: list[TextLine], length: int, columns: Sequence[Extent], ruling: PageRuling) -> bool:

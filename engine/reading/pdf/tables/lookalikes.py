@@ -5,8 +5,8 @@ from collections import Counter
 from itertools import groupby, pairwise
 
 from engine.reading.pdf.ruling import Box, PageRuling
+from engine.reading.pdf.tables.cells import Cells
 from engine.reading.pdf.tables.chunks import ITEM_MARK, Chunk, has_figures
-from engine.reading.pdf.tables.rows import Cells
 
 TICK = re.compile(r"\W?(\d+(?:\.\d+)?)[%kKM]?")
 

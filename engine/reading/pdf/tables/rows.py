@@ -1,18 +1,18 @@
 """The lines of a table's body as rows, with wrapped cells joined and merged cells repeated."""
 
+import re
 from bisect import bisect
-from collections import defaultdict
-from collections.abc import Collection
 from itertools import pairwise
 from statistics import median
 
 from engine.reading import layout
 from engine.reading.pdf.ruling import PageRuling
 from engine.reading.pdf.runs import LINE_END_HYPHEN, MONO_WIDTH
+from engine.reading.pdf.tables.cells import Cells, height, merged, mostly_figures, placed
 from engine.reading.pdf.tables.chunks import Chunk, TextLine
-from engine.reading.pdf.tables.columns import Extent, nearest, touched
+from engine.reading.pdf.tables.columns import Extent
 
-Cells = dict[int, list[Chunk]]  # By column, the lines of each cell of a row.
+DIGIT = re.compile(r"\d")
 OPEN_END = (",", "-", "/", "&", LINE_END_HYPHEN)
 
 
@@ -32,6 +32,9 @@ class TableBody:
 
     def figures(self, cells: Cells) -> set[int]:
         return {n for n in self.numeric & cells.keys() if any(chunk.kind != "words" for chunk in cells[n])}
+
+    def digits(self, cells: Cells) -> set[int]:
+        return {n for n in self.numeric & cells.keys() if DIGIT.search(cells[n][0].text)}
 
     def rows(self) -> list[Cells]:
         tall = self.take_tall_cells()
@@ -62,7 +65,7 @@ class TableBody:
         return [band for band in bands if band]
 
     def is_one_row(self, band: list[Cells], bands: int) -> bool:
-        full = [line for line in band if self.figures(line)]
+        full = [line for line in band if self.figures(line) or (0 in line and self.digits(line))]
         labels = [chunk for line in band for chunk in line.get(0, ())]
         if labels and labels[0].cell:
             if self.numeric:
@@ -79,9 +82,15 @@ class TableBody:
 
     def unruled_rows(self, lines: list[Cells]) -> list[Cells]:
         rows: list[Cells] = []
-        for line in lines:
-            if rows and self.goes_on(rows[-1], line):
-                rows[-1] = merged([rows[-1], line])
+        for line, following in zip(lines, [*lines[1:], Cells()], strict=True):
+            # The first line of a label whose figures stand by its last.
+            opens = line.keys() == {0} and starts_small(following) and not starts_small(line)
+            if rows and not (opens and self.figures(rows[-1])) and self.goes_on(rows[-1], line):
+                # The next line of a cell that covers several columns covers them too.
+                wide = {
+                    m: line[n] for n in line.keys() & rows[-1] for m, cell in rows[-1].items() if cell == rows[-1][n]
+                }
+                rows[-1] = merged([rows[-1], wide | line])
             else:
                 rows.append(line)
         return rows
@@ -97,6 +106,10 @@ class TableBody:
         shared = sorted(row.keys() & line.keys())
         if not shared:  # Cells of different heights are centred on one another.
             return lowest - first.y < (0.85 if 0 in line or self.figures(line) else 1.5) * first.size
+        if 0 in shared and self.figures(row) & self.digits(line):
+            return False
+        if line.keys() == {0} and self.figures(row) and first.text.endswith(":") and not first.text[0].islower():
+            return False
         if 0 in shared:
             # Under a whole row of text, a line that has several cells too is a row unless all of them go on.
             return all(self.wraps(row[n][-1], line[n][0], n) for n in (shared if len(line) > 1 else [0]))
@@ -153,6 +166,8 @@ class TableBody:
     def is_tall(self, number: int, chunks: list[Chunk], inside: list[Cells]) -> bool:
         if any(upper.y - lower.y > 1.45 * lower.size for upper, lower in pairwise(chunks)):
             return False
+        if sum(chunk.kind != "words" for chunk in chunks) > 1:
+            return False
         others = [line for line in inside if line.keys() - {number}]
         if len(others) < 2 or (len(chunks) > 1 and len(chunks) == len(others) and all(number in n for n in others)):
             return False
@@ -168,44 +183,10 @@ class TableBody:
         return number == 0 and named and ruled_off and len(chunks) < len(others) and self.wraps_all(chunks)
 
 
+def starts_small(cells: Cells) -> bool:
+    return 0 in cells and cells[0][0].text[0].islower()
+
+
 def is_long(rule: tuple[float, ...], columns: list[Extent]) -> bool:
     """An underlined word is narrower than its column."""
     return any(rule[0] < column.left + 2 and rule[1] > column.right - 2 for column in columns)
-
-
-def mostly_figures(chunks: list[Chunk]) -> bool:
-    kinds = [chunk.kind for chunk in chunks]
-    return kinds.count("figure") + kinds.count("year") > kinds.count("words") or set(kinds) == {"blank"}
-
-
-def height(cells: Cells) -> float:
-    return max(cell[0].waist for cell in cells.values())
-
-
-def merged(lines: list[Cells]) -> Cells:
-    cells: Cells = defaultdict(list)
-    for line in lines:
-        for number, chunks in line.items():
-            cells[number] += chunks
-    return dict(cells)
-
-
-def placed(line: TextLine, columns: list[Extent], numeric: Collection[int] = ()) -> Cells:
-    """A cell stands in each column that it covers. A label that runs on across the table stays in the first."""
-    cells: Cells = {}
-    own = [nearest(chunk, columns) for chunk in line]
-    for chunk, best in zip(line, own, strict=True):
-        numbers = touched(chunk, columns) or [best]
-        if len(numbers) > 1:
-            free = [n for n in numbers if n == best or n not in own]
-            if chunk is line[0] and (numbers[0] == 0 or (len(line) == 1 and not chunk.cell)):
-                numbers = [0]
-            else:
-                covered = [n for n in free if chunk.left < columns[n].middle < chunk.right and chunk.kind == "words"]
-                numbers = free if chunk.cell else covered or [best]
-        elif len(line) == 1 and len(columns) > 2 and not chunk.cell and chunk.kind == "words" and best:
-            centred = abs(chunk.middle - (columns[1].left + columns[-1].right) / 2) < 2 * chunk.size
-            numbers = [0] if centred and (best in numeric or not touched(chunk, columns)) else numbers
-        for number in numbers:
-            cells.setdefault(number, []).append(chunk)
-    return cells

@@ -1,23 +1,30 @@
 """Rows within a table that change its header for the rows under them."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 
+from engine.reading.pdf.tables.cells import Cells
 from engine.reading.pdf.tables.chunks import Chunk, mask
 from engine.reading.pdf.tables.columns import Extent
-from engine.reading.pdf.tables.rows import Cells
 
+YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 Names = list[list[Chunk]]  # For each column, the lines of its header.
 
 
 def sections(
     names: Names, rows: list[Cells], columns: list[Extent]
 ) -> Iterator[tuple[Names, list[Cells], list[Chunk]]]:
-    """Each part's header, its rows, and the row that opened it: a new period or unit, centred over the figures."""
+    """Each part's header, its rows, and the row that opened it: a new period, or a title centred over the figures."""
     start, opener = 0, list[Chunk]()
+    periods = Counter(mask(row[0][0].text) for row in rows if row.keys() == {0} and YEAR.search(row[0][0].text))
     for number, row in enumerate(rows[:-1]):
         if not names or len({cell[0] for cell in row.values()}) > 1 or len(cell := row[min(row)]) > 1:
             continue
-        if new := renamed(names, cell[0], columns, opener):
+        new = renamed(names, cell[0], columns, opener)
+        if not new and periods[mask(cell[0].text)] > 1:
+            new = [[*names[0], *cell], *names[1:]]
+        if new:
             if number > start:
                 yield names, rows[start:number], opener
             elif opener or start:

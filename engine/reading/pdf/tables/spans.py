@@ -5,6 +5,7 @@ from functools import cache
 from itertools import groupby, pairwise, product
 
 from engine.reading.pdf.ruling import PageRuling, Stroke
+from engine.reading.pdf.tables.cells import is_aligned, is_over
 from engine.reading.pdf.tables.chunks import Chunk, TextLine, mask
 from engine.reading.pdf.tables.columns import Extent, nearest, parted, touched
 
@@ -150,7 +151,13 @@ class HeaderSpans:
                 alike = first[0] != first[-1] and all(names[span.start : span.stop] == first for span in spans)
                 if alike and all(map(self.stands_over, chunks, spans)):
                     return spans
-        return None
+        # Groups of different widths, each with its name over its first column.
+        starts = [nearest(chunk, self.columns) for chunk in chunks]
+        if len(set(starts)) < len(starts) or not all(names[n] == names[starts[0]] != [] for n in starts if n):
+            return None
+        known = [n for n in range(starts[-1], len(names)) if names[n] in names[starts[0] : starts[-1]]]
+        flush = all(abs(chunk.left - self.columns[n].left) < 1 for chunk, n in zip(chunks, starts, strict=True))
+        return [range(*ends) for ends in pairwise([*starts, known[-1] + 1])] if flush and known and starts[0] else None
 
     def stands_over(self, chunk: Chunk, span: range) -> bool:
         return self.columns[span[0] - 1].right < chunk.middle < self.columns[span[-1]].right + chunk.size
@@ -203,12 +210,3 @@ class HeaderSpans:
         """Whether the headers of those columns differ only in their numbers, as years do."""
         names = {mask(" ".join(chunk.text for chunk in self.under([n]))) for n in span}
         return len(names) == 1 and "#" in names.pop()
-
-
-def is_over(chunk: Chunk, column: Extent) -> bool:
-    return column.shared(chunk.left, chunk.right) > 0.15 * min(chunk.right - chunk.left, column.right - column.left)
-
-
-def is_aligned(one: Chunk, other: Chunk) -> bool:
-    offsets = (one.left - other.left, one.middle - other.middle, one.right - other.right)
-    return min(map(abs, offsets)) < 0.4 * one.size

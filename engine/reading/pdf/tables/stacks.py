@@ -41,12 +41,13 @@ def is_sentence(chunk: Chunk, above: list[TextLine], below: list[TextLine]) -> b
     """Whether a lone line runs across the columns as prose does. A section's label may, if the same table goes on."""
     before = next((line for line in reversed(above[-6:]) if len(line) > 1), None)
     after = next((line for line in below if len(line) > 1), None)
+    if after and chunk.size > 1.3 * max(each.size for each in after):  # A heading.
+        return True
+    is_whole = chunk.text.endswith((":", ".")) and chunk.text.count(" ") > 7
+    if is_whole and before and has_figures(before) and after and not has_figures(after):
+        return True
     if not before:
-        return (
-            chunk.text.endswith((":", "."))
-            and chunk.text.count(" ") > 8
-            and not any(line[0].kind == "year" for line in above)
-        )
+        return is_whole and not any(line[0].kind == "year" for line in above)
     if chunk.left > before[0].right or chunk.right < before[1].left + chunk.size:
         return False
     if (
@@ -98,10 +99,10 @@ def header_start(
         first -= 1  # A taller header, over a column of words.
     line, before = lines[first], ([body[-1], *lines])[first]
     found = [chunk for each in lines[first:] for chunk in names(each)]
-    if max(len(names(each)) for each in lines) < min(2, len(body[-1]) - 1):
-        return None
     walled = len(ruling.walls(line[0].waist)) > 2
     clear = before[0].y - line[0].y > 1.9 * line[0].size and not walled
+    if max(len(names(each)) for each in lines) < min(2, len(body[-1]) - 1) and not (clear and len(found) > 1):
+        return None
     if not below:  # A table of words, or the foot of the page.
         return first if clear and not is_same_shape(body[-1], line) else None
     if walled and not is_ruled_off(before, line, ruling):

@@ -1,9 +1,11 @@
 """Lines that stand together, as a table if they make one."""
 
+import re
 from dataclasses import dataclass
 
 from engine.reading.pdf.ruling import Box, PageRuling
 from engine.reading.pdf.runs import WordRun
+from engine.reading.pdf.tables.cells import Cells
 from engine.reading.pdf.tables.chunks import Chunk, TextLine, has_figures
 from engine.reading.pdf.tables.columns import (
     Extent,
@@ -18,12 +20,14 @@ from engine.reading.pdf.tables.columns import (
 from engine.reading.pdf.tables.header import header_length
 from engine.reading.pdf.tables.header_cues import is_label
 from engine.reading.pdf.tables.lookalikes import is_drawing, is_plausible, is_running_text
-from engine.reading.pdf.tables.rows import Cells, TableBody
+from engine.reading.pdf.tables.rows import TableBody
 from engine.reading.pdf.tables.sections import sections
 from engine.reading.pdf.tables.spans import HeaderSpans
 
 CellLines = list[str]
+SENTENCE_END = re.compile(r"\.$|[a-z]{4}\. [A-Z]")
 MOST_COLUMNS = 60
+TALLEST_HEADER = 20  # Lines.
 
 
 @dataclass(slots=True, eq=False)
@@ -37,7 +41,10 @@ class PdfTable:
 
     def continue_from(self, above: "PdfTable") -> None:
         """Takes the header of the table that ended the page before, if it has none and the same columns."""
-        if not self.header and len(self.columns) == len(above.columns):
+        if not self.header and not above.header and self.rows[0] == above.rows[0] and self.rows[1:] and above.rows[1:]:
+            self.header, above.header = self.rows.pop(0), above.rows.pop(0)  # Only a header is repeated.
+        elif not self.header and len(self.columns) == len(above.columns):
+            self.rows = self.rows[self.rows[0] == above.header and len(self.rows) > 1 :]
             pairs = zip(self.columns, above.columns, strict=True)
             self.header = above.header if all(own.shared(*other) > -5 for own, other in pairs) else []
 
@@ -48,7 +55,7 @@ def tables_of(lines: list[TextLine], ruling: PageRuling, is_grid: bool) -> list[
         return []
     lines = within_walls(lines if is_grid else without_foot(lines), ruling)
     length = header_length(lines, ruling)
-    head, body = lines[:length], lines[length:]
+    head, body = lines[max(0, length - TALLEST_HEADER) : length], lines[length:]
     if again := repeated_header(head, body):
         return tables_of(head + body[:again], ruling, is_grid) + tables_of(body[again:], ruling, is_grid)
     if not (full := row_lines(body)):
@@ -58,8 +65,9 @@ def tables_of(lines: list[TextLine], ruling: PageRuling, is_grid: bool) -> list[
         columns = with_empty(columns, max(reversed(head), key=len))
     if not 1 < len(columns) <= MOST_COLUMNS:
         return []
-    head = without_title(head, columns, ruling)
-    if not is_grid and any(chunk.text.count(" ") > 5 and chunk.text[-1] == "." for line in head for chunk in line):
+    head = without_heading(without_title(head, columns, ruling), columns, ruling)
+    sentences = (chunk.text for line in head for chunk in line if SENTENCE_END.search(chunk.text))
+    if any(text.count(" ") > (10 if is_grid else 5) for text in sentences):
         head = []  # It is prose, with something beside it.
     while not head and len(body[0]) == 1 and not (body[1][0].text[0].islower() and is_label(body[0], columns)):
         body = body[1:]
@@ -142,6 +150,10 @@ def without_title(head: list[TextLine], columns: list[Extent], ruling: PageRulin
             first.cell or beside_labels or stacked or any(n.start > columns[0].right for n in underlined)
         ):
             return head[number + 1 :]
+    return head
+
+
+def without_heading(head: list[TextLine], columns: list[Extent], ruling: PageRuling) -> list[TextLine]:
     while head and is_label(head[0], columns) and not opens_label(head, ruling):
         head = head[1:]
     return head

@@ -128,3 +128,13 @@ def test_japanese_lines_are_joined_without_their_readings():
 def test_vertical_japanese_is_read_down_and_then_leftwards():
     page = [text(500 - 17 * n, 700, line, font="Vertical") for n, line in enumerate(JAPANESE)]
     assert read(drawn(page)).text == "".join(JAPANESE)
+
+
+def test_in_justified_english_a_dictionary_tells_compounds_from_broken_words():
+    broken = ("the five-", "year dis-", "appear a-", "mong end-", "to-end.")
+    assert read(drawn([lines(60, 700, *broken, font="Mono")])).text == "the five-year disappear among end-to-end."
+
+
+def test_figures_names_and_brackets_keep_their_direction_in_a_leftward_line():
+    stored = read((FILES / "mixed-directions.pdf").read_bytes()).text
+    assert stored == "ارتفعت الأسعار بنسبة 12.5% خلال عام 2023 في كل الأسواق (حسب تقرير World Bank الأخير) هذا العام."

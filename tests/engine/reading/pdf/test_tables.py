@@ -192,3 +192,47 @@ def test_typed_figures_are_a_table_and_aligned_code_is_not():
 def test_the_labels_of_a_chart_are_no_table():
     labels = cells(XS, 700, "|Coal|Gas", "80|72|", "60||55", "40|38|", "20||21")
     assert "|" not in read(drawn([*labels, "200 640 m 240 690 l 290 650 l S "])).text
+
+
+def test_groups_of_different_widths_are_known_by_the_header_that_opens_each():
+    page = cells((*XS, 480), 714, "|Men||Women", "Age|Low|High|Low|Mid|High", "Young|1|2|3|4|9", "Old|5|6|7|8|3")
+    assert rows(drawn(page))[0] == "Age|Men Low|Men High|Women Low|Women Mid|Women High"
+
+
+def test_a_year_over_each_section_joins_the_header_of_its_rows():
+    page = cells(XS, 700, "Plant|Coal|Gas|Oil|Wind", "2024:", *BODY[:2], "2023:", BODY[2])
+    assert rows(drawn(page)) == ["Plant 2024:|Coal|Gas|Oil|Wind", *BODY[:2], "Plant 2023:|Coal|Gas|Oil|Wind", BODY[2]]
+
+
+def test_a_row_that_is_repeated_on_the_next_page_is_the_header():
+    pages = (cells(XS, 700, "Name|Role|Town", f"{name}|Chair|Leeds", "Bo Lind|Clerk|York") for name in ("Ann", "Cy"))
+    assert [page[:22] for page in read(drawn(*pages)).text.split("\n\f\n")] == ["| Name | Role | Town |"] * 2
+
+
+def test_ruled_tables_side_by_side_stay_apart():
+    left, right = (
+        "table(columns: 2, [Plant], [Coal], [A], [1], [B], [5])",
+        "table(columns: 2, [Town], [Jobs], [Rye], [7], [Diss], [9])",
+    )
+    assert rows(pdf(f"#grid(columns: 2, gutter: 1cm, {left}, {right})")) == [
+        *("Plant|Coal", "A|1", "B|5"),
+        *("Town|Jobs", "Rye|7", "Diss|9"),
+    ]
+
+
+def test_signs_stay_with_their_own_figures_and_marks_of_notes_are_dropped():
+    page = cells((60, 200, 224, 260, 300), 700, "|Rise||Sales|Abroad", "Alder|12 %|$|410|35", "Birch|9 %|$|275|24")
+    assert rows(drawn([*page, text(316, 689, "3", size=6)]))[1:] == ["Alder|12 %|$410|35", "Birch|9 %|$275|24"]
+
+
+def test_a_wrapped_label_goes_with_the_figures_by_its_last_line():
+    page = cells(
+        (60, 160, 220),
+        700,
+        "|2024|2023",
+        "Included in earnings|5|7",
+        "Included in other",
+        "kinds of income|3|4",
+        step=12,
+    )
+    assert rows(drawn(page))[1:] == ["Included in earnings|5|7", "Included in other kinds of income|3|4"]
