@@ -39,7 +39,7 @@ def script(sign: str, text: str) -> str:
 def whole_formula(text: str) -> str:
     text = re.sub(r" (?=[-+−=/^_),.;])", "", " ".join(UNSEEN_OPERATORS.sub("", text).split()).replace(" = ", "="))
     text = re.sub(r"(?<=\d)\((\d+/\d+)\)", r" \1", text)  # A mixed number.
-    return text[1:-1] if re.fullmatch(r"\((?:[^()]|\([^()]*\))*/(?:[^()]|\([^()]*\))*\)", text) else text
+    return text[1:-1] if "/" in text and re.fullmatch(r"\((?:[^()]|\([^()]*\))*+\)", text) else text
 
 
 def from_mathml(math: Any) -> str:

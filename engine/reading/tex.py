@@ -1,7 +1,8 @@
 """A stretch of TeX, in text or in a formula, as plain text. A command that is not known stays, as its own mark."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Any
 
 from engine.assets import asset_table
 from engine.reading import formulas, layout
@@ -30,13 +31,18 @@ def roles() -> dict[str, str]:
     return {name: role for role, names in asset_table("words/reading/tex.toml").items() for name in names.split()}
 
 
+@lru_cache(maxsize=1)
+def symbol_table() -> Any:
+    from pylatexenc import latex2text, latexwalker  # type: ignore[import-untyped]
+
+    return partial(latex2text.LatexNodes2Text().latex_to_text, latex_context=latexwalker.get_default_latex_context_db())
+
+
 @lru_cache(maxsize=4096)
 def symbol(command: str) -> str:
     """Empty if the command draws nothing that is known."""
-    from pylatexenc.latex2text import LatexNodes2Text  # type: ignore[import-untyped]
-
     try:
-        return str(LatexNodes2Text().latex_to_text(command))
+        return str(symbol_table()(command))
     except (TypeError, IndexError, AttributeError, KeyError, ValueError):  # It takes arguments, so it is no symbol.
         return ""
 

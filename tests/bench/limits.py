@@ -2,7 +2,8 @@
 
     python tests/bench/limits.py [WORD...]
 
-With words, only the rows whose limit or input holds one. It makes its inputs, and removes each after use. Needs Linux.
+With words, only the rows whose limit or input holds one. It makes its inputs, and removes each after use. Needs Linux,
+and for the row of scripts the extra `browser`, whose processes are not capped or measured.
 """
 
 import gzip
@@ -32,7 +33,8 @@ QUESTION = "How fast does the Aare flow?"
 RESEARCH = ("--model", "none", "--search", "none", "--depth", "quick", "--yes", "--json")
 CAPPED = f"""
 import atexit, pathlib, resource, sys, time
-resource.setrlimit(resource.RLIMIT_AS, ({MOST_MEMORY}, {MOST_MEMORY}))
+if "/scripts" not in sys.argv[2]:  # Chromium reserves far more address space than it uses.
+    resource.setrlimit(resource.RLIMIT_AS, ({MOST_MEMORY}, {MOST_MEMORY}))
 status = pathlib.Path("/proc/self/status")
 atexit.register(lambda: pathlib.Path("used").write_text(f"{{time.process_time()}}\\n{{status.read_text()}}"))
 from tui.cli import main
@@ -72,6 +74,19 @@ PAGES = {
     "/prose": lambda size: page(lambda n: f"<p>{paragraph(n)}</p>", size),
     "/table": lambda size: page(
         lambda n: f"<tr><td>Station {n}</td><td>{paragraph(n)[:220]}</td></tr>", size, "<html><table><tr><th>A<th>B"
+    ),
+    "/thread": lambda size: page(
+        lambda n: (
+            f'<div><a href="/u/{n}">u{n}</a><time>May 1, 2024</time><div class="text">{paragraph(n) * 2}</div></div>'
+        ),
+        size,
+        "<html><title>A forum</title>",
+    ),
+    "/listing": lambda size: page(
+        lambda n: f'<li><img><a href="/{n}">Pump no. {n}</a><p>${n}. {paragraph(n)}</li>', size
+    ),
+    "/scripts": lambda size: Response(
+        f"<body><script>fetch('/prose?n={size}').then(r => r.text()).then(t => document.body.innerHTML = t)</script>"
     ),
     "/tags": lambda size: page(lambda _: "<b>a</b>", size),
     "/zeros": lambda size: page(lambda _: "\0" * 10**6, size),
@@ -115,13 +130,109 @@ def office_file(name, template, part, start, piece, end, size):
     return name
 
 
-def word_file(size):
-    import docx
+def as_trees(piece, size):
+    """The bytes of such pieces that count as `size`, with each XML element and text at 100 more."""
+    sample = piece(99_999)
+    return int(size * len(sample) / (len(sample) + 100 * (sample.count("<") - sample.count("></"))))
 
+
+def package_file(name, members, part, start, piece, end, size):
+    def template(path):
+        with zipfile.ZipFile(path, "w") as package:
+            for member in members.items():
+                package.writestr(*member)
+
+    return office_file(name, template, part, start, piece, end, size)
+
+
+def word_file(size):
     start = '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>'
-    body = "<w:p><w:r><w:t>{}</w:t></w:r></w:p>".format
-    parts = (start, lambda n: body(paragraph(n)), "</w:body></w:document>")
-    return office_file("a.docx", docx.Document().save, "word/document.xml", *parts, size)
+
+    def piece(n):
+        return f"<w:p><w:r><w:t>{paragraph(n)}</w:t></w:r></w:p>"
+
+    parts = (start, piece, "</w:body></w:document>")
+    return package_file("a.docx", {}, "word/document.xml", *parts, as_trees(piece, size))
+
+
+def open_document(kind, piece, size, around=("", "")):
+    spaces = (
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
+    )
+    start = f"<office:document-content {' '.join(spaces)}><office:body><office:{kind}>{around[0]}"
+    end = f"{around[1]}</office:{kind}></office:body></office:document-content>"
+    members = {"mimetype": f"application/vnd.oasis.opendocument.{kind}"}
+    return package_file("a.odf", members, "content.xml", start, piece, end, as_trees(piece, size))
+
+
+def open_text(size):
+    return open_document("text", lambda n: f"<text:p>{sentence(n)}</text:p>", size)
+
+
+def open_sheet(size):
+    row = (
+        "<table:table-row>"
+        + "<table:table-cell><text:p>{0:06}.5</text:p></table:table-cell>" * 8
+        + "</table:table-row>"
+    )
+    return open_document("spreadsheet", row.format, size, ("<table:table>", "</table:table>"))
+
+
+def rtf_file(size):
+    """A group counts as 100 bytes more, and a command as 10."""
+    piece = "{{\\f0 {}}}\\par\n".format
+    share = len(piece(paragraph(99_999))) / (len(piece(paragraph(99_999))) + 120)
+    return written("a.rtf", lambda n: piece(paragraph(n)), int(size * share), "{\\rtf1\\ansi ", "}")
+
+
+def mail_file(size):
+    return written("a.eml", lambda n: paragraph(n) + "\n\n", size, "MIME-Version: 1.0\nSubject: The Aare\n\n")
+
+
+def mailbox_file(size):
+    head = "From ann Mon Mar  3 10:00:00 2025\nFrom: ann@a.example\nSubject: Reach {}\nDate: 3 Mar 2025 10:00\n\n{}\n\n"
+    return written("a.mbox", lambda n: head.format(n, paragraph(n) * 4), size)
+
+
+def book_file(size):
+    members = {
+        "mimetype": "application/epub+zip",
+        "META-INF/container.xml": '<container><rootfile full-path="a.opf"/></container>',
+        "a.opf": '<a><manifest><item id="a" href="a.html"/></manifest><spine><itemref idref="a"/></spine></a>',
+    }
+    return package_file("a.epub", members, "a.html", "<body>", lambda n: f"<p>{paragraph(n)}</p>", "", size)
+
+
+def subtitle_file(size):
+    return written("a.vtt", lambda n: f"00:01.000 --> 00:02.000\n{sentence(n)}\n\n", size, "WEBVTT\n\n")
+
+
+def notebook_file(size):
+    """A cell counts as its text and 200 bytes more."""
+    cells = (paragraph(n) for n in range(size // (len(paragraph(9_999)) + 200)))
+    cells = [{"cell_type": ("code", "markdown")[n % 2], "source": text} for n, text in enumerate(cells)]
+    Path("a.ipynb").write_text(json.dumps({"cells": cells, "nbformat": 4}))
+    return "a.ipynb"
+
+
+def latex_file(size):
+    piece = "\\section{{Reach {0}}} {1} It is $\\frac{{{0}}}{{2}}$~\\cite{{a}}. % Or not.\n\n".format
+    return written("a.tex", lambda n: piece(n, paragraph(n)), size, "\\documentclass{article}\\begin{document}")
+
+
+def feed_file(size):
+    piece = "<item><title>Reach {}</title><description>{}</description></item>".format
+    return written("a.rss", lambda n: piece(n, paragraph(n)), size, "<rss><channel>", "</channel></rss>")
+
+
+PAGE_KINDS = {
+    "EPUB": book_file, "subtitles": subtitle_file, "notebook": notebook_file, "LaTeX": latex_file, "feed": feed_file,
+}  # fmt: skip
+FILE_KINDS = {
+    "text": text_file, "Markdown": markdown_file, "JSON": json_file, "Word, unpacked": word_file,
+    "OpenDocument text, unpacked": open_text, "OpenDocument sheet, unpacked": open_sheet, "RTF": rtf_file,
+    "mail": mail_file, "mailbox": mailbox_file, "CSV": csv_file,
+}  # fmt: skip
 
 
 def excel_file(size):
@@ -207,10 +318,13 @@ def cases(site):
     yield from sizes("page_bytes", "gzipped table", partial(fetch, "/table"))
     yield "page_bytes", "2 million tags, 8 MB", partial(fetch, "/tags", 8 * 10**6)
     yield "page_bytes", "gzipped zeros, 200 MB", partial(fetch, "/zeros", 200 * 10**6)
-    for name, make in {"text": text_file, "Markdown": markdown_file, "JSON": json_file, "CSV": csv_file}.items():
+    for name in ("thread", "listing", "scripts"):
+        yield from sizes("page_bytes", f"gzipped {name}", partial(fetch, f"/{name}"))
+    for name, make in PAGE_KINDS.items():
+        yield from sizes("page_bytes", name, partial(read, make))
+    for name, make in FILE_KINDS.items():
         yield from sizes("file_bytes", name, partial(read, make))
     yield "file_bytes", "that smaller CSV, researched", lambda: researched(csv_file(int(LIMITS.file_bytes * UNDER)))
-    yield from sizes("file_bytes", "Word, unpacked", partial(read, word_file))
     yield from sizes("file_bytes", "Excel, unpacked", partial(read, excel_file))
     yield from counts("file_pages", "pages of PDF", partial(read, pdf_file))
     yield from counts("redirects", "redirects", partial(fetch, "/hops"))

@@ -10,12 +10,14 @@ from msgspec.structs import replace
 
 from engine.reading import layout
 from engine.reading.decoding import RawDocument
-from engine.reading.errors import Unreadable
+from engine.reading.errors import Unreadable, over_limit
 from engine.reading.html.page import absolute, check_markup, read_fragment
 from engine.reading.stopping import stop_if_unwanted
 from engine.text.dates import date_in
 from store.records.evidence import Link, Page
+from store.records.options import Limits
 
+BYTES_PER_ITEM = 400  # Each is parsed alone.
 # Feeds are often not quite XML: they use HTML's entities and bare ampersands.
 AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:#?\w{1,30};)?", re.DOTALL)
 
@@ -28,6 +30,8 @@ def read(raw: RawDocument) -> Page:
     if root is None:
         raise Unreadable("damaged feed (it is not XML)")
     entries = list(root.iter("{*}item", "{*}entry"))
+    if len(entries) * BYTES_PER_ITEM > max(raw.limits.page_bytes, Limits().page_bytes):
+        raise over_limit("too many items", "page_bytes", raw.limits.page_bytes)
     bodies = [f"<body>{markup_of(entry)}" for entry in entries]
     check_markup(bodies, raw.limits)
     blocks = (

@@ -25,6 +25,7 @@ NEXT_MESSAGE = re.compile(rb"(?:\A|(?<=\n))From \S+ +\w{3} \w{3} [ \d]\d [^\n]*\
 QUOTED = re.compile(r"(?:> ?)+")
 EARLIER = re.compile(r"-+ ?(?:Original|Forwarded) message ?-+|_{20,}", re.IGNORECASE)
 QUOTED_HEADING = "Quoted from an earlier message"
+LONGEST_HEADER = 2_000
 BYTES_PER_LINE = 40  # The mail parser keeps each line as a string of its own.
 
 
@@ -62,7 +63,7 @@ def header(message: Message, name: str) -> str:
 
 def words_of(value: object) -> str:
     with suppress(HeaderParseError, Unreadable, ValueError):  # An encoded word that is damaged stays as it is.
-        parts = decode_header(value)  # type: ignore[arg-type]
+        parts = decode_header(value[:LONGEST_HEADER] if isinstance(value, str) else value)  # type: ignore[arg-type]
         return "".join(part if isinstance(part, str) else decode(part, charset) for part, charset in parts)
     return str(value)
 

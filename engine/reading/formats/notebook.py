@@ -15,8 +15,10 @@ from engine.reading.tex import from_tex
 from store.records.evidence import Page
 from store.records.options import Limits
 
-FORMULA_OR_CODE = re.compile(r"(`+)[^`]*\1|\$\$([^$]{1,2000})\$\$|(?<![\\\w])\$(?!\s)([^$\n]{1,500})(?<!\s)\$(?!\d)")
-BYTES_PER_PART = 100  # Each is parsed alone.
+FORMULA_OR_CODE = re.compile(
+    r"(?<!`)(`++)[^`]*+\1|\$\$([^$]{1,2000})\$\$|(?<![\\\w])\$(?!\s)([^$\n]{1,500})(?<!\s)\$(?!\d)"
+)
+BYTES_PER_PART = 200  # Each is parsed alone.
 
 
 def read(raw: RawDocument) -> Page:

@@ -167,7 +167,7 @@ def widened(container: HtmlElement, blocks: list[PageBlock], frame: HtmlElement)
 
 def is_caption(block: PageBlock) -> bool:
     """Text beside a picture that an inline element names as its caption or credit."""
-    if block.kind != "paragraph" or len(block.text) > 400:
+    if block.kind != "paragraph" or len(block.text) > 400 or block.element[20:21]:
         return False
     inner = find(block.element, "./span[@class]|./em[@class]|./small[@class]|./cite[@class]")
     named = (each for each in inner[:5] if re.search("caption|credit", each.get("class"), re.IGNORECASE))

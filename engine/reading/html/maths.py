@@ -9,7 +9,7 @@ from engine.reading.html.tree import find, spell, text_of
 from engine.reading.tex import from_tex
 
 TYPESETTER = re.compile("mathjax|katex", re.IGNORECASE)
-IN_SOURCE = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$(.{1,2000}?)\$\$", re.DOTALL)
+IN_SOURCE = re.compile(r"\\\(((?:[^\\]|\\[^()])++)\\\)|\\\[((?:[^\\]|\\[^\[\]])++)\\\]|\$\$([^$]++)\$\$")
 FORMULA_PICTURE = re.compile(r"\b(?:math|tex|latex|formula|equation)\b", re.IGNORECASE)
 # What is drawn for the eye, beside the MathML that says the same.
 TYPESET = "ancestor::*[self::mjx-container or @class='katex' or contains(@class, 'mwe-math-element')][1]"

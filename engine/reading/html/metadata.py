@@ -38,7 +38,9 @@ def describe(root: HtmlElement, url: str) -> Page:
     """A page with all but its text. Call it before the tree is stripped."""
     metas: dict[str, list[str]] = {}
     for meta in root.iter("meta"):
-        if (content := tidy(meta.get("content", ""))) and not (meta.get("itemprop") and is_in_teaser(meta)):
+        if (content := tidy(meta.get("content", ""))) and not (
+            meta.get("itemprop", "").startswith("date") and is_in_teaser(meta)
+        ):
             for name in {meta.get(key, "").lower() for key in ("property", "name", "itemprop", "http-equiv")}:
                 metas.setdefault(name, []).append(content)
     things = linked_data(root)
@@ -176,7 +178,7 @@ def marked_dates(root: HtmlElement) -> list[str]:
 def is_in_teaser(element: HtmlElement) -> bool:
     """Whether it lies in a short box that leads to another story by its headline, and so speaks of that story."""
     for box in islice(element.iterancestors(), 4):
-        if box.tag in ("body", "html") or len(box) > 12 or len(box.text_content()) > 2_000 or find(box, ".//h1"):
+        if box.tag in ("body", "html") or box[12:13] or len(box.text_content()) > 2_000 or find(box, ".//h1"):
             return False
         for link in box.iter("a"):
             words = text_of(link)

@@ -100,7 +100,7 @@ def headed(
     opens = not find(root, "//link[@rel='prev']")  # A later page of a thread has only replies.
     said: set[str] = set()
     for number, (post, blocks) in enumerate(posts):
-        own = [block for block in blocks if is_own(block, post.body, said)]
+        own = own_blocks(blocks, post.body, said)
         said.update(block.text[:60] for block in blocks)
         if not own:
             continue
@@ -116,13 +116,17 @@ def headed(
             yield replace(block, text=demoted) if demoted else block
 
 
-def is_own(block: PageBlock, body: HtmlElement, said: set[str]) -> bool:
+def own_blocks(blocks: list[PageBlock], body: HtmlElement, said: set[str]) -> list[PageBlock]:
     """What a reply quotes from an earlier post is not the reply's claim, and stands under its own author already."""
-    inner = block.path[: block.path.index(body)] if body in block.path else ()
-    quotations = [each for each in inner if each.tag == "blockquote" or "quote" in each.get("class", "").split()]
-    if quotations and any(" ".join(text.split())[:60] in said for text in quotations[-1].itertext() if len(text) > 15):
-        return False
-    return not (is_furniture(block) or any(len(each.attrib) and is_chrome(each) for each in inner))
+
+    def is_foreign(element: HtmlElement) -> bool:
+        if element.tag == "blockquote" or "quote" in element.get("class", "").split():
+            return any(" ".join(text.split())[:60] in said for text in element.itertext() if len(text) > 15)
+        return bool(len(element.attrib)) and is_chrome(element)
+
+    inner = {each for block in blocks if body in block.path for each in block.path[: block.path.index(body)]}
+    foreign = set(filter(is_foreign, inner))
+    return [block for block in blocks if foreign.isdisjoint(block.path) and not is_furniture(block)]
 
 
 def reply_role(post: ThreadPost) -> str:

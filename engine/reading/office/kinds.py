@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 # What libraries and templates write when nobody has filled in the properties.
 PLACEHOLDERS = {"python-docx", "python-pptx", "openpyxl", "word document", "powerpoint presentation", "untitled"}
+DAMAGED = "damaged file (it is cut short, or not as it was saved)"
 FOLDERS: dict[str, "Format"] = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
 STATED_TYPES: dict[bytes, "Format"] = {b"epub": "epub", b".text": "odt", b"spreadsheet": "ods", b"presentation": "odp"}
 STREAMS: dict[str, "Format"] = {"WordDocument": "doc", "PowerPoint Document": "ppt", "Workbook": "xlsx", "Book": "xlsx"}
@@ -32,16 +34,15 @@ def read(raw: RawDocument, writer: type[ConvertedText] = ConvertedText) -> Page:
     if not raw.data.startswith(b"PK"):
         return read_old_file(raw, writer)
     try:
-        with zipfile.ZipFile(io.BytesIO(raw.data)) as package:
-            return read_package(package, raw, writer)
-    except zipfile.BadZipFile:
-        raise Unreadable("damaged file (it is cut short, or not as it was saved)") from None
+        package = zipfile.ZipFile(io.BytesIO(raw.data))
+        kind = kind_of(package)
+        check_unpacked_size(package, raw.limits, as_trees=kind not in ("xlsx", "epub"))
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        raise Unreadable(DAMAGED) from None
+    return read_package(package, kind, raw, writer)
 
 
-def read_package(package: zipfile.ZipFile, raw: RawDocument, writer: type[ConvertedText]) -> Page:
-    kind = kind_of(package)
-    is_binary = "xl/workbook.bin" in package.namelist()
-    check_unpacked_size(package, raw.limits, as_trees=kind not in ("xlsx", "epub"))
+def read_package(package: zipfile.ZipFile, kind: "Format", raw: RawDocument, writer: type[ConvertedText]) -> Page:
     match kind:
         case "epub":
             from engine.reading.office.epub import read_book
@@ -51,7 +52,7 @@ def read_package(package: zipfile.ZipFile, raw: RawDocument, writer: type[Conver
             from engine.reading.office.slides import read_slides
 
             page = read_slides(raw.data, raw.url, raw.limits)
-        case "xlsx" if not is_binary:
+        case "xlsx" if "xl/workbook.bin" not in package.namelist():
             from engine.reading.office.workbook import read_workbook
 
             page = read_workbook(package, raw)
@@ -88,8 +89,8 @@ def read_old_file(raw: RawDocument, writer: type[ConvertedText]) -> Page:
     copy = io.BytesIO(raw.data)
     try:
         streams = olefile.OleFileIO(copy, write_mode=True)
-    except OSError:
-        raise Unreadable("damaged file (it is cut short, or not as it was saved)") from None
+    except (OSError, ValueError, OverflowError):
+        raise Unreadable(DAMAGED) from None
     if any(path[0].startswith("EncryptedPackage") for path in streams.listdir()):
         raise Unreadable("protected by a password")
     if streams.exists("__properties_version1.0"):

@@ -73,7 +73,7 @@ def test_word_keeps_headings_lists_exponents_and_merged_cells():
         (run("5") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g"), "5µg"),
         ('<w:r><w:sym w:font="Symbol" w:char="F02D"/><w:t>20</w:t><w:noBreakHyphen/><w:t>fold</w:t></w:r>', "−20-fold"),
         ('<w:r><w:sym w:font="Webdings" w:char="F041"/></w:r>', "[symbol]"),
-        ("<m:oMath><m:f><m:num><m:r><m:t>1</m:t></m:r></m:num><m:den><m:r><m:t>8</m:t></m:r></m:den></m:f></m:oMath>", "1/8"),
+        ("<m:oMath><m:rad><m:deg/><m:e><m:r><m:t>81</m:t></m:r></m:e></m:rad></m:oMath>", "√81"),
         ('<w:r><w:object><o:OLEObject ProgID="Equation.3"/></w:object></w:r>', "[formula]"),
     ],
 )  # fmt: skip
