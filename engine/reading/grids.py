@@ -121,7 +121,7 @@ def headers_of(rows: Sequence[Row]) -> Sequence[Row]:
         if any(cell and cell == neighbour for cell, neighbour in pairwise(first)):
             return rows[:2]
         start = first_filled(first) if any(first) else 0
-        sparse = "" in first[start:] and all(second[start:])
+        sparse = "" in first[start:] and all(second[max(start, 1) :])
         if sparse and (worded or sum(map(bool, first)) == 1):
             groups = first[:1]
             for cell in first[1:]:

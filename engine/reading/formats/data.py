@@ -17,6 +17,8 @@ SEPARATORS = "\t;,|"
 SAMPLE_ROWS = 200
 REGULAR, REGULAR_IF_NAMED = 0.7, 0.3  # The share of its rows that must be equally wide, for a text to be a table.
 WIDEST_RECORD = 60
+LAST_COMMA = re.compile(r'"(?:[^"\\]|\\.)*+"?|(?<!,),(?=\s*+[\]}])')  # Or a string, in which a comma stays.
+LONGEST_TYPED = 1_000_000  # Characters of JSON that a person may have edited.
 BETWEEN_VALUES = re.compile(r"(?:[\s,]++|//.*+)*+")  # People add commas and comments to JSON Lines.
 
 
@@ -77,7 +79,8 @@ def json_blocks(text: str) -> list[str]:
             values.append(value)
         return list(value_blocks(values[0] if len(values) == 1 else values, ()))
     except ValueError:
-        return []
+        mended = LAST_COMMA.sub(lambda found: found[0].removeprefix(","), text) if len(text) < LONGEST_TYPED else text
+        return json_blocks(mended) if mended != text else []
     except RecursionError:
         raise Unreadable("JSON that is nested too deeply") from None
 

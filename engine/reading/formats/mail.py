@@ -11,10 +11,11 @@ from email.header import decode_header
 from email.message import Message
 from email.utils import parsedate_to_datetime
 from itertools import groupby
+from quopri import decodestring
 
 from engine.reading import layout
 from engine.reading.addresses import file_name
-from engine.reading.decoding import RawDocument, decode
+from engine.reading.decoding import COLOUR_CODE, RawDocument, decode
 from engine.reading.errors import Unreadable, over_limit
 from engine.reading.formats.text import prose_blocks
 from engine.reading.html.page import check_markup, read_fragment, read_html
@@ -46,6 +47,7 @@ def read(raw: RawDocument) -> Page:
     # Its parts name their own encodings, unless an editor has saved the whole as Unicode.
     is_resaved = raw.data.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE))
     data = (raw.text.encode(errors="replace") if is_resaved else raw.data).lstrip()
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
     try:
         messages = (message_from_bytes(each, policy=policy.compat32) for each in NEXT_MESSAGE.split(data) if each)
         letters = [letter_of(message) for message in messages]
@@ -73,11 +75,10 @@ def letter_of(message: Message) -> Letter:
     bodies: dict[str, list[str]] = {"text/plain": [], "text/html": []}
     attachments = []
     for part in own_parts(message):
-        data = part.get_payload(decode=True)
         if (name := part.get_filename()) or part.get_content_type() not in bodies:
             attachments.append(words_of(name or part.get_content_type()))
-        elif isinstance(data, bytes):
-            text = decode(data, part.get_content_charset())
+        else:
+            text = COLOUR_CODE.sub("", decode(payload_of(part), part.get_content_charset()))
             is_flowed = str(part.get_param("format", "")).lower() == "flowed"
             bodies[part.get_content_type()].append(re.sub(r"(?<=\S) \r?\n(?=[^>\s])", " ", text) if is_flowed else text)
     day = ""
@@ -86,6 +87,15 @@ def letter_of(message: Message) -> Letter:
     subject, sender, to = (header(message, name) for name in ("subject", "from", "to"))
     text, html = ("\n\n".join(each) for each in bodies.values())
     return Letter(subject, sender, to, day, text, html, tuple(attachments))
+
+
+def payload_of(part: Message) -> bytes:
+    if str(part.get("content-transfer-encoding", "")).strip().lower() == "quoted-printable":
+        # Servers may pad a line, and Python then misses that it is continued.
+        del part["content-transfer-encoding"]
+        return decodestring(re.sub(rb"=[ \t]+(?=\r?\n)", b"=", payload_of(part)))
+    data = part.get_payload(decode=True)
+    return data if isinstance(data, bytes) else b""
 
 
 def own_parts(message: Message) -> Iterator[Message]:

@@ -13,7 +13,7 @@ from lxml.html import HtmlElement
 
 from engine.reading.html.blocks import PageBlock, blocks_of
 from engine.reading.html.cards import find_cards, is_listing, with_cards, without_cards
-from engine.reading.html.tree import find, name_words, prose_size, strip_chrome, text_of
+from engine.reading.html.tree import find, has_more_children, name_words, prose_size, strip_chrome, text_of
 
 ASIDE = re.compile(r"\b(?:caption|credit|byline|bio|sidebar|comment|sponsor\w*|footer|popup|modal)\b")
 # Page builders and price lists use these names for content too. They are asides where they are full of links.
@@ -167,7 +167,7 @@ def widened(container: HtmlElement, blocks: list[PageBlock], frame: HtmlElement)
 
 def is_caption(block: PageBlock) -> bool:
     """Text beside a picture that an inline element names as its caption or credit."""
-    if block.kind != "paragraph" or len(block.text) > 400 or block.element[20:21]:
+    if block.kind != "paragraph" or len(block.text) > 400 or has_more_children(block.element, 20):
         return False
     inner = find(block.element, "./span[@class]|./em[@class]|./small[@class]|./cite[@class]")
     named = (each for each in inner[:5] if re.search("caption|credit", each.get("class"), re.IGNORECASE))

@@ -9,7 +9,7 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from engine.reading.html.tree import find, text_of
+from engine.reading.html.tree import find, has_more_children, text_of
 from engine.reading.layout import UNSPACED, tidy
 from engine.text.dates import date_in, date_in_address
 from store.records.evidence import Page
@@ -178,7 +178,12 @@ def marked_dates(root: HtmlElement) -> list[str]:
 def is_in_teaser(element: HtmlElement) -> bool:
     """Whether it lies in a short box that leads to another story by its headline, and so speaks of that story."""
     for box in islice(element.iterancestors(), 4):
-        if box.tag in ("body", "html") or box[12:13] or len(box.text_content()) > 2_000 or find(box, ".//h1"):
+        if (
+            box.tag in ("body", "html")
+            or has_more_children(box, 12)
+            or len(box.text_content()) > 2_000
+            or find(box, ".//h1")
+        ):
             return False
         for link in box.iter("a"):
             words = text_of(link)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import islice
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
@@ -66,6 +67,11 @@ def prose_size(element: HtmlElement) -> int:
 
 def find(element: HtmlElement, path: str) -> list[HtmlElement]:
     return list(element.xpath(path))
+
+
+def has_more_children(element: HtmlElement, count: int) -> bool:
+    """`len` would count them all."""
+    return next(islice(element, count, None), None) is not None
 
 
 def name_words(element: HtmlElement) -> str:

@@ -26,12 +26,14 @@ KINDS = {
         "\\documentclass{a}",
         r"{|}|$|$$|\(|\[|^|_|&|\\|%|[|]|#1|word |2|\frac|\sqrt|\'|\verb|\item|\bibitem|\section|\title|\a|\def\a#1"
         r"|\today|\newcommand{\a}[2][x]|\begin{tabular}|\end{tabular}|\begin{enumerate}|\end{itemize}|\begin{equation}"
-        r"|\SI|\ref|\begin{verbatim}|\multicolumn{0}{c}|\multirow{2}{*}|\textsuperscript|\mathbb|\underbrace|\iffalse|" "\n",
+        r"|\SI|\ref|\begin{verbatim}|\multicolumn{0}{c}|\multirow{2}{*}"
+        r"|\textsuperscript|\mathbb|\underbrace|\iffalse|" "\n",
     ),
     "rtf": (
         "{\\rtf1",
         r"{|}|\super |\sub |\v |\deleted |\plain |\f1 |{\fonttbl{\f1\fnil Symbol;}}|\u8722?|\u-10179?|\uc9|\'e9"
-        r"|\'|\bin3 |\object|\par |\cell |\row |\trowd\intbl |\s1 |{\s1\b heading 1;}|\*|word |2|\endash |\\|{\footnote ",
+        r"|\'|\bin3 |\object|\par |\cell |\row |\trowd\intbl "
+        r"|\s1 |{\s1\b heading 1;}|\*|word |2|\endash |\\|{\footnote ",
     ),
     "mail": (
         "MIME-Version: 1.0\n",

@@ -127,3 +127,9 @@ def test_a_feed_cannot_name_a_file_to_be_read_into_it(tmp_path):
     (secret := tmp_path / "secret.txt").write_text("Swordfish")
     data = f'<!DOCTYPE rss [<!ENTITY x SYSTEM "{secret.as_uri()}">]><rss><item><title>A &x;</title></item></rss>'
     assert "Swordfish" not in read(data).text
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", " \n"])
+def test_a_figure_that_mail_wraps_stays_whole(line_end):
+    data = line_end.join(["Content-Transfer-Encoding: quoted-printable", "", "It is 1=", "250 =E2=82=AC."])
+    assert read(data.replace(" \n \n", "\n\n")).text.endswith("It is 1250 €.")

@@ -20,6 +20,7 @@ TABLE = "| City | Share |\n| --- | --- |\n| Zürich | 1,5 |\n| Bern | 2 |"
         '[{"City": "Zürich", "Share": "1,5"}, {"City": "Bern", "Share": 2}]',
         '{"City": "Zürich", "Share": "1,5"}\n{"Share": 2, "City": "Bern"}\n',
         '// Exported today\n{"City": "Zürich", "Share": "1,5"},\n{"Share": 2, "City": "Bern"},\n',
+        '[{"City": "Zürich", "Share": "1,5",}, {"City": "Bern", "Share": 2},\n]',
         "```csv\nCity;Share\nZürich;1,5\nBern;2\n```\n",
         "City | Share\n--- | ---\n*Zürich* | 1,5\nBern | `2`",
         "City     Share\nZürich   1,5\nBern     2",
@@ -86,7 +87,9 @@ def test_a_page_is_read_in_the_encoding_that_it_declares():
     assert read('<meta charset="iso-8859-2"><p>Łódź.'.encode("iso-8859-2")).text == "Łódź."
 
 
-@pytest.mark.parametrize("header", [",Sales,\nCity,Old EUR,New EUR", "City,Sales Old,Sales New\n,EUR,EUR"])
+@pytest.mark.parametrize(
+    "header", [",Sales,\nCity,Old EUR,New EUR", "City,Sales,\n,Old EUR,New EUR", "City,Sales Old,Sales New\n,EUR,EUR"]
+)
 def test_groups_and_units_join_the_header(header):
     assert read(f"{header}\nBern,1,2\nChur,3,4", "file:///a.csv").text.startswith(
         "| City | Sales Old EUR | Sales New EUR |\n| --- | --- | --- |\n| Bern | 1 | 2 |"
