@@ -1,8 +1,9 @@
-"""How much of an article, and of a manual's structure, the stored text keeps.
+"""How much of an article, of a page of any type, and of a manual's structure the stored text keeps.
 
-    python tests/bench/extraction.py PAGES [SQLITE_DOCS POSTGRESQL_DOCS]
+    python tests/bench/extraction.py PAGES WEB [SQLITE_DOCS POSTGRESQL_DOCS]
 
-PAGES holds gold.json and a NAME.html.gz for each of its entries (scrapinghub/article-extraction-benchmark).
+PAGES (scrapinghub/article-extraction-benchmark) and WEB (Murrough-Foley/web-content-extraction-benchmark) each hold
+gold.json and a NAME.html.gz for each of its entries.
 """
 
 import gzip
@@ -68,6 +69,24 @@ def articles(folder):
         print(f"| {name} | {precision:.3f} | {recall:.3f} | {f1:.3f} | {spent:.0f} |")
 
 
+def word_f1(text, gold):
+    found, wanted = (Counter(re.findall(r"\w+", each.lower())) for each in (text, gold))
+    return 2 * (found & wanted).total() / (found.total() + wanted.total())
+
+
+def page_types(folder):
+    """Of each type, in the order of their names, every second page was kept out of view during development."""
+    gold = json.loads((folder / "gold.json").read_text(encoding="utf-8"))
+    scores = {kind: [] for kind in sorted({entry["type"] for entry in gold.values()})}
+    for name, entry in sorted(gold.items()):
+        text = footnote(gzip.decompress((folder / f"{name}.html.gz").read_bytes()), f"file:///{name}.html")
+        scores[entry["type"]].append(word_f1(text, entry["text"]))
+    print(f"\n| Pages | Mean | {' | '.join(map(str.capitalize, scores))} |\n{'|---' * (len(scores) + 2)}|")
+    for name, part in {"all": slice(None), "in view": slice(0, None, 2), "out of view": slice(1, None, 2)}.items():
+        means = [mean(each[part]) for each in scores.values()]
+        print(f"| {name} | {' | '.join(f'{each:.3f}' for each in (mean(means), *means))} |")
+
+
 def letters(text):
     return re.sub(r"[\W_]", "", text)
 
@@ -93,5 +112,6 @@ def manuals(folders):
 
 if __name__ == "__main__":
     articles(Path(sys.argv[1]))
-    if sys.argv[2:]:
-        manuals([Path(folder) for folder in sys.argv[2:]])
+    page_types(Path(sys.argv[2]))
+    if sys.argv[3:]:
+        manuals([Path(folder) for folder in sys.argv[3:]])

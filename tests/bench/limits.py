@@ -132,8 +132,11 @@ def office_file(name, template, part, start, piece, end, size):
 
 def as_trees(piece, size):
     """The bytes of such pieces that count as `size`, with each XML element and text at 100 more."""
-    sample = piece(99_999)
-    return int(size * len(sample) / (len(sample) + 100 * (sample.count("<") - sample.count("></"))))
+    total = 0
+    for text in map(piece, itertools.count()):
+        if (size := size - len(text) - 100 * (text.count("<") - text.count("></"))) < 0:
+            return total
+        total += len(text)
 
 
 def package_file(name, members, part, start, piece, end, size):

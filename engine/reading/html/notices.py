@@ -30,7 +30,7 @@ def notice_blocks(root: HtmlElement) -> list[PageBlock]:
         if len(element) > 20 or not notice_pattern().search(element.text_content()[:300].strip()):
             continue
         # A bare label, such as "Correction", stands over its notice.
-        is_label = element.tag in HEADINGS or len(text_of(element)) < 25
+        is_label = element.tag in HEADINGS or (len(text_of(element)) < 25 and "." not in text_of(element))
         following = list(islice(element.itersiblings(*HOLDERS), 1)) if is_label else []
         if is_own(element) and len(holders) < 2 * MOST_NOTICES:
             holders |= dict.fromkeys(each for each in (element, *following) if len(text_of(each)) < LONGEST_NOTICE)

@@ -11,6 +11,7 @@ from lxml.html import HtmlElement
 from engine.assets import asset_table
 from engine.reading import layout
 from engine.reading.html.blocks import PageBlock
+from engine.reading.html.cards import PRICE
 
 SHORT_DEFINITION = 80
 LONGEST_TERM = 300
@@ -51,10 +52,12 @@ def is_bare_link(block: PageBlock) -> bool:
 
 
 def without_menus(blocks: list[PageBlock]) -> list[PageBlock]:
-    """A run of bare links is a menu, unless a sentence leads into it."""
+    """A run of bare links is a menu, unless a sentence leads into it. A link above a price names what it is for."""
     chosen: list[PageBlock] = []
     menu_above = False
-    for bare, group in groupby((block for block in blocks if not is_furniture(block)), is_bare_link):
+    blocks = [block for block in blocks if not is_furniture(block)]
+    priced = {id(name) for name, below in pairwise(blocks) if len(below.text) < 25 and PRICE.search(below.text)}
+    for bare, group in groupby(blocks, lambda block: is_bare_link(block) and id(block) not in priced):
         run = list(group)
         introduced = chosen and chosen[-1].text.endswith((":", "：")) and len(chosen[-1].text) > 20
         if bare and not introduced and (len(run) > 1 or run[0].kind != "heading"):

@@ -84,9 +84,10 @@ def main_blocks(root: HtmlElement, page: Page) -> list[PageBlock]:
     )
     spell_formulas(root)
     strip_unseen(root)
-    if posts := thread_blocks(root, page.title, kinds, whereabouts):
-        return posts
     notices = notice_blocks(root)
+    if posts := thread_blocks(root, page.title, kinds, whereabouts):
+        bodies = {block.element for block in posts[1:]}
+        return with_notices(posts, [notice for notice in notices if bodies.isdisjoint(notice.path)])
     if for_sale := not kinds.isdisjoint(PRODUCTS) and kinds.isdisjoint(ARTICLES):
         strip_reviews(root)
     blocks = outlined(article_blocks(root, kinds), page.title)

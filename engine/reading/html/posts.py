@@ -170,7 +170,7 @@ def date_among(elements: list[HtmlElement]) -> str:
         label = (
             element.getparent().text if previous is None else (previous.tail or "").strip() or text_of(previous)[:30]
         )
-        if not NOT_POSTED.search(f"{label or ''} {shown[:15]} {element.get('itemprop', '')}"):
+        if not NOT_POSTED.search(f"{label or ''} {re.split('[0-9]', shown)[0]} {element.get('itemprop', '')}"):
             shown = shown.partition("(")[0].strip(" »·•|-")
             return shown if date_in(shown) else date_in(stated) or shown
     return ""

@@ -13,6 +13,7 @@ from engine.reading.html.tree import find, name_words, parse, strip
 
 PRODUCTS = frozenset(("Product", "ProductGroup"))
 REVIEWS = re.compile(r"\breviews?\b")
+LONGEST_RATING = 60  # Words. Less is the average of the reviews, and none of them.
 MOST_OFFERS = 20
 
 
@@ -25,7 +26,7 @@ def stated_product(root: HtmlElement) -> dict[str, Any]:
 def strip_reviews(root: HtmlElement) -> None:
     def is_reviews(element: HtmlElement) -> bool:
         named = element.get("itemprop") == "review" or REVIEWS.search(name_words(element))
-        return bool(named) and len(element.text_content().split()) > 20 and not find(element, ".//h1")
+        return bool(named) and len(element.text_content().split()) > LONGEST_RATING and not find(element, ".//h1")
 
     strip(root, is_reviews)
 

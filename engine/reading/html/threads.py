@@ -35,7 +35,9 @@ def thread_blocks(root: HtmlElement, title: str, kinds: set[str], whereabouts: s
         return []
     blocks = without_signatures(blocks_of(root))
     prose = prose_under(blocks)
-    posts = find_posts(root, prose, 1 if declared else 2) or (question_and_answers(root) if forum else [])
+    posts = find_posts(root, prose, 2) or (question_and_answers(root) if forum else [])
+    if declared and not posts:
+        posts = find_posts(root, prose, 1)  # Nobody has answered.
     if not (declared or forum or all(post.author for post in posts[:3])) or not posts:
         return []
     opening = opening_blocks(blocks, posts[0], prose)
@@ -43,7 +45,9 @@ def thread_blocks(root: HtmlElement, title: str, kinds: set[str], whereabouts: s
     all_signed = sum(bool(post.author and post.date) for post in posts) > 0.7 * len(posts)
     # Comments under an article are no thread.
     longest = 0 if not kinds.isdisjoint(NOT_DISCUSSIONS) else posted + opened if forum else LONGEST_OPENING
-    if not declared and (posted + opened < 0.5 * prose[root] or opened > longest or not (forum or all_signed)):
+    if posted + opened < (0.25 if declared else 0.5) * prose[root]:
+        return []
+    if not declared and (opened > longest or not (forum or all_signed)):
         return []
     bodies: dict[HtmlElement, list[PageBlock]] = {post.body: [] for post in posts}
     for block in blocks:
@@ -98,10 +102,11 @@ def headed(
 ) -> Iterator[PageBlock]:
     yield PageBlock("heading", layout.heading(1, title), root, ())
     opens = not find(root, "//link[@rel='prev']")  # A later page of a thread has only replies.
-    said: set[str] = set()
+    said: set[int] = set()
+    has_quotations = any(map(is_quotation, root.iter("blockquote", "div", "aside")))
     for number, (post, blocks) in enumerate(posts):
         own = own_blocks(blocks, post.body, said)
-        said.update(block.text[:60] for block in blocks)
+        said.update(*(phrases(block.text) for block in blocks if has_quotations))
         if not own:
             continue
         if number == 0 and opens:
@@ -116,13 +121,24 @@ def headed(
             yield replace(block, text=demoted) if demoted else block
 
 
-def own_blocks(blocks: list[PageBlock], body: HtmlElement, said: set[str]) -> list[PageBlock]:
+def is_quotation(element: HtmlElement) -> bool:
+    return bool(element.tag == "blockquote" or "quote" in element.get("class", "").split())
+
+
+def phrases(text: str) -> set[int]:
+    words = re.findall(rf"{layout.UNSPACED.pattern}|\w+", text)
+    return set(map(hash, zip(words, words[1:], words[2:], words[3:], strict=False)))
+
+
+def own_blocks(blocks: list[PageBlock], body: HtmlElement, said: set[int]) -> list[PageBlock]:
     """What a reply quotes from an earlier post is not the reply's claim, and stands under its own author already."""
 
     def is_foreign(element: HtmlElement) -> bool:
-        if element.tag == "blockquote" or "quote" in element.get("class", "").split():
-            return any(" ".join(text.split())[:60] in said for text in element.itertext() if len(text) > 15)
-        return bool(len(element.attrib)) and is_chrome(element)
+        if is_quotation(element):
+            quoted = phrases(" ".join(element.itertext()))
+            return len(quoted & said) > 0.4 * len(quoted)  # The rest says who wrote it, and when.
+        # An aside in a post is the preview of a link, in that page's words.
+        return element.tag == "aside" or (bool(len(element.attrib)) and is_chrome(element))
 
     inner = {each for block in blocks if body in block.path for each in block.path[: block.path.index(body)]}
     foreign = set(filter(is_foreign, inner))

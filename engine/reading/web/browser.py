@@ -27,7 +27,8 @@ MOST_REQUESTS, AT_ONCE = 200, 6
 LOOK_SECONDS = 0.25
 QUIET_LOOKS, PATIENT_LOOKS = 3, 16  # With no change and no request: for a page with text, and without.
 ENOUGH_TEXT = 200
-TEXT_SIZE = "document.body ? document.body.innerText.length : 0"
+TEXT_SIZE = """() => [...document.body?.querySelectorAll('script, style, noscript') ?? []].reduce(
+    (size, each) => size - each.textContent.length, document.body?.textContent.length ?? 0)"""
 MARKUP = """most => {
     document.querySelectorAll('noscript').forEach(each => each.remove());
     const within = root => [...root.querySelectorAll('*')].flatMap(

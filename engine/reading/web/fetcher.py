@@ -16,6 +16,7 @@ from socksio import SOCKSError
 
 from engine.reading.addresses import ASK_FOR_CONTACT, on_site, user_agent, web_parts
 from engine.reading.errors import BadStatus, Disallowed, Refused, Unreachable, Unreadable, over_limit
+from engine.reading.version import reader_version
 from engine.reading.web.guard import Guard
 from engine.reading.web.transfer import Connector, HttpReply, transfer
 from engine.settings.http import retry_after
@@ -88,7 +89,7 @@ class Fetcher:
                 if obey_robots:
                     await self.ask_robots(target, trip)
                 target = target.copy_with(fragment=None)
-                trip.headers = conditions(unless) if unless and unless.url == str(target) else {}
+                trip.headers = conditions(unless) if unless and unless.url == as_read_now(str(target)) else {}
                 reply = await self.patient_request(target, trip)
                 trip.script = None
                 if reply.status in REDIRECTS and "location" in reply.headers:
@@ -187,8 +188,13 @@ def validator_of(reply: HttpReply) -> Validator | None:
         settled = parsedate_to_datetime(reply.headers.get("date", "")) - parsedate_to_datetime(modified) >= SETTLED
     except (ValueError, TypeError, OverflowError):
         settled = False
-    known = Validator(reply.url, etag * etag.isascii(), modified * (settled and modified.isascii()))
+    known = Validator(as_read_now(reply.url), etag * etag.isascii(), modified * (settled and modified.isascii()))
     return known if known.etag or known.modified else None
+
+
+def as_read_now(url: str) -> str:
+    """A page that another reader stored is fetched anew, though its site has not changed it."""
+    return f"{url}#{reader_version()}"
 
 
 def conditions(known: Validator) -> dict[str, str]:

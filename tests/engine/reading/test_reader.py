@@ -134,3 +134,12 @@ async def test_only_a_named_file_or_one_in_a_named_folder_is_read(tmp_path):
         *[PROSE] * 2,
         *["a file that you did not name"] * 2,
     ]
+
+
+async def test_an_unchanged_page_is_read_again_by_a_new_reader(reader, web, monkeypatch):
+    page = Response(html(f"<p>{PROSE}</p>"), headers={"ETag": '"1"'})
+    web.respond = lambda request: Response(status=304) if "if-none-match" in request.headers else page
+    _, known = await reader.read_at_source(URL, None)
+    assert await reader.read_at_source(URL, None, known) == (None, known)
+    monkeypatch.setattr("engine.reading.web.fetcher.reader_version", lambda: "next")
+    assert (await reader.read_at_source(URL, None, known))[0].text == PROSE

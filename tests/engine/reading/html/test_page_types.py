@@ -23,7 +23,7 @@ def test_a_listing_keeps_each_price_with_its_name():
 
 def test_a_products_page_leaves_out_other_products_and_customers_reviews():
     body = f"""<main><h1>Pump</h1><p>$49</p>{ARTICLE}<h2>Others bought</h2><ul>{CARDS}</ul>
-    <div class="reviews"><p>It broke. {PROSE} {PROSE}</div><aside>Help</aside></main>"""
+    <div class="reviews"><p>It broke. {PROSE * 4}</div><aside>Help</aside></main>"""
     text = read(html(body, stating(**{"@type": "Product", "offers": {"price": "49.00", "priceCurrency": "USD"}}))).text
     assert text.split("\n\n") == ["# Pump", "$49", *(f"{PROSE} Part {n}." for n in range(8))]
 
@@ -98,3 +98,7 @@ def test_the_date_of_a_linked_story_is_not_the_pages(head, own, expected):
 )
 def test_a_formula_is_read_or_its_place_is_marked(markup, expected):
     assert read(html(f"<p>It is {markup} here.</p>")).text == f"It is {expected} here."
+
+
+def test_a_price_keeps_the_link_that_names_it():
+    assert read(html(f'<p>{PROSE}<p><a href="/a">Spare seal</a><p>$4')).text.endswith("Spare seal\n\n$4")

@@ -47,7 +47,7 @@ def test_nested_replies_follow_an_opening_post_of_another_shape():
 
 
 def test_a_question_that_a_reply_quotes_is_not_the_replys_claim():
-    quoting = [POSTS[0], ("bob", 2, f"<blockquote><cite>ann said:</cite>{ASKED}</blockquote>{FIRST}"), POSTS[2]]
+    quoting = [POSTS[0], ("bob", 2, f"<blockquote><cite>ann said:</cite>{ASKED[8:60]}</blockquote>{FIRST}"), POSTS[2]]
     assert lines(posts(entries=quoting)) == THREAD
 
 
@@ -74,3 +74,9 @@ def test_comments_under_an_article_are_no_thread():
 def test_signed_teasers_are_no_thread():
     teaser = '<article><h2><a href="/{1}">The story that {0} wrote</a></h2><a href="/users/{1}">{0}</a><p class="a">{2}'
     assert "Reply" not in "".join(lines("".join(teaser.format(*post) + "</article>" for post in POSTS)))
+
+
+def test_a_question_with_no_answer_is_still_a_question_and_a_notice_stays_above_it():
+    head = '<title>Pump</title><script type="application/ld+json">{"@type": "QAPage"}</script>'
+    notice = "This post is archived."
+    assert lines(f"<p>{notice}</p><main>{posts(entries=POSTS[:1])}</main>", head) == ["# Pump", notice, *THREAD[1:3]]
