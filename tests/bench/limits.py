@@ -135,8 +135,9 @@ def as_trees(piece, size):
     total = 0
     for text in map(piece, itertools.count()):
         if (size := size - len(text) - 100 * (text.count("<") - text.count("></"))) < 0:
-            return total
+            break
         total += len(text)
+    return total
 
 
 def package_file(name, members, part, start, piece, end, size):

@@ -96,7 +96,10 @@ def read_old_file(raw: RawDocument, writer: type[ConvertedText]) -> Page:
     if streams.exists("__properties_version1.0"):
         from engine.reading.office.outlook import read_message
 
-        return read_message(streams, raw)
+        try:
+            return read_message(streams, raw)
+        except OSError:
+            raise Unreadable(DAMAGED) from None
     if not (kind := next((STREAMS[name] for name in STREAMS if streams.exists(name)), None)):
         raise Unreadable("a kind of Office file that Footnote cannot read; save it as PDF")
     if kind == "doc":

@@ -27,6 +27,8 @@ def prepared_word(package: zipfile.ZipFile) -> bytes:
     names = {key: attribute(style.find("{*}name"), "val").lower() for key, style in by_id.items()}
     looks = {key: inherited_look(key, by_id) for key in by_id}
     for part in parts.values():
+        for deleted in part.findall(".//{*}tr/{*}trPr/{*}del/../.."):
+            deleted.getparent().remove(deleted)
         for paragraph in list(part.iter("{*}p")):
             stop_if_unwanted()
             style = attribute(paragraph.find("{*}pPr/{*}pStyle"), "val")
@@ -64,6 +66,8 @@ def prepare_paragraph(paragraph: Any, style: str, look: Look, looks: dict[str, L
         if next(run.iterancestors(paragraph.tag), None) is paragraph:  # Not in a text box, which has its own turn.
             own = own_look(run)
             prepare_run(run, look | looks.get(own.get("rStyle", ""), {}) | own)
+            if run.find(".//{*}txbxContent") is not None:  # It floats, and must not cut its anchor's sentence.
+                paragraph.append(run)
     if style == "title":
         etree.SubElement(etree.SubElement(paragraph, paragraph.tag[:-1] + "r"), paragraph.tag[:-1] + "t").text = TITLE
 
@@ -85,6 +89,8 @@ def shown_text(part: Any, font: str) -> str | None:
     match local_name(part):
         case "t":
             return in_font(part.text or "", font)
+        case "ruby":
+            return "".join(each.text or "" for each in part.iterfind("{*}rubyBase//{*}t"))
         case "noBreakHyphen":
             return "-"
         case "sym" if re.fullmatch("[0-9a-fA-F]{2,4}", code := attribute(part, "char")):

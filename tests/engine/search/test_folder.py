@@ -78,6 +78,14 @@ async def test_only_what_changed_is_read_again(db, folder, reads):
     assert (reads[2:], db["pages"].count) == (["locks.md"], 1)
 
 
+async def test_mail_subtitles_and_rich_text_in_a_folder_are_found(db, folder):
+    (folder / "a.eml").write_text("Subject: Fee\nContent-Transfer-Encoding: base64\n\nQSB3YWxydXMu")
+    (folder / "b.vtt").write_text("WEBVTT\n\n00:01.000 --> 00:02.000\nA wal<i>rus</i>.")
+    (folder / "c.rtf").write_text(r"{\rtf1 A wal{\b rus}.}")
+
+    assert sorted(await titles(db, folder, "walrus")) == ["Fee", "b.vtt", "c.rtf"]
+
+
 async def test_a_new_reader_renews_the_index_and_leaves_an_earlier_runs_text(db, folder, monkeypatch):
     async def indexed_page():
         return (await search(db, "none", request="lock", own=[str(folder)])).hits[0].page_id

@@ -74,11 +74,25 @@ def test_word_keeps_headings_lists_exponents_and_merged_cells():
         ('<w:r><w:sym w:font="Symbol" w:char="F02D"/><w:t>20</w:t><w:noBreakHyphen/><w:t>fold</w:t></w:r>', "−20-fold"),
         ('<w:r><w:sym w:font="Webdings" w:char="F041"/></w:r>', "[symbol]"),
         ("<m:oMath><m:rad><m:deg/><m:e><m:r><m:t>81</m:t></m:r></m:e></m:rad></m:oMath>", "√81"),
+        (f"<w:r><w:ruby><w:rt>{run('ひがし')}</w:rt><w:rubyBase>{run('東')}</w:rubyBase></w:ruby></w:r>", "東"),
         ('<w:r><w:object><o:OLEObject ProgID="Equation.3"/></w:object></w:r>', "[formula]"),
     ],
 )  # fmt: skip
 def test_a_sentence_in_word_reads_as_it_is_shown_and_loses_no_part(runs, expected):
     assert read(word_file(run("It is ") + runs + run(" here."))).text == f"It is {expected} here."
+
+
+def test_a_text_box_does_not_cut_the_sentence_that_anchors_it():
+    box = f"<w:r><w:pict><w:txbxContent><w:p>{run('A box.')}</w:p></w:txbxContent></w:pict></w:r>"
+    assert read(word_file(run("It is not ") + box + run("true."))).text == "It is not true.\n\nA box."
+
+
+def test_a_deleted_row_is_left_out():
+    document = docx.Document()
+    table = document.add_table(2, 1)
+    table.cell(0, 0).text, table.cell(1, 0).text = "Kept.", "Deleted."
+    table.rows[1]._tr.get_or_add_trPr().append(parse_xml(f"<w:del {NAMES}/>"))
+    assert read(saved(document)).text == "Kept."
 
 
 def test_clauses_keep_the_numbers_that_word_shows():
