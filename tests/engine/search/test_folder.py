@@ -102,13 +102,13 @@ async def test_a_new_reader_renews_the_index_and_leaves_an_earlier_runs_text(db,
 
 
 async def test_a_bad_file_is_listed_each_time_and_read_again_only_when_that_may_help(db, folder, reads):
-    (folder / "photo.txt").write_bytes(b"\x89PNG\r\n")
-    listed = [Skip((folder / "photo.txt").as_uri(), "photo.txt", "an image, not a document")]
+    (folder / "packed.txt").write_bytes(b"\x1f\x8b")
+    listed = [Skip((folder / "packed.txt").as_uri(), "packed.txt", "a compressed archive; unpack it first")]
 
     assert [(await index(db, folder))[0] for _ in range(2)] == [listed, listed]
-    assert reads.count("photo.txt") == 1
+    assert reads.count("packed.txt") == 1
     await index(db, folder, file_bytes=999)
-    assert reads[3:] == ["photo.txt"]
+    assert reads[3:] == ["packed.txt"]
 
 
 async def test_keys_hidden_files_and_earlier_reports_are_no_evidence(db, tmp_path, folder, reads):
