@@ -63,7 +63,7 @@ def prepare_paragraph(paragraph: Any, style: str, look: Look, looks: dict[str, L
         paragraph.clear()
         return
     for run in list(paragraph.iter(paragraph.tag[:-1] + "r")):
-        if next(run.iterancestors(paragraph.tag)) is paragraph:  # Not in a text box, which has its own turn.
+        if list(run.iterancestors(paragraph.tag))[:1] == [paragraph]:  # A text box has its own turn.
             own = own_look(run)
             prepare_run(run, look | looks.get(own.get("rStyle", ""), {}) | own)
             if run.find(".//{*}txbxContent") is not None:  # It floats, and must not cut its anchor's sentence.
