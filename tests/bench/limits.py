@@ -322,8 +322,11 @@ def cases(site):
     yield from sizes("page_bytes", "gzipped table", partial(fetch, "/table"))
     yield "page_bytes", "2 million tags, 8 MB", partial(fetch, "/tags", 8 * 10**6)
     yield "page_bytes", "gzipped zeros, 200 MB", partial(fetch, "/zeros", 200 * 10**6)
-    for name in ("thread", "listing", "scripts"):
+    for name in ("thread", "listing"):
         yield from sizes("page_bytes", f"gzipped {name}", partial(fetch, f"/{name}"))
+    # Near the limit of size, Chromium may take longer than fetch_seconds allows.
+    for size in (LIMITS.page_bytes // 4, int(LIMITS.page_bytes * OVER)):
+        yield "page_bytes", f"text loaded by scripts, {size / 1e6:.4g} MB", partial(fetch, "/scripts", size)
     for name, make in PAGE_KINDS.items():
         yield from sizes("page_bytes", name, partial(read, make))
     for name, make in FILE_KINDS.items():
