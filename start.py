@@ -69,6 +69,14 @@ def install(extras: str) -> None:
     stamp.touch()
 
 
+def fetch_models(which: str) -> None:
+    """Fetch the models that rank by meaning, once. Footnote says so itself if it later has to do without."""
+    stamp = ENVIRONMENT / f"models-{which}"
+    if not stamp.exists():
+        subprocess.call([str(PROGRAMS / "python"), "-P", "-m", "engine.api.models", which])
+        stamp.touch()
+
+
 def main(arguments: list[str]) -> int:
     if not (3, 11) <= sys.version_info[:2] <= (3, 14):
         sys.exit("Footnote needs Python 3.11 to 3.14.")
@@ -76,9 +84,11 @@ def main(arguments: list[str]) -> int:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if arguments == ["--test"]:
         install("[test]")
+        fetch_models("en")
         running = [subprocess.Popen([str(PROGRAMS / name), *rest], cwd=ROOT) for name, *rest in CHECKS]
         return max(int(check.wait() != 0) for check in running)
     install("")
+    fetch_models("all")
     # Ctrl-C reaches Footnote too, which needs a moment to leave its run resumable.
     signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call([str(PROGRAMS / "footnote"), *arguments])

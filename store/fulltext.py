@@ -1,6 +1,7 @@
 """Text for FTS5, whose own tokenizers cannot find a two-character Japanese word."""
 
 import re
+from collections.abc import Iterable
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af\u0e00-\u0e7f"  # Kana, Han, Hangul and Thai.
 UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
@@ -23,9 +24,10 @@ def pairs(run: str) -> list[str]:
     return [run[i : i + 2] for i in range(max(1, len(run) - 1))]
 
 
-def any_word(text: str) -> str:
-    """A query for any of the words; empty if there are none."""
-    return " OR ".join(f'"{word}"' for word in dict.fromkeys(WORD.findall(indexed(text))))
+def any_word(words: Iterable[str]) -> str:
+    """A query for any of the words; empty if there are none. A word that ends in * is the start of one."""
+    quoted = (f'"{part}"' + "*" * word.endswith("*") for word in words for part in WORD.findall(indexed(word)))
+    return " OR ".join(dict.fromkeys(quoted))
 
 
 def every_word(text: str, *, typing: bool) -> str:

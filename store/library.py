@@ -1,13 +1,13 @@
 """Every stored page, shared by all runs, and the index of the user's folders."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import msgspec
 
 from store.database import Database, now, transaction
 from store.fulltext import any_word, indexed
-from store.records.base import digest
+from store.records.base import digest, to_json
 from store.records.evidence import Page, Unread, Validator
 from store.rows import fields, from_row, put
 
@@ -78,25 +78,38 @@ def is_supplied(db: Database, page_id: int) -> bool:
     return bool(db.execute("select 1 from sources where page_id = ? and own", [page_id]).fetchone())
 
 
-def search_pages(db: Database, text: str, limit: int, *, under: str | None = None) -> list[int]:
-    """The best pages for any of the words: of the files under a path, or else of the newest that runs have read."""
-    if not (query := any_word(text)):
-        return []
-    if under is None:
-        scope = """exists (select 1 from sources where page_id = pages_index.rowid) and not exists (
-            select 1 from pages as this join pages as newer using (address) join sources on page_id = newer.id
-            where this.id = pages_index.rowid and (newer.fetched, newer.id) > (this.fetched, this.id)
-        )"""
-        values = []
-    else:
-        scope = """exists (
-            select 1 from files indexed by files_by_page where page_id = pages_index.rowid and path >= ? and path < ?
-        )"""
-        values = [under, under + LAST_CHARACTER]
-    sql = (
-        f"select rowid from pages_index where pages_index match ? and {scope} order by bm25(pages_index, 3, 1) limit ?"
-    )
-    return [row[0] for row in db.execute(sql, [query, *values, limit])]
+def stored_id(db: Database, page: Page) -> int | None:
+    row = db.execute("select id from pages where digest = ?", [page_digest(page)]).fetchone()
+    return row[0] if row else None
+
+
+def load_start(db: Database, page_id: int, chars: int) -> Page | None:
+    """A page with only the start of its text, and without its links."""
+    sql = "select url, title, substr(text, 1, ?), json_extract(details, '$.site') from pages where id = ?"
+    row = db.execute(sql, [chars, page_id]).fetchone()
+    return Page(*row) if row else None
+
+
+def pages_under(db: Database, folder: str) -> list[int]:
+    """The indexed files whose path starts so."""
+    sql = "select distinct page_id from files where path >= ? and path < ? and page_id order by path"
+    return [row[0] for row in db.execute(sql, [folder, folder + LAST_CHARACTER])]
+
+
+def pages_read(db: Database) -> list[int]:
+    """Of each page that a run has read, the newest copy."""
+    sql = """select id, max(fetched) from pages indexed by pages_by_address
+        where id in (select page_id from sources) group by address"""
+    return [row[0] for row in db.execute(sql)]
+
+
+def search_pages(db: Database, words: Iterable[str], among: Sequence[int], limit: int) -> dict[int, float]:
+    """The best pages for any of the words, with their scores. A word that ends in * is the start of one."""
+    if not (query := any_word(words)):
+        return {}
+    sql = """select rowid, -bm25(pages_index, 3, 1) as score from pages_index
+        where pages_index match ? and +rowid in (select value from json_each(?)) order by score desc, rowid limit ?"""
+    return dict(db.execute(sql, [query, to_json(among), limit]).fetchall())
 
 
 def indexed_files(db: Database, under: str) -> dict[str, tuple[str, str]]:
@@ -170,3 +183,9 @@ def pages_of_run(db: Database, run_id: str) -> set[int]:
     return journalled_pages(db, run_id) | {
         row[0] for row in db.execute("select page_id from sources where run_id = ?", [run_id])
     }
+
+
+def source_pages(db: Database, run_id: str) -> list[int]:
+    """The pages of a run's trusted sources."""
+    sql = "select page_id from sources where run_id = ? and not distrusted order by number"
+    return [row[0] for row in db.execute(sql, [run_id])]

@@ -106,3 +106,12 @@ def add_freshness(db: Database) -> None:
 @migrations()
 def add_rework(db: Database) -> None:
     db.execute("alter table runs add column rework text")
+
+
+@migrations()
+def add_vectors(db: Database) -> None:
+    db.execute("""create table vectors (
+        page_id integer not null references pages(id) on delete cascade, model text not null,
+        start integer not null, "end" integer not null, vector blob not null,
+        primary key (page_id, model, start, "end")
+    ) without rowid""")

@@ -4,6 +4,7 @@ import msgspec
 
 from store.database import Database, transaction
 from store.fulltext import indexed
+from store.records.analysis import Answered
 from store.records.report import GateName, GateStatus, Report
 from store.rows import fields, from_row, put
 from store.runs import update_run
@@ -51,3 +52,9 @@ def saved_at(db: Database, path: str) -> tuple[str, int] | None:
     sql = "select run_id, version from reports where path = ? order by rowid desc limit 1"
     row = db.execute(sql, [path]).fetchone()
     return (row[0], row[1]) if row else None
+
+
+def answered_in(db: Database, run_id: str) -> Answered | None:
+    """Whether the newest version answers its question."""
+    sql = "select json_extract(frame, '$.answered') from reports where run_id = ? order by version desc limit 1"
+    return next((row[0] for row in db.execute(sql, [run_id])), None)

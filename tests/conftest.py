@@ -24,6 +24,9 @@ def home(tmp_path, monkeypatch):
         if name.startswith(OUTSIDE_SETTINGS) or name.upper().endswith(("_API_KEY", "_PROXY")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("FOOTNOTE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")  # Set-up has fetched the English models.
+    monkeypatch.setenv("FOOTNOTE_MODELS_MULTILINGUAL", "none")
+    monkeypatch.setenv("FOOTNOTE_MODELS_BACKGROUND", "false")
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     monkeypatch.setattr(guard, "KNOWN_SITE", "93.184.216.34")  # An address, so that `doctor` looks no name up.
     monkeypatch.setattr(disk, "RESERVE_BYTES", 1_000)

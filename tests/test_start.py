@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from engine.jobs import control
+from engine.jobs import control, processes
 from store.records.brief import Brief
 from store.records.options import Options
 
@@ -55,8 +55,8 @@ def test_on_windows_a_worker_opens_no_console(db, web, monkeypatch):
     run, started = control.create_run(db, Brief("Why?"), Options(model="none", search=(web.search,))), []
     flags = {"CREATE_NO_WINDOW": 0x08000000, "CREATE_NEW_PROCESS_GROUP": 0x200, "DETACHED_PROCESS": 0x8}
     windows = SimpleNamespace(**flags, DEVNULL=-3, Popen=lambda _, **how: started.append(how["creationflags"]))
-    monkeypatch.setattr(control, "subprocess", windows)
-    monkeypatch.setattr(control, "sys", SimpleNamespace(platform="win32", executable=sys.executable))
+    monkeypatch.setattr(processes, "subprocess", windows)
+    monkeypatch.setattr(processes, "sys", SimpleNamespace(platform="win32", executable=sys.executable))
 
     control.launch(db, run.id)
 

@@ -1,4 +1,4 @@
-"""The judgments that the stages ask for. A model makes them, or text statistics do."""
+"""The judgments that the stages ask for. A model makes them, or a ranker does."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -26,7 +26,6 @@ from engine.report.outline import Part
 from engine.report.tree import Block
 from engine.search.base import Hit
 from engine.text.evidence import Case
-from engine.text.passages import Passage
 from store.records.analysis import Analysis
 from store.records.brief import Brief, Question
 from store.records.dossier import Dossier
@@ -35,22 +34,23 @@ from store.records.plan import Plan, Query, Section
 from store.records.report import Judgment, Statement
 from store.records.state import Reframing, Rejected
 
-EXCERPT_CHARS = 3_000  # For each page that a section reads in a round; the better pages take more of it.
+NEAREST_SHOWN = 3  # Passages, where none answers.
+FoundAt = frozenset[tuple[int, int]]  # The stretches that a search found, by page index and start.
 
 
 @dataclass(frozen=True, slots=True)
-class Excerpt:
-    """The passages of a page that best match a section, in the page's order."""
+class Opened:
+    """The pages that a section reads in a round."""
 
-    page: Page
-    passages: tuple[Passage, ...]
+    pages: Sequence[Page]
+    found_at: FoundAt = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
 class Pick:
-    """A claim, and the span of an excerpt's page that says it. Code cuts the quote."""
+    """A claim, and the span of a page that says it. Code cuts the quote."""
 
-    excerpt: int  # Its index among those shown.
+    page: int  # Its index among those opened.
     start: int
     end: int
     text: str
@@ -66,7 +66,7 @@ class Reading:
     picks: tuple[Pick, ...] = ()
     leads: tuple[str, ...] = ()  # Queries worth making next, best first; a URL is read as it is.
     context: tuple[str, ...] = ()
-    tiers: dict[int, tuple[Tier, str]] = field(default_factory=dict)  # By excerpt: its tier, and why.
+    tiers: dict[int, tuple[Tier, str]] = field(default_factory=dict)  # By page: its tier, and why.
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +96,7 @@ class Analyst(ABC):
         """
 
     @abstractmethod
-    async def pick_evidence(self, dossier: Dossier, section: Section, excerpts: Sequence[Excerpt]) -> Reading:
+    async def pick_evidence(self, dossier: Dossier, section: Section, opened: Opened) -> Reading:
         """Picks a section's claims from the excerpts. `dossier` is the state at the round's start."""
 
     @abstractmethod
@@ -125,7 +125,7 @@ class Analyst(ABC):
         """The dossier's question as it stands without the conversation before it."""
 
     @abstractmethod
-    async def answer(self, dossier: Dossier, words: str) -> SourcedAnswer:
+    async def answer(self, dossier: Dossier, words: str, found_at: FoundAt) -> SourcedAnswer:
         """Answers from the dossier's sources alone."""
 
     def playbooks(self) -> Library:

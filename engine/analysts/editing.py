@@ -10,6 +10,7 @@ from engine.report.inline import escape
 from engine.report.markers import marker_of
 from engine.report.tree import Block, Place, Sentence, walk
 from engine.text.passages import passages_in
+from store.records.analysis import Answered
 from store.records.base import Record
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
@@ -76,7 +77,8 @@ class Restated:
 
 @dataclass(frozen=True, slots=True)
 class SourcedAnswer:
-    sentences: tuple[Wording, ...] = ()  # None: it is not in these sources.
+    sentences: tuple[Wording, ...] = ()  # With `no`, the nearest passages.
+    answered: Answered = "no"
     missing: str = ""  # A part of the question that they leave open.
     quoted: bool = False  # Each is a quote, and stands alone.
 

@@ -7,10 +7,11 @@ from contextlib import aclosing, asynccontextmanager
 from engine.analysts.base import Analyst
 from engine.analysts.model import judging
 from engine.analysts.model.analyst import ModelAnalyst
-from engine.analysts.statistics.analyst import TextAnalyst
+from engine.analysts.quoting.analyst import QuotingAnalyst
 from engine.errors import BadInput, RunFailed
 from engine.journal import CallFailed, Journal
 from engine.models.calls import Caller
+from engine.retrieval import Ranker
 from engine.text.evidence import Case
 from store.records.options import Options
 from store.records.report import Judgment
@@ -20,19 +21,19 @@ Judge = Callable[[Sequence[Case]], Awaitable[list[Judgment | None]]]
 
 
 def analyst_without_model(options: Options) -> Analyst:
-    return TextAnalyst(options.method)
+    return QuotingAnalyst(Ranker(options))
 
 
 @asynccontextmanager
 async def open_analyst(
-    run: Run, journal: Journal, on_failure: Callable[[str, CallFailed], None]
+    run: Run, journal: Journal, ranker: Ranker, on_failure: Callable[[str, CallFailed], None]
 ) -> AsyncIterator[Analyst]:
     """Opens the run's analyst. `on_failure` hears of each task that the run's model fails at."""
     if run.options.model == "none":
-        yield analyst_without_model(run.options)
+        yield QuotingAnalyst(ranker)
         return
     async with aclosing(Caller(run.options, journal, capped=run.brief.max_cost is not None)) as caller:
-        yield ModelAnalyst(caller, analyst_without_model(run.options), on_failure)
+        yield ModelAnalyst(caller, ranker, QuotingAnalyst(ranker), on_failure)
 
 
 async def no_judge(cases: Sequence[Case]) -> list[Judgment | None]:

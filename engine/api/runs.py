@@ -43,7 +43,7 @@ def start_research(db: Database, brief: Brief, options: Options) -> Run:
 def start_demo(db: Database, out: str = "") -> Run:
     """Queues a real run that needs no network and no key, on the language reference that ships with Python."""
     options = load_options(model="none", search=("python-docs",), judge="none")
-    options = replace(options, yes=True, screen=False, mcp=(), folder=str(Path.cwd()), out=out)
+    options = replace(options, yes=True, offline=True, screen=False, mcp=(), folder=str(Path.cwd()), out=out)
     return create_run(db, Brief(DEMO_QUESTION, depth="standard"), options)
 
 

@@ -10,7 +10,7 @@ from store.dossiers import steps_without_model
 from store.journal import run_stats
 from store.records.report import Check, Statement
 from store.records.run import Run
-from store.reports import gate_statuses, load_report
+from store.reports import answered_in, gate_statuses, load_report
 
 
 def connect() -> Database:
@@ -26,6 +26,7 @@ def run_json(db: Database, run: Run) -> dict[str, Any]:
         "id": run.id,
         "question": run.brief.question,
         "status": run.status,
+        "answered": answered_in(db, run.id),
         "report": run.report,
         "stop_reason": run.stop_reason,
         "gates": gate_statuses(db, run.id),

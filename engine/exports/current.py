@@ -45,7 +45,7 @@ def checked_afresh(text: str, dossier: Dossier, report: Report) -> Report:
     dossier = replace(dossier, plan=replace(dossier.plan, phrases=report.frame.phrases or dossier.plan.phrases))
     blocks = [block for block in parse(text) if not is_banner(block, dossier)]
     check = run_gates(render(blocks), dossier, report.frame)
-    banner = [block for block in opening(dossier, 0, check) if block.kind == "quote"]
+    banner = [block for block in opening(dossier, 0, check, None) if block.kind == "quote"]
     title = next((b + 1 for b, block in enumerate(blocks) if block.level == 1), 0)
     text = render([*blocks[:title], *banner, *blocks[title:]])
     context = [*report.frame.context, *(said for block in banner for said in texts_of(block))]

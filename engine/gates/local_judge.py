@@ -1,12 +1,9 @@
 """A judge that runs on this machine: an entailment model."""
 
-from collections.abc import Sequence
-from importlib.util import find_spec
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.errors import BadInput, FootnoteError, how_to_install
-from engine.settings.folders import expanded
+from engine.errors import BadInput
+from engine.models.local.fetching import model_files
 from engine.support import adds_no_word
 from engine.support.lexicon import language_of
 from engine.text.evidence import Case, Evidence
@@ -17,7 +14,6 @@ if TYPE_CHECKING:
 
 ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
-PACKAGES = ("huggingface_hub", "numpy", "safetensors", "tokenizers")
 
 # The score of entailment that passes a statement.
 PASS_MARK = 0.5
@@ -29,8 +25,6 @@ REARRANGED_PASS_MARK = 0.98
 class LocalJudge:
     def __init__(self, name: str = "") -> None:
         """`name` is a folder or a model on the Hugging Face hub. Without one, the language of each case chooses."""
-        if not all(map(find_spec, PACKAGES)):
-            raise BadInput(f"The local judge needs the judge extra. {how_to_install('judge')}")
         self.name = name
         self.models: dict[str, Classifier] = {}
 
@@ -68,25 +62,8 @@ def load(name: str) -> "Classifier":
 
     from engine.gates.deberta import FILES, Classifier
 
-    folder = expanded(name)
-    folder = folder if folder.is_dir() else download(name, FILES)
-    if absent := [file for file in FILES if not (folder / file).is_file()]:
-        raise BadInput(f"The judge {name} has no {absent[0]}. Name another in judge_model, or unset it.")
+    folder = model_files(name, FILES)
     try:
         return Classifier(folder)
     except (ValueError, LookupError, SafetensorError) as error:
         raise BadInput(f"The judge in {folder} is damaged: {error}. Fetch it again, or name another.") from error
-
-
-def download(name: str, files: Sequence[str]) -> Path:
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
-
-    try:
-        # Once it is here it is used as it is: no request, and the same verdicts as yesterday.
-        cached = [try_to_load_from_cache(name, file) for file in files]
-        if all(isinstance(path, str) for path in cached):
-            return Path(str(cached[0])).parent
-        return Path(snapshot_download(name, allow_patterns=list(files)))
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise FootnoteError(f"The judge {name} is no folder, nor could it be downloaded: {cause}") from error

@@ -1,9 +1,6 @@
 """Starting runs and giving them orders, from any process."""
 
-import os
 import secrets
-import subprocess
-import sys
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -12,6 +9,7 @@ from msgspec.structs import asdict, replace
 
 from engine.errors import BadInput, RunPaused
 from engine.jobs.lease import expect_worker, is_expected, notice_dead_workers, stop_expecting
+from engine.jobs.processes import start_detached
 from engine.journal import Ceiling, Journal
 from engine.models.budget import ceiling_after, refuse_small_budget
 from engine.settings.access import with_access, with_models
@@ -234,16 +232,7 @@ def launch(db: Database, run_id: str) -> None:
         stop_expecting(db, run.id)
         return
     expect_worker(db, run.id)
-    # -P keeps an engine/ or store/ in the user's folder from being imported.
-    command = [sys.executable, "-P", "-m", "engine.jobs.worker", str(database_file(db)), run.id]
-    flags = 0
-    if sys.platform == "win32":
-        # DETACHED_PROCESS would make a virtual environment's launcher open a console.
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-    quiet = subprocess.DEVNULL
-    subprocess.Popen(
-        command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=os.name == "posix", creationflags=flags
-    )
+    start_detached("engine.jobs.worker", str(database_file(db)), run.id)
 
 
 def start_queued_runs(db: Database) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from engine.errors import FootnoteError, RunPaused
 from engine.jobs.control import end_rework, start_queued_runs
+from engine.jobs.embedding import embed_in_background
 from engine.jobs.job import Halted, Job, Steered
 from engine.jobs.lease import RunTaken, is_attended, lease, stop_expecting
 from engine.run import carry_out
@@ -35,6 +36,8 @@ async def work(db: Database, run_id: str, watcher: Emit | None = None, *, queue:
         stop_expecting(db, run_id)
         error = await work_to_end(Job(db, find_run(db, run_id), watcher)) if claimed else None
     start_queued_runs(db)
+    if claimed and not error and (run := find_run(db, run_id)).report:
+        embed_in_background(db, run.brief.question, run.brief.sources, run.options)
     return error
 
 

@@ -23,12 +23,13 @@ from engine.report.tree import (
     walk,
 )
 from engine.report.unread import unread_lines
+from store.records.analysis import Answered
 from store.records.dossier import Dossier
-from store.records.evidence import Source
+from store.records.evidence import Note, Source
 from store.records.plan import Plan
 from store.records.report import Check, Frame, Stats
 
-FAILURES_LISTED = 20
+FAILURES_LISTED, QUERIES_NAMED = 20, 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,18 +46,21 @@ def add_frame(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> tupl
     if dossier.run.kind == "ask":
         return frame_answer(body, dossier, imprint)
     plan = dossier.plan
-    headings = required_headings(plan)
+    present, overview = {block.text for block in body if block.level == 2}, phrase(plan, f"overview_{plan.category}")
+    headings = tuple(name for name in required_headings(plan) if name in present or name != one_line(overview))
     sources = sources_in(body, dossier)
     bias = paragraph(bias_line(dossier, sources))
     counts = said(plan, "counts", claims=len(dossier.claims), refuting=len(dossier.refuting_claims))
     gaps = section_span(body, headings[-3])
     title = next((b + 1 for b, block in enumerate(body) if block.level == 1), 0)
 
-    before: dict[int, list[Block]] = {title: opening(dossier, len(sources), imprint.check)}
+    before: dict[int, list[Block]] = {title: opening(dossier, len(sources), imprint.check, answered_by(body, dossier))}
     for name in headings[:-3] + headings[-2:-1]:
         span = section_span(body, name)
         if span.start < len(body) and not render([body[b] for b in span]):
             before.setdefault(span.start, []).append(empty_section_text(dossier, name))
+    summary = section_span(body, headings[0]).start
+    before[summary] = [*outcome(body, dossier), *before.get(summary, ())]
     before.setdefault(section_span(body, headings[0]).stop, []).append(paragraph([counts]))
     before.setdefault(gaps.start, []).extend([bias, item_list(gap_items(dossier, sources))])
     return framed(body, before, headings, bias, dossier, imprint)
@@ -77,12 +81,33 @@ def frame_answer(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> t
     lacking += ([line] for line in unread_lines(dossier))
     if any(note.kind == "fallback" and note.text == "answer" for note in dossier.notes):
         lacking.append([said(plan, "fallback", steps=phrase(plan, "step_answer"))])
+    if Note("fallback", "rank") in dossier.notes:
+        lacking.append([said(plan, "by_words")])
     drawn_from = [said(plan, "asked_run", run=run.parent) if run.parent else said(plan, "asked_all")]
     if plan.question != run.brief.question:
         drawn_from.append(said(plan, "asked_as", question=plan.question))
     before = {gaps.start: [bias, item_list(with_key_to_notes(lacking, dossier))], scope.start: [paragraph(drawn_from)]}
-    before[answer.start] = [] if render([body[b] for b in answer]) else [paragraph([said(plan, "not_in_sources")])]
+    before[answer.start] = [] if answered_by(body, dossier) == "yes" else outcome(body, dossier)
     return framed(body, before, headings, bias, dossier, imprint)
+
+
+def answered_by(body: Sequence[Block], dossier: Dossier) -> Answered | None:
+    """Whether this version answers its question. One that cites nothing does not, whatever the analysis held."""
+    return dossier.analysis.answered and (dossier.analysis.answered if cited_sources(body) else "no")
+
+
+def outcome(body: Sequence[Block], dossier: Dossier) -> list[Block]:
+    """The sentences that open a summary or an answer: whether the question is answered, and if not, what was tried."""
+    plan, answered = dossier.plan, answered_by(body, dossier)
+    if answered is None:
+        return []
+    if answered != "no":
+        quoting = dossier.run.options.model == "none" and not plan.reads_all
+        return [paragraph([said(plan, f"outcome_{answered}" + "_by_ranking" * quoting)])]
+    made = (search.query for search in dossier.searches if search.providers and search.query.purpose != "refute")
+    queries = listed(plan, list(dict.fromkeys(f"“{query.text}”" for query in made))[:QUERIES_NAMED])
+    tried = said(plan, "outcome_searched" if queries else "looked_through", queries=queries, count=len(dossier.sources))
+    return [paragraph([said(plan, "outcome_no"), tried, *[said(plan, "nearest")] * bool(cited_sources(body))])]
 
 
 def sources_in(body: Sequence[Block], dossier: Dossier) -> list[Source]:
@@ -113,7 +138,17 @@ def framed(
     tables = parse(render([block for block in body if block.kind == "table"]))
     labels = tuple(dict.fromkeys(sentence.text for _, sentence in walk(tables) if not sentence.citations))
     admitted = admissions(blocks, added, headings, plan)
-    frame = Frame(headings, context, texts_of(bias)[0], texts_of(key)[:4], plan.phrases, titles, labels, admitted)
+    frame = Frame(
+        headings,
+        context,
+        texts_of(bias)[0],
+        texts_of(key)[:4],
+        plan.phrases,
+        titles,
+        labels,
+        admitted,
+        answered_by(body, dossier),
+    )
     return render(blocks), frame
 
 
@@ -124,6 +159,7 @@ def contradictions_in(blocks: Sequence[Block], plan: Plan) -> list[Block]:
 def admissions(blocks: Sequence[Block], added: Sequence[Block], headings: Sequence[str], plan: Plan) -> tuple[str, ...]:
     """What a user may not take out unnoticed: the notes of a fallback, the contradictions and the gaps."""
     notes = {said(plan, key).text for key in ("no_model", "not_synthesised")}
+    notes |= {block.text for block in added if block.text.startswith(phrase(plan, "outcome_no"))}
     fallbacks = [block for block in added if block.text in notes]
     contradictions = contradictions_in(blocks, plan)
     gaps = [blocks[b] for b in section_span(blocks, headings[-3]) if blocks[b] in added]
@@ -151,7 +187,7 @@ def texts_of(block: Block) -> tuple[str, ...]:
     return tuple(sentence.text for _, sentence in walk(parse(render([block]))))
 
 
-def opening(dossier: Dossier, cited: int, check: Check) -> list[Block]:
+def opening(dossier: Dossier, cited: int, check: Check, answered: Answered | None) -> list[Block]:
     plan, brief = dossier.plan, dossier.run.brief
     byline = phrase(
         plan,
@@ -168,7 +204,8 @@ def opening(dossier: Dossier, cited: int, check: Check) -> list[Block]:
         for key, text in (("scope", brief.scope_in), ("scope_out", brief.scope_out))
         if text
     ]
-    blocks = [paragraph([Sentence.of(" · ".join([byline, *scopes]))])]
+    verdict = [phrase(plan, "byline_answered", answered=phrase(plan, f"answered_{answered}"))] if answered else []
+    blocks = [paragraph([Sentence.of(" · ".join([byline, *verdict, *scopes]))])]
     if check.red:
         failures = [finding for gate in check.gates for finding in gate.findings if finding.status == "fail"]
         items = (Row(((Sentence.of(finding.text),),), "> - ") for finding in failures[:FAILURES_LISTED])
@@ -186,11 +223,12 @@ def empty_section_text(dossier: Dossier, title: str) -> Block:
     if title == one_line(phrase(plan, "contradictions")):
         return paragraph([said(plan, "no_contradictions")])
     if title != one_line(phrase(plan, "conclusion")):
-        return paragraph([said(plan, "nothing_found")])
+        quoted = any(dossier.bearing_on(each.id) for each in plan.sections if one_line(each.heading) == title)
+        return paragraph([said(plan, "all_above" if quoted else "nothing_found")])
     settled = {cover.section for cover in dossier.coverage.values() if cover.answered}
     answered = [section.heading for section in plan.sections if section.id in settled]
     still_open = [section.heading for section in plan.sections if section.id not in settled]
     if not answered:
         return paragraph([said(plan, "none_answered")])
-    groups = (("answered", answered), ("unanswered", still_open))
+    groups = (("matched" if dossier.run.options.model == "none" else "answered", answered), ("unanswered", still_open))
     return paragraph([said(plan, key, sections=listed(plan, names)) for key, names in groups if names])

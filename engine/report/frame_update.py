@@ -15,9 +15,10 @@ from store.records.dossier import Dossier
 from store.records.report import Frame
 
 LINES = ("byline", "counts", "tiers", "statistics", "no_model", "not_synthesised", "needs_review")
-STAND_INS = ("nothing_found", "no_contradictions", "answered", "none_answered")
+OUTCOMES = ("outcome_yes", "outcome_partly", "outcome_no", "outcome_yes_by_ranking", "outcome_partly_by_ranking")
+STAND_INS = ("nothing_found", "all_above", "no_contradictions", "answered", "matched", "none_answered")
 # Any other part that the user took out stays out.
-RESTORED = ("needs_review", "no_model", "not_synthesised", "stand-in", "table", "bias", "gaps")
+RESTORED = ("outcome", "needs_review", "no_model", "not_synthesised", "stand-in", "table", "bias", "gaps")
 Role = tuple[str, str]  # What a block of the frame is, and for a stand-in, its section.
 Cast = list[tuple[Role | None, Block]]
 
@@ -74,6 +75,8 @@ def roles_of(blocks: Sequence[Block], frame: Frame) -> Iterator[Role | None]:
             yield "key" if set(said) & set(frame.key) else "gaps", ""
         elif frame.bias in said:
             yield "bias", ""
+        elif any(opens_as(name, said, frame) for name in OUTCOMES):
+            yield "outcome", ""
         elif name := next((name for name in (*LINES, *STAND_INS) if opens_as(name, said, frame)), ""):
             yield (name, "") if name in LINES else ("stand-in", section)
         else:

@@ -163,11 +163,14 @@ def limits_of_the_research(dossier: Dossier) -> Iterator[Sentence]:
             yield said(plan, "assumed", question=answered.question, answer=answered.answer)
     if not dossier.refuting_claims:
         queries = listed(plan, (f"“{search.query.text}”" for search in dossier.refuting_searches[:3]))
-        yield said(plan, "unrefuted" if queries else "unchallenged", queries=queries)
+        searched = "unweighed" if run.options.model == "none" else "unrefuted"
+        yield said(plan, searched if queries else "unchallenged", queries=queries)
     if run.brief.before:
         yield said(plan, "cut_off", date=run.brief.before)
     if run.stop_reason and not all(cover.sufficient for cover in dossier.coverage.values()):
         yield said(plan, "stopped", reason=phrase(plan, f"stop_{run.stop_reason}"))
     failed = {note.text for note in dossier.notes if note.kind == "fallback"}
+    if "rank" in failed:
+        yield said(plan, "by_words")
     if steps := [phrase(plan, f"step_{step}") for step in DONE_BY_STATISTICS if step in failed]:
         yield said(plan, "fallback", steps=listed(plan, steps))

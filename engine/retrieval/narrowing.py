@@ -21,7 +21,7 @@ LINE = re.compile(rf".{{0,{STRETCH}}}\n|.{{1,{STRETCH}}}(?:\. |。|$)|.{{1,{STRE
 HEADING = re.compile(r"(#{1,6}) ")
 
 
-class Stretch(NamedTuple):
+class LongStretch(NamedTuple):
     start: int
     end: int
     context: str  # The headings and the table's header that it stands under.
@@ -42,11 +42,11 @@ def narrowed(page: Page, question: str) -> Page:
     return replace(page, text=kept, via=CUT_TO_FIT, unread=Unread(1 - len(kept) / len(text)))
 
 
-def best_stretches(text: str, question: str) -> list[Stretch]:
+def best_stretches(text: str, question: str) -> list[LongStretch]:
     """The stretches that hold most of the question's words, in order. Rare words count for more."""
     stems = stems_to_find(question)
     held = {}
-    for stretch in stretches(text):
+    for stretch in long_stretches(text):
         stop_if_unwanted()
         folded = fold(stretch.context + text[stretch.start : stretch.end])
         held[stretch] = [stem for stem in stems if stem in folded]
@@ -55,7 +55,7 @@ def best_stretches(text: str, question: str) -> list[Stretch]:
     return sorted(ranked[: KEPT // STRETCH])
 
 
-def stretches(text: str) -> Iterator[Stretch]:
+def long_stretches(text: str) -> Iterator[LongStretch]:
     """Cuts a text into stretches. Each ends after a line, and never inside a code fence or a table's header."""
     headings: dict[int, str] = {}
     header: list[str] = []
@@ -69,6 +69,6 @@ def stretches(text: str) -> Iterator[Stretch]:
             headings = {above: each for above, each in headings.items() if above < level} | {level: f"{line}\n"}
         header = [*header, line][:2] if line.startswith("|") else []
         if match.end() - start >= STRETCH and not fence and len(header) != 1:
-            yield Stretch(start, match.end(), context)
+            yield LongStretch(start, match.end(), context)
             start, context = match.end(), "".join([*headings.values(), *header])
-    yield Stretch(start, len(text), context)
+    yield LongStretch(start, len(text), context)

@@ -24,6 +24,7 @@ class Hit(Record, frozen=True):
     own: bool = False  # From the user's files or data sources.
     paper: bool = False
     retracted: bool = False
+    starts: tuple[int, ...] = ()  # Of the stretches of a stored page for which it was found.
 
 
 class Results(Record, frozen=True):

@@ -35,6 +35,7 @@ def merged(first: Hit, second: Hit) -> Hit:
         published=first.published or second.published,
         copy=max(first.copy, second.copy, key=len),
         page_id=first.page_id or second.page_id,
+        starts=first.starts or second.starts,
         own=first.own or second.own,
         paper=first.paper or second.paper,
         retracted=first.retracted or second.retracted,

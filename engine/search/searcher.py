@@ -12,7 +12,7 @@ from engine.search.asking import Asker
 from engine.search.base import Results, SearchRequest
 from engine.search.fusion import fuse
 from engine.search.provider import Provider, Setup, Unavailable, one_line
-from engine.search.providers.folder import Folder, Indexed, Progress
+from engine.search.providers.folder import Indexed, OwnFiles, Progress
 from engine.settings.providers import PROVIDERS, default_chain, parse_provider
 from store.database import Database
 from store.records.options import Options
@@ -39,7 +39,7 @@ class Searcher:
         )
         self.most_per_search = sum((asker.provider.most for asker in self.named + self.chain), Usage())
         paths = {Path(source).resolve() for source in own if "://" not in source and Path(source).is_dir()}
-        self.folders = [Folder(self.setup, path) for path in sorted(paths)]
+        self.files = OwnFiles(self.setup, paths)
         self.indexed: list[Asker] = []
 
     def open(self, names: Sequence[str]) -> list[Asker]:
@@ -52,10 +52,11 @@ class Searcher:
                 self.warnings += (str(error),)
         return askers
 
-    async def index_folders(self, progress: Progress, must_stop: Callable[[], bool]) -> list[Indexed]:
+    async def index_folders(self, question: str, progress: Progress, must_stop: Callable[[], bool]) -> list[Indexed]:
         """Brings the index of the user's folders up to date. Until then they are not searched."""
-        done = [await folder.update(progress, must_stop) for folder in self.folders]
-        self.indexed = [Asker(folder) for folder in self.folders]
+        if not self.files.folders:
+            return []
+        done, self.indexed = await self.files.update(question, progress, must_stop), [Asker(self.files)]
         return done
 
     @property

@@ -21,3 +21,8 @@ def config_folder() -> Path:
 
 def database_path() -> Path:
     return data_folder() / "footnote.db"
+
+
+def models_folder() -> Path:
+    """Local models hold nothing of the user's, so all homes share them."""
+    return Path(platformdirs.user_cache_dir("footnote")) / "models"

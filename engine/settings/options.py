@@ -21,7 +21,7 @@ from engine.settings.providers import parse_provider
 from store.records.base import Record
 from store.records.options import McpServer, Options
 
-RUN_ONLY = ("folder", "out", "yes", "interview", "edit_plan", "attended", "servers", "fingerprints")
+RUN_ONLY = ("folder", "out", "yes", "offline", "interview", "edit_plan", "attended", "servers", "fingerprints")
 SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 Values = dict[str, Any]  # By dotted key.
 

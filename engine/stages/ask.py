@@ -5,13 +5,15 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from engine.analysts.base import FoundAt
 from engine.analysts.editing import SourcedAnswer, Turn
 from engine.report.citing import with_grounds
 from engine.report.frame import answer_headings
 from engine.report.inline import one_line
 from engine.report.phrases import built_in_phrases, with_translations
 from engine.report.tree import Block, heading, item_list, paragraph
-from engine.retrieval import closest_passages
+from engine.retrieval import Ranker, search_stored
+from engine.search.providers.library import off_loop
 from engine.stages.review.repair import as_saved, resting_on
 from engine.stages.revise.versions import researched
 from engine.stages.rounds.tiers import tier_of
@@ -19,10 +21,10 @@ from engine.stages.tools import Tools
 from engine.stages.write.write import with_draft
 from engine.text.keywords import keywords
 from engine.text.language import language_of
-from engine.text.words import fold, roots
+from engine.text.words import fold
 from store.database import Database
 from store.dossiers import load_dossier, load_plan
-from store.library import fetched_at, load_page, search_pages
+from store.library import fetched_at, pages_read, stored_id
 from store.records.analysis import Analysis, Gap
 from store.records.dossier import Dossier
 from store.records.events import PlanMade
@@ -58,9 +60,13 @@ async def write_answer(dossier: Dossier, tools: Tools) -> Dossier:
     restated = await analyst.restate(dossier, earlier_turns(db, run, about), titles)
     dossier = with_plan(dossier, restated.question, about)
     tools.emit(PlanMade(dossier.plan))
-    sources = closest_sources(stored, restated.words) if about else library_sources(db, restated.words, dossier)
+    sources, found_at = stored, frozenset[tuple[int, int]]()
+    if not about or len(stored) > PAGES_READ:
+        sources, found_at = await off_loop(
+            db, lambda db: closest_sources(db, tools.ranker, restated.words, stored, dossier)
+        )
     dossier = replace(dossier, sources={source.number: source for source in sources}, claims={}, notes=())
-    return with_answer(dossier, await analyst.answer(dossier, restated.words) if sources else SourcedAnswer())
+    return with_answer(dossier, await analyst.answer(dossier, restated.words, found_at) if sources else SourcedAnswer())
 
 
 def earlier_turns(db: Database, run: Run, about: Dossier | None) -> list[Turn]:
@@ -90,27 +96,21 @@ def with_plan(dossier: Dossier, question: str, about: Dossier | None) -> Dossier
     return replace(dossier, plan=plan, run=replace(dossier.run, stop_reason="covered"))
 
 
-def closest_sources(sources: Sequence[Source], words: str) -> list[Source]:
-    wanted = set(roots(words))
-
-    def closeness(source: Source) -> int:
-        near = closest_passages(source.page, words, 3)
-        return sum(
-            len(wanted.intersection(roots(" ".join([p.text, *p.headings, source.page.title])))) ** 2 for p in near
-        )
-
-    return sorted(sources, key=closeness, reverse=True)[:PAGES_READ]
-
-
-def library_sources(db: Database, words: str, dossier: Dossier) -> list[Source]:
+def closest_sources(
+    db: Database, ranker: Ranker, question: str, stored: Sequence[Source], dossier: Dossier
+) -> tuple[list[Source], FoundAt]:
+    """The best few of a run's sources or, given none, of all that runs have read; and where in them to look."""
+    known = {id: source for source in stored if (id := stored_id(db, source.page))}
+    found = search_stored(db, ranker, question, list(known) or pages_read(db))
+    best = list(dict.fromkeys(each.page for each in found.ranked))[:PAGES_READ]
     sources = []
-    for number, page_id in enumerate(search_pages(db, " ".join(keywords(words)), PAGES_READ), 1):
-        page = load_page(db, page_id)
+    for number, (id, page) in enumerate(((found.ids[n], found.pages[n]) for n in best), 1):
         own = page.url.startswith("file:")
-        accessed = datetime.fromisoformat(fetched_at(db, page_id)).astimezone().date().isoformat()
+        accessed = datetime.fromisoformat(fetched_at(db, id)).astimezone().date().isoformat()
         tier, note = tier_of(page, dossier.plan, own=own, paper=False)
-        sources.append(Source(number, page, tier, accessed, note, own))
-    return sources
+        sources.append(known.get(id) or Source(number, page, tier, accessed, note, own))
+    starts = ((best.index(each.page), each.stretch.start) for each in found.ranked[:40] if each.page in best)
+    return sources, frozenset(starts)
 
 
 def with_answer(dossier: Dossier, answer: SourcedAnswer) -> Dossier:
@@ -123,5 +123,6 @@ def with_answer(dossier: Dossier, answer: SourcedAnswer) -> Dossier:
     grounds = [each for _, own in written for each in own]
     claims = [Claim(f"c{n}", SECTION, each.text, each.quotes) for n, each in enumerate(grounds, 1)]
     gaps = (Gap(answer.missing),) if answer.missing and items else ()
-    dossier = replace(with_grounds(dossier, grounds), claims={c.id: c for c in claims}, analysis=Analysis(gaps=gaps))
+    analysis = Analysis(gaps=gaps, answered=answer.answered)
+    dossier = replace(with_grounds(dossier, grounds), claims={c.id: c for c in claims}, analysis=analysis)
     return with_draft(dossier, as_saved([heading(1, dossier.plan.title), first, prose, *closing]))

@@ -109,7 +109,7 @@ class Web:
 
     async def index_folders(self, progress: Progress, must_stop: Callable[[], bool]) -> list[Indexed]:
         """Indexes the user's folders, once for each worker."""
-        done = [] if self.indexed else await self.searcher.index_folders(progress, must_stop)
+        done = [] if self.indexed else await self.searcher.index_folders(self.run.brief.question, progress, must_stop)
         self.indexed = True
         return done
 

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import accumulate
 
 from engine.assets import asset_table
-from engine.text.cues import cue
+from engine.text.cues import cue, cue_source, has
 from engine.text.language import function_words, written_in
 from engine.text.names import WORD
 from engine.text.words import UNSPACED, UNSPACED_RUN, fold, stop_words, word_count
@@ -31,9 +31,24 @@ def search_words(text: str, most: int = 12) -> str:
     return " ".join((keywords(text) or text.split())[:most])[:200]
 
 
-def with_implied(text: str) -> str:
-    """Puts in the words that a question implies: "how large" becomes "maximum", and "back up" becomes "backup"."""
-    return cue("phrasal_verb").sub(lambda verb: verb[0].replace(" ", ""), cue("asks_limit").sub("maximum", text))
+def asks_for_all(question: str) -> bool:
+    """Whether it asks about some documents as a whole, and names no subject: "Summarise these documents"."""
+    return has("whole_documents", question) and not keywords(cue("whole_documents").sub(" ", question))
+
+
+def exclusions_in(text: str) -> tuple[str, list[str]]:
+    """The text without its orders to leave something out, and what they name."""
+    named = [found["what"].strip() for found in exclusion().finditer(text)]
+    rest = exclusion().sub(lambda found: found["end"] if found["comma"] else " ", text).strip()
+    return rest, [
+        re.sub(r"(?i)^(?:the|an?|any|all) ", "", name) for each in named for name in re.split(" or | and ", each)
+    ]
+
+
+@cache
+def exclusion() -> re.Pattern[str]:
+    start = r"(?:^|(?<=[.?!\n。？])|(?P<comma>[,;(]))\s*(?:(?:but|and|please) )*"
+    return re.compile(rf"{start}{cue_source('leave_out')} (?P<what>[^.,;?!()\n]+)\)?(?P<end>[.?!]?)", re.IGNORECASE)
 
 
 def _chinese(run: str) -> list[str]:

@@ -1,10 +1,15 @@
 """Proper names in running text, and whether a page is about one."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
+from urllib.parse import unquote
 
 from engine.text.cues import cue
+from engine.text.language import written_in
 from engine.text.words import TOKEN, UNSPACED, UNSPACED_RUN, fold, stop_words
+from store.records.evidence import Page
 
 # A word outside the unspaced scripts, whole even as Node.js, O'Neil or C++.
 WORD = re.compile(rf"[^\W{UNSPACED}](?:[^\W{UNSPACED}]|[-'’./&](?=[^\W{UNSPACED}]))*[+#]*")
@@ -15,6 +20,7 @@ POSSESSIVE = re.compile(r"['’]s$")
 KATAKANA_NAME = re.compile(r"[ァ-ヺー]{2,}(?:[・＝][ァ-ヺー]{2,})+")
 JOINER = re.compile("of|the|d[aeiu]|del|della|de[nrs]|l[ae]|v[ao]n|bin|ibn|al|y|af|zu")
 YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
+HEAD_CHARS, OFTEN, CHARS_A_MENTION = 1_000, 3, 4_000
 SHORT_FORM = re.compile(r"[A-Z]|St|Dr|Mr|Mrs|Ms|Jr|Sr|Mt")
 
 
@@ -121,3 +127,26 @@ def without(text: str, names: tuple[str, ...]) -> str:
     for name in sorted(names, key=len, reverse=True):
         text = re.sub(rf"(?<![A-Za-z]){re.escape(name)}(?![A-Za-z])", " ", text)
     return text
+
+
+@lru_cache(maxsize=256)
+def subjects_of(question: str) -> tuple[str, ...]:
+    """The words of a question's names, of which a page that answers it has to be about one."""
+    if written_in(question) == "de":  # Every noun has a capital.
+        return ()
+    spans = (question[start:end] for start, end in name_spans(question) if start or not question[:end].istitle())
+    words = (word for name in spans for word in re.findall(r"[^\W_]+[+#]*", name))
+    return tuple(word for word in words if word != word.lower() and word.isalpha() and word.lower() not in stop_words())
+
+
+def is_about_any(page: Page, names: Sequence[str]) -> bool:
+    """Whether a page names one of them at its head, or often. With no names, any page is."""
+    if not names:
+        return True
+    # A longer name may be the start of another form, and only its capital tells a short one from a common word.
+    forms = (rf"(?i:{re.escape(name)})" if len(name) > 4 else rf"(?:{name}|{name.upper()})(?![a-z])" for name in names)
+    pattern = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(forms)})")
+    head = f"{page.site} {page.title} {unquote(page.url)}"
+    named = any(mentions(head, name) for name in names) or pattern.search(f"{head} {page.text[:HEAD_CHARS]}")
+    often = max(OFTEN, len(page.text) // CHARS_A_MENTION)
+    return bool(named) or len(list(islice(pattern.finditer(page.text), often))) == often

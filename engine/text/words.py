@@ -28,9 +28,12 @@ def fold(text: str) -> str:
 
 
 @lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
-    # A stemmer holds state, and pages are parsed on several threads.
-    return str(Stemmer.Stemmer("english").stemWord(word))
+def stem(word: str, language: str = "en") -> str:
+    """A word's stem by its language's rules; the word itself in a language that has none."""
+    try:
+        return str(Stemmer.Stemmer(language).stemWord(word))  # A stemmer holds state, so threads cannot share one.
+    except KeyError:
+        return word
 
 
 def terms(text: str) -> list[str]:
@@ -71,3 +74,9 @@ def word_count(text: str) -> int:
 def stems_to_find(query: str) -> list[str]:
     """The query's stems, longest first, cut so that words start with them: the stem of "query" is "queri"."""
     return sorted({term.removesuffix("i") or term for term in terms(query)}, key=lambda stem: (-len(stem), stem))
+
+
+def share_of(words: str, text: str) -> float:
+    """The share of the words that the text has, in any form. None is had if there are none."""
+    wanted = set(roots(words))
+    return len(wanted.intersection(roots(text))) / max(1, len(wanted))

@@ -6,6 +6,7 @@ from store.records.base import Record
 from store.records.derived import Derived
 from store.records.review import Review
 
+Answered = Literal["yes", "partly", "no"]
 Confidence = Literal["high", "moderate", "low"]
 
 
@@ -37,6 +38,7 @@ class Analysis(Record, frozen=True):
     gaps: tuple[Gap, ...] = ()
     bias: str = ""  # A slant that the sources share, beyond the site, language and period that code counts.
     review: Review = Review()
+    answered: Answered | None = None  # Whether the sources answer the question. The first release did not say.
 
     @property
     def next_id(self) -> str:

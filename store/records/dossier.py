@@ -4,7 +4,7 @@ from store.records.analysis import Analysis
 from store.records.audit import AuditedText
 from store.records.base import Record
 from store.records.derived import Derived
-from store.records.evidence import Claim, Note, Source
+from store.records.evidence import BEARS, Claim, Note, Source
 from store.records.orders import Continue, Reframe
 from store.records.plan import Plan, Query
 from store.records.report import Grounds, Judgment
@@ -75,3 +75,7 @@ class Dossier(Record, frozen=True):
 
     def claims_in(self, section: str) -> list[Claim]:
         return [claim for claim in self.claims.values() if claim.section == section]
+
+    def bearing_on(self, section: str) -> list[Claim]:
+        """A section's claims, without those that are only the nearest to be found."""
+        return [claim for claim in self.claims_in(section) if claim.weight >= BEARS]

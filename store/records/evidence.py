@@ -15,6 +15,8 @@ BlockType = Literal[
     "data", "timeline", "framework", "checklist", "taxonomy",
 ]  # fmt: skip
 INFERRED: tuple[Basis, ...] = ("REASONED", "ESTIMATED")  # These rest on premises, with no quote of their own.
+# The weights from which a claim bears on its question, and from which it answers it.
+BEARS, ANSWERS = 0.3, 0.8
 CUT_TO_FIT = "the parts of a very long text that match the question"  # As a page's `via`.
 
 

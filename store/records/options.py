@@ -45,6 +45,16 @@ class Method(Record, frozen=True):
     least_words: Positive = 800
 
 
+class LocalModels(Record, frozen=True):
+    """The models that rank by meaning: each a hub name, a folder, or none."""
+
+    embedding: str = "sentence-transformers/all-MiniLM-L6-v2"
+    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    multilingual: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    multilingual_reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    background: bool = True
+
+
 class McpServer(Record, frozen=True):
     """An MCP server, started by `command` or reached at `url`, one of whose tools Footnote calls."""
 
@@ -74,12 +84,14 @@ class Options(Record, frozen=True):
     prices: tuple[str, ...] = ()  # Each is ID=IN/OUT, in dollars per million tokens.
     vault: str = ""
     mcp: tuple[McpServer, ...] = ()
+    models: LocalModels = LocalModels()
     limits: Limits = Limits()
     method: Method = Method()
     # The rest belong to one run, not to the settings file.
     folder: str = ""  # Where the report goes, unless `out` or `vault` says otherwise.
     out: str = ""
     yes: bool = False
+    offline: bool = False  # No model is downloaded.
     interview: bool = False
     edit_plan: bool = False
     attended: Attendance = ""  # Where a person can be asked whether a private query may be sent.

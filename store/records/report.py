@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from store.records.analysis import Answered
 from store.records.base import Record
 from store.records.evidence import Basis, Quote
 
@@ -89,6 +90,7 @@ class Frame(Record, frozen=True):
     titles: tuple[str, ...] = ()  # Every heading as it was saved, in order.
     labels: tuple[str, ...] = ()  # What its tables said without a citation.
     admissions: tuple[str, ...] = ()  # What may not be taken out: gaps, notes of a fallback, contradictions.
+    answered: Answered | None = None
 
 
 class Report(Record, frozen=True):

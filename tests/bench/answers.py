@@ -2,15 +2,7 @@
 
 from researching import arguments, print_table, research
 
-from engine.report.inline import plain
 from engine.text.words import fold
-
-MOST_CHARS = 2_000
-
-
-def summary_of(outcome):
-    """The first section, as far as a reader is expected to read."""
-    return outcome.report.markdown.split("\n## ")[1].partition("\n")[2][:MOST_CHARS] if outcome.report else ""
 
 
 def main():
@@ -18,7 +10,7 @@ def main():
     outcomes = [research(case["question"], args.search, None) for case in cases]
     passed = 0
     for case, outcome in zip(cases, outcomes, strict=True):
-        summary = fold(" ".join(map(plain, summary_of(outcome).splitlines())))
+        summary = fold(outcome.summary)
         found = any(fold(answer) in summary for answer in case["answers"])
         passed += found
         if not found and args.misses:

@@ -57,7 +57,7 @@ async def one_pass(folder, queries):
     sys.addaudithook(lambda event, args: event == "open" and str(args[0]).startswith(folder) and opened.add(args[0]))
     searcher = Searcher(Options(search=("none",)), open_database(database_path()), [folder])
     start = time.process_time()
-    (indexed,) = await searcher.index_folders(lambda *_: None, lambda: False)
+    (indexed,) = await searcher.index_folders("What is it?", lambda *_: None, lambda: False)
     seconds, times = time.process_time() - start, []
     for query in queries:
         start = time.process_time()

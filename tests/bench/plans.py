@@ -5,8 +5,8 @@ import json
 from datetime import date
 from pathlib import Path
 
-from engine.analysts.statistics.plan.clarifying import questions_for
-from engine.analysts.statistics.plan.planning import make_plan
+from engine.analysts.quoting.plan.clarifying import questions_for
+from engine.analysts.quoting.plan.planning import make_plan
 from engine.text.words import word_count
 from store.records.brief import Brief
 

@@ -122,7 +122,10 @@ def test_well_formed_nonsense_is_not_researched_or_reported(web, monkeypatch):
 def test_a_reader_that_picks_nothing_does_not_leave_the_report_empty(web, model):
     model.replaced = {"read": lambda user: {"claims": []}}
 
-    assert "Heronstore lets concurrent writers change different rows" in report_of(web.research("--depth", "quick"))
+    result = web.research("--depth", "quick")
+
+    assert result.json["answered"] == "no"
+    assert "writers" in report_of(result).partition("only the nearest")[2].partition("[SOURCED]")[0]
 
 
 def test_a_search_that_finds_nothing_gives_no_report(web, model):

@@ -14,7 +14,7 @@ from store.records.options import Options
 
 async def search(db, *providers, request="write locks", own=(), **options):
     async with aclosing(Searcher(Options(search=providers, **options), db, own)) as searcher:
-        await searcher.index_folders(lambda *_: None, lambda: False)
+        await searcher.index_folders("What is it?", lambda *_: None, lambda: False)
         return await searcher.search(SearchRequest(request) if isinstance(request, str) else request)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
-from engine.jobs import control
+from engine.jobs import processes
 from engine.jobs.lease import RunTaken
 from engine.jobs.worker import work
 from store.database import open_database
@@ -27,7 +27,7 @@ def threaded_workers():
         thread.start()
         threads.append(thread)
 
-    with mock.patch.object(control, "subprocess", SimpleNamespace(**vars(subprocess) | {"Popen": start})):
+    with mock.patch.object(processes, "subprocess", SimpleNamespace(**vars(subprocess) | {"Popen": start})):
         yield
         for thread in threads:
             thread.join(60)

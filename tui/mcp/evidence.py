@@ -1,4 +1,4 @@
-"""The tools that read and check. None calls a model or the network."""
+"""The tools that read and check. None calls a chat model or a search provider."""
 
 from typing import Annotated, Any
 
@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from engine.api import claims as checks
 from engine.api.checking import check_text, current_report
 from engine.api.claims import Case, Evidence
-from engine.api.sources import find_pages
+from engine.api.finding import find as find_passages
 from engine.api.status import check_json, statements_json
 from engine.errors import BadInput
 from engine.settings.options import load_options
@@ -41,17 +41,30 @@ def quoted_statements(check: Check) -> list[dict[str, Any]]:
 
 def search_library(db: Database, query: str, limit: Annotated[int, Field(ge=1, le=50)] = 10) -> dict[str, Any]:
     """Search earlier work: the runs that have all the words, and the best stored pages for any of them."""
-    pages = find_pages(db, query, limit)
+    found = find_passages(db, query, load_options(model="none"), limit=4 * limit)
+    pages = list({each.url: each for each in reversed(found)}.values())
+    pages.sort(key=found.index)
     return {
         "runs": [
             {"id": run.id, "question": run.brief.question, "status": run.status, "created": run.created}
             for run in list_runs(db, query, limit)
         ],
         "pages": [
-            {"url": page.url, "title": page.title, "published": page.published, "snippet": snippet}
-            for page, snippet in pages
+            {"url": page.url, "title": page.title, "published": page.published, "snippet": page.text[:500]}
+            for page in pages[:limit]
         ],
     }
+
+
+def find(
+    db: Database,
+    question: str,
+    run: Annotated[str | None, Field(description="Search only this run's sources.")] = None,
+    limit: Annotated[int, Field(ge=1, le=50)] = 10,
+) -> dict[str, Any]:
+    """Find the stored passages that best match a question, by meaning. They may still not answer it."""
+    about = find_run(db, run) if run else None
+    return {"passages": find_passages(db, question, load_options(model="none"), run=about, limit=limit)}
 
 
 def check_claims(claims: list[Pair]) -> dict[str, Any]:

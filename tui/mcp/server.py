@@ -47,6 +47,7 @@ def server_for(defaults: Brief, options: Options) -> MCPServer:
         runs.get_run,
         evidence.read_report,
         evidence.search_library,
+        evidence.find,
         evidence.check_claims,
         evidence.check_report,
     )

@@ -1,12 +1,19 @@
 """The model draws conclusions from the claims of all sections."""
 
-from engine.analysts.model.showing import brief_of, claims_with_sources, instructions, labelled, researchers_notes
+from engine.analysts.model.showing import (
+    brief_of,
+    claims_with_sources,
+    instructions,
+    is_about,
+    labelled,
+    researchers_notes,
+)
 from engine.derived.values import Calculation, stated
 from engine.models.calls import Caller, Few, Several
 from engine.models.tokens import tokens_in
 from engine.report.inline import one_line
 from engine.report.remarks import known_to, remark
-from store.records.analysis import Analysis, Conclusion, Confidence, Contradiction, Gap
+from store.records.analysis import Analysis, Answered, Conclusion, Confidence, Contradiction, Gap
 from store.records.base import Record
 from store.records.dossier import Dossier
 
@@ -27,6 +34,7 @@ class AnalysisReply(Record, frozen=True):
     contradictions: Several[Contradiction] = ()
     gaps: Few[Gap] = ()
     bias: str = ""
+    answered: Answered = "partly"
 
 
 async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
@@ -39,7 +47,10 @@ async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
 
     def check(findings: AnalysisReply) -> str:
         grounded = any(premise in claims for drawn in findings.conclusions for premise in drawn.premises)
-        return "" if grounded else "at least one conclusion must have claim ids as its premises"
+        lacking = findings.answered == "no" and any(is_about(gap.topic, plan.question, 0) for gap in findings.gaps)
+        return (
+            "" if grounded or lacking else "give a conclusion with claim ids as its premises, or the gap that is left"
+        )
 
     findings = await caller.value("analyse", instructions("analyse"), compose, AnalysisReply, check)
     conclusions: list[Conclusion] = []
@@ -61,4 +72,5 @@ async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
             if (topic := one_line(gap.topic).rstrip(".。")[:200])
         ),
         bias=remark(findings.bias, known),
+        answered=findings.answered,
     )

@@ -2,9 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import date
+from functools import partial
 from typing import Any, TypeVar
 
-from engine.analysts.base import Analyst, Excerpt, Reading, Reflection
+from engine.analysts.base import NEAREST_SHOWN, Analyst, FoundAt, Opened, Reading, Reflection
 from engine.analysts.editing import (
     CriterionAudit,
     Critique,
@@ -36,6 +37,7 @@ from engine.playbooks.library import Library, library
 from engine.playbooks.workings import Task
 from engine.report.outline import Part
 from engine.report.tree import Block
+from engine.retrieval import Ranker
 from engine.search.base import Hit
 from engine.text.evidence import Case
 from store.records.analysis import Analysis
@@ -49,8 +51,10 @@ T = TypeVar("T")
 
 
 class ModelAnalyst(Analyst):
-    def __init__(self, caller: Caller, fallback: Analyst, on_failure: Callable[[str, CallFailed], None]) -> None:
-        self.caller, self.fallback, self.on_failure = caller, fallback, on_failure
+    def __init__(
+        self, caller: Caller, ranker: Ranker, fallback: Analyst, on_failure: Callable[[str, CallFailed], None]
+    ) -> None:
+        self.caller, self.ranker, self.fallback, self.on_failure = caller, ranker, fallback, on_failure
 
     async def _or_else(self, task: str, attempt: Awaitable[T], otherwise: Callable[[], Awaitable[T]]) -> T:
         try:
@@ -67,9 +71,9 @@ class ModelAnalyst(Analyst):
         attempt = planning.translate(self.caller, texts, language)
         return await self._or_else("translate", attempt, lambda: self.fallback.translate(texts, language))
 
-    async def pick_evidence(self, dossier: Dossier, section: Section, excerpts: Sequence[Excerpt]) -> Reading:
-        attempt = reading.pick_evidence(self.caller, dossier, section, excerpts)
-        return await self._or_else("read", attempt, lambda: self.fallback.pick_evidence(dossier, section, excerpts))
+    async def pick_evidence(self, dossier: Dossier, section: Section, opened: Opened) -> Reading:
+        attempt = reading.pick_evidence(self.caller, self.ranker, dossier, section, opened)
+        return await self._or_else("read", attempt, lambda: self.fallback.pick_evidence(dossier, section, opened))
 
     async def reflect(self, dossier: Dossier) -> Reflection:
         attempt = reflecting.reflect(self.caller, dossier)
@@ -80,6 +84,10 @@ class ModelAnalyst(Analyst):
         return await self._or_else("analyse", attempt, lambda: self.fallback.analyse(dossier))
 
     async def write(self, dossier: Dossier, part: Part, on_text: Callable[[str], None]) -> list[Block]:
+        if (
+            dossier.analysis.answered == "no" and not dossier.analysis.conclusions
+        ):  # There is nothing to say but quotes.
+            return await self.fallback.write(dossier, part, on_text)
         attempt = writing.write(self.caller, dossier, part, on_text)
         return await self._or_else("write", attempt, lambda: self.fallback.write(dossier, part, on_text))
 
@@ -108,9 +116,14 @@ class ModelAnalyst(Analyst):
         attempt = asking.restate(self.caller, dossier, turns, titles)
         return await self._or_else("restate", attempt, lambda: self.fallback.restate(dossier, turns, titles))
 
-    async def answer(self, dossier: Dossier, words: str) -> SourcedAnswer:
-        attempt = asking.answer(self.caller, dossier, words)
-        return await self._or_else("answer", attempt, lambda: self.fallback.answer(dossier, words))
+    async def answer(self, dossier: Dossier, words: str, found_at: FoundAt) -> SourcedAnswer:
+        quoting = partial(self.fallback.answer, dossier, words, found_at)
+        answer = await self._or_else(
+            "answer", asking.answer(self.caller, self.ranker, dossier, words, found_at), quoting
+        )
+        if answer.sentences:
+            return answer
+        return SourcedAnswer((await quoting()).sentences[:NEAREST_SHOWN], "no", quoted=True)
 
     def playbooks(self) -> Library:
         return library()

@@ -2,21 +2,19 @@
 
 from collections.abc import Sequence
 
-from engine.analysts.base import Excerpt
+from engine.analysts.base import FoundAt
 from engine.analysts.editing import Restated, SourcedAnswer, Turn, Wording
-from engine.analysts.model.reading import Numbered, show_excerpt
+from engine.analysts.model.reading import Numbered, show_excerpts
 from engine.analysts.model.showing import instructions, labelled, tagged
 from engine.models.calls import Caller, Few, Several
 from engine.models.tokens import as_many_as_fit, clip, tokens_in
+from engine.reading.stopping import on_thread
 from engine.report.inline import one_line
 from engine.report.markers import bare
-from engine.retrieval import excerpts_of
+from engine.retrieval import Ranker
 from store.records.base import Record
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
-from store.records.plan import Section
-
-PASSAGE_TOKENS = 6_000
 
 
 class Standalone(Record, frozen=True):
@@ -52,29 +50,17 @@ async def restate(caller: Caller, dossier: Dossier, turns: Sequence[Turn], title
     return Restated(alone, f"{alone} {one_line(reply.search_words)[:400]}")
 
 
-async def answer(caller: Caller, dossier: Dossier, words: str) -> SourcedAnswer:
+async def answer(caller: Caller, ranker: Ranker, dossier: Dossier, words: str, found_at: FoundAt) -> SourcedAnswer:
     plan, sources = dossier.plan, list(dossier.sources.values())
+    pages = [source.page for source in sources]
+    ranked = await on_thread(lambda: ranker.rank(words, pages, also=found_at))
     numbered: Numbered = {}
 
     def compose(room: int) -> str:
         head = tagged(
             "brief", labelled(today=str(plan.today), language=plan.language, question=clip(plan.question, room // 4))
         )
-        left = min(room - tokens_in(head), PASSAGE_TOKENS)
-        chosen = excerpts_of([source.page for source in sources], words, 2 * left, ())
-        whole = sum(len(passage.text) for passages in chosen for passage in passages) or 1
-        shown = (
-            show_excerpt(
-                n,
-                Excerpt(source.page, passages),
-                Section("", "", words),
-                100 + left * sum(len(p.text) for p in passages) // whole,
-                numbered,
-            )
-            for n, (source, passages) in enumerate(zip(sources, chosen, strict=True))
-            if passages
-        )
-        return "\n\n".join([head, *shown])
+        return "\n\n".join([head, *show_excerpts(pages, ranked, room - tokens_in(head), numbered)])
 
     def quotes_of(said: Said) -> tuple[Quote, ...]:
         pointed = (numbered[n] for n in dict.fromkeys(said.passages) if n in numbered)
@@ -85,6 +71,5 @@ async def answer(caller: Caller, dossier: Dossier, words: str) -> SourcedAnswer:
 
     reply = await caller.value("write", instructions("ask"), compose, AnswerReply, check)
     sentences = (Wording(bare(said.text), quotes_of(said), said.inference) for said in reply.sentences)
-    return SourcedAnswer(
-        tuple(each for each in sentences if each.markup and each.quotes), one_line(reply.missing).rstrip(".。")[:200]
-    )
+    said, missing = tuple(each for each in sentences if each.markup and each.quotes), one_line(reply.missing)
+    return SourcedAnswer(said, "no" if not said else "partly" if missing else "yes", missing.rstrip(".。")[:200])

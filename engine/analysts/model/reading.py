@@ -3,22 +3,23 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from engine.analysts.base import Excerpt, Pick, Reading
+from engine.analysts.base import Opened, Pick, Reading
 from engine.analysts.model.showing import instructions, is_about, labelled, origin, tagged
 from engine.models.calls import Caller, Few, Several
 from engine.models.tokens import clip, tokens_in
+from engine.reading.stopping import on_thread
 from engine.report.inline import one_line
-from engine.retrieval import excerpts_of
+from engine.retrieval import Ranked, Ranker, excerpts_of
 from engine.text.passages import Passage
 from store.records.base import Record
 from store.records.dossier import Dossier
-from store.records.evidence import BlockType, ClaimKind, Polarity, Tier
+from store.records.evidence import BlockType, ClaimKind, Page, Polarity, Tier
 from store.records.plan import Section
 
 LONGEST_QUOTE = 3  # Passages.
 MOST_CLAIMS = 30
 WEIGHTS = {"key": 0.9, "useful": 0.6, "minor": 0.3}
-Numbered = dict[int, tuple[int, Passage]]  # By number: the excerpt's index, and the passage.
+Numbered = dict[int, tuple[int, Passage]]  # By number: the page's index, and the passage.
 
 
 class Pointed(Record, frozen=True):
@@ -44,8 +45,10 @@ class Notes(Record, frozen=True):
     context: Few[str] = ()
 
 
-async def pick_evidence(caller: Caller, dossier: Dossier, section: Section, excerpts: Sequence[Excerpt]) -> Reading:
-    plan, brief = dossier.plan, dossier.run.brief
+async def pick_evidence(caller: Caller, ranker: Ranker, dossier: Dossier, section: Section, opened: Opened) -> Reading:
+    plan, brief, pages = dossier.plan, dossier.run.brief, opened.pages
+    ranked = await on_thread(lambda: ranker.rank(section.question, pages, also=opened.found_at))
+    quoted = [quote.text for claim in dossier.claims_in(section.id) for quote in claim.quotes]
     numbered: Numbered = {}
 
     def compose(room: int) -> str:
@@ -59,9 +62,7 @@ async def pick_evidence(caller: Caller, dossier: Dossier, section: Section, exce
             most_wanted_blocks=plan.leading_blocks,
         )
         head = tagged("brief", lines)
-        share = (room - tokens_in(head)) / sum(map(size_of, excerpts))
-        shown = (show_excerpt(n, excerpt, section, share, numbered) for n, excerpt in enumerate(excerpts))
-        return "\n\n".join([head, *shown])
+        return "\n\n".join([head, *show_excerpts(pages, ranked, room - tokens_in(head), numbered, quoted)])
 
     def check(notes: Notes) -> str:
         quoted = " ".join(numbered[n][1].text for claim in notes.claims for n in claim.passages if n in numbered)
@@ -70,8 +71,8 @@ async def pick_evidence(caller: Caller, dossier: Dossier, section: Section, exce
         return "" if sound else "the claims do not say what their numbered passages say"
 
     notes = await caller.value("read", instructions("read"), compose, Notes, check)
-    picks = (picks_of(pointed, numbered, excerpts, plan.options) for pointed in notes.claims[:MOST_CLAIMS])
-    letters = {letter_of(n): n for n in range(len(excerpts))}
+    picks = (picks_of(pointed, numbered, pages, plan.options) for pointed in notes.claims[:MOST_CLAIMS])
+    letters = {letter_of(n): n for n in range(len(pages))}
     return Reading(
         picks=tuple(pick for each in picks for pick in each),
         leads=tuple(one_line(lead) for lead in notes.leads[:3]),
@@ -84,16 +85,21 @@ def letter_of(index: int) -> str:
     return chr(ord("A") + index)
 
 
-def size_of(excerpt: Excerpt) -> int:
-    """An excerpt's size in tokens, with its numbers, headings and title."""
-    return sum(tokens_in(passage.text) + 8 for passage in excerpt.passages) + 80
+def show_excerpts(
+    pages: Sequence[Page], ranked: Sequence[Ranked], room: int, numbered: Numbered, quoted: Sequence[str] = ()
+) -> list[str]:
+    """As much of the pages as fits in `room` tokens, as numbered passages, which are put in `numbered`."""
+    chars = 4 * room
+    while True:
+        numbered.clear()
+        excerpts = enumerate(excerpts_of(pages, ranked, chars, quoted))
+        shown = [show_passages(n, pages[n], passages, numbered) for n, passages in excerpts if passages]
+        if (size := sum(map(tokens_in, shown))) <= max(room, 0):
+            return shown
+        chars = int(min(chars, sum(map(len, shown))) * min(0.9, room / size))
 
 
-def show_excerpt(index: int, excerpt: Excerpt, section: Section, share: float, numbered: Numbered) -> str:
-    """An excerpt as numbered passages. `share` is how much of it a small context has room for."""
-    page, passages = excerpt.page, excerpt.passages
-    if share < 1:
-        (passages,) = excerpts_of([page], section.question, int(share * sum(len(each.text) for each in passages)))
+def show_passages(index: int, page: Page, passages: Sequence[Passage], numbered: Numbered) -> str:
     lines = [f"Source {letter_of(index)}: {one_line(page.title)[:120]} ({origin(page)})"]
     previous = None
     for passage in passages:
@@ -111,12 +117,12 @@ def are_neighbours(text: str, first: Passage, second: Passage) -> bool:
     return first.end <= second.start and not any(map(str.isalpha, text[first.end : second.start]))
 
 
-def picks_of(pointed: Pointed, numbered: Numbered, excerpts: Sequence[Excerpt], options: Sequence[str]) -> list[Pick]:
+def picks_of(pointed: Pointed, numbered: Numbered, pages: Sequence[Page], options: Sequence[str]) -> list[Pick]:
     """The picks that a model points at. A quote is one span, so passages that lie apart become a claim each."""
     runs: list[tuple[int, list[Passage]]] = []
     for index, passage in [numbered[n] for n in sorted(set(pointed.passages)) if n in numbered][:LONGEST_QUOTE]:
         joins = runs and runs[-1][0] == index and "code" not in (passage.kind, runs[-1][1][-1].kind)
-        if joins and are_neighbours(excerpts[index].page.text, runs[-1][1][-1], passage):
+        if joins and are_neighbours(pages[index].text, runs[-1][1][-1], passage):
             runs[-1][1].append(passage)
         else:
             runs.append((index, [passage]))

@@ -28,7 +28,7 @@ from engine.playbooks.shapes import has_type
 from engine.playbooks.workings import Task, handed_to
 from engine.report.inline import one_line
 from engine.report.tree import Block
-from engine.retrieval import excerpts_of
+from engine.retrieval import Ranker, excerpts_of
 from engine.text.words import terms
 from store.records.base import Record, to_json
 from store.records.dossier import Dossier
@@ -96,7 +96,9 @@ def show_sources(dossier: Dossier, room: int) -> str:
     """Passages of the sources, chosen by the user's question alone and not by what the researchers picked."""
     sources = [source for source in dossier.sources.values() if not source.distrusted][:MOST_SOURCES]
     brief = dossier.run.brief
-    excerpts = excerpts_of([source.page for source in sources], f"{brief.question} {brief.goal}", room * 5 // 2)
+    pages = [source.page for source in sources]
+    ranked = Ranker(dossier.run.options).rank(f"{brief.question} {brief.goal}", pages)
+    excerpts = excerpts_of(pages, ranked, room * 5 // 2)
     shown = (
         tagged(
             "source", [f"S{s.number}: {one_line(s.page.title)[:80]} ({origin(s.page)})", *(p.text for p in passages)]

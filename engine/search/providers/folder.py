@@ -1,9 +1,11 @@
 """A folder of the user's files: indexed once, and again only where it has changed."""
 
+import asyncio
 import os
 import time
 from collections import deque
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,11 +15,12 @@ from engine.reading.layout import page_ranges
 from engine.reading.own_outputs import has_own_marks, is_own_text
 from engine.reading.secrets import holds_secret
 from engine.reading.stopping import ReadingStopped, on_thread
+from engine.retrieval import Ranker, meaning_of_stored
 from engine.search.provider import Setup
-from engine.search.providers.library import StoredPages
+from engine.search.providers.library import StoredPages, off_loop
 from engine.search.walking import ON_PURPOSE, OWN_OUTPUT, SECRET, walk
 from store.database import Database
-from store.library import IndexedFile, forget_files, indexed_files, partly_read_files, record_files
+from store.library import IndexedFile, forget_files, indexed_files, pages_under, partly_read_files, record_files
 from store.records.evidence import Page, Unread
 from store.records.options import Limits
 from store.records.rounds import FolderSurvey, Skip
@@ -39,14 +42,44 @@ class Indexed:
     late: int  # New or changed files that the time did not reach.
 
 
-class Folder(StoredPages):
+class OwnFiles(StoredPages):
+    """The files of all of a run's folders, as one provider."""
+
     name = "files"
     own = True
-    under: str
 
-    def __init__(self, setup: Setup, path: Path) -> None:
+    def __init__(self, setup: Setup, paths: Collection[Path]) -> None:
         super().__init__(setup)
-        self.path = path
+        self.folders = [Folder(setup, path) for path in sorted(paths)]
+
+    def page_ids(self, db: Database) -> list[int]:
+        return list(dict.fromkeys(id for folder in self.folders for id in pages_under(db, folder.under)))
+
+    async def update(self, question: str, progress: Progress, must_stop: Callable[[], bool]) -> list[Indexed]:
+        """Indexes the folders. Meanwhile another core embeds each file's opening, for the question's language."""
+
+        def embed_openings(db: Database) -> None:
+            ranker, ids = Ranker(self.setup.options), self.page_ids(db)
+            if ids and (meaning := meaning_of_stored(db, ranker, question, ids)):
+                with suppress(ReadingStopped):
+                    meaning.embed_openings(db, ids)
+
+        async def index() -> list[Indexed]:
+            return [await folder.update(progress, must_stop) for folder in self.folders]
+
+        indexing = asyncio.ensure_future(index())
+        try:
+            while not (await asyncio.wait([indexing], timeout=2 * BATCH_SECONDS))[0]:
+                await off_loop(self.setup.db, embed_openings, must_stop)
+            await off_loop(self.setup.db, embed_openings, must_stop)
+            return indexing.result()
+        finally:
+            indexing.cancel()
+
+
+class Folder:
+    def __init__(self, setup: Setup, path: Path) -> None:
+        self.setup, self.path = setup, path
         self.under = str(path).rstrip(os.sep) + os.sep
 
     async def update(self, progress: Progress, must_stop: Callable[[], bool]) -> Indexed:
@@ -54,7 +87,7 @@ class Folder(StoredPages):
         limits = self.setup.options.limits
         listing = await on_thread(lambda: walk(self.path, limits))
         files, skipped = listing.stamps, listing.skipped
-        known = await self.off_loop(lambda db: indexed_files(db, self.under))
+        known = await off_loop(self.setup.db, lambda db: indexed_files(db, self.under))
         changed: deque[str] = deque()
         for path, stamp in files.items():
             was, error = known.get(path, ("", ""))
@@ -64,13 +97,13 @@ class Folder(StoredPages):
                 skipped[path] = error
         progress(str(self.path), len(files) - len(changed), len(files))
         while changed and not must_stop():
-            skipped |= await self.off_loop(lambda db: index_batch(db, changed, files, limits), must_stop)
+            skipped |= await off_loop(self.setup.db, lambda db: index_batch(db, changed, files, limits), must_stop)
             progress(str(self.path), len(files) - len(changed), len(files))
         # The old text of a changed file that was not reached must not be quoted.
-        await self.off_loop(lambda db: forget_files(db, known.keys() - (files.keys() - set(changed))))
+        await off_loop(self.setup.db, lambda db: forget_files(db, known.keys() - (files.keys() - set(changed))))
         if changed:
             progress(str(self.path), len(files) - len(changed), len(files) - len(changed))
-        partial = await self.off_loop(lambda db: partly_read_files(db, self.under))
+        partial = await off_loop(self.setup.db, lambda db: partly_read_files(db, self.under))
         survey = self.survey(files, skipped | dict.fromkeys(changed, NO_TIME), partial)
         return Indexed(survey, [self.skip(path, reason) for path, reason in sorted(skipped.items())], len(changed))
 

@@ -1,48 +1,55 @@
-"""The pages that earlier runs have read. A hit names its stored page, so nothing is fetched."""
+"""Stored pages: those that earlier runs have read, or the files of some folders. Nothing is fetched."""
 
 from collections.abc import Callable
 from contextlib import closing
 from typing import TypeVar
 
 from engine.reading.stopping import on_thread
-from engine.retrieval import snippet_of
+from engine.retrieval import Ranker, search_stored
 from engine.search.base import Hit, SearchRequest
-from engine.search.provider import HITS, Provider, ProviderHits
-from engine.text.words import fold, stop_words, terms
+from engine.search.provider import HITS, SNIPPET_CHARS, Provider, ProviderHits, one_line
 from store.database import Database, database_file, open_database
-from store.library import is_supplied, load_page, search_pages
+from store.library import is_supplied, pages_read
 
 T = TypeVar("T")
 PUBLIC = ("http://", "https://", "pydoc:")
+STRETCHES_SEEN = 40
+NEAR_BEST, UNRELATED = 0.3, 0.15  # Cosines. Each of the user's files that is returned gets read.
 
 
 class StoredPages(Provider):
     name = "library"
     outside = False
-    under: str | None = None  # Search the indexed files whose path starts so, and not the pages that runs have read.
+
+    def page_ids(self, db: Database) -> list[int]:
+        return pages_read(db)
 
     async def find(self, request: SearchRequest) -> ProviderHits:
-        return ProviderHits(await self.off_loop(lambda db: self.matches(db, request.text)))
+        return ProviderHits(await off_loop(self.setup.db, lambda db: self.matches(db, request.text)))
 
     def matches(self, db: Database, query: str) -> list[Hit]:
-        words = [word for word in query.split() if fold(word).strip("?.,!") not in stop_words()]
+        found = search_stored(db, Ranker(self.setup.options, database_file(db)), query, self.page_ids(db))
+        best = found.ranked[:STRETCHES_SEEN]
+        top = max((each.closeness for each in best), default=0)
+        least = min(top, max(top - NEAR_BEST, UNRELATED))  # The nearest is given even so, for a report to show.
         hits = []
-        for page_id in search_pages(db, " ".join(words) or query, HITS, under=self.under):
-            page = load_page(db, page_id)
-            own = not page.url.startswith(PUBLIC) or is_supplied(db, page_id)
+        for n in list(dict.fromkeys(each.page for each in best if each.closeness >= least))[: HITS if top > 0 else 1]:
+            page, own = found.pages[n], [each.stretch for each in best if each.page == n]
+            snippet = one_line(page.text[own[0].start : own[0].end][:SNIPPET_CHARS])
+            private = not page.url.startswith(PUBLIC) or is_supplied(db, found.ids[n])
+            starts = tuple(stretch.start for stretch in own)
             hits.append(
-                Hit(page.url, page.title, snippet_of(page.text, query), page.published, page_id=page_id, own=own)
+                Hit(page.url, page.title, snippet, page.published, page_id=found.ids[n], own=private, starts=starts)
             )
-        # Any one word is a match to the index, and each of the user's files that is returned gets read.
-        shared = [len(set(terms(query)) & set(terms(f"{hit.title} {hit.snippet}"))) for hit in hits]
-        return [hit for hit, count in zip(hits, shared, strict=True) if hit is hits[0] or 2 * count >= max(shared)]
+        return hits
 
-    async def off_loop(self, work: Callable[[Database], T], must_stop: Callable[[], bool] = lambda: False) -> T:
-        """Runs `work` on a thread, with a database connection of its own."""
-        path = database_file(self.setup.db)
 
-        def connected() -> T:
-            with closing(open_database(path)) as db:
-                return work(db)
+async def off_loop(db: Database, work: Callable[[Database], T], must_stop: Callable[[], bool] = lambda: False) -> T:
+    """Does work on a thread, with a connection of its own."""
+    path = database_file(db)
 
-        return await on_thread(connected, must_stop=must_stop)
+    def connected() -> T:
+        with closing(open_database(path)) as own:
+            return work(own)
+
+    return await on_thread(connected, must_stop=must_stop)

@@ -5,10 +5,10 @@ import math
 
 from engine.search.base import SearchRequest
 from engine.search.provider import ProviderHits, SearchFailed, Setup
-from engine.search.providers.library import StoredPages
+from engine.search.providers.library import StoredPages, off_loop
 from engine.search.sphinx_text import stored_text
 from store.database import Database
-from store.library import IndexedFile, forget_files, indexed_files, page_digest, record_files
+from store.library import IndexedFile, forget_files, indexed_files, page_digest, pages_under, record_files
 from store.records.evidence import Page
 
 SITE = "Python Language Reference"
@@ -16,17 +16,19 @@ SITE = "Python Language Reference"
 
 class PythonDocs(StoredPages):
     name = "python-docs"
-    under = "pydoc:"
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.stored = False
         self.storing = asyncio.Lock()
 
+    def page_ids(self, db: Database) -> list[int]:
+        return pages_under(db, "pydoc:")
+
     async def find(self, request: SearchRequest) -> ProviderHits:
         async with self.storing:
             if not self.stored:
-                await self.off_loop(store_topics)
+                await off_loop(self.setup.db, store_topics)
                 self.stored = True
         return await super().find(request)
 

@@ -1,17 +1,18 @@
 """After the last round: is there anything to report, and what does it show?"""
 
 from collections import Counter
+from functools import partial
 
 from msgspec.structs import replace
 
-from engine.analysts.base import EXCERPT_CHARS, Excerpt, Pick
+from engine.analysts.base import NEAREST_SHOWN, Pick
 from engine.analysts.registry import analyst_without_model
 from engine.errors import RunFailed
 from engine.playbooks.conclusions import with_playbooks
-from engine.retrieval import closest_passages, excerpts_of
+from engine.reading.stopping import on_thread
+from engine.retrieval import Ranker
 from engine.stages.rounds.merge import add_claims
 from engine.stages.tools import Tools
-from engine.text.passages import passages
 from store.records.dossier import Dossier
 from store.records.events import Notice
 from store.records.evidence import Note
@@ -24,9 +25,11 @@ async def analyse(dossier: Dossier, tools: Tools) -> Dossier:
     if not any(cover.sufficient or cover.answered for cover in dossier.coverage.values()):
         tools.emit(Notice("No sub-question is fully answered. Try a narrower question, or add a source.", "warning"))
     if not dossier.claims:
-        dossier = await with_nearest_evidence(dossier)
+        dossier = await on_thread(partial(with_nearest_passages, dossier, tools.ranker))
     notes = [note for note in dossier.notes if not is_about_an_earlier_draft(note)]
     dossier = replace(dossier, notes=(*notes, *unsupplied_sections(dossier)))
+    if not any(dossier.bearing_on(section.id) for section in dossier.plan.sections):
+        return replace(dossier, analysis=await analyst_without_model(dossier.run.options).analyse(dossier))
     return replace(dossier, analysis=with_playbooks(await tools.analyst.analyse(dossier), dossier))
 
 
@@ -52,19 +55,16 @@ def why_nothing_was_read(dossier: Dossier) -> str:
     return "The searches found nothing on the subject. Reword the question, or use --search or --source."
 
 
-async def with_nearest_evidence(dossier: Dossier) -> Dossier:
-    """Gives a run with sources but no claims what text statistics find in them, or else the nearest passages."""
-    sources = [source for source in dossier.sources.values() if not source.distrusted]
-    analyst = analyst_without_model(dossier.run.options)
-    for section in dossier.plan.sections:
-        excerpts = [Excerpt(s.page, excerpts_of([s.page], section.question, EXCERPT_CHARS)[0]) for s in sources]
-        reading = await analyst.pick_evidence(dossier, section, excerpts)
-        dossier = add_claims(dossier, section.id, ((sources[pick.excerpt], pick) for pick in reading.picks))
-    for source in sources[:3] if not dossier.claims else ():
-        nearest = closest_passages(source.page, dossier.plan.question, 1) or passages(source.page.text)[:1]
-        picks = ((source, Pick(0, p.start, p.end, p.text, polarity="neutral", weight=0.1)) for p in nearest)
-        dossier = add_claims(dossier, dossier.plan.sections[0].id, picks)
-    return dossier
+def with_nearest_passages(dossier: Dossier, ranker: Ranker) -> Dossier:
+    """With a source read, the report is never empty: it has the nearest passages, as such."""
+    sources, question = [source for source in dossier.sources.values() if not source.distrusted], dossier.plan.question
+    best = dict.fromkeys(each.page for each in ranker.rank(question, [source.page for source in sources]))
+    picks = (
+        (sources[n], Pick(0, passage.start, passage.end, passage.text, polarity="neutral", weight=0.1))
+        for n in list(best)[:NEAREST_SHOWN]
+        for passage, _ in ranker.closest(question, sources[n].page, 1)
+    )
+    return add_claims(dossier, dossier.plan.sections[0].id, picks)
 
 
 def unsupplied_sections(dossier: Dossier) -> list[Note]:

@@ -9,7 +9,7 @@ from engine.stages.plan.plan import blank_plan, dated_today, runnable_plan
 from engine.stages.rounds.merge import without_sources
 from engine.stages.rounds.queries import gist
 from engine.stages.web import reason_to_bar
-from engine.text.keywords import search_words
+from engine.text.keywords import exclusions_in, search_words
 from store.database import Database
 from store.journal import spent_in_all
 from store.records.brief import Brief
@@ -68,7 +68,11 @@ def steered(dossier: Dossier, note: str, sources: tuple[str, ...], db: Database,
     dossier = replace(dossier, run=replace(dossier.run, brief=replace(brief, notes=notes, sources=named)))
     if not dossier.plan.sections:
         return dossier
-    return one_more_round(dossier, [query_for(note or brief.question, dossier)], db, search)
+    wanted, left_out = exclusions_in(note)
+    dossier = replace(dossier, plan=replace(dossier.plan, left_out=(*dossier.plan.left_out, *left_out)))
+    if left_out and not wanted and not sources:
+        return next_edition(dossier) if dossier.run.stop_reason else dossier
+    return one_more_round(dossier, [query_for(wanted or brief.question, dossier)], db, search)
 
 
 def without_stale_queries(edited: Plan, old: Plan) -> Plan:

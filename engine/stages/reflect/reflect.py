@@ -9,7 +9,6 @@ from engine.models.budget import effort_for
 from engine.report.unread import share_unread
 from engine.stages.reflect.state import with_reflection
 from engine.stages.rounds.queries import queries_for_round
-from engine.text.facets import claims_for
 from engine.text.words import fold
 from store.records.dossier import Dossier
 from store.records.plan import Section
@@ -34,7 +33,7 @@ async def reflect(dossier: Dossier, analyst: Analyst) -> Dossier:
 def coverage_of(section: Section, reflection: Reflection, dossier: Dossier) -> Coverage:
     plan = dossier.plan
     effort = effort_for(plan, dossier.run.options)
-    claims = claims_for(dossier, section)
+    claims = dossier.bearing_on(section.id)
     sources = {quote.source for claim in claims for quote in claim.quotes}
     leading = sum(claim.block in (*plan.leading_blocks, "fact") for claim in claims)
     named = [option for option in plan.options if fold(option) in fold(section.question)] or plan.options

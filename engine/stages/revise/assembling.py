@@ -8,6 +8,7 @@ from engine.analysts.editing import Edit, ReportLine, as_quotation
 from engine.report.frame import texts_of
 from engine.report.phrases import phrase
 from engine.report.tree import Block, Place, Row, section_span, table
+from engine.retrieval import Ranker
 from engine.stages.review.repair import as_saved
 from engine.stages.revise.defaults import Defaults
 from engine.stages.revise.editing import Editing
@@ -31,7 +32,9 @@ def edited(
         editing.after.setdefault(end_of_gaps(old.blocks, frame) - 1 if block is None else block, []).append(remark)
     changed = {edit.place for edit in edits if edit.action == "correct"}
     standing = [by_place[place] for place in sorted(chosen - changed)]
-    clashes = Defaults(old.blocks, dossier, found_for(standing, dossier, old.dossier)).clashes(standing)
+    clashes = Defaults(
+        old.blocks, dossier, found_for(Ranker(dossier.run.options), standing, dossier, old.dossier)
+    ).clashes(standing)
     add_contradictions(clashes, editing, dossier)
     blocks, dossier = editing.finished(dossier, section_span(old.blocks, phrase(dossier.plan, "contradictions")))
     return as_saved(blocks), dossier, with_context(frame, [remark for _, remark in remarks])

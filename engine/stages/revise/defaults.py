@@ -7,19 +7,19 @@ from engine.gates.independence import independent
 from engine.gates.statements import headers_of
 from engine.gates.verdicts import by_rules, evidence_of
 from engine.report.tree import Block, walk
-from engine.stages.revise.evidence import SAME_MATTER
 from engine.support import clash
 from engine.text.evidence import Case
-from engine.text.synonyms import share_of
+from engine.text.words import share_of
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED, Quote
 
+SAME_WORDS = 0.6  # The share of a statement's words that a quote must have to take its place.
 MAINLY_ABOUT = 0.3  # The share of a quote's words that a statement on the same matter has.
 
 
 def is_close(statement: str, quote: str) -> bool:
     """Whether a quote is on the statement's matter. A long one may have its words and be about something else."""
-    return share_of(statement, quote) >= SAME_MATTER and share_of(quote, statement) >= MAINLY_ABOUT
+    return share_of(statement, quote) >= SAME_WORDS and share_of(quote, statement) >= MAINLY_ABOUT
 
 
 class Defaults:

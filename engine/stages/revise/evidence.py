@@ -10,14 +10,14 @@ from engine.analysts.base import Pick
 from engine.analysts.editing import Direction, ReportLine
 from engine.gates.verdicts import evidence_of
 from engine.models.budget import usage_of
-from engine.retrieval import closest_passages
+from engine.retrieval import Ranker
 from engine.stages.revise.distrust import with_sound_analysis
 from engine.stages.revise.drift import drifts_of
 from engine.stages.revise.targets import overlaps
 from engine.stages.rounds.merge import add_claims, add_sources, keeping_quotes
 from engine.stages.rounds.rounds import gather_evidence
 from engine.stages.tools import Tools
-from engine.text.synonyms import share_of
+from engine.text.words import share_of
 from store.records.dossier import Dossier
 from store.records.events import Notice, StepStarted
 from store.records.evidence import Page, Quote
@@ -25,8 +25,8 @@ from store.records.plan import Query, Section
 
 DIRECTIONS_A_ROUND, MOST_ROUNDS = 2, 2
 MOST_OFFERED = 30
-BEARS_ON = 0.5  # The share of an instruction's words that an earlier claim must have to be offered.
-SAME_MATTER = 0.6  # The share of a statement's words that a passage on the same matter has.
+BEARS_ON = 0.4  # The cosine with an instruction's subject that an earlier quote must have to be offered.
+SAME_MATTER = 0.6  # The cosine of two statements on one matter.
 
 
 async def as_of_today(
@@ -114,7 +114,7 @@ def new_quotes(dossier: Dossier, before: Dossier) -> list[Quote]:
     return list(dict.fromkeys(quote for claim in claims for quote in claim.quotes if quote not in known))
 
 
-def passages_on(lines: Sequence[ReportLine], dossier: Dossier, before: Dossier) -> list[Quote]:
+def passages_on(ranker: Ranker, lines: Sequence[ReportLine], dossier: Dossier, before: Dossier) -> list[Quote]:
     """The passage nearest to each statement, picked or not, on each page that was read at a new address."""
     known = {source.page.url for source in before.sources.values()}
     return [
@@ -122,29 +122,35 @@ def passages_on(lines: Sequence[ReportLine], dossier: Dossier, before: Dossier) 
         for source in dossier.sources.values()
         if source.page.url not in known and not source.distrusted
         for line in lines
-        for passage in closest_passages(source.page, line.statement.text, 1)
-        if share_of(line.statement.text, passage.text) >= SAME_MATTER
+        for passage, cosine in ranker.closest(line.statement.text, source.page, 1)
+        if cosine >= SAME_MATTER
     ]
 
 
-def found_for(lines: Sequence[ReportLine], dossier: Dossier, before: Dossier) -> list[Quote]:
+def found_for(ranker: Ranker, lines: Sequence[ReportLine], dossier: Dossier, before: Dossier) -> list[Quote]:
     kept: list[Quote] = []
-    for quote in (*passages_on(lines, dossier, before), *new_quotes(dossier, before)):
+    for quote in (*passages_on(ranker, lines, dossier, before), *new_quotes(dossier, before)):
         if not overlaps(quote, kept):
             kept.append(quote)
     return kept
 
 
 def unused_quotes(
-    dossier: Dossier, before: Dossier, lines: Sequence[ReportLine], own: Sequence[ReportLine], words: str
+    ranker: Ranker,
+    dossier: Dossier,
+    before: Dossier,
+    lines: Sequence[ReportLine],
+    own: Sequence[ReportLine],
+    words: str,
 ) -> list[Quote]:
     """The quotes that the report does not use yet: the new finds, then earlier ones that bear on the matter."""
     used = [quote for line in lines for quote in (*line.quotes, *line.statement.quotes)]
     said = {" ".join(quote.text.split()) for quote in used}
-    earlier = {quote: share_of(words, claim.text) for claim in dossier.claims.values() for quote in claim.quotes}
+    quotes = [quote for claim in dossier.claims.values() for quote in claim.quotes]
+    earlier = dict(zip(quotes, ranker.closeness(words, [quote.text for quote in quotes]), strict=True))
     bearing = sorted((quote for quote in earlier if earlier[quote] >= BEARS_ON), key=lambda quote: -earlier[quote])
     kept: list[Quote] = []
-    for quote in (*found_for(own, dossier, before), *bearing):
+    for quote in (*found_for(ranker, own, dossier, before), *bearing):
         if not overlaps(quote, (*used, *kept)) and " ".join(quote.text.split()) not in said:
             kept.append(quote)
     return kept[:MOST_OFFERED]

@@ -14,7 +14,7 @@ from engine.report.citing import rest_on
 from engine.report.files import write_atomically
 from engine.report.inline import escape, one_line
 from engine.report.tree import Sentence, edit, walk
-from engine.retrieval import closest_passages
+from engine.retrieval import Ranker
 from engine.stages.deliver import status_after, write_file
 from engine.stages.review.repair import as_saved, resting_on
 from engine.stages.review.rulings import identity, judge_and_mark, with_judgments
@@ -27,6 +27,7 @@ from store.records.report import GREEN, Grounds, Judgment, Report, Statement
 from store.runs import update_run
 
 PASSAGES_OFFERED = 12
+NEAR = 0.2  # A cosine.
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,11 +70,13 @@ def other_passages(dossier: Dossier, statement: Statement) -> list[Quote]:
     cited = [dossier.sources[number] for number in statement.citations if number in dossier.sources]
     others = [source for source in dossier.sources.values() if source not in cited]
     wanted = " ".join([statement.text, *(quote.text for quote in statement.quotes[:1])])
+    ranker = Ranker(dossier.run.options)
     found = (
         Quote.cut(source, passage.start, passage.end)
         for source in (*cited, *others)
         if not source.distrusted
-        for passage in closest_passages(source.page, wanted, 4 if source in cited else 1)
+        for passage, cosine in ranker.closest(wanted, source.page, 4 if source in cited else 1)
+        if cosine >= NEAR
     )
     return [quote for quote in found if quote not in statement.quotes][:PASSAGES_OFFERED]
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from engine.analysts.base import Analyst
 from engine.analysts.editing import Edit, ReportLine
 from engine.errors import BadInput, RunFailed
 from engine.gates.claims import shorten
+from engine.reading.stopping import on_thread
 from engine.report.inline import one_line
 from engine.report.parse import parse
 from engine.report.tree import Block, Place, walk
@@ -48,7 +48,7 @@ async def revise(dossier: Dossier, tools: Tools) -> Dossier:
     assert isinstance(request, Revise)
     old = saved_report(*finished_work(db, run))
     lines, dossier, chosen = await gather(request, old, tools)
-    edits, dossier = await redraft(request, lines, chosen, old, dossier, tools.analyst)
+    edits, dossier = await redraft(request, lines, chosen, old, dossier, tools)
     blocks, dossier, frame = edited(edits, lines, chosen, old, dossier)
     settled = {identity(statement) for statement in old.statements}
     drafted = texts_in(blocks)
@@ -122,13 +122,13 @@ async def redraft(
     chosen: set[Place],
     old: SavedReport,
     dossier: Dossier,
-    analyst: Analyst,
+    tools: Tools,
 ) -> tuple[list[Edit], Dossier]:
     own = [line for line in lines if line.statement.place in chosen]
     by_place = {line.statement.place: line for line in own}
     words = topic_of(request.instruction) or " ".join(line.statement.text for line in own[:1])
-    spare = unused_quotes(dossier, old.dossier, lines, own, words)
-    drafted = await analyst.redraft(dossier, request.instruction, own, spare)
+    spare = await on_thread(lambda: unused_quotes(tools.ranker, dossier, old.dossier, lines, own, words))
+    drafted = await tools.analyst.redraft(dossier, request.instruction, own, spare)
     # To fill an empty cell corrects nothing.
     empty = {place for place, line in by_place.items() if line.statement.text == EMPTY_CELL}
     edits = [changed(each, action="add") if each.place in empty else each for each in drafted.edits]
@@ -136,8 +136,9 @@ async def redraft(
     if depending := dependents([line for line in lines if line.statement.place not in chosen], corrected):
         used = [quote for edit in edits if edit.action == "correct" and edit.wording for quote in edit.wording.quotes]
         order = "Other statements have changed. Change these only where they repeat or rely on what was wrong."
-        edits += (e for e in (await analyst.redraft(dossier, order, depending, used)).edits if e.action != "add")
-    defaults = Defaults(old.blocks, dossier, [*found_for(own, dossier, old.dossier), *spare])
+        edits += (e for e in (await tools.analyst.redraft(dossier, order, depending, used)).edits if e.action != "add")
+    found = await on_thread(lambda: found_for(tools.ranker, own, dossier, old.dossier))
+    defaults = Defaults(old.blocks, dossier, [*found, *spare])
     done = {edit.place for edit in edits if edit.action != "add"}
     edits += filter(None, (defaults.edit_for(line) for line in own if line.statement.place not in done))
     gaps = tuple(gap for gap in dossier.analysis.gaps if not (drafted.edits and gap.topic in drafted.closed_gaps))

@@ -12,7 +12,6 @@ from engine.gates.verdicts import by_rules, evidence_of
 from engine.reading.addresses import canonical
 from engine.stages.rounds.queries import gist
 from engine.text.evidence import Case
-from engine.text.facets import section_for, sharing_with
 from store.records.dossier import Dossier
 from store.records.evidence import Claim, Quote, Source
 
@@ -76,9 +75,7 @@ class ClaimIndex:
 def add_claims(dossier: Dossier, section: str, picks: Iterable[tuple[Source, Pick]]) -> Dossier:
     claims, picks = dict(dossier.claims), list(picks)
     last_id = max((int(id[1:]) for id in claims), default=0)
-    sharing = next((sharing_with(dossier.plan, other) for other in dossier.plan.sections if other.id == section), [])
-    group = {section, *(other.id for other in sharing)}
-    held = ClaimIndex([claim for claim in claims.values() if claim.section in group], (pick.text for _, pick in picks))
+    held = ClaimIndex(dossier.claims_in(section), (pick.text for _, pick in picks))
     for source, pick in picks:
         quote = Quote.cut(source, pick.start, pick.end)
         evidence = evidence_of(quote, dossier)
@@ -93,8 +90,7 @@ def add_claims(dossier: Dossier, section: str, picks: Iterable[tuple[Source, Pic
         same = next((claim for claim in alike if claim.option == pick.option and backs(quote, claim, dossier)), None)
         if same is None:
             last_id += 1
-            home = section_for(text, evidence.frame, sharing) if verbatim and len(sharing) > 1 else section
-            claim = Claim(f"c{last_id}", home, text, (quote,), pick.block, pick.kind, pick.polarity)
+            claim = Claim(f"c{last_id}", section, text, (quote,), pick.block, pick.kind, pick.polarity)
             claims[claim.id] = replace(claim, option=pick.option, round=len(dossier.rounds) + 1, weight=pick.weight)
             held.add(claim)
         elif len(same.quotes) < MOST_QUOTES and all(other.source != quote.source for other in same.quotes):

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from store.records.events import FolderIndexed, Notice, PageRead, PageSkipped
 from store.records.evidence import CUT_TO_FIT, Note, Source
 from store.records.rounds import Skip
 
+MOST_SUMMARISED = 24
 INDEXING_SHARE = 0.5  # Of the time that a deadline leaves for the rounds.
 
 
@@ -43,6 +45,13 @@ async def take_in_own_sources(dossier: Dossier, tools: Tools) -> Dossier:
             return Note("missing", f"{name} ({reason})")
 
     dossier = await index_folders(dossier, tools)
+    ids = tools.web.searcher.files.page_ids(tools.journal.db) if dossier.plan.reads_all and fresh else []
+    if len(ids) > MOST_SUMMARISED:
+        tools.emit(Notice(f"Only the first {MOST_SUMMARISED} of the {len(ids):,} files are summarised.", "warning"))
+    for id in ids[:MOST_SUMMARISED]:
+        hit = Hit("", "", page_id=id, own=True)
+        with suppress(CallFailed):
+            dossier, _ = add_sources(dossier, [admit(await tools.web.read(hit), hit, dossier, tools)])
     results = await asyncio.gather(
         *(read(name) for name in fresh if WEB_ADDRESS.match(name) or not Path(name).is_dir())
     )

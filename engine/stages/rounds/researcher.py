@@ -4,30 +4,30 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from engine.analysts.base import EXCERPT_CHARS, Excerpt, Reading
+from engine.analysts.base import Opened, Reading
 from engine.journal import CallFailed, CutShort
 from engine.models.budget import effort_for
 from engine.reading.addresses import canonical, on_site
-from engine.retrieval import excerpts_of
+from engine.reading.stopping import on_thread
 from engine.search.base import Hit
-from engine.search.contents import entries_for, is_contents
 from engine.stages.brief.brief import WEB_ADDRESS
 from engine.stages.rounds.own_sources import admit
 from engine.stages.rounds.privacy import Privacy
 from engine.stages.rounds.queries import gist, reworded
-from engine.stages.rounds.triage import reading_order, triage
+from engine.stages.rounds.triage import ScoredHit, reading_order, triage
 from engine.stages.tools import Tools
 from engine.stages.web import is_excluded
-from engine.text.facets import claims_for
 from store.records.dossier import Dossier
 from store.records.events import ClaimsFound, PageSkipped, SearchEnded, SearchStarted
 from store.records.evidence import Source
 from store.records.plan import Query, Section
 from store.records.rounds import Outcome, Search, Skip
 
-OWN_EXCERPTS = 8  # Of the files that the user named, a round.
+OWN_PAGES = 10  # Of the user's files and other stored pages, a round.
+SHORT_PAGE = 3_000  # Characters.
 ATTEMPTS_A_PAGE = 3
 PAGES_AGAIN = 2
+SHARES = 3  # A lone section reads as much as this many would.
 
 
 @dataclass(slots=True)
@@ -63,26 +63,22 @@ class Researcher:
     async def research(self, queries: Sequence[Query]) -> SectionFindings:
         findings = self.findings
         candidates = await self.search_all(queries)
-        self.take_named_files(queries, again=not any(hits for _, hits in candidates))
+        await self.take_named_files(again=not candidates)
         await self.read_all(reading_order(candidates, self.plan))
         self.read_again(queries)
         if findings.read:
-            excerpts = await asyncio.to_thread(self.excerpts)
-            findings.reading = await self.tools.analyst.pick_evidence(self.dossier, findings.section, excerpts)
+            pages = [source.page for source in findings.read]
+            starts = {(each.hit.url, start) for each in candidates for start in each.hit.starts}
+            found_at = frozenset((n, start) for n, page in enumerate(pages) for url, start in starts if url == page.url)
+            findings.reading = await self.tools.analyst.pick_evidence(
+                self.dossier, findings.section, Opened(pages, found_at)
+            )
         for index, source in enumerate(findings.read):
-            count = sum(pick.excerpt == index for pick in findings.reading.picks)
+            count = sum(pick.page == index for pick in findings.reading.picks)
             self.tools.emit(ClaimsFound(self.round, findings.section.id, source.page.url, count))
         return findings
 
-    def excerpts(self) -> list[Excerpt]:
-        section, pages = self.findings.section, [source.page for source in self.findings.read]
-        searched = (search.query.text for search in self.findings.searches if not WEB_ADDRESS.match(search.query.text))
-        words = " ".join([section.question, section.question, self.plan.title, *searched])
-        quoted = [quote.text for claim in claims_for(self.dossier, section) for quote in claim.quotes]
-        chosen = excerpts_of(pages, words, EXCERPT_CHARS * max(3, len(pages)), quoted)
-        return [Excerpt(page, passages) for page, passages in zip(pages, chosen, strict=True)]
-
-    async def search_all(self, queries: Sequence[Query]) -> list[tuple[Query, Sequence[Hit]]]:
+    async def search_all(self, queries: Sequence[Query]) -> list[ScoredHit]:
         """Makes all the searches. If none is of use, one is reworded by its cause and tried again."""
         done = list(await asyncio.gather(*map(self.search, queries)))
         if done and not any(hits for _, hits in done):
@@ -91,21 +87,22 @@ class Researcher:
             if retry := next((query for query in retries if query and gist(query.text) not in made), None):
                 done.append(await self.search(retry))
         self.findings.searches += (search for search, _ in done)
-        return [(search.query, hits) for search, hits in done]
+        return [each for _, hits in done for each in hits]
 
-    async def search(self, query: Query) -> tuple[Search, list[Hit]]:
+    async def search(self, query: Query) -> tuple[Search, list[ScoredHit]]:
         self.tools.emit(SearchStarted(self.round, query))
         if self.is_link(query.text):
-            search, hits = Search(query, "useful", 1), [Hit(query.text, query.text)]
+            search, hits = Search(query, "useful", 1), [ScoredHit(Hit(query.text, query.text), query, 1)]
         else:
             held = await asyncio.to_thread(self.privacy.withheld_from, query.text, self.tools.web.searcher.outside)
             results = await self.tools.web.search(query.text, self.plan.language, held)
-            relevant = triage(results.hits, query, self.plan)
-            hits = [hit for hit in relevant if canonical(hit.url) not in self.seen]
-            self.found_again[query] = [self.stored.get(canonical(hit.url)) for hit in relevant[:1] if hit not in hits]
+            question, ranker = self.findings.section.question, self.tools.ranker
+            relevant = await on_thread(lambda: triage(ranker, results.hits, query, question, self.plan))
+            hits = [each for each in relevant if canonical(each.hit.url) not in self.seen]
+            self.found_again[query] = [self.stored.get(canonical(e.hit.url)) for e in relevant[:1] if e not in hits]
             outcome: Outcome = "known" if relevant else "off topic" if results.hits else "no results"
             if hits:
-                outcome = "useful" if any(hit.snippet for hit in hits) else "thin"
+                outcome = "useful" if any(each.hit.snippet for each in hits) else "thin"
             elif results.errors and not results.answered:
                 outcome = "error"
             elif held and not results.answered:
@@ -123,47 +120,35 @@ class Researcher:
             and not is_excluded(text, self.dossier.run.brief)
         )
 
-    def take_named_files(self, queries: Sequence[Query], *, again: bool) -> None:
-        """Adds the user's files to the reading. With `again`, those seen before too, for other passages in them."""
+    async def take_named_files(self, *, again: bool) -> None:
+        """Takes in the user's files that the section has not read, or, with nothing else to read, those it has."""
         own = [s for a, s in self.stored.items() if s.own and not s.distrusted and (a not in self.seen or again)]
-        wanted = gist(" ".join([self.findings.section.question, *(query.text for query in queries)]))
-        if len(own) > OWN_EXCERPTS:
-            own.sort(key=lambda source: -len(wanted & gist(source.page.text[:100_000])))
-        self.findings.read += own[:OWN_EXCERPTS]
-        self.seen |= {canonical(source.page.url) for source in self.findings.read}
+        if len(own) > OWN_PAGES and not self.plan.reads_all:
+            question, pages = self.findings.section.question, [source.page for source in own]
+            ranked = await on_thread(lambda: self.tools.ranker.rank(question, pages))
+            own = [own[n] for n in dict.fromkeys(each.page for each in ranked)][:OWN_PAGES]
+        self.findings.read += own
+        self.seen |= {canonical(source.page.url) for source in own}
 
     def read_again(self, queries: Sequence[Query]) -> None:
         """Adds long stored pages that a new query found first. They hold its answer more often than weak new ones."""
         again = {s.number: s for query in queries for s in self.found_again.get(query, ()) if s and not s.distrusted}
-        long = [s for s in again.values() if len(s.page.text) > EXCERPT_CHARS and s not in self.findings.read]
+        long = [s for s in again.values() if len(s.page.text) > SHORT_PAGE and s not in self.findings.read]
         self.findings.read += long[:PAGES_AGAIN]
 
     async def read_all(self, hits: Sequence[Hit]) -> None:
-        """Reads the best hits. Stored pages have an allowance of their own, and a contents page gives up its place."""
-        most = max(effort_for(self.plan, self.dossier.run.options).pages, len(self.plan.options))
+        """Reads the best results, up to the allowance. Stored pages cost no download, and have their own."""
+        most = effort_for(self.plan, self.dossier.run.options).pages * max(1, SHARES // len(self.plan.sections))
+        most = max(most, len(self.plan.options))
         preferred = self.dossier.run.brief.prefer_sites
         unread = {canonical(hit.url): hit for hit in hits if canonical(hit.url) not in self.seen}
         ranked = sorted(unread.values(), key=lambda h: (not h.own, not any(on_site(h.url, s) for s in preferred)))
-        free = [hit for hit in ranked[: 2 * most] if hit.page_id or canonical(hit.url) in self.stored][:most]
+        await self.read_together([h for h in ranked if h.page_id or canonical(h.url) in self.stored][:OWN_PAGES])
         waiting = [hit for hit in ranked if not hit.page_id and canonical(hit.url) not in self.stored]
-        entries, _ = self.follow_contents(await self.read_together(free))
         attempts = most * ATTEMPTS_A_PAGE
-        while wave := [*entries, *waiting][: min(most, attempts)]:
-            entries, counted = self.follow_contents(await self.read_together(wave))
-            waiting = [hit for hit in waiting if canonical(hit.url) not in self.seen]
-            most, attempts = most - counted, attempts - len(wave)
-
-    def follow_contents(self, sources: Sequence[Source]) -> tuple[list[Hit], int]:
-        """The best entry of each contents page among them, and how many are no contents pages."""
-        contents = [source.page for source in sources if not source.own and is_contents(source.page)]
-        entries = []
-        for page in contents:
-            for hit in entries_for(page, self.findings.section, self.plan):
-                if canonical(hit.url) not in self.seen and not is_excluded(hit.url, self.dossier.run.brief):
-                    entries.append(hit)
-                    self.seen.add(canonical(hit.url))
-                    break
-        return entries, len(sources) - len(contents)
+        while wave := waiting[: min(most, attempts)]:
+            read = await self.read_together(wave)
+            waiting, most, attempts = waiting[len(wave) :], most - len(read), attempts - len(wave)
 
     async def read_together(self, hits: Sequence[Hit]) -> list[Source]:
         """Reads the hits at once, and gives those that could be read."""

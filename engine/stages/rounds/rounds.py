@@ -65,7 +65,7 @@ def add_findings(dossier: Dossier, findings: SectionFindings) -> tuple[Dossier, 
         for n, source in enumerate(findings.read)
     )
     dossier, sources = add_sources(dossier, rated)
-    dossier = add_claims(dossier, section, ((sources[pick.excerpt], pick) for pick in reading.picks))
+    dossier = add_claims(dossier, section, ((sources[pick.page], pick) for pick in reading.picks))
     notes = tuple(dict.fromkeys((*dossier.notes, *(Note("context", text, section) for text in reading.context))))
     return replace(dossier, notes=notes), tuple(source.number for source in sources)
 

@@ -40,7 +40,7 @@ async def write_draft(dossier: Dossier, tools: Tools) -> Dossier:
         assigned = assignment_for(part.heading, dossier) if part.kind == "exhibit" else (seen_by(part, analysed), part)
         blocks = await tools.analyst.write(*assigned, lambda text: show(text, False)) if assigned else []
         show(render(blocks), True)
-        return [heading(2, part.heading), *blocks]
+        return [heading(2, part.heading), *blocks] if blocks or part.kind != "overview" else []
 
     *written, conclusion = await asyncio.gather(*(write(index, part) for index, part in enumerate(parts)))
     body = [

@@ -19,9 +19,10 @@ def one_run():
 
 
 @pytest.fixture
-def saved(request, one_run, model, home):
+def saved(request, one_run, model, home, monkeypatch):
     """The run is made once. Each later test gets a copy of its database and report."""
     if not one_run:
+        monkeypatch.setenv("FOOTNOTE_METHOD_QUICK_PAGES", "6")
         model.replaced = {"read": lambda user: scripted.read(user, most=30)}
         one_run["report"] = Path(
             request.getfixturevalue("web").research("--depth", "quick").json["report"]

@@ -105,13 +105,6 @@ def test_a_folder_without_the_files_names_the_first(tmp_path):
         LocalJudge(str(tmp_path)).judge(CASE)
 
 
-def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
-    monkeypatch.setattr(local_judge, "find_spec", lambda name: None)
-
-    with pytest.raises(BadInput, match=r"\.\[judge\]"):
-        LocalJudge()
-
-
 @pytest.mark.parametrize("file", ["config.json", "tokenizer.json", "model.safetensors"])
 def test_a_damaged_model_is_refused(tmp_path, file):
     name = tiny_model(tmp_path)

@@ -26,7 +26,7 @@ async def test_the_library_gives_the_newest_copy_of_what_runs_have_read(db):
 
     found = await search(db, "library", request="What does the okapi eat?")
 
-    assert found.hits == (Hit(PAGE.url, "Okapi", PAGE.text, "2024", "library", page_id=newest),)
+    assert found.hits == (Hit(PAGE.url, "Okapi", PAGE.text, "2024", "library", page_id=newest, starts=(0,)),)
 
 
 def test_a_page_that_a_paused_run_has_found_outlives_a_change_to_its_file(db):

@@ -145,3 +145,9 @@ def test_every_setting_is_in_the_manual():
     missing = [setting.key for setting in settings_table() if f"`{setting.key}`" not in manual]
 
     assert [key for key in missing if key.count(".") < 2 or f"`{key.rpartition('.')[2]}`" not in manual] == []
+
+
+@pytest.fixture(autouse=True)
+def default_models(home, monkeypatch):
+    monkeypatch.delenv("FOOTNOTE_MODELS_MULTILINGUAL")
+    monkeypatch.delenv("FOOTNOTE_MODELS_BACKGROUND")

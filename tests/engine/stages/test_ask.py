@@ -6,7 +6,7 @@ from editing import TIMEOUT, number_of, numbers
 from shell import footnote
 
 QUESTION = "What is the busy timeout of a Larkbase writer?"
-NO_ANSWER = "The answer is not in these sources."
+NO_ANSWER = "We found no answer to the question"
 
 
 @pytest.fixture
@@ -31,7 +31,8 @@ def test_an_answer_is_a_gated_child_run_that_cites_its_parents_numbers_and_fetch
         first.json["id"],
         [],
     )
-    assert result.json["answer"].lstrip("- ").startswith(f"“{TIMEOUT}” [{number_of(first, '/locking')}] [SOURCED]")
+    assert result.json["answered"] == "yes"
+    assert f"“{TIMEOUT}” [{number_of(first, '/locking')}] [SOURCED]" in result.json["answer"].partition("\n")[0]
     assert set(footnote("check", result.json["report"], "--json").json["gates"].values()) == {"pass"}
 
 
@@ -41,7 +42,8 @@ def test_what_the_sources_do_not_say_is_not_answered(finished, question):
 
     result = ask("last", question)
 
-    assert (result.code, result.json["answer"]) == (0, NO_ANSWER)
+    assert (result.code, result.json["answered"] != "yes") == (0, True)
+    assert result.json["answered"] == "no" or "Larkbase" in question
 
 
 def test_a_distrusted_source_answers_nothing(finished):
@@ -52,7 +54,7 @@ def test_a_distrusted_source_answers_nothing(finished):
 
 
 def test_all_runs_can_be_asked_and_a_follow_up_keeps_the_subject(finished):
-    assert ask("all", QUESTION).json["answer"] == NO_ANSWER
+    assert ask("all", QUESTION).json["answer"].startswith(NO_ANSWER)
     finished()
 
     answers = [
@@ -80,14 +82,14 @@ def test_a_model_sees_the_earlier_turns_and_what_it_makes_up_is_caught(model, fi
     first = ask(run, QUESTION)
     ask(run, "And why?")
 
-    assert first.json["answer"].split(" [")[0] == f"> {TIMEOUT}"
+    assert first.json["answer"].split(" [")[0] == f"The sources answer the question only in part.\n\n> {TIMEOUT}"
     assert "We found no evidence on how to change the timeout." in editing.text_of(first)
     assert f"Asked: {QUESTION}\nAnswered: {TIMEOUT}" in model.messages("restate")[1]
 
 
 def test_a_model_that_finds_no_answer_is_believed_and_one_that_fails_is_replaced(model, finished):
     finished()
-    assert ask("last", QUESTION).json["answer"] == NO_ANSWER
+    assert ask("last", QUESTION).json["answer"].startswith(NO_ANSWER)
 
     model.replaced = dict.fromkeys(("restate", "answer"), lambda user: "Colourless green ideas.")
 

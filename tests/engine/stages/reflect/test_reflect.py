@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from engine.stages.reflect.reflect import reason_to_stop
 from engine.stages.rounds.queries import queries_for_round, reworded
-from store.records.plan import Budget, Query
+from store.records.plan import Budget, Query, Section
 from store.records.rounds import Coverage
 
 QUESTION = "What is an Alder ferry?"
@@ -14,7 +14,8 @@ REFUTE = Query("s1", "Alder ferry problems", "refute")
 def after(coverages, *, sufficient=(), proposed=(), made=(REFUTE,), rounds=5):
     """A dossier with a round for each level of coverage."""
     dossier = planned(QUESTION)
-    dossier = replace(dossier, plan=replace(dossier.plan, budget=Budget(rounds=rounds, queries=40)))
+    sections = (*dossier.plan.sections, Section("s2", "Engine", "Which engine?"), Section("s3", "Ice", "And in ice?"))
+    dossier = replace(dossier, plan=replace(dossier.plan, sections=sections, budget=Budget(rounds=rounds, queries=40)))
     for level in coverages:
         dossier = after_reading(dossier, page("Alder", "The Alder ferry is a car ferry."), queries=made)
         covers = tuple(Coverage(s.id, level - n, s.id in sufficient, 1, 1) for n, s in enumerate(dossier.plan.sections))

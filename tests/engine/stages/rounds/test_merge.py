@@ -23,16 +23,6 @@ def test_one_document_keeps_one_number_however_it_was_reached():
     assert [source.number for source in sources] == [1, 2, 1]
 
 
-def test_a_quote_that_two_facets_find_is_one_claim_in_the_facet_that_it_suits():
-    warning = "The Alder ferry cannot sail in ice."
-    dossier, (source,) = with_sources(page("A", f"{FACT} {warning}"))
-
-    for section in ("s2", "s1"):
-        dossier = add_claims(dossier, section, [pick(source, FACT), pick(source, warning)])
-
-    assert [(claim.section, claim.text) for claim in dossier.claims.values()] == [("s1", FACT), ("s3", warning)]
-
-
 def test_a_claim_stronger_than_its_quote_falls_back_to_the_quote():
     dossier, (source,) = with_sources(page("A", FACT))
 

@@ -1,0 +1,57 @@
+"""Questions in two steps, such as where a film's director was born: the first page names whom the second is about."""
+
+from collections.abc import Sequence
+
+from engine.retrieval import Ranker
+from engine.text.keywords import keywords
+from engine.text.names import key, likeness, mentions, name_spans, subject_of, without
+from engine.text.passages import passages
+from store.records.dossier import Dossier
+from store.records.evidence import Page
+from store.records.plan import Plan
+
+SAME_THING = 0.6  # The likeness of a title to the name that its page is the entry for.
+PASSAGES_READ, WORDS_BEFORE = 30, 4
+NAMES_A_PAGE = 3
+
+
+def entries_in(plan: Plan, pages: Sequence[Page]) -> dict[int, str]:
+    """The pages that are the entry for a name in the question, each with its option. Of namesakes, the closest."""
+    found = {n: "" for n, page in enumerate(pages) if " " in page.title and mentions(plan.question, page.title)}
+    found = {n: "" for n in found if key(pages[n].title) in key(plan.question)}
+    for name in (*plan.options, *plan.constraints):
+        best = max(range(len(pages)), key=lambda n: likeness(pages[n].title, name), default=None)
+        if best is not None and likeness(pages[best].title, name) >= SAME_THING:
+            found[best] = name if name in plan.options else found.get(best, "")
+    return found
+
+
+def names_led_to(ranker: Ranker, plan: Plan, page: Page) -> list[str]:
+    """The names on an entry's page, first those whose few words before them are closest to what is asked."""
+    asked = " ".join(keywords(without(plan.question, (*plan.options, *plan.constraints, subject_of(page.title)))))
+    named: list[tuple[str, str]] = []
+    for text in (passage.text for passage in passages(page.text)[:PASSAGES_READ]):
+        before, last = "", 0
+        for start, end in name_spans(text):
+            between, last = text[last:start].split(), end
+            # In "by A and B", what stands before A stands before B too.
+            name, before = text[start:end], " ".join(between[-WORDS_BEFORE:]) if keywords(" ".join(between)) else before
+            if before and likeness(page.title, name) < SAME_THING and not mentions(plan.question, name):
+                named.append((name, before))
+    near = ranker.closeness(asked or plan.question, [before for _, before in named])
+    order = sorted(range(len(named)), key=lambda n: (" " not in named[n][0], -near[n]))
+    return list(dict.fromkeys(named[n][0] for n in order))
+
+
+def chained_pages(ranker: Ranker, dossier: Dossier, pages: Sequence[Page]) -> dict[int, str]:
+    """Of these pages, the entries and then those that an entry leads to, each with its option."""
+    known = [*pages, *(source.page for source in dossier.sources.values() if source.page not in pages)]
+    entries, led = entries_in(dossier.plan, known), []
+    for n, option in entries.items():
+        for place, name in enumerate(names_led_to(ranker, dossier.plan, known[n])):
+            fits = {m: fit for m, page in enumerate(pages) if (fit := likeness(page.title, name)) >= SAME_THING}
+            led += [(place, max(fits, key=fits.__getitem__), option)] if fits else []
+    chain = {n: option for n, option in entries.items() if n < len(pages)}
+    for _, n, option in sorted(led)[: NAMES_A_PAGE * len(entries)]:
+        chain.setdefault(n, option)
+    return chain

@@ -1,0 +1,176 @@
+"""Which quotes go where in a report, best first, and each only once."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+from engine.analysts.base import NEAREST_SHOWN
+from engine.analysts.quoting.chains import chained_pages
+from engine.analysts.quoting.picking import rankings
+from engine.analysts.quoting.spans import code_after
+from engine.retrieval import Ranker
+from engine.text.cues import has
+from engine.text.names import mentions
+from engine.text.passages import evidence_at, passages, passages_in
+from engine.text.stretches import stretches
+from engine.text.words import TOKEN, fold, word_count
+from store.records.dossier import Dossier
+from store.records.evidence import Claim, Page, Quote
+from store.records.plan import Section
+
+SUMMARY_CHARS = 1_950
+MARKER_CHARS = 70  # A quote's heading, citation and label.
+CLOSE_BEHIND, FAR_BEHIND = 0.45, 0.7  # How far below the best a quote may score, to open a report or be in it.
+QUOTE_WEIGHT = 0.3
+ROOM = 1.5  # A report aims at this many times the least length.
+FRAME_WORDS = 150  # Headings, and what the report says of the research itself.
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Item:
+    """A claim as its quote."""
+
+    claim: Claim
+    page: Page
+    text: str
+    headings: tuple[str, ...]
+    code: str | None  # What follows it.
+    behind: float = 0  # How far it scores below the best on its question.
+
+    @property
+    def quote(self) -> Quote:
+        return self.claim.quotes[0]
+
+    def repeats(self, other: "Item") -> bool:
+        """Whether it is the same text, or has only words of the other, which adds no denial or figure to them."""
+        one, two = self.quote, other.quote
+        if one.source == two.source and one.start < two.end and two.start < one.end:
+            return True
+        shorter, longer = sorted((set(TOKEN.findall(fold(each.text))) for each in (self, other)), key=len)
+        added = " ".join(longer - shorter)
+        return (
+            shorter <= longer
+            and 2 * len(shorter) > len(longer)
+            and not has("negation", added)
+            and not any(map(str.isdigit, added))
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    summary: list[Item]
+    table: dict[str, list[Item]]  # By section, for a comparison.
+    sections: dict[str, list[Item]]
+
+
+def lay_out(ranker: Ranker, dossier: Dossier) -> Layout:
+    plan, words = dossier.plan, dossier.run.brief.words
+    waiting = {section.id: ranked_items(ranker, dossier, section) for section in plan.written}
+    if not any(waiting.values()):
+        nearest = sorted(dossier.claims.values(), key=lambda claim: -claim.weight)
+        return Layout(distinct(item_of(claim, dossier) for claim in nearest)[:NEAREST_SHOWN], {}, {})
+    once = set(distinct(in_turns(list(waiting.values()))))
+    waiting = {id: [item for item in items if item in once] for id, items in waiting.items()}
+    by_option = [
+        [item for item in items if item.claim.option == o] for items in waiting.values() for o in ("", *plan.options)
+    ]
+    table: dict[str, list[Item]] = {}
+    for id, items in waiting.items() if plan.options and not plan.one_fact else ():
+        # A blank cell would say that nothing was found, so a row is made only where the summary can spare its quotes.
+        own = [found for option in plan.options if (found := [item for item in items if item.claim.option == option])]
+        spared = id == plan.written[0].id
+        table[id] = [found[spared] for found in own] if all(len(found) > spared for found in own) else []
+    tabled = [item for items in table.values() for item in items]
+    opening = in_turns([places_first([item for item in items if item not in tabled], dossier) for items in by_option])
+    opening = [item for item in opening if item.behind <= CLOSE_BEHIND]
+    summary = within(opening, min(SUMMARY_CHARS, 3 * words) if words else SUMMARY_CHARS)
+    shown = [*summary, *tabled]
+    room = (
+        max(words - FRAME_WORDS, 60)
+        if words
+        else dossier.run.options.method.least_words * ROOM / (3 if plan.one_fact else 1)
+    )
+    room -= sum(word_count(item.text) for item in shown)
+    sections: dict[str, list[Item]] = {id: [] for id in waiting}
+    for item in in_turns([[item for item in items if item not in shown] for items in waiting.values()]):
+        if room > 0:
+            sections[item.claim.section].append(item)
+            room -= word_count(item.text)
+    return Layout(summary, table, sections)
+
+
+def ranked_items(ranker: Ranker, dossier: Dossier, section: Section) -> list[Item]:
+    """A section's quotes, ranked in the light of all its pages, since each round judged by a few."""
+    plan, items = dossier.plan, [item_of(claim, dossier) for claim in dossier.bearing_on(section.id)]
+    items = [i for i in items if not any(mentions(f"{i.page.title} {i.text}", name) for name in plan.left_out)]
+    if plan.reads_all:
+        return items
+    if any(item.claim.text != item.text for item in items):  # A model has weighed them, and knew better.
+        return sorted(items, key=lambda item: -item.claim.weight)
+    pages = list({item.quote.source: item.page for item in items}.values())
+    spots = {
+        item: [
+            (pages.index(item.page), each.start)
+            for each in stretches(item.page.text)
+            if each.start < item.quote.end and item.quote.start < each.end
+        ]
+        for item in items
+    }
+    scored = []
+    for option, question, ranked in rankings(ranker, plan, section, pages, frozenset(chain(*spots.values()))):
+        scores = {(each.page, each.stretch.start): each.score for each in ranked}
+        own = [item for item in items if item.claim.option == option]
+        # A stretch holds several sentences, so the quote itself is weighed too.
+        alone = ranker.as_answers(question, [f"{' '.join(i.headings[-1:])}\n{i.text}\n{i.code or ''}" for i in own])
+        whole = [max((scores.get(spot, -1) for spot in spots[item]), default=-1) for item in own]
+        both = [
+            (1 - QUOTE_WEIGHT) * stretch + QUOTE_WEIGHT * quote for stretch, quote in zip(whole, alone, strict=True)
+        ]
+        scored += [replace(item, behind=max(both) - score) for item, score in zip(own, both, strict=True)]
+    items = scored or items
+    items.sort(key=lambda item: item.behind)
+    if plan.one_fact:  # The best answer, and then each link of the chain that leads to it.
+        links = [next(item for item in items if item.page is pages[n]) for n in chained_pages(ranker, dossier, pages)]
+        linked = [replace(item, behind=0) for item in dict.fromkeys([*items[:1], *links])]
+        return [*linked, *(item for item in items[1:] if item not in links and item.behind <= FAR_BEHIND)]
+    return [item for item in items if item.behind <= FAR_BEHIND]
+
+
+def places_first(items: Sequence[Item], dossier: Dossier) -> list[Item]:
+    """The best quote of each document first, as a second from one tells less than a first from another."""
+    firsts = {(item.quote.source, item.quote.page): item for item in reversed(items)}
+    leading = items[: 2 if dossier.plan.one_fact else 1]
+    return list(dict.fromkeys([*leading, *(item for item in items if item in firsts.values()), *items]))
+
+
+def item_of(claim: Claim, dossier: Dossier) -> Item:
+    quote = claim.quotes[0]
+    page = dossier.sources[quote.source].page
+    every, inside = passages(page.text), passages_in(page.text, quote.start, quote.end)
+    code = code_after(every, every.index(inside[-1])) if inside else None
+    return Item(
+        claim, page, evidence_at(page, quote.start, quote.end).quote, inside[0].headings if inside else (), code
+    )
+
+
+def distinct(items: Iterable[Item]) -> list[Item]:
+    kept: list[Item] = []
+    for item in items:
+        if not any(map(item.repeats, kept)):
+            kept.append(item)
+    return kept
+
+
+def in_turns(groups: Sequence[Sequence[Item]]) -> list[Item]:
+    """The first of each group, then the second of each, and so on."""
+    return [group[n] for n in range(max(map(len, groups), default=0)) for group in groups if n < len(group)]
+
+
+def within(items: Sequence[Item], chars: int) -> list[Item]:
+    """The first, and as many of the others as fit."""
+    kept: list[Item] = []
+    for item in items:
+        if (size := len(item.text) + len(item.code or "") + MARKER_CHARS) <= chars or not kept:
+            kept.append(item)
+            chars -= size
+    return kept

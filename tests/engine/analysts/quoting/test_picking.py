@@ -1,0 +1,117 @@
+from dossiers import RANKER, after_reading, page, planned
+
+from engine.analysts.base import Opened
+from engine.analysts.quoting.picking import pick_evidence
+from engine.analysts.quoting.reflection import reflect
+from store.records.evidence import BEARS
+
+KITE = page("The Paper Kite", "The Paper Kite is a 1961 Danish film directed by Ole Brandt and starring Mia Holm.")
+BRANDT = page("Ole Brandt", "Ole Brandt was a maker of comedies. He was born in Aarhus. He kept bees.")
+HOLM = page("Mia Holm", "Mia Holm was an actress.")
+BIRTHPLACE = "Where was the director of The Paper Kite born?"
+
+
+def picks(question, *pages):
+    dossier = planned(question)
+    return [
+        pick
+        for pick in pick_evidence(RANKER, dossier, dossier.plan.sections[0], Opened(pages)).picks
+        if pick.weight >= BEARS
+    ]
+
+
+def test_a_sentence_that_points_back_comes_with_the_one_before():
+    text = "Tides rise twice daily.\n\nThe barrage has 24 turbines. They turn tidal flow into power for the town."
+
+    assert picks("How is tidal flow turned into power?", page("Notes", text))[0].text == (
+        "The barrage has 24 turbines. They turn tidal flow into power for the town."
+    )
+
+
+def test_menus_signposts_and_pages_on_other_things_give_nothing():
+    menu = "Tidal Power Home\n\nSubscribe to our newsletter on tidal power.\n\nSection 2 describes tidal power plants."
+
+    assert (
+        picks("What is tidal power?", page("Home", menu), page("Bread", "Bread is baked from flour and water.")) == []
+    )
+
+
+def test_a_definition_beats_a_passing_mention():
+    mention = page("Grid", "The regulator also reviewed fees for cables that carry tidal power to the mainland.")
+    entry = page("Tidal power", "Tidal power is electricity drawn from the rise and fall of the sea.")
+
+    assert picks("What is tidal power?", mention, entry)[0].page == 1
+
+
+def test_the_value_is_quoted_with_the_sentence_that_names_it():
+    text = "## Settings\n\n### idle_timeout\n\nThe time before an idle link is closed. The default is 90 seconds."
+
+    assert picks("What is the default idle timeout?", page("Settings", text))[0].text == (
+        "The time before an idle link is closed. The default is 90 seconds."
+    )
+
+
+def test_a_table_row_is_read_with_its_headers():
+    text = "| Ferry | Cars |\n| --- | --- |\n| Alder | 40 |\n| Birch | 65 |"
+
+    assert picks("How many cars does the Birch ferry carry?", page("Fleet", text))[0].text == "Ferry: Birch | Cars: 65"
+
+
+def test_a_japanese_answer_is_found_without_spaces():
+    text = "青葉橋は市の北部にある。橋の長さは320メートルである。青葉橋は1962年に開通した。"
+
+    dossier = after_reading(planned("青葉橋はいつ開通しましたか。"), page("青葉橋", text))
+
+    assert "1962年に開通" in dossier.claims["c1"].text
+
+
+def test_a_page_belongs_to_the_option_that_its_site_names():
+    alder = page("Winter", "Winter sailings leave twice a day from the north pier.", "a.org", site="Alder")
+    birch = page("Ice", "Winter sailings stop when the sound is frozen.", "b.org", site="Birch")
+
+    found = picks("How do Alder and Birch differ in winter sailings?", alder, birch)
+
+    assert sorted((pick.page, pick.option) for pick in found) == [(0, "Alder"), (1, "Birch")]
+
+
+def test_the_name_beside_the_questions_word_is_searched_next():
+    reflection = reflect(RANKER, after_reading(planned(BIRTHPLACE), KITE))
+
+    assert reflection.answered == frozenset()
+    assert (reflection.queries[0].text, reflection.queries[0].purpose) == ("Ole Brandt", "lead")
+
+
+def test_the_page_of_a_lead_is_read_for_what_was_left_open():
+    dossier = after_reading(planned(BIRTHPLACE), KITE)
+
+    found = pick_evidence(RANKER, dossier, dossier.plan.sections[0], Opened([HOLM, BRANDT])).picks
+
+    assert any(pick.page == 1 and "born in Aarhus" in pick.text and pick.weight >= BEARS for pick in found)
+
+
+def test_an_option_with_no_evidence_is_missing_and_searched_first():
+    alder = page("Winter", "Alder winter sailings leave twice a day from the north pier.")
+
+    reflection = reflect(RANKER, after_reading(planned("How do Alder and Birch differ in winter sailings?"), alder))
+
+    assert (reflection.missing["s1"], reflection.answered) == (("Birch",), frozenset())
+    assert reflection.queries[0].text.startswith("Birch ")
+
+
+def test_a_title_with_small_words_in_it_is_known_by_its_page():
+    kites = page("Kites and Crows", "Kites and Crows is a 1961 comedy directed by Ole Brandt.")
+
+    reflection = reflect(
+        RANKER, after_reading(planned("Why did the director of Kites and Crows leave Denmark?"), kites)
+    )
+
+    assert reflection.queries[0].text == "Ole Brandt"
+
+
+def test_an_aspect_asked_for_by_name_is_matched_by_its_own_words():
+    dossier = planned("Explain tidal power, including turbines, cables and costs.")
+    text = "Tidal power is drawn from the sea.\n\nBuried cables bring the current ashore."
+
+    found = pick_evidence(RANKER, dossier, dossier.plan.sections[2], Opened([page("Tidal power", text)])).picks
+
+    assert "Buried cables bring the current ashore." in [pick.text for pick in found if pick.weight >= BEARS]
