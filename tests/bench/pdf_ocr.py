@@ -39,9 +39,8 @@ def main(folder):
         wanted, spent = wanted + own, spent + time.process_time() - started
     figures = (sum(count for word, count in each.items() if word[0].isdigit()) for each in (kept, wanted))
     print("| Pages | Words read rightly | Figures among them | Processor seconds a page |\n|---|---|---|---|")
-    print(
-        f"| {len(paths)} | {kept.total():,} of {wanted.total():,} | {' of '.join(map(str, figures))} | {spent / len(paths):.0f} |"
-    )
+    counts = f"{kept.total():,} of {wanted.total():,} | {' of '.join(map(str, figures))}"
+    print(f"| {len(paths)} | {counts} | {spent / len(paths):.0f} |")
 
 
 if __name__ == "__main__":

@@ -35,7 +35,8 @@ def recogniser() -> Any:
 
     settings = {"log_level": "critical", "text_score": 0, "use_cls": False, "max_side_len": 20_000}
     params = {f"Global.{name}": value for name, value in settings.items()}
-    return RapidOCR(params=params | {"Det.limit_side_len": SHORTEST_SIDE})
+    # The lines of a batch are padded to the longest, which costs more than batches save.
+    return RapidOCR(params=params | {"Det.limit_side_len": SHORTEST_SIDE, "Rec.rec_batch_num": 1})
 
 
 def recognised(picture: Image.Image) -> tuple[list[WordRun], PageRuling] | None:
@@ -67,8 +68,8 @@ def is_text(line: SeenLine) -> bool:
 
 def upright(picture: Image.Image) -> tuple[Image.Image, list[SeenLine]]:
     """Turns a page that was scanned on its side, askew or upside down, and reads it."""
-    if not (boxes := seen_in(picture, read=False)):
-        return picture, []
+    # The lie of a large page shows at half its size, in a quarter of the time.
+    boxes = seen_in(picture.reduce(2 if min(picture.size) > 2 * SHORTEST_SIDE else 1), read=False)
     long = [box for box in boxes if not 2 / 3 < side(box, 0, 1) / max(1, side(box, 0, 3)) < 1.5]
     on_side = sum(side(box, 0, 3) > side(box, 0, 1) for box in long) > len(long) / 2
     long.sort(key=lambda box: -max(side(box, 0, 1), side(box, 0, 3)))
