@@ -98,9 +98,9 @@ def pages_under(db: Database, folder: str) -> list[int]:
 
 def pages_read(db: Database) -> list[int]:
     """Of each page that a run has read, the newest copy."""
-    sql = """select id, max(fetched) from pages indexed by pages_by_address
-        where id in (select page_id from sources) group by address"""
-    return [row[0] for row in db.execute(sql)]
+    sql = """select address, id from pages indexed by pages_by_address
+        where id in (select page_id from sources) order by address, fetched, id"""
+    return list(dict(db.execute(sql).fetchall()).values())
 
 
 def search_pages(db: Database, words: Iterable[str], among: Sequence[int], limit: int) -> dict[int, float]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from store.records import events
 from tui.commands._output import note
-from tui.summary import STOPS
+from tui.summary import progress_line
 
 
 def progress_printer() -> Callable[[events.Event], None]:
@@ -19,35 +19,3 @@ def progress_printer() -> Callable[[events.Event], None]:
             note(line)
 
     return show
-
-
-def progress_line(event: events.Event) -> str:
-    match event:
-        case events.StepStarted(stage, round):
-            return f"Round {round}" if round else stage[0].upper() + stage[1:]
-        case events.FolderIndexed(folder, done, total):
-            filled = 20 * done // max(total, 1)
-            return f"  indexing [{'#' * filled:<20}] {done:,} of {total:,} files in {folder}"
-        case events.PlanMade(plan):
-            cost = "an unknown cost" if plan.budget.cost is None else f"${plan.budget.cost:.2f}"
-            most = f"  at most {plan.budget.queries} queries, {plan.budget.tokens:,} tokens and {cost}"
-            headings = [f"  - {section.heading}" for section in plan.sections]
-            return "\n".join([*headings, most] if plan.budget.rounds else headings)  # An audit or answer has no budget.
-        case events.SearchEnded(_, search):
-            kept = "; not sent out without --allow-private-queries" if search.private else ""
-            return f"  {search.query.purpose}: {search.query.text} ({search.outcome}{kept})"
-        case events.PageRead(url=url, title=title):
-            return f"  read: {title} <{url}>"
-        case events.PageSkipped(_, skip):
-            return f"  skipped: {skip.url} ({skip.reason})"
-        case events.RoundEnded(round):
-            return f"  coverage {round.coverage}%"
-        case events.Stopped(reason):
-            return f"Stopped: {STOPS[reason]}"
-        case events.ObjectionSettled(objection):
-            return f"  objection ({objection.outcome}): {objection.text}"
-        case events.Refreshed(statements):  # Shown when a refresh is resumed.
-            return "\n".join(f"  line {each.line}, {each.verdict}: {each.reason}" for each in statements)
-        case events.Notice(text, level):
-            return f"  {level}: {text}"
-    return ""

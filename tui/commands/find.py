@@ -4,8 +4,8 @@ from store.records.events import FolderIndexed
 from store.runs import find_run
 from tui.commands._options import allow_net_option, source_option
 from tui.commands._output import json_option, note, print_json, say
-from tui.commands._progress import progress_line
 from tui.commands._runs import database
+from tui.summary import progress_line
 
 
 @click.command("find")

@@ -20,8 +20,7 @@ from store.records.options import Options
 from store.records.orders import Answer, Cancel
 from store.records.run import ACTIVE
 from store.runs import find_run
-from tui.commands._options import given
-from tui.commands._progress import progress_line
+from tui.summary import progress_line
 
 RunName = Annotated[str, Field(description="A run's id, a unique prefix of one, or `last`.")]
 LONGEST_WAIT = 50  # Seconds. Many clients give a call up after 60.
@@ -48,7 +47,8 @@ class Runs:
         """Start researching a question, and return the queued run at once. It takes from seconds to 20 minutes."""
         cost = min((cap for cap in (max_cost, self.defaults.max_cost) if cap is not None), default=None)
         cut_off = min(filter(None, (before, self.defaults.before)), default=None)
-        chosen = given({"depth": depth, "language": language, "words": words})
+        asked = {"depth": depth, "language": language, "words": words}
+        chosen: dict[str, Any] = {name: value for name, value in asked.items() if value is not None}
         brief = replace(self.defaults, question=question, max_cost=cost, before=cut_off, **chosen)
         run = start_research(db, brief, replace(self.options, yes=self.options.yes or not ask))
         launch(db, run.id)
