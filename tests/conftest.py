@@ -26,6 +26,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("FOOTNOTE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")  # Set-up has fetched the English models.
     monkeypatch.setenv("FOOTNOTE_MODELS_MULTILINGUAL", "none")
+    monkeypatch.setenv("FOOTNOTE_MODELS_JUDGE", "none")
+    monkeypatch.setenv("FOOTNOTE_MODELS_MULTILINGUAL_JUDGE", "none")
     monkeypatch.setenv("FOOTNOTE_MODELS_BACKGROUND", "false")
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     monkeypatch.setattr(guard, "KNOWN_SITE", "93.184.216.34")  # An address, so that `doctor` looks no name up.

@@ -9,7 +9,7 @@ from engine.settings.options import load_options
 
 def fetch_models(*, multilingual: bool) -> None:
     models = load_options(model="none").models
-    names = [models.embedding, models.reranker, *[models.multilingual] * multilingual]
+    names = [models.embedding, models.reranker, models.comparer, *[models.multilingual] * multilingual]
     for name in names if models.embedding != "none" else ():
         if name != "none":
             prepared(name)

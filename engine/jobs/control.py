@@ -57,7 +57,6 @@ def create_run(
     db: Database, brief: Brief, options: Options, kind: RunKind = "research", parent: str | None = None
 ) -> Run:
     """Creates a queued run, after refusing all that can be known to be wrong."""
-    from engine.analysts.registry import local_judge
     from engine.exports.requests import with_requested_format
     from engine.models.registry import open_model
     from engine.report.files import require_writable
@@ -77,8 +76,6 @@ def create_run(
     Searcher(options, db, brief.sources)
     if options.search == ("none",) and not brief.sources and kind == "research":
         raise BadInput("With --search none there is nothing to read. Name a file, folder or URL with --source.")
-    if options.judge == "local":
-        local_judge(options)
     out = options.out and str(expanded(options.out).resolve())
     options = replace(options, out=out, folder=str(Path(options.folder).resolve()))
     if out:

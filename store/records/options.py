@@ -46,12 +46,15 @@ class Method(Record, frozen=True):
 
 
 class LocalModels(Record, frozen=True):
-    """The models that rank by meaning: each a hub name, a folder, or none."""
+    """The models that run on this machine: each a hub name, a folder, or none."""
 
     embedding: str = "sentence-transformers/all-MiniLM-L6-v2"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     multilingual: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     multilingual_reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    comparer: str = "cross-encoder/nli-deberta-v3-xsmall"
+    judge: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    multilingual_judge: str = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
     background: bool = True
 
 
@@ -72,7 +75,7 @@ class Options(Record, frozen=True):
     model: str = ""  # none, anthropic:ID, openai:ID or ollama:ID. Empty until resolved for a run.
     reader_model: str = ""  # Empty: the same as `model`.
     judge: Judge = "model"
-    judge_model: str = ""  # The hub name or folder of the local entailment model. Empty: the default.
+    judge_model: str = ""  # One local judge for all languages. Empty: those of `models`.
     screen: bool = False
     review: bool | None = None  # None: on, except at quick depth.
     search: tuple[str, ...] = ()  # Empty: the keyless chain.

@@ -13,6 +13,7 @@ from pathlib import Path
 from engine.gates.local_judge import LocalJudge
 from engine.support import check_support
 from engine.text.evidence import Case, Evidence
+from store.records.options import Options
 
 HALF_HELD_OUT = ("fever-symmetric", "jnli", "wice")  # Every second pair of these was never looked at.
 OWN = Path(__file__).parent.parent / "engine" / "gates" / "support" / "cases.jsonl"
@@ -74,7 +75,7 @@ def main():
     parser.add_argument("--judge", nargs="?", const="", metavar="NAME", help="also measure with the local judge")
     parser.add_argument("--scores", type=Path, help="a file in which to keep the judge's scores")
     arguments = parser.parse_args()
-    judge = None if arguments.judge is None else LocalJudge(arguments.judge)
+    judge = None if arguments.judge is None else LocalJudge(options=Options(judge_model=arguments.judge))
     if judge and arguments.scores:
         remember(judge, arguments.scores)
     # Loads the word lists and compiles the patterns.

@@ -43,7 +43,7 @@ def model_key(name: str) -> str:
 
 
 def prepared(name: str, *, download: bool = True) -> Path:
-    """The folder of a BERT's graph, which is made on first use."""
+    """The folder of a model's graph, which is made on first use."""
     from filelock import FileLock
 
     target = models_folder() / model_key(name)

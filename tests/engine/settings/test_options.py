@@ -149,5 +149,5 @@ def test_every_setting_is_in_the_manual():
 
 @pytest.fixture(autouse=True)
 def default_models(home, monkeypatch):
-    monkeypatch.delenv("FOOTNOTE_MODELS_MULTILINGUAL")
-    monkeypatch.delenv("FOOTNOTE_MODELS_BACKGROUND")
+    for name in ("MULTILINGUAL", "JUDGE", "MULTILINGUAL_JUDGE", "BACKGROUND"):
+        monkeypatch.delenv(f"FOOTNOTE_MODELS_{name}")
