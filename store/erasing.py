@@ -1,9 +1,8 @@
-"""Removes runs, and every text that no run uses, from the tables and from the bytes of the file.
+"""Removes runs and collections, and every text that none uses, from the tables and from the bytes of the file.
 
 The work is done in small transactions, so that it fits in the little space that a full disk has in reserve.
 """
 
-import os
 import shutil
 import sqlite3
 from collections.abc import Collection
@@ -11,14 +10,16 @@ from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from store.collections import folder_prefix, members_of
 from store.database import Database, database_file, gives_space_back, rebuild, transaction
 from store.journal import reserve_call, settle_call, spent
-from store.library import LAST_CHARACTER, drop_page, journalled_pages
+from store.library import LAST_CHARACTER, USERS_OF_PAGES, drop_page, journalled_pages
 from store.records.run import Run
 from store.runs import runs_with_status, select_runs
 
 BATCH_CHARS, BATCH_ROWS, BATCH_PAGES = 500_000, 20, 100  # The last are pages of the file.
 SMALL_BYTES = 100_000_000  # A file of this size is rewritten in about a second.
+COLLECTED = "select source from members where is_folder"
 JUST_READ = timedelta(minutes=10)  # A working run may not yet have recorded a page of this age as its own.
 
 
@@ -28,8 +29,11 @@ def with_answers(db: Database, run: Run) -> list[Run]:
 
 
 def idle_since(db: Database, moment: datetime) -> list[Run]:
-    """The ended runs with which nothing has been done since then, not even a question. Oldest first."""
-    clause = """where parent is null and not exists (
+    """The ended runs with which nothing has been done since then, not even a question. Oldest first.
+
+    A collection keeps its conversation.
+    """
+    clause = """where parent is null and not (kind = 'ask' and collection != '') and not exists (
         select 1 from runs as own where (own.id = runs.id or (own.kind = 'ask' and own.parent = runs.id)) and (
             own.status not in ('done', 'needs_review', 'failed', 'cancelled') or own.created >= ?1
             or (select at from events where run_id = own.id order by id desc limit 1) >= ?1
@@ -63,15 +67,30 @@ def remove_run(db: Database, run: Run) -> None:
         db.execute("delete from runs where id = ?", [run.id])
 
 
+def remove_members(db: Database, name: str, sources: Collection[str] | None) -> set[int]:
+    """Takes these members out of a collection, or with None removes it. Gives the pages that they held.
+
+    A folder's index goes even if a finished run names the folder, since that run has the files that it used.
+    """
+    gone = [member for member in members_of(db, name) if sources is None or member.source in sources]
+    with transaction(db):
+        db.conn.executemany("delete from members where collection = ? and source = ?", ((name, m.source) for m in gone))
+        if sources is None:
+            db.execute("delete from collections where name = ?", [name])
+    working = "select value from runs, json_each(brief, '$.sources') where status in ('queued', 'running')"
+    kept = tuple(folder_prefix(path) for (path,) in db.execute(f"{working} union {COLLECTED}"))
+    forget_files(db, tuple(folder_prefix(member.source) for member in gone if member.is_folder), kept)
+    return {member.page_id for member in gone if member.page_id}
+
+
 def remove_unused(db: Database, pages_of_removed: Collection[int]) -> dict[str, bool]:
-    """Drops the indexes of folders that no run names, and the pages that none uses.
+    """Drops the indexes of folders that no run or collection names, and the pages that none uses.
 
     Gives the digest of each page, and whether it came from a file or a data source.
     """
     forget_unnamed_folders(db)
     recent = (datetime.now(UTC) - JUST_READ).isoformat() if runs_with_status(db, "running") else LAST_CHARACTER
-    unused = """not exists (select 1 from sources where page_id = pages.id)
-        and not exists (select 1 from files where page_id = pages.id)"""
+    unused = " and ".join(f"not exists (select 1 from {table} where page_id = pages.id)" for table in USERS_OF_PAGES)
     rows = db.execute(f"select id, fetched, address from pages indexed by pages_by_address where {unused}").fetchall()
     held = journalled_pages(db)
     waiting = [
@@ -95,10 +114,15 @@ def remove_unused(db: Database, pages_of_removed: Collection[int]) -> dict[str, 
 
 def forget_unnamed_folders(db: Database) -> None:
     named = "select distinct value from runs, json_each(brief, '$.sources')"
-    kept = tuple(path.rstrip(os.sep) + os.sep for (path,) in db.execute(named))
+    kept = tuple(folder_prefix(path) for (path,) in db.execute(f"{named} union {COLLECTED}"))
     if db.execute("select 1 from runs where json_extract(options, '$.search') like '%python-docs%'").fetchone():
         kept += ("pydoc:",)
-    paths = [row for row in db.execute("select path from files").fetchall() if not row[0].startswith(kept)]
+    forget_files(db, ("",), kept)
+
+
+def forget_files(db: Database, under: tuple[str, ...], kept: tuple[str, ...]) -> None:
+    indexed = db.execute("select path from files").fetchall()
+    paths = [row for row in indexed if row[0].startswith(under) and not row[0].startswith(kept)]
     for at in range(0, len(paths), 500):
         with transaction(db):
             db.conn.executemany("delete from files where path = ?", paths[at : at + 500])

@@ -1,4 +1,4 @@
-"""Lists past runs as the app shows them: the best match first, and each conversation as one row."""
+"""Lists past runs as the app shows them: the best match first, and each conversation or grid as one row."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,9 @@ import Stemmer
 
 from store.database import Database
 from store.fulltext import SHORTEST_PREFIX, UNSPACED, UNSPACED_RUN, every_word
+from store.records.analysis import Answered
 from store.records.run import Run
+from store.reports import answered_in
 from store.runs import select_runs
 
 FoundIn = Literal["question", "report", "source"]
@@ -20,6 +22,8 @@ EXCERPT_CHARS, LEAD_CHARS = 200, 16
 LETTER = rf"[^\W_{UNSPACED}]"
 SEARCH_WORD = re.compile(f"[{UNSPACED}]+|{LETTER}+")
 
+NEWEST_OF_ITS_ROW = """select max(number) from runs as turn
+    where turn.kind = runs.kind and turn.parent is runs.parent and turn.collection = runs.collection"""
 IN_QUESTION = """select rowid as number, null as page_id, length(question) as score
     from runs_index where question match ? order by rowid desc limit ?"""
 IN_REPORT = """select rowid as number, null as page_id, bm25(runs_index, 5, 1) as score
@@ -37,6 +41,7 @@ class HistoryRow:
     turns: int = 1  # The questions in its conversation.
     found_in: FoundIn | None = None
     page_id: int | None = None  # The source that has the words.
+    answered: Answered | None = None
 
 
 def history_rows(db: Database, words: str = "", limit: int = 100) -> list[HistoryRow]:
@@ -46,13 +51,17 @@ def history_rows(db: Database, words: str = "", limit: int = 100) -> list[Histor
     runs by the number of their sources that match.
     """
     if not words.strip():
-        newest_turn = "select max(number) from runs as turn where turn.kind = 'ask' and turn.parent is runs.parent"
-        runs = select_runs(db, f"where kind != 'ask' or number = ({newest_turn}) order by number desc limit ?", [limit])
-        return [HistoryRow(run, count_turns(db, run)) for run in runs]
+        clause = f"where kind not in ('ask', 'grid') or number = ({NEWEST_OF_ITS_ROW}) order by number desc limit ?"
+        runs = select_runs(db, clause, [limit])
+        return [row_of(db, run) for run in runs]
     best = list(islice(ranked_matches(db, words), limit))
     found = select_runs(db, f"where id in ({', '.join('?' * len(best))})", [run_id for run_id, *_ in best])
     by_id = {run.id: run for run in found}
-    return [HistoryRow(by_id[id], count_turns(db, by_id[id]), place, page) for id, place, page in best if id in by_id]
+    return [row_of(db, by_id[id], place, page) for id, place, page in best if id in by_id]
+
+
+def row_of(db: Database, run: Run, found_in: FoundIn | None = None, page_id: int | None = None) -> HistoryRow:
+    return HistoryRow(run, count_turns(db, run), found_in, page_id, answered_in(db, run.id))
 
 
 def ranked_matches(db: Database, words: str) -> Iterator[tuple[str, FoundIn, int | None]]:
@@ -67,23 +76,22 @@ def ranked_matches(db: Database, words: str) -> Iterator[tuple[str, FoundIn, int
     ]
     listed = set()
     for place, matches, query in searches:
-        sql = (
-            f"select id, kind, parent, page_id from ({matches}) cross join runs using (number) order by score, -number"
-        )
-        for run_id, kind, parent, page_id in db.execute(sql, [query, RANKED]).fetchall():
-            if (row := (kind, parent if kind == "ask" else run_id)) not in listed:
+        sql = f"""select id, kind, parent, collection, page_id from ({matches})
+            cross join runs using (number) order by score, -number"""
+        for run_id, kind, parent, collection, page_id in db.execute(sql, [query, RANKED]).fetchall():
+            if (row := (kind, parent, collection) if kind in ("ask", "grid") else run_id) not in listed:
                 listed.add(row)
                 yield run_id, place, page_id
 
 
-def conversation_runs(db: Database, about: str | None) -> list[Run]:
-    """Lists the questions to one run's sources, or with None to all sources, answered or not. Oldest first."""
-    return select_runs(db, "where kind = 'ask' and parent is ? order by number", [about])
+def conversation_runs(db: Database, about: str | None, collection: str = "") -> list[Run]:
+    """Lists the questions to a run, to a collection, or with neither to all sources, answered or not. Oldest first."""
+    return select_runs(db, "where kind = 'ask' and parent is ? and collection = ? order by number", [about, collection])
 
 
 def count_turns(db: Database, run: Run) -> int:
-    sql = "select count(*) from runs where kind = 'ask' and parent is ?"
-    return int(db.execute(sql, [run.parent]).fetchone()[0]) if run.kind == "ask" else 1
+    sql = "select count(*) from runs where kind = 'ask' and parent is ? and collection = ?"
+    return int(db.execute(sql, [run.parent, run.collection]).fetchone()[0]) if run.kind == "ask" else 1
 
 
 def excerpt(db: Database, row: HistoryRow, words: str) -> str:

@@ -12,6 +12,7 @@ from store.records.evidence import Page, Unread, Validator
 from store.rows import fields, from_row, put
 
 COLUMNS = ("url", "title", "text")
+USERS_OF_PAGES = ("sources", "files", "members")  # The tables that keep a page from being dropped.
 LAST_CHARACTER = "\U0010ffff"
 
 
@@ -74,8 +75,9 @@ def load_validator(db: Database, page_id: int) -> Validator | None:
 
 
 def is_supplied(db: Database, page_id: int) -> bool:
-    """Whether any run had the page from the user."""
-    return bool(db.execute("select 1 from sources where page_id = ? and own", [page_id]).fetchone())
+    """Whether a run or a collection had the page from the user."""
+    sql = "select 1 from sources where page_id = :id and own union all select 1 from members where page_id = :id"
+    return bool(db.execute(sql, {"id": page_id}).fetchone())
 
 
 def stored_id(db: Database, page: Page) -> int | None:
@@ -127,6 +129,14 @@ def partly_read_files(db: Database, under: str) -> dict[str, Unread]:
     }
 
 
+def partly_read_pages(db: Database, page_ids: Sequence[int]) -> list[tuple[str, str, Unread]]:
+    """The address and title of each of these pages whose text lacks a part, and that part."""
+    sql = """select url, title, json_extract(details, '$.unread') as unread
+        from json_each(?) as wanted cross join pages on pages.id = wanted.value where unread is not null"""
+    rows = db.execute(sql, [to_json(page_ids)])
+    return [(url, title, msgspec.json.decode(unread, type=Unread)) for url, title, unread in rows]
+
+
 def record_files(db: Database, files: Iterable[IndexedFile]) -> None:
     with transaction(db):
         replaced = []
@@ -163,7 +173,7 @@ def journalled_pages(db: Database, run_id: str | None = None) -> set[int]:
 
 
 def drop_unused_pages(db: Database, page_ids: Iterable[int]) -> None:
-    in_use = "select 1 from sources where page_id = :id union all select 1 from files where page_id = :id"
+    in_use = " union all ".join(f"select 1 from {table} where page_id = :id" for table in USERS_OF_PAGES)
     unused = {page_id for page_id in page_ids if not db.execute(in_use, {"id": page_id}).fetchone()}
     for page_id in unused and unused - journalled_pages(db):
         drop_page(db, page_id)

@@ -115,3 +115,26 @@ def add_vectors(db: Database) -> None:
         start integer not null, "end" integer not null, vector blob not null,
         primary key (page_id, model, start, "end")
     ) without rowid""")
+
+
+@migrations()
+def add_collections(db: Database) -> None:
+    owner = "collection text not null collate nocase references collections(name) on delete cascade"
+    tables = f"""
+    create table collections (name text primary key collate nocase, created text not null, columns text not null);
+    create table members (
+        {owner}, source text not null, is_folder integer not null, stamp text not null,
+        page_id integer references pages(id), error text not null, primary key (collection, source)
+    );
+    create index members_by_page on members (page_id);
+    create table cells (
+        {owner}, page_id integer not null references pages(id) on delete cascade, heading text not null,
+        body text not null, primary key (collection, page_id, heading)
+    );
+    create index cells_by_page on cells (page_id);
+    alter table runs add column collection text not null default '';
+    drop index runs_by_parent;
+    create index runs_by_parent on runs (kind, parent, collection);
+    create index runs_by_collection on runs (collection) """
+    for statement in tables.split(";"):
+        db.execute(statement)

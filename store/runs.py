@@ -70,11 +70,6 @@ def list_runs(db: Database, words: str = "", limit: int = 100) -> list[Run]:
     return found
 
 
-def answers_about(db: Database, run_id: str | None) -> list[Run]:
-    """The answered questions to a run's sources, or with None to all sources. Oldest first."""
-    return select_runs(db, "where kind = 'ask' and parent is ? and report is not null order by number", [run_id])
-
-
 def runs_with_status(db: Database, status: Status) -> list[Run]:
     """The runs in this state, oldest first."""
     return select_runs(db, "where status = ? order by number", [status])

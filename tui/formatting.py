@@ -6,9 +6,11 @@ from pathlib import Path
 
 from textual.content import Content
 
+from store.records.analysis import Answered
 from store.records.report import GREEN, GateStatus, Statement, Verdict
 from store.records.rework import Revise, Rework
 from store.records.run import Status
+from tui.text import count as count
 from tui.text import printable
 
 MUTED, GOOD, WARN, BAD, ACCENT, BUSY = (
@@ -33,6 +35,11 @@ VERDICTS: dict[Verdict, tuple[str, str]] = {
     "unreachable": ("?", WARN),
     "uncited": ("!", WARN),
     "unsupported": ("✗", BAD),
+}
+ANSWERED: dict[Answered, tuple[str, str]] = {
+    "yes": ("answered", GOOD),
+    "partly": ("partly answered", WARN),
+    "no": ("not answered", BAD),
 }
 LONGEST_LINE = 400  # Characters. A question may have 20,000, and cutting it first spares laying them out.
 BLOCKS = "▁▂▃▄▅▆▇█"
@@ -60,6 +67,11 @@ def status_word(status: Status) -> Content:
     return line(*STATUSES[status])
 
 
+def answered_word(answered: Answered | None) -> Content:
+    """Says whether a report answers its question, which its gates do not. An audit and an old report do not say."""
+    return line(*ANSWERED[answered]) if answered else Content()
+
+
 def rework_name(rework: Rework) -> str:
     return "revision" if isinstance(rework.request, Revise) else "refresh"
 
@@ -76,10 +88,6 @@ def verdict_sign(statement: Statement) -> tuple[str, str]:
 def verdict_word(statement: Statement) -> Content:
     sign, style = verdict_sign(statement)
     return line(f"{sign} {statement.verdict}", f"bold {style}")
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def money(cost: float | None) -> str:

@@ -32,6 +32,7 @@ def run_json(db: Database, run: Run) -> dict[str, Any]:
         "gates": gate_statuses(db, run.id),
         "stats": run_stats(db, run),
         "kind": run.kind,
+        "collection": run.collection or None,
         "created": run.created,
         "message": run.message,
         "model": run.options.model,

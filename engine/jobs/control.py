@@ -12,6 +12,7 @@ from engine.jobs.lease import expect_worker, is_expected, notice_dead_workers, s
 from engine.jobs.processes import start_detached
 from engine.journal import Ceiling, Journal
 from engine.models.budget import ceiling_after, refuse_small_budget
+from engine.search.collection import with_members
 from engine.settings.access import with_access, with_models
 from engine.settings.folders import expanded
 from engine.settings.options import load_options
@@ -54,7 +55,12 @@ APPLIES: dict[type, tuple[Status, ...]] = {
 
 
 def create_run(
-    db: Database, brief: Brief, options: Options, kind: RunKind = "research", parent: str | None = None
+    db: Database,
+    brief: Brief,
+    options: Options,
+    kind: RunKind = "research",
+    parent: str | None = None,
+    collection: str = "",
 ) -> Run:
     """Creates a queued run, after refusing all that can be known to be wrong."""
     from engine.exports.requests import with_requested_format
@@ -62,7 +68,7 @@ def create_run(
     from engine.report.files import require_writable
     from engine.search.searcher import Searcher
 
-    brief = checked_brief(brief, options)
+    brief = checked_brief(replace(brief, sources=with_members(db, brief.sources)), options)
     if kind == "research":
         brief = with_requested_format(brief)
     if brief.playbook:
@@ -82,7 +88,7 @@ def create_run(
         require_writable(Path(out))
     else:
         require_writable(expanded(options.vault or options.folder) / "report.md", overwrite=True)
-    run = Run(secrets.token_hex(6), kind, "queued", brief, options, now(), parent)
+    run = Run(secrets.token_hex(6), kind, "queued", brief, options, now(), parent, collection=collection)
     expect_worker(db, run.id)
     insert_run(db, run)
     return run
@@ -154,7 +160,7 @@ def post(db: Database, run: Run, order: Order, attended: Attendance) -> None:
         expect_worker(db, run.id)
         update_run(db, run.id, status="queued", message="", brief=brief, rework=rework)
         return
-    order = checked_order(order, run)
+    order = checked_order(db, order, run)
     if run.status != "running":
         run = replace(run, options=replace(options_to_go_on(run.options, order), attended=attended))
     brief = order.brief if isinstance(order, CorrectBrief) else run.brief
@@ -204,13 +210,13 @@ def advice(run: Run) -> str:
     return f"Try `footnote {verbs.get(run.status, 'show')} {run.id}`."
 
 
-def checked_order(order: Order, run: Run) -> Order:
+def checked_order(db: Database, order: Order, run: Run) -> Order:
     match order:
         case Steer(note, sources):
             note = checked_text(note, "note", run.options) if note or not sources else ""
-            return steering_from(note, checked_sources(sources))
+            return steering_from(note, checked_sources(with_members(db, sources)))
         case CorrectBrief(brief, changed):
-            brief = checked_brief(brief, run.options)
+            brief = checked_brief(replace(brief, sources=with_members(db, brief.sources)), run.options)
             differing = (name for name, value in asdict(brief).items() if value != getattr(run.brief, name))
             return CorrectBrief(brief, changed or tuple(differing))
         case Continue(text) | Reframe(text):

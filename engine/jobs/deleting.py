@@ -1,15 +1,17 @@
-"""Deleting runs, with all that Footnote holds only for them."""
+"""Deleting runs and collections, with all that Footnote holds only for them."""
 
 import glob
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from engine.jobs.control import send
 from engine.jobs.lease import lease, lease_file
+from engine.search.collection import lock_of
 from engine.settings.pacing import forget_old_paces
 from store import erasing
+from store.collections import list_collections, runs_on
 from store.database import Database, database_file
 from store.disk import backups_of, keep_reserve, log_of, release_reserve
 from store.library import pages_of_run
@@ -29,8 +31,20 @@ def idle_runs(db: Database, days: float) -> list[Run]:
     return erasing.idle_since(db, datetime.now(UTC) - timedelta(days=days))
 
 
-def delete(db: Database, runs: Sequence[Run]) -> Deleted:
-    """Deletes the runs, their answers, and whatever no other run uses. Files outside Footnote's folder stay."""
+def remove_from_collection(db: Database, name: str, sources: Sequence[str] | None = None) -> Deleted:
+    """Takes members out with their text or, given none, removes the collection with its conversation and grid."""
+    runs = runs_on(db, name) if sources is None else []
+    deleted = delete(db, runs, lambda: erasing.remove_members(db, name, sources))
+    if sources is None:
+        lock_of(db, name).unlink(missing_ok=True)
+    return deleted
+
+
+def delete(db: Database, runs: Sequence[Run], also: Callable[[], set[int]] = set) -> Deleted:
+    """Deletes the runs, their answers, and whatever nothing else uses. Files outside Footnote's folder stay.
+
+    `also` removes something more once the runs have stopped, and gives the pages that it held.
+    """
     path = database_file(db)
     release_reserve(path)
     erasing.prepare(db)
@@ -41,19 +55,19 @@ def delete(db: Database, runs: Sequence[Run]) -> Deleted:
             send(db, run.id, Cancel())
         with lease(db, run.id, wait=15):
             pages |= pages_of_run(db, run.id)
-            private |= bool(run.brief.sources)
+            private |= bool(run.brief.sources or run.collection)
             remove_own_files(db, run)
             erasing.remove_run(db, run)
         for suffix in ("lock", "expected"):
             with suppress(OSError):
                 lease_file(db, run.id, suffix).unlink()
-    dropped = erasing.remove_unused(db, pages)
+    dropped = erasing.remove_unused(db, pages | also())
     for backup in backups_of(path):
         if erasing.holds_any(backup, doomed, dropped):
             backup.unlink()
     erasing.scrub(db, private=private or any(dropped.values()) or not runs)
     forget_old_paces()
-    if list_runs(db, limit=1):
+    if list_runs(db, limit=1) or list_collections(db):
         keep_reserve(path)
     else:
         log_of(path).unlink(missing_ok=True)

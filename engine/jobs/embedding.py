@@ -1,4 +1,4 @@
-"""Embeds the rest of the user's folders in the background, so that later questions need no shared word."""
+"""Embeds the rest of the user's folders and collections in the background, so that questions need no shared word."""
 
 import os
 import sqlite3
@@ -9,18 +9,26 @@ from pathlib import Path
 
 from engine.jobs.processes import start_detached
 from engine.retrieval import Ranker, meaning_of_stored
+from store.collections import folder_prefix, pages_in
 from store.database import Database, database_file, open_database
 from store.library import pages_under
 from store.records.options import Options
 
 
-def embed_in_background(db: Database, question: str, sources: Sequence[str], options: Options) -> None:
-    """Starts a process for it, if the folders among the sources have stretches with no vector."""
-    folders = [str(Path(name).resolve()).rstrip(os.sep) + os.sep for name in sources if Path(name).is_dir()]
-    ids = [id for folder in folders for id in pages_under(db, folder)] if options.models.background else []
+def embed_in_background(
+    db: Database, question: str, sources: Sequence[str], options: Options, collections: Sequence[str] = ()
+) -> None:
+    """Starts a process for it, if the collections or the folders among the sources have stretches with no vector."""
+    folders = [*(folder_prefix(str(Path(name).resolve())) for name in sources if Path(name).is_dir()), *collections]
+    ids = pages_of(db, folders) if options.models.background else []
     meaning = meaning_of_stored(db, Ranker(options), question, ids) if ids else None
     if meaning and meaning.unfinished(db, ids):
         start_detached(__name__, str(database_file(db)), str(meaning.embedder.folder), *folders)
+
+
+def pages_of(db: Database, folders: Sequence[str]) -> list[int]:
+    """The pages in each folder, which ends with a separator, or collection."""
+    return [id for name in folders for id in (pages_under if name.endswith(os.sep) else pages_in)(db, name)]
 
 
 def embed_folders(database: Path, model: Path, folders: Sequence[str]) -> None:
@@ -35,7 +43,7 @@ def embed_folders(database: Path, model: Path, folders: Sequence[str]) -> None:
 
     with FileLock(database.with_name(f"embedding-{model.name}.lock"), timeout=0):
         db = open_database(database)
-        Meaning(model, None).embed_whole(db, [id for folder in folders for id in pages_under(db, folder)], go_on)
+        Meaning(model, None).embed_whole(db, pages_of(db, folders), go_on)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,9 @@ async def work(db: Database, run_id: str, watcher: Emit | None = None, *, queue:
         error = await work_to_end(Job(db, find_run(db, run_id), watcher)) if claimed else None
     start_queued_runs(db)
     if claimed and not error and (run := find_run(db, run_id)).report:
-        embed_in_background(db, run.brief.question, run.brief.sources, run.options)
+        embed_in_background(
+            db, run.brief.question, run.brief.sources, run.options, [run.collection] * bool(run.collection)
+        )
     return error
 
 

@@ -85,7 +85,11 @@ def note(path: Path, folder: Path, listing: Listing) -> None:
     elif re.search("[\ud800-\udfff]", str(path)):
         listing.skipped[str(path)] = "its name is not valid Unicode; rename it"
     else:
-        listing.stamps[str(path)] = f"{status.st_size}:{status.st_mtime_ns}:{reader_version()}"
+        listing.stamps[str(path)] = stamp_of(status)
+
+
+def stamp_of(status: os.stat_result) -> str:
+    return f"{status.st_size}:{status.st_mtime_ns}:{reader_version()}"
 
 
 def rules_in(folder: Path) -> Rules:

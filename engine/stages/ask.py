@@ -1,4 +1,4 @@
-"""A question to the stored sources of one run, or of all. Nothing is searched for or downloaded."""
+"""A question to the stored sources of one run, of a collection, or of all. Nothing is searched for or downloaded."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -13,6 +13,7 @@ from engine.report.inline import one_line
 from engine.report.phrases import built_in_phrases, with_translations
 from engine.report.tree import Block, heading, item_list, paragraph
 from engine.retrieval import Ranker, search_stored
+from engine.search.collection import update
 from engine.search.providers.library import off_loop
 from engine.stages.review.repair import as_saved, resting_on
 from engine.stages.revise.versions import researched
@@ -22,42 +23,52 @@ from engine.stages.write.write import with_draft
 from engine.text.keywords import keywords
 from engine.text.language import language_of
 from engine.text.words import fold
+from store.collections import documents_in, find_collection, pages_in
 from store.database import Database
 from store.dossiers import load_dossier, load_plan
-from store.library import fetched_at, pages_read, stored_id
+from store.history import conversation_runs
+from store.library import fetched_at, is_supplied, pages_read, stored_id
 from store.records.analysis import Analysis, Gap
+from store.records.collection import Collection
 from store.records.dossier import Dossier
-from store.records.events import PlanMade
+from store.records.events import FolderIndexed, PlanMade
 from store.records.evidence import Claim, Source
 from store.records.plan import Section
 from store.records.run import Run
 from store.reports import load_report
-from store.runs import answers_about, find_run, list_runs
+from store.runs import find_run, list_runs
 
 SECTION = "s1"
-TURNS_SEEN = 4
+TURNS_SEEN, TITLES_SEEN = 4, 20
 PAGES_READ = 12
 
 
-def subject_of(db: Database, run: Run) -> Run | None:
-    """The run that a question is about, or None for all runs. Asking about an answer continues its conversation."""
+def subject_of(db: Database, run: Run) -> Run | Collection | None:
+    """What a question is about; None stands for all runs. Asking about an answer continues its conversation."""
+    if run.collection:
+        return find_collection(db, run.collection)
     return None if run.kind == "ask" and not run.parent else researched(db, run)
 
 
-def conversation(db: Database, about: Run | None) -> list[Run]:
-    """The answers about a run, or about all runs, oldest first."""
-    about = about and subject_of(db, about)
-    return answers_about(db, about.id if about else None)
+async def follow_collection(dossier: Dossier, tools: Tools) -> Dossier:
+    """Reads what has changed on the disk, and notes what could not be read."""
+    run = dossier.run
+
+    def progress(folder: str, done: int, total: int) -> None:
+        if done < total:
+            tools.emit(FolderIndexed(folder, done, total))
+
+    contents = await update(tools.journal.db, run.collection, run.options, run.brief.question, progress)
+    return replace(dossier, folders=(contents.survey,))
 
 
 async def write_answer(dossier: Dossier, tools: Tools) -> Dossier:
     db, run, analyst = tools.journal.db, dossier.run, tools.analyst
     about = load_dossier(db, find_run(db, run.parent)) if run.parent else None
+    dossier = await follow_collection(dossier, tools) if run.collection else dossier
     stored = [source for source in about.sources.values() if not source.distrusted] if about else []
-    titles = [source.page.title for source in stored] or [
-        each.brief.question for each in list_runs(db, limit=20) if each.kind == "research"
-    ]
-    restated = await analyst.restate(dossier, earlier_turns(db, run, about), titles)
+    titles = [source.page.title for source in stored] or subjects_in(db, run.collection)
+    restated = await analyst.restate(dossier, earlier_turns(db, run), titles)
     dossier = with_plan(dossier, restated.question, about)
     tools.emit(PlanMade(dossier.plan))
     sources, found_at = stored, frozenset[tuple[int, int]]()
@@ -69,9 +80,16 @@ async def write_answer(dossier: Dossier, tools: Tools) -> Dossier:
     return with_answer(dossier, await analyst.answer(dossier, restated.words, found_at) if sources else SourcedAnswer())
 
 
-def earlier_turns(db: Database, run: Run, about: Dossier | None) -> list[Turn]:
+def subjects_in(db: Database, collection: str) -> list[str]:
+    """Some titles from the collection or, with none, the latest questions."""
+    if collection:
+        return [each.title for each in documents_in(db, collection, TITLES_SEEN)]
+    return [each.brief.question for each in list_runs(db, limit=TITLES_SEEN) if each.kind == "research"]
+
+
+def earlier_turns(db: Database, run: Run) -> list[Turn]:
     turns = []
-    earlier = [each for each in conversation(db, about.run if about else None) if each.id != run.id]
+    earlier = [each for each in conversation_runs(db, run.parent, run.collection) if each.report and each.id != run.id]
     for each in earlier[-TURNS_SEEN:]:
         if (report := load_report(db, each.id)) and (plan := load_plan(db, each.id)):
             said = " ".join(statement.text for statement in report.check.statements if statement.citations)
@@ -99,13 +117,16 @@ def with_plan(dossier: Dossier, question: str, about: Dossier | None) -> Dossier
 def closest_sources(
     db: Database, ranker: Ranker, question: str, stored: Sequence[Source], dossier: Dossier
 ) -> tuple[list[Source], FoundAt]:
-    """The best few of a run's sources or, given none, of all that runs have read; and where in them to look."""
+    """The best few of a run's sources or, given none, of the collection or of all runs; and where in them to look."""
+    collection = dossier.run.collection
     known = {id: source for source in stored if (id := stored_id(db, source.page))}
-    found = search_stored(db, ranker, question, list(known) or pages_read(db))
+    found = search_stored(
+        db, ranker, question, list(known) or (pages_in(db, collection) if collection else pages_read(db))
+    )
     best = list(dict.fromkeys(each.page for each in found.ranked))[:PAGES_READ]
     sources = []
     for number, (id, page) in enumerate(((found.ids[n], found.pages[n]) for n in best), 1):
-        own = page.url.startswith("file:")
+        own = page.url.startswith("file:") or is_supplied(db, id)
         accessed = datetime.fromisoformat(fetched_at(db, id)).astimezone().date().isoformat()
         tier, note = tier_of(page, dossier.plan, own=own, paper=False)
         sources.append(known.get(id) or Source(number, page, tier, accessed, note, own))

@@ -9,7 +9,7 @@ from store.records.rework import Rework
 from store.records.rounds import StopReason
 
 Status = Literal["queued", "running", "waiting_on_user", "paused", "done", "needs_review", "failed", "cancelled"]
-RunKind = Literal["research", "audit", "ask"]
+RunKind = Literal["research", "audit", "ask", "grid"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 FINISHED: tuple[Status, ...] = ("done", "needs_review")  # It has its report.
 NEEDS_USER: tuple[Status, ...] = ("waiting_on_user", "paused", "needs_review")
@@ -38,3 +38,4 @@ class Run(Record, frozen=True):
     seconds: float = 0  # Time worked.
     report: str | None = None  # The path of the newest version.
     rework: Rework | None = None  # Until it has ended.
+    collection: str = ""  # The one that this question is put to, or whose grid this job fills.

@@ -11,6 +11,7 @@ from engine.api.finding import find as find_passages
 from engine.api.status import check_json, statements_json
 from engine.errors import BadInput
 from engine.settings.options import load_options
+from store.collections import run_or_collection
 from store.database import Database
 from store.records.report import Check
 from store.runs import find_run, list_runs
@@ -59,11 +60,11 @@ def search_library(db: Database, query: str, limit: Annotated[int, Field(ge=1, l
 def find(
     db: Database,
     question: str,
-    run: Annotated[str | None, Field(description="Search only this run's sources.")] = None,
+    run: Annotated[str | None, Field(description="Search only this run's sources, or this collection.")] = None,
     limit: Annotated[int, Field(ge=1, le=50)] = 10,
 ) -> dict[str, Any]:
     """Find the stored passages that best match a question, by meaning. They may still not answer it."""
-    about = find_run(db, run) if run else None
+    about = run_or_collection(db, run) if run else None
     return {"passages": find_passages(db, question, load_options(model="none"), run=about, limit=limit)}
 
 

@@ -11,7 +11,7 @@ from engine.api.views import quote_link
 from store.records.evidence import Quote, Source
 from tui.bindings import hidden, shown
 from tui.external import copy, open_link
-from tui.formatting import ACCENT, BAD, MUTED, dotted, line
+from tui.formatting import ACCENT, BAD, MUTED, WARN, dotted, line
 from tui.panels.page import PageView
 from tui.panels.sources import site_of
 from tui.text import printable
@@ -46,7 +46,9 @@ class Caption(TextView, can_focus=False):
         page, number = source.page, self.quote and self.quote.page
         title = Content.assemble((f"[{source.number}] ", f"bold {ACCENT}"), line(page.title or page.url, "bold"))
         facts = dotted(site_of(page.url), source.tier, page.published or "undated", number and f"p. {number}")
-        about = Content.styled("distrusted " * source.distrusted, BAD) + line(facts, MUTED)
+        by_ocr = bool(self.quote and page.ocr and (number or 1) in page.ocr)
+        warnings = ("distrusted " * source.distrusted, BAD), ("read by OCR " * by_ocr, WARN)
+        about = Content.assemble(*warnings, line(facts, MUTED))
         if self.height < TALL_CAPTION:
             return [spread(title, about, width)]
         return [

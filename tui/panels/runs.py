@@ -7,12 +7,18 @@ from textual.content import Content, Span
 from store.database import Database
 from store.history import HistoryRow, excerpt, matching_words
 from store.records.run import NEEDS_USER
-from tui.formatting import ACCENT, LONGEST_LINE, MUTED, ago, line, rework_name, status_word
+from tui.formatting import ACCENT, ANSWERED, LONGEST_LINE, MUTED, ago, line, rework_name, status_word
 from tui.widgets.table import Column, Table
 
-STATUS, QUESTION = Column("Status", 14), Column("Question")
-LISTED = (STATUS, QUESTION, Column("Model", 20, min_table_width=110), Column("Started", 10, right=True))
-SEARCHED = (STATUS, QUESTION, Column("Match"), Column("Started", 10, right=True, min_table_width=110))
+STATUS, ANSWER, QUESTION = Column("Status", 14), Column("Answer", 6), Column("Question")
+LISTED = (STATUS, ANSWER, QUESTION, Column("Model", 20, min_table_width=110), Column("Started", 10, right=True))
+SEARCHED = (
+    STATUS,
+    Column("Answer", 6, min_table_width=110),
+    QUESTION,
+    Column("Match"),
+    Column("Started", 10, right=True, min_table_width=110),
+)
 
 
 class RunList(Table[HistoryRow]):
@@ -30,7 +36,8 @@ class RunList(Table[HistoryRow]):
         self.fill(rows)
 
     def key(self, item: HistoryRow) -> Hashable:
-        return (item.run.parent,) if item.run.kind == "ask" else item.run.id
+        run = item.run
+        return (run.kind, run.parent, run.collection) if run.kind in ("ask", "grid") else run.id
 
     def marked(self, text: Content) -> Content:
         return text.add_spans([Span(*one.span(), f"bold {ACCENT}") for one in matching_words(text.plain, self.words)])
@@ -46,9 +53,11 @@ class RunList(Table[HistoryRow]):
         run = item.run
         question = self.marked(line(run.brief.question[:LONGEST_LINE], "bold" if run.status in NEEDS_USER else ""))
         if (kind := rework_name(run.rework) if run.rework else run.kind) != "research":
+            kind = f"ask {run.collection}" if kind == "ask" and run.collection else kind
             question = Content.assemble(
                 (f"{kind} ({item.turns}): " if item.turns > 1 else f"{kind}: ", MUTED), question
             )
         model = line(run.options.model.partition(":")[2] or "no model", MUTED)
+        answer = line(item.answered, ANSWERED[item.answered][1]) if item.answered else Content()
         third = self.match_text(item) if self.COLUMNS is SEARCHED else model
-        return [status_word(run.status), question, third, line(ago(run.created), MUTED)]
+        return [status_word(run.status), answer, question, third, line(ago(run.created), MUTED)]

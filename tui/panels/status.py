@@ -4,7 +4,7 @@ from textual.content import Content
 
 from store.records.orders import Cancel, Pause, WriteNow
 from store.records.rework import Revise
-from store.records.run import Run
+from store.records.run import FINISHED, Run
 from tui.formatting import (
     ACCENT,
     BAD,
@@ -12,6 +12,7 @@ from tui.formatting import (
     LONGEST_LINE,
     MUTED,
     WARN,
+    answered_word,
     clock,
     count,
     line,
@@ -32,7 +33,9 @@ def status_line(watcher: RunWatcher, width: int) -> Content:
     if stats.cost:
         cap = run.brief.max_cost or (plan and plan.budget.cost)
         facts.append(money(stats.cost) + (f" of {money(cap)}" if cap and width >= 110 else ""))
-    return Content("  ").join([status_word(run.status), *(line(fact, MUTED) for fact in facts if fact)])
+    answered = watcher.report.frame.answered if watcher.report and run.status in FINISHED else None
+    parts = (answered_word(answered), status_word(run.status), *(line(fact, MUTED) for fact in facts))
+    return Content("  ").join(filter(None, parts))
 
 
 def banner_text(watcher: RunWatcher) -> Content:

@@ -5,6 +5,7 @@ from pathlib import Path
 from textual.app import ComposeResult
 from textual.content import Content
 
+from store.errors import NoSuchRun
 from store.records.dossier import Dossier
 from store.records.report import Report, Statement
 from store.records.run import FINISHED
@@ -13,7 +14,7 @@ from tui.dialogs.choices import Choose
 from tui.dialogs.find import FindBar
 from tui.dialogs.text import TextDialog
 from tui.external import copy, edit_file
-from tui.formatting import GATES, MUTED, WARN, dotted, is_green, line, short_path, verdict_word
+from tui.formatting import GATES, MUTED, WARN, answered_word, dotted, is_green, line, short_path, verdict_word
 from tui.panels.lens import LENS_KEYS, Lens
 from tui.panels.report import ReportView, same_place
 from tui.panels.status import rework_advice
@@ -39,7 +40,8 @@ class ReportScreen(ReportActions[None]):
         hidden("lens.previous", "N", "doubt(-1)", "previous doubt", "Go to the one before"),
         shown("lens.mend", "m", "mend", "mend", "Edit, strike, requote, judge again or keep this statement"),
         shown("lens.source", "enter", "source", "source", "See all that rests on this source"),
-        shown("view.panels", "escape", "dismiss", "panels", "See how the run went"),
+        shown("view.panels", "escape", "panels", "panels", "See how the run went"),
+        shown("view.back", "escape", "back", "back", "Go back to the conversation"),
         *LENS_KEYS,
         *REPORT_KEYS,
         shown("view.find", "slash", "find", "find", "Find text in the report, or after Tab in the page"),
@@ -53,8 +55,10 @@ class ReportScreen(ReportActions[None]):
         *RUN_KEYS,
     ]
 
-    def __init__(self, watcher: RunWatcher, statement: int | None = None) -> None:
+    def __init__(self, watcher: RunWatcher, statement: int | None = None, *, alone: bool = False) -> None:
+        """Opens at a statement. `alone` says that no run screen lies beneath."""
         super().__init__(watcher)
+        self.alone = alone
         assert watcher.report is not None
         self.report: Report = watcher.report
         self.evidence: Dossier | None = None
@@ -76,8 +80,14 @@ class ReportScreen(ReportActions[None]):
         self.set_interval(0.25, self.follow_run)
 
     def follow_run(self) -> None:
-        """Shows a new version, or closes if the research goes on. The run screen beneath does the polling."""
+        """Shows a new version, or closes if the research goes on. A run screen beneath does the polling."""
         if not self.is_active:
+            return
+        try:
+            if self.alone:
+                self.watcher.poll()
+        except NoSuchRun:
+            self.dismiss()
             return
         if self.opened_finished and self.run.status not in FINISHED and not self.run.rework:
             self.dismiss()
@@ -90,7 +100,8 @@ class ReportScreen(ReportActions[None]):
     def draw(self, cursor: int) -> None:
         report = self.report
         gates = (line(f"{GATES[status][0]} {gate}", GATES[status][1]) for gate, status in report.check.statuses.items())
-        self.title_bar.set_title(self.run.brief.question, Content("  ").join(gates))
+        outcome = filter(None, (answered_word(report.frame.answered), Content("  ").join(gates)))
+        self.title_bar.set_title(self.run.brief.question, Content.styled(" │ ", MUTED).join(outcome))
         self.view.border_title = line(Path(report.path).name or "Report")
         self.view.show(report, cursor)
         self.load_evidence()
@@ -135,6 +146,8 @@ class ReportScreen(ReportActions[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         match action:
+            case "panels" | "back":
+                return self.alone == (action == "back")
             case "doubt":
                 return bool(self.doubts)
             case "mend":
@@ -151,6 +164,11 @@ class ReportScreen(ReportActions[None]):
             case "copy" | "reason":
                 return self.view.current is not None
         return super().check_action(action, parameters)
+
+    def action_back(self) -> None:
+        self.dismiss()
+
+    action_panels = action_back
 
     def action_lens(self, what: str, *how: int) -> None:
         getattr(self.lens, what)(*how)

@@ -1,7 +1,6 @@
 """A folder of the user's files: indexed once, and again only where it has changed."""
 
 import asyncio
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Collection
@@ -19,6 +18,7 @@ from engine.retrieval import Ranker, meaning_of_stored
 from engine.search.provider import Setup
 from engine.search.providers.library import StoredPages, off_loop
 from engine.search.walking import ON_PURPOSE, OWN_OUTPUT, SECRET, walk
+from store.collections import folder_prefix
 from store.database import Database
 from store.library import IndexedFile, forget_files, indexed_files, pages_under, partly_read_files, record_files
 from store.records.evidence import Page, Unread
@@ -80,7 +80,7 @@ class OwnFiles(StoredPages):
 class Folder:
     def __init__(self, setup: Setup, path: Path) -> None:
         self.setup, self.path = setup, path
-        self.under = str(path).rstrip(os.sep) + os.sep
+        self.under = folder_prefix(str(path))
 
     async def update(self, progress: Progress, must_stop: Callable[[], bool]) -> Indexed:
         """Indexes the files that have changed. A stop keeps what was read, and a later run goes on from there."""

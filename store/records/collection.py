@@ -1,0 +1,46 @@
+"""Collections of the user's documents, and the cells of their evidence grids."""
+
+from typing import Literal
+
+from store.records.base import Record
+from store.records.evidence import Quote
+
+CellVerdict = Literal["supported", "quoted", "unclear", "unsupported", "not found"]
+
+
+class Collection(Record, frozen=True):
+    name: str
+    created: str
+    columns: tuple[str, ...] = ()  # Of its evidence grid.
+
+
+class Member(Record, frozen=True):
+    """A folder, a file or a URL that the user has put into a collection."""
+
+    source: str
+    is_folder: bool = False  # Its files are in the index of folders, and the other fields stay empty.
+    stamp: str = ""  # Empty until it has been read. It changes when a file should be read again.
+    page_id: int | None = None
+    error: str = ""
+
+    @property
+    def is_url(self) -> bool:
+        return "://" in self.source
+
+
+class Document(Record, frozen=True):
+    page_id: int
+    url: str
+    title: str
+    name: str  # A file's path from the folder that was added, or a web page's title.
+
+
+class GridCell(Record, frozen=True):
+    """What one document says to one column. Its quotes name the page's id as their source."""
+
+    answer: str
+    verdict: CellVerdict  # `quoted` is a passage that ranking chose and no model has read.
+    reason: str
+    quotes: tuple[Quote, ...] = ()
+    model: str = "none"
+    awaits_judge: bool = False
