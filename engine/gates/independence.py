@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from engine.assets import asset_table
 from engine.reading.addresses import publisher
+from engine.text.names import mentions, names_in
 from engine.text.words import TOKEN, UNSPACED_RUN, fold
 from store.records.evidence import Page, Source
 
@@ -27,6 +28,7 @@ def independent(a: Source, b: Source, quotes: tuple[str, str]) -> bool:
         or credited(b.page, quotes[1], a.page)
         or agencies(a.page, quotes[0]) & agencies(b.page, quotes[1])
         or copied(a.page.text, b.page.text)
+        or rest_on_one_release(a.page, b.page)
     )
 
 
@@ -92,3 +94,22 @@ def agencies(page: Page, quote: str) -> set[str]:
         for names in asset_table("words/support/publishers.toml")["agencies"]
         if any(re.search(rf"(?<![A-Za-z]){re.escape(name)}(?![A-Za-z])", credit) for name in names)
     }
+
+
+def rest_on_one_release(one: Page, other: Page) -> bool:
+    """Whether both print the same quoted speech, or both pass on, or are, a release of the same issuer."""
+    speech = [set().union(*(shingles(said, SHINGLE) for said in QUOTATION.findall(p.text))) for p in (one, other)]
+    ours, theirs = about_its_release(one.text), about_its_release(other.text)
+    if not (ours or theirs):
+        return False
+    if speech[0] & speech[1]:
+        return True
+    ours, theirs = (said or page.site for said, page in ((ours, one), (theirs, other)))
+    return any(mentions(b, name) for a, b in ((ours, theirs), (theirs, ours)) for name in names_in(a))
+
+
+@lru_cache(maxsize=64)
+def about_its_release(text: str) -> str:
+    """The lines in which a page speaks of a press release or an announcement."""
+    cue = re.compile("|".join(asset_table("words/support/publishers.toml")["release"]), re.IGNORECASE)
+    return " ".join(line for line in text.splitlines() if cue.search(line))

@@ -27,7 +27,14 @@ async def on_thread(
     """The job is stopped once this is cancelled, or `must_stop` says so."""
     left, context = threading.Event(), copy_context()
     context.run(UNWANTED.set, lambda: left.is_set() or must_stop())
+
+    def run() -> T:
+        try:
+            return context.run(job)
+        except StopIteration as error:  # A future cannot carry it, and whoever waits would wait for ever.
+            raise RuntimeError("an iterator ran out") from error
+
     try:
-        return await asyncio.get_running_loop().run_in_executor(threads, context.run, job)
+        return await asyncio.get_running_loop().run_in_executor(threads, run)
     finally:
         left.set()

@@ -1,18 +1,35 @@
 """What a statement is checked against, and the result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from store.records.base import digest
 
 
 @dataclass(frozen=True, slots=True)
+class Passage:
+    start: int
+    end: int
+    kind: Literal["sentence", "item", "row", "code"]
+    text: str  # As it reads: a row has its headers, and so differs from the span.
+    headings: tuple[str, ...]
+    block: int  # The sentences of a paragraph or item share it.
+    before: str  # The sentence before, or the one that leads into its list, table or code.
+
+
+@dataclass(frozen=True, slots=True)
 class Evidence:
-    """A quote in its stored context. A table row reads `Header: cell | Header: cell`."""
+    """A quote in its stored context.
+
+    A table row reads `Header: cell | Header: cell`, and a sentence that its page sets apart reads `(Myth) sentence`.
+    """
 
     quote: str
     before: str = ""  # The sentence before it, or the line that opens its list.
     frame: tuple[str, ...] = ()  # Publisher, title and heading path.
+    disowned: bool = False  # Its page does not assert all of it.
+    after: str = field(default="", compare=False)  # The sentence after it.
+    date: str = field(default="", compare=False)  # When its page was published.
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
 from engine.text.evidence import Evidence
+from engine.text.evidence import Passage as Passage
+from engine.text.framing import Disowned, disowned
 from engine.text.sentences import sentence_spans
 from store.records.evidence import Page
 
@@ -22,17 +23,6 @@ BLOCK = re.compile(
 LINE = re.compile(r"[^\n\f]+")
 TABLE_RULE = re.compile(r"\|(?: *+:?-++:? *+\|)++ *")
 CELL_BORDER = re.compile(r"(?<!\\)\|")
-
-
-@dataclass(frozen=True, slots=True)
-class Passage:
-    start: int
-    end: int
-    kind: Literal["sentence", "item", "row", "code"]
-    text: str  # As it reads: a row has its headers, and so differs from the span.
-    headings: tuple[str, ...]
-    block: int  # The sentences of a paragraph or item share it.
-    before: str  # The sentence before, or the one that leads into its list, table or code.
 
 
 def cells(line: str) -> list[str]:
@@ -99,10 +89,29 @@ def passages_in(text: str, start: int, end: int) -> tuple[Passage, ...]:
     return every[first : bisect_right(every, end - 1, key=lambda passage: passage.start)]
 
 
+def framed_in(page: Page, start: int, end: int) -> list[tuple[Passage, Disowned | None]]:
+    """The passages of a span, each with how its page sets it apart."""
+    every, inside = passages(page.text), passages_in(page.text, start, end)
+    first = bisect_right(every, start, key=lambda passage: passage.end)
+    return [(passage, disowned(page.title, every, n)) for n, passage in enumerate(inside, first)]
+
+
 def evidence_at(page: Page, start: int, end: int) -> Evidence:
     """A span of a page, as it reads in its context."""
-    inside = passages_in(page.text, start, end)
-    headings, before = (inside[0].headings, inside[0].before) if inside else ((), "")
-    rows = any(passage.kind == "row" for passage in inside)
-    quote = "\n".join(passage.text for passage in inside) if rows else page.text[start:end]
-    return Evidence(quote, before, tuple(dict.fromkeys(filter(None, (page.site, page.title, *headings)))))
+    every, inside = passages(page.text), framed_in(page, start, end)
+    headings, before = (inside[0][0].headings, inside[0][0].before) if inside else ((), "")
+    labels = [apart.label for _, apart in inside if apart]
+    if any(passage.kind == "row" for passage, _ in inside):
+        quote = "\n".join(labelled(passage, apart) for passage, apart in inside)
+    elif labels:  # A bare denial has become the label of what it denies.
+        quote = " ".join(labelled(p, apart) for p, apart in inside if p.text.rstrip(".!。") not in labels)
+    else:
+        quote = page.text[start:end]
+    following = every[bisect_right(every, end - 1, key=lambda passage: passage.start) :][:1]
+    after = "".join(each.text for each in following if each.headings == headings and each.kind != "row")
+    frame = tuple(dict.fromkeys(filter(None, (page.site, page.title, *headings))))
+    return Evidence(quote, before, frame, bool(labels), after, page.published)
+
+
+def labelled(passage: Passage, apart: Disowned | None) -> str:
+    return f"({apart.label}) {passage.text}" if apart and not passage.text.startswith(apart.label) else passage.text

@@ -18,6 +18,8 @@ ASIDE = re.compile(r"\((?:(?<=^.)|(?<=[.!?] .)|(?<=[.!?]\) .))[A-Z][^()]{10,600}
 # A sentence that ends in an acronym, which the splitter may take for an abbreviation ("ID." for "id.").
 ACRONYM = re.compile(r"(?<=[a-z] )(?!(?:MRS?|MS|DR|ST|PROF)\.)[A-Z]{2,}\. (?=[A-Z][a-z])")
 INNER_STOP = re.compile(r"[.!?][^\w.!?]*\w|[\r\n]")  # Most lines of a manual have none, and need no splitter.
+# The splitter would take the "3)" of "(before version 3)" for the number of an item.
+LAST_IN_BRACKETS = re.compile(r"(\([^()]{1,200}) (?=\w{1,3}\))")
 QUOTED_ON = re.compile("[」』](?:と|って|など|の|を|が|は)")
 
 
@@ -30,7 +32,8 @@ def abbreviations() -> frozenset[str]:
 def sentence_spans(text: str) -> list[tuple[int, int]]:
     """The start and end of each sentence, without the white space around it."""
     spans: list[tuple[int, int]] = []
-    for start, end in boundaries(text if OPENING_QUOTE.search(text) else INCHES.sub("″", text)):
+    masked = LAST_IN_BRACKETS.sub(r"\1_", text if OPENING_QUOTE.search(text) else INCHES.sub("″", text))
+    for start, end in boundaries(masked):
         piece = text[start:end]
         if not piece.strip():
             continue

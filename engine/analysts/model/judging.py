@@ -4,17 +4,19 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from engine.analysts.model.showing import instructions, show_evidence, tagged
+from engine.analysts.model.showing import instructions, tagged
 from engine.journal import CallFailed
 from engine.models.budget import model_for
 from engine.models.calls import Caller, schema_of
 from engine.models.tokens import tokens_in
 from engine.report.inline import one_line
+from engine.support import check_support
 from engine.text.evidence import Case, Evidence
 from store.records.base import Record
 from store.records.report import Judgment
 
 BATCH = 20
+AROUND_CHARS = 240
 # Opens every batch. A weak model passes whatever it is shown, and its word must not turn a statement green.
 CONTROL = Case(
     "The ferry to Holm sails twice a day and is free for children.",
@@ -75,6 +77,16 @@ def show_cases(cases: Sequence[Case]) -> str:
     for n, case in enumerate(cases, 1):
         kind = "inference from" if case.inference else "cites"
         cell = f" (table cell under: {' / '.join(case.headers)})" if case.headers else ""
-        statements.append(f"{n}. ({kind} {', '.join(names[e] for e in case.evidence)}){cell} {case.statement}")
-    shown = [f"{name} {show_evidence(evidence)}" for evidence, name in names.items()]
+        noticed = "" if case.inference else f"\n   Noticed by code: {check_support(case).reason}"
+        cited = ", ".join(names[evidence] for evidence in case.evidence)
+        statements.append(f"{n}. ({kind} {cited}){cell} {case.statement}{noticed}")
+    shown = [f"{name} {in_context(evidence)}" for evidence, name in names.items()]
     return f"{tagged('quotes', shown)}\n\n{tagged('statements', statements)}"
+
+
+def in_context(evidence: Evidence) -> str:
+    """A quote with its place, its date and the sentences on either side."""
+    place = " > ".join(one_line(part)[:120] for part in evidence.frame)
+    before, after = one_line(evidence.before)[-AROUND_CHARS:], one_line(evidence.after)[:AROUND_CHARS]
+    around = [f"\n   {side}: {text}" for side, text in (("Before it", before), ("After it", after)) if text]
+    return f"({place}; {evidence.date or 'undated'}) “{evidence.quote}”{''.join(around)}"

@@ -45,7 +45,7 @@ class QuotingAnalyst(Analyst):
         return analyse(dossier)
 
     async def write(self, dossier: Dossier, part: Part, on_text: Callable[[str], None]) -> list[Block]:
-        basis = dossier.plan, dossier.claims, dossier.sources, dossier.run.brief
+        basis = dossier.plan, dossier.claims, dossier.sources, dossier.run.brief, dossier.analysis.contradictions
         if self._laying_out is None or self._laying_out[0] != basis:  # The parts of a report share one layout.
             self._laying_out = basis, asyncio.ensure_future(on_thread(lambda: lay_out(self.ranker, dossier)))
         return write(dossier.plan, await asyncio.shield(self._laying_out[1]), part)

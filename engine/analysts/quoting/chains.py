@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from engine.retrieval import Ranker
+from engine.text.dates import month_number
 from engine.text.keywords import keywords
-from engine.text.names import key, likeness, mentions, name_spans, subject_of, without
+from engine.text.names import key, likeness, mentions, name_spans, subject_of, subjects_of, without
 from engine.text.passages import passages
 from store.records.dossier import Dossier
 from store.records.evidence import Page
@@ -13,12 +14,15 @@ from store.records.plan import Plan
 SAME_THING = 0.6  # The likeness of a title to the name that its page is the entry for.
 PASSAGES_READ, WORDS_BEFORE = 30, 4
 NAMES_A_PAGE = 3
+OWN_KIND_CHARS = 100  # An entry first says what it is, such as a film. That word of the question leads nowhere.
 
 
 def entries_in(plan: Plan, pages: Sequence[Page]) -> dict[int, str]:
     """The pages that are the entry for a name in the question, each with its option. Of namesakes, the closest."""
     found = {n: "" for n, page in enumerate(pages) if " " in page.title and mentions(plan.question, page.title)}
     found = {n: "" for n in found if key(pages[n].title) in key(plan.question)}
+    named = subjects_of(plan.question)  # "Place of birth" is a title, and no name.
+    found = {n: "" for n in found if not named or any(mentions(pages[n].title, name) for name in named)}
     for name in (*plan.options, *plan.constraints):
         best = max(range(len(pages)), key=lambda n: likeness(pages[n].title, name), default=None)
         if best is not None and likeness(pages[best].title, name) >= SAME_THING:
@@ -36,9 +40,18 @@ def names_led_to(ranker: Ranker, plan: Plan, page: Page) -> list[str]:
             between, last = text[last:start].split(), end
             # In "by A and B", what stands before A stands before B too.
             name, before = text[start:end], " ".join(between[-WORDS_BEFORE:]) if keywords(" ".join(between)) else before
-            if before and likeness(page.title, name) < SAME_THING and not mentions(plan.question, name):
+            if (
+                before
+                and likeness(page.title, name) < SAME_THING
+                and not mentions(plan.question, name)
+                and not month_number(name.lstrip("0123456789 ").partition(" ")[0])
+            ):
                 named.append((name, before))
     near = ranker.closeness(asked or plan.question, [before for _, before in named])
+    # The last word before a name tells most: "directed by" is for the director.
+    cues = [(keywords(before) or [before])[-1].lower() for _, before in named]
+    by_word = [ranker.closeness(word, cues) for word in asked.split() if word not in page.text[:OWN_KIND_CHARS].split()]
+    near = [whole + max((each[n] for each in by_word), default=0) for n, whole in enumerate(near)]
     order = sorted(range(len(named)), key=lambda n: (" " not in named[n][0], -near[n]))
     return list(dict.fromkeys(named[n][0] for n in order))
 

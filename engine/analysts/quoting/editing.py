@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from engine.analysts.asserted import as_asserted
 from engine.analysts.base import FoundAt, Opened
 from engine.analysts.editing import (
     Direction,
@@ -117,7 +118,8 @@ def answer(ranker: Ranker, dossier: Dossier, question: str, found_at: FoundAt) -
     dossier = replace(dossier, plan=plan, claims={})
     claims = {}
     picks = pick_evidence(ranker, dossier, section, Opened([source.page for source in sources], found_at)).picks
-    for n, pick in enumerate(picks, 1):
+    asserted = (kept for pick in picks for kept in as_asserted(pick, sources[pick.page].page, question))
+    for n, pick in enumerate(asserted, 1):
         quote = Quote.cut(sources[pick.page], pick.start, pick.end)
         claims[f"c{n}"] = Claim(f"c{n}", section.id, pick.text, (quote,), option=pick.option, weight=pick.weight)
     dossier = replace(dossier, claims=claims)

@@ -11,7 +11,7 @@ from engine.analysts.quoting.spans import code_after
 from engine.retrieval import Ranker
 from engine.text.cues import has
 from engine.text.names import mentions
-from engine.text.passages import evidence_at, passages, passages_in
+from engine.text.passages import evidence_at, framed_in, passages, passages_in
 from engine.text.stretches import stretches
 from engine.text.words import TOKEN, fold, word_count
 from store.records.dossier import Dossier
@@ -22,6 +22,7 @@ SUMMARY_CHARS = 1_950
 MARKER_CHARS = 70  # A quote's heading, citation and label.
 CLOSE_BEHIND, FAR_BEHIND = 0.45, 0.7  # How far below the best a quote may score, to open a report or be in it.
 QUOTE_WEIGHT = 0.3
+SET_APART = 0.3  # What a quote falls behind if its page does not assert it.
 ROOM = 1.5  # A report aims at this many times the least length.
 FRAME_WORDS = 150  # Headings, and what the report says of the research itself.
 
@@ -40,6 +41,11 @@ class Item:
     @property
     def quote(self) -> Quote:
         return self.claim.quotes[0]
+
+    @property
+    def is_disowned(self) -> bool:
+        """Whether its page asserts none of it."""
+        return all(apart for _, apart in framed_in(self.page, self.quote.start, self.quote.end))
 
     def repeats(self, other: "Item") -> bool:
         """Whether it is the same text, or has only words of the other, which adds no denial or figure to them."""
@@ -83,6 +89,9 @@ def lay_out(ranker: Ranker, dossier: Dossier) -> Layout:
     tabled = [item for items in table.values() for item in items]
     opening = in_turns([places_first([item for item in items if item not in tabled], dossier) for items in by_option])
     opening = [item for item in opening if item.behind <= CLOSE_BEHIND]
+    opening = later_first(
+        opening, [item for items in waiting.values() for item in items if item not in tabled], dossier
+    )
     summary = within(opening, min(SUMMARY_CHARS, 3 * words) if words else SUMMARY_CHARS)
     shown = [*summary, *tabled]
     room = (
@@ -127,10 +136,11 @@ def ranked_items(ranker: Ranker, dossier: Dossier, section: Section) -> list[Ite
             (1 - QUOTE_WEIGHT) * stretch + QUOTE_WEIGHT * quote for stretch, quote in zip(whole, alone, strict=True)
         ]
         scored += [replace(item, behind=max(both) - score) for item, score in zip(own, both, strict=True)]
-    items = scored or items
+    items = [replace(item, behind=item.behind + SET_APART * item.is_disowned) for item in scored or items]
     items.sort(key=lambda item: item.behind)
     if plan.one_fact:  # The best answer, and then each link of the chain that leads to it.
-        links = [next(item for item in items if item.page is pages[n]) for n in chained_pages(ranker, dossier, pages)]
+        chained = (pages[n] for n in chained_pages(ranker, dossier, pages))
+        links = [item for page in chained for item in [item for item in items if item.page is page][:1]]
         linked = [replace(item, behind=0) for item in dict.fromkeys([*items[:1], *links])]
         return [*linked, *(item for item in items[1:] if item not in links and item.behind <= FAR_BEHIND)]
     return [item for item in items if item.behind <= FAR_BEHIND]
@@ -141,6 +151,17 @@ def places_first(items: Sequence[Item], dossier: Dossier) -> list[Item]:
     firsts = {(item.quote.source, item.quote.page): item for item in reversed(items)}
     leading = items[: 2 if dossier.plan.one_fact else 1]
     return list(dict.fromkeys([*leading, *(item for item in items if item in firsts.values()), *items]))
+
+
+def later_first(opening: Sequence[Item], items: Sequence[Item], dossier: Dossier) -> list[Item]:
+    """Brings the two sides of each contradiction together, led by that of the later source."""
+    order, by_id = list(opening), {item.claim.id: item for item in items}
+    for pair in dossier.analysis.contradictions:
+        sides = [by_id[id] for id in (pair.one, pair.other) if id in by_id]
+        if places := [order.index(side) for side in sides if side in order]:
+            order = [item for item in order if item not in sides]
+            order[min(places) : min(places)] = sorted(sides, key=lambda side: side.page.published, reverse=True)
+    return order
 
 
 def item_of(claim: Claim, dossier: Dossier) -> Item:

@@ -22,6 +22,7 @@ LONG_QUOTES, LONG_CHARS, SHORT_CHARS = 2, 450, 220  # The best few are quoted mo
 BEARS_IN_ONE, BEARS_A_TENFOLD, BEARS_AT_MOST = 0.22, 0.06, 0.44
 SURE, NEAR_BEST = 0.62, 0.2
 ALONE = 0.1  # What a sentence's cosine lacks, without its title and headings.
+HIDDEN, SECOND_LOOKS = 0.15, 4  # How far below the least a stretch may be, and how many are looked into.
 AGREES = 1  # The logit from which the reranker takes a text for an answer.
 
 
@@ -40,6 +41,11 @@ def pick_evidence(ranker: Ranker, dossier: Dossier, section: Section, opened: Op
             picks += (replace(pick, weight=weight_of(each, least)) for pick in found[:1])
             more += (replace(pick, weight=BEARS) for pick in found[1:] if bearing and pick.weight >= floor - ALONE)
         picks += more[: MOST_PICKS - len(bearing)]
+        # Its neighbours can hide a sentence that answers, so each of the next pages gets a closer look.
+        passed = {e.page: e for e in reversed(wanted) if all(e.page != other.page for other in bearing)}
+        for each in [e for e in wanted if passed.get(e.page) is e and e.closeness >= least - HIDDEN][:SECOND_LOOKS]:
+            found = quoted(ranker, question, pages, each, SHORT_CHARS, option)[:1]
+            picks += (replace(p, weight=(BEARS + ANSWERS) / 2) for p in found if p.weight >= max(SURE, floor))
     if plan.one_fact:
         for n, option in chained_pages(ranker, dossier, pages).items():
             if all(pick.page != n or pick.weight < BEARS for pick in picks):

@@ -46,7 +46,7 @@ def as_block_quote(item: Item) -> Block:
     quote, text = item.quote, item.page.text
     parts = [list(part) for _, part in groupby(passages_in(text, quote.start, quote.end), key=lambda each: each.block)]
     lines = [(text[max(quote.start, part[0].start) : min(quote.end, part[-1].end)], part[0].kind) for part in parts]
-    if len(lines) < 2 or any(kind != "item" for _, kind in lines[1:]):
+    if len(lines) < 2 or item.text != quote.text or any(kind != "item" for _, kind in lines[1:]):
         lines = [(item.text, "sentence")]
     rows = (Row(((Sentence.of(line, item.claim.id),),), "> - " if n else "> ") for n, (line, _) in enumerate(lines))
     return Block("quote", tuple(rows))

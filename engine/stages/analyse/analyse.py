@@ -11,6 +11,7 @@ from engine.errors import RunFailed
 from engine.playbooks.conclusions import with_playbooks
 from engine.reading.stopping import on_thread
 from engine.retrieval import Ranker
+from engine.stages.analyse.disagreement import with_disagreements
 from engine.stages.rounds.merge import add_claims
 from engine.stages.tools import Tools
 from store.records.dossier import Dossier
@@ -30,7 +31,8 @@ async def analyse(dossier: Dossier, tools: Tools) -> Dossier:
     dossier = replace(dossier, notes=(*notes, *unsupplied_sections(dossier)))
     if not any(dossier.bearing_on(section.id) for section in dossier.plan.sections):
         return replace(dossier, analysis=await analyst_without_model(dossier.run.options).analyse(dossier))
-    return replace(dossier, analysis=with_playbooks(await tools.analyst.analyse(dossier), dossier))
+    dossier = replace(dossier, analysis=with_playbooks(await tools.analyst.analyse(dossier), dossier))
+    return await on_thread(partial(with_disagreements, dossier, tools.ranker))
 
 
 def is_about_an_earlier_draft(note: Note) -> bool:

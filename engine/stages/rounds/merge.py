@@ -6,6 +6,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
+from engine.analysts.asserted import as_asserted
 from engine.analysts.base import Pick
 from engine.gates.independence import independent
 from engine.gates.verdicts import by_rules, evidence_of
@@ -73,7 +74,8 @@ class ClaimIndex:
 
 
 def add_claims(dossier: Dossier, section: str, picks: Iterable[tuple[Source, Pick]]) -> Dossier:
-    claims, picks = dict(dossier.claims), list(picks)
+    claims, question = dict(dossier.claims), dossier.run.brief.question
+    picks = [(source, kept) for source, pick in picks for kept in as_asserted(pick, source.page, question)]
     last_id = max((int(id[1:]) for id in claims), default=0)
     held = ClaimIndex(dossier.claims_in(section), (pick.text for _, pick in picks))
     for source, pick in picks:

@@ -56,3 +56,19 @@ def test_quotes_from_one_origin_count_once(quotes):
 
 def test_a_known_mirror_counts_once():
     assert not independent(source("https://en.wikipedia.org/wiki/A"), source("https://www.wikiwand.com/en/A"), QUOTES)
+
+
+@pytest.mark.parametrize(
+    ("other", "is_second_origin"),
+    [
+        ("A news release from Norvane Rail gives the date of the opening.", False),
+        ("Its chief called it “the finest piece of work in the whole county” on Monday.", False),
+        ("The ferry company Holmline complained in a statement.", True),
+        ("Our reporter walked across the bridge of Norvane Rail on its first day.", True),
+    ],
+)
+def test_two_pages_that_rest_on_one_press_release_count_once(other, is_second_origin):
+    told = "It is “the finest piece of work in the whole county”, said Norvane Rail in a press release."
+    one, other = source("https://post.org/a", told), source("https://herald.org/b", other)
+
+    assert (independent(one, other, QUOTES), independent(other, one, QUOTES)) == (is_second_origin,) * 2

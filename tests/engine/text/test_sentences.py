@@ -25,6 +25,7 @@ def sentences(text):
         ["Dr. Who met J. R. R. Tolkien.", "It is written in C.", "It is fast."],
         ['The 5" disk failed.', "It was old.", 'The 3" one did not.'],
         ['He said "Go. Now."', "Then he left."],
+        ["(Before version 3) It was 100.", "(Before version 4) It was 200."],
     ],
 )
 def test_a_full_stop_ends_a_sentence_only_where_a_reader_would_stop(expected):
