@@ -96,7 +96,8 @@ def save_dossier(db: Database, dossier: Dossier, since: Dossier | None = None) -
         for text in changed(dossier.grounds, old.grounds):
             put(db, "grounds", run | {"text": text, "body": dossier.grounds[text]}, on_conflict="replace")
         for key in changed(dossier.judgments, old.judgments):
-            put(db, "verdicts", run | {"digest": key} | fields(dossier.judgments[key]), on_conflict="replace")
+            verdict = fields(dossier.judgments[key], without=["uses"])
+            put(db, "verdicts", run | {"digest": key} | verdict, on_conflict="replace")
 
 
 def changed(new: Mapping[K, object], old: Mapping[K, object]) -> list[K]:

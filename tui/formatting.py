@@ -31,6 +31,7 @@ VERDICTS: dict[Verdict, tuple[str, str]] = {
     "supported": ("✓", GOOD),
     "inferred": ("∴", GOOD),
     "context": ("·", MUTED),
+    "proposed": ("+", MUTED),
     "unclear": ("?", WARN),
     "unreachable": ("?", WARN),
     "uncited": ("!", WARN),

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import aclosing, asynccontextmanager
 
 from engine.analysts.base import Analyst
-from engine.analysts.model import judging
+from engine.analysts.model import asserting
 from engine.analysts.model.analyst import ModelAnalyst
 from engine.analysts.quoting.analyst import QuotingAnalyst
 from engine.errors import BadInput, RunFailed
@@ -70,4 +70,4 @@ async def judge_alone(cases: Sequence[Case], options: Options, journal: Journal 
     if options.model == "none":
         raise BadInput("There is no model to judge with. Name one with --model, or use --judge local.")
     async with aclosing(Caller(options, journal, capped=bool(journal and journal.ceiling.cost is not None))) as caller:
-        return await judging.judge(caller, cases, fail)
+        return await asserting.judge(caller, cases, fail)

@@ -5,15 +5,17 @@ from engine.reading.addresses import quote_link
 from engine.report.inline import inline_tokens, one_line
 from engine.report.markdown import render
 from engine.report.parse import parse
+from engine.report.remarks import as_note
 from engine.report.tree import Block, Cell, Place, Sentence, section_span
 from store.records.dossier import Dossier
+from store.records.evidence import Claim
 from store.records.matrix import Matrix
 from store.records.report import Report
 from store.records.state import ResearchState
 
 __all__ = [
-    "Block", "Cell", "Place", "Prompt", "Reply", "Sentence", "inline_tokens", "one_line", "parse", "quote_link",
-    "render",
+    "Block", "Cell", "Place", "Prompt", "Reply", "Sentence", "as_note", "inline_tokens", "one_line", "parse",
+    "quote_link", "render",
 ]  # fmt: skip
 
 
@@ -21,6 +23,12 @@ def research_state(dossier: Dossier) -> ResearchState:
     from engine.stages.reflect import state
 
     return state.research_state(dossier)
+
+
+def claim_text(claim: Claim, dossier: Dossier) -> str:
+    from engine.gates import paraphrases
+
+    return paraphrases.claim_text(claim, dossier)
 
 
 def matrix_of(dossier: Dossier) -> Matrix | None:

@@ -6,6 +6,7 @@ import io
 from engine.exports.document.spans import flat, visible
 from engine.exports.document.stretches import excerpt_of
 from engine.exports.formats import Output
+from engine.gates.paraphrases import claim_text
 from engine.report.parse import parse
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
@@ -25,17 +26,27 @@ def export(dossier: Dossier, report: Report) -> Output:
         section = block.text if block.level == 2 else section
         sections.append(section)
     rows = []
-    statements = [statement for statement in report.check.statements if statement.verdict != "context"]
+    statements = [
+        statement for statement in report.check.statements if statement.verdict != "context" or statement.unchecked
+    ]
     polarities = {quote: claim.polarity for claim in dossier.claims.values() for quote in claim.quotes}
     for n, said in enumerate(statements, 1):
         section = sections[said.place[0]]
         for quote in said.quotes or (None,):
             polarity = polarities.get(quote, "") if quote else ""
-            rows.append([f"s{n}", section, said.text, said.label, polarity, said.verdict, *about(quote, dossier)])
-    headings = {section.id: section.heading for section in dossier.plan.sections}
+            basis = "UNCHECKED" if said.unchecked else said.label
+            rows.append([f"s{n}", section, said.text, basis, polarity, said.verdict, *about(quote, dossier)])
+    headings = {section.id: section.heading for section in dossier.plan.written}
     stated = {(said.text, quote) for said in statements for quote in said.quotes}
     for claim in dossier.claims.values():
-        opening = [claim.id, headings.get(claim.section, ""), claim.text, claim.basis, claim.polarity, ""]
+        opening = [
+            claim.id,
+            headings.get(claim.section, ""),
+            claim_text(claim, dossier),
+            claim.basis,
+            claim.polarity,
+            "",
+        ]
         rows += ([*opening, *about(quote, dossier)] for quote in claim.quotes if (claim.text, quote) not in stated)
     sheet = io.StringIO()
     csv.writer(sheet).writerows([COLUMNS, *(map(as_text, row) for row in rows)])

@@ -4,6 +4,8 @@ import msgspec
 
 from engine.exports.document.references import cited_in
 from engine.exports.formats import Output
+from engine.gates.paraphrases import UNCHECKED, is_confirmed
+from engine.report.remarks import NOTE_MARK
 from store.records.dossier import Dossier
 from store.records.report import Report
 
@@ -21,19 +23,24 @@ NOTE = ("kind", "text", "section")
 def export(dossier: Dossier, report: Report | None) -> Output:
     plan = dossier.plan
     cited = {source.number for source in cited_in(dossier, report)} if report else set()
+    # The mark of a record that holds a model's unchecked words is a field of its own, so that values stay as they are.
+    noted = {"mark": NOTE_MARK * (dossier.run.options.model != "none")}
     evidence = {
         "plan": fields(plan, PLAN)
-        | {"sections": [fields(section, SECTION) for section in plan.sections]}
-        | {"queries": [fields(query, QUERY) for query in plan.queries]},
+        | noted
+        | {"sections": [fields(section, SECTION) | noted for section in plan.sections]}
+        | {"queries": [fields(query, QUERY) | noted for query in plan.queries]},
         "sources": [
-            fields(source, SOURCE) | {"cited": source.number in cited} | fields(source.page, PAGE)
+            fields(source, SOURCE) | noted | {"cited": source.number in cited} | fields(source.page, PAGE)
             for source in dossier.sources.values()
         ],
         "claims": [
-            fields(claim, CLAIM) | {"quotes": [fields(quote, QUOTE) for quote in claim.quotes]}
+            fields(claim, CLAIM)
+            | {"mark": "" if is_confirmed(claim, dossier) else UNCHECKED}
+            | {"quotes": [fields(quote, QUOTE) for quote in claim.quotes]}
             for claim in dossier.claims.values()
         ],
-        "context": [fields(note, NOTE) for note in dossier.notes],
+        "context": [fields(note, NOTE) | noted for note in dossier.notes],
     }
     return Output(msgspec.json.format(msgspec.json.encode(evidence)) + b"\n")
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from urllib.parse import quote as quote_url
 
 import yaml
+from msgspec.structs import replace
 
 from engine.exports.document.compose import phrases_of
 from engine.exports.document.references import cited_in
@@ -14,6 +15,7 @@ from engine.exports.folders import file_stem
 from engine.exports.formats import Output
 from engine.report.inline import escape
 from engine.report.parse import FRONT_MATTER
+from engine.report.remarks import as_given
 from store.records.dossier import Dossier
 from store.records.evidence import Quote, Source
 from store.records.report import Report
@@ -28,7 +30,9 @@ def export(dossier: Dossier, report: Report) -> Output:
     for source in dossier.sources.values():
         own = [quote for quote in quotes if quote.source == source.number]
         back = f"[{escape(dossier.plan.title)}](../{quote_url(name)})"
-        files[f"sources/{note_name(source)}"] = source_note(source, own, back, opening)
+        files[f"sources/{note_name(source)}"] = source_note(
+            replace(source, note=as_given(source.note, dossier)), own, back, opening
+        )
     return Output({path: text.encode() for path, text in files.items()})
 
 

@@ -19,6 +19,6 @@ def run_gates(markdown: str, dossier: Dossier, frame: Frame) -> Check:
     gates = (
         structure_gate(blocks, statements, dossier, frame),
         citations_gate(blocks, dossier, frame),
-        claims_gate(blocks, rulings, dossier),
+        claims_gate(blocks, rulings, dossier, frame),
     )
     return Check(gates, statements)

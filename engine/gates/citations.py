@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from engine.report.frame import source_table_at
+from engine.report.provenance import OCR, date_note
 from engine.report.sources import source_row, source_table
 from engine.report.tree import Block, Cell, Row, walk
 from store.records.dossier import Dossier
@@ -34,7 +35,14 @@ def citations_gate(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> G
             *(["is cited nowhere"] if number not in cited else []),
         ]
         findings += (Finding("fail", f"Row {number} of the source table {fault}", line) for fault in faults)
-    return GateResult("citations", tuple(findings))
+    return GateResult("citations", (*findings, *wrong_dates(blocks, dossier)))
+
+
+def wrong_dates(blocks: Sequence[Block], dossier: Dossier) -> Iterator[Finding]:
+    for _, sentence in walk(blocks):
+        true = (date_note(dossier.sources[n].page) for n in sentence.sources if n in dossier.sources)
+        for note in sorted(set(sentence.notes) - {OCR, *true}):
+            yield Finding("fail", f"No source that this sentence cites is {note}", sentence.line)
 
 
 def headers_of(table: Block) -> list[str]:

@@ -1,22 +1,24 @@
 """The claims gate: every quote is real, and every statement rests on one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
 from engine.gates.verdicts import Ruling
 from engine.report.tree import Block
 from engine.text.words import word_count
 from store.records.dossier import Dossier
-from store.records.report import GREEN, Finding, GateResult
+from store.records.report import GREEN, Finding, Frame, GateResult
 from store.records.rounds import CUT_SHORT
 
 BROAD_ENOUGH = 5  # With fewer sources, a shortfall of breadth only warns.
 
 
-def claims_gate(blocks: Sequence[Block], rulings: Sequence[Ruling], dossier: Dossier) -> GateResult:
+def claims_gate(blocks: Sequence[Block], rulings: Sequence[Ruling], dossier: Dossier, frame: Frame) -> GateResult:
+    # The first release passed, unmarked, some statements that now need a judge.
+    excused = () if frame.strict else dossier.grounds
     findings = (
         *misquotes(rulings, dossier),
-        *(finding for ruling in rulings for finding in faults(ruling)),
+        *(finding for ruling in rulings for finding in faults(ruling, excused)),
         *foreign_code(blocks, dossier),
         *shortfalls(rulings, dossier),
     )
@@ -31,11 +33,11 @@ def misquotes(rulings: Sequence[Ruling], dossier: Dossier) -> Iterator[Finding]:
             yield Finding("fail", f"The quote “{shorten(quote.text)}” is not in source {quote.source}")
 
 
-def faults(ruling: Ruling) -> Iterator[Finding]:
+def faults(ruling: Ruling, excused: Container[str]) -> Iterator[Finding]:
     statement = ruling.statement
     named = f"“{shorten(statement.text)}”"
     if statement.verdict not in GREEN:
-        admitted = statement.verdict == "unclear" and statement.unchecked
+        admitted = statement.verdict == "unclear" and (statement.unchecked or statement.text in excused)
         text = f"{named} is {'unchecked' if admitted else statement.verdict}: {statement.reason}"
         yield Finding("warn" if admitted else "fail", text, statement.line)
     elif statement.label == "VERIFIED" and not ruling.corroborated:

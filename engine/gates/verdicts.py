@@ -5,12 +5,17 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations
 
+from msgspec.structs import replace as changed
+
 from engine.derived.inputs import users_words
 from engine.derived.values import fault_in
 from engine.gates.grounds import is_usable, rematched_quotes, written_from
 from engine.gates.independence import independent
 from engine.gates.statements import PlacedSentence, find_statements, straightened
-from engine.report.tree import Block
+from engine.report.inline import one_line
+from engine.report.phrases import phrase
+from engine.report.remarks import NOTE_MARK
+from engine.report.tree import Block, section_span
 from engine.support import check_support
 from engine.text.evidence import Case, Evidence, Support
 from engine.text.passages import evidence_at
@@ -35,13 +40,46 @@ class Ruling:
 
 
 def rule_on(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> list[Ruling]:
-    context = set(map(straightened, frame.context))
-    return [
-        ruling(found, "context", "rendered from the run's records")
-        if straightened(found.sentence.text) in context and not found.sentence.citations
-        else weigh(found, dossier)
-        for found in find_statements(blocks, dossier, frame)
-    ]
+    context, plan = set(map(straightened, frame.context)), dossier.plan
+    disputes = section_span(blocks, one_line(phrase(plan, "contradictions")))
+
+    def rule(found: PlacedSentence) -> Ruling:
+        sentence, block = found.sentence, blocks[found.place[0]]
+        if sentence.label == "PROPOSED" and not sentence.citations:
+            return weigh_proposal(found, block, dossier)
+        if straightened(sentence.text) in context and not sentence.citations:
+            return ruling(found, "context", "rendered from the run's records")
+        # One side of a contradiction is no header to the other.
+        return weigh(replace(found, headers=()) if found.place[0] in disputes else found, dossier)
+
+    def counted(ruled: Ruling) -> Ruling:
+        said = ruled.statement
+        if said.verdict != "context" or NOTE_MARK not in said.text or said.text == phrase(plan, "own_notes"):
+            return ruled
+        return Ruling(changed(said, unchecked=True, reason="the model's own note, which nothing has checked"))
+
+    return [counted(rule(found)) for found in find_statements(blocks, dossier, frame)]
+
+
+def asserts_nothing(text: str, kind: str) -> Case:
+    """The case for a text that needs no quote so long as it asserts no fact. `kind` says what it is."""
+    return Case(text, (), (kind,), inference=True)
+
+
+def weigh_proposal(found: PlacedSentence, block: Block, dossier: Dossier) -> Ruling:
+    """A proposal passes if a judge found no fact in it. The sentence that opens its block stands for the code."""
+    if not block.is_proposal:
+        return ruling(found, "unsupported", "a proposal must stand in a block of its own")
+    opens = found.sentence.text == phrase(dossier.plan, "proposal")
+    text = "\n\n".join(row.code for row in block.rows if row.code) if opens else found.sentence.text
+    if not text:
+        return ruling(found, "context", "it opens a proposal")
+    case = asserts_nothing(text, "code" if opens else "proposal")
+    if (judgment := dossier.judgments.get(case.key)) is None:
+        return Ruling(ruling(found, "unclear", "no judge has found that it asserts no fact").statement, (case,))
+    failed: Verdict = "unclear" if opens else judgment.verdict  # Struck, it would leave the code unmarked.
+    verdict = "proposed" if judgment.verdict == "supported" else failed
+    return Ruling(ruling(found, verdict, f"{judgment.judge}: {judgment.reason}", judged=True).statement, (case,))
 
 
 def ruling(
@@ -76,6 +114,8 @@ def weigh(found: PlacedSentence, dossier: Dossier) -> Ruling:
     if not any(is_usable(number, dossier) for number in sentence.sources):
         return ruling(found, "unsupported", "it cites only sources that were not read or are distrusted")
     quotes = written_from(sentence, dossier)
+    if sentence.label == "PROPOSED":
+        return ruling(found, "unsupported", "a proposal cites no source")
     if sentence.label in INFERRED:
         return weigh_inference(found, quotes, dossier)
     if not quotes:
@@ -132,8 +172,7 @@ def calculations_in(found: PlacedSentence, dossier: Dossier) -> tuple[Derived, .
 
 
 def weigh_inference(found: PlacedSentence, premises: Sequence[Quote], dossier: Dossier) -> Ruling:
-    calculated, grounds = calculations_in(found, dossier), dossier.grounds.get(found.sentence.text)
-    drawn = grounds is not None and grounds.inference and bool(premises or (calculated and not grounds.quotes))
+    calculated = calculations_in(found, dossier)
     premises = premises or rematched_quotes(found.sentence, dossier)
     if fault := next(filter(None, (fault_in(derived, dossier) for derived in calculated)), ""):
         return ruling(found, "unsupported", fault, premises)
@@ -146,12 +185,8 @@ def weigh_inference(found: PlacedSentence, premises: Sequence[Quote], dossier: D
     if judgment := dossier.judgments.get(case.key):
         verdict: Verdict = "inferred" if judgment.verdict == "supported" else judgment.verdict
         result = ruling(found, verdict, f"{judgment.judge}: {judgment.reason}", premises, judged=True)
-    elif not drawn:
-        result = ruling(found, "unclear", "it is not in the run's analysis", premises)
-    elif support.verdict == "unclear":
-        result = ruling(found, "unclear", support.reason, premises)
     else:
-        result = ruling(found, "inferred", "a conclusion of the analysis that adds no name or figure", premises)
+        result = ruling(found, "unclear", "no judge has found that it follows from its premises", premises)
     return Ruling(result.statement, (case,))
 
 

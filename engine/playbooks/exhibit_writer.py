@@ -12,14 +12,14 @@ from msgspec.structs import replace
 from engine.derived.formula import BadFormula, parsed
 from engine.derived.values import Calculation, as_conclusion, calculate
 from engine.playbooks.shapes import LEAVES, Fact, Hypothesis, Inference, Inquiry, Verdict, label_of
-from engine.report.citing import LONGEST_LABEL, cite
+from engine.report.citing import cite
 from engine.report.inline import one_line
 from engine.report.kept import keyed, with_rendered
 from engine.report.markdown import render
 from engine.report.outline import OWN_WORDS, worded
 from engine.report.parse import parse
 from engine.report.phrases import phrase
-from engine.report.remarks import as_note, as_topic, known_to, label, remark
+from engine.report.remarks import as_note, known_to, named, remark
 from engine.report.tree import Block, Sentence, heading, item_list, paragraph, table
 from store.records.analysis import Conclusion
 from store.records.derived import Derived
@@ -51,7 +51,7 @@ class ExhibitWriter:
 
     def name(self, text: str) -> str:
         """A model's name for a case, an option or a term, made safe to show."""
-        return as_topic(label(text, self.known), LONGEST_LABEL)
+        return named(text, self.dossier)
 
     def note(self, text: str) -> Cell:
         return self.fixed(self.remark(text))

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.report.gaps import bias_line, gap_items, nothing_on, with_key_to_notes
+from engine.report.gaps import bias_line, bookkeeping, gap_items, nothing_on
 from engine.report.inline import one_line
 from engine.report.markdown import render
 from engine.report.outline import required_headings
 from engine.report.parse import parse
-from engine.report.phrases import listed, phrase, said
+from engine.report.phrases import built_in_phrases, english_phrases, listed, phrase, said
+from engine.report.remarks import NOTE_MARK, as_given
 from engine.report.sources import label_key, source_table, statistics_line, tier_counts
 from engine.report.tree import (
     Block,
@@ -30,6 +31,8 @@ from store.records.plan import Plan
 from store.records.report import Check, Frame, Stats
 
 FAILURES_LISTED, QUERIES_NAMED = 20, 5
+# In English, since it is the translation that it warns of.
+TRANSLATED = f"The model translated this report's headings and fixed wording{NOTE_MARK}."
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +50,11 @@ def add_frame(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> tupl
         return frame_answer(body, dossier, imprint)
     plan = dossier.plan
     present, overview = {block.text for block in body if block.level == 2}, phrase(plan, f"overview_{plan.category}")
-    headings = tuple(name for name in required_headings(plan) if name in present or name != one_line(overview))
+    headings = tuple(
+        name
+        for name in required_headings(plan, dossier.analysis.outline)
+        if name in present or name != one_line(overview)
+    )
     sources = sources_in(body, dossier)
     bias = paragraph(bias_line(dossier, sources))
     counts = said(plan, "counts", claims=len(dossier.claims), refuting=len(dossier.refuting_claims))
@@ -76,7 +83,7 @@ def frame_answer(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> t
     headings = answer_headings(plan)
     answer, gaps, scope, _ = (section_span(body, title) for title in headings)
     bias = paragraph(bias_line(dossier, sources_in(body, dossier)))
-    lacking = [[nothing_on(plan, gap)] for gap in dossier.analysis.gaps]
+    lacking = [[nothing_on(gap, dossier)] for gap in dossier.analysis.gaps]
     lacking += ([said(plan, "struck", section=note.text)] for note in dossier.notes if note.kind == "struck")
     lacking += ([line] for line in unread_lines(dossier))
     if any(note.kind == "fallback" and note.text == "answer" for note in dossier.notes):
@@ -85,8 +92,8 @@ def frame_answer(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> t
         lacking.append([said(plan, "by_words")])
     drawn_from = [said(plan, "asked_run", run=run.parent) if run.parent else said(plan, "asked_all")]
     if plan.question != run.brief.question:
-        drawn_from.append(said(plan, "asked_as", question=plan.question))
-    before = {gaps.start: [bias, item_list(with_key_to_notes(lacking, dossier))], scope.start: [paragraph(drawn_from)]}
+        drawn_from.append(said(plan, "asked_as", question=as_given(plan.question, dossier)))
+    before = {gaps.start: [bias, item_list(lacking)], scope.start: [paragraph(drawn_from)]}
     before[answer.start] = [] if answered_by(body, dossier) == "yes" else outcome(body, dossier)
     return framed(body, before, headings, bias, dossier, imprint)
 
@@ -105,7 +112,7 @@ def outcome(body: Sequence[Block], dossier: Dossier) -> list[Block]:
         quoting = dossier.run.options.model == "none" and not plan.reads_all
         return [paragraph([said(plan, f"outcome_{answered}" + "_by_ranking" * quoting)])]
     made = (search.query for search in dossier.searches if search.providers and search.query.purpose != "refute")
-    queries = listed(plan, list(dict.fromkeys(f"“{query.text}”" for query in made))[:QUERIES_NAMED])
+    queries = listed(plan, list(dict.fromkeys(f"“{as_given(query.text, dossier)}”" for query in made))[:QUERIES_NAMED])
     tried = said(plan, "outcome_searched" if queries else "looked_through", queries=queries, count=len(dossier.sources))
     return [paragraph([said(plan, "outcome_no"), tried, *[said(plan, "nearest")] * bool(cited_sources(body))])]
 
@@ -124,9 +131,15 @@ def framed(
 ) -> tuple[str, Frame]:
     """Adds the sources and the statistics. `before` holds what else goes before each block."""
     plan, sources = dossier.plan, sources_in(body, dossier)
-    key = label_key(plan, unchecked=any(sentence.unchecked for _, sentence in walk(body)))
+    key = label_key(plan, [sentence for _, sentence in walk(body)])
     listing = section_span(body, headings[-1])
     before.setdefault(listing.start, []).extend([tier_counts(plan, sources), source_table(plan, sources), key])
+    if dossier.run.kind == "research" and (kept := list(bookkeeping(dossier))):
+        before[listing.start].append(paragraph([said(plan, "method_notes"), *kept]))
+    if any(NOTE_MARK in block.text for group in before.values() for block in group if block.kind != "table"):
+        gaps = before[section_span(body, headings[-3]).start]
+        at = gaps.index(bias) + 1
+        gaps[at] = Block("list", (*gaps[at].rows, *item_list([[said(plan, "own_notes")]]).rows))
     before.setdefault(len(body), []).append(
         statistics_line(dossier, len(sources), imprint.stats, imprint.check, imprint.version)
     )
@@ -148,6 +161,7 @@ def framed(
         labels,
         admitted,
         answered_by(body, dossier),
+        strict=True,
     )
     return render(blocks), frame
 
@@ -214,6 +228,8 @@ def opening(dossier: Dossier, cited: int, check: Check, answered: Answered | Non
         blocks.append(paragraph([said(plan, "no_model")]))
     elif any(note.kind == "fallback" and note.text == "write" for note in dossier.notes):
         blocks.append(paragraph([said(plan, "not_synthesised")]))
+    if not built_in_phrases(plan.language) and phrase(plan, "gaps") != english_phrases()["gaps"]:
+        blocks.append(paragraph([Sentence.of(TRANSLATED)]))
     return blocks
 
 
@@ -221,7 +237,7 @@ def empty_section_text(dossier: Dossier, title: str) -> Block:
     """What a section with no prose says."""
     plan = dossier.plan
     if title == one_line(phrase(plan, "contradictions")):
-        return paragraph([said(plan, "no_contradictions")])
+        return paragraph([said(plan, "no_contradictions"), *how_compared(dossier)])
     if title != one_line(phrase(plan, "conclusion")):
         quoted = any(dossier.bearing_on(each.id) for each in plan.sections if one_line(each.heading) == title)
         return paragraph([said(plan, "all_above" if quoted else "nothing_found")])
@@ -232,3 +248,10 @@ def empty_section_text(dossier: Dossier, title: str) -> Block:
         return paragraph([said(plan, "none_answered")])
     groups = (("matched" if dossier.run.options.model == "none" else "answered", answered), ("unanswered", still_open))
     return paragraph([said(plan, key, sections=listed(plan, names)) for key, names in groups if names])
+
+
+def how_compared(dossier: Dossier) -> list[Sentence]:
+    """How far it was possible to look for contradictions."""
+    sources = {quote.source for claim in dossier.claims.values() for quote in claim.quotes}
+    how = dossier.analysis.compared or ("model" if dossier.analysis.conclusions else "words")
+    return [said(dossier.plan, f"compared_{how}"), *[said(dossier.plan, "compared_one")] * (len(sources) == 1)]

@@ -14,11 +14,21 @@ from engine.report.tree import Block, Row, Sentence
 from store.records.dossier import Dossier
 from store.records.report import Frame
 
-LINES = ("byline", "counts", "tiers", "statistics", "no_model", "not_synthesised", "needs_review")
+LINES = ("byline", "counts", "tiers", "statistics", "no_model", "not_synthesised", "needs_review", "method_notes")
 OUTCOMES = ("outcome_yes", "outcome_partly", "outcome_no", "outcome_yes_by_ranking", "outcome_partly_by_ranking")
 STAND_INS = ("nothing_found", "all_above", "no_contradictions", "answered", "matched", "none_answered")
 # Any other part that the user took out stays out.
-RESTORED = ("outcome", "needs_review", "no_model", "not_synthesised", "stand-in", "table", "bias", "gaps")
+RESTORED = (
+    "outcome",
+    "needs_review",
+    "no_model",
+    "not_synthesised",
+    "stand-in",
+    "table",
+    "bias",
+    "gaps",
+    "method_notes",
+)
 Role = tuple[str, str]  # What a block of the frame is, and for a stand-in, its section.
 Cast = list[tuple[Role | None, Block]]
 

@@ -1,11 +1,11 @@
-"""The Gaps section, rendered from the run's records."""
+"""The Gaps section, and the closing notes on method, rendered from the run's records."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from engine.reading.addresses import publisher
 from engine.report.phrases import listed, phrase, said
-from engine.report.remarks import NOTE_MARK, as_note, as_topic, known_to, remark
+from engine.report.remarks import as_given, as_note, known_to, remark
 from engine.report.tree import Sentence
 from engine.report.unread import copy_lines, unread_lines
 from store.records.analysis import Gap
@@ -13,11 +13,11 @@ from store.records.derived import Input
 from store.records.dossier import Dossier
 from store.records.evidence import Source
 from store.records.plan import Plan
+from store.records.rounds import CUT_SHORT
 from store.records.workings import NOT_DONE
 
 SITES_NAMED = 4
 DONE_BY_STATISTICS = ("plan", "read", "reflect", "analyse", "write", "revise", "answer")  # Where the model fails.
-LONGEST_TOPIC = 20  # Words.
 
 
 def bias_line(dossier: Dossier, sources: Sequence[Source]) -> list[Sentence]:
@@ -57,48 +57,66 @@ def dates_of(plan: Plan, sources: Sequence[Source]) -> str:
 
 
 def gap_items(dossier: Dossier, cited: Sequence[Source]) -> list[list[Sentence]]:
+    """What the reader still lacks, and what limits the findings."""
     limits = (
-        [sentence]
-        for sentence in dict.fromkeys(
-            (*unread_lines(dossier), *copy_lines(dossier, cited), *limits_of_the_research(dossier))
-        )
+        *method_notes(dossier),
+        *unread_lines(dossier),
+        *copy_lines(dossier, cited),
+        *limits_of_the_research(dossier),
     )
-    items = [
-        *unknowns(dossier),
-        *review_findings(dossier),
-        *([each] for each in (*method_notes(dossier), *calculations(dossier))),
-        *limits,
+    return [*unknowns(dossier), *review_findings(dossier), *([each] for each in dict.fromkeys(limits))]
+
+
+def bookkeeping(dossier: Dossier) -> Iterator[Sentence]:
+    """What shows how the work was done, and takes nothing from its findings."""
+    plan, run, review = dossier.plan, dossier.run, dossier.analysis.review
+    yield from calculations(dossier)
+    met = [
+        phrase(
+            plan, "criterion_sources", criterion=as_given(each.text, dossier), sources=", ".join(map(str, each.sources))
+        )
+        for each in review.criteria
+        if each.status == "met"
     ]
-    return with_key_to_notes(items, dossier)
+    if met:
+        yield said(plan, "criteria_met", criteria=listed(plan, met))
+    if review.status == "skipped":
+        yield said(plan, "review_skipped")
+    if not dossier.refuting_claims and (searches := dossier.refuting_searches[:3]):
+        queries = listed(plan, (f"“{as_given(search.query.text, dossier)}”" for search in searches))
+        yield said(plan, "unweighed" if run.options.model == "none" else "unrefuted", queries=queries)
+    if run.stop_reason not in CUT_SHORT:
+        yield from early_stop(dossier)
+    yield from (said(plan, "struck", section=note.text) for note in dossier.notes if note.kind == "struck")
 
 
-def with_key_to_notes(items: list[list[Sentence]], dossier: Dossier) -> list[list[Sentence]]:
-    has_notes = dossier.analysis.bias or any(NOTE_MARK in sentence.markup for item in items for sentence in item)
-    return [*items, [said(dossier.plan, "own_notes")]] if has_notes else items
+def early_stop(dossier: Dossier) -> Iterator[Sentence]:
+    if (reason := dossier.run.stop_reason) and not all(cover.sufficient for cover in dossier.coverage.values()):
+        yield said(dossier.plan, "stopped", reason=phrase(dossier.plan, f"stop_{reason}"))
 
 
-def nothing_on(plan: Plan, gap: Gap) -> Sentence:
-    return said(plan, "gap", topic=as_topic(gap.topic, LONGEST_TOPIC) if gap.by_model else gap.topic)
+def nothing_on(gap: Gap, dossier: Dossier) -> Sentence:
+    return said(dossier.plan, "gap", topic=as_note(gap.topic) if gap.by_model else as_given(gap.topic, dossier))
 
 
 def unknowns(dossier: Dossier) -> Iterator[list[Sentence]]:
-    plan = dossier.plan
-    for gap in dossier.analysis.gaps:
+    plan, analysis = dossier.plan, dossier.analysis
+    for gap in analysis.gaps:
         outlook = said(plan, "gap_researchable" if gap.researchable else "gap_unsettled")
         why = [Sentence.of(as_note(gap.why) if gap.by_model else gap.why)] if gap.why else []
-        yield [nothing_on(plan, gap), *why, outlook]
-    headings = {section.id: section.heading for section in plan.written}
+        yield [nothing_on(gap, dossier), *why, outlook]
+    # A model that has drawn conclusions from all of the evidence has named what is missing.
+    headings = {} if analysis.conclusions else {section.id: section.heading for section in plan.written}
     for cover in dossier.coverage.values():
-        if not cover.sufficient and cover.section in headings and cover.claims:
-            thin = said(plan, "thin", section=headings[cover.section], claims=cover.claims, sources=cover.sources)
-            yield [thin, said(plan, "gap_researchable")]
+        if not cover.answered and cover.section in headings and cover.claims:
+            yield [said(plan, "thin", section=headings[cover.section], claims=cover.claims, sources=cover.sources)]
 
 
 def review_findings(dossier: Dossier) -> Iterator[list[Sentence]]:
     plan, review = dossier.plan, dossier.analysis.review
     for criterion in review.criteria:
         if criterion.status == "open":
-            yield [said(plan, "criterion_open", criterion=criterion.text), *noted(criterion.effect)]
+            yield [said(plan, "criterion_open", criterion=as_given(criterion.text, dossier)), *noted(criterion.effect)]
     for objection in review.objections:
         if objection.outcome == "stands":
             key = "objection_to" if objection.about else "objection"
@@ -107,15 +125,8 @@ def review_findings(dossier: Dossier) -> Iterator[list[Sentence]]:
                 said(plan, key, objection=as_note(objection.text), sentence=objection.about),
                 said(plan, response, response=as_note(objection.response)),
             ]
-    met = [
-        phrase(plan, "criterion_sources", criterion=each.text, sources=", ".join(map(str, each.sources)))
-        for each in review.criteria
-        if each.status == "met"
-    ]
-    if met:
-        yield [said(plan, "criteria_met", criteria=listed(plan, met))]
-    if review.status in ("skipped", "failed"):
-        yield [said(plan, f"review_{review.status}")]
+    if review.status == "failed":
+        yield [said(plan, "review_failed")]
 
 
 def method_notes(dossier: Dossier) -> Iterator[Sentence]:
@@ -124,14 +135,16 @@ def method_notes(dossier: Dossier) -> Iterator[Sentence]:
     for each in dossier.state.frames:
         if each.by == "engine" and each.outcome != "proposed":
             frame, reason = (remark(text, known_to(dossier)) for text in (each.reframing.frame, each.reframing.reason))
-            yield said(plan, f"frame_{each.outcome.replace(' ', '_')}", frame=frame, reason=as_note(reason))
+            yield said(plan, f"frame_{each.outcome.replace(' ', '_')}", frame=as_note(frame), reason=as_note(reason))
     for step, faults in dossier.workings.faults.items():
         if faults:
             yield said(plan, "step_not_done" if faults == NOT_DONE else "step_faulty", step=step, count=faults)
     searched = {search.query.section for search in dossier.searches if search.outcome != "withheld"}
     empty = [section for section in plan.sections if section.opened_by and not dossier.claims_in(section.id)]
     for key, looked in (("inquiry_empty", True), ("inquiry_unsearched", False)):
-        if headings := [f"“{section.heading}”" for section in empty if (section.id in searched) == looked]:
+        if headings := [
+            f"“{as_given(section.heading, dossier)}”" for section in empty if (section.id in searched) == looked
+        ]:
             yield said(plan, key, topics=listed(plan, headings))
 
 
@@ -142,7 +155,7 @@ def calculations(dossier: Dossier) -> Iterator[Sentence]:
         for each in conclusion.derived if conclusion.id[0] == "d" else ():
             if each in stated and "years(" not in each.formula:  # Only a pro forma has years, and shows its workings.
                 inputs = listed(plan, (input_of(plan, given) for given in each.inputs))
-                yield said(plan, "calculated", name=each.name, formula=each.formula, inputs=inputs)
+                yield said(plan, "calculated", name=as_note(each.name), formula=each.formula, inputs=inputs)
 
 
 def input_of(plan: Plan, given: Input) -> str:
@@ -156,19 +169,18 @@ def limits_of_the_research(dossier: Dossier) -> Iterator[Sentence]:
     for note in dossier.notes:
         if note.kind == "missing":
             yield said(plan, "missing" if note.section else "unread", section=note.text, source=note.text)
-        elif note.kind in ("struck", "kept"):
-            yield said(plan, note.kind, section=note.text, note=note.text)
+        elif note.kind == "kept":
+            yield said(plan, "kept", note=note.text)
     for answered in run.brief.clarifications:
         if answered.assumed:
-            yield said(plan, "assumed", question=answered.question, answer=answered.answer)
-    if not dossier.refuting_claims:
-        queries = listed(plan, (f"“{search.query.text}”" for search in dossier.refuting_searches[:3]))
-        searched = "unweighed" if run.options.model == "none" else "unrefuted"
-        yield said(plan, searched if queries else "unchallenged", queries=queries)
+            question, answer = (as_given(text, dossier) for text in (answered.question, answered.answer))
+            yield said(plan, "assumed", question=question, answer=answer)
+    if not dossier.refuting_claims and not dossier.refuting_searches:
+        yield said(plan, "unchallenged")
     if run.brief.before:
         yield said(plan, "cut_off", date=run.brief.before)
-    if run.stop_reason and not all(cover.sufficient for cover in dossier.coverage.values()):
-        yield said(plan, "stopped", reason=phrase(plan, f"stop_{run.stop_reason}"))
+    if run.stop_reason in CUT_SHORT:
+        yield from early_stop(dossier)
     failed = {note.text for note in dossier.notes if note.kind == "fallback"}
     if "rank" in failed:
         yield said(plan, "by_words")

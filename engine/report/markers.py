@@ -1,4 +1,4 @@
-"""The markers after a sentence: `[3]`, `[3, p. 12]`, `[SOURCED]`, `[UNCHECKED]`.
+"""The markers after a sentence: `[3]`, `[3, p. 12]`, `[SOURCED]`, `[UNCHECKED]`, `[dated 2026-01]`.
 
 A draft also has `[c7]`, and an audit `[UNSUPPORTED]`.
 """
@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import get_args
 
-from engine.report.inline import inert, one_line
+from engine.report.inline import escape, inert, one_line, plain
 from engine.report.tree import Citation, Sentence
 from engine.text.sentences import sentence_spans
 from store.records.evidence import Basis
@@ -20,9 +20,13 @@ LABELS: tuple[Basis, ...] = get_args(Basis)
 MARKS = ("SUPPORTED", "UNSUPPORTED", "UNCLEAR", "UNREACHABLE", "UNCITED")
 CITATION = r"(\d{1,9})(?:, ?p\. ?(\d{1,9}))?"
 REF = r"[acd]\d{1,9}"
+NOTE = r"dated \d{4}(?:-\d\d){0,2}|undated|OCR"
 MARKER = re.compile(
-    rf"\[(?:{CITATION}(?:[,;] ?{CITATION})*|{REF}(?:[,;、] ?{REF})*|{'|'.join(LABELS + MARKS)}|UNCHECKED)\](?!\(\w+:)"
+    rf"\[(?:{CITATION}(?:[,;] ?{CITATION})*|{REF}(?:[,;、] ?{REF})*|{'|'.join(LABELS + MARKS)}|UNCHECKED|{NOTE})\]"
+    r"(?!\(\w+:)"
 )
+# What a reader would take for a label, in any brackets or case.
+LOOKALIKE = re.compile(rf"(?i) ?[\[［【〔]\W{{0,3}}(?:{'|'.join(LABELS + MARKS)}|UNCHECKED|{NOTE})\W{{0,3}}[\]］】〕]")
 # Escapes, code spans and link targets hold no marker and end no sentence.
 OPAQUE = re.compile(r"\\.|(?<!`)(`{1,3})(?!`)[^\n]{1,2000}?(?<!`)\1(?!`)|<\w+:[^\s<>]*>|(?<=\]\()[^\s()]*(?=\))")
 SENTENCE_END = re.compile(r"[.!?。！？][\"'”’」』)*_]*$")
@@ -84,7 +88,18 @@ def take_markers(markup: str) -> tuple[str, str, list[tuple[int, str]]]:
 
 def bare(markup: str) -> str:
     """A model's sentence without citations and labels of its own, and without links, pictures or HTML."""
-    return inert(one_line(take_markers(markup)[0]).lstrip("#>- "))
+    return unlabelled(inert(one_line(take_markers(markup)[0]).lstrip("#>- ")))
+
+
+def without_labels(text: str) -> str:
+    while LOOKALIKE.search(text):
+        text = LOOKALIKE.sub("", text)
+    return text.strip()
+
+
+def unlabelled(markup: str) -> str:
+    """Markup that shows no label, however a model has spelled one. Only code writes labels."""
+    return escape(without_labels(plain(markup))) if LOOKALIKE.search(plain(markup)) else markup
 
 
 @lru_cache(maxsize=1024)
@@ -98,13 +113,14 @@ def read_markers(markers: tuple[str, ...]) -> Sentence:
         unchecked="[UNCHECKED]" in markers,
         refs=tuple(dict.fromkeys(re.findall(REF, "".join(markers)))),
         mark=next((mark for mark in MARKS if f"[{mark}]" in markers), ""),
+        notes=tuple(dict.fromkeys(re.findall(NOTE, "".join(markers)))),
     )
 
 
 def marker_of(sentence: Sentence) -> str:
     numbers = "".join(f"[{c.source}, p. {c.page}]" if c.page else f"[{c.source}]" for c in sentence.citations)
     refs = f"[{', '.join(sentence.refs)}]" if sentence.refs else ""
-    words = filter(None, (sentence.label, "UNCHECKED" * sentence.unchecked, sentence.mark))
+    words = filter(None, (sentence.label, "UNCHECKED" * sentence.unchecked, sentence.mark, *sentence.notes))
     return " ".join(filter(None, (numbers, refs, *(f"[{word}]" for word in words))))
 
 

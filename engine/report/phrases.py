@@ -1,16 +1,22 @@
 """The fixed wording of a report, in its language."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
 from engine.assets import ASSETS, asset_table
+from engine.report.markers import LOOKALIKE
 from engine.report.tree import Sentence
+from engine.text.sentences import sentence_spans
 from store.records.plan import Plan
 
 SLOT = re.compile(r"\{(\w+)\}")
+NEW_FIGURE = re.compile(r"\d\d|[3-9]")  # Some languages write "one" and "two" as digits.
+MOST_ALIKE = 4
 
 
+@cache
 def built_in_phrases(language: str) -> dict[str, str]:
     """The fixed wording in a language, or nothing if the language is not built in."""
     code = language.split("-")[0].lower()
@@ -18,19 +24,31 @@ def built_in_phrases(language: str) -> dict[str, str]:
     return {key: text for file in files for key, text in asset_table(f"locales/{code}/{file.name}").items()}
 
 
-@cache
 def english_phrases() -> dict[str, str]:
     return built_in_phrases("en")
 
 
 def with_translations(translated: dict[str, str]) -> dict[str, str]:
-    """All phrases in translation. English stands in where one is missing or has lost a slot."""
-    return {
-        key: translated[key]
-        if translated.get(key, "").strip() and set(SLOT.findall(translated[key])) == set(SLOT.findall(english))
-        else english
-        for key, english in english_phrases().items()
+    """All phrases in translation. English stands in for one that is missing, unfaithful, or given for many others."""
+    english = english_phrases()
+    uses = Counter(SLOT.sub("", text) for text in translated.values())
+    sound = {
+        key: text
+        for key, text in translated.items()
+        if key in english and uses[SLOT.sub("", text)] <= MOST_ALIKE and is_faithful(english[key], text)
     }
+    return english | sound
+
+
+def is_faithful(english: str, translated: str) -> bool:
+    """Whether a translation has the slots of its original, and no room for a figure, a label or a sentence more."""
+    return (
+        0 < len(translated.strip()) <= 2 * len(english) + 20
+        and set(SLOT.findall(translated)) == set(SLOT.findall(english))
+        and not (NEW_FIGURE.search(translated) and not NEW_FIGURE.search(english))
+        and not LOOKALIKE.search(translated)
+        and len(sentence_spans(translated)) <= len(sentence_spans(english)) + (len(english) > 40)
+    )
 
 
 def filled(template: str, /, **values: object) -> str:
@@ -38,7 +56,7 @@ def filled(template: str, /, **values: object) -> str:
 
 
 def phrase(plan: Plan, key: str, **values: object) -> str:
-    return filled(plan.phrases.get(key) or english_phrases()[key], **values)
+    return filled(plan.phrases.get(key) or built_in_phrases(plan.language).get(key) or english_phrases()[key], **values)
 
 
 def said(plan: Plan, key: str, **values: object) -> Sentence:

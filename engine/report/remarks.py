@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from engine.report.inline import one_line
+from engine.report.markers import without_labels
 from engine.support import new_facts
 from engine.text.sentences import sentence_spans
 from engine.text.words import word_count
@@ -13,7 +14,6 @@ MOST_CUTS = 2
 LONGEST, LONGEST_LABEL = 600, 120  # Characters.
 NOTE_MARK = "†"
 FULL_STOP = re.compile(r"(?:[.!?。！？]+[\"'”’」』)）]*)?$")
-CLAUSE_BREAK = re.compile(r"[;:—；：]| [-–] ")
 OWN_LABEL = re.compile(r"(?<![A-Za-z0-9])[EH]\d{1,2}(?![A-Za-z0-9])")  # A hypothesis, or a row of its matrix.
 # Before a name, as in "Recompiling SQLite", its capital would make it part of that name.
 OPENING_VERB = re.compile(r"(?:^|(?<=[.!?] ))[A-Z][a-z]{2,}(?:ing|ed)(?= [A-Z])")
@@ -33,7 +33,7 @@ def known_to(dossier: Dossier) -> str:
 
 def remark(text: str, known: str) -> str:
     """A model's remark with an ellipsis for each name and figure that `known` lacks; "" if too little is left."""
-    text = one_line(text)[:LONGEST]
+    text = without_labels(one_line(text))[:LONGEST]
     if not text:
         return ""
     known += "\n" + " ".join(OWN_LABEL.findall(text))
@@ -54,15 +54,22 @@ def label(text: str, known: str) -> str:
 
 def as_note(text: str) -> str:
     """Marks each sentence as a model's note. The mark precedes the full stop, to be part of the sentence."""
-    text = text.replace(NOTE_MARK, "")
+    text = without_labels(text.replace(NOTE_MARK, ""))
     sentences = (text[start:end] for start, end in pairwise([0, *(end for _, end in sentence_spans(text))]))
     return "".join(FULL_STOP.sub(rf"{NOTE_MARK}\g<0>", sentence, count=1) for sentence in sentences)
 
 
-def as_topic(text: str, most_words: int) -> str:
-    """A phrase as it is. Anything longer could state a fact, and is marked as a note."""
-    is_phrase = len(sentence_spans(text)) <= 1 and not CLAUSE_BREAK.search(text) and word_count(text) <= most_words
-    return text if is_phrase else as_note(text)
+def as_given(text: str, dossier: Dossier) -> str:
+    """Words from the plan, such as a query or a criterion. They are a note unless no model can have written them."""
+    brief = dossier.run.brief
+    return text if dossier.run.options.model == "none" or text in (brief.question, *brief.criteria) else as_note(text)
+
+
+def named(text: str, dossier: Dossier) -> str:
+    """A model's name for something. It is a note unless it is a word or two of the user's own."""
+    name, brief = label(text, known_to(dossier)), dossier.run.brief
+    given = " ".join((brief.question, brief.goal, *brief.notes)).casefold()
+    return name if word_count(name) <= 2 and name.casefold() in given else as_note(name)
 
 
 def unknown(text: str, known: str) -> list[str]:

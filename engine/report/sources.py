@@ -5,8 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from msgspec.structs import asdict
+
 from engine.report.markers import LABELS
 from engine.report.phrases import phrase, said
+from engine.report.provenance import OCR
 from engine.report.tree import Block, Cell, Sentence, item_list, paragraph, table
 from store.records.dossier import Dossier
 from store.records.evidence import Source
@@ -35,8 +38,10 @@ def source_table(plan: Plan, sources: Sequence[Source]) -> Block:
     return table(headers, [source_row(plan, source) for source in sources])
 
 
-def label_key(plan: Plan, *, unchecked: bool) -> Block:
-    labels = [*LABELS, *(["UNCHECKED"] if unchecked else [])]
+def label_key(plan: Plan, sentences: Sequence[Sentence]) -> Block:
+    """The key to the four labels, and to each other mark that the sentences use."""
+    used = {mark for s in sentences for mark in (s.label, "UNCHECKED" * s.unchecked, *s.notes)}
+    labels = [*LABELS[:4], *(mark for mark in ("PROPOSED", "UNCHECKED", OCR) if mark in used)]
     return item_list([[Sentence(f"`[{label}]` {said(plan, f'key_{label}').markup}")] for label in labels])
 
 
@@ -47,8 +52,12 @@ def run_stamp(run_id: str, version: int) -> str:
 
 def statistics_line(dossier: Dossier, cited: int, stats: Stats, check: Check, version: int) -> Block:
     plan = dossier.plan
-    ways = Counter("judged" if s.judged and s.verdict == "supported" else s.verdict for s in check.statements)
-    counts = {"rules": ways["supported"], "judged": ways["judged"], "inferred": ways["inferred"]}
+    tally = check.tally
+    counts = phrase(plan, "statement_counts", **asdict(tally) | {"open": tally.unconfirmed})
+    notes, proposed = (
+        phrase(plan, "count_notes", count=tally.notes),
+        phrase(plan, "count_proposed", count=tally.proposed),
+    )
     providers = sorted({provider for search in dossier.searches for provider in search.providers})
     line = said(
         plan,
@@ -62,7 +71,7 @@ def statistics_line(dossier: Dossier, cited: int, stats: Stats, check: Check, ve
         tokens=f"{stats.input_tokens + stats.output_tokens:,}",
         cost=phrase(plan, "unknown") if stats.cost is None else f"${stats.cost:.2f}",
         gates=", ".join(f"{gate} {status}" for gate, status in check.statuses.items()),
-        statements=phrase(plan, "statement_counts", open=ways["unclear"] + ways["unsupported"], **counts),
+        statements=counts + notes * bool(tally.notes) + proposed * bool(tally.proposed),
         run=run_stamp(dossier.run.id, version),
     )
     return paragraph([line])

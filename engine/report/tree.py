@@ -26,6 +26,7 @@ class Sentence:
     refs: tuple[str, ...] = ()  # In a draft: the ids of the claims and conclusions that it states.
     line: int = 0
     mark: str = ""  # In an audit: its verdict, in capitals.
+    notes: tuple[str, ...] = ()  # What code tells of its sources: "dated 2026-01", "undated", "OCR".
     borrows: bool = field(default=False, compare=False)  # As parsed, it had no marker of its own.
 
     @classmethod
@@ -67,6 +68,10 @@ class Block:
     @property
     def level(self) -> int:
         return self.rows[0].prefix.count("#") if self.kind == "heading" else 0
+
+    @property
+    def is_proposal(self) -> bool:
+        return self.kind == "quote" and any(sentence.label == "PROPOSED" for sentence in self.sentences)
 
     @property
     def text(self) -> str:

@@ -7,6 +7,7 @@ from store.records.derived import Derived
 from store.records.review import Review
 
 Answered = Literal["yes", "partly", "no"]
+Compared = Literal["", "words", "meaning", "model"]
 Confidence = Literal["high", "moderate", "low"]
 
 
@@ -17,6 +18,16 @@ class Conclusion(Record, frozen=True):
     confidence: Confidence = "moderate"
     other_readings: tuple[str, ...] = ()
     derived: tuple[Derived, ...] = ()  # The calculations that it rests on, besides its premises.
+    chapter: int = 0  # From 1, the one of the outline that argues it.
+
+
+class Chapter(Record, frozen=True):
+    """A section of the report, as the evidence called for it."""
+
+    heading: str
+    task: str  # What it is to settle.
+    claims: tuple[str, ...]  # Ids, whichever researcher found them.
+    weight: int = 1  # Its share of the length.
 
 
 class Contradiction(Record, frozen=True):
@@ -39,6 +50,9 @@ class Analysis(Record, frozen=True):
     bias: str = ""  # A slant that the sources share, beyond the site, language and period that code counts.
     review: Review = Review()
     answered: Answered | None = None  # Whether the sources answer the question. The first release did not say.
+    compared: Compared = ""  # How statements were searched for contradictions.
+    outline: tuple[Chapter, ...] = ()  # With none, the plan's sub-questions are the sections.
+    criteria: tuple[str, ...] = ()  # What the overview's table sets side by side.
 
     @property
     def next_id(self) -> str:

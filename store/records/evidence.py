@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType
 from store.records.base import Record
 
 Tier = Literal["primary", "secondary", "tertiary"]
-Basis = Literal["VERIFIED", "SOURCED", "REASONED", "ESTIMATED"]
+Basis = Literal["VERIFIED", "SOURCED", "REASONED", "ESTIMATED", "PROPOSED"]
 Polarity = Literal["supports", "refutes", "neutral"]
 ClaimKind = Literal["fact", "opinion", "hypothesis", "inference"]
 BlockType = Literal[

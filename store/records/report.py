@@ -1,15 +1,16 @@
 """Reports, and what the gates found in them."""
 
+from collections import Counter
 from typing import Literal
 
 from store.records.analysis import Answered
 from store.records.base import Record
 from store.records.evidence import Basis, Quote
 
-Verdict = Literal["supported", "unsupported", "unclear", "inferred", "context", "unreachable", "uncited"]
+Verdict = Literal["supported", "unsupported", "unclear", "inferred", "context", "unreachable", "uncited", "proposed"]
 GateName = Literal["structure", "citations", "claims"]
 GateStatus = Literal["pass", "warn", "fail"]
-GREEN: tuple[Verdict, ...] = ("supported", "inferred", "context")
+GREEN: tuple[Verdict, ...] = ("supported", "inferred", "context", "proposed")  # These pass the claims gate.
 
 
 class Grounds(Record, frozen=True):
@@ -24,6 +25,7 @@ class Judgment(Record, frozen=True):
     verdict: Literal["supported", "unsupported", "unclear"]
     reason: str
     judge: str
+    uses: tuple[int, ...] = ()  # Of an inference, the indexes of the evidence that it needs. It is not stored.
 
 
 class Statement(Record, frozen=True):
@@ -33,7 +35,7 @@ class Statement(Record, frozen=True):
     verdict: Verdict
     reason: str
     label: Basis | None = None
-    unchecked: bool = False
+    unchecked: bool = False  # It is marked [UNCHECKED], or † as a model's note.
     judged: bool = False
     quotes: tuple[Quote, ...] = ()
     place: tuple[int, int, int, int] = (0, 0, 0, 0)  # Block, row, cell and sentence in the document tree.
@@ -55,6 +57,25 @@ class GateResult(Record, frozen=True):
         return "fail" if "fail" in statuses else "warn" if statuses else "pass"
 
 
+class Tally(Record, frozen=True):
+    """How a report's statements fared. What code says of the research is not counted."""
+
+    rules: int = 0
+    judged: int = 0
+    inferred: int = 0
+    proposed: int = 0
+    open: int = 0  # Statements on the subject that did not pass.
+    notes: int = 0  # A model's remarks on the research.
+
+    @property
+    def confirmed(self) -> int:
+        return self.rules + self.judged + self.inferred
+
+    @property
+    def unconfirmed(self) -> int:
+        return self.open + self.notes
+
+
 class Check(Record, frozen=True):
     gates: tuple[GateResult, ...]
     statements: tuple[Statement, ...]
@@ -66,6 +87,15 @@ class Check(Record, frozen=True):
     @property
     def red(self) -> bool:
         return "fail" in self.statuses.values()
+
+    @property
+    def tally(self) -> Tally:
+        def way(each: Statement) -> str:
+            if each.unchecked or each.verdict not in GREEN:
+                return "notes" if each.verdict == "context" else "open"
+            return each.verdict if each.verdict != "supported" else "judged" if each.judged else "rules"
+
+        return Tally(**Counter(name for name in map(way, self.statements) if name != "context"))
 
 
 class Stats(Record, frozen=True):
@@ -91,6 +121,7 @@ class Frame(Record, frozen=True):
     labels: tuple[str, ...] = ()  # What its tables said without a citation.
     admissions: tuple[str, ...] = ()  # What may not be taken out: gaps, notes of a fallback, contradictions.
     answered: Answered | None = None
+    strict: bool = False  # The first release passed some statements that now need a judge.
 
 
 class Report(Record, frozen=True):

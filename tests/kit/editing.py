@@ -59,5 +59,5 @@ def number_of(result, path):
 
 def prose_of(text):
     """Each block's bytes, but for the source list and the lines that count."""
-    counts = ("Date: ", "Claims gathered", "Shared bias", "Primary: ", "| # |", "Duration: ")
+    counts = ("Date: ", "Claims gathered", "Shared bias", "Primary: ", "| # |", "Duration: ", "How this report")
     return [block.raw for block in parse(text) if not block.raw.startswith(counts)]

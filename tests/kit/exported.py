@@ -88,7 +88,7 @@ def checked(prose=ENGLISH, title="Winter ferries", *, language="en", urls=URLS, 
             grounds[sentence] = Grounds(sentence, (Quote.cut(sources[n], start, start + len(quote)),))
     claims = {f"c{n}": Claim(f"c{n}", "s1", each.text, each.quotes) for n, each in enumerate(grounds.values(), 1)}
     run = Run("a1b2c3d4e5f6", "research", "done", brief or Brief(title), Options(model="openai:tiny"), "2026-01-05")
-    rounds = (Round(1, (Search(Query("s1", "ferry complaints", "refute"), "no results"),), (), 2, {}),)
+    rounds = (Round(1, (Search(Query("s1", run.brief.question, "refute"), "no results"),), (), 2, {}),)
     dossier = Dossier(run, plan, rounds, sources, claims, notes, grounds=grounds)
     markdown, frame = add_frame(body, dossier, Imprint())
     markdown, frame = add_frame(body, dossier, Imprint(check=run_gates(markdown, dossier, frame)))

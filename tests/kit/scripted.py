@@ -84,6 +84,13 @@ def judge(user, verdict="supported"):
     return {"verdicts": [{"number": n, "reason": "as the quote has it", "verdict": v} for n, v in verdicts.items()]}
 
 
+def asserts(user):
+    """Only a text with a verb of this list asserts anything, as the planted first one does."""
+    texts = re.findall(r"^(\d+)\. (.*)", between(user, "statements"), re.MULTILINE)
+    found = {int(n): bool(re.search(r"\b(sank|falsified|is|are)\b", text, re.IGNORECASE)) for n, text in texts}
+    return {"texts": [{"number": n, "reason": "by its verb", "asserts": said} for n, said in found.items()]}
+
+
 def audit(user):
     cited = re.findall(r"^\((\d+)\) .*\[\d+\]", between(user, "report"), re.MULTILINE)
     numbers = re.findall(r"^(\d+)\. ", between(user, "statements"), re.MULTILINE)
@@ -104,6 +111,7 @@ TASKS = {
     "You write one part": ("write", write),
     "These sentences of a research report": ("rewrite", lambda user: {"sentences": []}),
     "You check statements": ("judge", judge),
+    "You sort short texts": ("asserts", asserts),
     "You are an independent verifier": ("verify", lambda user: {"objections": []}),
     "You audit a research report": ("audit", audit),
     "You wrote a research report": ("answer", lambda user: {"answers": []}),

@@ -22,7 +22,7 @@ from engine.analysts.editing import (
 from engine.analysts.model import (
     analysing,
     asking,
-    judging,
+    asserting,
     planning,
     reading,
     reflecting,
@@ -96,7 +96,7 @@ class ModelAnalyst(Analyst):
         return await self._or_else("rewrite", attempt, lambda: self.fallback.rewrite(dossier, faults))
 
     async def judge(self, cases: Sequence[Case]) -> list[Judgment | None]:
-        return await judging.judge(self.caller, cases, lambda failure: self.on_failure("judge", failure))
+        return await asserting.judge(self.caller, cases, lambda failure: self.on_failure("judge", failure))
 
     async def scope(self, dossier: Dossier, instruction: str, lines: Sequence[ReportLine], *, fixed: bool) -> Scope:
         attempt = revising.scope(self.caller, dossier, instruction, lines, fixed)

@@ -1,5 +1,6 @@
 """The model writes a part of the report, and rewords sentences that the gates rejected."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -35,6 +36,8 @@ from store.records.report import Statement
 WORDS = {"auto": 1000, "quick": 1000, "standard": 1400, "deep": 2400}
 SHARES = {"summary": 0.13, "overview": 0.13, "section": 0.68, "conclusion": 0.06}
 EVIDENCE_TOKENS = {"summary": 2_500, "overview": 3_000, "section": 4_000, "conclusion": 0}
+# A call-out's kind is shown as a word.
+CAPTION = re.compile(r"(?i)\[!(?!(?:note|tip|warning)\])\w+\][+-]?(?:\n[> ]*| )?")
 
 
 class Rewording(Record, frozen=True):
@@ -107,6 +110,7 @@ def read_draft(text: str, dossier: Dossier, part: Part) -> list[Block]:
         if block.kind in ("rule", "front matter") or (block.level and block.text == part.heading):
             continue
         rows = tuple(row for row in block.rows if row.code is None or is_quoted_code(row.code, dossier))
+        rows = tuple(replace(row, prefix=CAPTION.sub("", row.prefix)) for row in rows)
         if block.level in (1, 2):
             rows = (replace(rows[0], prefix="### "),)
         if rows:

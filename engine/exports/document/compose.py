@@ -16,7 +16,7 @@ from engine.report.phrases import SLOT, built_in_phrases, english_phrases, fille
 from engine.report.sources import RUN_STAMP
 from engine.report.tree import Block, Place, Row
 from store.records.dossier import Dossier
-from store.records.report import GREEN, Check, Report, Statement
+from store.records.report import Check, Report, Statement
 
 CHECK_BOX = re.compile(r"\[([ xX])\]")
 
@@ -61,14 +61,15 @@ def is_plain(part: DocumentPart) -> bool:
 
 
 def standing_of(check: Check, phrases: dict[str, str], *, audit: bool) -> Tag:
-    verdicts = [statement.verdict for statement in check.statements if statement.verdict != "context"]
-    confirmed = sum(verdict in GREEN for verdict in verdicts)
-    text = filled(phrases["export_checked"], confirmed=confirmed, count=len(verdicts))
-    if any(statement.text == phrases["own_notes"] for statement in check.statements):
-        text += f" · {phrases['export_notes']}"
+    tally = check.tally
+    text = filled(phrases["export_checked"], confirmed=tally.confirmed, count=tally.confirmed + tally.unconfirmed)
+    if tally.unconfirmed:
+        text += f" · {filled(phrases['export_unconfirmed'], count=tally.unconfirmed)}"
+    for key, count in (("count_notes", tally.notes), ("count_proposed", tally.proposed)):
+        text += filled(phrases[key], count=count) if count else ""
     if check.red:
         return Tag(text if audit else f"{phrases['needs_review']} {text}", "bad")
-    return Tag(text, "good" if 0 < confirmed == len(verdicts) else "warning")
+    return Tag(text, "good" if tally.confirmed and not tally.open else "warning")
 
 
 def line_of(row: Row, at: tuple[int, int], checked: dict[Place, Statement], joiner: Joiner) -> Line:
@@ -100,7 +101,7 @@ def part_of(block: Block, lines: Sequence[Line], phrases: dict[str, str]) -> Doc
     part = DocumentPart("text", tuple(line for line in lines if line.stretches or line.code is not None))
     if block.kind == "quote":
         return replace(part, kind="alert" if part.text.startswith(phrases["needs_review"]) else "quote")
-    small = RUN_STAMP.search(part.text) or part.text.startswith("[VERIFIED] ")
+    small = RUN_STAMP.search(part.text) or part.text.startswith(("[VERIFIED] ", phrases["method_notes"]))
     small = small or any(
         is_phrase(part.text, phrases[key]) for key in ("no_model", "not_synthesised", "counts", "tiers", "own_notes")
     )

@@ -6,7 +6,7 @@ from typing import Literal
 
 from engine.exports.document.spans import Span
 
-TONES = {"VERIFIED": "good", "SOURCED": "muted", "REASONED": "accent", "ESTIMATED": "accent"}
+TONES = {"VERIFIED": "good", "SOURCED": "muted", "REASONED": "accent", "ESTIMATED": "accent", "PROPOSED": "accent"}
 
 
 @dataclass(frozen=True, slots=True)

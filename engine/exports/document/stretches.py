@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from engine.exports.document.parts import TONES, Cite, CitedStretch, ShownQuote, Tag, Text
 from engine.exports.document.spans import flat, spans_of, web_link
 from engine.reading.addresses import quote_link
-from engine.report.markers import gap_after
+from engine.report.markers import gap_after, marker_of
 from engine.report.tree import Citation, Sentence
 from store.records.evidence import Quote, Source
 from store.records.report import GREEN, Statement
@@ -41,7 +41,7 @@ class Joiner:
 
     def goes_on(self, group: Sequence[Checked], checked: Checked) -> bool:
         last, sentence = group[-1][0], checked[0]
-        alike = (last.citations, last.label, last.mark) == (sentence.citations, sentence.label, sentence.mark)
+        alike = marker_of(last) == marker_of(sentence)
         so_far = "".join(each.markup for each, _ in group)
         # Emphasis, or a quotation, may run over several sentences.
         unclosed = so_far.count("**") % 2 or so_far.count("“") > so_far.count("”")
@@ -61,12 +61,15 @@ class Joiner:
         markup = "".join(sentence.markup + gap_after(sentence.markup) for sentence, _ in group).strip()
         quotes = list(dict.fromkeys(quote for _, statement in group if statement for quote in statement.quotes))
         cites = tuple(self.cite(citation, quotes) for citation in first.citations)
-        if doubt := self.doubt(*group[0]):
-            return CitedStretch(spans_of(markup), cites, (doubt,), doubted=True)
-        tags = (Tag(first.label, TONES[first.label], self.phrases[f"key_{first.label}"]),) if first.label else ()
-        return CitedStretch(
-            spans_of(markup), cites, (Tag(first.mark, "good"),) if self.passed_audit(group[0]) else tags
+        notes = tuple(Tag(note, "warning", self.phrases.get(f"key_{note}", "")) for note in first.notes)
+        tags: tuple[Tag, ...] = (
+            (Tag(first.label, TONES[first.label], self.phrases[f"key_{first.label}"]),) if first.label else ()
         )
+        if doubt := self.doubt(*group[0]):
+            tags = (*(tags if first.label == "PROPOSED" else ()), doubt)
+        elif self.passed_audit(group[0]):
+            tags = (Tag(first.mark, "good"),)
+        return CitedStretch(spans_of(markup), cites, (*tags, *notes), doubted=bool(doubt))
 
     @staticmethod
     def passed_audit(checked: Checked) -> bool:

@@ -88,6 +88,8 @@ def holds(sentences: Sequence[Sentence], dossier: Dossier) -> bool:
 def objection_after_gates(objection: Objection, body: Sequence[Block]) -> Objection:
     """The objection after the gates: it stands again if they have undone the edit that answered it."""
     texts = {sentence.text for _, sentence in walk(body)}
+    if not any(text.startswith(objection.about.removesuffix(" …")) for text in texts):
+        objection = replace(objection, about="")  # It was struck, and must not come back here.
     undone = set(objection.removed) <= texts and texts.isdisjoint(objection.added)
     if (objection.removed or objection.added) and undone:
         return replace(objection, outcome="stands", response="")

@@ -7,11 +7,15 @@ from msgspec.structs import replace
 
 from engine.analysts.registry import Judge
 from engine.gates.verdicts import Ruling, rule_on
-from engine.report.tree import Block, Place, Sentence, edit
+from engine.report.citing import rest_on
+from engine.report.inline import one_line
+from engine.report.phrases import phrase
+from engine.report.provenance import notes_on
+from engine.report.tree import Block, Place, Sentence, edit, section_span
 from engine.text.evidence import Case
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED
-from store.records.report import Frame, Statement
+from store.records.report import Frame, Grounds, Judgment, Statement
 
 Identity = tuple[str, tuple[int, ...], str | None, bool]
 NO_FRAME = Frame()  # A draft is prose alone.
@@ -34,8 +38,33 @@ async def with_judgments(cases: Iterable[Case], dossier: Dossier, judge: Judge, 
 
 
 async def judge_open_cases(blocks: Sequence[Block], dossier: Dossier, judge: Judge, *, again: bool = False) -> Dossier:
-    cases = (case for ruling in rulings_on(blocks, dossier) for case in ruling.cases)
-    return await with_judgments(cases, dossier, judge, again=again)
+    rulings = rulings_on(blocks, dossier)
+    dossier = await with_judgments((case for ruling in rulings for case in ruling.cases), dossier, judge, again=again)
+    return dossier if again else with_used_premises(rulings, blocks, dossier, NO_FRAME)
+
+
+def with_used_premises(rulings: Sequence[Ruling], blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> Dossier:
+    """Rests each inference on only the premises that its judge needed, where the rules do without the others too."""
+    narrowed: dict[str, tuple[Grounds, Judgment]] = {}
+    for ruling in rulings:
+        said = ruling.statement
+        judgment = dossier.judgments.get(ruling.cases[0].key) if ruling.cases and said.label == "REASONED" else None
+        used = tuple(quote for n, quote in enumerate(said.quotes) if judgment and n in judgment.uses)
+        if judgment and judgment.verdict == "supported" and 0 < len(used) < len(said.quotes):
+            narrowed[said.text] = Grounds(said.text, used, inference=True), replace(judgment, uses=())
+    if not narrowed:
+        return dossier
+    trial = replace(dossier, grounds=dossier.grounds | {text: grounds for text, (grounds, _) in narrowed.items()})
+    again = [ruling for ruling in rule_on(blocks, trial, frame) if ruling.statement.text in narrowed]
+    lost = {
+        r.statement.text for r in again if not r.cases or r.statement.quotes != narrowed[r.statement.text][0].quotes
+    }
+    return replace(
+        dossier,
+        grounds=dossier.grounds | {text: grounds for text, (grounds, _) in narrowed.items() if text not in lost},
+        judgments={r.cases[0].key: narrowed[r.statement.text][1] for r in again if r.statement.text not in lost}
+        | dossier.judgments,
+    )
 
 
 async def judge_and_mark(
@@ -54,14 +83,16 @@ async def judge_and_mark(
     cases = (case for ruling in rulings if needs_judge(ruling.statement) for case in ruling.cases)
     dossier = await with_judgments(cases, dossier, judge)
     if len(dossier.judgments) > known:
+        dossier = with_used_premises([r for r in rulings if is_new(r.statement)], blocks, dossier, frame)
         rulings = rule_on(blocks, dossier, frame)
     new = [ruling for ruling in rulings if is_new(ruling.statement)]
-    return marked(blocks, new), dossier, [r.statement for r in new if r.statement.verdict == "unsupported"]
+    return marked(blocks, new, dossier), dossier, [r.statement for r in new if r.statement.verdict == "unsupported"]
 
 
-def marked(body: Sequence[Block], rulings: Sequence[Ruling]) -> list[Block]:
-    """Gives each statement its label, and marks whatever is still unclear."""
+def marked(body: Sequence[Block], rulings: Sequence[Ruling], dossier: Dossier) -> list[Block]:
+    """Gives each statement its label and the notes on its sources, and marks whatever is still unclear."""
     by_place = {ruling.statement.place: ruling for ruling in rulings}
+    disputes = section_span(body, one_line(phrase(dossier.plan, "contradictions")))
 
     def mark(place: Place, sentence: Sentence) -> list[Sentence]:
         if (ruling := by_place.get(place)) is None:
@@ -69,6 +100,10 @@ def marked(body: Sequence[Block], rulings: Sequence[Ruling]) -> list[Block]:
         label = sentence.label
         if sentence.citations and label not in INFERRED:
             label = "VERIFIED" if ruling.corroborated else "SOURCED"
-        return [changed(sentence, label=label, unchecked=ruling.statement.verdict == "unclear")]
+        said = ruling.statement
+        if said.verdict == "inferred" and label == "REASONED" and said.quotes:
+            sentence = rest_on(sentence, said.quotes)
+        notes = notes_on(said.quotes, dossier, dated=place[0] in disputes)
+        return [changed(sentence, label=label, unchecked=said.verdict == "unclear", notes=notes)]
 
     return edit(body, mark)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from engine.analysts.editing import Edit, ReportLine, as_quotation
 from engine.report.frame import texts_of
 from engine.report.phrases import phrase
+from engine.report.provenance import later_first
 from engine.report.tree import Block, Place, Row, section_span, table
 from engine.retrieval import Ranker
 from engine.stages.review.repair import as_saved
@@ -42,7 +43,9 @@ def edited(
 
 def add_contradictions(clashes: Sequence[tuple[Quote, Quote]], editing: Editing, dossier: Dossier) -> None:
     plan = dossier.plan
-    rows = [[editing.sentences(as_quotation(quote, dossier)) for quote in pair] for pair in clashes]
+    rows = [
+        [editing.sentences(as_quotation(quote, dossier)) for quote in later_first(*pair, dossier)] for pair in clashes
+    ]
     title = phrase(plan, "contradictions")
     listing = next((b for b in section_span(editing.blocks, title) if editing.blocks[b].kind == "table"), None)
     if listing is not None:

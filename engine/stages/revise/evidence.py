@@ -10,10 +10,10 @@ from engine.analysts.base import Pick
 from engine.analysts.editing import Direction, ReportLine
 from engine.gates.verdicts import evidence_of
 from engine.models.budget import usage_of
+from engine.report.provenance import overlaps
 from engine.retrieval import Ranker
 from engine.stages.revise.distrust import with_sound_analysis
 from engine.stages.revise.drift import drifts_of
-from engine.stages.revise.targets import overlaps
 from engine.stages.rounds.merge import add_claims, add_sources, keeping_quotes
 from engine.stages.rounds.rounds import gather_evidence
 from engine.stages.tools import Tools

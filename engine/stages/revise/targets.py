@@ -1,15 +1,15 @@
 """Which statements a revision is about, and what is wrong with each."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.analysts.editing import ReportLine
 from engine.errors import BadInput
 from engine.gates.statements import headers_of
+from engine.report.provenance import overlaps
 from engine.report.tree import Block, Place, walk
 from engine.stages.revise.versions import SavedReport
-from store.records.evidence import Quote
 from store.records.report import Statement
 
 EMPTY_CELL = "—"
@@ -61,10 +61,6 @@ def citing(lines: Sequence[ReportLine], numbers: set[int]) -> set[Place]:
     if unknown := numbers - {number for line in lines for number in line.statement.citations}:
         raise BadInput(f"The report does not cite [{min(unknown)}]. `footnote cites FILE` shows what it cites.")
     return {line.statement.place for line in lines if numbers.intersection(line.statement.citations)}
-
-
-def overlaps(quote: Quote, others: Iterable[Quote]) -> bool:
-    return any(quote.source == other.source and quote.start < other.end and other.start < quote.end for other in others)
 
 
 def dependents(lines: Sequence[ReportLine], corrected: Sequence[tuple[ReportLine, str]]) -> list[ReportLine]:

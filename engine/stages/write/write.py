@@ -12,12 +12,15 @@ from engine.report.markdown import render
 from engine.report.outline import Part, parts_of
 from engine.report.parse import parse
 from engine.report.phrases import phrase
+from engine.report.provenance import disputes
 from engine.report.tree import Block, Sentence, heading, table
 from engine.stages.analyse.premises import with_needed_premises
 from engine.stages.tools import Tools
 from engine.stages.write.exhibits import assignment_for, with_cited_inferences, with_exhibits
+from engine.stages.write.names import failing, names_in, planned_names, with_plain_names
 from store.records.dossier import Dossier
 from store.records.events import TextWritten
+from store.records.evidence import Quote
 
 STREAM_SECONDS = 0.25
 
@@ -53,6 +56,8 @@ async def write_draft(dossier: Dossier, tools: Tools) -> Dossier:
         heading(2, phrase(plan, "sources")),
     ]
     body, cited = cite(body, dossier)
+    failed = await failing([*(name for _, name in names_in(body)), *planned_names(cited)], cited, tools)
+    body, cited = with_plain_names(body, failed, cited)
     if plan.exhibits:
         body, cited = with_exhibits(body, cited)
     return with_draft(cited, body)
@@ -80,10 +85,11 @@ def streamer(index: int, part: Part, tools: Tools) -> Callable[[str, bool], None
 
 
 def contradictions(dossier: Dossier) -> Block:
-    """The table of contradictions, with both sides in their own words."""
+    """The table of contradictions, with both sides in their own words and the later one first."""
+    ids = {claim.quotes[0]: claim.id for claim in dossier.claims.values()}
 
-    def side(claim_id: str) -> list[Sentence]:
-        return [Sentence.of(f"“{evidence_of(dossier.claims[claim_id].quotes[0], dossier).quote}”", claim_id)]
+    def side(quote: Quote) -> list[Sentence]:
+        return [Sentence.of(f"“{evidence_of(quote, dossier).quote}”", ids[quote])]
 
     headers = [phrase(dossier.plan, "one_side"), phrase(dossier.plan, "other_side")]
-    return table(headers, [[side(pair.one), side(pair.other)] for pair in dossier.analysis.contradictions])
+    return table(headers, [list(map(side, sides)) for sides in dict.fromkeys(disputes(dossier))])

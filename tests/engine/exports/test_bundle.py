@@ -10,9 +10,11 @@ from shell import footnote
 from engine.exports.bundle import hashes_of
 from engine.exports.exporting import export
 from engine.gates.check import run_gates
+from engine.gates.verdicts import rule_on
+from engine.report.parse import parse
 from store.records.brief import Brief
 from store.records.evidence import Note
-from store.records.report import Grounds
+from store.records.report import Grounds, Judgment
 
 
 def changed(path, old, new, *, reseal=False):
@@ -67,6 +69,9 @@ def test_the_users_notes_go_in_only_if_an_inference_rests_on_them():
     dossier, report = checked(prose, brief=Brief("Ferries", notes=("We live in Holmby.",)))
     grounds = Grounds("The Alder ferry suits a commuter from Holmby.", dossier.claims["c1"].quotes, inference=True)
     dossier = replace(dossier, grounds=dossier.grounds | {grounds.text: grounds})
+    cases = (case for ruling in rule_on(parse(report.markdown), dossier, report.frame) for case in ruling.cases)
+    follows = {case.key: Judgment("supported", "it follows", "a judge") for case in cases if case.inference}
+    dossier = replace(dossier, judgments=dossier.judgments | follows)
     report = replace(report, check=run_gates(report.markdown, dossier, report.frame))
 
     warnings = export("bundle", dossier, report, path := Path("b.json"))

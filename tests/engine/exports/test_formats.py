@@ -26,7 +26,7 @@ from engine.exports.exporting import default_name, export
 from engine.exports.formats import FORMATS
 from engine.gates.check import run_gates
 from engine.report.parse import parse
-from store.records.brief import Brief
+from store.records.brief import Brief, Clarification
 from store.records.evidence import Note
 
 FARES = [["Line", "Fare", "Crossing"], ["Alder", "12 euros", "45 minutes"], ["Birch", "18 euros", "1 hour"]]
@@ -319,13 +319,14 @@ def test_the_evidence_and_the_csv_have_the_fields_that_the_manual_lists():
     assert [names for names in lists if f"| {names} |" not in manual] == []
 
 
-def test_a_models_notes_are_called_unchecked_beside_the_count_and_on_their_slides():
-    prose = ENGLISH.replace("### History", "It may freeze†.")
-    dossier, report = checked(prose)
-    key = replace(report.check.statements[0], text=dossier.plan.phrases["own_notes"])
-    report = replace(report, check=replace(report.check, statements=(*report.check.statements, key)))
+def test_a_models_notes_are_counted_as_unconfirmed_and_explained_on_their_slides():
+    dossier, report = checked(brief=Brief("Ferries", clarifications=(Clarification("Which coast?", "North", True),)))
 
-    assert text_in(exported("slides", dossier, report)).count("notesmarked†areunchecked") == 2
+    text = text_in(exported("slides", dossier, report))
+
+    assert "14of15statementspassed" in text
+    assert "1unconfirmed(1ofthemthemodel'sownnotes)" in text
+    assert "notesmarked†areunchecked" in text
 
 
 def test_a_table_on_slides_keeps_its_subheading_and_all_its_rows():

@@ -10,6 +10,7 @@ from engine.gates.check import run_gates
 from engine.report.frame import Imprint, add_frame, remove_frame
 from engine.report.frame_update import update_frame
 from engine.report.parse import parse
+from store.records.evidence import Note
 from store.records.options import Options
 
 WAYS = (
@@ -47,7 +48,9 @@ def test_words_added_to_any_line_are_noticed(way):
 def admitting():
     """A report that was made without a model, and has a contradiction."""
     dossier, report = checked()
-    dossier = replace(dossier, run=replace(dossier.run, options=Options(model="none")))
+    dossier = replace(
+        dossier, run=replace(dossier.run, options=Options(model="none")), notes=(Note("fallback", "rank"),)
+    )
     said = next(text for text, grounds in dossier.grounds.items() if text.endswith("."))
     clash = f"{said} [{dossier.grounds[said].quotes[0].source}] [SOURCED]"
     body = remove_frame(parse(report.markdown), report.frame)

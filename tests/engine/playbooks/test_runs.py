@@ -163,9 +163,9 @@ def test_a_pro_forma_is_computed_checked_and_exported_once_though_its_worker_die
 
     assert (failed.json["status"], resumed.json["status"]) == ("failed", "done")
     assert sorted(path.suffix for path in Path().iterdir() if path.is_file()) == [".md", ".xlsx"]
-    assert "| Buying | \\-15,993 USD [ESTIMATED] | 5,109 USD [ESTIMATED] | 22.6% [ESTIMATED] | 2.89 years [" in text
-    assert "| Price | $12,000 [ESTIMATED] | Your assumption |" in text
-    assert "| Rent | 2,999 USD [ESTIMATED] | 7,219 USD [ESTIMATED] |" in text
+    assert "| Buying† | \\-15,993 USD [ESTIMATED] | 5,109 USD [ESTIMATED] | 22.6% [ESTIMATED] | 2.89 years [" in text
+    assert "| Price† | $12,000 [ESTIMATED] | Your assumption |" in text
+    assert "| Rent | 2,999 USD [ESTIMATED] | 7,219 USD [ESTIMATED] |" in text.replace("†", "")
     assert results[2][1:] == pytest.approx([-15992.71, 5109.14, 0.2262, 2.894], rel=1e-3)
     assert footnote("check", report).code == 1
 

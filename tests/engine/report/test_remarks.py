@@ -7,7 +7,7 @@ import scripted
 import scripted_steps
 from shell import footnote
 
-from engine.report.remarks import as_note, as_topic
+from engine.report.remarks import as_note
 
 FALSE = "Larkbase loses the data of its writers. It never says so."
 MARKED = "Larkbase loses the data of its writers†. It never says so†."
@@ -20,12 +20,6 @@ KEY = "A sentence marked † is the model's own note, which was not checked agai
 )
 def test_each_sentence_of_a_note_is_marked(text, marked):
     assert as_note(text) == marked
-
-
-def test_a_topic_that_is_more_than_a_phrase_is_marked():
-    topics = ["measured throughput", "speed; it loses data", "the speed of a store that loses data"]
-
-    assert [as_topic(topic, 5).endswith("†") for topic in topics] == [False, True, True]
 
 
 def test_a_fact_put_into_every_uncited_field_is_marked_wherever_it_stands(web, model):

@@ -83,7 +83,7 @@ def test_a_model_sees_the_earlier_turns_and_what_it_makes_up_is_caught(model, fi
     ask(run, "And why?")
 
     assert first.json["answer"].split(" [")[0] == f"The sources answer the question only in part.\n\n> {TIMEOUT}"
-    assert "We found no evidence on how to change the timeout." in editing.text_of(first)
+    assert "We found no evidence on how to change the timeout†." in editing.text_of(first)
     assert f"Asked: {QUESTION}\nAnswered: {TIMEOUT}" in model.messages("restate")[1]
 
 

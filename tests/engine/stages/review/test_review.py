@@ -142,7 +142,7 @@ def test_a_gap_that_defeats_the_purpose_sends_the_run_back_once_inside_its_budge
     dossier = last_dossier(db)
     assert (len(model.messages("audit")), dossier.plan.budget.rounds) == (2, 5)
     assert [s.query.text[:27] for s in dossier.rounds[-1].searches][:1] == ["Heronstore deadlock aborted"]
-    assert "“Say how each handles a second writer” is not met. The verdict is less sure†." in report_of(result)
+    assert "“Say how each handles a second writer†” is not met. The verdict is less sure†." in report_of(result)
     assert len(list(Path().glob("*.md"))) == 1
 
 
@@ -199,7 +199,7 @@ def test_of_two_answers_that_change_a_sentence_in_different_ways_the_second_leav
 def test_a_review_that_was_not_made_shows_as_such(web, model, db, flags, status, said):
     model.replaced = {"verify": lambda user: "nonsense"}
 
-    line = re.search(r"The independent review (.*)", report_of(web.research(*flags)))
+    line = re.search(r"The independent review (.*?\.)", report_of(web.research(*flags)))
 
     assert (last_dossier(db).analysis.review.status, line and line[1]) == (status, said)
 
