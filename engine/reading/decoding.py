@@ -7,10 +7,7 @@ from functools import cached_property
 from engine.reading.errors import Unreadable
 from store.records.options import Limits
 
-NOT_DOCUMENTS = {
-    "an image, not a document": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"),
-    "a compressed archive; unpack it first": (b"\x1f\x8b", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a", b"BZh91AY"),
-}
+ARCHIVES = (b"\x1f\x8b", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a", b"BZh91AY")
 OFFICE_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 # How a whole document opens, after any declaration and comments; and how a part of one does.
 HTML = re.compile(
@@ -22,11 +19,11 @@ COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m|\x00")
 BINARY = re.compile("[\x00-\x07\x0e-\x19]")
 
 
-def decode(data: bytes, charset: str | None = None) -> str:
-    """The text as a browser reads it, given a server's `charset`. Raises `Unreadable` if the bytes are not text."""
+def decode(data: bytes, charset: str | None = None, url: str | None = None) -> str:
+    """The text as a browser reads it, by a server's `charset` and the country of `url`. Raises `Unreadable`."""
     from w3lib.encoding import html_to_unicode
 
-    _, text = html_to_unicode(charset and f"text/plain; charset={charset}", data)
+    _, text = html_to_unicode(charset and f"text/plain; charset={charset}", data, url=url)
     if len(BINARY.findall(text[:10_000])) > 2 + len(text[:10_000]) / 100:
         raise Unreadable(NOT_TEXT)
     return text
@@ -52,7 +49,6 @@ class RawDocument:
     @cached_property
     def text(self) -> str:
         """Raises `Unreadable` if the bytes are not text."""
-        for reason, signatures in NOT_DOCUMENTS.items():
-            if self.data.startswith(signatures):
-                raise Unreadable(reason)
-        return COLOUR_CODE.sub("", decode(self.data, self.charset))
+        if self.data.startswith(ARCHIVES):
+            raise Unreadable("a compressed archive; unpack it first")
+        return COLOUR_CODE.sub("", decode(self.data, self.charset, self.url))

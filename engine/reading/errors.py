@@ -1,6 +1,6 @@
 """Why a page or file gave no text."""
 
-from store.records.options import MEGABYTE
+from store.records.options import MEGABYTE, Limits
 
 
 class Unreadable(Exception):
@@ -36,3 +36,12 @@ def is_outage(failure: Unreadable) -> bool:
 def over_limit(what: str, limit: str, value: float) -> Refused:
     size = f" ({value / MEGABYTE:g} MB)" if limit.endswith("bytes") and value >= MEGABYTE else ""
     return Refused(f"{what}: limits.{limit} is {int(value) if value == int(value) else value}{size}")
+
+
+def too_large(limits: Limits) -> Refused:
+    return over_limit("too large when unpacked", "file_bytes", limits.file_bytes)
+
+
+def check_text_size(size: int, limits: Limits, what: str = "too much text") -> None:
+    if size > limits.page_bytes:
+        raise over_limit(what, "page_bytes", limits.page_bytes)

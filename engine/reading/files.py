@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from engine.reading import layout
 from engine.reading.addresses import file_name
 from engine.reading.decoding import OFFICE_SIGNATURES, RawDocument, is_html
-from engine.reading.errors import Unreadable, over_limit
+from engine.reading.errors import Unreadable, check_text_size, over_limit
 from engine.reading.formats.openings import FEED, SUBTITLES, is_latex, is_mail, is_notebook
 from engine.reading.stopping import ReadingStopped
 from engine.reading.walls import refuse_wall
@@ -66,8 +66,7 @@ def read_bytes(data: bytes, url: str, limits: Limits, media_type: str = "", char
 
 def read_copy(text: str, url: str, limits: Limits) -> Page:
     """A page's text as another service gave it."""
-    if len(text) > limits.page_bytes:
-        raise over_limit("too large", "page_bytes", limits.page_bytes)
+    check_text_size(len(text), limits, "too large")
     page = read_bytes(text.encode(errors="replace"), url, limits, charset="utf-8")
     refuse_wall(page.title, page.text)
     return page

@@ -12,7 +12,7 @@ CODE = Path(__file__).parent
 NOT_FOR_FILES = ("web", "manuscript")
 LIBRARIES = (
     "firecrawl-anydoc", "lxml", "markdown-it-py", "pylatexenc", "pypdfium2", "python-pptx", "rapidocr",
-    "readability-lxml", "w3lib",
+    "readability-lxml", "w3lib", "xlrd",
 )  # fmt: skip
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from engine.reading import layout
 from engine.reading.decoding import RawDocument
-from engine.reading.errors import over_limit
+from engine.reading.errors import check_text_size
 from engine.reading.formats.latex_source import ARGUMENT, printed_source
 from engine.reading.formulas import PICTURE
 from engine.reading.grids import document_table
@@ -33,8 +33,7 @@ RULE = re.compile(r"\\(?:c(?:midrule|line)(?:\([lr]*\))?\{[\d-]*\}|(?:top|bottom
 
 
 def read(raw: RawDocument) -> Page:
-    if len(raw.text) > raw.limits.page_bytes:
-        raise over_limit("too much text", "page_bytes", raw.limits.page_bytes)
+    check_text_size(len(raw.text), raw.limits)
     source = printed_source(raw.text, raw.limits)
     title, author, date = (stated(source, name) for name in ("title", "author", "date"))
     body = source.split("\\begin{document}", 1)[-1].partition("\\end{document}")[0]

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.reading.errors import over_limit
+from engine.reading.errors import check_text_size
 from engine.reading.stopping import stop_if_unwanted
 from store.records.options import Limits
 
@@ -23,6 +23,7 @@ DEFINITION = re.compile(
 COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
 GROUP = re.compile(rf"\s*\{{({ARGUMENT})\}}")
 OPTION = re.compile(r"\[([^\[\]]{0,200})\]")
+TOO_LONG = "too much text with its commands written out"
 ROUNDS = 5  # A command may be written in terms of another.
 
 
@@ -49,13 +50,8 @@ def expanded(source: str, defined: dict[str, re.Match[str]], limits: Limits) -> 
             is_optional = number == 1 and definition[4] is not None
             given = (OPTION if is_optional else GROUP).match(source, at)
             value = given[1] if given else definition[4] if is_optional else ""
-            check_size(size + len(value) * text.count(f"#{number}"), limits)
+            check_text_size(size + len(value) * text.count(f"#{number}"), limits, TOO_LONG)
             text, at = text.replace(f"#{number}", value), given.end() if given else at
         pieces.append(text + "{}" * bool(re.search(r"\\[A-Za-z]+$", text[-50:])))  # Or it would run into the next word.
-        check_size(size := size + len(text) - (at - command.start()), limits)
+        check_text_size(size := size + len(text) - (at - command.start()), limits, TOO_LONG)
     return "".join([*pieces, source[at:]])
-
-
-def check_size(size: int, limits: Limits) -> None:
-    if size > limits.page_bytes:
-        raise over_limit("too much text with its commands written out", "page_bytes", limits.page_bytes)

@@ -8,11 +8,12 @@ from typing import Any
 from PIL import Image, ImageOps
 
 from engine.reading.decoding import RawDocument
-from engine.reading.errors import Unreadable, over_limit
+from engine.reading.errors import Unreadable, over_limit, too_large
 from engine.reading.pdf.ocr import scans
 from engine.reading.pdf.parts import PagePart
 from engine.reading.pdf.prose import ProseLayout
 from store.records.evidence import Page
+from store.records.options import Limits
 
 KINDS = ("PNG", "JPEG", "TIFF", "GIF", "WEBP")
 NO_DOCUMENT = "an image, not a document"
@@ -28,9 +29,9 @@ def read(raw: RawDocument) -> Page:
             if count > raw.limits.file_pages:
                 raise over_limit(f"{count:,} pages", "file_pages", raw.limits.file_pages)
             pages: list[list[PagePart]] = [[] for _ in range(count)]
-            unread = scans.read_into(pages, range(count), lambda number: frame(file, number, raw.limits.file_bytes))
+            unread = scans.read_into(pages, range(count), lambda number: frame(file, number, raw.limits))
     except Image.DecompressionBombError:
-        raise over_limit("too large when unpacked", "file_bytes", raw.limits.file_bytes) from None
+        raise too_large(raw.limits) from None
     except (OSError, SyntaxError, EOFError):
         raise Unreadable(f"{NO_DOCUMENT}; it is damaged") from None
     if not any(pages):
@@ -40,11 +41,11 @@ def read(raw: RawDocument) -> Page:
     )
 
 
-def frame(file: Any, number: int, most_bytes: int) -> Image.Image:
+def frame(file: Any, number: int, limits: Limits) -> Image.Image:
     """The right way up, on white, and no larger than OCR needs."""
     file.seek(number)
-    if file.width * file.height * BYTES_A_PIXEL > most_bytes:
-        raise over_limit("too large when unpacked", "file_bytes", most_bytes)
+    if file.width * file.height * BYTES_A_PIXEL > limits.file_bytes:
+        raise too_large(limits)
     picture = ImageOps.exif_transpose(file)
     if picture.mode.startswith("I"):  # Sixteen bits of grey.
         picture = picture.convert("I").point(lambda value: value / 256)

@@ -6,7 +6,7 @@ from html import unescape
 
 from engine.reading import layout
 from engine.reading.decoding import RawDocument
-from engine.reading.errors import over_limit
+from engine.reading.errors import check_text_size
 from engine.reading.stopping import stop_if_unwanted
 from store.records.evidence import Page
 
@@ -20,8 +20,7 @@ LONGEST_PARAGRAPH = 1_000  # Characters. Without punctuation, as a machine trans
 
 
 def read(raw: RawDocument) -> Page:
-    if len(raw.text) > raw.limits.page_bytes:
-        raise over_limit("too much text", "page_bytes", raw.limits.page_bytes)
+    check_text_size(len(raw.text), raw.limits)
     return Page(raw.url, "", layout.join(map(layout.paragraph, paragraphs(re.sub(r"\r\n?", "\n", raw.text)))))
 
 

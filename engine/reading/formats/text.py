@@ -33,11 +33,7 @@ RULE = re.compile(r"\s*([-=~*_])\1{2,}\s*")
 
 
 def read(raw: RawDocument) -> Page:
-    return read_text(raw.text, raw.url)
-
-
-def read_text(text: str, url: str) -> Page:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text, url = raw.text.replace("\r\n", "\n").replace("\r", "\n"), raw.url
     if fenced := FENCED_DATA.fullmatch(text):
         text = fenced[1]
     if blocks := json_blocks(text):

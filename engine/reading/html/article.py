@@ -13,7 +13,7 @@ from lxml.html import HtmlElement
 
 from engine.reading.html.blocks import PageBlock, blocks_of
 from engine.reading.html.cards import find_cards, is_listing, with_cards, without_cards
-from engine.reading.html.tree import find, has_more_children, name_words, prose_size, strip_chrome, text_of
+from engine.reading.html.tree import find, has_more_children, is_chrome, name_words, prose_size, strip, text_of
 
 ASIDE = re.compile(r"\b(?:caption|credit|byline|bio|sidebar|comment|sponsor\w*|footer|popup|modal)\b")
 # Page builders and price lists use these names for content too. They are asides where they are full of links.
@@ -32,7 +32,7 @@ PROSE = 80  # Characters, below which a paragraph may be a label or a scrap.
 
 def article_blocks(root: HtmlElement, kinds: set[str]) -> list[PageBlock]:
     """`kinds` are the page's schema.org types."""
-    strip_chrome(root)
+    strip(root, is_chrome)
     frame = main_frame(root)
     blocks = blocks_of(frame)
     is_article = not kinds.isdisjoint(ARTICLES)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from engine.reading import layout
 from engine.reading.addresses import web_parts
 from engine.reading.decoding import RawDocument
-from engine.reading.errors import Unreadable, over_limit
+from engine.reading.errors import Unreadable, check_text_size, over_limit
 from engine.reading.html.article import ARTICLES, article_blocks
 from engine.reading.html.blocks import PageBlock, blocks_of
 from engine.reading.html.maths import spell_formulas
@@ -35,8 +35,7 @@ BYTES_PER_TAG = 40  # A tag costs far more time and memory than its own few byte
 
 
 def read(raw: RawDocument) -> Page:
-    if len(raw.data) > raw.limits.page_bytes:
-        raise over_limit("too large", "page_bytes", raw.limits.page_bytes)
+    check_text_size(len(raw.data), raw.limits, "too large")
     check_markup([raw.text], raw.limits)
     return read_html(raw.text, raw.url)
 

@@ -16,8 +16,12 @@ NEVER_TEXT = (
 CHROME_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar", "toolbar"}
 HIDDEN_STYLE = re.compile(
     r"display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?:px|pt|em)?\s*(?:[;!]|$)"
+    r"|text-decoration(?:-line)?\s*:[^;]{0,50}line-through"
 )
-HIDDEN_CLASSES = {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "noprint", "linenos", "lineno"}
+HIDDEN_CLASSES = {
+    "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "noprint", "linenos", "lineno",
+    "line-through", "text-decoration-line-through",
+}  # fmt: skip
 CHROME_NAME = re.compile(
     r"(?:^| )(?:nav(?:bar|igation|header|footer|box|links?)?|(?:main|sub|top|side)?menu|breadcrumbs?|toc|toctree"
     r"|table of contents|pagination|pager|headerlink|editsection|skip (?:link|to)|catlinks"
@@ -152,16 +156,8 @@ def unfold(root: HtmlElement) -> None:
         is_answer = question is not None and len(question) < 5 and text_of(question).endswith(("?", "？"))
         # React sends the late parts of a page hidden, under such names, and a script moves them into place.
         if name in opened or name.startswith("S:") or (is_answer and question.tag != "p" and panel.tag == "div"):
-            show(panel)
-
-
-def show(element: HtmlElement) -> None:
-    for name in ("hidden", "style"):
-        element.attrib.pop(name, None)
-
-
-def strip_chrome(root: HtmlElement) -> None:
-    strip(root, is_chrome)
+            panel.attrib.pop("hidden", None)
+            panel.attrib.pop("style", None)
 
 
 def strip(root: HtmlElement, is_unwanted: Callable[[HtmlElement], bool]) -> None:

@@ -4,7 +4,6 @@ import ctypes
 import re
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -12,11 +11,13 @@ import pypdfium2.raw as pdfium
 
 from engine.reading import layout
 from engine.reading.manuscript.notation import linked, raised
+from engine.reading.pdf.annotations import areas
 from engine.reading.pdf.document import loaded, opened
 from engine.reading.pdf.drawing import Drawing
 from engine.reading.pdf.glyphs import Glyphs
 from engine.reading.pdf.parts import parts_of
 from engine.reading.pdf.prose import ProseLayout
+from engine.reading.pdf.ruling import Box
 from engine.reading.pdf.runs import LINE_END_HYPHEN, WordRun, runs_of
 
 OPEN, CLOSE, NOTE = "\ue0f0", "\ue0f1", "\ue0f2"
@@ -26,20 +27,6 @@ LINKED = re.compile(f"(?:{OPEN}([^{OPEN}\n]*?))?([\U000f0000-\U000ffffd])")
 LEFT_OVER = re.compile(f"[{OPEN}\U000f0000-\U000ffffd]")
 ADDRESS_AT_END = re.compile(r"https?:\S*$")
 ENTRY = re.compile(r"\[(\d{1,4})\](?: |$)")
-
-
-@dataclass(frozen=True, slots=True)
-class Area:
-    url: str
-    left: float
-    bottom: float
-    right: float
-    top: float
-
-    def holds(self, piece: WordRun) -> bool:
-        shared = min(self.right, piece.right) - max(self.left, piece.left)
-        narrower = min(self.right - self.left, piece.right - piece.left)
-        return self.bottom <= piece.y + piece.size / 4 <= self.top and shared > narrower / 2
 
 
 def pdf_markdown(data: bytes) -> str:
@@ -71,26 +58,27 @@ def spelled_link(text: str, url: str) -> str:
     return before + linked(url if inner.startswith("http") else inner, url) + after
 
 
-def link_areas(document: Any, page: Any) -> Iterator[Area]:
-    position, link, box = ctypes.c_int(0), pdfium.FPDF_LINK(), pdfium.FS_RECTF()
+def link_areas(document: Any, page: Any) -> Iterator[tuple[str, Box]]:
+    position, link = ctypes.c_int(0), pdfium.FPDF_LINK()
     while pdfium.FPDFLink_Enumerate(page.raw, position, link):
         action = pdfium.FPDFLink_GetAction(link)
         if action and pdfium.FPDFAction_GetType(action) == pdfium.PDFACTION_URI:
             url = ctypes.create_string_buffer(pdfium.FPDFAction_GetURIPath(document.raw, action, None, 0))
             pdfium.FPDFAction_GetURIPath(document.raw, action, url, len(url))
-            address = url.value.decode(errors="replace")
-            quad = pdfium.FS_QUADPOINTSF()
-            for n in range(count := pdfium.FPDFLink_CountQuadPoints(link)):  # A link of several lines.
-                pdfium.FPDFLink_GetQuadPoints(link, n, quad)
-                xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
-                yield Area(address, min(xs), min(ys), max(xs), max(ys))
-            if not count and pdfium.FPDFLink_GetAnnotRect(link, box):
-                yield Area(address, box.left, min(box.bottom, box.top), box.right, max(box.bottom, box.top))
+            boxes = list(areas(annotation := pdfium.FPDFLink_GetAnnot(page.raw, link)))
+            pdfium.FPDFPage_CloseAnnot(annotation)
+            yield from ((url.value.decode(errors="replace"), box) for box in boxes)
 
 
-def mark_links(pieces: list[WordRun], areas: list[Area], urls: list[str]) -> None:
+def lies_in(piece: WordRun, box: Box) -> bool:
+    shared = min(box.right, piece.right) - max(box.left, piece.left)
+    narrower = min(box.right - box.left, piece.right - piece.left)
+    return box.bottom <= piece.y + piece.size / 4 <= box.top and shared > narrower / 2
+
+
+def mark_links(pieces: list[WordRun], links: list[tuple[str, Box]], urls: list[str]) -> None:
     mark_superscripts(pieces)
-    targets = [next((area.url for area in areas if area.holds(piece)), "") for piece in pieces]
+    targets = [next((url for url, box in links if lies_in(piece, box)), "") for piece in pieces]
     for piece, before, url, after in zip(pieces, ["", *targets], targets, [*targets[1:], ""], strict=False):
         if url and url != before:
             piece.text = OPEN + piece.text

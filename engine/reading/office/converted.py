@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any
 from engine.reading import layout
 from engine.reading.addresses import web_parts
 from engine.reading.decoding import RawDocument
-from engine.reading.errors import Unreadable
+from engine.reading.errors import Unreadable, too_large
 from engine.reading.formulas import picture
 from engine.reading.grids import document_table, sheet_blocks
-from engine.reading.office.package import too_large
 from engine.reading.office.signs import NEW_PAGE, TITLE, in_font, runs_in, shifted
 from engine.reading.stopping import stop_if_unwanted
 from engine.reading.tex import from_tex
@@ -83,6 +82,8 @@ class ConvertedText:
 
     def paragraph(self, block: Any) -> str:
         text = self.line(block.content)
+        if text == "*" and self.kind == "ppt":  # It stands for the slide's number or the date.
+            return ""
         if TITLE in text:
             text = text.replace(TITLE, "")
             self.title = self.title or text
@@ -100,7 +101,7 @@ class ConvertedText:
                 text, style = str(inline.text), inline.style
                 if style and style.strike:
                     return ""
-                if style and self.kind == "doc":  # See `old_word`.
+                if style and self.kind in ("doc", "ppt"):  # See `old_word`.
                     return shifted(in_font(text, "Symbol") if style.bold else text, style.italic)
                 return text
             case "link":

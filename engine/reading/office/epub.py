@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from engine.reading import layout
 from engine.reading.decoding import RawDocument, decode
-from engine.reading.errors import Unreadable, over_limit
+from engine.reading.errors import Unreadable, check_text_size
 from engine.reading.html.page import check_markup, read_fragment
 from engine.reading.office.package import attribute, xml_part
 from engine.text.dates import date_in
@@ -33,8 +33,7 @@ def read_book(package: zipfile.ZipFile, raw: RawDocument) -> Page:
         raise Unreadable("locked by its seller (DRM)")
     if not chapters:
         raise Unreadable("damaged file (the e-book lists no chapters)")
-    if sum(package.getinfo(name).file_size for name in chapters) > raw.limits.page_bytes:
-        raise over_limit("too much text", "page_bytes", raw.limits.page_bytes)
+    check_text_size(sum(package.getinfo(name).file_size for name in chapters), raw.limits)
     markup = [decode(package.read(name)) for name in chapters]
     check_markup(markup, raw.limits)
     pages = [read_fragment(each, raw.url) for each in markup]

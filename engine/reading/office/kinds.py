@@ -11,6 +11,8 @@ from engine.reading.addresses import file_name
 from engine.reading.decoding import RawDocument
 from engine.reading.errors import Unreadable
 from engine.reading.office.converted import ConvertedText, convert
+from engine.reading.office.old_slides import prepare_old_slides
+from engine.reading.office.old_word import prepare_old_word
 from engine.reading.office.package import check_unpacked_size, xml_part
 from engine.text.dates import date_in
 from store.records.evidence import Page
@@ -23,7 +25,6 @@ PLACEHOLDERS = {"python-docx", "python-pptx", "openpyxl", "word document", "powe
 DAMAGED = "damaged file (it is cut short, or not as it was saved)"
 FOLDERS: dict[str, "Format"] = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
 STATED_TYPES: dict[bytes, "Format"] = {b"epub": "epub", b".text": "odt", b"spreadsheet": "ods", b"presentation": "odp"}
-STREAMS: dict[str, "Format"] = {"WordDocument": "doc", "PowerPoint Document": "ppt", "Workbook": "xlsx", "Book": "xlsx"}
 
 
 def read(raw: RawDocument, writer: type[ConvertedText] = ConvertedText) -> Page:
@@ -100,14 +101,17 @@ def read_old_file(raw: RawDocument, writer: type[ConvertedText]) -> Page:
             return read_message(streams, raw)
         except OSError:
             raise Unreadable(DAMAGED) from None
-    if not (kind := next((STREAMS[name] for name in STREAMS if streams.exists(name)), None)):
-        raise Unreadable("a kind of Office file that Footnote cannot read; save it as PDF")
-    if kind == "doc":
-        from engine.reading.office.old_word import prepare_old_word
+    if streams.exists("Workbook") or streams.exists("Book"):
+        from engine.reading.office.old_workbook import read_old_workbook
 
+        return read_old_workbook(streams, raw)
+    if is_word := streams.exists("WordDocument"):
         prepare_old_word(streams)
-    page = convert(copy.getvalue(), kind, raw, writer)
-    return replace(page, title=file_name(raw.url)) if kind == "xlsx" else page
+    elif streams.exists("PowerPoint Document"):
+        prepare_old_slides(streams)
+    else:
+        raise Unreadable("a kind of Office file that Footnote cannot read; save it as PDF")
+    return convert(copy.getvalue(), "doc" if is_word else "ppt", raw, writer)
 
 
 def with_properties(page: Page, package: zipfile.ZipFile) -> Page:

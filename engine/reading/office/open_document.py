@@ -3,7 +3,7 @@
 import copy
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lxml import etree
@@ -19,7 +19,9 @@ TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 NOT_SHOWN = ("annotation", "table-of-content", "ruby-text")
 FURNITURE = ("page-number", "footer", "header", "date-time")
-LOOKS = ("text-position", "display", "font-name", "font-family", "text-line-through-style")
+LOOKS = ("text-position", "display", "font-name", "font-family")
+STRIKES = ("text-line-through-style", "text-line-through-type")  # Calc gives only the second for part of a cell.
+HIDDEN = ("collapse", "filter")
 
 Look = dict[str, str]
 
@@ -63,6 +65,8 @@ def style_looks(*parts: Any) -> dict[str, Look]:
         look: Look = {}
         for style in reversed(list(lineage(name))):
             look |= {key: value for each in style for key in LOOKS if (value := attribute(each, key))}
+            if strikes := {attribute(each, key) for each in style for key in STRIKES} - {""}:
+                look["struck"] = "" if "none" in strikes else "yes"
             look |= {"title": TITLE} if attribute(style, "name") == "Title" else {}
         looks[name] = look | ({"font-family": fonts.get(look["font-name"], "")} if "font-name" in look else {})
     return looks
@@ -86,7 +90,7 @@ def prepare_text(element: Any, outer: Look, looks: dict[str, Look]) -> None:
 
 
 def shown(text: str | None, look: Look) -> str | None:
-    if not text or look.get("display") == "none" or look.get("text-line-through-style", "none") != "none":
+    if not text or look.get("display") == "none" or look.get("struck"):
         return None
     position = look.get("text-position", "0").split(" ")[0]
     shift = 0 if re.fullmatch(r"[0.]*%?", position) else -1 if position.startswith(("sub", "-")) else 1
@@ -117,19 +121,37 @@ def prepare_frame(frame: Any, package: zipfile.ZipFile) -> None:
 def prepare_sheet(table: Any, looks: dict[str, Look]) -> None:
     if looks.get(attribute(table, "style-name"), {}).get("display") == "false":
         table.clear()
+    columns = (at for at, each in spread(table.iter("{*}table-column")) if attribute(each, "visibility") in HIDDEN)
+    hidden = {n for at in columns for n in range(at.start, min(at.stop, 16_384))}
     for row in table.iter("{*}table-row"):
         stop_if_unwanted()
-        if attribute(row, "visibility") in ("collapse", "filter"):
+        if attribute(row, "visibility") in HIDDEN:
             row.clear()
+        for at, cell in spread(row) if hidden else ():
+            if len(cell) and hidden.issuperset(at):
+                empty(cell)
         for cell in row:
             if len(cell) and (line := cell.find("{*}p")) is not None:
                 prepare_cell(cell, line, looks.get(attribute(cell, "style-name"), {}))
 
 
+def spread(elements: Iterable[Any]) -> Iterator[tuple[range, Any]]:
+    """Each column or cell with the places that it fills."""
+    end = 0
+    for element in elements:
+        count = attribute(element, "number-columns-repeated")[:9]
+        yield range(end, end := end + (max(1, int(count)) if count.isdecimal() else 1)), element
+
+
+def empty(cell: Any) -> None:
+    del cell[:]
+    for name in [name for name in cell.attrib if "value" in name]:
+        del cell.attrib[name]
+
+
 def prepare_cell(cell: Any, line: Any, look: Look) -> None:
-    if look.get("text-line-through-style", "none") != "none":
-        for name in [name for name in cell.attrib if "value" in name]:
-            del cell.attrib[name]
+    if look.get("struck"):
+        empty(cell)
     elif day := attribute(cell, "date-value"):  # As shown, 5/3/24 could be either of two days.
         line.clear()
         line.text = day.removesuffix("T00:00:00").replace("T", " ")

@@ -7,16 +7,12 @@ from typing import Any
 
 from lxml import etree
 
-from engine.reading.errors import Unreadable, over_limit
+from engine.reading.errors import Unreadable, too_large
 from engine.reading.stopping import stop_if_unwanted
 from store.records.options import Limits
 
 BYTES_PER_NODE = 100  # What a parsed XML element or text takes in memory, at the least.
 XML_PARTS = ("xml", "rels")
-
-
-def too_large(limits: Limits) -> Unreadable:
-    return over_limit("too large when unpacked", "file_bytes", limits.file_bytes)
 
 
 def check_unpacked_size(package: zipfile.ZipFile, limits: Limits, *, as_trees: bool) -> None:

@@ -42,7 +42,7 @@ def slide_blocks(slide: Any) -> Iterator[str]:
     yield from shape_blocks(shape for shape in slide.shapes if shape != title)
     if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame) is not None and notes.text.strip():
         yield layout.heading(2, "Speaker notes")
-        yield from map(layout.paragraph, notes.text.split("\n"))
+        yield from (layout.paragraph(paragraph_text(each._p)) for each in notes.paragraphs)
 
 
 def shape_blocks(shapes: Iterable[Any]) -> Iterator[str]:

@@ -8,12 +8,11 @@ from lxml import etree
 
 from engine.reading.formulas import FORMULA, OBJECT
 from engine.reading.office.package import attribute, local_name, repacked, xml_part
-from engine.reading.office.signs import TITLE, UNKNOWN_SIGN, in_font, shifted
+from engine.reading.office.signs import SHIFTS, TITLE, UNKNOWN_SIGN, in_font, shifted
 from engine.reading.stopping import stop_if_unwanted
 
 TEXT_PARTS = re.compile(r"word/(?:document\d*|footnotes|endnotes)\.xml")
 CODE_STYLE = re.compile(r"code|preformatted|verbatim|macro")
-SHIFTS = {"superscript": 1, "subscript": -1}
 OFF = ("0", "false", "off")
 SPACE_KEPT = "{http://www.w3.org/XML/1998/namespace}space"
 

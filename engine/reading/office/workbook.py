@@ -9,17 +9,16 @@ from typing import Any
 
 from engine.reading import layout
 from engine.reading.decoding import RawDocument
-from engine.reading.errors import Unreadable
+from engine.reading.errors import Unreadable, too_large
 from engine.reading.grids import sheet_blocks
 from engine.reading.office.number_formats import BUILT_IN, EPOCH, EPOCH_1904, formatted
-from engine.reading.office.package import attribute, elements, local_name, too_large, xml_part
-from engine.reading.office.signs import in_font
+from engine.reading.office.package import attribute, elements, local_name, xml_part
+from engine.reading.office.signs import SHIFTS, in_font
 from store.records.evidence import Page
 
 CELL_NAME = re.compile(r"\$?([A-Za-z]{1,3})\$?(\d{1,7})")
 ESCAPED = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 BYTES_PER_CELL = 8
-SHIFTS = {"superscript": 1, "subscript": -1}
 ON = ("1", "true")
 
 
@@ -31,11 +30,16 @@ def read_workbook(package: zipfile.ZipFile, raw: RawDocument) -> Page:
         cells = SheetCells(package, raw, attribute(book.find("{*}workbookPr"), "date1904") in ON)
         for sheet in book.iter("{*}sheet"):
             part = posixpath.normpath(posixpath.join("/xl", targets.get(attribute(sheet, "id"), "")))[1:]
-            if sheet.get("state", "visible") == "visible" and (text := layout.join(sheet_blocks(cells.rows(part)))):
-                blocks += [layout.heading(1, sheet.get("name", "")), text]
+            if sheet.get("state", "visible") == "visible":
+                blocks.append(sheet_text(sheet.get("name", ""), cells.rows(part)))
     except (ValueError, IndexError):
         raise Unreadable("damaged file (a cell's place or value is not valid)") from None
     return Page(raw.url, "", layout.join(blocks))
+
+
+def sheet_text(name: str, rows: Iterator[list[str]]) -> str:
+    text = layout.join(sheet_blocks(rows))
+    return text and layout.join([layout.heading(1, name), text])
 
 
 def is_struck(font: Any) -> bool:
@@ -59,12 +63,48 @@ def column_number(letters: str) -> int:
     return sum((ord(each) - ord("A") + 1) * 26**place for place, each in enumerate(reversed(letters.upper()[:3]))) - 1
 
 
-class SheetCells:
+class ShownCells:
+    """What the sheets of a workbook have in common, in whichever format it is saved."""
+
+    def __init__(self, raw: RawDocument, from_1904: bool) -> None:
+        self.limits, self.epoch, self.size = raw.limits, EPOCH_1904 if from_1904 else EPOCH, 0
+
+    def spend(self, size: int) -> None:
+        """Shared strings, merged cells and gaps in a row take more room as text than in the file."""
+        self.size += size
+        if self.size > self.limits.file_bytes:
+            raise too_large(self.limits)
+
+    def shown(self, rows: dict[int, list[str]], hidden_rows: set[int], hidden_columns: set[int]) -> Iterator[list[str]]:
+        """The rows that are shown, with an empty one for each gap."""
+        width, last = max(map(len, rows.values()), default=0), 0
+        for down in sorted(rows.keys() | hidden_rows):
+            if down > last + 1:
+                yield []
+            line, last = rows.pop(down, []), down
+            if down not in hidden_rows:
+                line += [""] * (width - len(line) if width < 100 else 0)
+                yield [text for n, text in enumerate(line) if n not in hidden_columns] if hidden_columns else line
+
+    def merge(self, rows: dict[int, list[str]], *corners: tuple[int, int]) -> None:
+        (top, left), (bottom, right) = corners
+        first = rows.get(top, [])
+        if not (text := "".join(first[left : left + 1])):
+            return
+        if right > left and sum(map(bool, first)) == 1 and not any(rows.get(bottom + 1, [])[:left]):
+            return  # A title across the table.
+        self.spend(max(0, bottom - top + 1) * (right + 1) * (BYTES_PER_CELL + len(text)))
+        for down in range(top, bottom + 1):
+            line = rows.setdefault(down, [])
+            line += [""] * (right + 1 - len(line))
+            line[left : right + 1] = [text] * (right + 1 - left)
+
+
+class SheetCells(ShownCells):
     def __init__(self, package: zipfile.ZipFile, raw: RawDocument, from_1904: bool) -> None:
-        self.package, self.limits = package, raw.limits
-        self.epoch = EPOCH_1904 if from_1904 else EPOCH
+        super().__init__(raw, from_1904)
+        self.package = package
         self.strings = [rich_text(each) for each in elements(package, "xl/sharedStrings.xml", "si")]
-        self.size = 0
         styles = xml_part(package, "xl/styles.xml")
         stated = styles.iterfind("{*}numFmts/{*}numFmt")
         codes = BUILT_IN | {int(each.get("numFmtId", 0)): each.get("formatCode", "") for each in stated}
@@ -75,14 +115,7 @@ class SheetCells:
             for n, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
         }
 
-    def spend(self, size: int) -> None:
-        """Shared strings, merged cells and gaps in a row take more room as text than in the file."""
-        self.size += size
-        if self.size > self.limits.file_bytes:
-            raise too_large(self.limits)
-
     def rows(self, part: str) -> Iterator[list[str]]:
-        """The rows that are shown, with an empty one for each gap."""
         rows: dict[int, list[str]] = {}
         hidden_rows, hidden_columns, down = set[int](), set[int](), 0
         for element in elements(self.package, part, "col", "row", "mergeCell"):
@@ -99,14 +132,7 @@ class SheetCells:
                     hidden_columns.update(columns)
                 case "mergeCell" if len(corners := CELL_NAME.findall(element.get("ref", ""))) == 2:
                     self.merge(rows, *((int(down), column_number(across)) for across, down in corners))
-        width, last = max(map(len, rows.values()), default=0), 0
-        for down in sorted(rows.keys() | hidden_rows):
-            if down > last + 1:
-                yield []
-            line, last = rows.pop(down, []), down
-            if down not in hidden_rows:
-                line += [""] * (width - len(line) if width < 100 else 0)
-                yield [text for n, text in enumerate(line) if n not in hidden_columns] if hidden_columns else line
+        return self.shown(rows, hidden_rows, hidden_columns)
 
     def row(self, row: Any) -> list[str]:
         line: list[str] = []
@@ -131,16 +157,3 @@ class SheetCells:
         if kind == "n":
             return formatted(float(value), code, self.epoch)
         return self.strings[int(value)] if kind == "s" else str(value in ON).upper() if kind == "b" else str(value)
-
-    def merge(self, rows: dict[int, list[str]], *corners: tuple[int, int]) -> None:
-        (top, left), (bottom, right) = corners
-        first = rows.get(top, [])
-        if not (text := "".join(first[left : left + 1])):
-            return
-        if right > left and sum(map(bool, first)) == 1 and not any(rows.get(bottom + 1, [])[:left]):
-            return  # A title across the table.
-        self.spend(max(0, bottom - top + 1) * (right + 1) * (BYTES_PER_CELL + len(text)))
-        for down in range(top, bottom + 1):
-            line = rows.setdefault(down, [])
-            line += [""] * (right + 1 - len(line))
-            line[left : right + 1] = [text] * (right + 1 - left)

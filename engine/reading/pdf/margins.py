@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from engine.reading.formulas import PICTURE
 from engine.reading.pdf.parts import PagePart
-from engine.reading.pdf.runs import WordRun
+from engine.reading.pdf.runs import WordRun, bands
 
 NUMBER = re.compile(r"\d+|\b[ivx]{1,5}\b")
 PAGE_NUMBER = re.compile(r"\W*(?:page )?#(?: ?(?:/|of) ?#)?\W*", re.IGNORECASE)
@@ -56,12 +56,8 @@ def margins(parts: Sequence[PagePart]) -> Iterator[list[tuple[float, list[WordRu
             places += [(part.box.top, []), (part.box.bottom, [])]
         elif part.text != PICTURE and turns[part.turn] == max(turns.values()):
             places.append((part.y, [part]))
-    levels: list[tuple[float, list[WordRun]]] = []
-    for y, lines in sorted(places, key=lambda place: -place[0]):
-        if levels and levels[-1][0] - y < 4:
-            levels[-1][1].extend(lines)
-        else:
-            levels.append((y, lines))
+    groups = bands(sorted(places, key=lambda place: -place[0]), lambda first, place: first[0] - place[0] < 4)
+    levels = [(group[0][0], [line for _, lines in group for line in lines]) for group in groups]
     yield from (levels, levels[::-1])
 
 

@@ -6,7 +6,7 @@ from itertools import groupby, product
 from operator import attrgetter
 from typing import NamedTuple, Self
 
-from engine.reading.pdf.runs import WordRun, turned
+from engine.reading.pdf.runs import WordRun, bands, turned
 
 TOUCHING = 1.2  # Points.
 SHORTEST = 3
@@ -96,14 +96,8 @@ class PageRuling:
 
 def joined(strokes: Iterable[Stroke]) -> list[Stroke]:
     """Programs draw one line in many pieces, such as a piece for each cell."""
-    levels: list[list[Stroke]] = []
-    for stroke in sorted(strokes):
-        if levels and stroke.at - levels[-1][0].at < TOUCHING:
-            levels[-1].append(stroke)
-        else:
-            levels.append([stroke])
     lines: list[Stroke] = []
-    for level in levels:
+    for level in bands(sorted(strokes), lambda first, stroke: stroke.at - first.at < TOUCHING):
         first, *rest = sorted(level, key=lambda stroke: stroke.start)
         at, start, end = first
         for stroke in rest:

@@ -1,11 +1,13 @@
 """Words that stand together on a line. Distances are in units of the type size."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from engine.reading import layout
 
+T = TypeVar("T")
 LINE_END_HYPHEN = "\ufffe"
 ILLEGIBLE = "[illegible]"
 RIGHT_TO_LEFT = re.compile("[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\u0750-\u077f\ufb1d-\ufdfb\ufe70-\ufefc]")
@@ -156,6 +158,17 @@ def insert_by_place(runs: list[WordRun], new: WordRun) -> None:
     else:
         at = next((n for n, run in enumerate(runs) if run.y < new.y), len(runs))
     runs.insert(at, new)
+
+
+def bands(things: Iterable[T], is_level: Callable[[T, T], bool]) -> list[list[T]]:
+    """Groups sorted things: each joins the last group if `is_level` with its first."""
+    groups: list[list[T]] = []
+    for thing in things:
+        if groups and is_level(groups[-1][0], thing):
+            groups[-1].append(thing)
+        else:
+            groups.append([thing])
+    return groups
 
 
 def is_caseless(letter: str) -> bool:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from engine.reading.errors import over_limit
+from engine.reading.errors import too_large
 from store.records.options import Limits
 
 STREAM = re.compile(rb"(?<!end)stream\r?\n?")
@@ -26,7 +26,7 @@ def check_unpacked_size(data: bytes, limits: Limits) -> None:
         with suppress(zlib.error):
             for piece in pieces:
                 if (size := size + len(piece)) > limits.file_bytes:
-                    raise over_limit("too large when unpacked", "file_bytes", limits.file_bytes)
+                    raise too_large(limits)
 
 
 def inflated(pieces: Iterable[bytes]) -> Iterator[bytes]:

@@ -1,5 +1,6 @@
 """Each kind of file, made of its own pieces in any order or damaged, gives storable text or a reason."""
 
+import gzip
 import io
 import re
 import zipfile
@@ -89,7 +90,7 @@ def test_pieces_in_any_order(kind, data):
     assert_read_or_refused("".join([opening, *chosen]).encode())
 
 
-@pytest.mark.parametrize("name", ["terms.doc", "rates.xls", "fee.msg", "terms.odt"])
+@pytest.mark.parametrize("name", ["terms.doc", "doses.xls", "fee.msg", "terms.odt"])
 @given(st.lists(st.tuples(st.floats(0, 0.999), st.sampled_from([0, 1, 0x7F, 0xFF])), max_size=30))
 def test_damaged_bytes(name, changes):
     data = bytearray((FILES / name).read_bytes())
@@ -98,7 +99,16 @@ def test_damaged_bytes(name, changes):
     assert_read_or_refused(bytes(data))
 
 
-@pytest.mark.parametrize("name", ["terms.odt", "rates.ods", "clauses.docx", "made.xlsx"])
+@given(st.lists(st.tuples(st.integers(0, 99), st.integers(2, 60), st.sampled_from([0, 1, 0x7F, 0xFF])), max_size=30))
+def test_damaged_styles_in_old_slides(changes):
+    data = bytearray(gzip.decompress((FILES / "doses.ppt.gz").read_bytes()))
+    records = [found.start() for found in re.finditer(rb"[\xa1\xa3]\x0f..\0\0", data)]
+    for record, offset, value in changes:
+        data[records[record % len(records)] + offset] = value
+    assert_read_or_refused(bytes(data))
+
+
+@pytest.mark.parametrize("name", ["terms.odt", "doses.ods", "clauses.docx", "made.xlsx"])
 @given(st.randoms(use_true_random=False), VALUES)
 def test_wrong_values_in_a_package(name, random, value):
     data = workbook(sample_workbook) if name == "made.xlsx" else (FILES / name).read_bytes()

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from engine.reading.pdf.runs import WordRun
+from engine.reading.pdf.runs import WordRun, bands
 
 LONG = 10  # Type sizes. A shorter line may be a cell.
 
@@ -35,12 +35,7 @@ def is_long(run: WordRun) -> bool:
 
 
 def level_lines(runs: list[WordRun]) -> list[list[WordRun]]:
-    lines: list[list[WordRun]] = []
-    for run in sorted(runs, key=lambda run: -run.y):
-        if lines and lines[-1][0].y - run.y < 0.62 * run.size:
-            lines[-1].append(run)
-        else:
-            lines.append([run])
+    lines = bands(sorted(runs, key=lambda run: -run.y), lambda first, run: first.y - run.y < 0.62 * run.size)
     return [sorted(line, key=lambda run: run.left) for line in lines]
 
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Literal
 
 from engine.reading.pdf.ruling import PageRuling
-from engine.reading.pdf.runs import COLUMN_GAP, Gap, WordRun
+from engine.reading.pdf.runs import COLUMN_GAP, Gap, WordRun, bands
 
 ChunkKind = Literal["figure", "year", "blank", "words"]
 FIGURE_GAP = 0.42  # Columns of figures are set closer than those of words.
@@ -120,12 +120,8 @@ def cell_borders(run: WordRun, walls: list[float]) -> Iterator[Gap]:
 
 def lines_of(chunks: Iterable[Chunk]) -> list[TextLine]:
     """From the top, whatever the order in which they were drawn."""
-    lines: list[TextLine] = []
-    for chunk in sorted(chunks, key=lambda chunk: -chunk.y):
-        if lines and lines[-1][0].y - chunk.y < 0.38 * max(chunk.size, lines[-1][0].size):
-            lines[-1].append(chunk)
-        else:
-            lines.append([chunk])
+    falling = sorted(chunks, key=lambda chunk: -chunk.y)
+    lines = bands(falling, lambda first, chunk: first.y - chunk.y < 0.38 * max(chunk.size, first.size))
     return list(filter(None, (glued(sorted(line, key=lambda chunk: chunk.left)) for line in lines)))
 
 

@@ -4,7 +4,7 @@ import pytest
 from documents import read, reason
 
 from engine.reading.errors import Unreadable
-from engine.reading.files import read_file
+from engine.reading.files import read_bytes, read_file
 from store.records.options import Limits
 
 TABLE = "| City | Share |\n| --- | --- |\n| Zürich | 1,5 |\n| Bern | 2 |"
@@ -81,6 +81,11 @@ def test_plain_text_is_unwrapped_but_short_lines_stay_apart():
 )
 def test_encodings_are_read(text, encoding):
     assert read(text.encode(encoding)).text == text
+
+
+def test_the_country_of_a_site_settles_what_its_bytes_leave_open():
+    text = "The fee is £750 for 50 µg."
+    assert read_bytes(text.encode("cp1252"), "https://example.co.uk/fees.txt", Limits()).text == text
 
 
 def test_a_page_is_read_in_the_encoding_that_it_declares():

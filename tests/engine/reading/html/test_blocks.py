@@ -92,3 +92,8 @@ def test_a_chapters_contents_are_kept_as_links_only_and_a_sidebars_not_at_all():
     page = read(html(f"<p>Mills grind corn.</p>{entries.format('Setup')}<aside>{entries.format('Shop')}</aside>"))
 
     assert (page.links, "Setup" in page.text) == ((Link("Setup", "https://example.org/Setup"),), False)
+
+
+@pytest.mark.parametrize("look", ['style="text-decoration: underline line-through"', 'class="old line-through"'])
+def test_text_that_a_style_strikes_out_is_left_out(look):
+    assert read(f"<p>It costs $<span {look}>500</span>750 a year.</p>".encode()).text == "It costs $750 a year."

@@ -1,5 +1,6 @@
 """The files under `files/` were saved by LibreOffice 7.4, but for the Outlook message, which a library wrote."""
 
+import gzip
 from datetime import date
 from pathlib import Path
 
@@ -126,6 +127,20 @@ def test_other_workbooks_show_their_formats_and_hide_what_is_hidden(kind):
     )
 
 
+@pytest.mark.parametrize("kind", ["xls", "ods"])
+def test_other_workbooks_keep_exponents_and_signs_and_drop_what_is_struck(kind):
+    assert read((FILES / f"doses.{kind}").read_bytes()).text == (
+        "# Doses\n\nTrial doses\n\n| Site | Cells | Price | Change | Done |\n| --- | --- | --- | --- | --- |\n"
+        "| North | 10^6 | $750 | -5 | TRUE |\n| North | 50 µg |  | 00501 | #DIV/0! |"
+    )
+
+
+def test_old_slides_keep_exponents_and_symbols_and_take_no_italics_for_them():
+    assert read(gzip.decompress((FILES / "doses.ppt.gz").read_bytes())).text == (
+        "# Doses\n\n- Give many of 10^6 cells in H2O.\n- Keep 50 µg in 東京.\n\n## Speaker notes\n\nSay 2^64 slowly."
+    )
+
+
 @pytest.mark.parametrize(
     ("value", "code", "expected"),
     [
@@ -247,7 +262,10 @@ def test_slides_are_pages_with_their_notes_tables_and_charts():
     struck = first.placeholders[1].text_frame.paragraphs[0].add_run()
     struck.text = " or warm"
     struck.font._element.set("strike", "sngStrike")
-    first.notes_slide.notes_text_frame.text = "Say it slowly."
+    first.notes_slide.notes_text_frame.text = "Say 2"
+    power = first.notes_slide.notes_text_frame.paragraphs[0].add_run()
+    power.text = "64"
+    power.font._element.set("baseline", "30000")
     figures = CategoryChartData(number_format="0%")
     figures.categories = ["North"]
     figures.add_series("Share", [0.25])
@@ -258,7 +276,7 @@ def test_slides_are_pages_with_their_notes_tables_and_charts():
     page = read(saved(deck))
     assert (page.title, page.author, page.paged) == ("Rivers", "", True)
     assert page.text.split("\n\f\n") == [
-        "# Rivers\n\n- Cold\n- Fast\n\n## Speaker notes\n\nSay it slowly.",
+        "# Rivers\n\n- Cold\n- Fast\n\n## Speaker notes\n\nSay 2^64",
         "| River | Km |\n| --- | --- |\n| Aare | 295 |\n\n|  | Share |\n| --- | --- |\n| North | 25% |",
     ]
     assert reason(saved(deck), file_pages=1) == "too many slides: limits.file_pages is 1"
