@@ -45,7 +45,8 @@ def built_in(language: str) -> str | None:
 
 
 def wording(language: str, key: str, **values: str) -> str:
-    return str(word_lists(built_in(language) or "en")["wording"][key]).format(**values)
+    own = asset_table(LISTS).get(key, {}).get(language.split("-")[0].lower())
+    return str(own or word_lists(built_in(language) or "en")["wording"][key]).format(**values)
 
 
 def function_words(language: str) -> list[str]:

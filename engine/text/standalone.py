@@ -10,7 +10,6 @@ from engine.text.words import UNSPACED_RUN, stop_words, word_count
 MOST_BEFORE = 2
 OPENING_WORDS = 12
 FULL_STOP = re.compile(r"[.!。！][\"'”’)）」』\]]*(?:\[\w+\])*$")
-LABEL = re.compile(r"(?!(?:Note|Tip|Warning|Caution|Important|Table|Figure|Example)\b).{2,90}(?<![.!?:,。！？：])")
 PAIRS = (("(", ")"), ("（", "）"), ("「", "」"))
 ASIDE = re.compile(r"\([^()]*\)")
 
@@ -46,31 +45,6 @@ def _cut_short(found: Sequence[Passage], n: int) -> bool:
 def continues(before: str, text: str) -> bool:
     """Whether `text` goes on from `before`, whose last mark lay inside a title or reported speech."""
     return (before.endswith(("?", "!", '?"', '!"')) and text[0].islower()) or (before[-1] == "」" and text[0] in "とな")
-
-
-def labels_of(found: Sequence[Passage]) -> tuple[int | None, ...]:
-    """For each passage, the bare line above that names what it is about, as a term does in a glossary."""
-    labels: list[int | None] = []
-    label = None
-    for n, passage in enumerate(found):
-        alone = all(found[m].block != passage.block for m in (n - 1, n + 1) if 0 <= m < len(found))
-        if label is not None and found[label].headings != passage.headings:
-            label = None
-        if (
-            alone
-            and passage.kind in ("sentence", "item")
-            and not _in_list(found, n)
-            and LABEL.fullmatch(passage.text)
-            and word_count(passage.text) <= 8
-        ):
-            label = n
-        labels.append(None if label == n else label)
-    return tuple(labels)
-
-
-def _in_list(found: Sequence[Passage], n: int) -> bool:
-    beside = (found[m] for m in (n - 1, n + 1) if 0 <= m < len(found))
-    return found[n].kind == "item" and any(other.kind == "item" for other in beside)
 
 
 def is_prose(text: str) -> bool:

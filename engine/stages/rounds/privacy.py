@@ -8,6 +8,8 @@ from itertools import combinations
 from urllib.parse import quote, unquote
 
 from engine.assets import asset_table
+from engine.text.cues import LANGUAGES
+from engine.text.language import LISTS, wording
 from engine.text.words import terms
 from store.records.dossier import Dossier
 from store.records.evidence import Page
@@ -114,9 +116,5 @@ def in_latin(text: str) -> bool:
 
 
 def stock_words() -> list[str]:
-    tables = (asset_table(f"words/research/{language}.toml") for language in ("en", "ja", "zh"))
-    return [
-        words
-        for table in tables
-        for words in (table["wording"]["refute"], *(each["query"] for each in table["facets"].values()))
-    ]
+    """The words that code itself adds to a query."""
+    return [wording(language, "refute") for language in (*LANGUAGES, *asset_table(LISTS)["refute"])]
