@@ -12,6 +12,7 @@ from engine.stages.analyse.playbooks import is_due, take_step, tasks_after_resea
 from engine.stages.ask import write_answer
 from engine.stages.audit.audit import check_statements, marked_up_report, read_references
 from engine.stages.deliver import framed_draft
+from engine.stages.grid import fill_grid
 from engine.stages.plan.plan import await_approval, make_plan
 from engine.stages.plan.redirect import needs_redirecting, redirect
 from engine.stages.reflect.reflect import reason_to_stop, reflect
@@ -50,7 +51,7 @@ async def carry_out(job: Runner) -> None:
     elif run.rework:
         await job.rework("revise", revise)
     else:
-        await {"research": research, "ask": ask, "audit": audit}[run.kind](job)
+        await {"research": research, "ask": ask, "audit": audit, "grid": grid}[run.kind](job)
 
 
 async def research(job: Runner) -> None:
@@ -97,6 +98,10 @@ async def audit(job: Runner) -> None:
     await job.step("read", read_references)
     await job.step("gates", check_statements)
     job.deliver(marked_up_report)
+
+
+async def grid(job: Runner) -> None:
+    await job.step("grid", fill_grid)
 
 
 async def run_round(dossier: Dossier, tools: Tools) -> Dossier:

@@ -10,14 +10,13 @@ import msgspec
 
 from store.database import Database, now, transaction
 from store.errors import NoSuchRun
-from store.library import drop_unused_pages, pages_under
+from store.library import drop_unused_pages, pages_under, pages_with_id, stored_id
 from store.records.base import to_json
-from store.records.collection import Collection, Document, GridCell, Member
+from store.records.collection import Collection, Document, Grid, GridCell, Member
+from store.records.evidence import Page
 from store.records.run import Run
 from store.rows import fields, from_row, put
 from store.runs import find_run, select_runs
-
-CellKey = tuple[int, str]  # A page's id, and a column.
 
 
 def list_collections(db: Database) -> list[Collection]:
@@ -98,6 +97,11 @@ def documents_in(db: Database, name: str, most: int | None = None) -> list[Docum
     return [Document(id, url, title, name_of(url, title, taken[name_of(url, title)] > 1)) for id, url, title in rows]
 
 
+def page_of(db: Database, document: Document) -> Page | None:
+    """A document's stored text; None if its file has been found changed since it was listed."""
+    return next((page for page in pages_with_id(db, document.page_id) if page.url == document.url), None)
+
+
 def runs_on(db: Database, name: str, kind: str | None = None) -> list[Run]:
     """The collection's questions and the jobs that filled its grid. Oldest first."""
     return select_runs(db, "where collection = ? and kind = coalesce(?, kind) order by number", [name, kind])
@@ -107,17 +111,19 @@ def set_columns(db: Database, name: str, columns: Iterable[str]) -> None:
     db.execute("update collections set columns = ? where name = ?", [to_json(list(dict.fromkeys(columns))), name])
 
 
-def load_cells(db: Database, name: str) -> dict[CellKey, GridCell]:
-    rows = db.execute("select page_id, heading, body from cells where collection = ?", [name])
-    decoder = msgspec.json.Decoder(GridCell)
-    return {(page_id, column): decoder.decode(body) for page_id, column, body in rows}
+def load_grid(db: Database, name: str) -> Grid:
+    collection, decoder = find_collection(db, name), msgspec.json.Decoder(GridCell)
+    rows = db.execute("select page_id, heading, body from cells where collection = ?", [name]).fetchall()
+    cells = {(page_id, column): decoder.decode(body) for page_id, column, body in rows}
+    return Grid(collection.name, collection.columns, documents_in(db, name), cells)
 
 
-def save_cells(db: Database, name: str, cells: Mapping[CellKey, GridCell]) -> None:
-    """Saves those whose page has not been removed meanwhile."""
-    sql = "insert or replace into cells select ?, id, ?, ? from pages where id = ?"
+def save_cells(db: Database, name: str, page: Page, cells: Mapping[str, GridCell]) -> None:
+    """Saves a page's cells by column, unless the page or the column has been removed meanwhile."""
     with transaction(db):
-        db.conn.executemany(sql, ((name, column, to_json(cell), id) for (id, column), cell in cells.items()))
+        id, columns = stored_id(db, page), find_collection(db, name).columns
+        rows = [(name, id, column, to_json(cell)) for column, cell in cells.items() if id and column in columns]
+        db.conn.executemany("insert or replace into cells values (?, ?, ?, ?)", rows)
 
 
 def forget_cells(db: Database, name: str, column: str, page_id: int | None = None) -> None:

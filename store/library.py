@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 import msgspec
 
@@ -43,9 +44,14 @@ def save_page(db: Database, page: Page, address: str) -> int:
     return page_id
 
 
+def pages_with_id(db: Database, page_id: int) -> list[Page]:
+    """The page, or none if it has been dropped."""
+    rows = db.query("select url, title, text, details from pages where id = ?", [page_id])
+    return [msgspec.convert(msgspec.json.decode(row.pop("details")) | row, Page) for row in rows]
+
+
 def load_page(db: Database, page_id: int) -> Page:
-    row = next(db.query("select url, title, text, details from pages where id = ?", [page_id]))
-    return msgspec.convert(msgspec.json.decode(row.pop("details")) | row, Page)
+    return pages_with_id(db, page_id)[0]
 
 
 def fetched_at(db: Database, page_id: int) -> str:
@@ -199,3 +205,10 @@ def source_pages(db: Database, run_id: str) -> list[int]:
     """The pages of a run's trusted sources."""
     sql = "select page_id from sources where run_id = ? and not distrusted order by number"
     return [row[0] for row in db.execute(sql, [run_id])]
+
+
+def source_names(db: Database, run_id: str) -> dict[int, str]:
+    """By number, the file's name or else the title of each of a run's sources."""
+    sql = "select number, url, title from sources join pages on pages.id = page_id where run_id = ? order by number"
+    rows = db.execute(sql, [run_id])
+    return {n: unquote(url.rpartition("/")[2]) if url.startswith("file:") else title or url for n, url, title in rows}

@@ -13,9 +13,9 @@ from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
 
+from store.collections import find_collection, run_or_collection
 from store.database import Database
 from store.records.run import Run
-from store.runs import find_run
 from tui.base import BaseApp
 from tui.bindings import hidden, load_keymap, shown
 from tui.dialogs.text import TextDialog
@@ -39,6 +39,7 @@ class Footnote(BaseApp):
         hidden("app.new", "ctrl+n", "new_question", "new question", "Ask something else"),
         hidden("app.history", "ctrl+r", "history", "history", "Search all runs"),
         hidden("app.settings", "f3", "settings", "settings", "Set and test models, search and keys"),
+        hidden("app.collections", "f5", "collections", "collections", "Ask and compare your own documents"),
         hidden("app.ask", "f9", "ask_library", "ask all runs", "Ask a question of every stored source"),
         hidden("app.audit", "ctrl+t", "audit", "audit a file", "Check anyone's report against what it cites"),
         hidden("app.demo", "f4", "demo", "demo", "A real run that needs no key or network"),
@@ -88,8 +89,12 @@ class Footnote(BaseApp):
             self.set_keymap(load_keymap())
         except EXPECTED_ERRORS as error:
             self.notify(str(error), severity="error")
-        if self.first_run:
-            self.open_run(find_run(self.db, self.first_run))
+        if isinstance(first := self.first_run and run_or_collection(self.db, self.first_run), Run):
+            self.open_run(first)
+        elif first:
+            from tui.screens.conversation import ConversationScreen
+
+            self.push_screen(ConversationScreen(first))
         self.call_after_refresh(self.poll_runs)
 
     async def on_event(self, event: events.Event) -> None:
@@ -138,10 +143,21 @@ class Footnote(BaseApp):
     def open_run(self, run: Run) -> None:
         from tui.screens.run import RunScreen
 
-        self.push_screen(RunScreen(self.db, run))
+        if run.kind == "grid":
+            from tui.screens.grid import GridScreen
+
+            self.push_screen(GridScreen(find_collection(self.db, run.collection)))
+        else:
+            self.push_screen(RunScreen(self.db, run))
+
+    def open_answer(self, run: Run) -> None:
+        from tui.screens.report import ReportScreen
+        from tui.watcher import RunWatcher
+
+        self.push_screen(ReportScreen(RunWatcher(self.db, run), alone=True))
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
-        if action in ("new_question", "history", "settings", "demo", "ask_library", "audit"):
+        if action in ("new_question", "history", "settings", "demo", "ask_library", "audit", "collections"):
             return not self.screen.is_modal
         return True
 
@@ -154,6 +170,12 @@ class Footnote(BaseApp):
 
         self.go_home()
         self.push_screen(HistoryScreen())
+
+    def action_collections(self) -> None:
+        from tui.screens.collections import CollectionsScreen
+
+        self.go_home()
+        self.push_screen(CollectionsScreen())
 
     def action_settings(self) -> None:
         from tui.screens.settings import SettingsScreen

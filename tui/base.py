@@ -77,6 +77,10 @@ class BaseApp(App[None]):
     def open_run(self, run: Run) -> None:
         raise NotImplementedError
 
+    def open_answer(self, run: Run) -> None:
+        """Opens an answer beside its quotes, with no run screen beneath."""
+        raise NotImplementedError
+
 
 class BaseScreen(Screen[T]):
     """A screen whose docstring is its help, and whose bindings that have an id are its commands.

@@ -39,6 +39,7 @@ class RunNotifier:
     def announce(self, run: Run) -> None:
         if not (news := NEWS.get(run.status)):
             return
+        news = "A grid is filled" if run.kind == "grid" and run.status == "done" else news
         question = " ".join(run.brief.question.split())
         question = question if len(question) <= 80 else question[:79] + "…"
         watched = any(getattr(screen, "run_id", None) == run.id for screen in self.app.screen_stack)

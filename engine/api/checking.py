@@ -12,7 +12,7 @@ from engine.errors import BadInput
 from engine.exports.bundle import is_bundle, read_bundle
 from engine.exports.current import as_it_stands
 from engine.gates.check import run_gates
-from engine.jobs.control import journal_after, refuse_audit
+from engine.jobs.control import journal_after, refuse_unchangeable
 from engine.report.files import read_report_file
 from engine.report.parse import parse
 from engine.report.sources import RUN_STAMP
@@ -90,7 +90,7 @@ def origin_of(db: Database, path: Path, markdown: str, run_name: str | None) -> 
 
 
 def gated_work(db: Database, run: Run, version: int | None = None) -> tuple[Dossier, Report]:
-    refuse_audit(run)
+    refuse_unchangeable(run)
     return finished_work(db, run, version)
 
 

@@ -12,6 +12,7 @@ from engine.analysts.registry import analyst_without_model
 from engine.models.budget import budget_for
 from engine.playbooks.choosing import extra_for, following
 from engine.playbooks.library import MOST_CHOSEN, library, refuse_playbook
+from engine.search.collection import with_members
 from engine.search.searcher import Searcher
 from engine.stages.brief.brief import checked_brief
 from engine.stages.plan.plan import runnable_plan, with_depth
@@ -33,7 +34,7 @@ class Estimate:
 
 def estimate(db: Database, brief: Brief, options: Options) -> Estimate:
     """A question's worst case. With a model, it allows for the largest possible plan, and for any playbooks."""
-    brief = checked_brief(brief, options)
+    brief = checked_brief(replace(brief, sources=with_members(db, brief.sources)), options)
     refuse_playbook(brief, options)
     search = Searcher(options, db, brief.sources).most_per_search
     plan, _ = asyncio.run(analyst_without_model(options).plan(brief, brief.before or date.today(), ()))

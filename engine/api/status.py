@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.jobs.lease import notice_dead_workers
 from engine.settings.folders import database_path
+from store.collections import load_grid
 from store.database import Database, open_database
 from store.dossiers import steps_without_model
 from store.journal import run_stats
@@ -42,7 +43,11 @@ def run_json(db: Database, run: Run) -> dict[str, Any]:
 
 
 def full_run_json(db: Database, run: Run) -> dict[str, Any]:
-    """A run's JSON, with the statements of an audit or an answer."""
+    """A run's JSON, with the statements of an audit or an answer, or with the grid that it fills."""
+    if run.kind == "grid":
+        from engine.api.grids import grid_json
+
+        return run_json(db, run) | grid_json(load_grid(db, run.collection))
     report = load_report(db, run.id) if run.kind != "research" else None
     return run_json(db, run) | ({"statements": statements_json(report.check.statements)} if report else {})
 

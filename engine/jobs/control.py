@@ -114,7 +114,7 @@ def end_rework(db: Database, run_id: str) -> None:
 def finished_run(db: Database, run: Run) -> Run:
     """The run as it is now, ready for more work on its report. An interrupted revision or refresh is given up."""
     with transaction(db):
-        refuse_audit(run := find_run(db, run.id))
+        refuse_unchangeable(run := find_run(db, run.id))
         if run.rework and run.status == "paused":
             end_rework(db, run.id)
             run = find_run(db, run.id)
@@ -123,7 +123,9 @@ def finished_run(db: Database, run: Run) -> Run:
     return run
 
 
-def refuse_audit(run: Run) -> None:
+def refuse_unchangeable(run: Run) -> None:
+    if run.kind == "grid":
+        raise BadInput(f"Run {run.id} fills a grid, and has no report. See `footnote grid --help`.")
     if run.kind == "audit":
         raise BadInput(
             f"Run {run.id} audits a report from elsewhere. Change that report, and `footnote audit` it again."
@@ -212,6 +214,8 @@ def advice(run: Run) -> str:
 
 def checked_order(db: Database, order: Order, run: Run) -> Order:
     match order:
+        case Resume() if run.kind == "grid" and run.status in FINISHED:
+            raise BadInput(f"Run {run.id} has filled its grid. `footnote grid {run.collection}` fills any new cells.")
         case Steer(note, sources):
             note = checked_text(note, "note", run.options) if note or not sources else ""
             return steering_from(note, checked_sources(with_members(db, sources)))

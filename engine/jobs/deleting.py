@@ -32,8 +32,11 @@ def idle_runs(db: Database, days: float) -> list[Run]:
 
 
 def remove_from_collection(db: Database, name: str, sources: Sequence[str] | None = None) -> Deleted:
-    """Takes members out with their text or, given none, removes the collection with its conversation and grid."""
-    runs = runs_on(db, name) if sources is None else []
+    """Takes members out with their text or, given none, removes the collection with its conversation and grid.
+
+    The jobs that filled the grid go in either case, since their journals hold passages of every document.
+    """
+    runs = runs_on(db, name, None if sources is None else "grid")
     deleted = delete(db, runs, lambda: erasing.remove_members(db, name, sources))
     if sources is None:
         lock_of(db, name).unlink(missing_ok=True)

@@ -72,11 +72,10 @@ async def try_to_finish(job: Job) -> bool:
         except Steered:
             return False
     report = load_report(job.db, job.dossier.run.id)
-    assert report is not None
     with transaction(job.db):
         if any(not isinstance(order, Pause | Cancel) for _, order in job.orders()):
             return False
-        end(job, status_after(report))
+        end(job, status_after(report) if report else "done")  # A grid has no report.
     return True
 
 

@@ -3,18 +3,22 @@
 import re
 
 # In the text that a reader makes of the file.
-STAMP = re.compile(r"·[^·\n]{1,40}[:：] ?[0-9a-f]{12}-v\d{1,6}\b|\brun: '?[0-9a-f]{12}-e\d+-\d+\b")
+STAMP = re.compile(
+    r"·[^·\n]{1,40}[:：] ?[0-9a-f]{12}-v\d{1,6}\b|\brun: '?[0-9a-f]{12}-e\d+-\d+\b"
+    r"|Evidence grid of [^\n]{1,120}, made by Footnote"
+)
 LABEL = re.compile(
     r"(?:\[|[\]\d] )(?:VERIFIED|SOURCED|REASONED|ESTIMATED)\b"
     r"|\| (?:VERIFIED|SOURCED) \| (?:supports|refutes|neutral) \|"
 )
 LEAST_LABELS = 3  # With fewer, a sentence was pasted into someone's own note.
 
-# In the file's first or last bytes: a bundle, evidence, claims as CSV, BibTeX, a vault's note, and a workbook.
+# In the file's first or last bytes: a bundle, evidence, claims or a grid as CSV, BibTeX, a vault's note, a workbook.
 MARKS = re.compile(
     rb'"footnote_bundle"\s*:'
     rb'|\A\W*plan"\s*:\s*\{\s*"question"\s*:.*?"today"\s*:'
     rb"|\A\W*id\W+section\W+claim\W+basis\W+polarity\W+verdict\W+quote\W"
+    rb"|\A\W*Document[,;][^\n]{1,1300}: verdict[^\n]{1,700}: quote\W"
     rb"|\A\W*misc\{[a-z]+\d{0,4}-\d+,\s+(?:author = [^\n]*\s+)?title = \{\{[^\n]*\s+(?:howpublished|year|url) = "
     rb"|\A\W*source: [^\n]*\npublished: [^\n]*\nauthor: [^\n]*\nconfidence: [^\n]*\nlink: "
     rb"|PK\x05\x06.{18}[0-9a-f]{12}-e\d+-\d+\Z",

@@ -6,6 +6,9 @@ from store.records.base import Record
 from store.records.evidence import Quote
 
 CellVerdict = Literal["supported", "quoted", "unclear", "unsupported", "not found"]
+CELL_SIGNS: dict[CellVerdict, str] = {
+    "supported": "✓", "quoted": "“", "unclear": "?", "unsupported": "✗", "not found": "-",
+}  # fmt: skip
 
 
 class Collection(Record, frozen=True):
@@ -44,3 +47,21 @@ class GridCell(Record, frozen=True):
     quotes: tuple[Quote, ...] = ()
     model: str = "none"
     awaits_judge: bool = False
+
+
+class Grid(Record, frozen=True):
+    name: str  # Of its collection.
+    columns: tuple[str, ...]
+    documents: list[Document]
+    cells: dict[tuple[int, str], GridCell]  # By a page's id and a column.
+
+    def cell(self, document: Document, column: str) -> GridCell | None:
+        return self.cells.get((document.page_id, column))
+
+    def row(self, document: Document) -> list[GridCell | None]:
+        return [self.cell(document, column) for column in self.columns]
+
+    @property
+    def shown(self) -> list[GridCell]:
+        """The cells that have been worked out, for the documents as they are now."""
+        return [cell for document in self.documents for cell in self.row(document) if cell]

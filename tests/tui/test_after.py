@@ -168,7 +168,7 @@ async def test_an_answer_comes_in_the_conversation_and_opens_in_the_lens(db, run
         await user.sees("5000 milliseconds")
         await user.press("enter")
         await user.sees("Lens", "✓ supported", "Locking in Larkbase")
-        await user.press("escape", "escape")
+        await user.press("escape")
         await user.sees("Ask the sources", "5000 milliseconds")
         await user.press("f9")
         await user.sees("Ask all runs")

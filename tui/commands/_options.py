@@ -61,7 +61,7 @@ search_option = click.option(
     "--search", metavar="NAME", multiple=True, help="A provider, such as brave or searxng:URL; or none."
 )
 source_option = click.option(
-    "--source", "sources", metavar="PATH_OR_URL", multiple=True, help="A file, folder or page to use first."
+    "--source", "sources", metavar="PATH_OR_URL", multiple=True, help="A file, folder, page or collection to use first."
 )
 out_option = click.option("--out", metavar="FILE", help="Where to save the report.")
 cap_options = together(

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from engine.api.views import first_section, render
+from store.collections import load_grid
 from store.database import Database
 from store.dossiers import load_dossier
 from store.records.report import Report
 from store.records.run import FINISHED, Run
 from store.reports import load_report
 from tui.commands._runs import check_lines
+from tui.grid_text import grid_lines
 from tui.summary import MANY_SOURCES
 
 
@@ -16,6 +18,8 @@ def outcome_lines(db: Database, run: Run) -> Iterator[str]:
     report = load_report(db, run.id)
     if report and run.status in FINISHED:
         yield from report_lines(db, run, report)
+    elif run.kind == "grid" and run.status in FINISHED:
+        yield from grid_lines(load_grid(db, run.collection))
     yield f"Run {run.id}: {run.status.replace('_', ' ')}"
     if run.status == "waiting_on_user" and run.waiting:
         yield from (f"  {q.text} (recommended: {q.recommended})" for q in run.waiting.questions)

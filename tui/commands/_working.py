@@ -63,7 +63,7 @@ def follow_run(db: Database, run: Run, mode: Mode) -> int:
 
 
 def work_here(db: Database, run: Run, mode: Mode, show: Callable[[Run], None] | None = None) -> int:
-    """Works on a run in this process. `show` prints it once it has a report, in place of the usual summary."""
+    """Works on a run in this process. `show` prints its report or its grid, in place of the usual summary."""
     import asyncio
 
     from engine.api.runs import send, work_on
@@ -82,7 +82,7 @@ def work_here(db: Database, run: Run, mode: Mode, show: Callable[[Run], None] | 
             break
         texts = [click.prompt(printable(q.text), printable(q.recommended), err=True) for q in run.waiting.questions]
         send(db, run.id, Answer(tuple(texts)), attended=mode.attendance)
-    if show and run.report:
+    if show and (run.report or run.kind == "grid"):
         show(run)
     else:
         print_outcome(db, run, mode)

@@ -5,7 +5,8 @@ import click
 from engine.api.exporting import FORMATS, export_run, format_named
 from engine.errors import BadInput
 from engine.settings.folders import expanded
-from store.runs import find_run
+from store.collections import load_grid, run_or_collection
+from store.records.collection import Collection
 from tui.commands._output import json_option, note, print_json, say
 from tui.commands._runs import database, run_argument
 
@@ -19,11 +20,19 @@ from tui.commands._runs import database, run_argument
 @click.option("--force", is_flag=True, help="Replace a file that is there.")
 @json_option
 def command(name: str, kind: str | None, out: Path | None, force: bool, as_json: bool) -> None:
-    """Write a run's report or evidence to a file."""
+    """Write a run's report or evidence to a file. If RUN is a collection, write its grid."""
+    db, out = database(), out and expanded(out)
+    run = run_or_collection(db, name)
+    if isinstance(run, Collection) or run.kind == "grid":
+        from engine.api import grids
+
+        grid = load_grid(db, run.name if isinstance(run, Collection) else run.collection)
+        kind, path = grids.export_path(grid.name, kind, out, overwrite=force)
+        path = grids.export_grid(grid, kind, path, overwrite=force).resolve()
+        print_json({"collection": grid.name, "format": kind, "path": str(path)}) if as_json else say(str(path))
+        return
     kind = kind or (format_of(out) if out else "markdown")
-    db = database()
-    run = find_run(db, name)
-    path, warnings = export_run(db, run, kind, out and expanded(out), overwrite=force)
+    path, warnings = export_run(db, run, kind, out, overwrite=force)
     for warning in warnings:
         note(f"warning: {warning}")
     if as_json:

@@ -4,6 +4,8 @@ import os
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
+from store.collections import collection_named
+from store.database import Database
 from store.records.run import Run
 from tui.dialogs.form import Field, FieldError, Form, Values
 
@@ -26,11 +28,14 @@ def read_source(name: str) -> str:
     raise FieldError("sources", f"There is no file or folder {name}. A URL starts with https://.")
 
 
-def attach_form() -> Form[str]:
+def attach_form(db: Database) -> Form[str]:
     async def accept(values: Values) -> str:
-        return values["sources"] and read_source(values["sources"])
+        name = values["sources"]
+        collection = None if os.path.lexists(name) else collection_named(db, name)
+        return collection.name if collection else name and read_source(name)
 
-    return Form("Attach a source", [source_field("")], accept)
+    hint = "A file, a folder, a URL or a collection's name. Tab completes a path."
+    return Form("Attach a source", [Field("sources", "", hint=hint, path=True)], accept)
 
 
 def audit_form(start: Callable[[Path], Awaitable[Run]]) -> Form[Run]:

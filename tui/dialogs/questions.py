@@ -48,7 +48,7 @@ class QuestionsDialog(Dialog[Answer | None]):
         self.field.placeholder = (
             "Enter accepts that, or type your own answer" if question.recommended else "Your answer"
         )
-        self.field.replace(typed, (0, 0), self.field.document.end, maintain_selection_offset=False)
+        self.field.set_text(typed)
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -52,6 +52,7 @@ def server_for(defaults: Brief, options: Options) -> MCPServer:
     reading = (
         runs.get_run,
         collections.list_collections,
+        collections.read_grid,
         evidence.read_report,
         evidence.search_library,
         evidence.find,

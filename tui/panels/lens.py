@@ -44,8 +44,12 @@ class Caption(TextView, can_focus=False):
         if not (source := self.source):
             return []
         page, number = source.page, self.quote and self.quote.page
-        title = Content.assemble((f"[{source.number}] ", f"bold {ACCENT}"), line(page.title or page.url, "bold"))
-        facts = dotted(site_of(page.url), source.tier, page.published or "undated", number and f"p. {number}")
+        title = Content.assemble(
+            (f"[{source.number}] " * bool(source.number), f"bold {ACCENT}"), line(page.title or page.url, "bold")
+        )
+        facts = dotted(
+            site_of(page.url), source.number and source.tier, page.published or "undated", number and f"p. {number}"
+        )
         by_ocr = bool(self.quote and page.ocr and (number or 1) in page.ocr)
         warnings = ("distrusted " * source.distrusted, BAD), ("read by OCR " * by_ocr, WARN)
         about = Content.assemble(*warnings, line(facts, MUTED))

@@ -53,7 +53,7 @@ class RunList(Table[HistoryRow]):
         run = item.run
         question = self.marked(line(run.brief.question[:LONGEST_LINE], "bold" if run.status in NEEDS_USER else ""))
         if (kind := rework_name(run.rework) if run.rework else run.kind) != "research":
-            kind = f"ask {run.collection}" if kind == "ask" and run.collection else kind
+            kind = f"{kind} {run.collection}" if run.collection else kind
             question = Content.assemble(
                 (f"{kind} ({item.turns}): " if item.turns > 1 else f"{kind}: ", MUTED), question
             )

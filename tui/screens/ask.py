@@ -39,6 +39,8 @@ NAME = Content.assemble(
 FIRST_STEPS = Content.assemble(
     clickable(Content.assemble(("f4", f"bold {ACCENT}"), " Try the demo: it needs no key or network."), "app.demo"),
     "\n",
+    clickable(Content.assemble(("f5", f"bold {ACCENT}"), " Ask and compare your own documents."), "app.collections"),
+    "\n",
     clickable(
         Content.assemble(("f3", f"bold {ACCENT}"), " Set and test a model, a search provider or a key."), "app.settings"
     ),
@@ -54,6 +56,7 @@ class AskScreen(BaseScreen[None]):
         shown("ask.start", "enter", "start", "research", "Research the question", priority=True),
         shown("ask.attach", "ctrl+o", "attach", "attach", "Add a file, a folder or a URL as a source"),
         shown("ask.brief", "f2", "brief", "brief", "Set the scope, language, budget and evidence rules"),
+        shown("app.collections", "f5", "app.collections", "collections", "Ask and compare your own documents"),
         shown("app.history", "ctrl+r", "app.history", "history", "Search all runs"),
         shown("app.settings", "f3", "app.settings", "settings", "Set and test models, search and keys"),
         shown("app.quit", "ctrl+q", "app.quit", "quit", "Close the app; runs go on", priority=True),
@@ -125,7 +128,7 @@ class AskScreen(BaseScreen[None]):
     def set_brief(self, brief: Brief) -> None:
         self.app.saved.draft = brief
         if self.question.text != brief.question:
-            self.question.replace(brief.question, (0, 0), self.question.document.end)
+            self.question.set_text(brief.question)
         self.depth.action_pick(self.depth.choices.index(brief.depth or ""))
         self.show_extras()
 
@@ -195,7 +198,7 @@ class AskScreen(BaseScreen[None]):
     async def action_attach(self) -> None:
         from tui.dialogs.paths import attach_form
 
-        if source := await self.app.push_screen_wait(attach_form()):
+        if source := await self.app.push_screen_wait(attach_form(self.app.db)):
             self.set_brief(replace(self.brief, sources=tuple(dict.fromkeys((*self.brief.sources, source)))))
 
     @background

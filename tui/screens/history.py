@@ -5,6 +5,7 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Input, Static
 
+from store.collections import runs_on
 from store.database import Database
 from store.history import HistoryRow, conversation_runs, excerpt, history_rows
 from store.records.run import NEEDS_USER
@@ -129,6 +130,8 @@ class HistoryScreen(BaseScreen[None]):
     async def action_delete(self) -> None:
         if not (row := self.runs.current):
             return
-        runs = conversation_runs(self.app.db, row.run.parent) if row.run.kind == "ask" else [row.run]
+        run, db = row.run, self.app.db
+        runs = conversation_runs(db, run.parent, run.collection) if run.kind == "ask" else [run]
+        runs = runs_on(db, run.collection, "grid") if run.kind == "grid" else runs
         if runs and await delete_runs(self.app, runs):
             await self.list_matches()

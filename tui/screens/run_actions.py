@@ -55,7 +55,9 @@ RUN_KEYS = [
 async def delete_runs(app: BaseApp, runs: Sequence[Run]) -> bool:
     """Deletes a run, or the questions of a conversation, if the user confirms it."""
     title, effect = "Delete this run?", "Its evidence and the answers about it go for good. Saved report files stay."
-    if len(runs) > 1:
+    if runs[0].kind == "grid":
+        title, effect = "Delete this grid's jobs?", "Their record of calls and costs goes. The grid's cells stay."
+    elif len(runs) > 1:
         title, effect = "Delete this conversation?", f"All {len(runs)} questions and their answers go for good."
     if sure := await app.push_screen_wait(Confirm(title, f"{runs[0].brief.question[:200]}\n\n{effect}")):
         await app.in_thread(lambda db: delete(db, [find_run(db, run.id) for run in runs]))

@@ -41,6 +41,10 @@ class TextField(TextArea):
     def insert_text_at_cursor(self, text: str) -> None:
         self.insert(text)
 
+    def set_text(self, text: str) -> None:
+        """Replaces all the text, in a way that can be undone."""
+        self.replace(printable(text), (0, 0), self.document.end, maintain_selection_offset=False)
+
     def on_mount(self) -> None:
         self.move_cursor(self.document.end)
 
@@ -62,4 +66,4 @@ class TextField(TextArea):
 
     def action_editor(self) -> None:
         if (text := edit_text(self.app, self.text)) is not None:
-            self.replace(printable(text).strip(), (0, 0), self.document.end)
+            self.set_text(text.strip())

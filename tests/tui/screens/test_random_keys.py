@@ -9,6 +9,7 @@ import socket
 import webbrowser
 
 import pytest
+from contracts import store_grid
 from piloting import NARROW, WIDE, using
 from stored_runs import ENGLISH, HOSTILE, JAPANESE, store_run
 
@@ -18,7 +19,7 @@ from store.records.brief import Question
 from store.records.run import Waiting
 from tui import external, screens
 from tui.base import BaseScreen
-from tui.screens import conversation, settings
+from tui.screens import conversation, grid, settings
 
 # With no "/", "." or "~" among the letters, a path that is typed stays in the test's folder.
 LETTERS = [*"aeyn159東 ", "backspace"]
@@ -31,6 +32,9 @@ VISITS = {
     "HistoryScreen": (None, ["ctrl+r"]),
     "SettingsScreen": (None, ["f3"]),
     "ConversationScreen": (None, ["f9"]),
+    "CollectionsScreen": (None, ["f5"]),
+    "GridScreen": ("grid", []),
+    "PageScreen": ("grid", ["enter"]),
     "RunScreen": ("running", []),
     "ReportScreen": ("done", []),
     "EvidenceScreen": ("paused", ["e"]),
@@ -56,12 +60,15 @@ def nothing_leaves(monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", refuse)
     monkeypatch.setattr(webbrowser, "open", lambda link: True)
     monkeypatch.setattr(external, "open_in_pdf_browser", lambda link: True)
-    monkeypatch.setattr(conversation, "launch", lambda db, run_id: None)
+    for module in (conversation, grid):
+        monkeypatch.setattr(module, "launch", lambda db, run_id: None)
     for module, name in ((reports, "revise"), (reports, "refresh"), (settings, "examine")):
         monkeypatch.setattr(module, name, slow_failure)
 
 
 def stored_for(db, state, words, run_id):
+    if state == "grid":
+        return store_grid(db, f"set {run_id}", words.question, words.facts)
     if state in ("plan", "clarify", "queries"):
         questions = () if state == "plan" else (Question(words.question, words.facts[0]), Question("And?", ""))
         return store_run(db, words, run_id, "waiting_on_user", waiting=Waiting(state, questions))
@@ -84,6 +91,8 @@ async def test_no_keys_break_a_screen_or_leave_the_user_unable_to_ask(db, seed):
         for number, (name, (state, keys)) in enumerate(VISITS.items()):
             if state:
                 app.open_run(stored_for(db, state, chance.choice([ENGLISH, JAPANESE, HOSTILE]), f"run{number:02}"))
+            if state == "grid":
+                await user.sees("supported")
             await user.press(*keys)
             await user.until(lambda name=name: type(app.screen).__name__ == name)
             for _ in range(KEYS_A_VISIT):
