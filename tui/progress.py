@@ -40,6 +40,7 @@ class SourceRow:
 class RoundView:
     number: int  # 0 for scouting.
     searches: dict[Query, Search | None] = field(default_factory=dict)  # None while it is under way.
+    deeds: list[events.Acted] = field(default_factory=list)
     read: set[str] = field(default_factory=set)
     claims: dict[str, int] = field(default_factory=dict)  # By section.
     ended: Round | None = None
@@ -93,6 +94,8 @@ class Progress:
                 self.round(number).searches.setdefault(query)
             case events.SearchEnded(number, search):
                 self.round(number).searches[search.query] = search
+            case events.Acted():
+                self.round(event.round).deeds.append(event)
             case events.PageRead(number, url, title, tier, published):
                 self.round(number).read.add(url)
                 if url not in self.sources or self.sources[url].skipped:

@@ -32,6 +32,8 @@ def progress_line(event: events.Event) -> str:
         case events.SearchEnded(_, search):
             kept = "; not sent out without --allow-private-queries" if search.private else ""
             return f"  {search.query.purpose}: {search.query.text} ({search.outcome}{kept})"
+        case events.Acted(_, section, _, deed, subject, why) if deed not in ("search", "against"):
+            return f"  {section} {deed}: {subject}" + (f" ({why})" if why else "")
         case events.PageRead(url=url, title=title):
             return f"  read: {title} <{url}>"
         case events.PageSkipped(_, skip):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+from engine.analysts.desk import Desk
 from engine.analysts.editing import (
     CriterionAudit,
     Critique,
@@ -26,7 +27,7 @@ from engine.report.outline import Part
 from engine.report.tree import Block
 from engine.search.base import Hit
 from engine.text.evidence import Case
-from store.records.analysis import Analysis
+from store.records.analysis import Analysis, Answered
 from store.records.brief import Brief, Question
 from store.records.dossier import Dossier
 from store.records.evidence import BlockType, ClaimKind, Page, Polarity, Quote, Tier
@@ -67,6 +68,8 @@ class Reading:
     leads: tuple[str, ...] = ()  # Queries worth making next, best first; a URL is read as it is.
     context: tuple[str, ...] = ()
     tiers: dict[int, tuple[Tier, str]] = field(default_factory=dict)  # By page: its tier, and why.
+    missing: tuple[str, ...] = ()  # What was looked for and not found.
+    answered: Answered | None = None  # Only a researcher that has chosen its own reading can say.
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +130,10 @@ class Analyst(ABC):
     @abstractmethod
     async def answer(self, dossier: Dossier, words: str, found_at: FoundAt) -> SourcedAnswer:
         """Answers from the dossier's sources alone."""
+
+    async def research(self, dossier: Dossier, section: Section, desk: Desk) -> Reading | None:
+        """Directs a section's reading for a round. None leaves the choice of pages to the stage."""
+        return None
 
     def playbooks(self) -> Library:
         """The playbooks that it can follow."""

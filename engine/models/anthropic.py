@@ -72,7 +72,7 @@ class AnthropicModel:
         self, user: str, request: dict[str, Any], on_text: Callable[[str], None] | None = None
     ) -> tuple["Message", Usage]:
         """Sends one turn. A paused one is not sent back, since that would bill its input again."""
-        client, body = await self.client(), request | {"messages": [{"role": "user", "content": user}]}
+        client, body = await self.client(), {"messages": [{"role": "user", "content": user}]} | request
         return await self.attempts.persist(lambda meter: self.stream(client, body, meter, on_text))
 
     async def stream(
@@ -176,6 +176,9 @@ def request_for(prompt: Prompt, can: Abilities) -> dict[str, Any]:
     request: dict[str, Any] = {"max_tokens": min(prompt.max_tokens, can.output_tokens)}
     if system := prompt.system if can.schema else system_with_schema(prompt):
         request["system"] = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
+    if prompt.earlier is not None:  # The next turn will begin with all of this one.
+        last = {"type": "text", "text": prompt.user, "cache_control": {"type": "ephemeral"}}
+        request["messages"] = [*prompt.messages[:-1], {"role": "user", "content": [last]}]
     output: dict[str, Any] = {"effort": prompt.effort} if can.effort else {}
     if prompt.schema and can.schema is not False:
         output["format"] = {"type": "json_schema", "schema": without_bounds(prompt.schema)}

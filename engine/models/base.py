@@ -16,6 +16,13 @@ class Prompt(Record, frozen=True):
     max_tokens: int  # Thinking included.
     schema: dict[str, Any] | None = None
     effort: Literal["low", "medium", "high"] = "low"
+    # In a conversation, the messages before `user`, which are in turn the user's and the model's. They may be cached.
+    earlier: tuple[str, ...] | None = None
+
+    @property
+    def messages(self) -> list[dict[str, Any]]:
+        texts = enumerate((*(self.earlier or ()), self.user))
+        return [{"role": "assistant" if n % 2 else "user", "content": text} for n, text in texts]
 
 
 class Reply(Record, frozen=True):

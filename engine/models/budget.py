@@ -14,7 +14,9 @@ from store.records.options import Effort, Options
 from store.records.plan import Budget, Plan
 from store.records.usage import Usage
 
-Task = Literal["plan", "translate", "read", "reflect", "analyse", "write", "rewrite", "judge", "review", "playbook"]
+Task = Literal[
+    "plan", "translate", "research", "read", "reflect", "analyse", "write", "rewrite", "judge", "review", "playbook"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,7 @@ class Size:
 SIZES: dict[Task, Size] = {
     "plan": Size("lead", 12_000, 5_000, 2_000, 1_200),
     "translate": Size("lead", 14_000, 10_000, 6_000, 4_000),
+    "research": Size("reader", 120_000, 8_000, 25_000, 1_200),  # A turn, with all those before it.
     "read": Size("reader", 14_000, 6_000, 6_000, 1_500),
     "reflect": Size("lead", 8_000, 4_000, 4_000, 800),
     "analyse": Size("lead", 20_000, 6_000, 6_000, 2_000),
@@ -105,11 +108,14 @@ def budget_for(plan: Plan, brief: Brief, options: Options, search: Usage = Usage
     rounds = AUTO[plan.complexity][0] if plan.depth == "auto" else effort_for(plan, options).rounds
     queries = rounds * queries_a_round(plan, options)
     inquiries = plan.extra.rounds * MOST_INQUIRIES
-    allowance = SCOUTING_SEARCHES + rounds * len(plan.sections) + inquiries * (QUERIES_AN_INQUIRY + 1)
+    researchers, effort = rounds * len(plan.sections) + inquiries, effort_for(plan, options)
+    further = 1 if options.model == "none" else 1 + effort.queries  # A retry, and the researcher's own searches.
+    allowance = SCOUTING_SEARCHES + researchers * further + inquiries * QUERIES_AN_INQUIRY
     research: dict[Task, int] = {
         "plan": 2,
         "translate": 1,
-        "read": rounds * len(plan.sections) + inquiries,
+        "research": researchers * effort.turns,
+        "read": researchers,
         "reflect": rounds,
     }
     most = usage_of(research, options) + usage_of(writing_calls(plan, options), options)

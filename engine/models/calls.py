@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -27,6 +27,7 @@ MARGIN = 200  # Tokens for the chat template and a note on a failed attempt.
 # A small model left to fill a list may never end it. A longer list is still read.
 Few = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 4})]
 Several = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 12})]
+Many = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 30})]
 SMALLEST_CALL = (3_000, 1_500)  # Tokens in and out, however low a cap is.
 MORE_ROOM = 3  # Times the room that a cut-off reply had.
 MOST_REFUSALS = 3  # Requests in a row that are refused or never answered, after which the run pauses.
@@ -75,14 +76,14 @@ class Caller:
         self, task: Task, system: str, compose: Compose, kind: type[T], check: Callable[[T], str] = lambda _: ""
     ) -> T:
         """Asks for a value of `kind`, or raises `CallFailed`. `check` names the fault of a well-formed reply."""
+        return await self.ask(task, system, compose, partial(checked, kind, check), schema=schema_of(kind))
 
-        def read(text: str) -> T:
-            value = msgspec.json.decode(text, type=kind, strict=False)
-            if fault := check(value):
-                raise ValueError(fault)
-            return value
-
-        return await self.ask(task, system, compose, read, schema=schema_of(kind))
+    async def turn(
+        self, task: Task, system: str, earlier: Sequence[str], message: str, kind: type[T], check: Callable[[T], str]
+    ) -> T:
+        """Asks for a value as the next turn of a conversation. The caller keeps the whole within the task's room."""
+        read, schema = partial(checked, kind, check), schema_of(kind)
+        return await self.ask(task, system, lambda _: message, read, schema=schema, earlier=tuple(earlier))
 
     async def ask(
         self,
@@ -93,6 +94,7 @@ class Caller:
         *,
         schema: dict[str, Any] | None = None,
         on_text: Callable[[str], None] | None = None,
+        earlier: tuple[str, ...] | None = None,
     ) -> T:
         """Asks and reads the reply. One that `read` rejects with `ValueError` gets one more attempt, told why."""
         room, _ = await self.room(task, system, schema)
@@ -100,8 +102,8 @@ class Caller:
         effort: Literal["low", "medium"] = "medium" if task in ("analyse", "review", "playbook") else "low"
         for last in (False, True):
             try:
-                reply = await self.complete_in_room(task, Prompt(system, user, 0, schema, effort), on_text)
-                return read(without_new_addresses(reply, user))
+                reply = await self.complete_in_room(task, Prompt(system, user, 0, schema, effort, earlier), on_text)
+                return read(without_new_addresses(reply, "\n".join((*(earlier or ()), user))))
             except CutShort:
                 raise
             except CallFailed:
@@ -114,10 +116,13 @@ class Caller:
                 user += f"\n\nAn earlier reply was rejected: {str(fault)[:200]}"
         raise AssertionError
 
-    async def room(self, task: Task, system: str, schema: dict[str, Any] | None) -> tuple[int, int]:
-        """The tokens for the user's message, and for the reply without its thinking."""
+    async def room(self, task: Task, system: str, schema: dict[str, Any] | None, calls: int = 1) -> tuple[int, int]:
+        """The tokens for the user's message, and for the reply without its thinking. So many `calls` must fit a cap."""
         size, name = SIZES[task], model_for(task, self.options)
-        share = self.share_for(name, size.most_in, size.most_out)
+        share = min(
+            self.share_for(name, size.most_in, size.most_out),
+            self.share_for(name, size.most_in * calls // 3, size.usual_out * calls // 3),
+        )
         most_in = max(SMALLEST_CALL[0], int(size.most_in * share))
         context = await self.model(name).context_tokens()
         most_out = min(max(SMALLEST_CALL[1], int(size.most_out * share)), context // 3)
@@ -201,5 +206,12 @@ class Caller:
             return failure.usage
 
 
+def checked(kind: type[T], check: Callable[[T], str], text: str) -> T:
+    value = msgspec.json.decode(text, type=kind, strict=False)
+    if fault := check(value):
+        raise ValueError(fault)
+    return value
+
+
 def tokens_of(prompt: Prompt) -> int:
-    return tokens_in(prompt.system + prompt.user + json.dumps(prompt.schema))
+    return tokens_in("".join((prompt.system, *(prompt.earlier or ()), prompt.user, json.dumps(prompt.schema))))

@@ -101,7 +101,7 @@ class ChatModel(ABC):
     ) -> PartialReply:
         system, draft, shown = system_with_schema(prompt), PartialReply(), ""
         url, body = self.request(prompt, context)
-        messages = [{"role": "system", "content": system}, {"role": "user", "content": prompt.user}]
+        messages = [{"role": "system", "content": system}, *prompt.messages]
         try:
             async with self.http.stream(
                 "POST", url, json=body | {"model": self.model.id, "messages": messages}
@@ -123,7 +123,7 @@ class ChatModel(ABC):
             raise Transient("the server's reply was not a chat completion") from error
         finally:
             if draft != PartialReply():
-                sent = draft.input_tokens or tokens_in(system + prompt.user)
+                sent = draft.input_tokens or tokens_in("".join(message["content"] for message in messages))
                 written = draft.output_tokens or min(tokens_in(draft.reasoning + draft.text), prompt.max_tokens)
                 read = min(draft.cached_tokens, sent)
                 meter.usage = billed(

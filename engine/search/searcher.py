@@ -60,6 +60,10 @@ class Searcher:
         return done
 
     @property
+    def has_providers(self) -> bool:
+        return bool(self.indexed or self.allowed or self.chain)
+
+    @property
     def outside(self) -> list[str]:
         """The providers in use to which a query leaves this process."""
         return [asker.provider.name for asker in self.allowed + self.chain if asker.provider.outside]
@@ -77,7 +81,7 @@ class Searcher:
         if not any(character.isalnum() for character in request.text):
             return Results()
         request = replace(request, text=one_line(request.text))
-        if not (self.indexed or self.allowed or self.chain):
+        if not self.has_providers:
             barred = (f"{asker.provider.name}: it is marked as paid, and was not allowed." for asker in self.named)
             return Results(errors=tuple(barred))
         askers, chain = (

@@ -131,6 +131,12 @@ class Web:
         )
         return replace(results, hits=tuple(allowed))
 
+    async def search_files(self, text: str, language: str) -> Results:
+        """Asks the index of the user's folders alone."""
+        return await self.search(
+            text, language, [each.provider.name for each in self.searcher.named + self.searcher.chain]
+        )
+
     async def search_metered(self, asker: Asker, request: SearchRequest, *, optional: bool) -> Results:
         """Makes a paid search. Under a cap these go one at a time, so each reserves by the size of those before it."""
         async with self.metering if self.capped else nullcontext():

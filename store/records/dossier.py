@@ -51,6 +51,16 @@ class Dossier(Record, frozen=True):
         return [search for round in self.rounds for search in round.searches]
 
     @property
+    def planned_searches(self) -> int:
+        return sum(search.planned for search in self.searches)
+
+    @property
+    def still_missing(self) -> dict[str, tuple[str, ...]]:
+        """By section, what its latest researcher looked for and did not find."""
+        latest = {section: missing for round in self.rounds for section, missing in round.missing.items()}
+        return {section.id: latest[section.id] for section in self.plan.sections if latest.get(section.id)}
+
+    @property
     def coverage(self) -> dict[str, Coverage]:
         """By section, after the last round."""
         return {cover.section: cover for round in self.rounds[-1:] for cover in round.sections}

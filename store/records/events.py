@@ -10,6 +10,8 @@ from store.records.review import Objection
 from store.records.rework import ChangedBlock, Revisited
 from store.records.rounds import Round, Search, Skip, StopReason
 
+Deed = Literal["search", "against", "open", "read", "find", "links", "finish", "stop"]
+
 
 class StepStarted(Record, frozen=True, tag=True):
     stage: str  # plan, round, analyse, write, review, gates, or a playbook's own.
@@ -34,6 +36,17 @@ class SearchStarted(Record, frozen=True, tag=True):
 class SearchEnded(Record, frozen=True, tag=True):
     round: int
     search: Search
+
+
+class Acted(Record, frozen=True, tag=True):
+    """What a researcher does, and its own words on why."""
+
+    round: int
+    section: str
+    number: int  # Among this researcher's deeds.
+    deed: Deed
+    subject: str
+    why: str = ""
 
 
 class PageRead(Record, frozen=True, tag=True):
@@ -108,5 +121,6 @@ class Refreshed(Record, frozen=True, tag=True):
 
 Event = (
     StepStarted | FolderIndexed | PlanMade | SearchStarted | SearchEnded | PageRead | PageSkipped | ClaimsFound
-    | RoundEnded | Stopped | TextWritten | GatesRun | ObjectionSettled | Notice | ReportSaved | Revised | Refreshed
+    | Acted | RoundEnded | Stopped | TextWritten | GatesRun | ObjectionSettled | Notice | ReportSaved | Revised
+    | Refreshed
 )  # fmt: skip

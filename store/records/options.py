@@ -33,12 +33,13 @@ class Effort(Record, frozen=True):
     pages: Positive  # New pages a round.
     claims: Positive
     sources: Positive
+    turns: Positive = 5  # Of a researcher, a round.
 
 
 class Method(Record, frozen=True):
-    quick: Effort = Effort(rounds=1, queries=2, pages=3, claims=3, sources=2)
+    quick: Effort = Effort(rounds=1, queries=2, pages=3, claims=3, sources=2, turns=4)
     standard: Effort = Effort(rounds=3, queries=3, pages=4, claims=6, sources=3)
-    deep: Effort = Effort(rounds=5, queries=5, pages=6, claims=12, sources=5)
+    deep: Effort = Effort(rounds=5, queries=5, pages=6, claims=12, sources=5, turns=6)
     coverage_target: Positive = 80
     least_gain: Positive = 5
     repair_cycles: Positive = 3

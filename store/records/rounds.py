@@ -2,10 +2,13 @@
 
 from typing import Literal
 
+from store.records.analysis import Answered
 from store.records.base import Record
 from store.records.plan import Query
 
-Outcome = Literal["useful", "no results", "off topic", "thin", "known", "error", "withheld"]
+# A search is "found" until its round ends. It is then "useful" if a result gave evidence, "thin" if those that were
+# read gave none, and "unread" if none was read.
+Outcome = Literal["found", "unread", "useful", "no results", "off topic", "thin", "known", "error", "withheld"]
 StopReason = Literal["covered", "rounds", "queries", "tokens", "cost", "deadline", "saturated", "exhausted", "user"]
 CAPS: tuple[StopReason, ...] = ("cost", "tokens", "deadline")  # The user can raise these.
 CUT_SHORT: tuple[StopReason, ...] = ("user", *CAPS)
@@ -18,6 +21,11 @@ class Search(Record, frozen=True):
     providers: tuple[str, ...] = ()  # Those that answered.
     errors: tuple[str, ...] = ()
     private: tuple[str, ...] = ()  # Its words from the user's own sources, for which it was not sent out.
+    further: bool = False  # The researcher thought of it, so it is paid from the budget's allowance.
+
+    @property
+    def planned(self) -> bool:
+        return not self.further and self.query.purpose != "retry"
 
 
 class Skip(Record, frozen=True):
@@ -59,3 +67,5 @@ class Round(Record, frozen=True):
     sections: tuple[Coverage, ...] = ()
     next_queries: tuple[Query, ...] = ()
     unread: int = 0  # The points that `coverage` has lost to what could not be read.
+    missing: dict[str, tuple[str, ...]] = {}  # By section, what its researcher looked for and did not find.
+    answered: dict[str, Answered] = {}  # By section, whether its researcher holds it to be answered.

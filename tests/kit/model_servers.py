@@ -4,7 +4,14 @@ import json
 
 from servers import Response, Server
 
+NEXT_TURN = "\n\n=== next turn ===\n\n"
 NOT_FOUND = Response({"error": {"type": "not_found_error", "message": "no such route"}}, 404)
+
+
+def users_text(body):
+    """All the user's messages, with `NEXT_TURN` between those of a conversation."""
+    contents = (message["content"] for message in body["messages"] if message["role"] == "user")
+    return NEXT_TURN.join(each if isinstance(each, str) else each[0]["text"] for each in contents)
 
 
 def event_stream(events):
@@ -46,7 +53,7 @@ def anthropic_server(answer):
         if request.path != "/v1/messages":
             return NOT_FOUND
         body = request.json
-        system, user = "".join(block["text"] for block in body.get("system", ())), body["messages"][0]["content"]
+        system, user = "".join(block["text"] for block in body.get("system", ())), users_text(body)
         reply = answer(system, user, body.get("output_config", {}).get("format", {}).get("schema"))
         if isinstance(reply, Response):
             return reply
@@ -71,7 +78,7 @@ def openai_server(answer, context_tokens=32_768, slots=8):
         if request.path != "/v1/chat/completions":
             return NOT_FOUND
         body = request.json
-        system, user = (message["content"] for message in body["messages"])
+        system, user = body["messages"][0]["content"], users_text(body)
         reply = answer(system, user, body.get("response_format", {}).get("json_schema", {}).get("schema"))
         if isinstance(reply, Response):
             return reply

@@ -3,7 +3,7 @@
 import json
 import re
 
-from model_servers import anthropic_server, openai_server
+from model_servers import NEXT_TURN, anthropic_server, openai_server
 from scripted_steps import STEPS
 
 ASPECTS = ["concurrent writers", "write locks", "limits", "deadlocks"]
@@ -50,6 +50,26 @@ def read(user, most=8):
         claims.append([{"passages": [int(n)], "claim": text, "option": option} for n, text in sentences])
     in_turns = [picks[turn] for turn in range(4) for picks in claims if turn < len(picks)]
     return {"claims": in_turns[:most]}
+
+
+def choose(user):
+    """A researcher's first turn: it opens the results of its searches in turn, as many as it may."""
+    lists = [
+        re.findall(r"^(D\d+) ", each, re.MULTILINE) for each in re.findall("<results>.*?</results>", user, re.DOTALL)
+    ]
+    names = dict.fromkeys(names[turn] for turn in range(10) for names in lists if turn < len(names))
+    before, most = (
+        re.findall(r"^Read before: (D\d+)", user, re.MULTILINE),
+        int(re.findall(r"(\d+) new pages", user)[-1]),
+    )
+    chosen = sorted(names, key=before.__contains__)[:most]
+    return {"claims": [], "actions": [{"do": "open", "target": name, "why": "It may answer."} for name in chosen]}
+
+
+def research_task(user):
+    """A researcher chooses among its results, and then reads as the single reader does."""
+    has_results = re.search(r"^Search: .*\n(?:.*\n)?D\d+ ", user, re.MULTILINE)
+    return ("choose", choose) if has_results and NEXT_TURN not in user and "your last" not in user else ("read", read)
 
 
 def reflect(user, answered=True):
@@ -119,7 +139,8 @@ TASKS = {
 
 
 class Script:
-    """`Script(write=lambda user: "...")` replaces one task, or a step such as "ach/matrix".
+    """`Script(write=lambda user: "...")` replaces one task, or a step such as "ach/matrix". "research"
+    replaces all of a researcher's turns, and gets all its messages so far.
 
     `asked` holds each task's name and message.
     """
@@ -130,6 +151,8 @@ class Script:
     def __call__(self, system, user, schema):
         if step := re.search(r"^## This step: (.*)", system, re.MULTILINE):
             name, default = step[1], STEPS.get(step[1])
+        elif system.startswith("You are the researcher"):
+            name, default = ("research", None) if "research" in self.replaced else research_task(user)
         else:
             name, default = next(task for start, task in TASKS.items() if system.startswith(start))
         self.asked.append((name, user))

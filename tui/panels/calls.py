@@ -87,6 +87,7 @@ def call_parts(call: Call) -> dict[str, str]:
         "Error": call.error or "",
         "Reply": indented(msgspec.json.decode(call.result, type=Reply).text) if call.result else "",
         "System prompt": prompt.system,
+        "Earlier turns": "\n\n".join(prompt.earlier or ()),
         "Prompt": prompt.user,
         "Schema": indented(to_json(prompt.schema)) if prompt.schema else "",
     }

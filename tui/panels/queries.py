@@ -1,9 +1,10 @@
-"""The Queries panel, which lists a run's searches."""
+"""The Queries panel, which lists a run's searches and what each researcher does."""
 
 from collections.abc import Hashable
 
 from textual.content import Content
 
+from store.records.events import Acted
 from store.records.plan import Query
 from store.records.rounds import Search
 from tui.dialogs.text import TextDialog
@@ -13,12 +14,13 @@ from tui.progress import RoundView
 from tui.watcher import RunWatcher
 from tui.widgets.table import Column, Table
 
-Row = tuple[RoundView, Query | None]  # With no query, the round's own line.
+Heading = tuple[str]  # The id of a section whose researcher directs its own reading.
+Row = tuple[RoundView, Query | Acted | Heading | None]  # With None, the round's own line.
 
 
 class QueriesPanel(Table[Row], Panel):
-    """Every search, by round, with its purpose and outcome. Enter folds or unfolds a round, and on a search
-    shows the providers that answered and their errors."""
+    """Every search by round, with its purpose and outcome, and under each section what its researcher opens,
+    reads and looks for, and why. Enter folds or unfolds a round, and shows any other line in full."""
 
     NAME = "Queries"
     FOLLOWS_END = True
@@ -27,6 +29,7 @@ class QueriesPanel(Table[Row], Panel):
     def __init__(self) -> None:
         super().__init__("No searches yet. They start when the plan is accepted.")
         self.rounds: list[RoundView] = []
+        self.headings: dict[str, str] = {}
         self.folded: set[int] = set()
         self.live = False
 
@@ -36,6 +39,8 @@ class QueriesPanel(Table[Row], Panel):
 
     def show(self, watcher: RunWatcher) -> None:
         self.rounds, self.live = list(watcher.displayed.rounds.values()), watcher.live
+        plan = watcher.displayed.plan
+        self.headings = {section.id: section.heading for section in plan.sections} if plan else {}
         self.list_rows()
 
     def list_rows(self) -> None:
@@ -43,7 +48,7 @@ class QueriesPanel(Table[Row], Panel):
         for view in self.rounds:
             rows.append((view, None))
             if view.number not in self.folded:
-                rows += [(view, query) for query in view.searches]
+                rows += [(view, each) for each in lines_of(view)]
         self.fill(rows)
 
     def key(self, item: Row) -> Hashable:
@@ -60,11 +65,15 @@ class QueriesPanel(Table[Row], Panel):
                 view.ended and f"{view.ended.coverage}% covered",
             )
             return [line(f"{'▸' if view.number in self.folded else '▾'} {name}", "bold"), line(summary, MUTED)]
+        if isinstance(query, tuple):
+            return [line(f"  {query[0]}", "bold"), line(self.headings.get(query[0], ""), "bold")]
+        if isinstance(query, Acted):
+            return [line(f"  · {query.deed}", MUTED), with_reason(query.subject, query.why)]
         search = view.searches.get(query)
         sign, outcome, style = outcome_of(search, self.live)
         purpose = Content.assemble("  ", (sign, style), " ", (query.purpose, MUTED))
         new = f"{search.new} new" if search and search.new else ""
-        return [purpose, line(query.text), line(outcome, style), line(new, MUTED)]
+        return [purpose, with_reason(query.text, reason_for(query, view)), line(outcome, style), line(new, MUTED)]
 
     def on_table_chosen(self, message: Table.Chosen) -> None:
         message.stop()
@@ -72,9 +81,12 @@ class QueriesPanel(Table[Row], Panel):
         if query is None:
             self.folded ^= {view.number}
             self.list_rows()
-        elif search := view.searches[query]:
+        elif isinstance(query, Acted):
+            self.app.push_screen(TextDialog("Researcher", {query.deed.capitalize(): query.subject, "Why": query.why}))
+        elif isinstance(query, Query) and (search := view.searches[query]):
             parts = {
                 "Query": query.text,
+                "Why": reason_for(query, view),
                 "Outcome": dotted(search.outcome, f"{search.new} new"),
                 **({"Kept private for": ", ".join(search.private)} if search.private else {}),
                 "Answered by": ", ".join(search.providers) or "No provider.",
@@ -83,10 +95,34 @@ class QueriesPanel(Table[Row], Panel):
             self.app.push_screen(TextDialog("Search", parts))
 
 
+def lines_of(view: RoundView) -> list[Query | Acted | Heading]:
+    """A round's searches, and for each researcher its planned searches and then its deeds in their order."""
+    directed = sorted({deed.section for deed in view.deeds}, key=lambda id: (len(id), id))
+    lines: list[Query | Acted | Heading] = [query for query in view.searches if query.section not in directed]
+    for section in directed:
+        queries = {query.text: query for query in view.searches if query.section == section}
+        deeds = [
+            queries.pop(deed.subject, deed) if deed.deed in ("search", "against") else deed
+            for deed in view.deeds
+            if deed.section == section
+        ]
+        lines += [(section,), *queries.values(), *deeds]
+    return lines
+
+
+def reason_for(query: Query, view: RoundView) -> str:
+    return next((deed.why for deed in view.deeds if (deed.section, deed.subject) == (query.section, query.text)), "")
+
+
+def with_reason(text: str, why: str) -> Content:
+    return line(text) + line(f"  {why}", MUTED) if why else line(text)
+
+
 def outcome_of(search: Search | None, live: bool) -> tuple[str, str, str]:
     if search is None:
         return ("●", "searching", BUSY) if live else ("○", "unfinished", MUTED)
     if search.private:
         return "-", "kept private", WARN
-    sign, style = {"useful": ("✓", GOOD), "error": ("✗", BAD), "known": ("-", MUTED)}.get(search.outcome, ("-", WARN))
+    quiet = dict.fromkeys(("found", "unread", "known"), ("-", MUTED))
+    sign, style = {"useful": ("✓", GOOD), "error": ("✗", BAD), **quiet}.get(search.outcome, ("-", WARN))
     return sign, search.outcome, style

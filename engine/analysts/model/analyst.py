@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from engine.analysts.base import NEAREST_SHOWN, Analyst, FoundAt, Opened, Reading, Reflection
+from engine.analysts.desk import Desk
 from engine.analysts.editing import (
     CriterionAudit,
     Critique,
@@ -31,6 +32,7 @@ from engine.analysts.model import (
     stepping,
     writing,
 )
+from engine.analysts.model.researching.turns import research
 from engine.journal import CallFailed
 from engine.models.calls import Caller
 from engine.playbooks.library import Library, library
@@ -70,6 +72,9 @@ class ModelAnalyst(Analyst):
     async def translate(self, texts: dict[str, str], language: str) -> dict[str, str]:
         attempt = planning.translate(self.caller, texts, language)
         return await self._or_else("translate", attempt, lambda: self.fallback.translate(texts, language))
+
+    async def research(self, dossier: Dossier, section: Section, desk: Desk) -> Reading | None:
+        return await research(self.caller, self.ranker, dossier, section, desk)
 
     async def pick_evidence(self, dossier: Dossier, section: Section, opened: Opened) -> Reading:
         attempt = reading.pick_evidence(self.caller, self.ranker, dossier, section, opened)

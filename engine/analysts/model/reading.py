@@ -1,22 +1,23 @@
 """The model reads numbered passages and points at the evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from engine.analysts.base import Opened, Pick, Reading
+from engine.analysts.model.outlines import page_at
 from engine.analysts.model.showing import instructions, is_about, labelled, origin, tagged
-from engine.models.calls import Caller, Few, Several
+from engine.models.calls import Caller, Few, Many, Several
 from engine.models.tokens import clip, tokens_in
 from engine.reading.stopping import on_thread
 from engine.report.inline import one_line
 from engine.retrieval import Ranked, Ranker, excerpts_of
-from engine.text.passages import Passage
+from engine.text.passages import Passage, passages_in
 from store.records.base import Record
 from store.records.dossier import Dossier
 from store.records.evidence import BlockType, ClaimKind, Page, Polarity, Tier
 from store.records.plan import Section
 
-LONGEST_QUOTE = 3  # Passages.
+LONGEST_QUOTE = 4  # Passages.
 MOST_CLAIMS = 30
 WEIGHTS = {"key": 0.9, "useful": 0.6, "minor": 0.3}
 Numbered = dict[int, tuple[int, Passage]]  # By number: the page's index, and the passage.
@@ -25,6 +26,7 @@ Numbered = dict[int, tuple[int, Passage]]  # By number: the page's index, and th
 class Pointed(Record, frozen=True):
     passages: Few[int]
     claim: str
+    asserted: bool = True
     option: str = ""
     block: BlockType = "fact"
     kind: ClaimKind = "fact"
@@ -39,45 +41,64 @@ class Rating(Record, frozen=True):
 
 
 class Notes(Record, frozen=True):
-    claims: Several[Pointed]
+    claims: Many[Pointed]
     sources: Several[Rating] = ()
     leads: Few[str] = ()
     context: Few[str] = ()
 
 
 async def pick_evidence(caller: Caller, ranker: Ranker, dossier: Dossier, section: Section, opened: Opened) -> Reading:
-    plan, brief, pages = dossier.plan, dossier.run.brief, opened.pages
+    pages = opened.pages
     ranked = await on_thread(lambda: ranker.rank(section.question, pages, also=opened.found_at))
     quoted = [quote.text for claim in dossier.claims_in(section.id) for quote in claim.quotes]
     numbered: Numbered = {}
 
     def compose(room: int) -> str:
-        lines = labelled(
-            today=str(plan.today),
-            research_question=clip(plan.question, min(room // 6, 400)),
-            your_sub_question=section.question,
-            other_sections=[other.heading for other in plan.sections if other != section],
-            options=plan.options,
-            out_of_scope=brief.scope_out,
-            most_wanted_blocks=plan.leading_blocks,
-        )
-        head = tagged("brief", lines)
+        head = tagged("brief", [clip("\n".join(brief_lines(dossier, section, min(room // 6, 400))), room // 2)])
         return "\n\n".join([head, *show_excerpts(pages, ranked, room - tokens_in(head), numbered, quoted)])
 
-    def check(notes: Notes) -> str:
-        quoted = " ".join(numbered[n][1].text for claim in notes.claims for n in claim.passages if n in numbered)
-        claimed = " ".join(claim.claim for claim in notes.claims)
-        sound = not notes.claims or (quoted and is_about(claimed, f"{quoted} {section.question}", 0.1))
-        return "" if sound else "the claims do not say what their numbered passages say"
+    notes = await caller.value(
+        "read", instructions("read"), compose, Notes, lambda notes: fault_of(notes, numbered, section.question)
+    )
+    return reading_of([notes], numbered, pages, {letter_of(n): n for n in range(len(pages))}, dossier.plan.options)
 
-    notes = await caller.value("read", instructions("read"), compose, Notes, check)
-    picks = (picks_of(pointed, numbered, pages, plan.options) for pointed in notes.claims[:MOST_CLAIMS])
-    letters = {letter_of(n): n for n in range(len(pages))}
+
+def brief_lines(dossier: Dossier, section: Section, for_question: int) -> list[str]:
+    plan, brief = dossier.plan, dossier.run.brief
+    return labelled(
+        today=str(plan.today),
+        your_sub_question=section.question,
+        research_question=clip(plan.question, for_question),
+        other_sections=[other.heading for other in plan.sections if other != section],
+        options=plan.options,
+        in_scope=brief.scope_in,
+        out_of_scope=brief.scope_out,
+        goal=brief.goal,
+        notes_from_the_user=brief.notes,
+        preferred_sites=brief.prefer_sites,
+        only_primary_sources="yes" * brief.primary_only,
+        most_wanted_blocks=plan.leading_blocks,
+    )
+
+
+def fault_of(notes: Notes, numbered: Numbered, question: str) -> str:
+    quoted = " ".join(numbered[n][1].text for claim in notes.claims for n in claim.passages if n in numbered)
+    claimed = " ".join(claim.claim for claim in notes.claims)
+    sound = not notes.claims or (quoted and is_about(claimed, f"{quoted} {question}", 0.1))
+    return "" if sound else "the claims do not say what their numbered passages say"
+
+
+def reading_of(
+    taken: Sequence[Notes], numbered: Numbered, pages: Sequence[Page], names: Mapping[str, int], options: Sequence[str]
+) -> Reading:
+    """What a reader's notes come to. `names` has the index of each page, by the name under which it was shown."""
+    claims = (pointed for notes in taken for pointed in notes.claims[:MOST_CLAIMS] if pointed.asserted)
+    ratings = (rating for notes in taken for rating in notes.sources if rating.source in names)
     return Reading(
-        picks=tuple(pick for each in picks for pick in each),
-        leads=tuple(one_line(lead) for lead in notes.leads[:3]),
-        context=tuple(one_line(text)[:300] for text in notes.context[:2]),
-        tiers={letters[r.source]: (r.tier, one_line(r.why)[:200]) for r in notes.sources if r.source in letters},
+        picks=tuple(pick for pointed in claims for pick in picks_of(pointed, numbered, pages, options)),
+        leads=tuple(dict.fromkeys(one_line(lead) for notes in taken for lead in notes.leads))[-3:],
+        context=tuple(dict.fromkeys(one_line(text)[:300] for notes in taken for text in notes.context))[-2:],
+        tiers={names[rating.source]: (rating.tier, one_line(rating.why)[:200]) for rating in ratings},
     )
 
 
@@ -100,17 +121,27 @@ def show_excerpts(
 
 
 def show_passages(index: int, page: Page, passages: Sequence[Passage], numbered: Numbered) -> str:
-    lines = [f"Source {letter_of(index)}: {one_line(page.title)[:120]} ({origin(page)})"]
-    previous = None
-    for passage in passages:
-        if passage.headings and (previous is None or passage.headings != previous.headings):
-            lines.append("# " + one_line(passage.headings[-1])[:80])
-        elif previous and not are_neighbours(page.text, previous, passage):
+    head = f"Source {letter_of(index)}: {one_line(page.title)[:120]} ({origin(page)})"
+    first = len(numbered) + 1
+    numbered |= {n: (index, passage) for n, passage in enumerate(passages, first)}
+    return tagged("source", [head, *passage_lines(page, passages, first)])
+
+
+def passage_lines(page: Page, passages: Sequence[Passage], first: int) -> list[str]:
+    """Passages numbered from `first`, under their pages and headings, with a mark where text is skipped."""
+    lines = []
+    for number, (previous, passage) in enumerate(zip((None, *passages), passages, strict=False), first):
+        apart = not previous or not are_neighbours(page.text, previous, passage)
+        if previous and apart and passages_in(page.text, previous.end, passage.start):
             lines.append("…")
-        numbered[len(numbered) + 1] = (index, passage)
-        lines.append(f"[{len(numbered)}] {passage.text}")
-        previous = passage
-    return tagged("source", lines)
+        if page.paged and (not previous or "\f" in page.text[previous.end : passage.start]):
+            lines.append(f"(p. {page_at(page.text, passage.start)})")
+        if passage.headings and (not previous or passage.headings != previous.headings):
+            lines.append("# " + " > ".join(one_line(heading)[:80] for heading in passage.headings[-2:]))
+        if apart and passage.kind == "row" and passage.before and (not previous or previous.before != passage.before):
+            lines.append(f"(a table after: {one_line(passage.before)[-200:]})")
+        lines.append(f"[{number}] {passage.text}")
+    return lines
 
 
 def are_neighbours(text: str, first: Passage, second: Passage) -> bool:
@@ -120,7 +151,8 @@ def are_neighbours(text: str, first: Passage, second: Passage) -> bool:
 def picks_of(pointed: Pointed, numbered: Numbered, pages: Sequence[Page], options: Sequence[str]) -> list[Pick]:
     """The picks that a model points at. A quote is one span, so passages that lie apart become a claim each."""
     runs: list[tuple[int, list[Passage]]] = []
-    for index, passage in [numbered[n] for n in sorted(set(pointed.passages)) if n in numbered][:LONGEST_QUOTE]:
+    meant = [numbered[n] for n in dict.fromkeys(pointed.passages) if n in numbered][:LONGEST_QUOTE]
+    for index, passage in sorted(meant, key=lambda each: (each[0], each[1].start)):
         joins = runs and runs[-1][0] == index and "code" not in (passage.kind, runs[-1][1][-1].kind)
         if joins and are_neighbours(pages[index].text, runs[-1][1][-1], passage):
             runs[-1][1].append(passage)

@@ -3,7 +3,14 @@
 from typing import Literal
 
 from engine.analysts.base import Reflection
-from engine.analysts.model.showing import brief_of, claims_by_section, instructions, labelled, tagged
+from engine.analysts.model.showing import (
+    brief_of,
+    claims_by_section,
+    instructions,
+    labelled,
+    researchers_verdicts,
+    tagged,
+)
 from engine.models.budget import effort_for
 from engine.models.calls import Caller, Few, Several
 from engine.models.tokens import as_many_as_fit, tokens_in
@@ -53,6 +60,7 @@ async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
             each_section_needs=f"{effort.claims} claims from {effort.sources} sources" if not plan.one_fact else "",
             most_queries_for_a_section=str(effort.queries),
             queries_made=as_many_as_fit(made, room // 6)[::-1],
+            the_researchers_say=as_many_as_fit(researchers_verdicts(dossier), room // 6),
             leads_from_the_readers=as_many_as_fit(leads, room // 10),
         )
         head = "\n".join([brief_of(dossier, room // 4), *state])

@@ -111,7 +111,19 @@ def researchers_notes(dossier: Dossier, room: int) -> list[str]:
     """What is still missing, and the readers' notes. Each note names its section, which is all its reader saw."""
     notes = (f"{note.section}: {note.text}" for note in dossier.notes if note.kind == "context")
     missing = (text for cover in dossier.coverage.values() for text in cover.missing)
-    return labelled(still_missing=as_many_as_fit(missing, room // 2), readers_notes=as_many_as_fit(notes, room // 2))
+    return labelled(
+        still_missing=as_many_as_fit(missing, room // 3),
+        the_researchers_say=as_many_as_fit(researchers_verdicts(dossier), room // 3),
+        readers_notes=as_many_as_fit(notes, room // 3),
+    )
+
+
+def researchers_verdicts(dossier: Dossier) -> list[str]:
+    """For each section, whether its latest researcher holds it to be answered, and what it did not find."""
+    answered = {section: verdict for round in dossier.rounds for section, verdict in round.answered.items()}
+    missing = {section: f", not found: {' / '.join(texts)}" for section, texts in dossier.still_missing.items()}
+    ids = (section.id for section in dossier.plan.sections if section.id in answered)
+    return [f"{id} answered: {answered[id]}{missing.get(id, '')}" for id in ids]
 
 
 def strongest_first(dossier: Dossier) -> list[Claim]:

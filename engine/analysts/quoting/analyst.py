@@ -2,9 +2,13 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import date
 
+from msgspec import structs
+
 from engine.analysts.base import Analyst, FoundAt, Opened, Reading, Reflection
+from engine.analysts.constraints import with_constraints
 from engine.analysts.editing import Redraft, ReportLine, Restated, Scope, SourcedAnswer, Turn
 from engine.analysts.quoting import editing
 from engine.analysts.quoting.analysis import analyse
@@ -33,13 +37,15 @@ class QuotingAnalyst(Analyst):
 
     async def plan(self, brief: Brief, today: date, scouted: Sequence[Hit]) -> tuple[Plan, tuple[Question, ...]]:
         plan = make_plan(brief, today)
+        plan = structs.replace(plan, queries=tuple(with_constraints(query, plan) for query in plan.queries))
         return plan, questions_for(brief, plan)
 
     async def pick_evidence(self, dossier: Dossier, section: Section, opened: Opened) -> Reading:
         return await on_thread(lambda: pick_evidence(self.ranker, dossier, section, opened))
 
     async def reflect(self, dossier: Dossier) -> Reflection:
-        return await on_thread(lambda: reflect(self.ranker, dossier))
+        reflection = await on_thread(lambda: reflect(self.ranker, dossier))
+        return replace(reflection, queries=tuple(with_constraints(each, dossier.plan) for each in reflection.queries))
 
     async def analyse(self, dossier: Dossier) -> Analysis:
         return analyse(dossier)

@@ -105,7 +105,7 @@ def on_top_of_past_work(more: Budget, dossier: Dossier, db: Database) -> Budget:
     total = used + Usage(more.tokens, 0, more.cost)
     return Budget(
         rounds=len(dossier.rounds) + more.rounds,
-        queries=len(dossier.searches) + more.queries,
+        queries=dossier.planned_searches + more.queries,
         allowance=more.allowance,
         tokens=min(total.tokens, brief.max_tokens or total.tokens),
         cost=total.cost and min(total.cost, brief.max_cost or total.cost),
@@ -121,7 +121,7 @@ def with_budget(dossier: Dossier, rounds: int, queries: int, db: Database, searc
 
 def rounds_and_queries_left(dossier: Dossier) -> tuple[int, int]:
     budget = dossier.plan.budget
-    return max(0, budget.rounds - len(dossier.rounds)), max(0, budget.queries - len(dossier.searches))
+    return max(0, budget.rounds - len(dossier.rounds)), max(0, budget.queries - dossier.planned_searches)
 
 
 def one_more_round(dossier: Dossier, queries: list[Query], db: Database, search: Usage) -> Dossier:
@@ -135,7 +135,7 @@ def one_more_round(dossier: Dossier, queries: list[Query], db: Database, search:
 
 def with_round_owed(dossier: Dossier) -> Dossier:
     """Puts a cancelled round's queries back on the agenda, for a resume. What the round found stays."""
-    queries = tuple(search.query for search in dossier.rounds[-1].searches if search.query.purpose != "retry")
+    queries = tuple(search.query for search in dossier.rounds[-1].searches if search.planned)
     old = dossier.plan.budget
     plan = replace(dossier.plan, budget=replace(old, rounds=old.rounds + 1, queries=old.queries + len(queries)))
     return replace(dossier, plan=plan, agenda=replace(dossier.agenda, queries=queries))

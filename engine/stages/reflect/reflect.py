@@ -47,7 +47,7 @@ def coverage_of(section: Section, reflection: Reflection, dossier: Dossier) -> C
     else:
         depth, breadth = min(1, leading / effort.claims), min(1, len(sources) / effort.sources)
     percent = round(FOR_CLAIMS * depth + FOR_SOURCES * breadth + FOR_ANSWER * answered)
-    missing = reflection.missing.get(section.id) or tuple(empty_cells)
+    missing = reflection.missing.get(section.id) or dossier.still_missing.get(section.id) or tuple(empty_cells)
     return Coverage(
         section.id, percent, answered and depth == breadth == 1, len(claims), len(sources), missing, answered
     )
@@ -67,7 +67,7 @@ def reason_to_stop(dossier: Dossier) -> StopReason | None:
         return "exhausted"
     if len(dossier.rounds) >= plan.budget.rounds:
         return "rounds"
-    if sum(search.query.purpose != "retry" for search in dossier.searches) >= plan.budget.queries:
+    if dossier.planned_searches >= plan.budget.queries:
         return "queries"
     if len(levels) > 2 and max(levels[-1] - levels[-2], levels[-2] - levels[-3]) < method.least_gain:
         return "saturated"

@@ -7,12 +7,14 @@ from functools import cached_property, lru_cache
 from itertools import combinations
 from urllib.parse import quote, unquote
 
+from engine.analysts.desk import Found
 from engine.assets import asset_table
 from engine.text.cues import LANGUAGES
 from engine.text.language import LISTS, wording
 from engine.text.words import terms
 from store.records.dossier import Dossier
-from store.records.evidence import Page
+from store.records.evidence import Page, Source
+from store.records.rounds import Search
 
 Places = dict[str, list[int]]  # By term, the numbers of the sentences that have it.
 
@@ -58,6 +60,16 @@ class Privacy:
         self.own = [source.page for source in dossier.sources.values() if source.own]
         self.public = [source.page for source in dossier.sources.values() if not source.own]
 
+    def having_seen(self, sources: Iterable[Source], found: Sequence[Found]) -> "Privacy":
+        """The same for a researcher who has since been shown these sources and results."""
+        sent = (each.search.query.text for each in found if was_sent(each.search))
+        later = Privacy(self.dossier, "\n".join((self.told, *sent)))
+        seen = [(source.page, source.own) for source in sources]
+        seen += ((Page(hit.url, hit.title, hit.snippet), hit.own) for each in found for hit in each.hits)
+        later.own = list(dict.fromkeys((*self.own, *(page for page, own in seen if own))))
+        later.public = list(dict.fromkeys((*self.public, *(page for page, own in seen if not own))))
+        return later
+
     def is_cleared(self, query: str) -> bool:
         return self.dossier.run.brief.allow_private_queries or query in self.dossier.agenda.cleared
 
@@ -92,12 +104,12 @@ class Privacy:
         brief, plan = self.dossier.run.brief, self.dossier.plan
         answers = (each.answer for each in brief.clarifications)
         typed = (brief.question, brief.goal, brief.scope_in, *brief.criteria, *brief.notes, *answers, self.told)
-        sent = (
-            search.query.text
-            for search in self.dossier.searches
-            if not search.private and set(search.providers).difference(ON_THIS_MACHINE)
-        )
+        sent = (search.query.text for search in self.dossier.searches if was_sent(search))
         return frozenset(terms_of("\n".join((*typed, *sent, str(plan.today.year), *stock_words()))))
+
+
+def was_sent(search: Search) -> bool:
+    return not search.private and bool(set(search.providers).difference(ON_THIS_MACHINE))
 
 
 def may_be_private(term: str, private: Sequence[str]) -> bool:

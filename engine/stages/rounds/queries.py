@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
+from engine.analysts.constraints import with_constraints
 from engine.models.budget import effort_for, queries_a_round
 from engine.report.inline import one_line
 from engine.text.keywords import search_words
@@ -13,7 +14,7 @@ from engine.text.names import mentions
 from engine.text.words import terms
 from store.records.dossier import Dossier
 from store.records.plan import Plan, Query, Section
-from store.records.rounds import Outcome
+from store.records.rounds import Search
 
 
 def gist(text: str) -> frozenset[str]:
@@ -27,15 +28,14 @@ def queries_for_round(dossier: Dossier) -> list[Query]:
     opening = len(dossier.rounds) < agenda.first_round
     proposed = plan.queries if opening else dossier.rounds[-1].next_queries
     seen = set() if opening else {gist(search.query.text) for search in dossier.searches}
-    fresh = unrepeated((*agenda.queries, *(with_constraints(query, plan) for query in proposed)), seen, agenda.queries)
+    fresh = unrepeated((*agenda.queries, *proposed), seen, agenda.queries)
     ordered, refuting = fresh[: len(agenda.queries)], [query for query in fresh if query.purpose == "refute"]
 
     usable = [query for query in fresh[len(agenda.queries) :] if not (opening and query.purpose == "refute")]
     ordered += by_section(usable, dossier)
 
-    made = sum(search.query.purpose != "retry" for search in dossier.searches)
     most = max(queries_a_round(plan, options), len(agenda.queries) + 1)  # None of the user's is dropped.
-    room = max(0, min(most, plan.budget.queries - made))
+    room = max(0, min(most, plan.budget.queries - dossier.planned_searches))
     last = len(dossier.rounds) + 1 >= plan.budget.rounds
     sought = dossier.challenged or any(query.purpose == "refute" for query in ordered[:room])
     if room and not sought and (last or not opening):
@@ -57,11 +57,12 @@ def by_section(queries: Sequence[Query], dossier: Dossier) -> list[Query]:
 
 
 def with_options_of(displaced: Query, kept: list[Query], plan: Plan) -> list[Query]:
-    """Moves the options that only the displaced query named into another query of its section."""
+    """Moves the options that only the displaced query named into a query that differs from it in nothing else."""
     own = [query for query in kept if query.section == displaced.section and query.purpose == "first"]
     named = [option for option in plan.options if mentions(displaced.text, option)]
     lost = [option for option in named if not any(mentions(query.text, option) for query in own)]
-    return [replace(query, text=" ".join([*lost, query.text])) if query in own[-1:] else query for query in kept]
+    twins = [query for query in own if gist(query.text) ^ gist(displaced.text) <= gist(" ".join(plan.options))]
+    return [replace(query, text=" ".join([*lost, query.text])) if query in twins[-1:] else query for query in kept]
 
 
 def unrepeated(queries: Iterable[Query], seen: set[frozenset[str]], always: Iterable[Query] = ()) -> list[Query]:
@@ -78,19 +79,13 @@ def counter_query(plan: Plan) -> Query:
     return Query(plan.sections[0].id, f"{search_words(plan.question, 6)} {doubts}", "refute")
 
 
-def with_constraints(query: Query, plan: Plan) -> Query:
-    """Adds the plan's constraints that a query lacks. A first query and a lead stay as they are."""
-    if query.purpose in ("first", "lead"):
-        return query
-    fixed = [text for text in plan.constraints if text not in plan.options]
-    lost = [text for text in fixed if not gist(text) <= gist(query.text)]
-    return replace(query, text=" ".join([query.text, *lost]))
-
-
-def reworded(query: Query, outcome: Outcome, section: Section, plan: Plan) -> Query | None:
+def reworded(search: Search, section: Section, plan: Plan) -> Query | None:
     """A failed query's retry: broader for no results, in the section's words if off topic, or from a new angle."""
+    query, outcome = search.query, search.outcome
     words = search_words(query.text).split()
-    if outcome == "no results":
+    if outcome == "withheld":
+        text = " ".join(word for word in query.text.split() if word not in search.private)
+    elif outcome == "no results":
         text = " ".join(words[: max(1, len(words) // 2)])
     elif outcome == "off topic":
         text = search_words(section.question)
@@ -99,4 +94,4 @@ def reworded(query: Query, outcome: Outcome, section: Section, plan: Plan) -> Qu
         text = f"{' '.join(words[:3])} {angle}" if angle else query.text
     else:
         return None
-    return with_constraints(Query(query.section, text, "retry"), plan)
+    return with_constraints(Query(query.section, text, "retry"), plan) if gist(text) else None

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.stages.brief.asking import NeedsUser
+from engine.stages.rounds.desk import SectionFindings
 from engine.stages.rounds.merge import add_claims, add_sources
 from engine.stages.rounds.own_sources import take_in_own_sources
 from engine.stages.rounds.privacy import Privacy
-from engine.stages.rounds.researcher import SectionFindings, research_section
+from engine.stages.rounds.researcher import research_section
 from engine.stages.tools import Tools
 from store.records.brief import Question
 from store.records.dossier import Dossier
@@ -43,6 +44,8 @@ async def gather_evidence(dossier: Dossier, queries: Sequence[Query], tools: Too
         reads=len(dossier.sources) - known,
         read_for=read_for,
         leads=tuple(Query(f.section.id, lead, "lead") for f in everything for lead in f.reading.leads if lead),
+        missing={f.section.id: f.reading.missing for f in everything if f.reading.answered},
+        answered={f.section.id: f.reading.answered for f in everything if f.reading.answered},
     )
     return replace(dossier, rounds=(*dossier.rounds, round), agenda=replace(dossier.agenda, queries=()))
 

@@ -2,10 +2,11 @@ import pytest
 from dossiers import after_reading, page, planned
 from msgspec.structs import replace
 
+from engine.analysts.constraints import with_constraints
 from engine.stages.reflect.reflect import reason_to_stop
 from engine.stages.rounds.queries import queries_for_round, reworded
 from store.records.plan import Budget, Query, Section
-from store.records.rounds import Coverage
+from store.records.rounds import Coverage, Search
 
 QUESTION = "What is an Alder ferry?"
 REFUTE = Query("s1", "Alder ferry problems", "refute")
@@ -38,17 +39,21 @@ def test_open_sections_take_turns_least_covered_first_and_repeats_are_dropped():
     assert [query.text for query in queries] == ["Alder ice", "Alder ferry fares"]
 
 
-def test_a_second_round_looks_for_evidence_against_and_keeps_the_names():
+def test_a_second_round_looks_for_evidence_against_and_sends_a_query_as_written():
     queries = queries_for_round(after([50], proposed=(Query("s1", "fares", "gap"),), made=()))
 
     assert [query.purpose for query in queries] == ["gap", "refute"]
-    assert queries[0].text == "fares Alder"
+    assert queries[0].text == "fares"
+
+
+def test_a_query_that_code_writes_keeps_the_names():
+    assert with_constraints(Query("s1", "fares", "gap"), planned(QUESTION).plan).text == "fares Alder"
 
 
 def test_a_search_with_no_results_is_broadened():
     plan = planned(QUESTION).plan
 
-    retry = reworded(Query("s1", "Alder ferry winter timetable"), "no results", plan.sections[0], plan)
+    retry = reworded(Search(Query("s1", "Alder ferry winter timetable"), "no results"), plan.sections[0], plan)
 
     assert retry == Query("s1", "Alder ferry", "retry")
 

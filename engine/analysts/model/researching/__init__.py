@@ -1,0 +1,1 @@
+"""The model directs its own reading, turn by turn."""

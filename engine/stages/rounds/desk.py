@@ -1,0 +1,208 @@
+"""One section's searches and reads in a round, inside its allowance and the run's guards."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from engine.analysts.base import Reading
+from engine.analysts.desk import Found
+from engine.journal import CallFailed, CutShort
+from engine.models.budget import effort_for
+from engine.reading.addresses import canonical
+from engine.reading.stopping import on_thread
+from engine.report.inline import one_line
+from engine.search.base import Hit
+from engine.stages.brief.brief import WEB_ADDRESS
+from engine.stages.rounds.own_sources import admit
+from engine.stages.rounds.privacy import Privacy
+from engine.stages.rounds.queries import gist
+from engine.stages.rounds.triage import is_junk
+from engine.stages.tools import Tools
+from engine.stages.web import is_excluded
+from store.records.dossier import Dossier
+from store.records.events import Acted, ClaimsFound, Deed, PageSkipped, SearchEnded, SearchStarted
+from store.records.evidence import BEARS, Link, Source
+from store.records.plan import Query, Section
+from store.records.rounds import Outcome, Search, Skip
+
+OWN_PAGES = 10  # Of the user's files and other stored pages, at a time.
+ATTEMPTS_A_PAGE = 3
+SHARES = 3  # A lone section reads as much as this many would.
+
+
+@dataclass(frozen=True, slots=True)
+class SectionFindings:
+    section: Section
+    searches: Sequence[Search]
+    skipped: Sequence[Skip]
+    read: Sequence[Source]  # A new one has the number 0 until the round is merged.
+    reading: Reading
+
+
+class SectionDesk:
+    """It sees only the state at the round's start, and keeps results in the order asked, so timing changes nothing."""
+
+    def __init__(
+        self, dossier: Dossier, section: Section, planned: Sequence[Query], privacy: Privacy, tools: Tools
+    ) -> None:
+        self.dossier, self.section, self.planned, self.privacy, self.tools = dossier, section, planned, privacy, tools
+        plan, self.round = dossier.plan, len(dossier.rounds) + 1
+        effort = effort_for(plan, dossier.run.options)
+        self.turns, self.searches_left = effort.turns, effort.queries
+        self.pages_left = max(effort.pages * max(1, SHARES // len(plan.sections)), len(plan.options))
+        self.attempts_left = self.pages_left * ATTEMPTS_A_PAGE
+        self.found: list[Found] = []
+        self.read: list[Source] = []
+        self.skipped: list[Skip] = []
+        self.opened: dict[str, int] = {}  # By the address that was asked for, the index of its page.
+        self.stored = {canonical(source.page.url): source for source in dossier.sources.values()}
+        recent = dossier.rounds[dossier.agenda.first_round - 1 :]
+        numbers = {number for past in recent for number in past.read_for.get(section.id, ())}
+        self.seen = {address for address, source in self.stored.items() if source.number in numbers}
+        self.seen |= {canonical(skip.url) for past in recent for skip in past.skipped}
+        self.deeds = 0
+
+    def tell(self, deed: Deed, subject: str, why: str = "") -> None:
+        self.deeds += 1
+        self.tools.emit(Acted(self.round, self.section.id, self.deeds, deed, subject[:300], one_line(why)[:900]))
+
+    async def search_as_planned(self) -> list[Found]:
+        return await self.as_shown(await self.ask_all(self.planned, self.privacy))
+
+    async def search(self, queries: Sequence[Query]) -> list[Found | str]:
+        made = {gist(each.search.query.text) for each in self.found}
+        made |= {gist(search.query.text) for search in self.dossier.searches if search.query.section == self.section.id}
+        refusals = []
+        for query in queries:
+            repeats = not gist(query.text) or gist(query.text) in made
+            refusals.append("it was made before" if repeats else "" if self.searches_left else "no search is left")
+            made.add(gist(query.text))
+            self.searches_left -= not refusals[-1]
+        privacy = self.privacy.having_seen([*self.stored.values(), *self.read], self.found)
+        allowed = [query for query, refusal in zip(queries, refusals, strict=True) if not refusal]
+        found = iter(await self.as_shown(await self.ask_all(allowed, privacy, further=True)))
+        return [refusal or next(found) for refusal in refusals]
+
+    async def as_shown(self, found: Sequence[Found]) -> list[Found]:
+        """The latest searches as a model may see them. With no provider, they are made in the user's named files."""
+        if not self.tools.web.searcher.has_providers:
+            for n, each in enumerate(found, len(self.found) - len(found)):
+                if not each.hits and (hits := await self.search_own(each.search.query.text)):
+                    self.found[n] = Found(replace(each.search, outcome="found", providers=("files",)), hits)
+            found = self.found[len(self.found) - len(found) :]
+        brief = self.dossier.run.brief
+        blind = brief.before and not brief.allow_undated  # An undated title or snippet may tell what happened later.
+
+        def shown(hit: Hit) -> Hit:
+            veiled = blind and not hit.published and not hit.own
+            return replace(hit, title=hit.url, snippet="") if veiled else hit
+
+        return [Found(f.search, [shown(h) for h in f.hits if h.own or not is_junk(h, f.search.query)]) for f in found]
+
+    async def ask_all(self, queries: Sequence[Query], privacy: Privacy, *, further: bool = False) -> list[Found]:
+        found = await asyncio.gather(*(self.ask(query, privacy, further) for query in queries))
+        self.found += found
+        return found
+
+    async def ask(self, query: Query, privacy: Privacy, further: bool) -> Found:
+        web, text = self.tools.web, query.text
+        self.tools.emit(SearchStarted(self.round, query))
+        # A page must really have a link that is followed: a model could be talked into adding data to one.
+        if WEB_ADDRESS.match(text) and privacy.may_follow(text) and not is_excluded(text, self.dossier.run.brief):
+            found = Found(Search(query, "found", 1, further=further), [Hit(text, text)])
+        else:
+            held = await asyncio.to_thread(privacy.withheld_from, text, web.searcher.outside)
+            results = await web.search(text, self.dossier.plan.language, held)
+            outcome: Outcome = "found" if results.hits else "no results"
+            if not results.hits and not results.answered and (results.errors or held):
+                outcome = "error" if results.errors else "withheld"
+            new = sum(canonical(hit.url) not in self.stored for hit in results.hits)
+            private = tuple(dict.fromkeys(word for words in held.values() for word in words))
+            found = Found(Search(query, outcome, new, results.answered, results.errors, private, further), results.hits)
+        self.tools.emit(SearchEnded(self.round, found.search))
+        return found
+
+    async def search_own(self, text: str) -> list[Hit]:
+        web = self.tools.web
+        hits = (await web.search_files(text, self.dossier.plan.language)).hits if web.searcher.indexed else ()
+        named = await self.nearest([s for s in self.stored.values() if s.own and not s.distrusted], text)
+        addresses = {canonical(hit.url) for hit in hits}
+        return [*hits, *(hit for hit in map(hit_of, named) if canonical(hit.url) not in addresses)]
+
+    async def named_files(self, *, again: bool = False) -> list[int]:
+        own = [s for a, s in self.stored.items() if s.own and not s.distrusted and (a not in self.seen or again)]
+        chosen = own if self.dossier.plan.reads_all else await self.nearest(own, self.section.question)
+        return [index for index in await self.open(list(map(hit_of, chosen))) if isinstance(index, int)]
+
+    async def nearest(self, sources: list[Source], question: str) -> list[Source]:
+        if len(sources) <= OWN_PAGES:
+            return sources
+        ranked = await on_thread(lambda: self.tools.ranker.rank(question, [source.page for source in sources]))
+        return [sources[n] for n in dict.fromkeys(each.page for each in ranked)][:OWN_PAGES]
+
+    def links_of(self, index: int) -> list[Link]:
+        source, brief = self.read[index], self.dossier.run.brief
+        links = (link for link in source.page.links if not source.own or self.privacy.is_cleared(link.url))
+        return [link for link in links if WEB_ADDRESS.match(link.url) and not is_excluded(link.url, brief)]
+
+    def is_free(self, hit: Hit) -> bool:
+        """Whether it can be read with no download."""
+        return bool(hit.page_id) or canonical(hit.url) in self.stored or canonical(hit.url) in self.opened
+
+    async def open(self, hits: Sequence[Hit]) -> list[int | str]:
+        paid = [hit for hit in hits if not self.is_free(hit)][: min(self.pages_left, self.attempts_left)]
+        tried = [hit for hit in hits if hit in paid or self.is_free(hit)]
+        self.attempts_left -= len(paid)
+        self.seen |= {canonical(hit.url) for hit in tried}
+        results: dict[Hit, int | str] = {}
+        for hit, result in zip(tried, await asyncio.gather(*map(self.fetch, tried)), strict=True):
+            if isinstance(result, Source):
+                if all(result.page.text != other.page.text for other in self.read):
+                    self.read.append(result)
+                index = next(n for n, other in enumerate(self.read) if other.page.text == result.page.text)
+                results[hit] = self.opened[canonical(hit.url)] = index
+                self.pages_left -= hit in paid
+            elif isinstance(result, Skip):
+                self.skipped.append(result)
+                results[hit] = result.reason
+            else:
+                results[hit] = result
+        return [results.get(hit, "no new page is left for this round") for hit in hits]
+
+    async def fetch(self, hit: Hit) -> Source | Skip | str:
+        if canonical(hit.url) in self.opened:
+            return self.read[self.opened[canonical(hit.url)]]
+        if stored := self.stored.get(canonical(hit.url)):
+            return "the user distrusts it" if stored.distrusted else stored
+        try:
+            return admit(await self.tools.web.read(hit), hit, self.dossier, self.tools)
+        except CutShort as reason:
+            return str(reason)
+        except CallFailed as reason:
+            skip = Skip(hit.url, hit.title, str(reason))
+            self.tools.emit(PageSkipped(self.round, skip))
+            return skip
+
+    def findings(self, reading: Reading) -> SectionFindings:
+        for index, source in enumerate(self.read):
+            count = sum(pick.page == index for pick in reading.picks)
+            self.tools.emit(ClaimsFound(self.round, self.section.id, source.page.url, count))
+        fruitful = {pick.page for pick in reading.picks if pick.weight >= BEARS}
+        searches = [replace(each.search, outcome=self.outcome_of(each, fruitful)) for each in self.found]
+        return SectionFindings(self.section, searches, self.skipped, self.read, reading)
+
+    def outcome_of(self, found: Found, fruitful: set[int]) -> Outcome:
+        """A search was useful only if one of its results gave evidence."""
+        addresses = {canonical(hit.url) for hit in found.hits}
+        opened = {index for address, index in self.opened.items() if address in addresses}
+        if opened & fruitful:
+            return "useful"
+        if found.search.outcome != "found":
+            return found.search.outcome
+        return "known" if addresses <= self.stored.keys() else "thin" if opened else "unread"
+
+
+def hit_of(source: Source) -> Hit:
+    return Hit(source.page.url, source.page.title, own=source.own)
