@@ -44,7 +44,7 @@ def local_judge(options: Options, cut_short: Callable[[], object] = lambda: Fals
     """A judge that runs the local model, one case at a time. Cases left after `cut_short` stay unclear."""
     from engine.gates.local_judge import LocalJudge
 
-    model = LocalJudge(options.judge_model)
+    model = LocalJudge(options)
 
     async def judge(cases: Sequence[Case]) -> list[Judgment | None]:
         # An entailment model rejects any step of reasoning, so it is not asked about inferences.

@@ -8,8 +8,8 @@ from functools import lru_cache
 from engine.derived.formula import BadFormula, Series, Value
 from engine.support.figures.figure import Figure
 from engine.support.figures.finding import find_figures
-from engine.support.grammar.sentences import read
-from engine.support.grammar.typography import plain
+from engine.support.typography import plain
+from engine.support.words import read_all
 from engine.text.passages import BLOCK, cells
 from engine.text.words import fold
 from store.records.brief import Brief
@@ -65,7 +65,7 @@ def only_figure(text: str, *, decimal_comma: bool = False) -> Figure:
 @lru_cache(maxsize=1024)
 def figure_in(text: str, written: str) -> float:
     wanted = only_figure(written)
-    for word in (word for line in text.splitlines() for sentence in read(line) for word in sentence.words):
+    for word in (word for sentence in read_all(*text.splitlines()) for word in sentence.figures):
         figure = word.value
         if isinstance(figure, Figure) and figure.value is not None and wanted.unit in ("", figure.unit):
             spelled_alike = figure.digits and (figure.digits, figure.scale) == (wanted.digits, wanted.scale)

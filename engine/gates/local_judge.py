@@ -4,48 +4,57 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from engine.models.local.fetching import ModelMissing, prepared
-from engine.support import adds_no_word
+from engine.support.differences import differences, respelled
+from engine.support.disowning import dropped_label
+from engine.support.facts import Stock
 from engine.support.lexicon import language_of
+from engine.support.words import read
 from engine.text.evidence import Case, Evidence
-from store.records.options import LocalModels, Options
+from store.records.options import Options
 from store.records.report import Judgment
 
 if TYPE_CHECKING:
     from engine.models.local.entailment import Entailment
 
-# The score of entailment that passes a statement.
-PASS_MARK = 0.5
-PASS_MARKS = {LocalModels().judge: 0.1}  # It was trained on adversarial pairs, and scores true paraphrases low.
-# Shared words fool these models. If the rules found every word and still doubted, the fault is in how they are put.
-REARRANGED_PASS_MARK = 0.98
+# Probabilities: that the quote entails the statement, and that the statement entails the clauses that it rests on.
+PASS_MARK, BACK_MARK = 0.5, 0.5
+CUT_BACK_MARK = 0.95  # For a statement that only leaves words out. Shared words fool these models.
+SURE_CONTRADICTION = 0.9
 NO_CONTRADICTION = 0.05
 
 
 class LocalJudge:
     """Its methods raise `ModelMissing` if their model cannot be had."""
 
-    def __init__(self, name: str = "", options: Options | None = None) -> None:
-        self.options = options or Options(judge_model=name)
+    def __init__(self, options: Options | None = None) -> None:
+        self.options = options or Options()
+        self.missing: dict[str, ModelMissing] = {}  # So that a download is tried once.
 
     def judge(self, case: Case) -> Judgment | None:
-        """The verdict on a case, or None where the model cannot say, as for a pair too long to read whole."""
+        """The verdict on a case, or None where the model cannot say.
+
+        Entailment alone passes "Sales rose" on "Sales in China rose". So the statement must also entail the
+        clauses that it rests on, and have no figure that the quote lacks, and drop none of its qualifiers.
+        """
         statement = f"{', '.join(case.headers)}: {case.statement}" if case.headers else case.statement
-        texts = [premise(evidence) for evidence in case.evidence]
-        english, models = all(language_of(text) == "en" for text in (statement, *texts)), self.options.models
+        quotes = [each for each in case.evidence if each.quote.strip() and not dropped_label(case.statement, each)]
+        texts, models = (statement, *(each.quote for each in quotes)), self.options.models
+        english = all(language_of(text) == "en" for text in texts)
         name = self.options.judge_model or (models.judge if english else models.multilingual_judge)
-        readings = self.model(name).scores(
-            [(text, statement) for text in dict.fromkeys([*texts, "\n".join(texts)]) if text]
-        )
-        best = max(filter(None, readings), key=lambda scores: scores["entailment"], default=None)
-        if not best:
-            return None
-        entailed, contradicted = best["entailment"], best.get("contradiction", 0)
-        if entailed < max(contradicted, PASS_MARKS.get(name, PASS_MARK)):
-            verb = "contradicts" if contradicted > PASS_MARK else "does not entail"
-            return Judgment("unsupported", f"the quote {verb} it (score {entailed:.2f})", name)
-        if entailed < REARRANGED_PASS_MARK and adds_no_word(case):
-            return None
-        return Judgment("supported", f"the quote entails it (score {entailed:.2f})", name)
+        model, own, readings = self.model(name), Stock.of(read(statement)), []
+        for evidence in [*([each] for each in quotes), *[quotes] * (len(quotes) > 1)]:
+            found = differences(statement, evidence)
+            if not (scores := model.score("\n".join(premise(each, own) for each in evidence), statement)):
+                continue
+            readings.append(scores | {"contradiction": 0} if found.reworked else scores)
+            if scores["entailment"] >= PASS_MARK and not found.figures and not found.qualifiers:
+                back = (model.score(statement, found.basis) or {}).get("entailment", 0)
+                if back >= (CUT_BACK_MARK if found.surplus > 0 and not found.added else BACK_MARK):
+                    return Judgment("supported", f"the quote entails it (score {scores['entailment']:.2f})", name)
+        against = readings[0].get("contradiction", 0) if readings else 0
+        if against >= SURE_CONTRADICTION and all(scores["entailment"] < PASS_MARK for scores in readings):
+            return Judgment("unsupported", f"the quote contradicts it (score {against:.2f})", name)
+        return None
 
     def contradictions(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """The probability that two English sentences contradict each other: the lower of the two ways round."""
@@ -63,7 +72,13 @@ class LocalJudge:
     def model(self, name: str) -> "Entailment":
         if name == "none":
             raise ModelMissing("its model is set to none")
-        folder = prepared(name, download=not self.options.offline)
+        if name in self.missing:
+            raise self.missing[name]
+        try:
+            folder = prepared(name, download=not self.options.offline)
+        except ModelMissing as missing:
+            self.missing[name] = missing
+            raise
         from engine.models.local.entailment import entailment_in
 
         try:
@@ -72,6 +87,7 @@ class LocalJudge:
             raise ModelMissing(f"{name} cannot be used: {error}") from error
 
 
-def premise(evidence: Evidence) -> str:
-    frame = f"{', '.join(evidence.frame)}:" if evidence.frame else ""
-    return " ".join(filter(None, (frame, evidence.before, evidence.quote)))
+def premise(evidence: Evidence, own: Stock) -> str:
+    """A quote after its title, its headings, its date and the sentence before it."""
+    frame = ", ".join(filter(None, (*evidence.frame, evidence.date)))
+    return " ".join(filter(None, (frame and f"{frame}:", evidence.before, respelled(read(evidence.quote), own))))

@@ -1,103 +1,83 @@
 """Two quotes that say the same but for one figure, a negation or a direction."""
 
-from engine.support.figures.dates import Date
+import re
+
+from engine.support.facts import fit_of
 from engine.support.figures.figure import Figure
-from engine.support.figures.fit import ABOVE, ROUGH, ROUNDING, Fit, fit
-from engine.support.grammar.parts import parts_of
-from engine.support.grammar.scope import negations, scope
-from engine.support.grammar.tokens import Token
-from engine.support.lexicon import lexicon
-from engine.support.matching.alignment import align
-from engine.support.matching.match import Match
-from engine.support.matching.quotes import Quoted, quoted
-from engine.support.matching.stance import opposites, quoted_negations
+from engine.support.figures.fit import ABOVE, ROUGH, ROUNDING, Fit
+from engine.support.lexicon import group, lexicon
+from engine.support.plain_errors import around, conflict, cue_changes
+from engine.support.words import Token, Wording, read, read_all
 from engine.text.evidence import Evidence
 
 SENTENCES_COMPARED = 5
-FIRM_CUES = ("plain", "prefix", "can", "said", "so", "then")  # With any other, both quotes may be true.
-FEWEST_SHARED = 2
-FEWEST_UNSPACED = 4  # So many shared pieces of Japanese or Chinese name their subject, which no capital can.
+FEWEST_UNSPACED = 3  # So many words of Japanese or Chinese name their subject, which no capital can.
+REFERS_BACK = re.compile(r"(?:It|Its|He|She|His|Her|They|Their|This|These)\b")
 
 
 def clash(one: Evidence, other: Evidence) -> str | None:
     """Why two quotes cannot both be true. In doubt, they can."""
-    ours, theirs = quoted(one), quoted(other)
-    if ours.language != theirs.language or one.quote == other.quote:
-        return None
-    for sentence in ours.quote.sentences[:SENTENCES_COMPARED]:
-        for rival in theirs.quote.closest(sentence.words, 1) if not sentence.too_long else ():
-            for part in parts_of(sentence) if not rival.too_long else ():
-                match = align(part, rival, theirs)
-                if (reason := difference(match)) and have_one_subject(match, ours) and have_one_setting(ours, theirs):
-                    return reason
+    for ours in read(one.quote)[:SENTENCES_COMPARED]:
+        for theirs in read(other.quote)[:SENTENCES_COMPARED]:
+            reason = difference(ours, theirs)
+            if reason and (names_its_subject(ours) or one.frame == other.frame) and settings(one) == settings(other):
+                return reason
     return None
 
 
-def difference(match: Match) -> str | None:
-    clauses, light = {word.clause for word in match.used}, match.words.groups["light"]
-    cues = (*match.part.cues, *(cue for cue in match.sentence.cues if cue.clause in clauses))
-    if len(match.pairs) < FEWEST_SHARED or any(cue.key not in FIRM_CUES for cue in cues):
-        return None
-    loose = [(word, other) for word, other in match.pairs.items() if fit_of(word, other) < Fit.FOLLOWS]
-    ours = [word for word in match.missing if word.key not in light] + [word for word, _ in loose]
-    theirs = [word for word in match.sentence.words if word.clause in clauses and word not in match.used]
-    theirs = [word for word in theirs if word.key not in light] + [other for _, other in loose]
-    said, denied = negations(match.part.cues), quoted_negations(match)
-    if not ours and not theirs and len(said) + len(denied) == 1 and keeps_order(match):
-        head = scope(said[0], match.part.sentence) if said else scope(denied[0], match.sentence)
-        return f"only one says “{(said or denied)[0].text}” of “{head[0].text}”" if head else None
-    if len(ours) == len(theirs) == 1 and not said and not denied and exclude_each_other(ours[0], theirs[0], match):
-        return f"one says “{ours[0].text}”, the other “{theirs[0].text}”"
-    return None
+def difference(one: Wording, other: Wording) -> str:
+    ours, theirs = ([t for t in each.tokens if t.kind in ("word", "figure")] for each in (one, other))
+    hedged = any(each.cued("doubt", "share", "condition") or REFERS_BACK.match(each.text) for each in (one, other))
+    if hedged or len(ours) != len(theirs) or len(ours) < 2:
+        return ""
+    odd = [
+        (a, b)
+        for a, b in zip(ours, theirs, strict=True)
+        if a.key != b.key or (a.value and fit_either(a, b) < Fit.FOLLOWS)
+    ]
+    added, dropped = cue_changes(one, other)
+    if not odd and [cue.kind for cue in (*added, *dropped)] == ["negation"]:
+        return f"only one says “{(added or dropped)[0].text}”"
+    small = [[t.key for t in each.tokens if t.kind == "small"] for each in (one, other)]
+    if len(odd) == 1 and not (added or dropped or one.cued("negation")) and small[0] == small[1]:
+        return f"one says “{odd[0][0].text}”, the other “{odd[0][1].text}”" * exclude_each_other(*odd[0], one)
+    return ""
 
 
-def fit_of(word: Token, other: Token) -> Fit:
-    return max(fit(word.value, other.value), fit(other.value, word.value)) if word.value and other.value else Fit.SAME
+def fit_either(one: Token, other: Token) -> Fit:
+    return max(fit_of(one, other), fit_of(other, one))
 
 
-def keeps_order(match: Match) -> bool:
-    places = [word.at for word in match.pairs.values() if not word.value]
-    return places == sorted(places)
-
-
-def exclude_each_other(word: Token, other: Token, match: Match) -> bool:
-    ours, theirs = word.value, other.value
+def exclude_each_other(one: Token, other: Token, sentence: Wording) -> bool:
+    ours, theirs = one.value, other.value
     if not ours or not theirs:
-        return (word, other) in opposites(match) and word.key in match.words.groups["directions"] and keeps_order(match)
-    if fit_of(word, other) > Fit.OTHER_UNIT or word.role != other.role:
+        return other.key in lexicon(sentence.language).opposed.get(one.key, ()) and one.key not in group("compatible")
+    if fit_either(one, other) > Fit.OTHER_UNIT or not conflict(one, other):
         return False
-    if isinstance(ours, Date) or isinstance(theirs, Date) or (word.role and ours.year and theirs.year):
+    if not isinstance(ours, Figure) or not isinstance(theirs, Figure) or is_a_year(one, sentence):
         # Two dates clash only for what happens once.
-        return any(each.key in match.words.groups["singular"] for each in match.pairs)
-    return measures_differ(ours, theirs)
-
-
-def measures_differ(one: Figure, other: Figure) -> bool:
-    if one.unit != other.unit or any(each.label or each.ordinal or each.bound in ABOVE for each in (one, other)):
+        return not sentence.keys.isdisjoint(group("singular"))
+    if any(each.label or each.ordinal or each.bound in ABOVE for each in (ours, theirs)):
         return False
-    rough = one.bound in ROUGH or other.bound in ROUGH
-    return not rough or abs(one.amount - other.amount) > ROUNDING * abs(other.amount)
+    rough = ours.bound in ROUGH or theirs.bound in ROUGH
+    return not rough or abs(ours.amount - theirs.amount) > ROUNDING * abs(theirs.amount)
 
 
-def have_one_subject(match: Match, ours: Quoted) -> bool:
-    """Both name it, or stand under the same title and headings. The publishers may differ."""
-    if match.part.sentence.refers_back or match.sentence.refers_back:
-        return False
-    if match.sentence.language in ("ja", "zh") and len(match.pairs) >= FEWEST_UNSPACED:
+def is_a_year(token: Token, sentence: Wording) -> bool:
+    """As in "in 2000", and not in "the limit is 2000"."""
+    return isinstance(token.value, Figure) and bool(token.value.year) and around(token, sentence)[0].kind != "word"
+
+
+def names_its_subject(sentence: Wording) -> bool:
+    if sentence.language in ("ja", "zh") and len(sentence.words) >= FEWEST_UNSPACED:
         return True
-    common = match.words.groups["common"]
-    named = any(word.text[0].isupper() and word.key not in common for word in match.pairs if not word.value)
-    return named or ours.frame.places.keys() == match.source.frame.places.keys()
+    return any(word.text[0].isupper() and word.key not in group("common") for word in sentence.words)
 
 
-def have_one_setting(ours: Quoted, theirs: Quoted) -> bool:
-    return settings(ours) == settings(theirs)
-
-
-def settings(source: Quoted) -> set[str]:
+def settings(evidence: Evidence) -> set[object]:
     """The versions and dates in its title and headings, and the headings that name a plan, edition or region."""
-    found: set[str] = set()
-    for line in source.frame.sentences:
-        scoped = any(word.key in lexicon(line.language).groups["scopes"] for word in line.words)
-        found |= {word.key for word in line.words if scoped or (word.value and word.at)}
+    found: set[object] = set()
+    for line in read_all(*evidence.frame):
+        found |= {figure.value for figure in line.figures if figure.start}
+        found |= line.keys if line.keys & group("scopes") else set()
     return found

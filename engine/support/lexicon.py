@@ -1,7 +1,6 @@
 """The word lists of assets/words/support, as tables to look words up in."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,87 +13,56 @@ Language = Literal["en", "ja", "zh", "other"]
 KANA = "\u3041-\u3096\u30a1-\u30fa\u30fc"
 HAN = "\u3005\u3400-\u9fff\uf900-\ufaff"
 CJK = f"[{KANA}{HAN}]"
-PIECE_OF_PHRASE = re.compile(r"/|[^\s/]+")
+# Accents, and the vowel signs of Arabic, Indic scripts and Thai, which are no letters to a pattern.
+COMBINING = r"[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e00-\u0eff]"
+TAIL = r"(?:\.\d+)*(?:\+\+|#)?"  # As in GPT4.1, C++ and C#.
+MARK = r"(?P<mark>[,;:|()、?]|(?<= )--?(?= ))"
+ASCII_PIECE = rf"\w+{TAIL}|{MARK}"
+PIECE = rf"[\u30a1-\u30fa][\u30a1-\u30fa\u30fc]*|{CJK}|(?:[^\W{KANA}{HAN}]|{COMBINING})+{TAIL}|{MARK}"
+LONGEST_WORD = 40
 LETTERS_ONLY = bytes(byte if chr(byte).isalpha() else ord(" ") for byte in bytes(range(256)).lower())
 OTHER_LETTER = re.compile(r"[^\x00-\x7f\W]")
 SMALL_WORD = re.compile(r"[^\W\d_]+")
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    kind: str  # A row of [grammar], or role, negation, hedge, condition, stress or word.
-    key: str
 
 
 @dataclass(slots=True)
 class Lexicon:
     """A phrase is the tuple of its words; in Japanese and Chinese, of its characters."""
 
-    exact: dict[tuple[str, ...], Entry] = field(default_factory=dict)
-    stemmed: dict[tuple[str, ...], Entry] = field(default_factory=dict)
+    phrases: dict[tuple[str, ...], tuple[str, str]] = field(default_factory=dict)  # Their kinds and keys.
     longest: dict[str, int] = field(default_factory=dict)  # By a phrase's first word.
-    sequels: dict[str, set[str]] = field(default_factory=dict)  # The second words of phrases, by their first.
-    opposed: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    kin: dict[str, dict[str, str]] = field(default_factory=dict)  # How a statement's word is akin to a quote's.
-    groups: dict[str, frozenset[str]] = field(default_factory=lambda: defaultdict(frozenset))
+    stems: dict[str, tuple[str, str]] = field(default_factory=dict)  # Words that are known in any form.
+    opposed: dict[str, set[str]] = field(default_factory=dict)
 
-    def add(self, phrase: str, entry: Entry, *, inflects: bool = False) -> None:
-        words = pieces(phrase)
-        if inflects and not is_unspaced(phrase):
-            self.stemmed.setdefault(words := tuple(map(stem, words)), entry)
-        else:
-            self.exact.setdefault(words, entry)
-        self.sequels.setdefault(words[0], set()).update(words[1:2])
+    def add(self, phrase: str, kind: str, key: str) -> None:
+        words = forms_of(phrase)
+        self.phrases.setdefault(words, (kind, key))
         self.longest[words[0]] = max(len(words), self.longest.get(words[0], 0))
+        if phrase.endswith("~"):
+            self.stems[root_of(words[0])] = kind, key
 
-    def key(self, phrase: str) -> str:
-        words = pieces(phrase)
-        stems = tuple(map(stem, words))
-        entry = self.exact.get(words) or self.stemmed.get(stems)
-        return entry.key if entry else " ".join(stems)
-
-    def add_meaning(self, phrases: list[str], *, inflects: bool = True) -> str:
-        """Phrases that say the same. Returns the key that they share."""
-        entry = Entry("word", self.key(phrases[0]))
-        for phrase in phrases:
-            self.add(phrase, entry, inflects=inflects and phrase not in UNINFLECTED)
-        return entry.key
-
-    def add_opposites(self, row: str, *, inflects: bool = True) -> frozenset[str]:
-        keys = frozenset(self.add_meaning(listed(side), inflects=inflects) for side in row.split("|"))
-        for key in keys:
-            self.opposed[key] |= keys - {key}
-        return keys
-
-    def add_kin(self, relation: str, rows: dict[str, str]) -> frozenset[str]:
-        """Returns the keys of the rows. A broader word also covers the earlier rows of its narrower ones."""
-        for phrase, others in rows.items():
-            key = self.add_meaning([phrase])
-            for other in (self.add_meaning([other]) for other in listed(others)):
-                self.kin.setdefault(key, {})[other] = relation
-                if relation == "broader":
-                    self.kin[key] |= {each: kind for each, kind in self.kin.get(other, {}).items() if kind == relation}
-                else:
-                    self.kin.setdefault(other, {})[key] = relation
-        return frozenset(map(self.key, rows))
+    def longest_at(self, forms: tuple[str, ...], at: int) -> tuple[int, str, str]:
+        """The length, kind and key of the phrase that begins here. A word that is not listed has no kind."""
+        for length in range(min(self.longest.get(forms[at], 0), len(forms) - at), 0, -1):
+            if entry := self.phrases.get(forms[at : at + length]):
+                return length, *entry
+        return 1, *self.stems.get(root_of(forms[at]), ("", ""))
 
 
-# Their stems belong to other words: "founded" is not "found", nor "lowered" "lower".
-UNINFLECTED = frozenset(
-    {"founded", "formed", "lowered", "lowers", "contracted", "refusal", "shared", "was up", "was down"}
-)
+def piece_pattern(text: str) -> str:
+    return ASCII_PIECE if text.isascii() else PIECE
+
+
+def forms_of(phrase: str) -> tuple[str, ...]:
+    return tuple(fold(found[0]) for found in compiled(piece_pattern(phrase)).finditer(phrase))
+
+
+def root_of(form: str) -> str:
+    return stem(form) if len(form) < LONGEST_WORD else form
 
 
 def listed(text: str) -> list[str]:
     return [" ".join(item.split()) for item in text.split(",") if item.strip()]
-
-
-def is_unspaced(phrase: str) -> bool:
-    return not phrase.isascii() and bool(compiled(CJK).search(phrase))
-
-
-def pieces(phrase: str) -> tuple[str, ...]:
-    return tuple(phrase) if is_unspaced(phrase) else tuple(PIECE_OF_PHRASE.findall(fold(phrase)))
 
 
 def any_of(phrases: Iterable[str]) -> str:
@@ -132,42 +100,37 @@ def figure_table(name: str) -> dict[str, Any]:
 @cache
 def lexicon(language: Language) -> Lexicon:
     table, found = asset_table(f"words/support/{language}.toml"), Lexicon()
-    for kind, phrases in table["grammar"].items():
-        for phrase in listed(phrases):
-            found.add(phrase, Entry(kind, phrase))
-    sections = {
-        "auxiliaries": "auxiliary",
-        "roles": "role",
-        "negation": "negation",
-        "hedges": "hedge",
-        "conditions": "condition",
-        "stresses": "stress",
-    }
-    for section, kind in sections.items():
-        for key, phrases in table.get(section, {}).items():
+    for kind, rows in table["cues"].items():
+        for key, phrases in rows.items():
             for phrase in listed(phrases):
-                found.add(phrase, Entry(kind, key), inflects=key == "implied")
-    words = table["words"]
-    if "periods" in words:
-        found.groups["periods"] = found.add_opposites(words["periods"], inflects=False)
-    for row in words.get("same", ()):
-        found.add_meaning(listed(row))
-    for row in words["opposed"]:
-        found.add_opposites(row)
-    for group, phrases in table.get("groups", {}).items():
-        found.groups[group] = frozenset(found.add_meaning([phrase]) for phrase in listed(phrases))
-    found.add_kin("broader", table.get("broader", {}))
-    found.add_kin("sum", table.get("sums", {}))
-    found.groups["peoples"] = found.add_kin("origin", table.get("peoples", {}))
-    found.groups["doers"] = found.add_kin("doer", table.get("doers", {}))
-    for group, forms in table.get("forms", {}).items():
-        found.groups[group] = frozenset(listed(forms))
+                found.add(phrase, kind, key)
+    for row in table["opposed"]:
+        sides = {root_of(fold(side[0].rstrip("~"))): side for side in map(listed, row.split("|"))}
+        for key, phrases in sides.items():
+            found.opposed.setdefault(key, set()).update(sides.keys() - {key})
+            for phrase in phrases:
+                found.add(phrase, "word", key)
+    for kind in ("idle", "small", "word"):
+        for phrase in listed(table.get(kind, "")):
+            found.add(phrase, kind, "in" if phrase in ("on", "at") else phrase)
     return found
 
 
 @cache
+def group(name: str) -> frozenset[str]:
+    """The keys of a list in groups.toml."""
+    keys = set()
+    for word in listed(asset_table("words/support/groups.toml")[name]):
+        forms = forms_of(word)
+        known = [lexicon(each).longest_at(forms, 0) for each in (("en",) if word.isascii() else ("ja", "zh"))]
+        keys |= {key for length, kind, key in known if kind and length == len(forms)} or {root_of(fold(word))}
+    return frozenset(keys)
+
+
+@cache
 def small_words(language: Language) -> frozenset[str]:
-    return frozenset(words[0] for words, entry in lexicon(language).exact.items() if len(words) == 1)
+    phrases = lexicon(language).phrases
+    return frozenset(words[0] for words, (kind, _) in phrases.items() if len(words) == 1 and kind != "word")
 
 
 def language_of(text: str) -> Language:

@@ -1,11 +1,15 @@
-"""Whether a statement is its quote, word for word."""
+"""Whether a statement is whole sentences of its quote."""
 
 import re
 import unicodedata
 from functools import lru_cache
 
-from engine.support.grammar.typography import INVISIBLE
+from engine.support.figures.dates import Date
+from engine.support.figures.finding import COUNTERS
+from engine.support.figures.numerals import EXACT
 from engine.support.lexicon import ascii_words
+from engine.support.typography import INVISIBLE
+from engine.support.words import Token, Wording, read
 from engine.text.sentences import sentence_spans
 
 QUOTATION_MARK = re.compile("['‘’‚‛“”„‟«»‹›「」『』]")
@@ -15,6 +19,7 @@ BLOCK_START = re.compile(r"\n[ \t]*(?:(?:[-*+]|\d{1,3}[.)]) +|(?=\r?\n))")  # A 
 RAISED_OR_FRACTION = re.compile("[⁰¹²³⁴-⁹⁻¼-¾⅐-⅞]+")
 # A space matters only between digits or letters of a spaced script: "1 5", "now here".
 IDLE_SPACE = re.compile(r" (?:(?<![0-9A-Za-zÀ-ӿ] )|(?![0-9A-Za-zÀ-ӿ]))")
+COUNTED = f"{COUNTERS}|歳|岁"
 
 
 def wording(text: str) -> str:
@@ -53,3 +58,31 @@ def is_run_of(statement: str, quote: str) -> bool:
     if not said or said == whole:
         return bool(said)
     return f"\n{sentence_wordings(statement)}\n" in f"\n{sentence_wordings(quote)}\n"
+
+
+def is_copy(statement: str, quote: str) -> bool:
+    """The same, but for how its figures, units and contractions are spelled."""
+    said, quoted = ("\n".join(map(evenly_spelled, read(text))) for text in (statement, quote))
+    return bool(said.strip()) and f"\n{said}\n" in f"\n{quoted}\n"
+
+
+@lru_cache(maxsize=4096)
+def evenly_spelled(sentence: Wording) -> str:
+    parts: list[str] = []
+    position = 0
+    for figure in sentence.figures:
+        parts += (sentence.text[position : figure.start], f"\0{value_of(figure)}\0")
+        position = figure.end
+    return wording("".join((*parts, sentence.text[position:])))
+
+
+def value_of(token: Token) -> object:
+    """What two spellings of one figure have in common."""
+    value = token.value
+    if isinstance(value, Date) or value is None:
+        return value, token.text.endswith("度")  # A fiscal year.
+    # 2.10 is not 2.1, and 3人 are not 3台.
+    named = not value.unit and value.scale == 1 and (value.label or re.fullmatch(r"0\d+|\d+\.\d*0", value.digits))
+    counter = "" if value.unit and value.unit != "months" else "".join(re.findall(COUNTED, token.text))
+    amount = value.digits if named or value.value is None else f"{value.amount.normalize(EXACT):f}"
+    return amount, value.unit, value.bound, value.ordinal, counter

@@ -2,6 +2,7 @@
 
 python tests/bench/audit.py parse DATA_FOLDER      # reports.jsonl; nothing is fetched
 python tests/bench/audit.py plant MANUAL_FOLDER...  # folders of HTML pages, served here on loopback
+python tests/bench/audit.py paraphrase /usr/share/doc  # a model-written report on the manuals there
 """
 
 import json
@@ -132,6 +133,30 @@ def plant_errors(folders):
     print(row("All", total), f"\n\n{time.monotonic() - started:.0f} s in all")
 
 
+def audit_paraphrases(folder):
+    lines = Path(__file__).with_name("paraphrased_report.jsonl").read_text(encoding="utf-8").splitlines()
+    rows = [json.loads(line) for line in lines]
+    pages = {f"/{each['page']}": folder / each["page"] for each in rows}
+
+    def respond(request):
+        return Response(pages[request.path].read_bytes()) if request.path in pages else Response(status=404)
+
+    with Server(respond) as server, tempfile.TemporaryDirectory() as scratch:
+        os.environ["FOOTNOTE_HOME"] = scratch
+        cited = (f"{each['sentence']} [{n}]" for each in rows if (n := list(pages).index(f"/{each['page']}") + 1))
+        listed = (f"[{n}] {server.url}{page}" for n, page in enumerate(pages, 1))
+        (path := Path(scratch, "report.md")).write_text("\n\n".join((*cited, *listed)), encoding="utf-8")
+        flags = ("--model", "none", "--allow-net", "127.0.0.1/32", "--out", Path(scratch, "audit.md"))
+        statements = footnote("audit", path, "--json", *flags).json["statements"]
+    counts = Counter()
+    for each, statement in zip(rows, statements, strict=True):
+        counts[each["true"], statement["verdict"]] += 1
+        print(each["true"], statement["verdict"], each["sentence"], statement["reason"], sep=" | ", file=sys.stderr)
+    print("| Sentences | supported | unclear | unsupported |\n|---|---|---|---|")
+    for name, is_true in (("True", True), ("With an error", False)):
+        print(f"| {name} | {' | '.join(str(counts[is_true, v]) for v in ('supported', 'unclear', 'unsupported'))} |")
+
+
 def row(name, c):
     shares = [f"{c[f'{group} right']} of {c[group]}" for group in ("true", "errors", "other")]
     return f"| {name} | {c['found']} of {c['written']} | {shares[0]} | {shares[1]} | {c['missed']} | {shares[2]} |"
@@ -139,4 +164,7 @@ def row(name, c):
 
 if __name__ == "__main__":
     folders = [Path(name) for name in sys.argv[2:]]
-    parse_reports(folders[0]) if sys.argv[1] == "parse" else plant_errors(folders)
+    if sys.argv[1] == "plant":
+        plant_errors(folders)
+    else:
+        {"parse": parse_reports, "paraphrase": audit_paraphrases}[sys.argv[1]](folders[0])

@@ -5,19 +5,23 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace as changed
 
+from engine.analysts.registry import Judge, local_judge
 from engine.gates.statements import PlacedSentence
 from engine.gates.verdicts import decide, ruling
+from engine.models.local.fetching import ModelMissing
 from engine.stages.audit.matching import BestPassages, best_match
 from engine.stages.audit.statements import Asserted
 from engine.stages.review.repair import language_of_page
 from engine.stages.review.rulings import with_judgments
 from engine.stages.tools import Tools
+from engine.text.evidence import Case
 from engine.text.words import roots
 from store.records.dossier import Dossier
+from store.records.events import Notice
 from store.records.evidence import Source
-from store.records.report import Statement
+from store.records.options import Options
+from store.records.report import Judgment, Statement
 
-SAME_MATTER = 0.6  # The share of its words that a passage must have to be about what a statement says.
 TRANSLATED_AT_ONCE = 20
 # "According to A, ..." and "B notes that ...".
 REPORTED = re.compile(
@@ -42,12 +46,32 @@ async def judge_statements(
     matches = []
     for n, each in enumerate(asserted):
         found = without_attribution(without_label(each.found, read[n]), read[n], titles)
-        matches.append(best_match(found, read[n], translations.get(n, "")))
-        await asyncio.sleep(0)  # So that a long report can be paused.
+        matches.append(await asyncio.to_thread(best_match, found, read[n], tools.ranker, translations.get(n, "")))
     unclear = (match.case for match in matches if match and match.support.verdict == "unclear")
-    dossier = await with_judgments(unclear, dossier, tools.judge, again=True)
+    dossier = await with_judgments(unclear, dossier, judge_of(dossier.run.options, tools), again=True)
     blind = [bool(other) and n not in translations for n, other in enumerate(foreign)]
     return [verdict_on(*each, dossier, unread) for each in zip(asserted, matches, blind, strict=True)], dossier
+
+
+def judge_of(options: Options, tools: Tools) -> Judge:
+    """The run's judge. With no chat model it is the local one, so far as its models can be had."""
+    if (options.judge, options.model) != ("model", "none"):
+        return tools.judge
+    local = local_judge(options, lambda: tools.journal.cut_by)
+
+    async def judge(cases: Sequence[Case]) -> list[Judgment | None]:
+        judgments, reasons = [], set()
+        for case in cases:
+            try:
+                judgments += await local([case])
+            except ModelMissing as missing:
+                judgments.append(None)
+                reasons.add(str(missing))
+        for reason in sorted(reasons):
+            tools.emit(Notice(f"Paraphrases stay unclear, since the local judge is missing: {reason}"))
+        return judgments
+
+    return judge
 
 
 async def translated(texts: Sequence[str], languages: Sequence[str], tools: Tools) -> dict[int, str]:
@@ -101,10 +125,10 @@ def verdict_on(
     if blind:
         reason = "its source is in another language, and a model is needed to find the passage"
         return ruling(found, "unclear", reason, quotes).statement
-    if not asserted.firmly and (not match or match.shared < SAME_MATTER):
+    if not asserted.firmly and (not match or not match.on_point):
         bare = changed(found, sentence=changed(found.sentence, citations=()))
         return ruling(bare, "uncited", "it has no citation of its own, and the nearest does not cover it").statement
-    if not support:
-        return ruling(found, "unsupported", "nothing in the cited source is about this").statement
+    if not support or not (match and match.on_point):
+        return ruling(found, "unclear", "no passage on this was found in the cited source", quotes).statement
     cell = f" (in the cell under {' / '.join(found.headers)})" if found.headers else ""
     return ruling(found, support.verdict, support.reason + cell, quotes, judged).statement

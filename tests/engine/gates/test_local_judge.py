@@ -22,6 +22,25 @@ def test_contradictions_are_scored_the_same_either_way_round():
     assert scores[0] == scores[1] > 0.9 > 0.1 > scores[2]
 
 
+@pytest.mark.parametrize(
+    ("statement", "evidence", "verdict"),
+    [
+        ("Sales in China were up 18%.", Evidence("Sales in China rose 18%."), "supported"),
+        ("The pier was built in 1911.", Evidence("The pier, which is painted green, was built in 1911."), "supported"),
+        ("The dose is 0.5 mg.", Evidence("A dose is 500 micrograms."), "supported"),
+        ("Sales were up 18%.", Evidence("Sales in China rose 18%."), None),
+        ("The pier is safe to use.", Evidence("The pier is usually safe to use."), None),
+        ("The trial had 18,000 patients.", Evidence("The trial enrolled 17,604 patients."), None),
+        ("The pier is safe.", Evidence("(Satire) The pier is perfectly safe.", disowned=True), None),
+        ("The port stayed open.", Evidence("The harbour was shut."), "unsupported"),
+    ],
+)
+def test_it_passes_a_paraphrase_but_no_new_figure_or_dropped_qualifier(statement, evidence, verdict):
+    judgment = JUDGE.judge(Case(statement, (evidence,)))
+
+    assert (judgment and judgment.verdict) == verdict
+
+
 def test_the_language_chooses_the_model():
     assert JUDGE.judge(CASE).judge == SMALL
     with pytest.raises(ModelMissing, match="set to none"):

@@ -29,12 +29,13 @@ def test_each_case_gets_its_verdict(kind):
     ("statement", "quote", "verdict", "reason"),
     [
         ("The limit is 2 GB.", "The limit is 2 MB.", "unsupported", "the quote has “2 MB”, not “2 GB”"),
-        ("It opened in 1998.", "It opened last spring.", "unsupported", "“1998” is not in the quote"),
+        ("It opened in 1998.", "It opened.", "unclear", "the quote lacks “1998”"),
         ("It is shared.", "It is never shared.", "unsupported", "the quote says “never” and the statement does not"),
-        ("Sales rose 7%.", "Sales fell 7%.", "unsupported", "the quote says “fell”, not “rose”"),
+        ("Sales rose 7%.", "Sales fell 7%.", "unsupported", "the quote has “fell”, not “rose”"),
         ("The drug works.", "The drug may work.", "unsupported", "the statement drops “may”"),
-        ("Acme sued Borg.", "Borg sued Acme.", "unsupported", "“Acme” and “Borg” are the other way round in the quote"),
-        ("The port was closed.", "The transport was closed.", "unclear", "“port” is not in the quote"),
+        ("Acme sued Borg.", "Borg sued Acme.", "unclear", "it has the quote's words, but is not its sentence"),
+        ("Sales rose 18%.", "Sales in China rose 18%.", "unclear", "the statement leaves out “China”"),
+        ("It is 1500 m long.", "It is 1.5 km long.", "supported", "it is the quote, but for spelling"),
         (
             "港は閉鎖された。",
             "The port was closed.",
@@ -46,3 +47,66 @@ def test_each_case_gets_its_verdict(kind):
 )
 def test_the_reason_names_the_word_or_figure(statement, quote, verdict, reason):
     assert check(statement, quote) == Support(verdict, reason)
+
+
+@pytest.mark.parametrize(
+    ("statement", "quote"),
+    [
+        ("The plant is in America.", "The plant is in the United States."),
+        ("The vaccine is stored at -94°F.", "The vaccine is stored at -70°C."),
+        ("The trail is 100 km long.", "The trail is 60 miles long."),
+        ("The firm has 500 staff.", "The firm has 200 staff in Paris and 300 in Lyon."),
+        ("The mill closed in 2002.", "The mill, built in 1962, closed forty years later."),
+        ("Output fell by 10%.", "Output fell to 90%."),
+        ("The plan costs $480 a year.", "The plan costs $40 a month."),
+        ("Borg was bought by Acme.", "Acme bought Borg."),
+        ("The drug is not safe.", "Critics doubt the drug is safe."),
+        ("Acme sells cars.", "Acme sells cars, not trucks."),
+        ("Exports rose in 2022.", "Exports fell in 2021 and rose in 2022."),
+        ("Version 2.1 is out.", "Version 2.1.4 is out."),
+        ("3人が来た。", "3台が来た。"),
+    ],
+)
+def test_what_may_be_another_way_to_say_it_is_left_to_a_judge(statement, quote):
+    assert check(statement, quote).verdict == "unclear"
+
+
+@pytest.mark.parametrize(
+    ("statement", "evidence", "verdict"),
+    [
+        ("It is safe.", Evidence("(Myth) It is safe.", disowned=True), "unclear"),
+        ("It is not safe.", Evidence("(Myth) It is safe.", disowned=True), "unclear"),
+        ("(Myth) It is safe.", Evidence("(Myth) It is safe.", disowned=True), "supported"),
+        ("It is cheap.", Evidence("(Myth) It is safe. (Myth) It is cheap.", disowned=True), "unclear"),
+        ("Tests found harm.", Evidence("(Myth) It is safe. Tests found harm.", disowned=True), "supported"),
+        ("It is safe.", Evidence("It is safe. This claim is false."), "unclear"),
+        ("It is safe.", Evidence("It is safe. That was later disproved."), "unclear"),
+        ("It is safe.", Evidence("It is safe. It is also cheap."), "supported"),
+    ],
+)
+def test_what_a_page_disowns_passes_only_with_its_label(statement, evidence, verdict):
+    assert check_support(Case(statement, (evidence,))).verdict == verdict
+
+
+TEAM = Evidence("Plan: Team | Price per month: $40 | Seats: 10")
+READERS = Evidence("Readers do not block writers.", frame=("SQLite", "WAL mode"))
+
+
+@pytest.mark.parametrize(
+    ("cell", "headers", "evidence", "verdict"),
+    [
+        ("$40", ("Team", "Price per month"), TEAM, "supported"),
+        ("ten", ("Seats", "Team"), TEAM, "supported"),
+        ("$50", ("Team", "Price per month"), TEAM, "unsupported"),
+        ("$40", ("Team", "Price per year"), TEAM, "unclear"),
+        ("$40", ("Enterprise", "Price per month"), TEAM, "unclear"),
+        ("10", ("Team", "Projects"), TEAM, "unclear"),
+        ("“Readers do not block writers.”", ("Many clients at once", "SQLite"), READERS, "supported"),
+        ("“Readers do not block writers.”", ("Concurrency", "PostgreSQL"), READERS, "unclear"),
+        ("“Readers do not block writers.”", ("Concurrency", "Oracle"), READERS, "unclear"),
+        ("“Readers do not block writers.”", ("Concurrency in 2019", "SQLite"), READERS, "unclear"),
+        ("In WAL mode, readers block writers.", (), READERS, "unsupported"),
+    ],
+)
+def test_a_statement_is_read_with_its_headers_and_its_quotes_headings(cell, headers, evidence, verdict):
+    assert check_support(Case(cell, (evidence,), headers)).verdict == verdict

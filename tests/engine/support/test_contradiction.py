@@ -14,7 +14,7 @@ from engine.text.evidence import Evidence
         ),
         ("Acme was founded in 1990.", "Acme was founded in 1992.", "one says “1990”, the other “1992”"),
         ("The Acme limit is 2 GB.", "The Acme limit is 2 MB.", "one says “2 GB”, the other “2 MB”"),
-        ("Acme supports backups.", "Acme does not support backups.", "only one says “not” of “support”"),
+        ("Acme supports backups.", "Acme does not support backups.", "only one says “not”"),
         ("Acme's sales rose in 2020.", "Acme's sales fell in 2020.", "one says “rose”, the other “fell”"),
         ("東京タワーの高さは333mである。", "東京タワーの高さは350mである。", "one says “333m”, the other “350m”"),
     ],

@@ -52,8 +52,13 @@ def test_a_conclusion_adds_no_fact_and_denies_none(statement):
     assert verdict(statement) == "unsupported"
 
 
-def test_an_unknown_first_word_may_be_a_name():
-    assert [verdict(f"{name} is the better pick.") for name in ("Redis", "Oracle")] == ["unclear", "unclear"]
+def test_another_form_of_a_known_name_is_left_to_a_judge():
+    premises = (Evidence("PostgreSQL has a write-ahead log."),)
+    statements = ("So pick Postgres.", "So keep the WAL.", "So pick Redis.")
+
+    verdicts = [check_support(Case(each, premises, inference=True)).verdict for each in statements]
+
+    assert verdicts == ["unclear", "unclear", "unsupported"]
 
 
 def test_new_facts_are_the_figures_and_names_that_are_not_known():

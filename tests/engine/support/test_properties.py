@@ -39,7 +39,7 @@ def test_no_text_crashes_the_check(statement, quote, before, headers, inference)
     st.sampled_from(["It holds {:,} rows.", "行数は{}件だ。", "共有{}行。"]),
 )
 def test_a_figure_is_supported_by_itself_alone(said, quoted, sentence):
-    case = Case(sentence.format(said), (Evidence(f"({sentence.format(quoted)[:-1]})"),))
+    case = Case(sentence.format(said), (Evidence(sentence.replace(":,", "").format(quoted)),))
 
     assert (check_support(case).verdict == "supported") == (said == quoted)
 

@@ -10,10 +10,15 @@ PAIRS = [
     {"claim": "The port was shut down.", "evidence": "The harbour was closed."},
 ]
 TEXT = "".join(f"{json.dumps(pair, ensure_ascii=False)}\n" for pair in PAIRS)
+NOTICED = "the quote lacks “port”, “shut down”; the statement leaves out “harbour”, “closed”"
 VERDICTS = [
     {"id": "a", "verdict": "supported", "reason": "it is the quote, word for word"},
     {"id": 7, "verdict": "unsupported", "reason": "the quote has “2 MB”, not “2 GB”"},
-    {"id": 3, "verdict": "unclear", "reason": "“port” is not in the quote"},
+    {
+        "id": 3,
+        "verdict": "unclear",
+        "reason": NOTICED,
+    },
 ]
 
 

@@ -10,6 +10,7 @@ from shell import footnote
 from engine.report.parse import parse
 from engine.report.tree import walk
 from store.dossiers import load_dossier
+from store.records.options import LocalModels
 from store.reports import load_report
 from store.runs import find_run
 from tui.panels.report import ReportView
@@ -117,7 +118,7 @@ def test_a_sentence_that_joins_two_pages_is_checked_against_both(web):
 
     result = audit(web, f"{joined.format(100)}\n\n{joined.format(200)}\n\n{listing}")
 
-    assert verdicts(result) == ["supported", "unsupported"]
+    assert verdicts(result) == ["unclear", "unsupported"]
 
 
 def test_a_statement_is_not_blamed_while_one_of_its_pages_is_unread(web):
@@ -141,7 +142,7 @@ def test_a_marker_covers_its_paragraph_only_in_a_report_that_cites_so(web):
     by_paragraph = audit(web, f"{invented} {ONE_WRITER} [1]\n\n{queue} {ONE_WRITER} [1]{listing}")
     by_sentence = audit(web, f"{invented} {ONE_WRITER} [1] {queue} [1]{listing}")
 
-    assert verdicts(by_paragraph) == ["unsupported", "supported", "supported", "supported"]
+    assert verdicts(by_paragraph) == ["unclear", "supported", "supported", "supported"]
     assert verdicts(by_sentence) == ["uncited", "supported", "supported"]
 
 
@@ -173,6 +174,15 @@ def test_the_judge_decides_a_paraphrase_but_cannot_overrule_the_rules(web, model
     assert verdicts(audit(web, text)) == ["supported", "unsupported"]
     model.replaced["judge"] = lambda user: scripted.judge(user, "unsupported")
     assert verdicts(audit(web, text)) == ["unsupported", "unsupported"]
+
+
+def test_with_no_chat_model_the_local_judge_decides_and_a_far_passage_condemns_nothing(web, monkeypatch):
+    monkeypatch.setenv("FOOTNOTE_MODELS_JUDGE", LocalModels().comparer)
+    said = ("Each Larkbase database file can have just one writer at once.", "Cats never sleep during the day.")
+    text = "".join(f"{sentence} [1]\n\n" for sentence in said) + f"[1] {url(web, '/locking')}"
+
+    assert verdicts(audit(web, text, "--model", "none")) == ["supported", "unclear"]
+    assert verdicts(audit(web, text, "--model", "none", "--judge", "none")) == ["unclear", "unclear"]
 
 
 def test_past_its_cap_an_audit_asks_no_judge_and_leaves_the_rest_unclear(web, model):

@@ -4,7 +4,7 @@ import pytest
 
 from engine.support.figures.dates import Date, find_dates
 from engine.support.figures.finding import find_figures
-from engine.support.grammar.typography import plain
+from engine.support.typography import plain
 
 
 def figures(text, **options):

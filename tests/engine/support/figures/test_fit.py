@@ -8,11 +8,11 @@ from engine.support.figures.dates import Date, find_dates
 from engine.support.figures.finding import find_figures
 from engine.support.figures.fit import Fit, fit
 from engine.support.figures.units import UNITS
-from engine.support.grammar.sentences import words_of
+from engine.support.words import read
 
 
 def value(text):
-    return next(word.value for word in words_of(text) if word.value)
+    return next(word.value for word in read(text)[0].figures if word.value)
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,0 @@
-"""Pairs the words of a statement with those of a quoted sentence."""
