@@ -20,7 +20,8 @@ NOTE = r"(?: ?(?:\^\S+|[*†‡§]+|\(\w\)))?"
 YEAR = re.compile(rf"(?:19|20)\d\d(?: ?[-–/] ?(?:19|20)?\d\d)?[A-Za-z]?{NOTE}")
 FIGURE = re.compile(rf"(?:[A-Z]{{1,2}}(?=[$€£¥]))?[\W_]*\d[\d\W]*(?:[A-Za-z]{{1,2}}\W*)?{NOTE}")
 AMOUNT = re.compile(rf"\W*\d+[.,]\d[\d.,]* ?[a-z]{{3,8}}\W*{NOTE}")  # With its unit. A header's "3 years" is whole.
-NO_AMOUNT = re.compile(r"\[\d+\]|\d\d?,(?: \d{4})?$|(?:19|20)\d\d [a-z]+\.")  # A citation, or a part of a date.
+# A citation, a part of a date, or an ordinal.
+NO_AMOUNT = re.compile(r"\[\d+\]|\d\d?,(?: \d{4})?$|(?:19|20)\d\d [a-z]+\.|\d+(?:st|nd|rd|th)$")
 BLANK = re.compile(r"[\W_]*|\(?(?:n[./]? ?[ams]\.?|x)\)?", re.IGNORECASE)
 NOTE_MARK = re.compile(r"(?:\(?(?:\d\d?|[a-z])\)?,? ?){1,4}")
 ITEM_MARK = re.compile(r"[ol]|[•◦▪‣●○■□·*†‡§\ue000-\uf8ff–-]+|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})[.)]|\[\d+\]")
@@ -107,12 +108,12 @@ def chunks_of(run: WordRun, ruling: PageRuling) -> list[Chunk]:
 def cell_borders(run: WordRun, walls: list[float]) -> Iterator[Gap]:
     starts = [0, *(gap[0] for gap in run.gaps), len(run.text)]
     words = [run.text[start:end].strip() for start, end in pairwise(starts)]
-    for gap, (before, after) in zip(run.gaps, pairwise(words), strict=True):
+    for gap, (before, after), following in zip(run.gaps, pairwise(words), [*words[2:], ""], strict=True):
         width = (gap[2] - gap[1]) / run.size
         walled = walls and bisect(walls, gap[1] - 0.5) != bisect(walls, gap[2] + 0.5)
         numeric = kind_of(before) != "words" and kind_of(after) != "words"
-        # A sign that is nearer to the cell before it than to its own figure.
-        sign = width > 0.1 and CURRENCY.fullmatch(after) and (numeric or gap is run.gaps[-1])
+        # A sign that is nearer to the cell before it than to its own figure. Before a word it is a unit.
+        sign = width > 0.1 and CURRENCY.fullmatch(after) and (numeric or not following) and not following[:1].islower()
         led = LEADER.fullmatch(before) or LEADER.fullmatch(after)
         if walled or sign or led or width > (FIGURE_GAP if numeric else COLUMN_GAP):
             yield gap

@@ -118,9 +118,8 @@ def ends_header(lines: list[TextLine], length: int, columns: Sequence[Extent], r
     closed = is_ruled_off(above, line, ruling) and ruling.crossing(columns[0].middle, line[0].waist, above[0].waist)
     lighter = all(chunk.bold for chunk in above) and not any(chunk.bold for chunk in line)
     if not labelled:
-        if (
-            closed and lighter and len(line) < len(columns) / 2 and line[-1].text[0] != "("
-        ):  # The end of a row from the page before.
+        # The top line of a tall row, or the end of a row from the page before.
+        if closed and lighter and len(line) < max(2, len(columns) / 2) and line[-1].text[0] != "(":
             return True
         return bool(closed) and not line[-1].text.startswith("(") and is_label(lines[length + 1], columns)
     if closed or lighter:

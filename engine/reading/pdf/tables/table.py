@@ -140,7 +140,9 @@ def without_title(head: list[TextLine], columns: list[Extent], ruling: PageRulin
             return head[number + 1 :]
         if len(line) > 1 or not below or (number and head[number - 1][0].y - first.y < 0.8 * first.size):
             continue
-        if first.reach[0] < columns[0].right and first.reach[1] > columns[1].left + first.size:
+        is_heading = first.size > 1.1 * head[-1][-1].size and (first.bold or first.text[-1] == ":")
+        is_wide = first.reach[1] > columns[1].left + first.size
+        if first.reach[0] < columns[0].right and (is_wide or (is_heading and first.text[0] != "(" and not first.cell)):
             return head[number + 1 :]
         underlined = ruling.crossing(first.middle, below[0][0].waist, first.y)
         over_all = abs(first.middle - (columns[0].left + columns[-1].right) / 2) < first.size

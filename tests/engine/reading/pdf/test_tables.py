@@ -236,3 +236,33 @@ def test_a_wrapped_label_goes_with_the_figures_by_its_last_line():
         step=12,
     )
     assert rows(drawn(page))[1:] == ["Included in earnings|5|7", "Included in other kinds of income|3|4"]
+
+
+def test_a_unit_after_a_year_stays_in_its_header():
+    header = cells((60, 200, 290), 700, "Plant|2022 $ million|2023 $ million")
+    body = cells((60, 248, 338), 686, "Alder|410|385", "Birch|275|240")
+    assert rows(drawn([*header, *body]))[0] == "Plant|2022 $ million|2023 $ million"
+
+
+def test_a_sentence_that_ends_in_a_year_and_a_unit_is_no_header():
+    opening = "The output of each plant was as follows in fiscal 2024 and 2023 ($ in millions):"
+    grid = cells((60, 340, 410), 700, "Plant|2024|2023", "Alder|410|385", "Birch|275|240")
+    assert rows(drawn([text(60, 720, opening), *grid]))[:2] == [opening, "Plant|2024|2023"]
+
+
+def test_ordinals_head_their_columns():
+    grid = cells(XS, 700, "|1st|2nd|3rd|4th", *BODY, "", "|1st|2nd|3rd|4th", *BODY)
+    assert rows(drawn(grid)) == 2 * ["|1st|2nd|3rd|4th", *BODY]
+    assert read(drawn(grid)).text.startswith("|  | 1st | 2nd | 3rd | 4th |\n| ---")
+
+
+def test_what_stands_above_a_heading_is_no_part_of_the_header_under_it():
+    dates = cells((60, 340), 770, "Record date|Payable date", "March 9, 2018|April 2, 2018")
+    grid = cells(XS, 716, "Plant|Q1|Q2|Q3|Q4", *BODY)
+    assert "Plant|Q1|Q2|Q3|Q4" in rows(drawn([*dates, text(60, 736, "Note 17. Output", 12, "Bold"), *grid]))
+
+
+def test_a_tall_first_row_with_no_figure_is_no_part_of_the_header():
+    markup = """#table(columns: (5cm, 4cm), align: center + horizon, [*Date*], [*Ratio*],
+    [Each day from the start up to the end of 2024], [Not applicable], [March 2025], [5.50], [June 2025], [5.25])"""
+    assert rows(pdf(markup))[:2] == ["Date|Ratio", "Each day from the start up to the end of 2024|Not applicable"]
