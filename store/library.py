@@ -104,6 +104,12 @@ def pages_under(db: Database, folder: str) -> list[int]:
     return [row[0] for row in db.execute(sql, [folder, folder + LAST_CHARACTER])]
 
 
+def pages_named(db: Database, folder: str, suffixes: tuple[str, ...]) -> list[int]:
+    """Those of them whose name has one of these endings."""
+    sql = "select path, page_id from files where path >= ? and path < ? and page_id order by path"
+    return [id for path, id in db.execute(sql, [folder, folder + LAST_CHARACTER]) if path.lower().endswith(suffixes)]
+
+
 def pages_read(db: Database) -> list[int]:
     """Of each page that a run has read, the newest copy."""
     sql = """select address, id from pages indexed by pages_by_address

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
-from engine.search.base import Hit
+from engine.search.base import DataTool, Hit
 from store.records.events import Deed
-from store.records.evidence import Link, Source
+from store.records.evidence import Link, Page, Source
 from store.records.plan import Query
 from store.records.rounds import Search
 
@@ -26,6 +26,15 @@ class Desk(Protocol):
 
     async def named_files(self) -> list[int]:
         """Opens the user's files that the section has not read yet."""
+
+    async def open_data(self) -> list[DataTool]:
+        """Opens the user's spreadsheets, and gives the tools of their data servers."""
+
+    async def call(self, tool: DataTool, arguments: dict[str, Any]) -> int | str:
+        """The index of the tool's answer, or why there is none."""
+
+    def keep_result(self, page: Page) -> int:
+        """Keeps the result of a query as a source."""
 
     async def search_as_planned(self) -> list[Found]: ...
 

@@ -1,6 +1,7 @@
 """What the engine asks of a search, whoever answers it."""
 
 from datetime import date
+from typing import Any
 
 from store.records.base import Record
 from store.records.usage import Usage
@@ -32,3 +33,12 @@ class Results(Record, frozen=True):
     answered: tuple[str, ...] = ()  # The providers that worked, even if they found nothing.
     errors: tuple[str, ...] = ()  # One line for each provider that did not.
     usage: Usage = Usage()
+
+
+class DataTool(Record, frozen=True):
+    """A tool of one of the user's data servers."""
+
+    server: str
+    name: str
+    description: str
+    schema: dict[str, Any]  # Of its arguments.

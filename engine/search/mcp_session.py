@@ -1,4 +1,4 @@
-"""A connection to one MCP server, for calling the one tool that the settings name."""
+"""A connection to one MCP server, for calling the tools that the settings allow."""
 
 import asyncio
 import importlib
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import how_to_install
+from engine.search.base import DataTool
 from engine.search.provider import SearchFailed, Unavailable
 from engine.settings.keys import without_key
 from store.records.options import McpServer
@@ -30,6 +31,7 @@ class Session:
         self.variables = {name: os.environ[name] for name in server.env if name in os.environ}
         self.task: asyncio.Task[None] | None = None
         self.ready: asyncio.Future[tuple[Any, str]]
+        self.tools: tuple[DataTool, ...] = ()  # Those that a model may call, once it is connected.
 
     async def connected(self) -> tuple[Any, str]:
         """The SDK's client, and the parameter of the tool that takes the query. Raises `SearchFailed`."""
@@ -39,12 +41,19 @@ class Session:
         return await asyncio.shield(self.ready)
 
     async def call(self, value: str) -> tuple[str, Any]:
-        """The tool's text and its structured content. Raises `SearchFailed`."""
-        client, argument = await self.connected()
+        """Calls the tool that the settings name, with its one argument."""
+        _, argument = await self.connected()
+        if not argument:
+            raise SearchFailed(f"its tool {self.server.tool!r} takes no argument. Choose another", rest=math.inf)
+        return await self.call_tool(self.server.tool, {argument: value})
+
+    async def call_tool(self, name: str, arguments: dict[str, Any]) -> tuple[str, Any]:
+        """A tool's text and its structured content. Raises `SearchFailed`."""
+        client, _ = await self.connected()
         task = self.task
         try:
             async with asyncio.timeout(self.seconds):
-                result = await client.call_tool(self.server.tool, {argument: value})
+                result = await client.call_tool(name, arguments)
         except TimeoutError as error:
             raise SearchFailed(f"no reply within limits.fetch_seconds ({self.seconds:g} s)") from error
         except Exception as error:  # The SDK passes on whatever its transports raise.
@@ -87,16 +96,22 @@ class Session:
 
     async def argument(self, client: Any) -> str:
         listing = await client.list_tools()
-        tools = {tool.name: tool.input_schema for tool in listing.tools}
-        while listing.next_cursor and self.server.tool not in tools:
+        tools = {tool.name: tool for tool in listing.tools}
+        while listing.next_cursor:
             listing = await client.list_tools(cursor=listing.next_cursor)
-            tools |= {tool.name: tool.input_schema for tool in listing.tools}
-        if (schema := tools.get(self.server.tool)) is None:
+            tools |= {tool.name: tool for tool in listing.tools}
+        if self.server.tool not in tools:
             raise SearchFailed(f"it has no tool {self.server.tool!r}. Choose from {', '.join(tools)}", rest=math.inf)
-        names = [self.server.argument, *schema.get("required", ()), *schema.get("properties", ())]
-        if not any(names):
-            raise SearchFailed(f"its tool {self.server.tool!r} takes no argument. Choose another", rest=math.inf)
-        return str(next(filter(None, names)))
+        read_only = (name for name, tool in tools.items() if tool.annotations and tool.annotations.read_only_hint)
+        self.tools = tuple(
+            DataTool(self.server.name, name, tools[name].description or "", tools[name].input_schema)
+            for name in dict.fromkeys((self.server.tool, *self.server.tools, *read_only))
+            if name in tools
+        )
+        schema = tools[self.server.tool].input_schema
+        return str(
+            next(filter(None, [self.server.argument, *schema.get("required", ()), *schema.get("properties", ())]), "")
+        )
 
     def cause(self, error: BaseException) -> str:
         return self.redacted(str(innermost(error))) or type(innermost(error)).__name__

@@ -27,7 +27,7 @@ class Searcher:
         self.allow_paid = False
         self.warnings: tuple[str, ...] = ()
         data = [f"mcp:{server.name}" for server in options.mcp if server.role == "data"]
-        self.named = self.open(options.search or data)
+        self.named = self.open(options.search if "none" in options.search else (*data, *options.search))
         self.chain = self.open(() if options.search else default_chain(options))
         if self.warnings and not (self.named or self.chain):
             raise BadInput(f"{' '.join(self.warnings)} Or use the built-in ones: --search ddgs --search wikipedia.")
@@ -88,7 +88,9 @@ class Searcher:
             [asker for asker in group if asker.provider.name not in without]
             for group in (self.indexed + self.allowed, self.chain)
         )
-        return combined(await asyncio.gather(*(asker.ask(request) for asker in askers), down_the_chain(chain, request)))
+        own = await asyncio.gather(*(asker.ask(request) for asker in askers if asker.provider.own))
+        others = (asker.ask(request) for asker in askers if not asker.provider.own)
+        return combined([*own, *await asyncio.gather(*others, down_the_chain(chain, request))])
 
     async def aclose(self) -> None:
         await asyncio.gather(*(asker.provider.aclose() for asker in self.named + self.chain))

@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,9 +17,10 @@ from engine.reading.reader import Reader
 from engine.reading.stopping import on_thread
 from engine.retrieval import narrowed
 from engine.search.asking import Asker
-from engine.search.base import Hit, Results, SearchRequest
+from engine.search.base import DataTool, Hit, Results, SearchRequest
+from engine.search.provider import SearchFailed
 from engine.search.providers.folder import Indexed, Progress
-from engine.search.providers.mcp import page_servers
+from engine.search.providers.mcp import McpSource, page_servers
 from engine.search.searcher import Searcher, combined
 from engine.text.language import written_in
 from store.library import (
@@ -136,6 +138,38 @@ class Web:
         return await self.search(
             text, language, [each.provider.name for each in self.searcher.named + self.searcher.chain]
         )
+
+    @property
+    def data_servers(self) -> dict[str, McpSource]:
+        providers = (asker.provider for asker in self.searcher.allowed)
+        return {each.server.name: each for each in providers if isinstance(each, McpSource) and each.own}
+
+    async def data_tools(self) -> list[DataTool]:
+        """The tools of the user's data servers. A server that cannot be reached has none."""
+
+        async def listed(server: McpSource) -> tuple[tuple[DataTool, ...], Usage]:
+            try:
+                return await server.tools(), FREE
+            except SearchFailed as failure:
+                raise CallFailed(str(failure)) from failure
+
+        tools: list[DataTool] = []
+        for name, server in self.data_servers.items():
+            with suppress(CallFailed):
+                make = partial(listed, server)
+                tools += await self.journal.call("read", server.name, ["tools", name], tuple[DataTool, ...], make)
+        return tools
+
+    async def call(self, tool: DataTool, arguments: dict[str, Any]) -> Results:
+        server = self.data_servers[tool.server]
+
+        async def ask() -> Results:
+            try:
+                return Results(tuple(await server.call(tool.name, arguments)), (server.name,))
+            except SearchFailed as failure:
+                return Results(errors=(str(failure),))
+
+        return await self.journalled(f"{server.name} {tool.name}", [server.name, tool.name, arguments], ask, FREE)
 
     async def search_metered(self, asker: Asker, request: SearchRequest, *, optional: bool) -> Results:
         """Makes a paid search. Under a cap these go one at a time, so each reserves by the size of those before it."""

@@ -10,7 +10,7 @@ from store.records.review import Objection
 from store.records.rework import ChangedBlock, Revisited
 from store.records.rounds import Round, Search, Skip, StopReason
 
-Deed = Literal["search", "against", "open", "read", "find", "links", "finish", "stop"]
+Deed = Literal["search", "against", "open", "read", "find", "links", "sql", "call", "finish", "stop"]
 
 
 class StepStarted(Record, frozen=True, tag=True):

@@ -70,6 +70,7 @@ class McpServer(Record, frozen=True):
     url: str = ""
     env: tuple[str, ...] = ()  # Names of the variables that the command may see.
     paid: bool = False
+    tools: tuple[str, ...] = ()  # Of a data server, more that a model may call, besides those marked as read-only.
 
 
 class Options(Record, frozen=True):

@@ -4,6 +4,7 @@ import os
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
 
 server = MCPServer("stand-in")
 
@@ -21,6 +22,12 @@ def find(words: str, limit: int = 5) -> list[dict[str, str]]:
 @server.tool()
 def sales(question: str) -> list[dict[str, str | int]]:
     return [{"region": "North", "units": 120}, {"region": "South", "units": 80}]
+
+
+@server.tool(annotations=ToolAnnotations(read_only_hint=True))
+def orders(region: str, year: int) -> list[dict[str, str | int]]:
+    """The orders of one region in one year."""
+    return [{"region": region, "orders": year - 1_700}]
 
 
 @server.tool()

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from engine.errors import BadInput
 from engine.reading.errors import Unreadable
 from engine.retrieval import snippet_of
-from engine.search.base import Hit, SearchRequest
+from engine.search.base import DataTool, Hit, SearchRequest
 from engine.search.mcp_session import Session
-from engine.search.provider import HITS, Provider, ProviderHits, SearchFailed, Setup, Unavailable, web_hit
+from engine.search.provider import HITS, Provider, ProviderHits, SearchFailed, Setup, Unavailable, one_line, web_hit
 from engine.settings.file import settings_path
 from store.library import save_page
 from store.records.base import digest
@@ -49,22 +49,32 @@ class McpSource(Provider):
     async def find(self, request: SearchRequest) -> ProviderHits:
         text, structured = await self.session.call(request.text)
         if self.own:
-            return ProviderHits(await self.stored(as_text(text, structured), request.text))
+            return ProviderHits(await self.stored(as_text(text, structured), self.server.tool, request.text))
         listed = [hit for record in records_in([structured or json_values(text)]) for hit in record_hit(record)]
         return ProviderHits((listed or links_in(text))[:HITS])
 
-    async def stored(self, text: str, query: str) -> list[Hit]:
+    async def tools(self) -> tuple[DataTool, ...]:
+        await self.session.connected()
+        return self.session.tools
+
+    async def call(self, tool: str, arguments: dict[str, Any]) -> list[Hit]:
+        """Calls a tool. The arguments go into the answer's title, since its figures hold only for them."""
+        text = as_text(*await self.session.call_tool(tool, arguments))
+        given = ", ".join(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in arguments.items())
+        return await self.stored(text, f"{tool}({given})", "", called=True)
+
+    async def stored(self, text: str, tool: str, query: str, *, called: bool = False) -> list[Hit]:
         """Stores a data source's answer as a page of its own, since there is nothing else to cite."""
         from engine.reading.files import read_copy
 
         if text.strip() in ("", "[]", "{}", "null"):
             return []
-        url = f"mcp:{quote(self.server.name)}/{digest(text.encode(errors='replace'))[:12]}"
+        url = f"mcp:{quote(self.server.name)}/{digest((tool * called + text).encode(errors='replace'))[:12]}"
         try:
             page = await asyncio.to_thread(read_copy, text, url, self.setup.options.limits)
         except Unreadable as error:
             raise SearchFailed(f"its answer is unreadable ({error})") from error
-        title = f"{self.server.name}: {self.server.tool}" if url.endswith(page.title) else page.title
+        title = one_line(f"{self.server.name}: {tool}")[:500] if called or url.endswith(page.title) else page.title
         page_id = save_page(self.setup.db, replace(page, title=title, site=self.server.name), url)
         return [Hit(url, title, snippet_of(page.text, query), page.published, page_id=page_id, own=True)]
 

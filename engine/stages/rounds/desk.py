@@ -3,17 +3,20 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from msgspec.structs import replace
 
 from engine.analysts.base import Reading
 from engine.analysts.desk import Found
+from engine.derived.queried import is_query, rests_on
+from engine.derived.tables import is_data
 from engine.journal import CallFailed, CutShort
 from engine.models.budget import effort_for
 from engine.reading.addresses import canonical
 from engine.reading.stopping import on_thread
 from engine.report.inline import one_line
-from engine.search.base import Hit
+from engine.search.base import DataTool, Hit
 from engine.stages.brief.brief import WEB_ADDRESS
 from engine.stages.rounds.own_sources import admit
 from engine.stages.rounds.privacy import Privacy
@@ -21,13 +24,16 @@ from engine.stages.rounds.queries import gist
 from engine.stages.rounds.triage import is_junk
 from engine.stages.tools import Tools
 from engine.stages.web import is_excluded
+from store.library import pages_named
 from store.records.dossier import Dossier
-from store.records.events import Acted, ClaimsFound, Deed, PageSkipped, SearchEnded, SearchStarted
-from store.records.evidence import BEARS, Link, Source
+from store.records.events import Acted, ClaimsFound, Deed, PageRead, PageSkipped, SearchEnded, SearchStarted
+from store.records.evidence import BEARS, Link, Page, Source
 from store.records.plan import Query, Section
 from store.records.rounds import Outcome, Search, Skip
 
 OWN_PAGES = 10  # Of the user's files and other stored pages, at a time.
+MOST_SPREADSHEETS = 12  # Of folders with more, only those that a search finds are opened.
+SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 ATTEMPTS_A_PAGE = 3
 SHARES = 3  # A lone section reads as much as this many would.
 
@@ -63,6 +69,7 @@ class SectionDesk:
         self.seen = {address for address, source in self.stored.items() if source.number in numbers}
         self.seen |= {canonical(skip.url) for past in recent for skip in past.skipped}
         self.deeds = 0
+        self.data_tools: list[DataTool] = []
 
     def tell(self, deed: Deed, subject: str, why: str = "") -> None:
         self.deeds += 1
@@ -80,7 +87,7 @@ class SectionDesk:
             refusals.append("it was made before" if repeats else "" if self.searches_left else "no search is left")
             made.add(gist(query.text))
             self.searches_left -= not refusals[-1]
-        privacy = self.privacy.having_seen([*self.stored.values(), *self.read], self.found)
+        privacy = self.privacy.having_seen([*self.stored.values(), *self.read], self.found, self.data_tools)
         allowed = [query for query, refusal in zip(queries, refusals, strict=True) if not refusal]
         found = iter(await self.as_shown(await self.ask_all(allowed, privacy, further=True)))
         return [refusal or next(found) for refusal in refusals]
@@ -142,6 +149,37 @@ class SectionDesk:
         ranked = await on_thread(lambda: self.tools.ranker.rank(question, [source.page for source in sources]))
         return [sources[n] for n in dict.fromkeys(each.page for each in ranked)][:OWN_PAGES]
 
+    async def open_data(self) -> list[DataTool]:
+        web = self.tools.web
+        folders = web.searcher.files.folders
+        ids = [id for folder in folders for id in pages_named(web.journal.db, folder.under, SPREADSHEETS)]
+        stored = [s for s in self.stored.values() if s.own and not is_query(s.page) and is_data(s.page.text)]
+        await self.open([hit_of(source) for source in stored[:MOST_SPREADSHEETS]])
+        if len(ids) <= MOST_SPREADSHEETS:
+            await self.open([Hit(f"page:{id}", "", page_id=id, own=True) for id in ids])
+        self.data_tools = await web.data_tools()
+        return self.data_tools
+
+    async def call(self, tool: DataTool, arguments: dict[str, Any]) -> int | str:
+        server = self.tools.web.data_servers[tool.server]
+        privacy = self.privacy.having_seen([*self.stored.values(), *self.read], self.found, self.data_tools)
+        if words := await asyncio.to_thread(privacy.private_words, " ".join(values_in(arguments)), server.name):
+            return f"these words are known only from other sources of the user's: {', '.join(words)}"
+        if server.paid and not self.searches_left:
+            return "each call costs a search, and none is left"
+        self.searches_left -= server.paid
+        results = await self.tools.web.call(tool, arguments)
+        return (await self.open(results.hits))[0] if results.hits else " ".join(results.errors) or "it gave nothing"
+
+    def keep_result(self, page: Page) -> int:
+        if all(source.page.text != page.text for source in self.read):
+            tables = [source for source in self.read if rests_on(page, [source.page])]
+            tier, own = max(source.tier for source in tables), any(source.own for source in tables)
+            accessed = min(source.accessed for source in tables)
+            self.read.append(Source(0, page, tier, accessed, "Computed from the tables that it names.", own))
+            self.tools.emit(PageRead(self.round, page.url, page.title, tier, ""))
+        return next(n for n, source in enumerate(self.read) if source.page.text == page.text)
+
     def links_of(self, index: int) -> list[Link]:
         source, brief = self.read[index], self.dossier.run.brief
         links = (link for link in source.page.links if not source.own or self.privacy.is_cleared(link.url))
@@ -162,7 +200,7 @@ class SectionDesk:
                 if all(result.page.text != other.page.text for other in self.read):
                     self.read.append(result)
                 index = next(n for n, other in enumerate(self.read) if other.page.text == result.page.text)
-                results[hit] = self.opened[canonical(hit.url)] = index
+                results[hit] = self.opened[canonical(hit.url)] = self.opened[canonical(result.page.url)] = index
                 self.pages_left -= hit in paid
             elif isinstance(result, Skip):
                 self.skipped.append(result)
@@ -206,3 +244,10 @@ class SectionDesk:
 
 def hit_of(source: Source) -> Hit:
     return Hit(source.page.url, source.page.title, own=source.own)
+
+
+def values_in(value: object) -> list[str]:
+    """All that a tool's arguments say: their names too, in which a model could hide a word."""
+    if isinstance(value, dict):
+        return values_in([*value, *value.values()])
+    return [text for each in value for text in values_in(each)] if isinstance(value, list) else [str(value)]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from engine.analysts.asserted import as_asserted
 from engine.analysts.base import Pick
+from engine.derived.queried import rests_on
 from engine.gates.independence import independent
 from engine.gates.verdicts import by_rules, evidence_of
 from engine.reading.addresses import canonical
@@ -117,6 +118,8 @@ def with_basis(claim: Claim, dossier: Dossier) -> Claim:
 
 def without_sources(dossier: Dossier, numbers: set[int]) -> Dossier:
     """Marks sources as distrusted and drops their quotes. They keep their numbers and their text."""
+    tables = [source.page for n, source in dossier.sources.items() if n in numbers]
+    numbers = numbers | {n for n, source in dossier.sources.items() if rests_on(source.page, tables)}
     sources = {n: replace(source, distrusted=True) if n in numbers else source for n, source in dossier.sources.items()}
     return keeping_quotes(replace(dossier, sources=sources), lambda quote: quote.source not in numbers)
 

@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 
 from engine.analysts.desk import Found
 from engine.assets import asset_table
+from engine.search.base import DataTool
 from engine.text.cues import LANGUAGES
 from engine.text.language import LISTS, wording
 from engine.text.words import terms
@@ -60,12 +61,15 @@ class Privacy:
         self.own = [source.page for source in dossier.sources.values() if source.own]
         self.public = [source.page for source in dossier.sources.values() if not source.own]
 
-    def having_seen(self, sources: Iterable[Source], found: Sequence[Found]) -> "Privacy":
-        """The same for a researcher who has since been shown these sources and results."""
+    def having_seen(
+        self, sources: Iterable[Source], found: Sequence[Found], tools: Sequence[DataTool] = ()
+    ) -> "Privacy":
+        """The same for a researcher who has since been shown these sources, results and tools."""
         sent = (each.search.query.text for each in found if was_sent(each.search))
         later = Privacy(self.dossier, "\n".join((self.told, *sent)))
         seen = [(source.page, source.own) for source in sources]
         seen += ((Page(hit.url, hit.title, hit.snippet), hit.own) for each in found for hit in each.hits)
+        seen += ((Page(f"mcp:{quote(t.server)}/", t.name, f"{t.description}\n{t.schema}"), True) for t in tools)
         later.own = list(dict.fromkeys((*self.own, *(page for page, own in seen if own))))
         later.public = list(dict.fromkeys((*self.public, *(page for page, own in seen if not own))))
         return later

@@ -64,7 +64,7 @@ class SingleReading:
             made = {gist(search.query.text) for search in (*desk.dossier.searches, *searches)}
             retries = (reworded(search, desk.section, self.plan) for search in searches)
             if retry := next((query for query in retries if query and gist(query.text) not in made), None):
-                await desk.ask_all([retry], desk.privacy.having_seen(desk.read, desk.found))
+                await desk.ask_all([retry], desk.privacy.having_seen(desk.read, desk.found, desk.data_tools))
                 return await self.triaged(len(searches))
         return hits
 

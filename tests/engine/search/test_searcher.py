@@ -175,4 +175,4 @@ def test_the_user_is_asked_only_about_the_paid_servers_that_the_run_could_use(db
 
     paid = [Searcher(Options(search=named, mcp=servers), db).paid for named in ((), ("mcp:search",))]
 
-    assert paid == [("data", "fetch"), ("search", "fetch")]
+    assert paid == [("data", "fetch"), ("search", "data", "fetch")]

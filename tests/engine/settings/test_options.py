@@ -58,7 +58,7 @@ def test_a_file_as_windows_saves_it_reads_like_a_clean_one(config, encoding):
     options = load_options()
 
     assert (options.vault, options.mcp) == ("ノート", (McpServer("w", "t", command=("x",)),))
-    assert options.method == Method(deep=Effort(rounds=7, queries=5, pages=6, claims=12, sources=5))
+    assert options.method == Method(deep=Effort(rounds=7, queries=5, pages=6, claims=12, sources=5, turns=6))
 
 
 @pytest.mark.parametrize(

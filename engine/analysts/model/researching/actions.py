@@ -4,17 +4,23 @@ import asyncio
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
+
+import msgspec
 
 from engine.analysts.desk import Desk, Found
+from engine.analysts.model.researching.data import Tables, tool_line
 from engine.analysts.model.researching.replies import Action
 from engine.analysts.model.researching.shelf import Shelf, short_address
 from engine.analysts.model.researching.views import View, Views, plain, rendered
 from engine.analysts.model.showing import tagged
-from engine.models.tokens import as_many_as_fit
+from engine.derived.queried import query_page
+from engine.derived.sql import BadQuery
+from engine.models.tokens import as_many_as_fit, tokens_in
 from engine.reading.stopping import on_thread
 from engine.report.inline import one_line
 from engine.retrieval import Ranker
-from engine.search.base import Hit
+from engine.search.base import DataTool, Hit
 from store.records.plan import Query, Section
 
 RESULTS_SHOWN, OWN_RESULTS_SHOWN = 10, 8
@@ -24,16 +30,23 @@ OWN_FILES = "files"
 Pending = Callable[[], View]
 
 
+def listing(lines: Sequence[str]) -> View:
+    return View(sum(map(tokens_in, lines)), lambda tokens: tagged("results", as_many_as_fit(lines, tokens)))
+
+
 class Actions:
     def __init__(self, desk: Desk, ranker: Ranker, section: Section) -> None:
         self.desk, self.section, self.shelf = desk, section, Shelf(desk)
         self.views = Views(self.shelf, ranker)
+        self.tables, self.tools = Tables(self.shelf), dict[str, DataTool]()
 
     async def begin(self, tokens: int) -> list[str]:
-        """The user's named files, whole if they fit, and then what the planned queries found."""
-        named, found = await self.desk.named_files(), await self.desk.search_as_planned()
+        """The user's named files, whole if they fit, and their data. Then what the planned queries found."""
+        named = await self.desk.named_files()
+        self.tools = {f"{tool.server}.{tool.name}": tool for tool in await self.desk.open_data()}
         pending: list[Pending] = [partial(self.views.opening, n, self.section.question, tokens) for n in named]
-        for each in found:
+        pending += [partial(listing, [tool_line(tool) for tool in self.tools.values()])]
+        for each in await self.desk.search_as_planned():
             pending += await self.results(each)
         return await self.shown(pending, tokens)
 
@@ -46,7 +59,9 @@ class Actions:
             for a in searches
         ]
         for action in actions:
-            titles = [shelf.hits[name].title for name in self.names_in(action)]
+            titles = [shelf.hits[name].title for name in self.names_in(action)] + [action.target] * (
+                action.do == "call"
+            )
             desk.tell(action.do, one_line(": ".join(filter(None, (", ".join(titles), action.text)))), action.why)
         closed = list(dict.fromkeys(name for a in actions for name in self.names_in(a) if name not in shelf.opened))
         found, opened = await asyncio.gather(desk.search(queries), desk.open([shelf.hits[name] for name in closed]))
@@ -55,9 +70,11 @@ class Actions:
             if isinstance(index, int):
                 shelf.opened[name] = index
             else:
-                pending.append(partial(plain, tagged("results", [f"{name} was not read: {one_line(index)[:200]}"])))
+                pending.append(partial(listing, [f"{name} was not read: {one_line(index)[:200]}"]))
         for action in actions:
-            if action not in searches:
+            if action.do in ("sql", "call"):
+                pending.append(await self.data(action))
+            elif action not in searches:
                 pending += await self.looks(action)
             elif isinstance(outcome := found[searches.index(action)], str):
                 pending.append(partial(plain, f"“{queries[searches.index(action)].text}” was not searched: {outcome}."))
@@ -66,11 +83,28 @@ class Actions:
         return await self.shown(pending, tokens)
 
     async def shown(self, pending: Sequence[Pending], tokens: int) -> list[str]:
-        return await on_thread(lambda: rendered([make() for make in pending], tokens))
+        views = [lambda: listing(self.tables.newly_open()), *pending]
+        return list(filter(None, await on_thread(lambda: rendered([make() for make in views], tokens))))
 
     def names_in(self, action: Action) -> list[str]:
-        names = () if action.do in ("search", "against") else map(str.upper, NAME.findall(action.target))
+        names = () if action.do in ("search", "against", "sql", "call") else map(str.upper, NAME.findall(action.target))
         return [name for name in names if name in self.shelf.hits]
+
+    async def data(self, action: Action) -> Pending:
+        """Runs a query or calls a tool, and keeps what it gives as a source."""
+        result: int | str
+        try:
+            if action.do == "sql":
+                result = self.desk.keep_result(await on_thread(lambda: query_page(action.text, self.tables.origins)))
+            elif tool := self.tools.get(action.target.strip()):
+                result = await self.desk.call(tool, msgspec.json.decode(action.text or "{}", type=dict[str, Any]))
+            else:
+                result = "there is no such tool"
+        except (BadQuery, msgspec.DecodeError) as fault:
+            result = str(fault)
+        if isinstance(result, int):
+            return partial(self.views.opening, result, self.section.question)
+        return partial(listing, [f"No result for {action.do} {one_line(action.text)[:200]}: {one_line(result)[:400]}"])
 
     async def looks(self, action: Action) -> list[Pending]:
         views, opened, names = self.views, self.shelf.opened, self.names_in(action)
@@ -98,12 +132,8 @@ class Actions:
         lines += (f"Error: {one_line(error)[:200]}" for error in search.errors[:2] if not found.hits)
         listed = [self.result_line(hit) for hit in [hit for hit in found.hits if not hit.own][:RESULTS_SHOWN]]
         listed = listed or ["No results."] * (not search.private and not own)
-
-        def listing() -> View:
-            wants = plain("\n".join((*lines, *listed))).wants + 2 * len(listed) + 10
-            return View(wants, lambda tokens: tagged("results", [*lines, *as_many_as_fit(listed, tokens)]))
-
-        return [listing] * bool(listed or search.private) + ([await self.in_own(own, search.query.text)] if own else [])
+        first = [await self.in_own(own, search.query.text)] if own else []
+        return [*first, partial(listing, [*lines, *listed])] if listed or search.private else first
 
     def result_line(self, hit: Hit) -> str:
         known = self.shelf.knows(hit.url)

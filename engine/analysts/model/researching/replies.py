@@ -9,7 +9,7 @@ from store.records.base import Record
 
 
 class Action(Record, frozen=True):
-    do: Literal["search", "against", "open", "read", "find", "links"]
+    do: Literal["search", "against", "open", "read", "find", "links", "sql", "call"]
     target: str = ""
     text: str = ""
     why: str = ""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from engine.analysts.model.outlines import Span, outline, page_at, span_of_pages, spans_named
 from engine.analysts.model.researching.shelf import Shelf, leading, size_of
+from engine.derived.tables import is_data
 from engine.models.tokens import as_many_as_fit, tokens_in
 from engine.retrieval import Ranked, Ranker
 from engine.retrieval.ranker import RERANKED
@@ -13,11 +14,12 @@ from engine.text.stretches import stretches
 from engine.text.words import fold
 
 # In tokens.
-WHOLE_PAGE = 15_000  # A longer page is shown by its outline and excerpts, unless the user named it.
+WHOLE_PAGE = 20_000  # A longer page is shown by its outline and excerpts, unless the user named it.
 EXCERPTS = 7_000
 FINDS = 5_000
 FOR_FRAME = 600  # A source's first lines and its links.
 SHORT_TEXT = 6_000  # Characters of a file, or of a PDF's page, that is shown whole where a search hits it.
+DATA_CHARS = 1_500  # Of a spreadsheet that is not shown whole.
 
 STRETCHES_FOUND, WIDENED = 12, 3
 CANDIDATES_ON_OPENING = 30
@@ -60,6 +62,9 @@ class Views:
                 passages = shelf.unseen(index, everything)
                 note = "All that you had not seen." if shelf.numbers_in(index, everything[0]) else "Whole."
                 return shelf.show(index, passages, note, self.links_in(index, passages, words))
+            if is_data(page.text):
+                passages = leading(shelf.unseen(index, [(0, DATA_CHARS)]), tokens - FOR_FRAME)
+                return shelf.show(index, passages, "Its first rows. Use sql or find for the rest.")
             lines = outline(page)
             kept = as_many_as_fit(lines, tokens // 2)
             candidates = None if shelf.desk.read[index].own else CANDIDATES_ON_OPENING
