@@ -8,6 +8,7 @@ A page with no clutter needs no vote, and one of many parts, such as a listing o
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import pairwise
 
 from lxml.html import HtmlElement
 
@@ -140,7 +141,8 @@ def with_lost_content(blocks: list[PageBlock], kept: set[int], frame: HtmlElemen
     content = [number for number, block in inside.items() if is_content(block)]
     if sum(len(blocks[number].text) for number in content) > 1.5 * voted:
         kept |= set(content)
-    kept |= {number for number in content if blocks[number].kind in ("table", "code")}
+    sections = set(filter(is_one_of_sections, whole))
+    kept |= {n for n in content if blocks[n].kind in ("table", "code") or not sections.isdisjoint(blocks[n].path)}
     first, last = min(kept), max(kept)
     while first - 1 in inside and blocks[first - 1].kind == "heading":
         first -= 1
@@ -154,15 +156,26 @@ def widened(container: HtmlElement, blocks: list[PageBlock], frame: HtmlElement)
     content = sizes(blocks, is_content)
     noise = sizes(blocks, lambda block: block.linked >= 0.5 or (not is_content(block) and block.kind == "paragraph"))
     articles = len(find(container, "descendant-or-self::article"))
-    for ancestor in container.iterancestors():
+    for part, ancestor in pairwise([container, *container.iterancestors()]):
         gain = content[ancestor] - content[container]
         if len(find(ancestor, "descendant-or-self::article")) > max(1, articles):
             break  # Other stories, or readers' comments.
-        if gain > 0.5 * content[container] and noise[ancestor] - noise[container] < 0.3 * gain:
+        least = 0 if is_one_of_sections(part) else 0.5 * content[container]
+        if gain > least and noise[ancestor] - noise[container] < 0.3 * gain:
             container = ancestor
         if ancestor is frame:
             break
     return container
+
+
+def is_one_of_sections(element: HtmlElement) -> bool:
+    """Whether it opens with a heading, as a neighbour of its own class does."""
+
+    def shape(each: HtmlElement) -> tuple[object, ...]:
+        return each.tag, each.get("class"), next((child.tag for child in each), "")
+
+    neighbours = (each for each in (element.getprevious(), element.getnext()) if each is not None)
+    return shape(element)[2] in ("h2", "h3") and shape(element) in map(shape, neighbours)
 
 
 def is_caption(block: PageBlock) -> bool:

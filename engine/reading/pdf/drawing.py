@@ -15,11 +15,17 @@ THIN = 4.1  # Points. A thicker bar is a shaded box.
 MOST_SHAPES = 20_000  # On a page. More make a map or a plot, whose lines rule no table.
 MOST_SEGMENTS = 4_000
 DEEPEST = 8  # Groups within groups.
-# Some programs make an object of each letter. With plain addresses these calls take half the time.
-ADDRESS = ctypes.c_void_p
-PAGE_OBJECT: Any = ctypes.cast(pdfium.FPDFPage_GetObject, ctypes.PYFUNCTYPE(ADDRESS, ADDRESS, ctypes.c_int))
-MEMBER: Any = ctypes.cast(pdfium.FPDFFormObj_GetObject, ctypes.PYFUNCTYPE(ADDRESS, ADDRESS, ctypes.c_ulong))
-OBJECT_TYPE: Any = ctypes.cast(pdfium.FPDFPageObj_GetType, ctypes.PYFUNCTYPE(ctypes.c_int, ADDRESS))
+ADDRESS, INT = ctypes.c_void_p, ctypes.c_int
+
+
+def by_address(function: Any, result: Any, *arguments: Any) -> Any:
+    """A function of PDFium that takes plain addresses, and so half the time. For those called for each word."""
+    return ctypes.cast(function, ctypes.PYFUNCTYPE(result, ADDRESS, *arguments))
+
+
+PAGE_OBJECT = by_address(pdfium.FPDFPage_GetObject, ADDRESS, INT)
+MEMBER = by_address(pdfium.FPDFFormObj_GetObject, ADDRESS, ctypes.c_ulong)
+OBJECT_TYPE = by_address(pdfium.FPDFPageObj_GetType, INT)
 
 
 class Drawing:

@@ -9,6 +9,7 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
+from engine.reading.pdf.drawing import ADDRESS, INT, by_address
 from engine.reading.pdf.fonts import font_style, legible
 from engine.reading.pdf.leftward import leftward_lines, logical_line, logical_word
 from engine.reading.pdf.ruling import PageRuling, Stroke
@@ -18,6 +19,9 @@ from engine.reading.pdf.runs import LINE_END_HYPHEN, RIGHT_TO_LEFT, WordRun, tur
 WORD = re.compile(rf"\.(?: ?\.){{3,}}+|(?:[^\s.{LINE_END_HYPHEN}]++|\.(?!\.\.\.))++{LINE_END_HYPHEN}?")
 ORDINARY = re.compile(r"[A-Za-z]+[a-z][,.;:]?")
 LAST_DIGIT = re.compile(r"[0-9](?=\D*$)")
+ORIGIN = by_address(pdfium.FPDFText_GetCharOrigin, INT, INT, ADDRESS, ADDRESS)
+LOOSE_BOX = by_address(pdfium.FPDFText_GetLooseCharBox, INT, INT, ADDRESS)
+OWNER = by_address(pdfium.FPDFText_GetTextObject, ADDRESS, INT)
 
 
 class Glyphs:
@@ -26,8 +30,10 @@ class Glyphs:
         self.strikes: dict[WordRun, list[Stroke]] = {}
         self.box, self.matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
         self.x, self.y = ctypes.c_double(), ctypes.c_double()
+        self.address = ctypes.cast(self.page, ADDRESS).value
+        self.to_x, self.to_y, self.to_box = map(ctypes.addressof, (self.x, self.y, self.box))
         self.name = ctypes.create_string_buffer(200)
-        self.styles: dict[bytes, tuple[float, int, bool, bool, bool]] = {}
+        self.styles: dict[int, tuple[float, int, bool, bool, bool]] = {}
         count = textpage.count_chars()
         text = textpage.get_text_range(errors="replace")
         if len(text) != count:  # PDFium left some out, so positions would not match.
@@ -61,7 +67,7 @@ class Glyphs:
     def style(self, index: int) -> tuple[float, int, bool, bool, bool]:
         """The size, the turn, and whether the font is bold, monospaced or for formulas."""
         page, matrix = self.page, self.matrix
-        owner = bytes(pdfium.FPDFText_GetTextObject(page, index))
+        owner = OWNER(self.address, index)
         if owner not in self.styles:
             pdfium.FPDFText_GetMatrix(page, index, matrix)
             size = abs(pdfium.FPDFText_GetFontSize(page, index)) * math.hypot(matrix.c, matrix.d)
@@ -71,12 +77,12 @@ class Glyphs:
         return self.styles[owner]
 
     def origin(self, index: int, turn: int) -> tuple[float, float]:
-        pdfium.FPDFText_GetCharOrigin(self.page, index, self.x, self.y)
+        ORIGIN(self.address, index, self.to_x, self.to_y)
         return turned(self.x.value, self.y.value, turn) if turn else (self.x.value, self.y.value)
 
     def edges(self, index: int, turn: int) -> tuple[float, float]:
         box = self.box
-        pdfium.FPDFText_GetLooseCharBox(self.page, index, box)
+        LOOSE_BOX(self.address, index, self.to_box)
         if turn % 2:
             return (box.bottom, box.top) if turn == 1 else (-box.top, -box.bottom)
         return (-box.right, -box.left) if turn else (box.left, box.right)
@@ -94,16 +100,17 @@ class Glyphs:
         """Most words go on from the last in its plain type, and two questions are enough to tell."""
         if last.bold or last.mono or last.math or last.turn:
             return None
-        pdfium.FPDFText_GetCharOrigin(self.page, start, self.x, self.y)
+        ORIGIN(self.address, start, self.to_x, self.to_y)
         left, size, box = self.x.value, last.size, self.box
         if self.y.value != last.y or not 0.1 * size < left - last.right < 0.6 * size:
             return None
-        pdfium.FPDFText_GetLooseCharBox(self.page, end - 1, box)
-        if not (0 < box.right - left < size * (end - start) and box.bottom < last.y < box.top < last.y + 1.3 * size):
+        LOOSE_BOX(self.address, end - 1, self.to_box)
+        right, bottom, top, word = box.right, box.bottom, box.top, self.text[start:end]
+        if not (0 < right - left < size * (end - start) and bottom < last.y < top < last.y + 1.3 * size):
             return None
-        if box.top - box.bottom < 0.85 * size or last.text.isupper():  # Small capitals may open a paragraph.
+        if top - bottom < 0.85 * size or last.text.isupper():  # Small capitals may open a paragraph.
             return None
-        return WordRun(self.text[start:end], left, box.right - self.lean(end) * size, last.y, size)
+        return WordRun(word, left, right - self.lean(end) * size if word[-1] == "f" else right, last.y, size)
 
     def lean(self, end: int) -> float:
         """An italic f leans over the space after it."""

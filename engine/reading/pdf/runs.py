@@ -54,7 +54,14 @@ def runs_of(words: Iterable[WordRun]) -> list[WordRun]:
 
 def extend(run: WordRun, word: WordRun) -> bool:
     """Adds the word to the run, unless it starts another line or column."""
-    size, gap, rise = max(run.size, word.size), word.left - run.right, word.y - run.y
+    size, gap, rise = run.size, word.left - run.right, word.y - run.y
+    is_alike = not rise and size == word.size and run.turn == word.turn and not (run.mono or run.bold or word.math)
+    if is_alike and 0.08 * size < gap <= COLUMN_GAP * size and word.spaced and word.text[:1].isalpha() and run.text:
+        text = run.text.rstrip() + " "  # Most words are such, and need none of the questions below.
+        run.gaps.append((len(text), run.right, word.left))
+        run.text, run.right, run.space_drawn = text + word.text, max(run.right, word.right), word.space_drawn
+        return True
+    size = max(size, word.size)
     if len(run.text) == 1 and run.size > 1.8 * word.size and is_initial(run, word):
         run.size, run.y, run.bold = word.size, word.y, word.bold
         run.text += " " * (word.spaced and run.text in "AI" and gap > 0.5 * word.size) + word.text

@@ -112,3 +112,16 @@ def test_author_and_dates(head, body, expected):
 )
 def test_a_wall_is_named_and_a_short_article_is_not_one(body, expected):
     assert reason(html(body)) == expected
+
+
+def test_a_manual_keeps_its_short_first_and_last_sections():
+    def section(name, body):
+        return f'<div class="part"><h2>{name}</h2><div>{body}</div></div>'
+
+    options = "".join(f"<p>Option {n}, in short, is this. {PROSE}</p>" for n in range(20))
+    parts = [("Name", "<p>It lists things.</p>"), ("Options", options), ("Bugs", "<p>It is slow.</p>")]
+    text = read(
+        html(f'<div class="sidebar">Other pages</div><div>{"".join(section(*part) for part in parts)}</div>')
+    ).text
+    assert text.startswith("## Name\n\nIt lists things.")
+    assert text.endswith("## Bugs\n\nIt is slow.")
