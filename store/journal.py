@@ -83,7 +83,9 @@ def spent_in_all(db: Database, run_id: str, *, without_own: bool = False) -> Usa
 
 
 def run_stats(db: Database, run: Run) -> Stats:
-    sql = """select (select count(*) from rounds where run_id = :id), (select count(*) from queries where run_id = :id),
+    sql = """select (select count(*) from rounds where run_id = :id),
+        (select count(*) from queries where run_id = :id
+            and (json_array_length(body, '$.providers') or json_array_length(body, '$.errors'))),
         (select count(*) from sources where run_id = :id),
         (select count(*) from journal where run_id = :id and kind = 'model')"""
     rounds, queries, reads, calls = db.execute(sql, {"id": run.id}).fetchone()

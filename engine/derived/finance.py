@@ -1,9 +1,11 @@
 """Measures of a series of yearly cash flows, the first of which falls today."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 
 LOWEST_RATE, HIGHEST_RATE = -0.999, 1000.0
+MOVES = (0, 0.1, 0.25, 0.5, 0.75, 0.999, 1, 2, 4, 9)  # Where a break-even is sought, as multiples of the value.
+HALVINGS = 32
 
 
 def npv(rate: float, flows: Sequence[float]) -> float:
@@ -43,6 +45,30 @@ def payback(flows: Sequence[float]) -> tuple[float, ...]:
         return ()
     last = max((year for year, total in enumerate(totals) if total < 0), default=None)
     return (0.0 if last is None else last - totals[last] / flows[last + 1],)
+
+
+def break_even(worth: Callable[[float], float], start: float, lowest: float) -> tuple[float, ...]:
+    """The value nearest to `start`, up to ten times it and not below `lowest`, at which `worth` is zero, if any."""
+
+    def sign(x: float) -> int | None:
+        try:
+            value = worth(x)
+        except (ArithmeticError, ValueError):
+            return None
+        return (value > 0) - (value < 0)
+
+    side, size, found = sign(start), abs(start) or 1, []
+    for direction in (-1, 1):
+        points = [x for move in MOVES if (x := start + direction * move * size) >= min(lowest, start)]
+        signs = [(x, here) for x in points if (here := sign(x)) is not None]
+        if crossing := next(((a, b) for (a, _), (b, here) in pairwise(signs) if here != side or not side), None):
+            near, far = crossing
+            for _ in range(HALVINGS):
+                middle = (near + far) / 2
+                near, far = (middle, far) if side and sign(middle) == side else (near, middle)
+            if abs(worth(far)) <= 1e-4 * max(abs(worth(end)) for end in crossing):  # Else it only jumps over zero.
+                found.append(far)
+    return tuple(sorted(found, key=lambda x: abs(x - start))[:1])
 
 
 def payment(rate: float, periods: float, principal: float) -> float:

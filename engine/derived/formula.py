@@ -116,6 +116,11 @@ def value_of(node: ast.expr, inputs: Mapping[str, Value]) -> Value:
             return for_each(OPERATORS[type(sign)], [value_of(left, inputs), value_of(right, inputs)])
         case ast.UnaryOp(sign, operand) if type(sign) in OPERATORS:
             return for_each(OPERATORS[type(sign)], [value_of(operand, inputs)])
+        case ast.Call(ast.Name("breakeven"), [ast.Name(name) as given, expression, lowest], []):
+            if "breakeven" in ast.unparse(expression):
+                raise BadFormula("one breakeven cannot hold another")
+            start, bound = (as_series(value_of(each, inputs))[0] for each in (given, lowest))
+            return finance.break_even(lambda x: as_series(value_of(expression, {**inputs, name: x}))[0], start, bound)
         case ast.Call(ast.Name(name), arguments, []):
             return call(name, [value_of(argument, inputs) for argument in arguments])
     raise BadFormula(f"“{ast.unparse(node)[:40]}” is not arithmetic")

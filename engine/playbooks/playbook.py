@@ -9,10 +9,12 @@ from msgspec import Meta
 from engine.playbooks.checkers import CHECKERS
 from engine.playbooks.shapes import has_type, shape_of, words_in
 from store.records.plan import Sufficiency
+from store.records.review import Objection
 
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,59}\Z")]
 Words = Annotated[str, Meta(pattern=r"\S", max_length=1_000)]
-VIEWS = ("brief", "hypotheses", "claims", "sources", "quotes", "searches", "notes", "handed-over", "report")
+PLAN_VIEWS = ("brief", "hypotheses", "handed-over", "own-sources")  # What there is before any research.
+VIEWS = (*PLAN_VIEWS, "claims", "sources", "quotes", "searches", "notes", "report")
 MOST_STEPS = 12
 
 
@@ -33,12 +35,18 @@ class Step(Declared, frozen=True, kw_only=True):
 
     @cached_property
     def shape(self) -> Any:
+        if self.objects_to:
+            return tuple[Objection, ...]
         return CHECKERS[self.checker].kind if self.checker else shape_of(self.gives, ())
 
     @property
     def parts(self) -> list[str]:
         """The parts of its result, which can follow its name and a dot."""
         return list(CHECKERS[self.checker].parts if self.checker else self.gives)
+
+    @property
+    def reads_own(self) -> bool:
+        return "own-sources" in self.sees or "sources" in self.sees
 
     @property
     def collects(self) -> bool:
@@ -79,7 +87,12 @@ class Playbook(FrontMatter, frozen=True, kw_only=True):
         return next(step for step in (*self.steps, *self.review) if step.name == name)
 
     @property
+    def shown_passes(self) -> list[Step]:
+        shown = {path.partition(".")[0] for section in self.sections for path in section.shows}
+        return [step for step in self.review if step.name in shown]
+
+    @property
     def wording(self) -> list[str]:
         """What a report in another language needs translated."""
-        labels = (word for step in self.steps for word in words_in(step.gives))
+        labels = (word for step in (*self.steps, *self.shown_passes) for word in words_in(step.gives))
         return list(dict.fromkeys((*(section.heading for section in self.sections), *labels)))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from engine.playbooks.checkers import CHECKERS
-from engine.playbooks.playbook import VIEWS, FrontMatter, Playbook, Step
+from engine.playbooks.playbook import PLAN_VIEWS, VIEWS, FrontMatter, Playbook, Step
 from engine.playbooks.shapes import Misspelt, shape_of
 from engine.report.phrases import english_phrases
 
@@ -21,7 +21,7 @@ STEP_HEADING = re.compile(r"^##[ \t]++([\w-]++)[ \t#]*$", re.MULTILINE)
 LISTS = ("sees", "shows", "draws_on", "replaces")
 FIXED_HEADINGS = ("summary", "contradictions", "gaps", "conclusion", "sources")
 # A file that declares no step is a method in prose, by which the conclusions are drawn.
-ONLY_STEP = Step(name="method", sees=("brief", "claims", "notes"), gives={"conclusions": ["conclusion"]})
+ONLY_STEP = Step(name="method", sees=("brief", "own-sources", "claims", "notes"), gives={"conclusions": ["conclusion"]})
 
 
 class BadPlaybook(ValueError):
@@ -133,6 +133,7 @@ def faults(playbook: Playbook) -> Iterator[Misspelt]:
                 earlier[step.name] = step
     taken = {english_phrases()[key].lower() for key in FIXED_HEADINGS}
     steps = {step.name: step for step in playbook.steps}
+    passes = {step.name: step for step in playbook.review if step.objects_to != "report"}
     for n, section in enumerate(playbook.sections):
         if section.heading.lower() in taken:
             yield Misspelt(("sections", n, "heading"), f"the report already has a section '{section.heading}'")
@@ -141,9 +142,9 @@ def faults(playbook: Playbook) -> Iterator[Misspelt]:
             yield Misspelt(("sections", n), "a section needs 'shows' or 'write'")
         if section.draws_on and not section.write:
             yield Misspelt(("sections", n, "draws_on"), "only a section with 'write' draws on anything")
-        for key, paths in (("shows", section.shows), ("draws_on", section.draws_on)):
+        for key, paths, known in (("shows", section.shows, steps | passes), ("draws_on", section.draws_on, steps)):
             for path in paths:
-                yield from (Misspelt(("sections", n, key), fault) for fault in unknown(path, steps))
+                yield from (Misspelt(("sections", n, key), fault) for fault in unknown(path, known))
     if playbook.then and playbook.then.only_if:
         yield from (Misspelt(("then", "only_if"), fault) for fault in unknown(playbook.then.only_if, steps))
 
@@ -166,11 +167,7 @@ def step_faults(
     for view in step.sees:
         if view not in (*VIEWS, *earlier):
             yield "sees", f"'{view}' is neither an earlier step nor one of {', '.join(VIEWS)}"
-        elif (
-            step.when == "plan"
-            and view not in ("brief", "hypotheses", "handed-over")
-            and (view in VIEWS or earlier[view].when != "plan")
-        ):
+        elif step.when == "plan" and view not in PLAN_VIEWS and (view in VIEWS or earlier[view].when != "plan"):
             yield "sees", f"with the plan there is no '{view}' yet"
     if step.checker == "matrix" and "hypotheses" not in step.sees:
         yield "sees", "the checker 'matrix' needs a step that sees 'hypotheses'"

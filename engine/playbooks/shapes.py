@@ -10,6 +10,7 @@ import msgspec
 from engine.derived.values import Calculation
 from store.records.analysis import Confidence
 from store.records.base import Record
+from store.records.matrix import Hypothesis as Hypothesis
 
 T = TypeVar("T")
 FIELD = re.compile(r"[a-z][a-z0-9_]{0,39}")
@@ -34,10 +35,6 @@ class Verdict(Record, frozen=True):
     premises: tuple[str, ...]
     text: str
     confidence: Confidence = "moderate"
-
-
-class Hypothesis(Record, frozen=True):
-    hypothesis: str
 
 
 class Inquiry(Record, frozen=True):

@@ -13,7 +13,7 @@ from store.records.derived import Input
 from store.records.dossier import Dossier
 from store.records.evidence import Source
 from store.records.plan import Plan
-from store.records.rounds import CUT_SHORT
+from store.records.rounds import CUT_SHORT, Search
 from store.records.workings import NOT_DONE
 
 SITES_NAMED = 4
@@ -82,12 +82,17 @@ def bookkeeping(dossier: Dossier) -> Iterator[Sentence]:
         yield said(plan, "criteria_met", criteria=listed(plan, met))
     if review.status == "skipped":
         yield said(plan, "review_skipped")
-    if not dossier.refuting_claims and (searches := dossier.refuting_searches[:3]):
+    if not dossier.refuting_claims and (searches := really_made(dossier.refuting_searches, dossier)[:3]):
         queries = listed(plan, (f"“{as_given(search.query.text, dossier)}”" for search in searches))
         yield said(plan, "unweighed" if run.options.model == "none" else "unrefuted", queries=queries)
     if run.stop_reason not in CUT_SHORT:
         yield from early_stop(dossier)
     yield from (said(plan, "struck", section=note.text) for note in dossier.notes if note.kind == "struck")
+
+
+def really_made(searches: Sequence[Search], dossier: Dossier) -> list[Search]:
+    """Those that a provider answered. To look again at a file that was named is no search."""
+    return [search for search in searches if search.made and (search.providers != ("files",) or dossier.folders)]
 
 
 def early_stop(dossier: Dossier) -> Iterator[Sentence]:
@@ -139,7 +144,7 @@ def method_notes(dossier: Dossier) -> Iterator[Sentence]:
     for step, faults in dossier.workings.faults.items():
         if faults:
             yield said(plan, "step_not_done" if faults == NOT_DONE else "step_faulty", step=step, count=faults)
-    searched = {search.query.section for search in dossier.searches if search.outcome != "withheld"}
+    searched = {search.query.section for search in really_made(dossier.searches, dossier)}
     empty = [section for section in plan.sections if section.opened_by and not dossier.claims_in(section.id)]
     for key, looked in (("inquiry_empty", True), ("inquiry_unsearched", False)):
         if headings := [
@@ -175,7 +180,7 @@ def limits_of_the_research(dossier: Dossier) -> Iterator[Sentence]:
         if answered.assumed:
             question, answer = (as_given(text, dossier) for text in (answered.question, answered.answer))
             yield said(plan, "assumed", question=question, answer=answer)
-    if not dossier.refuting_claims and not dossier.refuting_searches:
+    if not dossier.refuting_claims and not really_made(dossier.refuting_searches, dossier):
         yield said(plan, "unchallenged")
     if run.brief.before:
         yield said(plan, "cut_off", date=run.brief.before)

@@ -12,6 +12,7 @@ from store.records.dossier import Dossier
 
 MOST_CUTS = 2
 LONGEST, LONGEST_LABEL = 600, 120  # Characters.
+OWN_CHARS = 60_000  # Of the user's own sources: about as much as a model is shown at once.
 NOTE_MARK = "†"
 FULL_STOP = re.compile(r"(?:[.!?。！？]+[\"'”’」』)）]*)?$")
 OWN_LABEL = re.compile(r"(?<![A-Za-z0-9])[EH]\d{1,2}(?![A-Za-z0-9])")  # A hypothesis, or a row of its matrix.
@@ -20,15 +21,16 @@ OPENING_VERB = re.compile(r"(?:^|(?<=[.!?] ))[A-Z][a-z]{2,}(?:ing|ed)(?= [A-Z])"
 
 
 def known_to(dossier: Dossier) -> str:
-    """The names and figures that the user or a quoted source has given."""
+    """The names and figures that the user, their own sources or a quote has given."""
     brief, plan = dossier.run.brief, dossier.plan
     given = (brief.question, brief.goal, brief.scope_in, brief.scope_out, *brief.notes, *brief.criteria)
     pages = (f"{s.page.site}. {s.page.title}. {s.page.published}" for s in dossier.sources.values())
     quotes = (one_line(quote.text) for claim in dossier.claims.values() for quote in claim.quotes)
     figures = (figure.shown for conclusion in dossier.analysis.conclusions for figure in conclusion.derived)
+    own = "\n".join(source.page.text[:OWN_CHARS] for source in dossier.sources.values() if source.own)
     answers = (each.answer for each in brief.clarifications)
     planned = (str(plan.today), *plan.hypotheses, *(section.heading for section in plan.sections))
-    return "\n".join([*given, *answers, *planned, *pages, *quotes, *figures])
+    return "\n".join([*given, *answers, *planned, *pages, *quotes, *figures, own[:OWN_CHARS]])
 
 
 def remark(text: str, known: str) -> str:

@@ -9,6 +9,11 @@ Rating = Literal["expected", "compatible", "tension", "contradicts", "unknown", 
 RowKind = Literal["observation", "reported claim", "absent signal", "assumption", "argument", "base rate", "analogy"]
 
 
+class Hypothesis(Record, frozen=True):
+    hypothesis: str
+    splits: int = 0  # The number of the one that it is a part of.
+
+
 class Cell(Record, frozen=True):
     hypothesis: int
     reason: str
@@ -42,6 +47,8 @@ class Linchpin(Record, frozen=True):
 class Channel(Record, frozen=True):
     where: str
     query: str = ""  # The search that looked there; empty if none did.
+    published: bool = False  # No search reaches what is not, such as a log.
+    source: int = 0  # The user's own source that is this channel.
 
 
 class Standing(Record, frozen=True, kw_only=True):
@@ -54,6 +61,7 @@ class Standing(Record, frozen=True, kw_only=True):
 
 
 class Matrix(Record, frozen=True, kw_only=True):
+    new_hypotheses: tuple[Hypothesis, ...] = ()
     exclusive: bool = False
     exhaustive: bool = False
     rows: tuple[MatrixRow, ...]

@@ -24,6 +24,11 @@ class Search(Record, frozen=True):
     further: bool = False  # The researcher thought of it, so it is paid from the budget's allowance.
 
     @property
+    def made(self) -> bool:
+        """Whether any provider answered it. With none to ask, a query is only written down."""
+        return bool(self.providers)
+
+    @property
     def planned(self) -> bool:
         return not self.further and self.query.purpose != "retry"
 

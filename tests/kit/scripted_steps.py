@@ -109,7 +109,10 @@ def sorting(user):
 
 STEPS = {
     "ach/rivals": rivals,
-    "ach/channels": lambda user: {"inquiries": [inquiry("Signs of deadlock", "Heronstore deadlock writers")]},
+    "ach/channels": lambda user: {
+        "hypotheses": [],
+        "inquiries": [inquiry("Signs of deadlock", "Heronstore deadlock writers")],
+    },
     "ach/matrix": matrix,
     "ach/A": lambda user: {"explanations": ["A queue."], "telling_evidence": [], "judgment": "My own reading."},
     "ach/B": lambda user: {"objections": []},

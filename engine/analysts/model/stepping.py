@@ -13,13 +13,13 @@ from engine.analysts.model.showing import (
     claims_with_sources,
     instructions,
     labelled,
-    origin,
     quote_line,
     quotes_with_sources,
     researchers_notes,
     show_report,
     tagged,
 )
+from engine.analysts.model.showing_sources import show_sources
 from engine.assets import asset_table
 from engine.models.calls import Caller, Several
 from engine.models.tokens import as_many_as_fit, clip, tokens_in
@@ -28,14 +28,13 @@ from engine.playbooks.shapes import has_type
 from engine.playbooks.workings import Task, handed_to
 from engine.report.inline import one_line
 from engine.report.tree import Block
-from engine.retrieval import Ranker, excerpts_of
 from engine.text.words import terms
 from store.records.base import Record, to_json
 from store.records.dossier import Dossier
 
 CLAIMS_TOKENS, SOURCES_TOKENS = 8_000, 6_000
 MOST_OBJECTIONS = 5
-MOST_SOURCES = 40
+LEAST_VIEW = 2_500  # Tokens that the user's sources leave for each other view.
 
 
 class Objections(Record, frozen=True):
@@ -43,7 +42,7 @@ class Objections(Record, frozen=True):
 
 
 def show(task: Task, dossier: Dossier, room: int, body: Sequence[Block] = (), earlier: object = None) -> str:
-    """The prompt for a step. Earlier steps' results come whole, and the evidence shares the room that is left."""
+    """The prompt for a step. Earlier steps' results come whole, then the user's sources; the rest share the room."""
     sees, plan = task.step.sees, dossier.plan
     results = result_lines(task, dossier)
     own = [f"Your earlier reply: {to_json(earlier)}"] if earlier else []
@@ -61,9 +60,12 @@ def show(task: Task, dossier: Dossier, room: int, body: Sequence[Block] = (), ea
         "quotes": lambda room: show_quotes(list(cited), dossier, room),
         "report": lambda room: show_report(body, dossier, room),
         "claims": lambda room: claims_with_sources(dossier, min(room, CLAIMS_TOKENS) * 3 // 4),
-        "sources": lambda room: show_sources(dossier, min(room, SOURCES_TOKENS)),
+        "sources": lambda room: show_sources(dossier, min(room, SOURCES_TOKENS), own=False),
     }
     seen = [view for name, view in views.items() if name in sees]
+    if task.step.reads_own:
+        left = room - tokens_in("".join(pieces)) - 50
+        pieces.append(show_sources(dossier, left - min(left // 2, LEAST_VIEW * len(seen)), own=True))
     for done, view in enumerate(seen):
         pieces.append(view((room - tokens_in("".join(pieces)) - 50) // (len(seen) - done)))
     return "\n\n".join(filter(None, pieces))
@@ -82,8 +84,8 @@ def result_lines(task: Task, dossier: Dossier) -> list[str]:
 
 
 def show_searches(dossier: Dossier, room: int) -> str:
-    made = (f"{s.query.text} ({s.outcome})" for s in reversed(dossier.searches))
-    return tagged("results", labelled(searches_made=as_many_as_fit(made, room)))
+    made = (f"{s.query.text} (in {', '.join(s.providers)}: {s.outcome})" for s in reversed(dossier.searches) if s.made)
+    return tagged("results", labelled(searches_made=as_many_as_fit(made, room) or "none"))
 
 
 def show_quotes(ids: Sequence[str], dossier: Dossier, room: int) -> str:
@@ -92,29 +94,14 @@ def show_quotes(ids: Sequence[str], dossier: Dossier, room: int) -> str:
     return quotes_with_sources(shown, dossier)
 
 
-def show_sources(dossier: Dossier, room: int) -> str:
-    """Passages of the sources, chosen by the user's question alone and not by what the researchers picked."""
-    sources = [source for source in dossier.sources.values() if not source.distrusted][:MOST_SOURCES]
-    brief = dossier.run.brief
-    pages = [source.page for source in sources]
-    ranked = Ranker(dossier.run.options).rank(f"{brief.question} {brief.goal}", pages)
-    excerpts = excerpts_of(pages, ranked, room * 5 // 2)
-    shown = (
-        tagged(
-            "source", [f"S{s.number}: {one_line(s.page.title)[:80]} ({origin(s.page)})", *(p.text for p in passages)]
-        )
-        for s, passages in zip(sources, excerpts, strict=True)
-        if passages
-    )
-    return "\n".join(as_many_as_fit(shown, room))
-
-
 def system_for(task: Task) -> str:
     added, step = asset_table("prompts/step.toml"), task.step
     reviews = step in task.playbook.review
     pieces = (
         instructions("step"),
         added["calculation"] if has_type(step.gives, "calculation") else "",
+        added["passages"] if step.reads_own and step.when != "plan" and not reviews else "",
+        added["hypothesis"] if has_type(step.gives, "hypothesis") or step.checker == "matrix" else "",
         task.playbook.preface,
         f"## This step: {task.key}",
         added["objections" if step.objects_to else "verifier"] if reviews else "",

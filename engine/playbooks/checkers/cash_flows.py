@@ -10,18 +10,19 @@ from typing import Literal
 from msgspec.structs import replace
 
 from engine.derived.formula import MOST_YEARS, BadFormula, as_series, evaluate, functions_in, names_in, parsed
-from engine.derived.inputs import value_of
+from engine.derived.inputs import only_figure, value_of
 from engine.derived.values import Operand, as_conclusion, derive, find_operand, refuse_loose_figures, refuse_wordy
 from engine.report.inline import one_line
 from engine.report.phrases import phrase
 from engine.report.remarks import known_to, label
+from engine.support.figures.units import CURRENCIES
 from store.records.analysis import Conclusion
 from store.records.base import Record
 from store.records.derived import Derived, Input
 from store.records.dossier import Dossier
 
 SPREADSHEET_FUNCTIONS = {"min", "max", "abs", "pmt"}
-TAKEN_NAMES = {"year", "years", "between", "npv", "irr", "payback", "at", *SPREADSHEET_FUNCTIONS}
+TAKEN_NAMES = {"year", "years", "between", "npv", "irr", "payback", "at", "breakeven", *SPREADSHEET_FUNCTIONS}
 MOST_TERMS, MOST_OPTIONS, MOST_LINES = 30, 4, 15
 LONGEST_LINE = 200  # Characters of its formula.
 MOST_USES_OF_YEAR = 4  # Each is spelled out at length in the formula of the flows.
@@ -174,6 +175,14 @@ class DealFormulas:
     def years(self, payback: Derived) -> str:
         return payback.shown or phrase(self.dossier.plan, "payback_never")
 
+    def break_even(self, option: Option, given: Input) -> Derived:
+        """The value of one term at which the option is worth the same as the status quo. There may be none."""
+        unit = only_figure(given.written).unit
+        is_rate, is_money = unit == "percent", unit in CURRENCIES.values()
+        formula = f"breakeven({given.name}, {self.npv(self.gain(option))}, {-1 if is_rate else 0})"
+        shown_in = "%" if is_rate else self.currency * is_money
+        return self.derive("break_even_of", option, formula, shown_in, term=self.name(given.label))
+
     def sensitivity(self, option: Option) -> list[tuple[Input, Derived, Derived]]:
         """Each term down and up by a tenth, the widest swing first."""
         gain = self.npv(self.gain(option))
@@ -199,7 +208,9 @@ def conclusions(deal: Deal, dossier: Dossier) -> Iterator[Conclusion]:
     model = DealFormulas.of(deal, dossier)
     for option in deal.options:
         gain, irr, payback = model.measures(option)
-        swings = [derived for _, down, up in model.sensitivity(option)[:3] for derived in (down, up)]
+        widest = model.sensitivity(option)[:3]
+        swings = [derived for _, down, up in widest for derived in (down, up)]
+        swings += (derived for given, _, _ in widest if (derived := model.break_even(option, given)).shown)
         for derived, text in ((gain, ""), (irr, model.rates(irr)), (payback, model.years(payback))):
             yield replace(as_conclusion("d", derived, dossier), text=f"{derived.name}: {text or derived.shown}.")
         yield from (as_conclusion("d", derived, dossier) for derived in (model.present_value(option), *swings))

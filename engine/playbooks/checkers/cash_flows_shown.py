@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from engine.derived.values import derive
-from engine.playbooks.checkers.cash_flows import Deal, DealFormulas, faults
+from engine.playbooks.checkers.cash_flows import Deal, DealFormulas, Option, faults
 from engine.playbooks.exhibit_writer import Cell, ExhibitWriter
 from engine.report.tree import Block, heading, paragraph, table
 from store.records.derived import Input
@@ -82,14 +82,18 @@ def flows(model: DealFormulas, writer: ExhibitWriter) -> list[Block]:
 
 
 def sensitivity(model: DealFormulas, writer: ExhibitWriter) -> list[Block]:
-    blocks = [paragraph(writer.said("sensitivity_reading"))]
+    def break_even(option: Option, given: Input) -> Cell:
+        derived = model.break_even(option, given)
+        return writer.figure(derived, derived.shown or writer.words("break_even_none"))
+
+    blocks = [paragraph([*writer.said("sensitivity_reading"), *writer.said("break_even_reading")])]
     for option in model.deal.options:
         rows = [
-            [writer.fixed(writer.name(given.label)), writer.figure(down), writer.figure(up)]
+            [writer.fixed(writer.name(given.label)), writer.figure(down), writer.figure(up), break_even(option, given)]
             for given, down, up in model.sensitivity(option)[:MOST_SWINGS]
         ]
         blocks += [heading(3, writer.name(option.name))] if len(model.deal.options) > 1 else []
-        blocks.append(table([writer.words(key) for key in ("term", "tenth_lower", "tenth_higher")], rows))
+        blocks.append(table([writer.words(key) for key in ("term", "tenth_lower", "tenth_higher", "break_even")], rows))
     return blocks
 
 

@@ -15,7 +15,8 @@ from engine.playbooks.checkers.transfers import Transfers
 from engine.text.words import fold, terms
 from store.records.analysis import Conclusion
 from store.records.dossier import Dossier
-from store.records.matrix import Matrix, MatrixRow
+from store.records.evidence import Source
+from store.records.matrix import Channel, Matrix, MatrixRow
 
 QUOTED = ("observation", "reported claim", "base rate", "analogy")
 TOLD_SHARE = 0.7  # Of a row's terms that must be the user's own, for it to count as their report.
@@ -34,7 +35,7 @@ def faults(matrix: Matrix, dossier: Dossier) -> Iterator[str]:
     if not rows or len(set(rows)) < len(rows):
         yield "it needs rows, each with a number of its own"
     for row in matrix.rows:
-        yield from (f"E{row.row} {fault}" for fault in row_faults(row, dossier))
+        yield from (f"E{row.row} {fault}" for fault in row_faults(row, matrix, dossier))
     for one, other in copies(matrix.rows, dossier):
         yield f"E{one.row} and E{other.row} rest on copies of one text, so they must have one origin"
     if not matrix.linchpins:
@@ -57,7 +58,7 @@ def faults(matrix: Matrix, dossier: Dossier) -> Iterator[str]:
         yield fault
 
 
-def row_faults(row: MatrixRow, dossier: Dossier) -> Iterator[str]:
+def row_faults(row: MatrixRow, matrix: Matrix, dossier: Dossier) -> Iterator[str]:
     if not row.proposition.strip():
         yield "has no proposition"
     for number in numbers_of(dossier):
@@ -76,7 +77,8 @@ def row_faults(row: MatrixRow, dossier: Dossier) -> Iterator[str]:
     for number in dict.fromkeys(quote.source for quote in quotes_of(row.claims, dossier)):
         if not is_safe_link(dossier.sources[number].page.url, dossier.run.brief.sources):
             yield f"rests on S{number}, whose path is missing or unsafe"
-    if row.kind == "absent signal" and not was_searched(row.query, dossier):
+    channels = (channel for each in matrix.standings for channel in each.channels if channel.query == row.query)
+    if row.kind == "absent signal" and not any(searched_in(channel, dossier) for channel in channels):
         yield "counts an absence, but names no search that was made and could have found the signal"
     if not is_transferred(row, dossier):
         yield "brings in a historical case: that takes the kind analogy, and the claims of a transfer claim's mechanism"
@@ -103,10 +105,16 @@ def is_safe_link(url: str, named: Sequence[str]) -> bool:
     return bool(parts.netloc) if parts.scheme in ("http", "https") else parts.scheme in ("mcp", "pydoc")
 
 
-def was_searched(query: str, dossier: Dossier) -> bool:
-    return any(
-        fold(s.query.text) == fold(query.strip()) and s.outcome not in ("error", "withheld") for s in dossier.searches
-    )
+def searched_in(channel: Channel, dossier: Dossier) -> list[str]:
+    """The providers that answered a channel's search. A search of the web says nothing of an unpublished record."""
+    made = (s for s in dossier.searches if s.made and fold(s.query.text) == fold(channel.query.strip()))
+    providers = dict.fromkeys(name for search in made for name in search.providers)
+    return [name for name in providers if (name != "files" if channel.published else name.startswith("mcp:"))]
+
+
+def read_in(channel: Channel, dossier: Dossier) -> Source | None:
+    source = dossier.sources.get(channel.source)
+    return source if source and source.own and not source.distrusted else None
 
 
 def is_transferred(row: MatrixRow, dossier: Dossier) -> bool:
@@ -152,7 +160,7 @@ def incoherent(matrix: Matrix) -> str:
 
 
 def salvage(matrix: Matrix, dossier: Dossier) -> Matrix | None:
-    rows = [row for row in {row.row: row for row in matrix.rows}.values() if not any(row_faults(row, dossier))]
+    rows = [row for row in {row.row: row for row in matrix.rows}.values() if not any(row_faults(row, matrix, dossier))]
     rows = with_copies_as_one(rows, dossier)
     lost = {id for row in matrix.rows for id in row.claims} - {id for row in rows for id in row.claims}
     if not rows or len(numbers_of(dossier)) < 2 or lost.intersection(matrix.premises) or is_tally(matrix.judgment):

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 
 from engine.playbooks.checkers.base import quotes_of
-from engine.playbooks.checkers.matrix import is_users_report, numbers_of, origins, separates, was_searched
+from engine.playbooks.checkers.matrix import is_users_report, numbers_of, origins, read_in, searched_in, separates
 from engine.playbooks.exhibit_writer import Cell, ExhibitWriter
+from engine.report.inline import one_line
 from engine.report.phrases import listed
+from engine.report.remarks import as_note
 from engine.report.tree import Block, heading, item_list, paragraph, table
 from engine.text.words import fold
 from store.records.dossier import Dossier
-from store.records.matrix import Matrix, MatrixRow
+from store.records.matrix import Channel, Matrix, MatrixRow
 
 MOVES = ("if_false", "if_misleading", "if_partial", "if_dependent", "if_planted")
 
@@ -88,14 +90,15 @@ def linchpins(matrix: Matrix, writer: ExhibitWriter) -> list[Block]:
 
 
 def channels(matrix: Matrix, writer: ExhibitWriter) -> list[Block]:
+    def looked(channel: Channel) -> Cell:
+        if source := read_in(channel, writer.dossier):
+            return writer.said("channel_read", title=one_line(source.page.title)[:80])
+        if providers := searched_in(channel, writer.dossier):
+            return writer.said("channel_searched", query=as_note(channel.query), providers=", ".join(providers))
+        return writer.said("not_searched" if channel.published else "channel_closed")
+
     rows = [
-        [
-            writer.fixed(f"H{each.hypothesis}"),
-            writer.note(channel.where),
-            writer.fixed(f"“{channel.query}”")
-            if was_searched(channel.query, writer.dossier)
-            else writer.said("not_searched"),
-        ]
+        [writer.fixed(f"H{each.hypothesis}"), writer.note(channel.where), looked(channel)]
         for each in matrix.standings
         for channel in each.channels
     ]
@@ -133,12 +136,15 @@ def as_yaml(matrix: Matrix, dossier: Dossier, stamp: str) -> bytes:
             "cells": {f"H{cell.hypothesis}": {"rating": cell.rating, "reason": cell.reason} for cell in row.cells},
         }
 
+    def channel_entry(channel: Channel) -> dict[str, object]:
+        providers, source = searched_in(channel, dossier), read_in(channel, dossier)
+        search = {"search": channel.query, "providers": providers} if providers else {"search": None}
+        return {"where": channel.where, **search, **({"source": source.number} if source else {})}
+
     def hypothesis_entry(number: int, text: str) -> dict[str, object]:
         entry: dict[str, object] = {"id": f"H{number}", "text": text}
         for each in (each for each in matrix.standings if each.hypothesis == number):
-            looked = [
-                {"where": c.where, "search": c.query if was_searched(c.query, dossier) else None} for c in each.channels
-            ]
+            looked = [channel_entry(channel) for channel in each.channels]
             entry |= {"standing": each.standing, "subjective_percent": each.subjective_percent or None}
             entry |= {"why": each.text, "channels": looked}
         return entry

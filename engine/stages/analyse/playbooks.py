@@ -1,6 +1,6 @@
 """Taking a playbook's steps, and the review passes that come before the report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -22,6 +22,7 @@ from engine.report.inline import one_line
 from engine.report.phrases import phrase
 from engine.report.remarks import known_to, remark
 from engine.stages.analyse.inquiries import with_inquiries
+from engine.stages.analyse.reading_in import with_cited_passages, with_own_sources
 from engine.stages.rounds.queries import gist
 from engine.stages.tools import Tools
 from store.records.dossier import Dossier
@@ -77,8 +78,10 @@ def in_this_edition(dossier: Dossier) -> Dossier:
 async def take_steps_with_the_plan(dossier: Dossier, tools: Tools) -> Dossier:
     for playbook in stored_playbooks(dossier):
         for step in playbook.steps if playbook.name in dossier.plan.playbooks else ():
-            if step.when == "plan":
-                dossier = await attempt(Task(playbook, step), dossier, tools)
+            if step.when == "plan":  # The first round takes the sources in for good.
+                read = await with_own_sources(dossier, tools) if step.reads_own else dossier
+                done = await attempt(Task(playbook, step), read, tools)
+                dossier = replace(dossier, plan=done.plan, workings=done.workings)
     return dossier
 
 
@@ -93,7 +96,7 @@ async def take_step(task: Task, dossier: Dossier, tools: Tools) -> Dossier:
     ends = [seconds_for(run.brief, run.options, rounds=rounds) or float("inf") for rounds in (True, False)]
     if 2 * run.seconds > sum(ends):
         tools.journal.cut_short("deadline")
-    dossier = await attempt(task, dossier, tools)
+    dossier = await attempt(task, await with_own_sources(dossier, tools) if task.step.reads_own else dossier, tools)
     if dossier.plan != before:
         tools.emit(PlanMade(dossier.plan))
     return dossier
@@ -103,8 +106,7 @@ async def attempt(task: Task, dossier: Dossier, tools: Tools) -> Dossier:
     try:
         if task.step.objects_to:
             return await hear_objections(tools.analyst, task, dossier)
-        result = await tools.analyst.take_step(task, dossier)
-        return with_result(task, *await vet_result(tools.analyst, task, result, dossier), dossier)
+        return await with_vetted(tools.analyst, task, await tools.analyst.take_step(task, dossier), dossier)
     except CallFailed as failure:
         tools.fell_back.add("playbook")
         tools.emit(Notice(f"The step {task.key} could not be done ({failure}).", "warning"))
@@ -112,15 +114,41 @@ async def attempt(task: Task, dossier: Dossier, tools: Tools) -> Dossier:
         return replace(dossier, workings=replace(workings, faults=workings.faults | {task.key: NOT_DONE}))
 
 
-async def vet_result(analyst: Analyst, task: Task, result: Any, dossier: Dossier) -> tuple[Any, int]:
+async def with_vetted(analyst: Analyst, task: Task, reply: Any, before: Dossier) -> Dossier:
     """Checks a step's result, and sends a faulty one back once. What is still faulty is left out, and counted."""
+    result, dossier = taken_in(task, reply, before)
     if faults := list(faults_in(task, result, dossier)):
         with suppress(CallFailed):
-            result = await analyst.take_step(task, dossier, result, faults[:20])
+            result, dossier = taken_in(task, await analyst.take_step(task, before, reply, faults[:20]), before)
             faults = list(faults_in(task, result, dossier))
     if faults and task.step.checker and (result := CHECKERS[task.step.checker].salvage(result, dossier)) is None:
         raise CallFailed(f"its checker rejected it: {faults[0]}")
-    return result, len(faults)
+    dossier = with_result(task, result, len(faults), dossier)
+    inquiries = list(found_in(result, Inquiry))
+    return dossier if task.step in task.playbook.review else with_inquiries(inquiries, task.playbook.name, dossier)
+
+
+def taken_in(task: Task, reply: Any, dossier: Dossier) -> tuple[Any, Dossier]:
+    """Adds the hypotheses that a step gives, and the passages that it cites."""
+    if task.step in task.playbook.review:
+        return reply, dossier
+    hypotheses = with_hypotheses(dossier.plan.hypotheses, found_in(reply, Hypothesis))
+    dossier = replace(dossier, plan=replace(dossier.plan, hypotheses=hypotheses))
+    return with_cited_passages(reply, dossier) if task.step.when != "plan" else (reply, dossier)
+
+
+def with_hypotheses(listed: Sequence[str], proposed: Iterable[Hypothesis]) -> tuple[str, ...]:
+    """The first part of a split one takes its place, so that no other changes its number."""
+    made = list(listed)
+    for each in proposed:
+        text, at = one_line(each.hypothesis)[:300], each.splits - 1
+        if not gist(text) or gist(text) in map(gist, made):
+            continue
+        if 0 <= at < len(listed) and made[at] == listed[at] and len(made) < MOST_HYPOTHESES:
+            made[at] = text
+        elif len(made) < MOST_HYPOTHESES:
+            made.append(text)
+    return tuple(made)
 
 
 def faults_in(task: Task, result: Any, dossier: Dossier) -> Iterator[str]:
@@ -143,14 +171,7 @@ def faults_in(task: Task, result: Any, dossier: Dossier) -> Iterator[str]:
 def with_result(task: Task, result: Any, faults: int, dossier: Dossier) -> Dossier:
     workings = dossier.workings
     results = workings.results | {task.key: msgspec.to_builtins(result)}
-    dossier = replace(dossier, workings=replace(workings, results=results, faults=workings.faults | {task.key: faults}))
-    if task.step in task.playbook.review:
-        return dossier
-    proposed = (one_line(each.hypothesis)[:300] for each in found_in(result, Hypothesis))
-    by_gist = {gist(text): text for text in reversed((*dossier.plan.hypotheses, *proposed)) if gist(text)}
-    hypotheses = tuple(reversed(by_gist.values()))[: max(MOST_HYPOTHESES, len(dossier.plan.hypotheses))]
-    dossier = replace(dossier, plan=replace(dossier.plan, hypotheses=hypotheses))
-    return with_inquiries(list(found_in(result, Inquiry)), task.playbook.name, dossier)
+    return replace(dossier, workings=replace(workings, results=results, faults=workings.faults | {task.key: faults}))
 
 
 async def hear_objections(analyst: Analyst, review: Task, dossier: Dossier) -> Dossier:
@@ -161,7 +182,7 @@ async def hear_objections(analyst: Analyst, review: Task, dossier: Dossier) -> D
     with suppress(CallFailed):
         if raised:
             result, answers = await analyst.reconsider_step(task, dossier, raised)
-            dossier = with_result(task, *await vet_result(analyst, task, result, dossier), dossier)
+            dossier = await with_vetted(analyst, task, result, dossier)
             responses = answers
     known, differs = known_to(dossier), task.result(dossier) != before
 
@@ -170,6 +191,7 @@ async def hear_objections(analyst: Analyst, review: Task, dossier: Dossier) -> D
         text = remark(text, known) or phrase(dossier.plan, "objection_unsourced")
         return Objection(text, "changed" if answer.changed and differs else "stands", response)
 
-    objections = (settled(text, responses.get(n, StepResponse(n, False, ""))) for n, text in enumerate(raised))
+    objections = [settled(text, responses.get(n, StepResponse(n, False, ""))) for n, text in enumerate(raised)]
+    dossier = with_result(review, objections, 0, dossier)
     workings = dossier.workings
     return replace(dossier, workings=replace(workings, objections=(*workings.objections, *objections)))

@@ -82,7 +82,11 @@ def next_version(
 ) -> tuple[Report, Dossier]:
     """The report that `blocks`, which still have their frame, make, and the dossier with them as its draft."""
     run = dossier.run
-    counts = {"rounds": len(dossier.rounds), "queries": len(dossier.searches), "reads": len(dossier.sources)}
+    counts = {
+        "rounds": len(dossier.rounds),
+        "queries": sum(bool(each.providers or each.errors) for each in dossier.searches),
+        "reads": len(dossier.sources),
+    }
     imprint = Imprint(report_versions(db, run.id) + 1, replace(run_stats(db, run), **counts))
     # The text states its own gate results, so it is checked once to learn them and once as it is saved.
     draft, trial = update_frame(blocks, frame, dossier, imprint)

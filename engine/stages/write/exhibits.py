@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from engine.playbooks.checkers import CHECKERS
 from engine.playbooks.exhibit_writer import ExhibitWriter, resolved
+from engine.playbooks.inquiries_shown import follow_ups
 from engine.playbooks.playbook import Exhibit, Playbook
+from engine.playbooks.reviews_shown import objections
 from engine.playbooks.shapes import Fact, Inference, Verdict, found_in
 from engine.playbooks.workings import Task, playbooks_of, result_at, results_of
 from engine.report.files import numbered_names, save_under_free_name
@@ -58,9 +60,10 @@ def assignment_for(title: str, dossier: Dossier) -> tuple[Dossier, Part] | None:
 
 def with_exhibits(body: list[Block], dossier: Dossier) -> tuple[list[Block], Dossier]:
     """Puts each exhibit into its section, after any prose."""
-    writer, explained = ExhibitWriter(dossier), False
-    for title, exhibit, playbook in exhibits_of(dossier):
+    writer, explained, exhibits = ExhibitWriter(dossier), False, list(exhibits_of(dossier))
+    for title, exhibit, playbook in exhibits:
         blocks = [block for path in exhibit.shows for block in shown(path, playbook, writer)]
+        blocks += follow_ups(writer) if exhibit is exhibits[-1][1] else []
         if not explained and any(NOTE_MARK in block.text for block in blocks):
             blocks, explained = [paragraph(writer.said("own_notes")), *blocks], True
         end = section_span(body, heading(2, title).text).stop
@@ -73,6 +76,10 @@ def shown(path: str, playbook: Playbook, writer: ExhibitWriter) -> list[Block]:
     step = playbook.step(name)
     if (result := Task(playbook, step).result(writer.dossier)) is None:
         return []
+    if step.objects_to:
+        return objections(result, writer)
+    if step in playbook.review:
+        return [paragraph(writer.said("reviewer_found")), *writer.blocks(getattr(result, part) if part else result)]
     if not step.checker:
         return writer.blocks(getattr(result, part) if part else result)
     parts = CHECKERS[step.checker].parts

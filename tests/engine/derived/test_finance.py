@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.derived.finance import irr, npv, payback, payment
+from engine.derived.formula import evaluate
 
 amounts = st.integers(1, 10**7).map(float)
 any_flows = st.lists(st.integers(-(10**6), 10**6).map(float), min_size=2, max_size=30)
@@ -52,3 +53,17 @@ def test_payback_is_when_the_total_stays_above_zero(flows, years):
 @pytest.mark.parametrize("rate", [0, 0.004, 0.07])
 def test_a_loan_payment_agrees_with_numpy_financial(rate):
     assert payment(rate, 20, 250_000) == pytest.approx(-npf.pmt(rate, 20, 250_000))
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("breakeven(x, 3 * x - 45, 0)", [15]),
+        ("breakeven(x, x * x - 4, -100)", [2]),
+        ("breakeven(x, x - 10, 0)", [10]),
+        ("breakeven(x, x + 5, 0)", []),
+        ("breakeven(x, 1 / (x - 7), 0)", []),
+    ],
+)
+def test_a_break_even_is_the_nearest_value_at_which_a_formula_is_zero(formula, expected):
+    assert list(evaluate(formula, {"x": 10.0})) == pytest.approx(expected)

@@ -9,15 +9,18 @@ import pytest
 import scripted
 import scripted_steps
 import yaml
-from evidence_by_hand import last_dossier
+from evidence_by_hand import dossier_of, last_dossier
 from msgspec.structs import replace
 from processes import start
 from python_calamine import CalamineWorkbook
 from shell import footnote
 from web import QUESTION
 
+from engine.analysts.model.showing_sources import show_sources
 from engine.jobs.control import create_run, send
 from engine.jobs.worker import work
+from engine.models.tokens import tokens_in
+from engine.playbooks.checkers.matrix_shown import MOVES
 from engine.playbooks.workings import matrix_of
 from engine.report.files import save_under_free_name
 from engine.settings.options import load_options
@@ -144,7 +147,78 @@ def test_an_objection_counts_as_met_only_if_the_matrix_really_changed(web, model
     text = follow(web, "ach").read_text(encoding="utf-8")
 
     assert [each.outcome for each in last_dossier(db).analysis.review.objections] == [outcome]
-    assert ("The confidence is too high†." in text) == (outcome == "stands")
+    assert ("The confidence is too high†." in text.split("## Gaps")[1]) == (outcome == "stands")
+    assert ("| The confidence is too high†. | Lowered†. |" in text) == (outcome == "changed")
+    assert "An independent reviewer found as follows.\n\nMy own reading†." in text
+
+
+NOTE = """# Incident
+
+Writes to Larkbase stalled at 14:05. The team had moved to a new disk that morning.
+
+A tool named Quillback held a lock from 13:50 onward.
+"""
+
+
+def test_the_steps_read_the_users_note_whole_cite_it_and_report_no_search_that_was_not_made(model, db):
+    Path("note.md").write_text(NOTE, encoding="utf-8")
+
+    def channels(user):
+        parts = [{"hypothesis": text, "splits": 1} for text in ("A tool held the lock", "A writer held the lock")]
+        return {"hypotheses": parts, "inquiries": [scripted_steps.inquiry("Logs", "server log of the disk")]}
+
+    def matrix(user):
+        id = re.search(r"^(S1\.\d+) A tool named", user, re.MULTILINE)[1]
+        cells = [{"hypothesis": n, "reason": "it would show", "rating": "expected"} for n in (1, 2, 3, 4)]
+        row = {"row": 1, "kind": "observation", "claims": [id], "origin": "the note", "cells": cells}
+        looked = [{"where": "the server log", "query": "server log of the disk"}, {"where": "the note", "source": 1}]
+        standing = {"channels": looked, "premises": [id], "text": "It fits the lock.", "standing": "possible"}
+        return {
+            "new_hypotheses": [{"hypothesis": "The disk was slow"}],
+            "rows": [row | {"proposition": NOTE.splitlines()[-1]}],
+            "linchpins": [{"row": 1} | dict.fromkeys(MOVES, "Quillback is cleared.")],
+            "standings": [standing | {"hypothesis": n} for n in (1, 2, 3, 4)],
+            "premises": [id],
+            "judgment": "A lock is the likeliest cause.",
+        }
+
+    model.replaced = {"ach/channels": channels, "ach/matrix": matrix}
+    flags = ("--playbook", "ach", "--source", "note.md", "--search", "none", "--yes", "--json")
+
+    run = footnote("research", "Why did writes to Larkbase stall?", *flags).json
+
+    text = Path(run["report"]).read_text(encoding="utf-8")
+    for step in ("rivals", "channels", "matrix", "A", "B"):
+        shown = scripted.between(model.messages(f"ach/{step}")[0], "source")
+        assert ("whole)" in shown, re.findall(r"^S1\.\d+ (\w+)", shown, re.MULTILINE)) == (True, ["Writes", "The", "A"])
+    assert last_dossier(db).plan.hypotheses == (
+        *("A tool held the lock", "Writers abort each other", "A writer held the lock", "The disk was slow"),
+    )
+    assert re.search(r"\| E1 \| A tool named Quillback held a lock from 13:50 onward\. \[1\] \[SOURCED\]", text)
+    assert "| the server log† | not searched: no source here holds it |" in text
+    assert "| the note† | read in your source “Incident” |" in text
+    assert "We searched" not in text
+    assert run["stats"]["queries"] == sum(search.made for search in last_dossier(db).searches)
+
+
+def test_a_source_that_does_not_fit_is_shown_with_its_cuts_marked():
+    long = "\n\n".join(f"Entry {n} of the log says that the kiln was cold." for n in range(400))
+    dossier = dossier_of({"file:///long.md": long, "file:///short.md": "The kiln cracked."})
+    dossier = replace(dossier, sources={n: replace(each, own=True) for n, each in dossier.sources.items()})
+
+    shown = show_sources(dossier, 1_000, own=True)
+
+    assert tokens_in(shown) <= 1_000
+    assert re.findall(r"(cut): \d+ of its 400 passages|(whole)\)", shown) == [("cut", ""), ("", "whole")]
+    assert "\n[…]\n" in shown
+
+
+def test_what_an_inquiry_found_reaches_the_report(web, model, db):
+    text = follow(web, "ach", "--depth", "quick").read_text(encoding="utf-8")
+
+    dossier = last_dossier(db)
+    found = dossier.bearing_on(next(section.id for section in dossier.plan.sections if section.opened_by))
+    assert max(found, key=lambda claim: claim.weight).text in text
 
 
 def test_a_pro_forma_is_computed_checked_and_exported_once_though_its_worker_dies(web, model, monkeypatch):
@@ -165,7 +239,7 @@ def test_a_pro_forma_is_computed_checked_and_exported_once_though_its_worker_die
     assert sorted(path.suffix for path in Path().iterdir() if path.is_file()) == [".md", ".xlsx"]
     assert "| Buying† | \\-15,993 USD [ESTIMATED] | 5,109 USD [ESTIMATED] | 22.6% [ESTIMATED] | 2.89 years [" in text
     assert "| Price† | $12,000 [ESTIMATED] | Your assumption |" in text
-    assert "| Rent | 2,999 USD [ESTIMATED] | 7,219 USD [ESTIMATED] |" in text.replace("†", "")
+    assert "| Rent | 2,999 USD [ESTIMATED] | 7,219 USD [ESTIMATED] | 3,789 USD [ESTIMATED] |" in text.replace("†", "")
     assert results[2][1:] == pytest.approx([-15992.71, 5109.14, 0.2262, 2.894], rel=1e-3)
     assert footnote("check", report).code == 1
 
