@@ -23,6 +23,7 @@ MARKER_CHARS = 70  # A quote's heading, citation and label.
 CLOSE_BEHIND, FAR_BEHIND = 0.45, 0.7  # How far below the best a quote may score, to open a report or be in it.
 QUOTE_WEIGHT = 0.3
 SET_APART = 0.3  # What a quote falls behind if its page does not assert it.
+ALIKE, REPEATING, SAME_PAGE = 0.55, 1.0, 0.05  # Beyond that cosine with an earlier quote, a quote falls behind so fast.
 ROOM = 1.5  # A report aims at this many times the least length.
 FRAME_WORDS = 150  # Headings, and what the report says of the research itself.
 
@@ -89,6 +90,8 @@ def lay_out(ranker: Ranker, dossier: Dossier) -> Layout:
     tabled = [item for items in table.values() for item in items]
     opening = in_turns([places_first([item for item in items if item not in tabled], dossier) for items in by_option])
     opening = [item for item in opening if item.behind <= CLOSE_BEHIND]
+    if len(waiting) == 1 and not (plan.options or plan.reads_all):
+        opening = varied(ranker, opening)
     opening = later_first(
         opening, [item for items in waiting.values() for item in items if item not in tabled], dossier
     )
@@ -151,6 +154,21 @@ def places_first(items: Sequence[Item], dossier: Dossier) -> list[Item]:
     firsts = {(item.quote.source, item.quote.page): item for item in reversed(items)}
     leading = items[: 2 if dossier.plan.one_fact else 1]
     return list(dict.fromkeys([*leading, *(item for item in items if item in firsts.values()), *items]))
+
+
+def varied(ranker: Ranker, items: Sequence[Item]) -> list[Item]:
+    """Moves back each quote that says much what an earlier one does. None is dropped, as the two may differ."""
+    order: list[Item] = []
+    behind = {item: item.behind for item in items}
+    while behind:
+        order.append(best := min(behind, key=behind.__getitem__))
+        del behind[best]
+        about = [" ".join((*item.headings[-1:], item.text)) for item in (best, *behind)]
+        for item, near in zip(behind, ranker.closeness(about[0], about[1:]), strict=True):
+            if item.behind:  # The links of a chain keep their place.
+                same_page = SAME_PAGE * (item.page is best.page)
+                behind[item] = max(behind[item], item.behind + same_page + REPEATING * max(0, near - ALIKE))
+    return order
 
 
 def later_first(opening: Sequence[Item], items: Sequence[Item], dossier: Dossier) -> list[Item]:

@@ -108,9 +108,14 @@ def weight_of(ranked: Ranked, least: float) -> float:
 
 
 def spread(ranked: Sequence[Ranked], pages: int) -> list[Ranked]:
-    """A few stretches of each page, so that one page does not crowd the others out."""
+    """A few stretches of each page and each heading, so that one does not crowd the others out."""
     most = max(PICKS_A_PAGE, 2 * MOST_PICKS // pages**2)
-    return [each for n, each in enumerate(ranked) if sum(other.page == each.page for other in ranked[:n]) < most]
+    kept: list[Ranked] = []
+    for each in ranked:
+        above = [other.stretch.headings for other in kept if other.page == each.page]
+        if above.count(each.stretch.headings) < most and len(above) < max(most, 2 * PICKS_A_PAGE):
+            kept.append(each)
+    return kept
 
 
 def is_left_out(ranked: Ranked, pages: Sequence[Page], plan: Plan) -> bool:

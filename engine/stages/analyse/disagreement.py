@@ -20,7 +20,7 @@ from engine.text.keywords import keywords
 from engine.text.language import written_in
 from engine.text.names import OFTEN, YEAR, mentions, names_in, subject_of, subjects_of
 from engine.text.passages import evidence_at, framed_in
-from store.records.analysis import Contradiction
+from store.records.analysis import Compared, Contradiction
 from store.records.dossier import Dossier
 from store.records.evidence import Claim, Page
 
@@ -57,7 +57,8 @@ def with_disagreements(dossier: Dossier, ranker: Ranker) -> Dossier:
     for (one, other), chance in zip(pairs, chances, strict=True):
         if len(known) < MOST_SHOWN and disagree(one, other, chance):
             known.setdefault(frozenset((one.claim.id, other.claim.id)), Contradiction(one.claim.id, other.claim.id))
-    return replace(dossier, analysis=replace(dossier.analysis, contradictions=tuple(known.values())))
+    how: Compared = "model" if dossier.analysis.conclusions else "words" if ranker.by_words else "meaning"
+    return replace(dossier, analysis=replace(dossier.analysis, contradictions=tuple(known.values()), compared=how))
 
 
 def sentences_of(dossier: Dossier, ranker: Ranker) -> list[Said]:

@@ -217,7 +217,7 @@ def test_the_judge_of_an_inference_sees_what_the_user_reported(web, model):
 
     web.research("--depth", "quick", question="Our nightly import stalls. Is Larkbase or Heronstore better at writers?")
 
-    assert "(The user's own account) “Our nightly import stalls.”" in model.messages("judge")[0]
+    assert "(The user's own account; undated) “Our nightly import stalls.”" in model.messages("judge")[0]
     assert "better at writers" not in model.messages("judge")[0]
 
 
