@@ -1,7 +1,8 @@
 """Fills the cells that a collection's grid lacks. Each is saved as it is made, so a job that stops loses none."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -22,7 +23,7 @@ from store.records.evidence import Page, Quote, Source
 from store.records.options import Options
 from store.records.report import Judgment
 
-DOCUMENTS_AT_ONCE = 4
+DOCUMENTS_AT_ONCE, COLUMNS_AT_ONCE = 4, 3
 AT_CAP = "The grid has reached its cap"
 NOT_JUDGED = "no judge has checked that the quote gives this answer to the column"
 
@@ -47,6 +48,16 @@ def cells_due(grid: Grid, options: Options) -> dict[Document, list[str]]:
     return due
 
 
+async def several_of(work: Callable[[], Awaitable[None]], number: int) -> None:
+    """Runs that many copies of the work. If one fails, the others stop."""
+    workers = [asyncio.ensure_future(work()) for _ in range(number)]
+    try:
+        await asyncio.gather(*workers)
+    finally:
+        for worker in workers:
+            worker.cancel()
+
+
 async def fill_grid(dossier: Dossier, tools: Tools) -> Dossier:
     db, run = tools.journal.db, dossier.run
     await follow_collection(dossier, tools)
@@ -65,12 +76,7 @@ async def fill_grid(dossier: Dossier, tools: Tools) -> Dossier:
             filled += 1
             tools.emit(Notice(f"Row {filled:,} of {len(due):,}: {document.name}"))
 
-    workers = [asyncio.ensure_future(work()) for _ in range(DOCUMENTS_AT_ONCE)]
-    try:
-        await asyncio.gather(*workers)
-    finally:
-        for worker in workers:
-            worker.cancel()
+    await several_of(work, DOCUMENTS_AT_ONCE)
     if (cap := tools.journal.refused_for) and (left := cells_due(load_grid(db, run.collection), run.options)):
         raise RunPaused(
             f"{AT_CAP} with {sum(map(len, left.values())):,} of its cells to go. "
@@ -85,13 +91,17 @@ async def fill_row(
     """Reads the cells of one document, then has them judged in one call. At a cap it leaves the rest undone."""
     db, run, page = tools.journal.db, dossier.run, source.page
     cells = {column: cell for column, cell in known.items() if cell}
-    try:
-        for column in (each for each in known if needs_reading(known[each], run.options)):
-            cells[column] = await new_cell(dossier, tools, source, column, titles)
-            save_cells(db, run.collection, page, {column: cells[column]})
-    except CutShort:
-        return
-    cases = {column: case_of(cell, column, page) for column, cell in cells.items() if needs_judging(cell, run.options)}
+    unread = (column for column in known if needs_reading(known[column], run.options))
+
+    async def read() -> None:
+        with suppress(CutShort):
+            for column in unread:
+                cells[column] = await new_cell(dossier, tools, source, column, titles)
+                save_cells(db, run.collection, page, {column: cells[column]})
+
+    await several_of(read, COLUMNS_AT_ONCE)
+    # In the columns' order, so that a resumed job makes the same request and finds it in the journal.
+    cases = {each: case_of(cells[each], each, page) for each in known if needs_judging(cells.get(each), run.options)}
     judgments = zip(cases, await tools.judge(list(cases.values())) if cases else (), strict=True)
     save_cells(db, run.collection, page, {column: judged(cells[column], each) for column, each in judgments if each})
 

@@ -28,14 +28,14 @@ async def add_to_collection(app: BaseApp, known: Collection | None) -> Collectio
     """Asks what to add, and for a name if the collection is new. Then it reads what was added."""
 
     async def accept(values: Values) -> Collection:
-        if not (known or values["name"]):
-            raise FieldError("name", "Give it a name.")
+        if not (known or values["collection"]):
+            raise FieldError("collection", "Give it a name.")
         if not values["sources"]:
             raise FieldError("sources", "Name a folder, a file or a URL.")
-        name, source = known.name if known else values["name"], read_source(values["sources"])
+        name, source = known.name if known else values["collection"], read_source(values["sources"])
         return await app.in_thread(lambda db: collections.add(db, name, [source], load_options(model="none")))
 
-    name = Field("name", "Name", hint="Such as contracts. The commands know it by this name.")
+    name = Field("collection", "Name", hint="Such as contracts. The commands know it by this name.")
     title, fields = (f"Add to {known.name}", []) if known else ("New collection", [name])
     if collection := await app.push_screen_wait(Form(title, [*fields, source_field("Add")], accept)):
         await read_with_progress(app, collection)
