@@ -1,6 +1,7 @@
 """Fills the cells that a collection's grid lacks. Each is saved as it is made, so a job that stops loses none."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 
@@ -12,7 +13,7 @@ from engine.journal import CutShort
 from engine.retrieval import narrowed
 from engine.stages.ask import follow_collection, subjects_in
 from engine.stages.tools import Tools
-from engine.support import check_support
+from engine.support import check_support, new_facts
 from engine.text.evidence import Case
 from engine.text.passages import evidence_at
 from store.collections import load_grid, page_of, save_cells
@@ -24,6 +25,7 @@ from store.records.options import Options
 from store.records.report import Judgment
 
 DOCUMENTS_AT_ONCE, COLUMNS_AT_ONCE = 4, 3
+NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 AT_CAP = "The grid has reached its cap"
 NOT_JUDGED = "no judge has checked that the quote gives this answer to the column"
 
@@ -128,10 +130,13 @@ def case_of(cell: GridCell, column: str, page: Page) -> Case:
 
 def by_rules(cell: GridCell, column: str, page: Page) -> GridCell:
     """The rules can reject an answer and never pass one: that it is in the quote does not make it the column's."""
-    support = check_support(Case(cell.answer, case_of(cell, column, page).evidence, inference=True))
-    if support.verdict == "unsupported":
-        reason = support.reason.replace("none of its premises", "none of its quotes").replace("a premise", "its quote")
-        return replace(cell, verdict="unsupported", reason=reason)
+    case = case_of(cell, column, page)
+    if (support := check_support(case)).verdict == "unsupported":
+        return replace(cell, verdict="unsupported", reason=support.reason)
+    known = "\n".join(text for each in case.evidence for text in (each.quote, each.before, *each.frame))
+    for fact in new_facts(cell.answer, known):
+        if not set(NUMBER.findall(fact)) <= set(NUMBER.findall(known)):  # Its scale may stand apart, as in a header.
+            return replace(cell, verdict="unsupported", reason=f"“{fact}” is in none of its quotes")
     if cell.reason:
         return replace(cell, reason=f"the model has a doubt: {cell.reason}")
     return replace(cell, reason=NOT_JUDGED, awaits_judge=True)

@@ -95,6 +95,16 @@ def test_in_a_long_document_the_model_sees_the_opening_and_the_row_with_its_unit
     assert cell["reason"] == "the model saw no answer in the passages closest to the column"
 
 
+@pytest.mark.parametrize(("answer", "verdict"), [("$17,606 million", "supported"), ("$17,660 million", "unsupported")])
+def test_a_figure_may_take_its_scale_from_its_tables_header(model, tmp_path, monkeypatch, answer, verdict):
+    contracts.teach(monkeypatch)
+    (tmp_path / "a.md").write_text("| (in millions) | 2031 |\n|---|---|\n| Revenue | $17,606 |\n", encoding="utf-8")
+    footnote("collection", "add", "contracts", "a.md")
+    model.replaced["cell"] = lambda user: {"passages": [1], "answer": answer}
+
+    assert cells(grid("Revenue")) == [(answer, verdict)]
+
+
 def test_a_cap_pauses_the_job_and_many_cells_need_a_cap_or_a_yes(model, leases, monkeypatch):
     monkeypatch.setattr("tui.commands.grid.UNASKED_CELLS", 5)
     estimate = grid(NOTICE, REPAIRS, PETS, flags=["--estimate"]).json
