@@ -42,14 +42,14 @@
 }
 
 #let tag(t) = text(font: sans, size: 0.58em, tracking: 0.04em, fill: colour(t.colour),
-  weight: if t.colour in ("muted", "accent") { "regular" } else { "bold" }, upper(t.text))
+  weight: if t.colour == "muted" { "regular" } else { "bold" }, upper(t.text))
 
 // `space` keeps a marker with its sentence, which a narrow column cannot afford.
 #let said(stretches, space: sym.space.nobreak) = stretches.map(s => {
   let words = s.spans.map(span).join()
   if s.doubted { highlight(fill: colour(s.tags.first().colour).lighten(88%), words) } else { words }
   if s.cites.len() > 0 { space + s.cites.map(cite).join() }
-  for t in s.tags { space + tag(t) }
+  for t in s.tags { if t.sign != "" { text(size: 0.75em, fill: colour(t.colour).lighten(35%), sym.wj + t.sign) } else { space + tag(t) } }
 }).join(" ")
 
 #let bullet(mark) = if mark in ("☐", "☑") {

@@ -10,6 +10,7 @@ from engine.analysts.desk import Desk
 from engine.analysts.editing import (
     CriterionAudit,
     Critique,
+    Cut,
     ObjectionAnswer,
     RaisedObjection,
     Redraft,
@@ -142,6 +143,10 @@ class Analyst(ABC):
     async def translate(self, texts: dict[str, str], language: str) -> dict[str, str]:
         """Translates what it can of the texts, under the same keys."""
         return {}
+
+    async def edit(self, dossier: Dossier, body: Sequence[Block]) -> Sequence[Cut]:
+        """The sentences of a draft that repeat others."""
+        return ()
 
     async def rewrite(self, dossier: Dossier, faults: Sequence[Statement]) -> dict[str, str]:
         """By their text, new wordings for unsupported statements. An empty one says that nothing true is left."""

@@ -27,6 +27,7 @@ class ReportLine:
     trouble: str = ""  # Why it cannot stay as it is.
     quotes: tuple[Quote, ...] = ()  # What it can rest on today.
     successors: tuple[Quote, ...] = ()  # Those of them that took the place of a quote that changed.
+    code: str = ""  # What follows it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,9 +59,22 @@ class Edit:
 
 
 @dataclass(frozen=True, slots=True)
+class NewText:
+    """Blocks to follow the one at the index `after`, or to replace all from `replaces_from` to that one."""
+
+    after: int
+    replaces_from: int | None
+    blocks: tuple[Block, ...]
+    quotes: dict[str, Quote]  # By the ids that its sentences name.
+
+
+@dataclass(frozen=True, slots=True)
 class Redraft:
     edits: tuple[Edit, ...] = ()
     closed_gaps: tuple[str, ...] = ()  # Their topics.
+    texts: tuple[NewText, ...] = ()
+    not_done: str = ""  # In a model's words.
+    dropped: int = 0  # Changes that named no statement or no quote.
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +120,14 @@ class SentenceEdit(Record, frozen=True):
     text: str
     quotes: Several[str] = ()
     inference: bool = False
+
+
+class Cut(Record, frozen=True):
+    """An editor's change to a sentence that repeats another."""
+
+    sentence: int
+    repeats: int
+    text: str = ""
 
 
 class ObjectionAnswer(Record, frozen=True):

@@ -39,7 +39,7 @@ def start_audit(
     brief = Brief(f"Audit of {path.name}", language=language, max_cost=max_cost, max_tokens=max_tokens)
     with transaction(db):
         run = create_run(db, brief, options, "audit")
-        plan = replace(blank_plan(run), phrases=with_translations(built_in_phrases(language)))
+        plan = replace(blank_plan(run), phrases=with_translations(built_in_phrases(language), language))
         title = phrase(plan, "audit_title", file=path.name)
         plan = replace(plan, title=title, slug="audit", sections=(Section(SECTION, title, title),))
         audited = AuditedText(text, tuple(references), manuscript.has_lines, manuscript.html)

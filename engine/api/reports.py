@@ -1,6 +1,7 @@
-"""Work on a finished report: revising it, reading its sources again, distrusting one, and mending a statement."""
+"""Work on a finished report: revising it, reading its sources again, distrusting one, mending it and adding to it."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -12,11 +13,13 @@ from engine.jobs.worker import work
 from engine.models.budget import ceiling_after
 from engine.settings.access import with_access
 from engine.stages.brief.brief import checked_sources, checked_text, with_caps
+from engine.stages.revise import adding
 from engine.stages.revise import mend as mending
+from engine.stages.revise.adding import ChosenPassage
 from engine.stages.revise.distrust import affected, distrusting, trusting
 from engine.stages.revise.mend import JudgeAgain, KeepUnchecked, Mending, Reword, Strike, UsePassage, other_passages
-from engine.stages.revise.versions import difference, finished_work, researched, saved_report
-from engine.stages.tools import Emit, open_tools
+from engine.stages.revise.versions import SavedReport, difference, finished_work, researched, saved_report
+from engine.stages.tools import Emit, Tools, open_tools
 from store.database import Database
 from store.dossiers import save_dossier
 from store.events import append_event, events_after
@@ -29,8 +32,8 @@ from store.records.run import Run
 from store.runs import find_run, step_is_done
 
 __all__ = [
-    "JudgeAgain", "KeepUnchecked", "Mending", "Reword", "Strike", "UsePassage", "difference", "other_passages",
-    "researched",
+    "ChosenPassage", "JudgeAgain", "KeepUnchecked", "Mending", "Reword", "Strike", "UsePassage", "difference",
+    "other_passages", "researched",
 ]  # fmt: skip
 
 E = TypeVar("E", Revised, Refreshed)
@@ -105,13 +108,30 @@ def statements_citing(db: Database, run: Run, number: int) -> list[Statement]:
 
 async def mend(db: Database, run: Run, statement: Statement, change: Mending) -> Report:
     """Changes one statement, checks it again, and saves a new version."""
+    async with report_in_hand(db, run, needs_model=isinstance(change, JudgeAgain)) as (old, tools):
+        return await mending.mend(old, statement, change, tools)
+
+
+async def add_to_report(
+    db: Database, run: Run, addition: ChosenPassage | Run, after: Statement | None = None
+) -> Report:
+    """Adds a passage or an answer after a statement, or else to the nearest section, and saves a new version."""
+    if run.kind == "audit":
+        raise BadInput("An audit shows somebody else's text, so nothing can be added to it.")
+    added = saved_report(*finished_work(db, addition)) if isinstance(addition, Run) else addition
+    async with report_in_hand(db, run, needs_model=False) as (old, tools):
+        return await adding.add(old, added, after, tools)
+
+
+@asynccontextmanager
+async def report_in_hand(db: Database, run: Run, *, needs_model: bool) -> AsyncIterator[tuple[SavedReport, Tools]]:
     run = finished_run(db, run)
     run = replace(run, options=with_access(run.options))
-    journal = journal_after(db, run, "mend", needed=isinstance(change, JudgeAgain))
+    journal = journal_after(db, run, "mend", needed=needs_model)
 
     def emit(event: Event) -> None:
         append_event(db, run.id, journal.step, event)
 
     with lease(db, run.id):
         async with open_tools(run, journal, emit) as tools:
-            return await mending.mend(saved_report(*finished_work(db, run)), statement, change, tools)
+            yield saved_report(*finished_work(db, run)), tools

@@ -104,7 +104,7 @@ class WordWriter:
             for cite in stretch.cites:
                 self.cite(paragraph, cite)
             for tag in stretch.tags:
-                self.span(paragraph, Span(f"\u00a0{tag.text.upper()}", colour=tag.colour))._r.style = self.ids["Basis"]
+                self.span(paragraph, tag.span)._r.style = self.ids["Basis"]
             if n < len(stretches):
                 paragraph.add_run(" " if stretch.tags else gap_after(stretch.text))
 

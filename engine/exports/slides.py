@@ -57,9 +57,10 @@ class SlideWriter:
         return buffer.getvalue()
 
     def footer(self, slide: Slide) -> str:
-        phrases, said = self.document.phrases, (s for item in slide.items for s in item.line.stretches)
+        phrases, said = self.document.phrases, [s for item in slide.items for s in item.line.stretches]
         noted = any(NOTE_MARK in stretch.text and not stretch.cites for stretch in said)
         hints = [phrases[key] for key, due in (("export_notes", noted), ("export_more", slide.left_out)) if due]
+        hints += {f"{tag.sign} {tag.text}" for stretch in said for tag in stretch.tags if tag.sign}
         return " · ".join([self.style.footer or self.document.title[:80], *hints])
 
     def title_slide(self) -> None:
@@ -160,9 +161,7 @@ class SlideWriter:
                 self.span(paragraph, Span("\u00a0"), size * 0.5)
                 self.span(paragraph, Span(f"[{cite.text}]", link=cite.link, colour="accent"), size * 0.75)
             for tag in stretch.tags:
-                self.span(
-                    paragraph, Span(f"\u00a0{tag.text.upper()}", bold=stretch.doubted, colour=tag.colour), size * 0.6
-                )
+                self.span(paragraph, tag.span, size * 0.6)
 
     def span(self, paragraph: Any, span: Span, size: float, colour: str = "") -> None:
         for n, text in enumerate(span.text.split("\n")):

@@ -60,7 +60,7 @@ def evenly_spaced(text: str) -> str:
 
 def foreign_code(blocks: Sequence[Block], dossier: Dossier) -> Iterator[Finding]:
     for block in blocks:
-        for row in block.rows if block.kind != "front matter" else ():
+        for row in block.rows if block.kind != "front matter" and not block.is_proposal else ():
             if row.code and not is_quoted_code(row.code, dossier):
                 yield Finding("warn", f"The code “{shorten(row.code)}” is in no stored source", block.lines[0] + 1)
 

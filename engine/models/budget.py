@@ -36,11 +36,11 @@ SIZES: dict[Task, Size] = {
     "research": Size("reader", 120_000, 8_000, 25_000, 1_200),  # A turn, with all those before it.
     "read": Size("reader", 14_000, 6_000, 6_000, 1_500),
     "reflect": Size("lead", 8_000, 4_000, 4_000, 800),
-    "analyse": Size("lead", 20_000, 6_000, 6_000, 2_000),
-    "write": Size("lead", 12_000, 5_000, 4_000, 1_200),
+    "analyse": Size("lead", 60_000, 10_000, 6_000, 2_000),
+    "write": Size("lead", 24_000, 6_000, 4_000, 1_200),
     "rewrite": Size("lead", 10_000, 4_000, 2_000, 600),
     "judge": Size("reader", 10_000, 4_000, 3_000, 1_000),
-    "review": Size("lead", 20_000, 5_000, 5_000, 1_200),
+    "review": Size("lead", 30_000, 5_000, 6_000, 1_200),
     "playbook": Size("lead", 22_000, 12_000, 6_000, 2_500),
 }
 AUTO = {"simple": (2, 2), "moderate": (3, 3), "complex": (5, 4)}  # Rounds, and queries a round.
@@ -92,7 +92,7 @@ def usage_of(calls: dict[Task, int], options: Options, *, usual: bool = False) -
 
 def writing_calls(plan: Plan, options: Options) -> dict[Task, int]:
     parts = len(plan.written) + len(plan.exhibits) + 3  # And the summary, the overview and the conclusion.
-    review = 3 * has_review(plan, options)
+    review = 1 + 4 * has_review(plan, options)  # The editor; then the verifier, two audits and the answer.
     return {
         "analyse": 1,
         "write": parts,

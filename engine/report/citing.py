@@ -27,7 +27,8 @@ def cite(blocks: Sequence[Block], dossier: Dossier) -> tuple[list[Block], Dossie
         quotes = tuple(quote for ref in ids if ref in dossier.claims for quote in dossier.claims[ref].quotes)
         derived = tuple(dict.fromkeys(each for conclusion in drawn for each in conclusion.derived))
         inference = bool(drawn) or sentence.label == "REASONED"
-        if not any(sentence.text.strip("“”") in " ".join(quote.text.split()) for quote in quotes):
+        quoted = any(sentence.text.strip("“”") in " ".join(quote.text.split()) for quote in quotes)
+        if not quoted and blocks[place[0]].level not in (1, 2):  # The plan's names are checked as they are.
             sentence = replace(sentence, markup=unlabelled(sentence.markup))
         if not quotes and not derived:
             if sentence.label == "PROPOSED" and blocks[place[0]].is_proposal:

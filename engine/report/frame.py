@@ -8,7 +8,7 @@ from engine.report.inline import one_line
 from engine.report.markdown import render
 from engine.report.outline import required_headings
 from engine.report.parse import parse
-from engine.report.phrases import built_in_phrases, english_phrases, listed, phrase, said
+from engine.report.phrases import built_in_phrases, listed, phrase, said, untranslated_phrases
 from engine.report.remarks import NOTE_MARK, as_given
 from engine.report.sources import label_key, source_table, statistics_line, tier_counts
 from engine.report.tree import (
@@ -93,7 +93,7 @@ def frame_answer(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> t
     drawn_from = [said(plan, "asked_run", run=run.parent) if run.parent else said(plan, "asked_all")]
     if plan.question != run.brief.question:
         drawn_from.append(said(plan, "asked_as", question=as_given(plan.question, dossier)))
-    before = {gaps.start: [bias, item_list(lacking)], scope.start: [paragraph(drawn_from)]}
+    before = {gaps.start: [bias, item_list(lacking)], scope.start: [paragraph([*drawn_from, *on_the_language(plan)])]}
     before[answer.start] = [] if answered_by(body, dossier) == "yes" else outcome(body, dossier)
     return framed(body, before, headings, bias, dossier, imprint)
 
@@ -228,9 +228,17 @@ def opening(dossier: Dossier, cited: int, check: Check, answered: Answered | Non
         blocks.append(paragraph([said(plan, "no_model")]))
     elif any(note.kind == "fallback" and note.text == "write" for note in dossier.notes):
         blocks.append(paragraph([said(plan, "not_synthesised")]))
-    if not built_in_phrases(plan.language) and phrase(plan, "gaps") != english_phrases()["gaps"]:
-        blocks.append(paragraph([Sentence.of(TRANSLATED)]))
-    return blocks
+    return blocks + [paragraph([sentence]) for sentence in on_the_language(plan)]
+
+
+def on_the_language(plan: Plan) -> list[Sentence]:
+    """Says where the fixed wording comes from, in a language that is not built in."""
+    if built_in_phrases(plan.language):
+        return []
+    own = untranslated_phrases(plan.language)
+    # An earlier release's wording may differ a little without being a translation.
+    untranslated = sum(plan.phrases.get(key, text) != text for key, text in own.items()) < len(own) // 20
+    return [said(plan, "in_english") if untranslated else Sentence.of(TRANSLATED)]
 
 
 def empty_section_text(dossier: Dossier, title: str) -> Block:

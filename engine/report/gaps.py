@@ -127,7 +127,7 @@ def review_findings(dossier: Dossier) -> Iterator[list[Sentence]]:
             key = "objection_to" if objection.about else "objection"
             response = "objection_answered" if objection.response else "objection_unanswered"
             yield [
-                said(plan, key, objection=as_note(objection.text), sentence=objection.about),
+                said(plan, key, objection=as_note(objection.text), sentence=objection.about.rstrip(".。")),
                 said(plan, response, response=as_note(objection.response)),
             ]
     if review.status == "failed":

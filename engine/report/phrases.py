@@ -28,7 +28,13 @@ def english_phrases() -> dict[str, str]:
     return built_in_phrases("en")
 
 
-def with_translations(translated: dict[str, str]) -> dict[str, str]:
+def untranslated_phrases(language: str) -> dict[str, str]:
+    """The wording that needs no model: English, under headings in the language where there are any."""
+    headings: dict[str, str] = asset_table("locales/headings.toml").get(language.split("-")[0].lower(), {})
+    return english_phrases() | headings
+
+
+def with_translations(translated: dict[str, str], language: str) -> dict[str, str]:
     """All phrases in translation. English stands in for one that is missing, unfaithful, or given for many others."""
     english = english_phrases()
     uses = Counter(SLOT.sub("", text) for text in translated.values())
@@ -37,7 +43,7 @@ def with_translations(translated: dict[str, str]) -> dict[str, str]:
         for key, text in translated.items()
         if key in english and uses[SLOT.sub("", text)] <= MOST_ALIKE and is_faithful(english[key], text)
     }
-    return english | sound
+    return untranslated_phrases(language) | sound
 
 
 def is_faithful(english: str, translated: str) -> bool:

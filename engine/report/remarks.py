@@ -1,12 +1,10 @@
 """A model's remarks on the research. No gate can check them, so they bring no name or figure, and are marked."""
 
 import re
-from itertools import pairwise
 
-from engine.report.inline import one_line
-from engine.report.markers import without_labels
+from engine.report.inline import escape, one_line
+from engine.report.markers import MARKER, gap_after, split_sentences, without_labels
 from engine.support import new_facts
-from engine.text.sentences import sentence_spans
 from engine.text.words import word_count
 from store.records.dossier import Dossier
 
@@ -56,9 +54,10 @@ def label(text: str, known: str) -> str:
 
 def as_note(text: str) -> str:
     """Marks each sentence as a model's note. The mark precedes the full stop, to be part of the sentence."""
-    text = without_labels(text.replace(NOTE_MARK, ""))
-    sentences = (text[start:end] for start, end in pairwise([0, *(end for _, end in sentence_spans(text))]))
-    return "".join(FULL_STOP.sub(rf"{NOTE_MARK}\g<0>", sentence, count=1) for sentence in sentences)
+    text = without_labels(MARKER.sub("", text.replace(NOTE_MARK, "").replace("`", "")))
+    # Split as the gates will split the report, so that no piece is left without a mark.
+    marked = [FULL_STOP.sub(rf"{NOTE_MARK}\g<0>", each.text, count=1) for each in split_sentences(escape(text))]
+    return "".join(each + gap_after(each) for each in marked).strip()
 
 
 def as_given(text: str, dossier: Dossier) -> str:

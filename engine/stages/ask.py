@@ -109,7 +109,7 @@ def with_plan(dossier: Dossier, question: str, about: Dossier | None) -> Dossier
         slug="-".join(["answer", *words[:5]])[:60],
         sections=(Section(SECTION, title, question),),
         one_fact=True,
-        phrases=with_translations(built_in_phrases(language) or known),
+        phrases=with_translations(built_in_phrases(language) or known, language),
     )
     return replace(dossier, plan=plan, run=replace(dossier.run, stop_reason="covered"))
 

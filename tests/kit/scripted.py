@@ -113,8 +113,10 @@ def asserts(user):
 
 def audit(user):
     cited = re.findall(r"^\((\d+)\) .*\[\d+\]", between(user, "report"), re.MULTILINE)
-    numbers = re.findall(r"^(\d+)\. ", between(user, "statements"), re.MULTILINE)
-    return {"criteria": [{"number": int(n), "sentences": [int(n) for n in cited[:1]], "met": True} for n in numbers]}
+    asked = re.findall(r"^(\d+)\. (\(listed gap)?", between(user, "statements"), re.MULTILINE)
+    return {
+        "criteria": [{"number": int(n), "sentences": list(map(int, cited[:1])), "met": not gap} for n, gap in asked]
+    }
 
 
 def translate(user):
@@ -129,6 +131,7 @@ TASKS = {
     "You lead a piece of research and decide": ("reflect", reflect),
     "You lead a piece of research. Reading": ("analyse", analyse),
     "You write one part": ("write", write),
+    "You edit a research report": ("edit", lambda user: {"edits": []}),
     "These sentences of a research report": ("rewrite", lambda user: {"sentences": []}),
     "You check statements": ("judge", judge),
     "You sort short texts": ("asserts", asserts),

@@ -1,24 +1,31 @@
-"""The model draws conclusions from the claims of all sections."""
+"""The model argues from the claims of all sections to an answer, and outlines the report."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from engine.analysts.model.outlining import Outlined, fixed_headings, may_outline, most_chapters, outline_from
 from engine.analysts.model.showing import (
     brief_of,
-    claims_with_sources,
     instructions,
     is_about,
     labelled,
+    quote_line,
     researchers_notes,
+    source_lines,
+    strongest_first,
+    tagged,
 )
 from engine.derived.values import Calculation, stated
 from engine.models.calls import Caller, Few, Several
-from engine.models.tokens import tokens_in
+from engine.models.tokens import as_many_as_fit, tokens_in
 from engine.report.inline import one_line
 from engine.report.remarks import known_to, remark
 from store.records.analysis import Analysis, Answered, Conclusion, Confidence, Contradiction, Gap
 from store.records.base import Record
 from store.records.dossier import Dossier
+from store.records.evidence import Claim
 
-CLAIMS_TOKENS = 8_000
-MOST_PREMISES = 6
+MOST_CONCLUSIONS, MOST_PREMISES, MOST_CRITERIA = 12, 12, 7
 
 
 class Drawn(Record, frozen=True):
@@ -30,6 +37,8 @@ class Drawn(Record, frozen=True):
 
 class AnalysisReply(Record, frozen=True):
     conclusions: Several[Drawn]
+    outline: Several[Outlined] = ()
+    criteria: Several[str] = ()
     calculations: Few[Calculation] = ()
     contradictions: Several[Contradiction] = ()
     gaps: Few[Gap] = ()
@@ -41,9 +50,15 @@ async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
     plan, claims = dossier.plan, dossier.claims
 
     def compose(room: int) -> str:
-        asked = labelled(category=plan.category, criteria=plan.criteria)
+        asked = labelled(
+            category=plan.category,
+            options=plan.options,
+            criteria=plan.criteria,
+            outline=f"at most {most_chapters(dossier)} sections" if may_outline(dossier) else "none",
+            fixed_headings=fixed_headings(dossier),
+        )
         head = "\n".join([brief_of(dossier, room // 4), *asked, *researchers_notes(dossier, room // 10)])
-        return f"{head}\n\n{claims_with_sources(dossier, min(CLAIMS_TOKENS, (room - tokens_in(head)) * 2 // 3))}"
+        return f"{head}\n\n{all_evidence(dossier, (room - tokens_in(head)) * 4 // 5)}"
 
     def check(findings: AnalysisReply) -> str:
         grounded = any(premise in claims for drawn in findings.conclusions for premise in drawn.premises)
@@ -53,13 +68,7 @@ async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
         )
 
     findings = await caller.value("analyse", instructions("analyse"), compose, AnalysisReply, check)
-    conclusions: list[Conclusion] = []
-    for drawn in findings.conclusions[:10]:
-        if premises := tuple(dict.fromkeys(ref for ref in drawn.premises if ref in claims))[:MOST_PREMISES]:
-            readings = tuple(map(one_line, drawn.other_readings[:3]))
-            conclusions.append(
-                Conclusion(f"a{len(conclusions) + 1}", one_line(drawn.text), premises, drawn.confidence, readings)
-            )
+    outline, conclusions = outline_from(findings.outline, argument(findings.conclusions, dossier), dossier)
     known = known_to(dossier)
     return Analysis(
         conclusions=(*conclusions, *stated(findings.calculations, dossier)),
@@ -73,4 +82,38 @@ async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
         ),
         bias=remark(findings.bias, known),
         answered=findings.answered,
+        compared="model",
+        outline=outline,
+        criteria=tuple(one_line(each)[:80] for each in findings.criteria[:MOST_CRITERIA]),
     )
+
+
+def all_evidence(dossier: Dossier, room: int) -> str:
+    """The quotes themselves, since they are what a conclusion is held to, under the sub-questions."""
+
+    def line(claim: Claim) -> str:
+        others = ", ".join(f"S{quote.source}" for quote in claim.quotes[1:])
+        return quote_line(claim, dossier) + (f" (also in {others})" if others else "")
+
+    shown = as_many_as_fit(strongest_first(dossier), room, line)
+    ids, lines = {claim.id for claim in shown}, []
+    for section in dossier.plan.sections:
+        claims = dossier.claims_in(section.id)
+        kept = [line(claim) for claim in claims if claim.id in ids]
+        left_out = f" ({len(claims) - len(kept)} lesser claims not shown)" if len(kept) < len(claims) else ""
+        lines += [f"## {section.id}: {section.question}{left_out}", *kept]
+    return tagged("claims", [*lines, "## Sources", *source_lines(shown, dossier)])
+
+
+def argument(steps: Sequence[Drawn], dossier: Dossier) -> list[Conclusion]:
+    """The conclusions, with the answer first. One that builds on another takes over its claims as premises."""
+    made: dict[str, Conclusion] = {}
+    for n, drawn in enumerate(steps[:MOST_CONCLUSIONS], 1):
+        own = [ref for ref in drawn.premises if ref in dossier.claims]
+        # In turns, so that each earlier step keeps some of its premises if there are too many.
+        turns = zip_longest(*(made[ref].premises for ref in drawn.premises if ref in made))
+        if premises := tuple(dict.fromkeys((*own, *(ref for turn in turns for ref in turn if ref)))):
+            text, readings = one_line(drawn.text), tuple(map(one_line, drawn.other_readings[:3]))
+            made[f"a{n}"] = Conclusion(f"a{n}", text, premises[:MOST_PREMISES], drawn.confidence, readings)
+    ordered = list(made.values())
+    return ordered[-1:] + ordered[:-1]

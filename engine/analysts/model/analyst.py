@@ -10,6 +10,7 @@ from engine.analysts.desk import Desk
 from engine.analysts.editing import (
     CriterionAudit,
     Critique,
+    Cut,
     ObjectionAnswer,
     RaisedObjection,
     Redraft,
@@ -95,6 +96,10 @@ class ModelAnalyst(Analyst):
             return await self.fallback.write(dossier, part, on_text)
         attempt = writing.write(self.caller, dossier, part, on_text)
         return await self._or_else("write", attempt, lambda: self.fallback.write(dossier, part, on_text))
+
+    async def edit(self, dossier: Dossier, body: Sequence[Block]) -> Sequence[Cut]:
+        attempt = writing.edit(self.caller, dossier, body)
+        return await self._or_else("edit", attempt, lambda: self.fallback.edit(dossier, body))
 
     async def rewrite(self, dossier: Dossier, faults: Sequence[Statement]) -> dict[str, str]:
         attempt = writing.rewrite(self.caller, dossier, faults)

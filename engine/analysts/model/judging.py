@@ -28,6 +28,7 @@ class Ruled(Record, frozen=True):
     number: int
     reason: str
     verdict: Literal["supported", "unsupported"]
+    uses: tuple[int, ...] = ()
 
 
 class Rulings(Record, frozen=True):
@@ -52,7 +53,13 @@ async def judge(
             return {}
         # Where a number comes twice, the harsher verdict stands.
         ruled = sorted((r for r in reply.verdicts if 0 < r.number <= len(batch)), key=lambda r: r.verdict)
-        return {batch[r.number - 1]: Judgment(r.verdict, one_line(r.reason)[:300], name) for r in ruled}
+        numbers = numbers_of(batch)
+
+        def judgment(case: Case, said: Ruled) -> Judgment:
+            uses = tuple(n for n, each in enumerate(case.evidence) if case.inference and numbers[each] in said.uses)
+            return Judgment(said.verdict, one_line(said.reason)[:300], name, uses)
+
+        return {batch[r.number - 1]: judgment(batch[r.number - 1], r) for r in ruled}
 
     judged = await asyncio.gather(*map(judge_batch, batches(cases, room)))
     judgments = {case: judgment for batch in judged for case, judgment in batch.items()}
@@ -70,9 +77,12 @@ def batches(cases: Sequence[Case], room: int) -> list[list[Case]]:
     return made
 
 
+def numbers_of(cases: Sequence[Case]) -> dict[Evidence, int]:
+    return {evidence: n for n, evidence in enumerate(dict.fromkeys(e for case in cases for e in case.evidence), 1)}
+
+
 def show_cases(cases: Sequence[Case]) -> str:
-    quotes = dict.fromkeys(evidence for case in cases for evidence in case.evidence)
-    names = {evidence: f"Q{n}" for n, evidence in enumerate(quotes, 1)}
+    names = {evidence: f"Q{n}" for evidence, n in numbers_of(cases).items()}
     statements = []
     for n, case in enumerate(cases, 1):
         kind = "inference from" if case.inference else "cites"

@@ -26,7 +26,7 @@ from store.records.base import Record
 from store.records.dossier import Dossier
 from store.records.evidence import Claim
 
-QUOTES_TOKENS = 2_500
+QUOTES_TOKENS = 8_000
 
 
 class Audit(Record, frozen=True):
@@ -64,20 +64,22 @@ async def verify(caller: Caller, show: Callable[[int], str], task: str = "") -> 
 
 
 async def audit(caller: Caller, body: Sequence[Block], dossier: Dossier) -> dict[str, CriterionAudit]:
-    """Asks whether the draft meets each success criterion."""
-    criteria = dict(enumerate(dossier.plan.criteria, 1))
+    """Asks whether the draft meets each success criterion, and whether it has what a listed gap says is missing."""
+    criteria = dict(enumerate((*dossier.plan.criteria, *(gap.topic for gap in dossier.analysis.gaps)), 1))
     first_said = {sentence.text: number for number, (_, sentence) in reversed(numbered(body).items())}
     unrepeated = {None, *first_said.values()}
 
     def compose(room: int) -> str:
         made = as_many_as_fit((search.query.text for search in reversed(dossier.searches)), min(300, room // 10))
-        asked = tagged("statements", [f"{number}. {text}" for number, text in criteria.items()])
+        own = len(dossier.plan.criteria)
+        asked = tagged("statements", [f"{n}. {'(listed gap) ' * (n > own)}{text}" for n, text in criteria.items()])
         head = "\n".join([brief_of(dossier, room // 4), *labelled(queries_made=made), asked])
         lines = as_many_as_fit(report_lines(body, unrepeated.__contains__), room - tokens_in(head) - 50)
         return f"{head}\n\n{tagged('report', lines)}"
 
     def check(reply: Audit) -> str:
-        return "" if criteria.keys() <= {each.number for each in reply.criteria} else "answer every criterion"
+        unanswered = criteria.keys() - {each.number for each in reply.criteria}
+        return "" if all(number > len(dossier.plan.criteria) for number in unanswered) else "answer every criterion"
 
     reply = await caller.value("review", instructions("audit"), compose, Audit, check)
     return {criteria[each.number]: each for each in reply.criteria if each.number in criteria}

@@ -1,13 +1,15 @@
 """The model scopes a revision and redrafts its statements. It points at numbered quotes; code cites them."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Literal
 
-from engine.analysts.editing import Direction, Edit, Redraft, ReportLine, Scope, Wording
+from engine.analysts.editing import Direction, Edit, NewText, Redraft, ReportLine, Scope, Wording
+from engine.analysts.model.drafts import blocks_in, with_citing_rules
 from engine.analysts.model.showing import brief_of, instructions, labelled, origin, show_evidence, tagged
 from engine.gates.verdicts import evidence_of
-from engine.models.calls import Caller, Few, Several
+from engine.models.calls import Caller, Few, Several, schema_of
 from engine.models.tokens import as_many_as_fit, clip, tokens_in
 from engine.report.inline import one_line
 from engine.report.markers import bare
@@ -15,7 +17,8 @@ from store.records.base import Record
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED, Quote
 
-LINES_AT_ONCE = 30
+LINES_AT_ONCE = 60
+QUOTE_IDS = re.compile(r"\[Q\d+(?:[,;、] ?Q\d+)*\]")
 
 
 class ResearchDirection(Record, frozen=True):
@@ -36,9 +39,17 @@ class Change(Record, frozen=True):
     inference: bool = False
 
 
+class Written(Record, frozen=True):
+    after: int
+    replaces_from: int
+    markdown: str
+
+
 class Changes(Record, frozen=True):
     changes: tuple[Change, ...]
+    blocks: Few[Written] = ()
     closed_gaps: Several[int] = ()
+    not_done: str = ""
 
 
 def text_of(block: Sequence[ReportLine]) -> str:
@@ -74,15 +85,36 @@ async def redraft(
     caller: Caller, dossier: Dossier, instruction: str, lines: Sequence[ReportLine], offered: Sequence[Quote]
 ) -> Redraft:
     """Redrafts the lines piece by piece. A quote that one piece has taken up is not offered again."""
-    edits: list[Edit] = []
-    closed: list[str] = []
-    for at in range(0, len(lines), LINES_AT_ONCE):
-        added = {quote for edit in edits if edit.action == "add" and edit.wording for quote in edit.wording.quotes}
+    room, _ = await caller.room("write", with_citing_rules("revise"), schema_of(Changes))
+    done: list[Redraft] = []
+    pieces = list(pieces_of(lines, room // 4))
+    for n, piece in enumerate(pieces, 1):
+        added = {q for each in done for e in each.edits if e.action == "add" and e.wording for q in e.wording.quotes}
+        added |= {quote for each in done for text in each.texts for quote in text.quotes.values()}
+        part = f" (You see part {n} of {len(pieces)} of the text concerned. Do what belongs in this part.)"
         left = [quote for quote in offered if quote not in added]
-        piece = await redraft_piece(caller, dossier, instruction, lines[at : at + LINES_AT_ONCE], left)
-        edits += piece.edits
-        closed += piece.closed_gaps
-    return Redraft(tuple(edits), tuple(closed))
+        done.append(await redraft_piece(caller, dossier, instruction + part * (len(pieces) > 1), piece, left))
+    return Redraft(
+        tuple(edit for each in done for edit in each.edits),
+        tuple(topic for each in done for topic in each.closed_gaps),
+        tuple(text for each in done for text in each.texts),
+        " ".join(dict.fromkeys(each.not_done for each in done)).strip(),
+        sum(each.dropped for each in done),
+    )
+
+
+def pieces_of(lines: Sequence[ReportLine], room: int) -> Iterator[list[ReportLine]]:
+    """As many whole blocks at a time as fit."""
+    piece: list[ReportLine] = []
+    for _, own in groupby(lines, key=lambda line: line.statement.place[0]):
+        block = list(own)
+        size = sum(tokens_in(line.statement.text + line.layout + line.code) + 15 for line in (*piece, *block))
+        if piece and (size > room or len(piece) + len(block) > LINES_AT_ONCE):
+            yield piece
+            piece = []
+        piece += block
+    if piece:
+        yield piece
 
 
 async def redraft_piece(
@@ -100,8 +132,10 @@ async def redraft_piece(
 
     def show_line(number: int, line: ReportLine) -> str:
         kind = "inference from" if line.statement.label in INFERRED else "rests on"
+        kind = "a proposal, on" if line.statement.label == "PROPOSED" else kind
         rests = f"{kind} {', '.join(f'Q{numbers[quote]}' for quote in line.quotes) or 'nothing'}"
         trouble = f"\n   Must change: {line.trouble}" if line.trouble else ""
+        trouble += f"\n```\n{line.code}\n```" if line.code else ""
         return (
             f"{number}. ({'; '.join(filter(None, (line.section, line.layout, rests)))}) {line.statement.text}{trouble}"
         )
@@ -116,7 +150,7 @@ async def redraft_piece(
         quotes = as_many_as_fit(map(show_quote, numbers), room - tokens_in(head + statements) - 20)
         return "\n\n".join([head, statements, tagged("quotes", quotes)])
 
-    reply = await caller.value("write", instructions("revise"), compose, Changes)
+    reply = await caller.value("write", with_citing_rules("revise"), compose, Changes)
     by_number = {n: quote for quote, n in numbers.items()}
     edits = []
     for change in reply.changes:
@@ -124,8 +158,29 @@ async def redraft_piece(
             continue
         line, text = lines[change.sentence - 1], bare(change.text)
         quotes = tuple(by_number[n] for n in dict.fromkeys(change.quotes) if n in by_number)
-        if not text or quotes:  # With nothing to rest on, a new sentence is dropped and an old one stays.
+        # With nothing to rest on, a new sentence is dropped and an old one stays.
+        if not text or quotes or line.statement.label == "PROPOSED":
             edits.append(
                 Edit(line.statement.place, change.action, Wording(text, quotes, change.inference) if text else None)
             )
-    return Redraft(tuple(edits), tuple(gaps[n] for n in reply.closed_gaps if n in gaps))
+    texts = [new for each in reply.blocks if (new := new_text(each, lines, by_number, dossier))]
+    dropped = len(reply.changes) + len(reply.blocks) - len(edits) - len(texts)
+    closed = tuple(gaps[n] for n in reply.closed_gaps if n in gaps)
+    return Redraft(tuple(edits), closed, tuple(texts), one_line(reply.not_done), dropped)
+
+
+def new_text(
+    written: Written, lines: Sequence[ReportLine], quotes: dict[int, Quote], dossier: Dossier
+) -> NewText | None:
+    if not 0 <= written.replaces_from <= written.after <= len(lines) or not written.after:
+        return None
+    first, last = lines[(written.replaces_from or written.after) - 1], lines[written.after - 1]
+    blocks = blocks_in(QUOTE_IDS.sub(lambda ids: ids[0].replace("Q", "c"), written.markdown), dossier, last.section)
+    refs = {ref for block in blocks for sentence in block.sentences for ref in sentence.refs}
+    named = {f"c{n}": quote for n, quote in quotes.items() if f"c{n}" in refs}
+    if first.section != last.section or not (
+        named or any(block.is_proposal or block.kind == "code" for block in blocks)
+    ):
+        return None
+    start = first.statement.place[0] if written.replaces_from else None
+    return NewText(last.statement.place[0], start, tuple(blocks), named)

@@ -164,12 +164,16 @@ def report_lines(body: Sequence[Block], wants: Callable[[int | None], bool] = la
     for place, sentence in walk(body):
         if level := body[place[0]].level:
             headings = [*(b for b in headings if body[b].level < level), place[0]]
-        text = f"({numbers[place]}) {sentence.text} {marker_of(sentence)}" if place in numbers else sentence.text
+        text = f"({numbers[place]}) {sentence.markup} {marker_of(sentence)}" if place in numbers else sentence.text
         bar = "| " if body[place[0]].kind == "table" and not place[3] else ""
         rows.setdefault(place[:2], []).append(bar + text.removesuffix(" [SOURCED]"))
         if wants(numbers.get(place)) and (place in numbers or not level):
             wanted |= {place[:2], *((b, 0) for b in (*headings, place[0]))}  # A table's first row has its headers.
-    return [body[b].rows[r].prefix + " ".join(texts) for (b, r), texts in rows.items() if (b, r) in wanted]
+    lines = {(b, r): body[b].rows[r].prefix + " ".join(texts) for (b, r), texts in rows.items() if (b, r) in wanted}
+    for b, block in enumerate(body):
+        if wants(None) and block.kind != "front matter":
+            lines |= {(b, r): f"```\n{row.code}\n```" for r, row in enumerate(block.rows) if row.code}
+    return [lines[at] for at in sorted(lines)]
 
 
 def show_report(body: Sequence[Block], dossier: Dossier, room: int) -> str:

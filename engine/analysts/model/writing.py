@@ -1,9 +1,9 @@
-"""The model writes a part of the report, and rewords sentences that the gates rejected."""
+"""The model writes a part of the report, edits the whole, and rewords sentences that the gates rejected."""
 
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
+from engine.analysts.editing import Cut
+from engine.analysts.model.drafts import blocks_in, with_citing_rules
 from engine.analysts.model.showing import (
     brief_of,
     instructions,
@@ -11,21 +11,19 @@ from engine.analysts.model.showing import (
     labelled,
     quote_line,
     quotes_with_sources,
+    report_lines,
     show_evidence,
     strongest_first,
     tagged,
 )
 from engine.assets import asset_table
-from engine.gates.claims import is_quoted_code
 from engine.gates.verdicts import evidence_of
 from engine.models.calls import Caller
 from engine.models.tokens import as_many_as_fit, tokens_in
-from engine.report.inline import inert
 from engine.report.markers import bare
 from engine.report.outline import Part
-from engine.report.parse import parse
 from engine.report.phrases import phrase
-from engine.report.tree import Block, edit, walk
+from engine.report.tree import Block, walk
 from store.records.analysis import Conclusion
 from store.records.base import Record
 from store.records.dossier import Dossier
@@ -33,11 +31,14 @@ from store.records.evidence import INFERRED, Claim
 from store.records.report import Statement
 
 # The report's length by depth, and each kind of part's share of it. The sections divide theirs.
-WORDS = {"auto": 1000, "quick": 1000, "standard": 1400, "deep": 2400}
-SHARES = {"summary": 0.13, "overview": 0.13, "section": 0.68, "conclusion": 0.06}
-EVIDENCE_TOKENS = {"summary": 2_500, "overview": 3_000, "section": 4_000, "conclusion": 0}
-# A call-out's kind is shown as a word.
-CAPTION = re.compile(r"(?i)\[!(?!(?:note|tip|warning)\])\w+\][+-]?(?:\n[> ]*| )?")
+WORDS = {"auto": 1200, "quick": 1200, "standard": 2500, "deep": 5500}
+SHARES = {"summary": 0.1, "overview": 0.12, "section": 0.74, "conclusion": 0.04}
+LONGEST_SUMMARY = 400  # Words.
+EVIDENCE_TOKENS = {"summary": 6_000, "overview": 12_000, "section": 16_000, "conclusion": 2_000}
+
+
+class Cuts(Record, frozen=True):
+    edits: tuple[Cut, ...]
 
 
 class Rewording(Record, frozen=True):
@@ -64,34 +65,54 @@ async def write(caller: Caller, dossier: Dossier, part: Part, on_text: Callable[
         return "\n\n".join(filter(None, pieces))
 
     return await caller.ask(
-        "write", instructions("write"), compose, lambda text: read_draft(text, dossier, part), on_text=on_text
+        "write", with_citing_rules("write"), compose, lambda text: read_draft(text, dossier, part), on_text=on_text
     )
 
 
 def material_for(dossier: Dossier, part: Part) -> tuple[list[Claim], list[Conclusion]]:
+    """A part's claims, those that it can least do without first, and its conclusions."""
     claims, conclusions = strongest_first(dossier), list(dossier.analysis.conclusions)
     if part.section is None:
         premises = {premise for conclusion in conclusions for premise in conclusion.premises}
-        return sorted(claims, key=lambda claim: claim.id not in premises), conclusions
+        outlined = {id for chapter in dossier.analysis.outline for id in chapter.claims}
+        return sorted(claims, key=lambda claim: (claim.id not in premises, claim.id not in outlined)), conclusions
+    if part.chapter:
+        ids = dossier.analysis.outline[part.chapter - 1].claims
+        own = [c for c in conclusions if c.chapter == part.chapter or (c.derived and set(c.premises) <= set(ids))]
+        return [dossier.claims[id] for id in ids], own
     claims = [claim for claim in claims if claim.section == part.section.id]
-    ids = {claim.id for claim in claims}
-    return claims, [c for c in conclusions if 2 * len(ids.intersection(c.premises)) > len(c.premises)]
+    held = {claim.id for claim in claims}
+    return claims, [c for c in conclusions if 2 * len(held.intersection(c.premises)) > len(c.premises)]
+
+
+def length_of(part: Part, dossier: Dossier) -> str:
+    plan, outline = dossier.plan, dossier.analysis.outline
+    words = (dossier.run.brief.words or (300 if plan.one_fact else WORDS[plan.depth])) * SHARES[part.kind]
+    if part.chapter:
+        words *= outline[part.chapter - 1].weight / sum(chapter.weight for chapter in outline)
+    elif part.section:
+        words /= len(plan.sections)
+    words = max(20, round(words if part.section else min(words, LONGEST_SUMMARY), -1))
+    unspaced = plan.language.split("-")[0].lower() in ("ja", "zh")
+    return f"about {words * 2:.0f} characters" if unspaced else f"about {words:.0f} words"
 
 
 def assignment(dossier: Dossier, part: Part) -> list[str]:
-    plan = dossier.plan
-    total = dossier.run.brief.words or (300 if plan.one_fact else WORDS[plan.depth])
-    words = max(20, round(total * SHARES[part.kind] / (len(plan.sections) if part.section else 1), -1))
-    unspaced = plan.language.split("-")[0].lower() in ("ja", "zh")
-    tasks = asset_table("prompts/parts.toml")
+    plan, analysis, tasks = dossier.plan, dossier.analysis, asset_table("prompts/parts.toml")
     task = tasks["overview"][plan.category] if part.kind == "overview" else tasks[part.kind]
+    chapters = [f"\n- {each.heading}: {each.task}" for n, each in enumerate(analysis.outline, 1) if n != part.chapter]
+    planned = [section.heading for section in plan.sections if section != part.section]
     return labelled(
         part=part.heading,
         sub_question=part.section.question if part.section else "",
         task=task.format(pro=phrase(plan, "evidence_for"), con=phrase(plan, "evidence_against")),
+        the_reader_needs=tasks["needs"][plan.category] if part.section else "",
         options=plan.options,
-        other_sections=[section.heading for section in plan.sections if part.section not in (None, section)],
-        length=f"about {words * 2:.0f} characters" if unspaced else f"about {words:.0f} words",
+        criteria=analysis.criteria if part.kind == "overview" else (),
+        length=length_of(part, dossier),
+        proposals="" if part.section or plan.one_fact else "leave them to the sections",
+        the_summary_will_say=[each.text for each in analysis.conclusions[:1] if part.chapter],
+        other_sections=("".join(chapters) if part.chapter else planned) if part.section else "",
     )
 
 
@@ -102,20 +123,10 @@ def conclusion_line(conclusion: Conclusion) -> str:
 
 
 def read_draft(text: str, dossier: Dossier, part: Part) -> list[Block]:
-    """Parses a written part. Headings that are code's to set are dropped, and so is code that no source has."""
+    """Parses a written part, and rejects one that is not written from its evidence."""
     known = {claim.id: f"{claim.text} {claim.quotes[0].text}" for claim in dossier.claims.values()}
     known |= {conclusion.id: conclusion.text for conclusion in dossier.analysis.conclusions}
-    blocks = []
-    for block in parse(text):
-        if block.kind in ("rule", "front matter") or (block.level and block.text == part.heading):
-            continue
-        rows = tuple(row for row in block.rows if row.code is None or is_quoted_code(row.code, dossier))
-        rows = tuple(replace(row, prefix=CAPTION.sub("", row.prefix)) for row in rows)
-        if block.level in (1, 2):
-            rows = (replace(rows[0], prefix="### "),)
-        if rows:
-            blocks.append(Block(block.kind, rows))
-    blocks = edit(blocks, lambda _, s: [replace(s, markup=markup)] if (markup := inert(s.markup)) else [])
+    blocks = blocks_in(text, dossier, part.heading)
     cited = [sentence for _, sentence in walk(blocks) if known.keys() & sentence.refs]
     if not cited:
         raise ValueError("no sentence ends with the id of a quote or conclusion, such as [c1]")
@@ -127,10 +138,18 @@ def read_draft(text: str, dossier: Dossier, part: Part) -> list[Block]:
     return blocks
 
 
+async def edit(caller: Caller, dossier: Dossier, body: Sequence[Block]) -> Sequence[Cut]:
+    def compose(room: int) -> str:
+        head = brief_of(dossier, room // 8)
+        return f"{head}\n\n{tagged('report', as_many_as_fit(report_lines(body), room - tokens_in(head) - 50))}"
+
+    return (await caller.value("review", instructions("edit"), compose, Cuts)).edits
+
+
 async def rewrite(caller: Caller, dossier: Dossier, faults: Sequence[Statement]) -> dict[str, str]:
     def show(number: int) -> str:
         fault = faults[number - 1]
-        kind = "Conclusion" if fault.label in INFERRED else "Sentence"
+        kind = "Conclusion" if fault.label in INFERRED else "Proposal" if fault.label == "PROPOSED" else "Sentence"
         quotes = (f"  Quote {show_evidence(evidence_of(quote, dossier))}" for quote in fault.quotes)
         return "\n".join([f"{number}. {kind}: {fault.text}", f"  Rejected: {fault.reason}", *quotes])
 

@@ -7,6 +7,7 @@ from typing import Literal
 from engine.exports.document.spans import Span
 
 TONES = {"VERIFIED": "good", "SOURCED": "muted", "REASONED": "accent", "ESTIMATED": "accent", "PROPOSED": "accent"}
+SIGNS = {"SOURCED": "°"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,11 @@ class Tag:
     text: str
     colour: str
     note: str = ""
+    sign: str = ""  # Drawn in place of the text, so lightly that the prose reads on.
+
+    @property
+    def span(self) -> Span:
+        return Span(self.sign or f"\u00a0{self.text.upper()}", bold=self.colour != "muted", colour=self.colour)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +65,7 @@ class CitedStretch:
 
     @property
     def marked_text(self) -> str:
-        marks = ["".join(f"[{cite.text}]" for cite in self.cites), *(f"[{tag.text}]" for tag in self.tags)]
+        marks = ["".join(f"[{cite.text}]" for cite in self.cites), *(tag.sign or f"[{tag.text}]" for tag in self.tags)]
         return " ".join(filter(None, (self.text, *marks)))
 
 

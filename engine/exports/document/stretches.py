@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.exports.document.parts import TONES, Cite, CitedStretch, ShownQuote, Tag, Text
+from engine.exports.document.parts import SIGNS, TONES, Cite, CitedStretch, ShownQuote, Tag, Text
 from engine.exports.document.spans import flat, spans_of, web_link
 from engine.reading.addresses import quote_link
 from engine.report.markers import gap_after, marker_of
+from engine.report.provenance import OCR
+from engine.report.remarks import as_note
 from engine.report.tree import Citation, Sentence
 from store.records.evidence import Quote, Source
 from store.records.report import GREEN, Statement
@@ -51,7 +53,8 @@ class Joiner:
     def doubt(self, sentence: Sentence, statement: Statement | None) -> Tag | None:
         if statement and statement.verdict not in GREEN:
             colour = "bad" if statement.verdict == "unsupported" else "warning"
-            return Tag(self.phrases[f"export_{statement.verdict}"], colour, flat(statement.reason))
+            reason = as_note(statement.reason) if statement.judged else statement.reason
+            return Tag(self.phrases[f"export_{statement.verdict}"], colour, flat(reason))
         if sentence.unchecked:
             return Tag(self.phrases["export_unclear"], "warning", self.phrases["key_UNCHECKED"])
         return None
@@ -59,12 +62,14 @@ class Joiner:
     def stretch(self, group: Sequence[Checked]) -> CitedStretch:
         first = group[0][0]
         markup = "".join(sentence.markup + gap_after(sentence.markup) for sentence, _ in group).strip()
+        if key := re.match(r"`\[(\w+)\]`", markup):  # The key to a label also explains its sign.
+            markup = f"{key[0]} {SIGNS.get(key[1], '')}".strip() + markup[key.end() :]
         quotes = list(dict.fromkeys(quote for _, statement in group if statement for quote in statement.quotes))
         cites = tuple(self.cite(citation, quotes) for citation in first.citations)
-        notes = tuple(Tag(note, "warning", self.phrases.get(f"key_{note}", "")) for note in first.notes)
-        tags: tuple[Tag, ...] = (
-            (Tag(first.label, TONES[first.label], self.phrases[f"key_{first.label}"]),) if first.label else ()
-        )
+        notes = tuple(Tag(n, "warning" if n == OCR else "muted", self.phrases.get(f"key_{n}", "")) for n in first.notes)
+        tags: tuple[Tag, ...] = ()
+        if label := first.label:
+            tags = (Tag(label, TONES[label], self.phrases[f"key_{label}"], SIGNS.get(label, "")),)
         if doubt := self.doubt(*group[0]):
             tags = (*(tags if first.label == "PROPOSED" else ()), doubt)
         elif self.passed_audit(group[0]):

@@ -7,7 +7,7 @@ from engine.playbooks.checkers.matrix import is_users_report, numbers_of, origin
 from engine.playbooks.exhibit_writer import Cell, ExhibitWriter
 from engine.report.inline import one_line
 from engine.report.phrases import listed
-from engine.report.remarks import as_note
+from engine.report.remarks import as_given, as_note
 from engine.report.tree import Block, heading, item_list, paragraph, table
 from engine.text.words import fold
 from store.records.dossier import Dossier
@@ -29,7 +29,14 @@ def standings(matrix: Matrix, writer: ExhibitWriter) -> list[Block]:
         if each and each.subjective_percent:
             standing = writer.words("subjective", standing=standing, percent=each.subjective_percent)
         why = writer.inference(each.text, each.premises) if each else []
-        rows.append([writer.fixed(f"H{number}"), writer.fixed(hypothesis), writer.fixed(standing), why])
+        rows.append(
+            [
+                writer.fixed(f"H{number}"),
+                writer.fixed(as_given(hypothesis, writer.dossier)),
+                writer.fixed(standing),
+                why,
+            ]
+        )
     field = [
         *writer.said("exclusive" if matrix.exclusive else "not_exclusive"),
         *writer.said("exhaustive" if matrix.exhaustive else "not_exhaustive"),

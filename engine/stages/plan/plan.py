@@ -112,8 +112,10 @@ async def with_phrases(plan: Plan, tools: Tools) -> Plan:
     translated = await tools.analyst.translate(wanted, plan.language) if wanted else {}
     own |= {key: translated[short] for short, key in keys.items() if translated.get(short, "").strip()}
     if not (phrases := built_in or translated):
-        tools.emit(Notice(f"Headings in '{plan.language}' need a model, so they are in English.", "warning"))
-    return replace(plan, phrases=with_translations(phrases) | own)
+        tools.emit(
+            Notice(f"With no model to translate it into '{plan.language}', the fixed wording is in English.", "warning")
+        )
+    return replace(plan, phrases=with_translations(phrases, plan.language) | own)
 
 
 def await_approval(dossier: Dossier) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection, Sequence
 
 from engine.gates.check import run_gates
 from engine.report.frame import Imprint, add_frame
+from engine.report.leftovers import without_leftovers
 from engine.report.tree import Block
-from engine.stages.review.repair import quote_or_strike, reword, strike
+from engine.stages.review.repair import as_saved, quote_or_strike, reword, strike
 from engine.stages.review.rulings import NO_FRAME, Identity, judge_and_mark
 from engine.stages.review.screen import screen
 from engine.stages.tools import Tools
@@ -22,6 +23,7 @@ async def gate_draft(dossier: Dossier, tools: Tools) -> Dossier:
         tools.emit(gates_event(cycle, run_gates(markdown, dossier, frame)))
 
     body, dossier = await pass_gates(draft_of(dossier), dossier, tools, on_cycle=show)
+    body = as_saved(without_leftovers(body, dossier.plan))
     await screen(body, dossier, tools)
     return with_draft(dossier, body)
 

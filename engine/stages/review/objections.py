@@ -6,11 +6,13 @@ from msgspec.structs import replace
 
 from engine.analysts.editing import ObjectionAnswer, RaisedObjection, SentenceEdit, numbered
 from engine.report.citing import cite
-from engine.report.inline import one_line
+from engine.report.inline import plain
+from engine.report.markers import bare
 from engine.report.phrases import phrase
+from engine.report.proposals import opens_proposal
 from engine.report.remarks import known_to, remark
-from engine.report.tree import Block, Place, Sentence, edit, paragraph, walk
-from engine.stages.review.repair import as_saved
+from engine.report.tree import Block, Place, Sentence, block_quote, edit, paragraph, walk
+from engine.stages.review.repair import as_saved, resting_on
 from engine.stages.review.rulings import rulings_on
 from store.records.analysis import Conclusion
 from store.records.dossier import Dossier
@@ -60,14 +62,17 @@ def replacements(
     made: dict[Place, list[Sentence]] = {}
     for change in edits:
         place, old = sentences[change.sentence]
-        new, text = made.setdefault(place, []), one_line(change.text)
-        if text == old.text:
+        new, text = made.setdefault(place, []), bare(change.text)
+        if plain(text) == old.text or opens_proposal(old, dossier.plan):
             new.append(old)
+        elif old.label == "PROPOSED" and not change.quotes:
+            new += resting_on(text, ())[0]
         elif text:
             refs = tuple(ref for ref in change.quotes if ref in dossier.claims)
-            if change.inference:
+            if change.inference and old.text in dossier.calculated:
                 dossier, refs = with_conclusion(dossier, text, refs, old)
-            blocks, dossier = cite([paragraph([Sentence.of(text, *refs)])], dossier)
+            written = Sentence(text, label="REASONED" if change.inference else None, refs=refs)
+            blocks, dossier = cite([paragraph([written])], dossier)
             new += blocks[0].sentences
     return made, dossier
 
@@ -82,7 +87,7 @@ def with_conclusion(
 
 
 def holds(sentences: Sequence[Sentence], dossier: Dossier) -> bool:
-    return all(ruling.statement.verdict != "unsupported" for ruling in rulings_on([paragraph(sentences)], dossier))
+    return all(ruling.statement.verdict != "unsupported" for ruling in rulings_on([block_quote(sentences)], dossier))
 
 
 def objection_after_gates(objection: Objection, body: Sequence[Block]) -> Objection:

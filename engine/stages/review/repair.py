@@ -31,7 +31,9 @@ def as_saved(body: Sequence[Block]) -> list[Block]:
 def resting_on(
     markup: str, quotes: Sequence[Quote], *, inference: bool = False
 ) -> tuple[list[Sentence], list[Grounds]]:
-    """Splits a wording into sentences that cite these quotes. A reworded inference will need a judge."""
+    """Splits a wording into sentences that cite these quotes. With none, it can only be a proposal."""
+    if not quotes:
+        return [Sentence(piece.markup, label="PROPOSED") for piece in split_sentences(markup)], []
     sentences = [rest_on(piece, quotes, inference=inference) for piece in split_sentences(markup)]
     return sentences, [Grounds(sentence.text, tuple(quotes)) for sentence in sentences]
 
@@ -40,7 +42,7 @@ async def reword(
     body: Sequence[Block], faults: Sequence[Statement], dossier: Dossier, analyst: Analyst
 ) -> tuple[list[Block], Dossier] | None:
     """Has the analyst reword the faulty statements, and strikes those left empty. None if it rewords none."""
-    quoted = [fault for fault in faults if fault.quotes]
+    quoted = [fault for fault in faults if fault.quotes or (fault.label == "PROPOSED" and fault.judged)]
     if not quoted or not (wordings := await analyst.rewrite(dossier, quoted)):
         return None
     new = {

@@ -12,7 +12,7 @@ from engine.journal import CallFailed
 from engine.models.budget import ceiling_for, usage_of
 from engine.playbooks.workings import Task, playbooks_of
 from engine.report.remarks import known_to, remark
-from engine.report.tree import Block
+from engine.report.tree import Block, walk
 from engine.stages.analyse.playbooks import is_due
 from engine.stages.plan.steering import query_for, reopened, rounds_and_queries_left
 from engine.stages.review.gate import gate_draft
@@ -46,14 +46,14 @@ async def review(dossier: Dossier, tools: Tools) -> Dossier:
     if critique is None and "review" not in tools.fell_back:
         return with_review(dossier, Review("skipped"))
     if queries := queries_for_unmet_criteria(audited or {}, dossier, tools):
-        tools.emit(Notice("The review found a gap that defeats the purpose, so the research goes on."))
+        tools.emit(Notice("The review found a gap that a search may close, so the research goes on."))
         agenda = replace(dossier.agenda, queries=queries)
-        return reopened(replace(dossier, returned=agenda.first_round, agenda=agenda))
+        return reopened(replace(dossier, returned=len(dossier.claims), agenda=agenda))
 
-    criteria = tuple(criterion_of(text, each, body, dossier) for text, each in (audited or {}).items())
     objections = critique.objections if critique else ()
     raised = (*objections, *(critique.slips if critique else ()), *untranslated(body, dossier))
     answers = await or_none(analyst.answer_objections(dossier, body, raised), tools) if raised else None
+    criteria = findings_of(audited or {}, body, dossier)
     body, dossier, settled = apply_answers(raised, answers or {}, body, dossier)
     earlier, failed = dossier.analysis.review, critique is None or audited is None
     found = Review("failed" if failed else "done", (*earlier.objections, *settled[: len(objections)]), criteria)
@@ -61,13 +61,26 @@ async def review(dossier: Dossier, tools: Tools) -> Dossier:
 
 
 async def gate_reviewed_draft(dossier: Dossier, tools: Tools) -> Dossier:
-    """Gates the reviewed draft, and then records which of the review's changes have lasted."""
+    """Gates the reviewed draft, and then makes what the review says true of the final text."""
+    drafted = [sentence.text for _, sentence in walk(draft_of(dossier))]
     dossier = await gate_draft(dossier, tools)
     found, body = dossier.analysis.review, draft_of(dossier)
     objections = tuple(objection_after_gates(objection, body) for objection in found.objections)
     for objection in objections:
         tools.emit(ObjectionSettled(objection))
-    return with_review(dossier, replace(found, objections=objections))
+    criteria = found.criteria
+    changed = drafted != [sentence.text for _, sentence in walk(body)] or any(
+        each.added or each.removed for each in objections
+    )
+    if criteria and changed:
+        audited = await or_none(tools.analyst.audit_criteria(dossier, body), tools)
+        criteria = findings_of(audited or {}, body, dossier)
+        found = found if audited else replace(found, status="failed")
+    closed = {each.text for each in criteria if each.status == "met"}
+    gaps = tuple(gap for gap in dossier.analysis.gaps if gap.topic not in closed)
+    own = tuple(each for each in criteria if each.text in dossier.plan.criteria)
+    found = replace(found, objections=objections, criteria=own)
+    return replace(dossier, analysis=replace(dossier.analysis, gaps=gaps, review=found))
 
 
 def with_review(dossier: Dossier, found: Review) -> Dossier:
@@ -85,6 +98,11 @@ async def or_none(attempt: Awaitable[T], tools: Tools) -> T | None:
         return None
 
 
+def findings_of(audited: dict[str, CriterionAudit], body: Sequence[Block], dossier: Dossier) -> tuple[Criterion, ...]:
+    """The outcome of each criterion and, until the text is final, of each listed gap."""
+    return tuple(criterion_of(text, each, body, dossier) for text, each in audited.items())
+
+
 def criterion_of(text: str, audited: CriterionAudit, body: Sequence[Block], dossier: Dossier) -> Criterion:
     """A success criterion with its outcome. It is met only by sentences that the report really has."""
     sentences = numbered(body)
@@ -95,14 +113,14 @@ def criterion_of(text: str, audited: CriterionAudit, body: Sequence[Block], doss
 
 
 def queries_for_unmet_criteria(audited: dict[str, CriterionAudit], dossier: Dossier, tools: Tools) -> tuple[Query, ...]:
-    """Queries for the unmet criteria: once, and only with the budget and time for them and a second report."""
+    """Queries for the unmet criteria, while there is the budget and time for them and for another report."""
     run, plan = dossier.run, dossier.plan
     rounds, queries = rounds_and_queries_left(dossier)
     if not rounds or run.stop_reason not in STOPPED_BY_CHOICE or plan.playbooks:  # A playbook collects for itself.
         return ()
     after = spent_in_all(tools.journal.db, run.id) + usage_of({"read": 1, "reflect": 1}, run.options)
     if (
-        dossier.returned == dossier.agenda.first_round
+        dossier.returned == len(dossier.claims)  # The last return found nothing.
         or ceiling_for(plan, run.brief, run.options, rounds=True).passed_by(after)
         or (run.brief.deadline is not None and run.seconds > run.brief.deadline / 3)
     ):
@@ -111,7 +129,7 @@ def queries_for_unmet_criteria(audited: dict[str, CriterionAudit], dossier: Doss
         Query(query_for(f"{criterion} {text}", dossier).section, text, "gap")
         for criterion, each in audited.items()
         for text in each.queries[:3]
-        if not each.met
+        if not each.met and criterion in plan.criteria
     )
     return tuple(unrepeated(wanted, {gist(search.query.text) for search in dossier.searches})[:queries])
 

@@ -73,7 +73,9 @@ async def judge_and_mark(
     """Marks the statements that are not `settled`, and gives those of them that are unsupported."""
 
     def is_new(statement: Statement) -> bool:
-        return identity(statement) not in settled and statement.verdict != "context"
+        # All proposals open with the same words, which stand for their code.
+        proposes = statement.label == "PROPOSED" and statement.verdict == "unclear" and not statement.unchecked
+        return proposes or (identity(statement) not in settled and statement.verdict != "context")
 
     def needs_judge(statement: Statement) -> bool:
         """Whether to judge it. An old unclear one with no mark, as after the user's edit, is judged, not changed."""

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from engine.analysts.editing import Edit, ReportLine, as_quotation
+from engine.analysts.editing import Redraft, ReportLine, as_quotation
+from engine.gates.claims import is_quoted_code
 from engine.report.frame import texts_of
 from engine.report.phrases import phrase
 from engine.report.provenance import later_first
@@ -22,10 +23,13 @@ from store.records.report import Frame
 
 
 def edited(
-    edits: Sequence[Edit], lines: Sequence[ReportLine], chosen: set[Place], old: SavedReport, dossier: Dossier
+    drafted: Redraft, lines: Sequence[ReportLine], chosen: set[Place], old: SavedReport, dossier: Dossier
 ) -> tuple[list[Block], Dossier, Frame]:
     frame, by_place = old.report.frame, {line.statement.place: line for line in lines}
-    editing = Editing(old.blocks, frame)
+    editing, edits = Editing(old.blocks, frame), drafted.edits
+    editing.replaced.update(distrusted_code(old.blocks, dossier))
+    for text in drafted.texts:
+        editing.insert(text, dossier)
     for edit in edits:
         editing.apply(edit)
     remarks = list(corrections(edits, by_place, dossier))
@@ -39,6 +43,13 @@ def edited(
     add_contradictions(clashes, editing, dossier)
     blocks, dossier = editing.finished(dossier, section_span(old.blocks, phrase(dossier.plan, "contradictions")))
     return as_saved(blocks), dossier, with_context(frame, [remark for _, remark in remarks])
+
+
+def distrusted_code(blocks: Sequence[Block], dossier: Dossier) -> list[int]:
+    """The code blocks that only a distrusted source has."""
+    trusted = replace(dossier, sources={n: source for n, source in dossier.sources.items() if not source.distrusted})
+    code = {b: block.rows[0].code or "" for b, block in enumerate(blocks) if block.kind == "code"}
+    return [b for b, text in code.items() if is_quoted_code(text, dossier) and not is_quoted_code(text, trusted)]
 
 
 def add_contradictions(clashes: Sequence[tuple[Quote, Quote]], editing: Editing, dossier: Dossier) -> None:

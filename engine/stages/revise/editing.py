@@ -4,13 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.analysts.editing import Edit, Wording
-from engine.report.citing import with_grounds
-from engine.report.markdown import render
+from msgspec.structs import replace as changed
+
+from engine.analysts.editing import Edit, NewText, Wording
+from engine.report.citing import cite, with_grounds
 from engine.report.tree import Block, Cell, Place, Row, Sentence, edit, section_span
 from engine.stages.review.repair import resting_on
 from engine.stages.revise.targets import EMPTY_CELL
+from store.records.analysis import Analysis
 from store.records.dossier import Dossier
+from store.records.evidence import Claim
 from store.records.report import Frame, Grounds
 
 LONGEST_LABEL = 60  # Characters.
@@ -25,6 +28,7 @@ class Editing:
         self.following: dict[Place, list[Sentence]] = {}
         self.rows: dict[tuple[int, int], list[Row]] = {}  # After a block's row.
         self.after: dict[int, list[Block]] = {}
+        self.replaced: set[int] = set()  # Blocks that go whole.
         self.grounds: list[Grounds] = []
 
     def sentences(self, wording: Wording | None, block: Block | None = None) -> list[Sentence]:
@@ -52,6 +56,16 @@ class Editing:
             )
         else:
             self.following.setdefault(change.place, []).extend(self.sentences(change.wording))
+
+    def insert(self, text: NewText, dossier: Dossier) -> None:
+        claims = {id: Claim(id, "", quote.text, (quote,)) for id, quote in text.quotes.items()}
+        blocks, cited = cite(text.blocks, changed(dossier, claims=claims, analysis=Analysis(), grounds={}))
+        last = text.after
+        while last + 1 < len(self.blocks) and self.blocks[last + 1].kind == "code":  # It goes with the text above it.
+            last += 1
+        self.replaced.update(range(text.replaces_from, last + 1) if text.replaces_from is not None else ())
+        self.after.setdefault(last, []).extend(blocks)
+        self.grounds += cited.grounds.values()
 
     def cells(self, wording: Wording, table: Block) -> tuple[Cell, ...]:
         """The cells of a wording such as "label | cell | cell". Empty if it is no row of this table."""
@@ -82,8 +96,8 @@ class Editing:
                 rows = [row for row in rows if (all(row.cells) if b in paired else row not in gone)]
             if not block.raw or tuple(rows) != block.rows:
                 block = Block(block.kind, renumbered(rows))
-            result += [block, *self.after.get(b, ())]
-        return without_bare_subheadings(result), with_grounds(dossier, self.grounds)
+            result += [*[block] * (b not in self.replaced), *self.after.get(b, ())]
+        return result, with_grounds(dossier, self.grounds)
 
 
 def has_lost_its_ground(was: Row, now: Row) -> bool:
@@ -103,13 +117,3 @@ def renumbered(rows: Sequence[Row]) -> tuple[Row, ...]:
             number += any(row.cells)
         result.append(row)
     return tuple(result)
-
-
-def without_bare_subheadings(blocks: Sequence[Block]) -> list[Block]:
-    """Drops each subheading under which the edits have left nothing."""
-    kept = []
-    for b, block in enumerate(blocks):
-        end = next((n for n in range(b + 1, len(blocks)) if blocks[n].level), len(blocks)) if block.level > 2 else b
-        if end <= b + 1 or render(blocks[b + 1 : end]) or (end < len(blocks) and blocks[end].level > block.level):
-            kept.append(block)
-    return kept

@@ -17,6 +17,7 @@ from engine.stages.revise.drift import drifts_of
 from engine.stages.rounds.merge import add_claims, add_sources, keeping_quotes
 from engine.stages.rounds.rounds import gather_evidence
 from engine.stages.tools import Tools
+from engine.text.passages import passages_in
 from engine.text.words import share_of
 from store.records.dossier import Dossier
 from store.records.events import Notice, StepStarted
@@ -24,7 +25,7 @@ from store.records.evidence import Page, Quote
 from store.records.plan import Query, Section
 
 DIRECTIONS_A_ROUND, MOST_ROUNDS = 2, 2
-MOST_OFFERED = 30
+MOST_OFFERED, STRETCHES_OFFERED = 30, 8
 BEARS_ON = 0.4  # The cosine with an instruction's subject that an earlier quote must have to be offered.
 SAME_MATTER = 0.6  # The cosine of two statements on one matter.
 
@@ -154,3 +155,17 @@ def unused_quotes(
         if not overlaps(quote, (*used, *kept)) and " ".join(quote.text.split()) not in said:
             kept.append(quote)
     return kept[:MOST_OFFERED]
+
+
+def passages_for(ranker: Ranker, instruction: str, dossier: Dossier, shown: Sequence[Quote]) -> list[Quote]:
+    """For a model to choose from, the stored passages that are nearest in meaning to an instruction, picked or not."""
+    if dossier.run.options.model == "none" or not instruction.strip():
+        return []
+    sources = [source for source in dossier.sources.values() if not source.distrusted]
+    newest = list({source.page.url: source for source in sources}.values())  # A changed page is there twice.
+    quotes = (
+        Quote.cut(newest[each.page], passage.start, passage.end)
+        for each in ranker.rank(instruction, [source.page for source in newest])[:STRETCHES_OFFERED]
+        for passage in passages_in(newest[each.page].page.text, each.stretch.start, each.stretch.end)
+    )
+    return [quote for quote in dict.fromkeys(quotes) if not overlaps(quote, shown)]

@@ -13,7 +13,7 @@ from engine.gates.verdicts import Ruling, rule_on
 from engine.report.citing import rest_on
 from engine.report.files import write_atomically
 from engine.report.inline import escape, one_line
-from engine.report.tree import Sentence, edit, walk
+from engine.report.tree import Block, Sentence, edit, walk
 from engine.retrieval import Ranker
 from engine.stages.deliver import status_after, write_file
 from engine.stages.review.repair import as_saved, resting_on
@@ -82,8 +82,7 @@ def other_passages(dossier: Dossier, statement: Statement) -> list[Quote]:
 
 
 async def mend(old: SavedReport, statement: Statement, change: Mending, tools: Tools) -> Report:
-    """Saves a version with the change. It replaces the old file, unless the user has edited that."""
-    db, place, frame = tools.journal.db, old.locate(statement).place, old.report.frame
+    place, frame = old.locate(statement).place, old.report.frame
     ruling = next(r for r in rule_on(old.blocks, old.dossier, frame) if r.statement.place == place)
     if ruling.statement.verdict == "context":
         raise BadInput("That sentence is rendered from the run's records, so it cannot be changed.")
@@ -91,7 +90,13 @@ async def mend(old: SavedReport, statement: Statement, change: Mending, tools: T
     blocks = as_saved(edit(old.blocks, lambda at, sentence: sentences if at == place else [sentence]))
     settled = {identity(each) for each in old.statements} - {identity(ruling.statement)}
     blocks, dossier, _ = await judge_and_mark(blocks, dossier, frame, settled, tools.judge)
-    report, dossier = next_version(db, blocks, dossier, old, f"{VERBS[type(change)]}: {shorten(statement.text)}", frame)
+    return save_in_place(blocks, dossier, old, f"{VERBS[type(change)]}: {shorten(statement.text)}", tools)
+
+
+def save_in_place(blocks: Sequence[Block], dossier: Dossier, old: SavedReport, change: str, tools: Tools) -> Report:
+    """Saves a new version. It replaces the old file, unless the user has edited that."""
+    db = tools.journal.db
+    report, dossier = next_version(db, blocks, dossier, old, change, old.report.frame)
     path = Path(old.report.path)
     if path.is_file() and path.read_bytes() == old.report.markdown.encode():
         write_atomically(path, report.markdown.encode())

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from difflib import SequenceMatcher
 
-from engine.analysts.editing import Edit, ReportLine
+from engine.analysts.editing import Edit, Redraft, ReportLine
 from engine.gates.claims import shorten
 from engine.report.phrases import listed, said
 from engine.report.tree import Block, Place, paragraph
@@ -40,8 +40,13 @@ def nothing_better(request: str, dossier: Dossier) -> Block:
     return paragraph([said(dossier.plan, "nothing_better", date=date.today(), request=shorten(request))])
 
 
-def outcome_of(edits: Sequence[Edit], rejected: int) -> str:
+def not_done(request: str, note: str, dossier: Dossier) -> Block:
+    return paragraph([said(dossier.plan, "not_done", date=date.today(), request=shorten(request), note=note)])
+
+
+def outcome_of(drafted: Redraft, rejected: int) -> str:
     """Tells the user what a revision did. `rejected` counts the new sentences that the gates did not pass."""
+    edits, anew = drafted.edits, sum(text.replaces_from is not None for text in drafted.texts)
     counts = {
         "corrected": sum(edit.action == "correct" and edit.wording is not None for edit in edits),
         "removed": sum(edit.action != "add" and edit.wording is None for edit in edits),
@@ -49,8 +54,18 @@ def outcome_of(edits: Sequence[Edit], rejected: int) -> str:
         "added": sum(edit.action == "add" and edit.wording is not None for edit in edits),
     }
     told = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
-    outcome = f"Statements: {told}." if told else "Another source disagrees; see Contradictions."
-    return f"{outcome} The gates then reworded, replaced or struck {rejected}." if rejected else outcome
+    passages = ", ".join(
+        f"{n} {what}" for what, n in (("written anew", anew), ("added", len(drafted.texts) - anew)) if n
+    )
+    sentences = [
+        f"Statements: {told}." * bool(told),
+        f"Passages: {passages}." * bool(passages),
+        "Another source disagrees; see Contradictions." * (not told and not passages),
+        f"The gates then reworded, replaced or struck {rejected}." * bool(rejected),
+        f"Changes that could not be placed or had no quote, and were left out: {drafted.dropped}."
+        * bool(drafted.dropped),
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def changes_between(old: Sequence[Block], new: Sequence[Block]) -> Iterator[ChangedBlock]:

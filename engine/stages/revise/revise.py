@@ -6,22 +6,24 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from engine.analysts.editing import Edit, ReportLine
+from engine.analysts.editing import Redraft, ReportLine
 from engine.errors import BadInput, RunFailed
 from engine.gates.claims import shorten
 from engine.reading.stopping import on_thread
 from engine.report.inline import one_line
 from engine.report.parse import parse
+from engine.report.remarks import as_note, known_to, remark
 from engine.report.tree import Block, Place, walk
 from engine.stages.deliver import write_file, write_requested_format
 from engine.stages.plan.plan import dated_today
 from engine.stages.plan.steering import without_forbidden_sources
 from engine.stages.review.gate import pass_gates
+from engine.stages.review.repair import as_saved
 from engine.stages.review.rulings import identity
 from engine.stages.revise.assembling import edited, with_gap_remark
 from engine.stages.revise.defaults import Defaults
-from engine.stages.revise.evidence import as_of_today, found_for, research, unused_quotes
-from engine.stages.revise.remarks import changes_between, nothing_better, outcome_of
+from engine.stages.revise.evidence import as_of_today, found_for, passages_for, research, unused_quotes
+from engine.stages.revise.remarks import changes_between, not_done, nothing_better, outcome_of
 from engine.stages.revise.targets import EMPTY_CELL, citing, dependents, lines_of, numbers_in
 from engine.stages.revise.versions import (
     SavedReport,
@@ -33,6 +35,7 @@ from engine.stages.revise.versions import (
 )
 from engine.stages.rounds.rounds import announce_round
 from engine.stages.tools import Tools
+from engine.stages.write.names import failing, names_in, with_plain_names
 from engine.text.keywords import topic_of
 from store.database import transaction
 from store.records.dossier import Dossier
@@ -48,19 +51,36 @@ async def revise(dossier: Dossier, tools: Tools) -> Dossier:
     assert isinstance(request, Revise)
     old = saved_report(*finished_work(db, run))
     lines, dossier, chosen = await gather(request, old, tools)
-    edits, dossier = await redraft(request, lines, chosen, old, dossier, tools)
-    blocks, dossier, frame = edited(edits, lines, chosen, old, dossier)
-    settled = {identity(statement) for statement in old.statements}
-    drafted = texts_in(blocks)
-    blocks, dossier = await pass_gates(blocks, dossier, tools, frame=frame, settled=settled)
+    drafted, dossier = await redraft(request, lines, chosen, old, dossier, tools)
+    blocks, dossier, frame = edited(drafted, lines, chosen, old, dossier)
+    known = texts_in(old.blocks)
+    named = {name.text for _, name in names_in(old.blocks)}
+    if names := [name for _, name in names_in(blocks) if name.text not in named]:
+        blocks, dossier = with_plain_names(blocks, await failing(names, dossier, tools), dossier)
+    settled, written = {identity(statement) for statement in old.statements}, texts_in(blocks)
+    blocks, dossier = await pass_gates(as_saved(blocks), dossier, tools, frame=frame, settled=settled)
     if not request.before:  # The model was told today's date. The report keeps its own, as most of it is as old.
         dossier = replace(dossier, plan=replace(dossier.plan, today=old.dossier.plan.today))
     what = one_line(request.instruction) or "; ".join(shorten(each.text) for each in request.statements[:3])
-    outcome = outcome_of(edits, rejected=len(drafted - texts_in(blocks)))
+    outcome = outcome_of(drafted, rejected=len(written - texts_in(blocks)))
+    undone = as_note(remark(drafted.not_done, f"{known_to(dossier)}\n{request.instruction}") or "…") * bool(
+        drafted.not_done
+    )
     if [block.raw.strip() for block in blocks] == [block.raw.strip() for block in old.blocks]:
         require_working_search(dossier, old.dossier)
-        blocks, frame = with_gap_remark(blocks, frame, nothing_better(what, dossier))
-        outcome = "Nothing better was found, so the text stands."
+        tried = drafted.dropped or written != known
+        outcome = (
+            "Nothing new passed the gates, so the text stands."
+            if tried
+            else "Nothing better was found, so the text stands."
+        )
+        if undone:
+            outcome = "Nothing was changed."
+        else:
+            blocks, frame = with_gap_remark(blocks, frame, nothing_better(what, dossier))
+    if undone:
+        blocks, frame = with_gap_remark(blocks, frame, not_done(what, undone, dossier))
+        outcome += f" Not done: {undone}"
     dossier = tools.with_fallbacks_noted(dossier)
     report, dossier = next_version(db, blocks, dossier, old, f"revised: {shorten(what)}", frame)
     save_revision(report, dossier, old, outcome, tools)
@@ -123,12 +143,15 @@ async def redraft(
     old: SavedReport,
     dossier: Dossier,
     tools: Tools,
-) -> tuple[list[Edit], Dossier]:
+) -> tuple[Redraft, Dossier]:
     own = [line for line in lines if line.statement.place in chosen]
     by_place = {line.statement.place: line for line in own}
     words = topic_of(request.instruction) or " ".join(line.statement.text for line in own[:1])
     spare = await on_thread(lambda: unused_quotes(tools.ranker, dossier, old.dossier, lines, own, words))
-    drafted = await tools.analyst.redraft(dossier, request.instruction, own, spare)
+    asked = await on_thread(
+        lambda: passages_for(tools.ranker, request.instruction, dossier, [*spare, *(q for x in own for q in x.quotes)])
+    )
+    drafted = await tools.analyst.redraft(dossier, request.instruction, own, [*spare, *asked])
     # To fill an empty cell corrects nothing.
     empty = {place for place, line in by_place.items() if line.statement.text == EMPTY_CELL}
     edits = [changed(each, action="add") if each.place in empty else each for each in drafted.edits]
@@ -138,11 +161,20 @@ async def redraft(
         order = "Other statements have changed. Change these only where they repeat or rely on what was wrong."
         edits += (e for e in (await tools.analyst.redraft(dossier, order, depending, used)).edits if e.action != "add")
     found = await on_thread(lambda: found_for(tools.ranker, own, dossier, old.dossier))
+    # A block that has statements which the model was not shown is not replaced.
+    unseen = {line.statement.place[0] for line in lines if line.statement.place not in chosen}
+    texts = tuple(
+        t for t in drafted.texts if t.replaces_from is None or unseen.isdisjoint(range(t.replaces_from, t.after + 1))
+    )
     defaults = Defaults(old.blocks, dossier, [*found, *spare])
     done = {edit.place for edit in edits if edit.action != "add"}
     edits += filter(None, (defaults.edit_for(line) for line in own if line.statement.place not in done))
-    gaps = tuple(gap for gap in dossier.analysis.gaps if not (drafted.edits and gap.topic in drafted.closed_gaps))
-    return edits, replace(dossier, analysis=replace(dossier.analysis, gaps=gaps))
+    closed = drafted.closed_gaps if drafted.edits or texts else ()
+    gaps = tuple(gap for gap in dossier.analysis.gaps if gap.topic not in closed)
+    drafted = changed(
+        drafted, edits=tuple(edits), texts=texts, dropped=drafted.dropped + len(drafted.texts) - len(texts)
+    )
+    return drafted, replace(dossier, analysis=replace(dossier.analysis, gaps=gaps))
 
 
 def require_working_search(dossier: Dossier, before: Dossier) -> None:

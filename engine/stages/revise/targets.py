@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, takewhile
 
 from engine.analysts.editing import ReportLine
 from engine.errors import BadInput
@@ -29,7 +30,7 @@ def lines_of(old: SavedReport) -> list[ReportLine]:
     for block in old.blocks:
         section = block.text if block.level == 2 else section
         sections.append(section)
-    planned = {section.heading for section in old.dossier.plan.sections}
+    planned = {each.heading for each in old.dossier.plan.sections} | {c.heading for c in old.dossier.analysis.outline}
     lines = []
     for statement in old.statements:
         section = sections[statement.place[0]]
@@ -40,13 +41,22 @@ def lines_of(old: SavedReport) -> list[ReportLine]:
         trouble = f"source [{distrusted[0]}], which it cites, is distrusted" if distrusted else ""
         if not trouble and statement.citations and statement.verdict == "unsupported":
             trouble = f"its quotes do not support it: {statement.reason}"
-        lines.append(ReportLine(statement, section, layout_of(old.blocks, statement.place), trouble, statement.quotes))
+        layout, code = layout_of(old.blocks, statement.place), code_after(old.blocks, statement.place)
+        lines.append(ReportLine(statement, section, layout, trouble, statement.quotes, code=code))
     tables = {line.statement.place[0] for line in lines if old.blocks[line.statement.place[0]].kind == "table"}
     for place, sentence in walk(old.blocks):
         if place[0] in tables and place[1] and sentence.text == EMPTY_CELL:
             empty = Statement(EMPTY_CELL, sentence.line, (), "context", "the cell is empty", place=place)
             lines.append(ReportLine(empty, sections[place[0]], layout_of(old.blocks, place)))
     return sorted(lines, key=lambda line: line.statement.place)
+
+
+def code_after(blocks: Sequence[Block], place: Place) -> str:
+    b, r, c, s = place
+    if s + 1 < len(blocks[b].rows[r].cells[c]):
+        return ""
+    following = chain(blocks[b].rows[r + 1 :], (blocks[n].rows[0] for n in range(b + 1, len(blocks)) if blocks[n].rows))
+    return "\n\n".join(row.code or "" for row in takewhile(lambda row: row.code is not None, following))
 
 
 def layout_of(blocks: Sequence[Block], place: Place) -> str:

@@ -15,6 +15,7 @@ from engine.gates.check import run_gates
 from engine.gates.verdicts import rule_on
 from engine.report.frame import Imprint, remove_frame
 from engine.report.frame_update import update_frame
+from engine.report.leftovers import without_leftovers
 from engine.report.parse import parse
 from engine.report.tree import Block
 from engine.stages.deliver import announce
@@ -81,7 +82,7 @@ def next_version(
     db: Database, blocks: Sequence[Block], dossier: Dossier, old: SavedReport, change: str, frame: Frame
 ) -> tuple[Report, Dossier]:
     """The report that `blocks`, which still have their frame, make, and the dossier with them as its draft."""
-    run = dossier.run
+    run, blocks = dossier.run, without_leftovers(blocks, dossier.plan, old.blocks)
     counts = {
         "rounds": len(dossier.rounds),
         "queries": sum(bool(each.providers or each.errors) for each in dossier.searches),

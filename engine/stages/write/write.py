@@ -18,6 +18,7 @@ from engine.stages.analyse.premises import with_needed_premises
 from engine.stages.tools import Tools
 from engine.stages.write.exhibits import assignment_for, with_cited_inferences, with_exhibits
 from engine.stages.write.names import failing, names_in, planned_names, with_plain_names
+from engine.stages.write.repeats import needs_editor, without_repeats
 from store.records.dossier import Dossier
 from store.records.events import TextWritten
 from store.records.evidence import Quote
@@ -34,7 +35,7 @@ def with_draft(dossier: Dossier, body: list[Block]) -> Dossier:
 
 
 async def write_draft(dossier: Dossier, tools: Tools) -> Dossier:
-    plan, parts = dossier.plan, parts_of(dossier.plan)
+    plan, parts = dossier.plan, parts_of(dossier.plan, dossier.analysis.outline)
     analysed = dossier = with_needed_premises(dossier)
     dossier = with_cited_inferences(dossier) if plan.exhibits else dossier
 
@@ -56,7 +57,11 @@ async def write_draft(dossier: Dossier, tools: Tools) -> Dossier:
         heading(2, phrase(plan, "sources")),
     ]
     body, cited = cite(body, dossier)
-    failed = await failing([*(name for _, name in names_in(body)), *planned_names(cited)], cited, tools)
+    failed, cuts = await asyncio.gather(
+        failing([*(name for _, name in names_in(body)), *planned_names(cited)], cited, tools),
+        tools.analyst.edit(cited, body) if needs_editor(body, cited) else asyncio.sleep(0, ()),
+    )
+    body, cited = without_repeats(body, cuts, cited)
     body, cited = with_plain_names(body, failed, cited)
     if plan.exhibits:
         body, cited = with_exhibits(body, cited)
@@ -68,7 +73,13 @@ def seen_by(part: Part, dossier: Dossier) -> Dossier:
     plan, analysis = dossier.plan, dossier.analysis
     if part.section and plan.exhibits and "analysis" in plan.replaced:
         dossier = replace(dossier, analysis=replace(analysis, conclusions=()))
-    return replace(dossier, plan=replace(plan, sections=plan.written or plan.sections))
+    sections = plan.written or plan.sections
+    if part.chapter and part.section:  # To a writer that knows no outline, a chapter is one more sub-question.
+        own = {
+            id: replace(dossier.claims[id], section=part.section.id) for id in analysis.outline[part.chapter - 1].claims
+        }
+        dossier, sections = replace(dossier, claims=dossier.claims | own), (*sections, part.section)
+    return replace(dossier, plan=replace(plan, sections=sections))
 
 
 def streamer(index: int, part: Part, tools: Tools) -> Callable[[str, bool], None]:

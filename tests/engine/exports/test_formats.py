@@ -352,3 +352,11 @@ def test_a_column_of_estimates_is_labelled_once_unless_one_of_them_is_in_doubt()
     assert [marked(line.stretches) for line in part.lines[:3]] == [
         *("A [ESTIMATED] B", "1 2 [ESTIMATED]", "1 2 [not supported]")
     ]
+
+
+@pytest.mark.parametrize("kind", VISUAL)
+def test_a_sourced_statement_has_only_a_light_sign_which_is_explained(kind):
+    text = text_in(exported(kind, *checked()))
+
+    assert (text.count("°") > 5, re.search(r"\d\]?sourced", text)) == (True, None)
+    assert ("·°sourced" if kind == "slides" else "[sourced]°onenamedsourcesaysit") in text

@@ -134,7 +134,7 @@ def unmet(user):
     return {"criteria": [gap | {"queries": [f"Heronstore deadlock aborted {len(user)}"]}]}
 
 
-def test_a_gap_that_defeats_the_purpose_sends_the_run_back_once_inside_its_budget(web, model, db):
+def test_a_gap_that_defeats_the_purpose_sends_the_run_back_inside_its_budget_until_nothing_new_is_found(web, model, db):
     model.replaced = {"audit": unmet}
 
     result = web.research("--depth", "deep")
@@ -227,3 +227,25 @@ def test_a_conclusion_gains_the_premise_for_a_name_but_never_for_a_figure(text, 
     dossier = replace(dossier, analysis=Analysis((Conclusion("a1", text, ("c1",)),)))
 
     assert with_needed_premises(dossier).analysis.conclusions[0].premises == premises
+
+
+def test_gaps_and_criteria_are_true_of_the_text_as_the_review_left_it(web, model):
+    def answer(user):
+        id, name, rest = re.search(r"^(c\d+) .*“(Larkbase|Heronstore)(.*)”$", user, re.MULTILINE).groups()
+        edit = {"sentence": number_of(user), "text": f"`{name}`{rest}", "quotes": [id]}
+        return {"answers": [{"number": 1, "edits": [edit], "response": ""}]}
+
+    def audit(user):
+        found = [int(n) for n in re.findall(r"\((\d+)\) `", user)]
+        return {"criteria": [{"number": n, "sentences": found, "met": bool(found)} for n in (1, 2)]}
+
+    def verify(user):
+        return {"objections": [{"sentences": [number_of(user)], "text": OBJECTION}]}
+
+    model.replaced = {"verify": verify, "answer": answer, "audit": audit}
+
+    text = report_of(web.research(*BRIEFLY))
+
+    assert re.search(r"(?<!\\)`(Larkbase|Heronstore)` ", text)
+    assert [words in text for words in ("measured throughput", "is not met", "criteria met")] == [False, False, True]
+    assert text.index("criteria met") > text.index("## Sources")

@@ -48,7 +48,7 @@ def test_a_struck_statement_leaves_its_file_and_every_other_block_as_it_was(mend
 
 
 def test_a_wrong_rewording_turns_the_report_red_until_it_is_kept_as_unchecked(mended):
-    red = mended("5000", Reword("A Larkbase writer gives up after 70 milliseconds."))
+    red = mended("5000", Reword("A Larkbase writer gives up after a busy timeout of 70 milliseconds."))
     kept = mended("70 milli", KeepUnchecked("I measured it"))
 
     assert [(report.check.red, "> Needs review" in report.markdown) for report in (red, kept)] == [
@@ -63,7 +63,7 @@ def test_a_wrong_rewording_turns_the_report_red_until_it_is_kept_as_unchecked(me
 def test_another_passage_is_what_the_statement_is_then_held_to(mended):
     report = mended("5000", lambda dossier, statement: UsePassage(other_passages(dossier, statement)[0]))
 
-    assert verdict_on("5000", report) == ("unsupported", False)
+    assert verdict_on("5000", report) == ("unclear", True)
 
 
 def test_the_users_edits_are_carried_into_a_new_file(mended):

@@ -119,7 +119,7 @@ def test_a_fault_in_a_block_that_was_not_named_is_neither_repaired_nor_marked(fi
     first = finished()
     path, mine = (
         Path(first.json["report"]),
-        f"Heronstore accepts 7 connections. [{number_of(first, '/connections')}] [VERIFIED]\n\n",
+        f"Heronstore accepts 7 concurrent connections by default. [{number_of(first, '/connections')}] [VERIFIED]\n\n",
     )
     path.write_bytes(text_of(first).replace("## Contradictions", mine + "## Contradictions").encode())
     change_page(web, "/locking", "5000", "8000")
@@ -184,7 +184,10 @@ def test_the_model_changes_the_blocks_that_it_names_and_its_inventions_are_caugh
                 "quotes": quotes(user, ONE_WRITER),
                 "text": text,
             }
-            for action, text in (("reword", f"{shorter} [9] [VERIFIED]"), ("add", "Larkbase allows only 7 writers."))
+            for action, text in (
+                ("reword", f"{shorter} [9] [VERIFIED]"),
+                ("add", ONE_WRITER.replace("one writer", "7 writers")),
+            )
         ]
     }
     web.server.requests.clear()
