@@ -10,7 +10,7 @@ from engine.analysts.quoting.picking import rankings
 from engine.analysts.quoting.spans import code_after
 from engine.retrieval import Ranker
 from engine.text.cues import has
-from engine.text.names import mentions
+from engine.text.names import mentions, subjects_of
 from engine.text.passages import evidence_at, framed_in, passages, passages_in
 from engine.text.stretches import stretches
 from engine.text.words import TOKEN, fold, word_count
@@ -22,6 +22,7 @@ SUMMARY_CHARS = 1_950
 MARKER_CHARS = 70  # A quote's heading, citation and label.
 CLOSE_BEHIND, FAR_BEHIND = 0.45, 0.7  # How far below the best a quote may score, to open a report or be in it.
 QUOTE_WEIGHT = 0.3
+LONGEST_CAPTION = 120  # Characters. A longer sentence above a table is prose.
 SET_APART = 0.3  # What a quote falls behind if its page does not assert it.
 ALIKE, REPEATING, SAME_PAGE = 0.55, 1.0, 0.05  # Beyond that cosine with an earlier quote, a quote falls behind so fast.
 ROOM = 1.5  # A report aims at this many times the least length.
@@ -35,8 +36,9 @@ class Item:
     claim: Claim
     page: Page
     text: str
-    headings: tuple[str, ...]
+    headings: tuple[str, ...]  # For a row, its table's caption is the last.
     code: str | None  # What follows it.
+    columns: tuple[str, ...] = ()  # For a row, its headers.
     behind: float = 0  # How far it scores below the best on its question.
 
     @property
@@ -119,6 +121,7 @@ def ranked_items(ranker: Ranker, dossier: Dossier, section: Section) -> list[Ite
         return items
     if any(item.claim.text != item.text for item in items):  # A model has weighed them, and knew better.
         return sorted(items, key=lambda item: -item.claim.weight)
+    items = without_other_rows(items, section.question)
     pages = list({item.quote.source: item.page for item in items}.values())
     spots = {
         item: [
@@ -187,9 +190,24 @@ def item_of(claim: Claim, dossier: Dossier) -> Item:
     page = dossier.sources[quote.source].page
     every, inside = passages(page.text), passages_in(page.text, quote.start, quote.end)
     code = code_after(every, every.index(inside[-1])) if inside else None
-    return Item(
-        claim, page, evidence_at(page, quote.start, quote.end).quote, inside[0].headings if inside else (), code
-    )
+    text, headings = evidence_at(page, quote.start, quote.end).quote, inside[0].headings if inside else ()
+    if not inside or inside[0].kind != "row":
+        return Item(claim, page, text, headings, code)
+    caption = [inside[0].before.rstrip(".:")] * (0 < len(inside[0].before) <= LONGEST_CAPTION)
+    columns = tuple(cell.partition(": ")[0] for cell in text.split(" | "))
+    return Item(claim, page, text, (*headings, *caption), code, columns)
+
+
+def without_other_rows(items: Sequence[Item], question: str) -> list[Item]:
+    """Leaves out a row if one under the same headers has more of the question's names, its caption's included."""
+    names = subjects_of(question)
+    named = {i: {n for n in names if mentions(f"{i.headings[-1:]} {i.text}", n)} for i in items if i.columns}
+
+    def is_outdone(item: Item) -> bool:
+        rivals = (e for e in named if e.page is item.page and e.columns == item.columns)
+        return any(named[item] < named[each] for each in rivals if each.claim.option == item.claim.option)
+
+    return [item for item in items if not is_outdone(item)]
 
 
 def distinct(items: Iterable[Item]) -> list[Item]:

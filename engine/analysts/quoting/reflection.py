@@ -104,7 +104,6 @@ def links_to_follow(ranker: Ranker, dossier: Dossier, section: Section) -> list[
             urls.setdefault(f"{link.text} {name}", link.url)
     matter = matter_of(dossier, section)
     known = set(roots(" ".join([matter, *ranker.kin_of(matter), *(claim.text for claim in best[:BEST_CLAIMS])])))
-    tried = sorted(urls, key=lambda text: -len(known.intersection(roots(text))) / len(text.split() or " "))[
-        :LINKS_TRIED
-    ]
-    return list(dict.fromkeys(map(urls.__getitem__, nearest(ranker, matter, tried, WORTH_FOLLOWING))))[:LINKS_FOLLOWED]
+    tried = sorted(urls, key=lambda text: -len(known.intersection(roots(text))) / (1 + text.count(" ")))
+    worth = nearest(ranker, matter, tried[:LINKS_TRIED], WORTH_FOLLOWING)
+    return list(dict.fromkeys(urls[text] for text in worth))[:LINKS_FOLLOWED]

@@ -3,7 +3,7 @@ from dossiers import RANKER, after_reading, page, planned
 from engine.analysts.base import Opened
 from engine.analysts.quoting.picking import pick_evidence
 from engine.analysts.quoting.reflection import reflect
-from store.records.evidence import BEARS
+from store.records.evidence import BEARS, Link
 
 KITE = page("The Paper Kite", "The Paper Kite is a 1961 Danish film directed by Ole Brandt and starring Mia Holm.")
 BRANDT = page("Ole Brandt", "Ole Brandt was a maker of comedies. He was born in Aarhus. He kept bees.")
@@ -115,3 +115,16 @@ def test_an_aspect_asked_for_by_name_is_matched_by_its_own_words():
     found = pick_evidence(RANKER, dossier, dossier.plan.sections[2], Opened([page("Tidal power", text)])).picks
 
     assert "Buried cables bring the current ashore." in [pick.text for pick in found if pick.weight >= BEARS]
+
+
+def test_a_link_is_followed_by_its_meaning_and_only_within_its_site():
+    links = (
+        Link("Turbine maintenance", "https://example.org/maintenance"),
+        Link("Turbine servicing", "https://elsewhere.net/servicing"),
+        Link("Our staff", "https://example.org/staff"),
+    )
+    home = page("Turbines", "Turbines wear out and have to be looked after by trained crews.", links=links)
+
+    queries = reflect(RANKER, after_reading(planned("How are turbines serviced?"), home)).queries
+
+    assert [query.text for query in queries if query.purpose == "lead"] == ["https://example.org/maintenance"]

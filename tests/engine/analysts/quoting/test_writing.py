@@ -163,3 +163,14 @@ async def test_the_parts_of_a_report_share_one_layout_though_each_has_its_own_co
     await asyncio.gather(*(analyst.write(replace(dossier), Part(kind, ""), print) for kind in ("summary", "overview")))
 
     assert len(laid_out) == 1
+
+
+def test_of_rows_under_the_same_headers_the_one_that_was_asked_for_is_shown_with_its_caption():
+    head = "| Mill | Yield |\n| --- | --- |\n"
+    text = f"Trials at Northby.\n\n{head}| Alder | 21 |\n| Birch | 48 |\n\n"
+    text += f"Trials at Southby.\n\n{head}| Alder | 17 |\n| Birch | 57 |"
+    dossier = after_reading(planned("What is the yield of Birch at Southby?"), page("Mills", text))
+
+    shown = lay_out(RANKER, dossier).summary
+
+    assert [(i.headings, i.text) for i in shown if i.columns] == [(("Trials at Southby",), "Mill: Birch | Yield: 57")]
