@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from typing import NamedTuple
 
 from engine.reading import layout
@@ -121,15 +121,20 @@ def headers_of(rows: Sequence[Row]) -> Sequence[Row]:
         if any(cell and cell == neighbour for cell, neighbour in pairwise(first)):
             return rows[:2]
         start = first_filled(first) if any(first) else 0
-        sparse = "" in first[start:] and all(second[max(start, 1) :])
+        sparse = "" in first[start:] and all(second[start + 1 :])
         if sparse and (worded or sum(map(bool, first)) == 1):
-            groups = first[:1]
-            for cell in first[1:]:
-                groups.append(cell or groups[-1])
-            return [groups, second]
+            return [spread_groups(first), second]
         if worded and not second[0]:
             return [first, ["" if unit == "-" else unit for unit in second]]
     return rows[:1]
+
+
+def spread_groups(row: Row) -> Row:
+    """Each name over the blanks after it. The last group is no wider than the others: what follows is of none."""
+    starts = [column for column, cell in enumerate(row) if cell]
+    widest = max((end - start for start, end in pairwise(starts)), default=1)
+    groups = list(accumulate(row, lambda last, cell: cell or last))
+    return groups[: starts[-1] + widest] if widest > 1 else groups
 
 
 def document_table(rows: Sequence[Row]) -> str:

@@ -8,8 +8,9 @@ from itertools import groupby
 
 from engine.reading.stopping import stop_if_unwanted
 
-# Controls, soft hyphens, zero-width and direction marks, lone surrogates, and tags that spell hidden text.
+# Colour codes, controls, soft hyphens, zero-width and direction marks, lone surrogates, and tags that hide text.
 INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|"
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff"
     "\U000e0000-\U000e007f]"
 )

@@ -148,3 +148,15 @@ def test_one_broken_character_does_not_garble_a_utf8_page():
     text = "Zürich’s “rivers” – the Limmat’s and the Sihl’s – flow."
     data = f'<meta charset="utf-8"><p>{text}</p><p>Read on'.encode() + "…".encode()[:2]
     assert read(data).text == f"{text}\n\nRead on\ufffd"
+
+
+@pytest.mark.parametrize("margin", ["", ","])
+def test_a_year_heads_its_own_group_of_columns_and_no_later_one(margin):
+    lines = ["Region,2024,,2025,,", ",Units,Share,Units,Share,Change", "North,1,2,3,4,5", "South,6,7,8,9,10"]
+    assert read("".join(f"{margin}{line}\n" for line in lines).encode(), "a.csv").text.startswith(
+        "| Region | 2024 Units | 2024 Share | 2025 Units | 2025 Share | Change |"
+    )
+
+
+def test_colour_codes_that_json_spells_out_are_dropped():
+    assert read(rb'{"city": "\u001b[32mBern\u001b[0m"}').text == "- city: Bern"
