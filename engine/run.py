@@ -27,6 +27,7 @@ from engine.stages.tools import Stage, Tools
 from engine.stages.write.exhibits import has_side_files, save_side_files
 from engine.stages.write.write import write_draft
 from store.records.dossier import Dossier
+from store.records.events import PlanMade
 from store.records.report import Report
 from store.records.rework import Refresh
 from store.records.rounds import StopReason
@@ -106,6 +107,8 @@ async def grid(job: Runner) -> None:
 
 async def run_round(dossier: Dossier, tools: Tools) -> Dossier:
     dossier = await gather_evidence(dossier, queries_for_round(dossier), tools)
-    dossier = await reflect(dossier, tools.analyst)
+    planned, dossier = dossier.plan, await reflect(dossier, tools.analyst)
+    if dossier.plan != planned:
+        tools.emit(PlanMade(dossier.plan))
     announce_round(dossier, tools)
     return dossier

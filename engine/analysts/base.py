@@ -26,13 +26,12 @@ from engine.playbooks.library import Library
 from engine.playbooks.workings import Task
 from engine.report.outline import Part
 from engine.report.tree import Block
-from engine.search.base import Hit
 from engine.text.evidence import Case
 from store.records.analysis import Analysis, Answered
 from store.records.brief import Brief, Question
 from store.records.dossier import Dossier
 from store.records.evidence import BlockType, ClaimKind, Page, Polarity, Quote, Tier
-from store.records.plan import Plan, Query, Section
+from store.records.plan import Looked, Plan, Query, Section
 from store.records.report import Judgment, Statement
 from store.records.state import Reframing, Rejected
 
@@ -82,6 +81,14 @@ class Reflection:
     criteria_met: tuple[int, ...] = ()  # From 1.
     dead_ends: tuple[Rejected, ...] = ()
     wrong_frame: Reframing | None = None
+    new_sections: tuple[tuple[Section, tuple[str, ...]], ...] = ()  # Each with its queries, and with no id yet.
+    merges: tuple[tuple[str, str], ...] = ()  # A section, and the one that is to take it in.
+
+
+@dataclass(frozen=True, slots=True)
+class Scouting:
+    queries: tuple[str, ...] = ()
+    vocabulary: tuple[str, ...] = ()
 
 
 class NeedsModel(CutShort):
@@ -93,7 +100,7 @@ class Analyst(ABC):
     """Makes a run's judgments. What it does not override, it does without."""
 
     @abstractmethod
-    async def plan(self, brief: Brief, today: date, scouted: Sequence[Hit]) -> tuple[Plan, tuple[Question, ...]]:
+    async def plan(self, brief: Brief, today: date, looked: Looked) -> tuple[Plan, tuple[Question, ...]]:
         """The plan on the best reading, and the questions to ask if the brief is vague.
 
         The stage fills in the depth, the budget and the built-in phrases.
@@ -131,6 +138,14 @@ class Analyst(ABC):
     @abstractmethod
     async def answer(self, dossier: Dossier, words: str, found_at: FoundAt) -> SourcedAnswer:
         """Answers from the dossier's sources alone."""
+
+    async def interview(self, brief: Brief, today: date, fields: Sequence[str]) -> tuple[Question, ...] | None:
+        """Questions that fit the topic, on these open fields of the brief. None leaves it to the usual ones."""
+        return None
+
+    async def scout(self, brief: Brief, today: date, *, web: bool) -> Scouting | None:
+        """What to search for on the `web` before the plan. None if its plans make no use of looking."""
+        return None
 
     async def research(self, dossier: Dossier, section: Section, desk: Desk) -> Reading | None:
         """Directs a section's reading for a round. None leaves the choice of pages to the stage."""

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from engine.errors import BadInput
 from engine.jobs.control import create_run
 from engine.models.budget import ceiling_after
+from engine.models.caps import under_caps
 from engine.settings.folders import data_folder
 from engine.settings.options import load_options
 from engine.stages.ask import subject_of
@@ -42,10 +43,13 @@ def start_ask(
     (folder := data_folder() / "answers").mkdir(parents=True, exist_ok=True, mode=0o700)
     options = replace(options, folder=str(folder), vault="", search=("none",), interview=False, edit_plan=False)
     if about is None:
-        return create_run(db, with_caps(Brief(question), max_cost, max_tokens), options, "ask", collection=collection)
+        brief = under_caps(with_caps(Brief(question), max_cost, max_tokens), options, options.caps.question)
+        return create_run(db, brief, options, "ask", collection=collection)
     capped = with_caps(about.brief, max_cost, max_tokens)
     ceiling_after(capped, spent_in_all(db, about.id), options)
-    brief = Brief(question, before=capped.before, max_cost=capped.max_cost, max_tokens=capped.max_tokens)
+    brief = Brief(
+        question, depth=capped.depth, before=capped.before, max_cost=capped.max_cost, max_tokens=capped.max_tokens
+    )
     run = create_run(db, brief, options, "ask", about.id)
     if capped != about.brief and (about.status in FINISHED or (about.rework and about.status == "paused")):
         update_run(db, about.id, brief=capped)

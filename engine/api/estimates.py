@@ -9,27 +9,31 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from engine.analysts.registry import analyst_without_model
-from engine.models.budget import budget_for
+from engine.models.budget import budget_for, usual_for
+from engine.models.caps import default_cap_line
 from engine.playbooks.choosing import extra_for, following
 from engine.playbooks.library import MOST_CHOSEN, library, refuse_playbook
 from engine.search.collection import with_members
 from engine.search.searcher import Searcher
 from engine.stages.brief.brief import checked_brief
 from engine.stages.plan.plan import runnable_plan, with_depth
-from engine.stages.plan.sections import MOST_SECTIONS
 from store.database import Database
 from store.records.brief import Brief
 from store.records.options import Options
-from store.records.plan import Budget, Plan, Section
+from store.records.plan import MOST_SECTIONS, Budget, Looked, Plan, Section
 from store.records.run import Run
+from store.records.usage import Usage
 
-__all__ = ["MOST_SECTIONS"]
+__all__ = ["MOST_SECTIONS", "default_cap_line"]
+
+USUAL_SECTIONS = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
     most: Budget  # Whatever the planner chooses.
     without_playbooks: Budget  # If it takes none of its own accord, as it mostly does.
+    usual: Usage = Usage()  # noqa: RUF009  Of a plan with four sections and no playbook.
 
 
 def estimate(db: Database, brief: Brief, options: Options) -> Estimate:
@@ -37,7 +41,7 @@ def estimate(db: Database, brief: Brief, options: Options) -> Estimate:
     brief = checked_brief(replace(brief, sources=with_members(db, brief.sources)), options)
     refuse_playbook(brief, options)
     search = Searcher(options, db, brief.sources).most_per_search
-    plan, _ = asyncio.run(analyst_without_model(options).plan(brief, brief.before or date.today(), ()))
+    plan, _ = asyncio.run(analyst_without_model(options).plan(brief, brief.before or date.today(), Looked()))
     if options.model == "none":
         budget = runnable_plan(with_depth(plan, brief), brief, options, search).budget
         return Estimate(budget, budget)
@@ -53,7 +57,8 @@ def estimate(db: Database, brief: Brief, options: Options) -> Estimate:
     named = [brief.playbook] if brief.playbook else []
     usual = largest([budget_with(named), budget_with(named, one_fact=True)])
     chosen = () if named else map(budget_with, combinations(known.playbooks, MOST_CHOSEN))
-    return Estimate(largest([usual, *chosen]), usual)
+    likely = with_depth(replace(plan, sections=sections[:USUAL_SECTIONS], one_fact=False), brief)
+    return Estimate(largest([usual, *chosen]), usual, usual_for(likely, options))
 
 
 def largest(budgets: Sequence[Budget]) -> Budget:

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
+from engine.gates.queries import wrong_results
 from engine.gates.verdicts import Ruling
 from engine.report.tree import Block
 from engine.text.words import word_count
@@ -18,6 +19,7 @@ def claims_gate(blocks: Sequence[Block], rulings: Sequence[Ruling], dossier: Dos
     excused = () if frame.strict else dossier.grounds
     findings = (
         *misquotes(rulings, dossier),
+        *wrong_results(rulings, dossier),
         *(finding for ruling in rulings for finding in faults(ruling, excused)),
         *foreign_code(blocks, dossier),
         *shortfalls(rulings, dossier),

@@ -12,6 +12,7 @@ from engine.jobs.lease import expect_worker, is_expected, notice_dead_workers, s
 from engine.jobs.processes import start_detached
 from engine.journal import Ceiling, Journal
 from engine.models.budget import ceiling_after, refuse_small_budget
+from engine.models.caps import under_caps
 from engine.search.collection import with_members
 from engine.settings.access import with_access, with_models
 from engine.settings.folders import expanded
@@ -191,7 +192,7 @@ def options_to_go_on(options: Options, order: Order) -> Options:
 
 def refuse_spent_caps(db: Database, run: Run, brief: Brief) -> None:
     """Refuses a new version if the run's caps leave too little, since it would be worse than the old one."""
-    used = spent_in_all(db, run.id)
+    used, brief = spent_in_all(db, run.id), under_caps(brief, run.options)
     left = replace(
         brief,
         max_cost=brief.max_cost and brief.max_cost - (used.cost or 0),
@@ -255,7 +256,7 @@ def start_queued_runs(db: Database) -> None:
 
 def journal_after(db: Database, run: Run, what: str, *, needed: bool = True) -> Journal:
     """A journal for a few more calls, under what is left of a run's caps. Too little for `needed` calls is refused."""
-    journal, used, brief = Journal(db, run.id), spent_in_all(db, run.id), run.brief
+    journal, used, brief = Journal(db, run.id), spent_in_all(db, run.id), under_caps(run.brief, run.options)
     ceiling = ceiling_after(brief, used, run.options) if needed else Ceiling(brief.max_tokens, brief.max_cost, used)
     journal.begin(f"{what} {secrets.token_hex(4)}", ceiling)
     return journal

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from engine.journal import Ceiling, Journal
 from engine.models.budget import ceiling_for, seconds_for
+from engine.models.caps import under_caps
 from engine.report.frame import Imprint
 from engine.stages.deliver import announce, write_file, write_requested_format
 from engine.stages.plan.plan import blank_plan
@@ -167,10 +168,11 @@ class Job:
     async def _attempt(self, name: str, started: StepStarted, work: Stage) -> Dossier:
         run, in_rounds = self.dossier.run, bool(started.round)
         ceiling = ceiling_for(self.dossier.plan, run.brief, run.options, rounds=in_rounds)
+        caps = under_caps(run.brief, run.options)
         if run.rework:
-            ceiling = Ceiling(run.brief.max_tokens, run.brief.max_cost, run.rework.used)
+            ceiling = Ceiling(caps.max_tokens, caps.max_cost, run.rework.used)
         elif run.parent:
-            ceiling = Ceiling(run.brief.max_tokens, run.brief.max_cost, spent_in_all(self.db, run.id, without_own=True))
+            ceiling = Ceiling(caps.max_tokens, caps.max_cost, spent_in_all(self.db, run.id, without_own=True))
         self.journal.begin(name, ceiling)
         self.tools.fell_back.clear()
         self._has_read = bool(self.dossier.claims) and len(self.dossier.rounds) >= self.dossier.agenda.first_round

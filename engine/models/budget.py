@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from engine.errors import BadInput
 from engine.journal import Ceiling
+from engine.models.caps import FIRST_REPORT_SHARE, under_caps
 from engine.models.prices import price
 from engine.settings.models import parse_model
 from store.records.brief import Brief
@@ -15,7 +16,18 @@ from store.records.plan import Budget, Plan
 from store.records.usage import Usage
 
 Task = Literal[
-    "plan", "translate", "research", "read", "reflect", "analyse", "write", "rewrite", "judge", "review", "playbook"
+    "scout",
+    "plan",
+    "translate",
+    "research",
+    "read",
+    "reflect",
+    "analyse",
+    "write",
+    "rewrite",
+    "judge",
+    "review",
+    "playbook",
 ]
 
 
@@ -31,7 +43,8 @@ class Size:
 
 
 SIZES: dict[Task, Size] = {
-    "plan": Size("lead", 12_000, 5_000, 2_000, 1_200),
+    "scout": Size("reader", 10_000, 2_000, 700, 300),
+    "plan": Size("lead", 20_000, 5_000, 2_000, 1_200),
     "translate": Size("lead", 14_000, 10_000, 6_000, 4_000),
     "research": Size("reader", 120_000, 8_000, 25_000, 1_200),  # A turn, with all those before it.
     "read": Size("reader", 14_000, 6_000, 6_000, 1_500),
@@ -112,6 +125,7 @@ def budget_for(plan: Plan, brief: Brief, options: Options, search: Usage = Usage
     further = 1 if options.model == "none" else 1 + effort.queries  # A retry, and the researcher's own searches.
     allowance = SCOUTING_SEARCHES + researchers * further + inquiries * QUERIES_AN_INQUIRY
     research: dict[Task, int] = {
+        "scout": 2,  # And the interview.
         "plan": 2,
         "translate": 1,
         "research": researchers * effort.turns,
@@ -120,17 +134,36 @@ def budget_for(plan: Plan, brief: Brief, options: Options, search: Usage = Usage
     }
     most = usage_of(research, options) + usage_of(writing_calls(plan, options), options)
     most = sum([search] * (queries + allowance), most)
+    brief = under_caps(replace(brief, depth=plan.depth), options, share=FIRST_REPORT_SHARE)
     cost = most.cost and round(min(most.cost, brief.max_cost or most.cost), 4)
     return Budget(rounds, queries, allowance, min(most.tokens, brief.max_tokens or most.tokens), cost)
 
 
+def usual_rounds(plan: Plan, options: Options) -> int:
+    return (effort_for(plan, options).rounds + 1) // 2
+
+
+def usual_writing(plan: Plan, options: Options) -> Usage:
+    """The usual sizes are those after one round. The evidence and the report grow with each."""
+    return sum([usage_of(writing_calls(plan, options), options, usual=True)] * usual_rounds(plan, options), Usage())
+
+
+def usual_for(plan: Plan, options: Options) -> Usage:
+    """What a plan is likely to use: half its rounds, rounded up, and all but one turn. Caching makes it cheaper."""
+    rounds = usual_rounds(plan, options)
+    turns = rounds * len(plan.sections) * max(1, effort_for(plan, options).turns - 1)
+    research = usage_of({"scout": 1, "plan": 1, "research": turns, "reflect": rounds}, options, usual=True)
+    return research + usual_writing(plan, options)
+
+
 def ceiling_for(plan: Plan, brief: Brief, options: Options, *, rounds: bool) -> Ceiling:
     """The limit on a step's spending. For the rounds it is lower, so that a cap ends them and not the report."""
+    brief = under_caps(brief, options)
     tokens = plan.budget.tokens or brief.max_tokens
     cost = plan.budget.cost or brief.max_cost
     if not rounds:
         return Ceiling(tokens, cost)
-    usual, largest = usage_of(writing_calls(plan, options), options, usual=True), usage_of({"analyse": 1}, options)
+    usual, largest = usual_writing(plan, options), usage_of({"analyse": 1}, options)
 
     def left(cap: float, writing: float, worst: float) -> float:
         """The rounds' part of a cap: all but what writing usually takes, and its largest call's worst case."""
@@ -160,7 +193,7 @@ def unknown_price(model: str) -> str:
 
 def ceiling_after(brief: Brief, used: Usage, options: Options) -> Ceiling:
     """The caps for a revision or an answer, on top of all that its run has used. Refuses if too little is left."""
-    least = usage_of({"write": 1, "judge": 1}, options, usual=True)
+    brief, least = under_caps(brief, options), usage_of({"write": 1, "judge": 1}, options, usual=True)
     if brief.max_cost is not None and least.cost is None:
         raise BadInput(unknown_price(options.model))
     ceiling = Ceiling(brief.max_tokens, brief.max_cost, used)
@@ -175,6 +208,7 @@ def ceiling_after(brief: Brief, used: Usage, options: Options) -> Ceiling:
 
 
 def refuse_small_budget(brief: Brief, options: Options) -> None:
+    brief = under_caps(brief, options)
     least = usage_of({"plan": 1, "read": 1, "analyse": 1, "write": 1}, options, usual=True)
     if brief.max_cost is not None and least.cost is None:
         raise BadInput(unknown_price(options.model))

@@ -182,6 +182,8 @@ def limits_of_the_research(dossier: Dossier) -> Iterator[Sentence]:
             yield said(plan, "assumed", question=question, answer=answer)
     if not dossier.refuting_claims and not really_made(dossier.refuting_searches, dossier):
         yield said(plan, "unchallenged")
+    if run.brief.after:
+        yield said(plan, "period_start", date=run.brief.after)
     if run.brief.before:
         yield said(plan, "cut_off", date=run.brief.before)
     if run.stop_reason in CUT_SHORT:

@@ -12,6 +12,7 @@ class SearchRequest(Record, frozen=True):
     language: str = "en"  # Of the query.
     before: date | None = None
     exclude_sites: tuple[str, ...] = ()  # Bare domains: a provider may refuse a search with any other spelling.
+    after: date | None = None
 
 
 class Hit(Record, frozen=True):

@@ -61,6 +61,10 @@ def is_after_cutoff(period: str, brief: Brief) -> bool:
     return bool(brief.before and period and period + "9999-12-31"[len(period) :] > brief.before.isoformat())
 
 
+def is_before_start(period: str, brief: Brief) -> bool:
+    return bool(brief.after and period and period < brief.after.isoformat()[: len(period)])
+
+
 def is_excluded(url: str, brief: Brief) -> bool:
     return any(on_site(url, site) for site in brief.exclude_sites)
 
@@ -71,6 +75,8 @@ def reason_to_bar(brief: Brief, page: Page, *, own: bool, tier: Tier) -> str:
         return f"dated or changed after the cut-off, {brief.before}"
     if own:
         return ""
+    if is_before_start(max(page.published, page.modified), brief):
+        return f"dated before the start of the period, {brief.after}"
     if is_excluded(page.url, brief):
         return "on an excluded site"
     if brief.before and not (page.published or page.modified or brief.allow_undated):
@@ -119,7 +125,7 @@ class Web:
         """Asks the run's providers, but for those named."""
         brief, metered = self.run.brief, self.searcher.metered
         domains = tuple(filter(None, map(whole_domain, brief.exclude_sites)))
-        request = SearchRequest(text, language_of_query(text, language), brief.before, domains)
+        request = SearchRequest(text, language_of_query(text, language), brief.before, domains, brief.after)
         askers = self.searcher.allowed + self.searcher.chain
         apart = {*without, *([metered.provider.name] if metered else [])}
         most = sum((asker.provider.most for asker in askers if asker.provider.name not in apart), FREE)
@@ -129,7 +135,10 @@ class Web:
         if metered and metered.provider.name not in without and not needless:
             results = combined([results, await self.search_metered(metered, request, optional=len(askers) > 1)])
         allowed = (
-            hit for hit in results.hits if not is_excluded(hit.url, brief) and not is_after_cutoff(hit.published, brief)
+            hit
+            for hit in results.hits
+            if not is_excluded(hit.url, brief) and not is_after_cutoff(hit.published, brief)
+            if hit.own or not is_before_start(hit.published, brief)
         )
         return replace(results, hits=tuple(allowed))
 

@@ -44,3 +44,5 @@ class Brief(Record, frozen=True):
     max_tokens: int | None = None
     clarifications: tuple[Clarification, ...] = ()
     notes: tuple[str, ...] = ()
+    after: date | None = None  # The start of the period, as `before` is its end.
+    outline: tuple[str, ...] = ()  # The headings that the report must have, in order.

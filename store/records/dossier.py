@@ -6,7 +6,7 @@ from store.records.base import Record
 from store.records.derived import Derived
 from store.records.evidence import BEARS, Claim, Note, Source
 from store.records.orders import Continue, Reframe
-from store.records.plan import Plan, Query
+from store.records.plan import Looked, Plan, Query
 from store.records.report import Grounds, Judgment
 from store.records.rounds import Coverage, FolderSurvey, Round, Search
 from store.records.run import Run
@@ -45,6 +45,7 @@ class Dossier(Record, frozen=True):
     rendered: tuple[str, ...] = ()  # The keys of the sentences that code has put into the body.
     calculated: dict[str, tuple[Derived, ...]] = {}  # By a sentence's text; or its key, if it is nothing but the value.
     audit: AuditedText = AuditedText()
+    looked: Looked = Looked()
 
     @property
     def searches(self) -> list[Search]:
@@ -74,7 +75,7 @@ class Dossier(Record, frozen=True):
     @property
     def refuting_searches(self) -> list[Search]:
         """The searches for counter-evidence that worked, and were not for a frame since discarded."""
-        sections = {section.id for section in self.plan.sections}
+        sections = {id for section in self.plan.sections for id in (section.id, *section.merged)}
         refuting = (search for search in self.searches if search.query.purpose == "refute")
         made = (search for search in refuting if search.outcome not in ("error", "withheld"))
         return [search for search in made if search.query.section in sections]

@@ -46,6 +46,20 @@ class Method(Record, frozen=True):
     least_words: Positive = 800
 
 
+class Cap(Record, frozen=True):
+    cost: Annotated[float, Meta(gt=0)]  # Dollars.
+    tokens: Positive  # Where the price is unknown.
+
+
+class Caps(Record, frozen=True):
+    """What may be spent where the user sets no cap."""
+
+    quick: Cap = Cap(2, 2_000_000)
+    standard: Cap = Cap(5, 6_000_000)
+    deep: Cap = Cap(15, 20_000_000)
+    question: Cap = Cap(1, 400_000)  # One that is not about a run, as to a collection.
+
+
 class LocalModels(Record, frozen=True):
     """The models that run on this machine: each a hub name, a folder, or none."""
 
@@ -92,6 +106,7 @@ class Options(Record, frozen=True):
     models: LocalModels = LocalModels()
     limits: Limits = Limits()
     method: Method = Method()
+    caps: Caps = Caps()
     # The rest belong to one run, not to the settings file.
     folder: str = ""  # Where the report goes, unless `out` or `vault` says otherwise.
     out: str = ""

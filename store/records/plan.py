@@ -13,6 +13,7 @@ Complexity = Literal["simple", "moderate", "complex"]
 Profile = Literal["tool", "market", "trend", "strategy", "policy"]
 Purpose = Literal["first", "gap", "lead", "refute", "retry", "scout"]
 
+MOST_SECTIONS = 7
 LEADING_BLOCKS: dict[Profile, tuple[BlockType, ...]] = {
     "tool": ("architecture", "comparison", "fact", "warning"),
     "market": ("data", "timeline", "framework", "fact"),
@@ -28,6 +29,7 @@ class Section(Record, frozen=True):
     question: str
     weight: float = 1
     opened_by: str = ""  # The playbook that asked it for a step of its own; the report has no section for it.
+    merged: tuple[str, ...] = ()  # The ids of the sections that it has taken in.
 
 
 class Query(Record, frozen=True):
@@ -59,6 +61,14 @@ class Extra(Record, frozen=True):
 
     calls: int = 0
     rounds: int = 0
+
+
+class Looked(Record, frozen=True):
+    """What the planner is shown before it plans. It is no evidence."""
+
+    public: tuple[str, ...] = ()  # Search results, and outlines of pages.
+    own: tuple[str, ...] = ()  # The same of the user's sources, so its words are private.
+    vocabulary: tuple[str, ...] = ()  # Words that a model gave without sight of the user's sources.
 
 
 class Plan(Record, frozen=True):
@@ -101,4 +111,4 @@ class Plan(Record, frozen=True):
 
 
 def last_section_number(sections: Sequence[Section]) -> int:
-    return max(int(section.id.removeprefix("s")) for section in sections)
+    return max(int(id.removeprefix("s")) for section in sections for id in (section.id, *section.merged))

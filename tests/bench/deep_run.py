@@ -1,11 +1,14 @@
 """A deep run with default settings: python tests/bench/deep_run.py SQLITE_HTML_FOLDER POSTGRESQL_HTML_FOLDER
 
 The model is scripted and takes 1 s a call; a search or page takes 0.3 s. The script holds the run to five
-rounds, paraphrases so that the judge has work, and objects so that the review has.
+rounds, paraphrases so that the judge has work, and objects so that the review has. Each researcher takes
+four turns: it opens results, then searches and opens more, then reads on in a long page, and finishes.
 """
 
 import json
 import os
+import re
+import sqlite3
 import sys
 import tempfile
 import time
@@ -15,8 +18,10 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "kit"))
 import scripted
 from manuals import Manuals, Waits
-from model_servers import anthropic_server
+from model_servers import NEXT_TURN, anthropic_server
 from processes import start
+
+from engine.text.passages import passages
 
 QUESTION = "How do SQLite and PostgreSQL differ in handling concurrent writers?"
 ANGLES = """transaction isolation, checkpoint log, busy timeout, savepoint rollback, vacuum space, index concurrency,
@@ -40,6 +45,43 @@ def reflect(user):
     return {"sections": sections}
 
 
+def research(user):
+    turns = user.split(NEXT_TURN)
+    opened = re.findall(r"^Source (D\d+)", user, re.MULTILINE)
+    unread = [action for action in scripted.choose(user)["actions"] if action["target"] not in opened]
+    long = re.findall(r"^Source (D\d+).*\nExcerpts of", user, re.MULTILINE)
+    search = {"do": "search", "text": f"{scripted.field(user, 'Search')} tuning"}
+    actions = {
+        1: unread[:4],
+        2: [search, *unread[:2]],
+        3: [{"do": "read", "target": name, "text": "1-6"} for name in long[:1]] or [{"do": "find", "text": "locks"}],
+    }
+    claims = scripted.read(f"{turns[0].partition('</brief>')[0]}\n{turns[-1]}", most=4)["claims"]
+    return {"claims": claims, "actions": actions.get(len(turns), []), "answered": "partly"}
+
+
+def share_shown(database, asked):
+    """Of the text of all pages that were downloaded, the share that some prompt held."""
+    shown = set(re.findall(r"^\[\d+\] (.*)", "\n".join(user for _, user in asked), re.MULTILINE))
+    texts = [text for (text,) in sqlite3.connect(database).execute("select text from pages")]
+    every = [passage for text in texts for passage in passages(text)]
+    seen = [passage for passage in every if passage.text.partition("\n")[0] in shown]
+    return sum(each.end - each.start for each in seen) / sum(each.end - each.start for each in every)
+
+
+def share_in_prefixes(requests):
+    """Of the researchers' input, the share that an earlier request had marked for the cache."""
+    marked, cached, total = set(), 0, 0
+    for body in (each.json for each in requests if "You are the researcher" in str(each.json.get("system"))):
+        texts = [body["system"][0]["text"]]
+        texts += (m["content"] if isinstance(m["content"], str) else m["content"][0]["text"] for m in body["messages"])
+        prefixes = ["".join(texts[: n + 1]) for n in range(len(texts))]
+        cached += max((len(prefix) for prefix in prefixes if prefix in marked), default=0)
+        total += len(prefixes[-1])
+        marked |= {prefixes[0], prefixes[-1]}
+    return cached / total
+
+
 def write(user):
     return scripted.write(user).replace(" is ", " turns out to be ")
 
@@ -49,16 +91,13 @@ def verify(user):
 
 
 def measure(folders):
-    waits, sent = Waits(), Counter()
+    waits = Waits()
     script = scripted.Script(plan=lambda user: scripted.plan(user, 4), reflect=reflect, write=write, verify=verify)
+    script.replaced |= {"research": research, "scout": lambda user: {"queries": ["SQLite locks", "PostgreSQL locks"]}}
 
     def answer(system, user, schema):
         with waits.lasting(1, "model"):
-            reply = script(system, user, schema)
-        sent[next(name for first, (name, _) in scripted.TASKS.items() if system.startswith(first))] += len(
-            system + user
-        )
-        return reply
+            return script(system, user, schema)
 
     with Manuals(folders, waits, 0.3) as web, anthropic_server(answer) as model, tempfile.TemporaryDirectory() as home:
         env = os.environ | {"FOOTNOTE_HOME": home, "ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": "unused"}
@@ -68,15 +107,20 @@ def measure(folders):
         run = json.loads(worker.stdout.read())
         usage = os.wait4(worker.pid, 0)[2]
         ended = time.monotonic()
+        shown, cached = share_shown(Path(home, "footnote.db"), script.asked), share_in_prefixes(model.requests)
     stats = run["stats"]
     assert (run["status"], stats["rounds"]) == ("done", 5) and stats["reads"] >= 60, run
     working, chain = ended - min(waits.spans)[0], waits.longest_chain(lambda seconds, _: seconds)
-    print(f"{stats}\n{dict(sent)}\nprocessor time {usage.ru_utime + usage.ru_stime:.1f} s", file=sys.stderr)
+    print(
+        f"{stats}\n{Counter(task for task, _ in script.asked)}\nprocessor time {usage.ru_utime + usage.ru_stime:.1f} s",
+        file=sys.stderr,
+    )
     times = f"{working:.1f} s over {chain:.1f} s; {ended - began:.1f} s with start-up"
     return [
-        ("model calls in sequence", 17, waits.longest_chain(lambda _, kind: kind == "model")),
+        ("model calls in sequence", 35, waits.longest_chain(lambda _, kind: kind == "model")),
         ("peak memory, MiB", 200, round(usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024))),
-        (f"prompt characters a page ({stats['reads']} pages)", 7000, sent.total() // stats["reads"]),
+        (f"share of the fetched text that was not shown ({stats['reads']} pages)", 0.5, round(1 - shown, 2)),
+        ("share of the researchers' input outside cached prefixes", 0.4, round(1 - cached, 2)),
         (
             f"wall time over its chain of waits ({times})",
             1.25,

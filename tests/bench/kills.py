@@ -120,7 +120,7 @@ def main(moments=20):
     print("| Job | Calls | Kills | With calls in flight | Same evidence and report | Repeated only calls in flight |")
     print("|---" * 6 + "|")
     scripted.TASKS.update(editing.TASKS)
-    script = scripted.Script(scope=scope, answer=answer)
+    script = scripted.Script(scout=lambda user: {"queries": ["Larkbase writers"]}, scope=scope, answer=answer)
     with tempfile.TemporaryDirectory() as root, Web(delay=0.1) as web, anthropic_server(slow(script)) as server:
         bench, research = Bench(Path(root), web, script, server.url), ("research", QUESTION, *web.flags, "--model")
         clean = [

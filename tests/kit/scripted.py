@@ -125,6 +125,8 @@ def translate(user):
 
 # By the first words of the system prompt.
 TASKS = {
+    "You scout": ("scout", lambda user: {"queries": []}),
+    "You interview": ("interview", lambda user: "Ideas."),  # So the usual questions are asked.
     "You plan a piece": ("plan", plan),
     "Translate the values": ("translate", translate),
     "You read sources": ("read", read),

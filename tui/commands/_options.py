@@ -1,8 +1,10 @@
 """The options that several commands share."""
 
+import os
 import re
 from collections.abc import Callable
 from datetime import date
+from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import click
@@ -34,6 +36,17 @@ def day(context: click.Context, parameter: click.Parameter, text: str | None) ->
         return None if text is None else date.fromisoformat(text.strip())
     except ValueError:
         raise click.BadParameter(f"'{text}' is no date that reads one way only. Write it as 2025-03-31.") from None
+
+
+def headings(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> tuple[str, ...]:
+    """A file has a heading on each line, with or without a list's or a heading's marks."""
+    lines: list[str] = []
+    for text in texts:
+        try:
+            lines += Path(text).read_text("utf-8-sig").splitlines() if os.path.isfile(text) else [text]  # noqa: PTH113
+        except (OSError, UnicodeError):
+            raise click.BadParameter(f"{text} cannot be read as plain text, with a heading on each line.") from None
+    return tuple(re.sub(r"^\s*(?:#+|[-*]|\d+[.)])\s+", "", line) for line in lines)
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -92,6 +105,14 @@ research_options = together(
     allow_net_option,
     steerable_options,
     click.option("--playbook", metavar="NAME", help="A method to follow; `footnote playbooks` lists them."),
+    click.option(
+        "--outline",
+        metavar="HEADING",
+        multiple=True,
+        callback=headings,
+        help="A section of the report, or a file of them.",
+    ),
+    click.option("--after", metavar="DATE", callback=day, help="Use nothing dated earlier than this day."),
     click.option("--before", metavar="DATE", callback=day, help="Use nothing dated later than this day."),
     click.option("--allow-undated", is_flag=True, help="With --before, use undated pages too."),
     click.option("--allow-paid", is_flag=True, help="Use the sources that the settings mark as paid."),

@@ -15,17 +15,20 @@ from tui.commands._runs import database
 @json_option
 def command(question: str, as_json: bool, **flags: Any) -> None:
     """The most queries, tokens and money that researching QUESTION can take. It calls nobody."""
-    from engine.api.estimates import estimate
+    from engine.api.estimates import default_cap_line, estimate
 
-    found = estimate(database(), *request_from(question, flags))
+    brief, options = request_from(question, flags)
+    found = estimate(database(), brief, options)
     if as_json:
         print_json(asdict(found.most) | {"without_playbooks": found.without_playbooks})
         return
+    if 0 < (usual := found.usual).tokens < found.most.tokens and (usual.cost or 0) <= (found.most.cost or 0):
+        say(f"Usually about {round(usual.tokens, -4):,} tokens" + (f" and ${usual.cost:.2f}." if usual.cost else "."))
     say(f"At most {worst_case(found.most)}.")
     if found.without_playbooks != found.most:
         say("That allows for the playbooks that the planner may take; --playbook none rules them out.")
         say(f"Without them, at most {worst_case(found.without_playbooks)}.")
-    say("A run stops as soon as it has its answer, and --max-cost sets a lower cap.")
+    say(f"A run stops as soon as it has its answer. {default_cap_line(brief, options)}".strip())
 
 
 def worst_case(budget: Budget) -> str:

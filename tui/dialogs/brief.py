@@ -36,6 +36,7 @@ FIELDS = (
     ),
     Field("goal", "Goal", hint="What you will do with the answer."),
     Field("criteria", "Success criteria", hint="What a good report must do, one a line (Ctrl+J).", kind="text"),
+    Field("outline", "Outline", hint="The report's sections, one a line (Ctrl+J).", kind="text", empty="as it finds"),
     Field("scope_in", "In scope", hint="Places, periods, products or versions to cover."),
     Field("scope_out", "Out of scope", hint="What to leave out."),
     Field(
@@ -44,6 +45,7 @@ FIELDS = (
         hint="A method to follow; `footnote playbooks` describes them. It needs a model.",
         empty="whichever fits",
     ),
+    Field("after", "Start date", hint="Nothing dated earlier is read. Write it as 2024-01-01.", empty="none"),
     Field("before", "Cut-off date", hint="Nothing dated later is read. Write it as 2025-06-30.", empty="none"),
     Field("allow_undated", "Undated pages", hint="Under a cut-off, read pages whose date is unknown.", choices=YES_NO),
     Field("primary_only", "Primary only", hint="Use only the maker, the law, the paper or the data.", choices=YES_NO),
@@ -63,8 +65,8 @@ FIELDS = (
         hint="A second file, beside the Markdown.",
         empty="Markdown only",
     ),
-    Field("max_cost", "Most money", hint="In US dollars, such as 0.50.", empty="no cap"),
-    Field("max_tokens", "Most tokens", hint="In and out together, such as 200,000.", empty="no cap"),
+    Field("max_cost", "Most money", hint="In US dollars, such as 0.50.", empty="the depth's default"),
+    Field("max_tokens", "Most tokens", hint="In and out together, such as 200,000.", empty="the depth's default"),
     Field("deadline", "Deadline", hint="Minutes of work, such as 10. Paused time does not count.", empty="none"),
     Field("notes", "Notes", hint="Anything else to keep in mind, one a line (Ctrl+J).", kind="text"),
 )

@@ -11,7 +11,7 @@ from textual.widgets import Label
 
 from engine.api.estimates import MOST_SECTIONS, budget_of
 from store.records.brief import Depth
-from store.records.plan import Plan, Section
+from store.records.plan import Plan, Query, Section
 from store.records.run import Run
 from tui.base import BaseScreen
 from tui.bindings import shown
@@ -59,7 +59,7 @@ class PlanEditor(BaseScreen[tuple[Plan, bool]]):
     BINDINGS = [
         shown("plan.start", "enter", "leave(True)", "start", "Accept the plan and start", priority=True),
         shown("plan.add", "a", "add", "add", "Add a sub-question or a criterion"),
-        shown("plan.edit", "e", "reword", "edit", "Reword the chosen line"),
+        shown("plan.edit", "e", "reword", "edit", "Reword the chosen line, or edit its queries"),
         shown("plan.drop", "d,delete", "drop", "drop", "Drop the chosen line"),
         shown("plan.up", "K,shift+up", "shift(-1)", "up", "Move the chosen line up"),
         shown("plan.down", "J,shift+down", "shift(1)", "down", "Move the chosen line down"),
@@ -182,29 +182,35 @@ class PlanEditor(BaseScreen[tuple[Plan, bool]]):
         items: list[Any] = list(table.items)
         old = items[row] if row < len(items) else None
         if isinstance(table, TextList):
-            form: Form[Any] = point_form(table, old or "")
-        else:
-            taken = {section.id for plan in self.versions for section in plan.sections}
-            fresh = next(f"s{n}" for n in range(1, len(taken) + 2) if f"s{n}" not in taken)
-            form = section_form(old or Section(fresh, "", ""))
-        if (new := await self.app.push_screen_wait(form)) and new != old:
-            items[row : row + 1] = [new]
-            stale = new.id if isinstance(old, Section) and old.question != new.question else None
-            self.set_items(
-                table, items, row, queries=tuple(query for query in self.plan.queries if query.section != stale)
-            )
+            if (new := await self.app.push_screen_wait(point_form(table, old or ""))) and new != old:
+                self.set_items(table, [*items[:row], new, *items[row + 1 :]], row)
+            return
+        taken = {section.id for plan in self.versions for section in plan.sections}
+        old = old or Section(next(f"s{n}" for n in range(1, len(taken) + 2) if f"s{n}" not in taken), "", "")
+        own = [query for query in self.plan.queries if query.section == old.id and query.purpose != "refute"]
+        if (edited := await self.app.push_screen_wait(section_form(old, own))) and edited != (old, own):
+            queries = (*(query for query in self.plan.queries if query not in own), *edited[1])
+            self.set_items(table, [*items[:row], edited[0], *items[row + 1 :]], row, queries=queries)
 
 
-def section_form(section: Section) -> Form[Section]:
-    async def accept(values: Values) -> Section:
+def section_form(section: Section, queries: list[Query]) -> Form[tuple[Section, list[Query]]]:
+    listed = "\n".join(query.text for query in queries)
+
+    async def accept(values: Values) -> tuple[Section, list[Query]]:
         if not (question := " ".join(values["question"].split())):
             raise FieldError("question", "Write the sub-question.")
-        outdated = question != section.question and values["heading"] == section.heading
-        return replace(section, question=question, heading="" if outdated else values["heading"])
+        # What was left as it stood is out of date once the question changes.
+        stale = {"heading": section.heading, "queries": listed} if question != section.question else {}
+        heading, texts = ("" if stale.get(name) == values[name] else values[name] for name in ("heading", "queries"))
+        asked = [Query(section.id, " ".join(text.split())) for text in texts.splitlines() if text.strip()]
+        return replace(section, question=question, heading=heading), asked
 
     fields = [
         Field("question", "Question", section.question, "What this section must answer.", "text"),
         Field("heading", "Heading", section.heading, "The section's heading in the report.", empty="from the question"),
+        Field(
+            "queries", "Queries", listed, "Its first searches, one a line (Ctrl+J).", "text", empty="from the question"
+        ),
     ]
     return Form("Sub-question", fields, accept)
 

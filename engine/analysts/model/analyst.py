@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 from typing import Any, TypeVar
 
-from engine.analysts.base import NEAREST_SHOWN, Analyst, FoundAt, Opened, Reading, Reflection
+from engine.analysts.base import NEAREST_SHOWN, Analyst, FoundAt, Opened, Reading, Reflection, Scouting
 from engine.analysts.desk import Desk
 from engine.analysts.editing import (
     CriterionAudit,
@@ -30,6 +30,7 @@ from engine.analysts.model import (
     reflecting,
     reviewing,
     revising,
+    scouting,
     stepping,
     writing,
 )
@@ -41,13 +42,12 @@ from engine.playbooks.workings import Task
 from engine.report.outline import Part
 from engine.report.tree import Block
 from engine.retrieval import Ranker
-from engine.search.base import Hit
 from engine.text.evidence import Case
 from store.records.analysis import Analysis
 from store.records.brief import Brief, Question
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
-from store.records.plan import Plan, Section
+from store.records.plan import Looked, Plan, Section
 from store.records.report import Judgment, Statement
 
 T = TypeVar("T")
@@ -66,9 +66,15 @@ class ModelAnalyst(Analyst):
             self.on_failure(task, failure)
             return await otherwise()
 
-    async def plan(self, brief: Brief, today: date, scouted: Sequence[Hit]) -> tuple[Plan, tuple[Question, ...]]:
-        attempt = planning.plan(self.caller, brief, today, scouted)
-        return await self._or_else("plan", attempt, lambda: self.fallback.plan(brief, today, scouted))
+    async def interview(self, brief: Brief, today: date, fields: Sequence[str]) -> tuple[Question, ...] | None:
+        return await scouting.interview(self.caller, brief, today, fields)
+
+    async def scout(self, brief: Brief, today: date, *, web: bool) -> Scouting | None:
+        return await scouting.scout(self.caller, brief, today) if web else Scouting()
+
+    async def plan(self, brief: Brief, today: date, looked: Looked) -> tuple[Plan, tuple[Question, ...]]:
+        attempt = planning.plan(self.caller, brief, today, looked)
+        return await self._or_else("plan", attempt, lambda: self.fallback.plan(brief, today, looked))
 
     async def translate(self, texts: dict[str, str], language: str) -> dict[str, str]:
         attempt = planning.translate(self.caller, texts, language)

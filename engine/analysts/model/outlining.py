@@ -30,7 +30,7 @@ def may_outline(dossier: Dossier) -> bool:
 
 
 def fixed_headings(dossier: Dossier) -> list[str]:
-    return [section.heading for section in dossier.plan.written] if getattr(dossier.run.brief, "outline", ()) else []
+    return [section.heading for section in dossier.plan.written] if dossier.run.brief.outline else []
 
 
 def most_chapters(dossier: Dossier) -> int:

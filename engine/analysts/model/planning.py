@@ -1,6 +1,5 @@
 """The model's plan for a brief."""
 
-from collections.abc import Sequence
 from datetime import date
 
 import msgspec
@@ -10,11 +9,10 @@ from engine.models.calls import Caller, Few, Several
 from engine.models.tokens import as_many_as_fit, clip, tokens_in
 from engine.playbooks.library import MOST_CHOSEN, library
 from engine.report.inline import one_line
-from engine.search.base import Hit
 from engine.text.words import UNSPACED_RUN, terms
 from store.records.base import Record, to_json
 from store.records.brief import Brief, Question
-from store.records.plan import Category, Complexity, Plan, Profile, Query, Section
+from store.records.plan import Category, Complexity, Looked, Plan, Profile, Query, Section
 
 MOST_QUESTIONS = 3
 FEWEST_TERMS = 4  # Nonsense repeats a few words.
@@ -39,6 +37,7 @@ class Proposal(Record, frozen=True, kw_only=True):
     complexity: Complexity = "moderate"
     profile: Profile = "tool"
     one_fact: bool = False
+    reads_all: bool = False
     title: str
     slug: str = ""
     options: Several[str] = ()
@@ -49,7 +48,7 @@ class Proposal(Record, frozen=True, kw_only=True):
     criteria: Few[str] = ()
 
 
-async def plan(caller: Caller, brief: Brief, today: date, scouted: Sequence[Hit]) -> tuple[Plan, tuple[Question, ...]]:
+async def plan(caller: Caller, brief: Brief, today: date, looked: Looked) -> tuple[Plan, tuple[Question, ...]]:
     known = library().playbooks
     named = [known[name] for name in brief.playbook.lower().split(",") if name in known]
     offered = {} if brief.playbook else known
@@ -58,10 +57,11 @@ async def plan(caller: Caller, brief: Brief, today: date, scouted: Sequence[Hit]
         listed = as_many_as_fit((f"Playbook {p.name}: {one_line(p.description)}" for p in offered.values()), room // 5)
         methods = [clip(f"Plan for this method: {playbook.preface}", room // 8) for playbook in named]
         shown = "\n\n".join(filter(None, (show_brief(brief, today, room * 2 // 3), "\n".join(listed), *methods)))
-        results = (one_line(f"- {hit.title}: {hit.snippet}")[:300] for hit in scouted)
-        results_shown = as_many_as_fit(results, room - tokens_in(shown) - 50)
+        left = room - tokens_in(shown) - 50
+        own = as_many_as_fit((clip(text, left // 2) for text in looked.own), left * 2 // 3)
+        public = as_many_as_fit(looked.public, left - sum(map(tokens_in, own)))
         depth = f"Depth: {brief.depth}" if brief.depth else ""
-        return "\n\n".join(filter(None, (shown, depth, tagged("results", results_shown))))
+        return "\n\n".join(filter(None, (shown, depth, tagged("source", own), tagged("results", public))))
 
     def check(proposal: Proposal) -> str:
         if not any(section.question.strip() and any(map(str.strip, section.queries)) for section in proposal.sections):
@@ -69,7 +69,9 @@ async def plan(caller: Caller, brief: Brief, today: date, scouted: Sequence[Hit]
         asked = " ".join(f"{section.question} {' '.join(section.queries)}" for section in proposal.sections)
         # A plan in another language than the question's need share no word with it.
         translated = brief.language or bool(UNSPACED_RUN.search(brief.question)) != bool(UNSPACED_RUN.search(asked))
-        on_topic = is_about(asked, brief.question, 0) or (translated and len(set(terms(asked))) > FEWEST_TERMS)
+        on_topic = is_about(asked, " ".join((brief.question, *looked.own)), 0) or (
+            translated and len(set(terms(asked))) > FEWEST_TERMS
+        )
         return "" if on_topic else "its sections and queries are not about the question"
 
     proposal = await caller.value("plan", instructions("plan"), compose, Proposal, check)
@@ -88,6 +90,7 @@ async def plan(caller: Caller, brief: Brief, today: date, scouted: Sequence[Hit]
         complexity=proposal.complexity,
         profile=proposal.profile,
         one_fact=proposal.one_fact,
+        reads_all=proposal.reads_all and bool(brief.sources),
         topics=proposal.topics[:12],
         options=proposal.options[:8],
         constraints=proposal.constraints[:6],

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from engine.analysts.base import Opened, Pick, Reading
-from engine.analysts.model.outlines import page_at
 from engine.analysts.model.showing import instructions, is_about, labelled, origin, tagged
 from engine.models.calls import Caller, Few, Many, Several
 from engine.models.tokens import clip, tokens_in
 from engine.reading.stopping import on_thread
 from engine.report.inline import one_line
 from engine.retrieval import Ranked, Ranker, excerpts_of
+from engine.text.outlines import page_at
 from engine.text.passages import Passage, passages_in
 from store.records.base import Record
 from store.records.dossier import Dossier

@@ -17,10 +17,10 @@ from engine.models.tokens import as_many_as_fit, tokens_in
 from engine.report.inline import one_line
 from store.records.base import Record
 from store.records.dossier import Dossier
-from store.records.plan import Query
+from store.records.plan import Query, Section
 from store.records.state import Reframing, Rejected
 
-FINDINGS_TOKENS = 3_000  # The strongest claims stand for the rest, so the prompt stops growing with the rounds.
+FINDINGS_TOKENS = 5_000  # The strongest claims stand for the rest, so the prompt stops growing with the rounds.
 
 
 class NextQuery(Record, frozen=True):
@@ -36,11 +36,24 @@ class SectionState(Record, frozen=True, kw_only=True):
     queries: Several[NextQuery]
 
 
+class NewSection(Record, frozen=True):
+    heading: str
+    question: str
+    queries: Few[str]
+
+
+class Merge(Record, frozen=True):
+    section: str
+    into: str
+
+
 class State(Record, frozen=True):
     sections: Several[SectionState]
     criteria_met: Several[int] = ()
     dead_ends: Few[Rejected] = ()
     wrong_frame: Few[Reframing] = ()
+    new_sections: Few[NewSection] = ()
+    merges: Few[Merge] = ()
 
 
 async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
@@ -56,7 +69,8 @@ async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
             options=plan.options,
             criteria=[f"{n}. {text}" for n, text in enumerate(plan.criteria, 1)],
             answered_only_when=plan.sufficiency.rule,
-            keep_in_queries=plan.constraints,
+            most_wanted_blocks=plan.leading_blocks,
+            mostly_other_blocks_in=[each.id for each in plan.sections if is_mostly_minor(each, dossier)],
             each_section_needs=f"{effort.claims} claims from {effort.sources} sources" if not plan.one_fact else "",
             most_queries_for_a_section=str(effort.queries),
             queries_made=as_many_as_fit(made, room // 6)[::-1],
@@ -80,4 +94,11 @@ async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
         criteria_met=state.criteria_met,
         dead_ends=state.dead_ends,
         wrong_frame=next(iter(state.wrong_frame), None),
+        new_sections=tuple((Section("", each.heading, each.question), each.queries) for each in state.new_sections),
+        merges=tuple((each.section, each.into) for each in state.merges),
     )
+
+
+def is_mostly_minor(section: Section, dossier: Dossier) -> bool:
+    claims = dossier.bearing_on(section.id)
+    return 2 * sum(claim.block not in (*dossier.plan.leading_blocks, "fact") for claim in claims) > len(claims)

@@ -47,7 +47,9 @@ def show_brief(brief: Brief, today: date, room: int, language: str = "") -> str:
         goal=brief.goal,
         in_scope=brief.scope_in,
         out_of_scope=brief.scope_out,
+        only_sources_from=str(brief.after or ""),
         success_criteria=brief.criteria,
+        the_users_outline=brief.outline,
         clarified=[f"{each.question} {each.answer}" for each in brief.clarifications],
         notes_from_the_user=brief.notes,
     )

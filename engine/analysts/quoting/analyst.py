@@ -22,12 +22,11 @@ from engine.reading.stopping import on_thread
 from engine.report.outline import Part
 from engine.report.tree import Block
 from engine.retrieval import Ranker
-from engine.search.base import Hit
 from store.records.analysis import Analysis
 from store.records.brief import Brief, Question
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
-from store.records.plan import Plan, Section
+from store.records.plan import Looked, Plan, Section
 
 
 class QuotingAnalyst(Analyst):
@@ -35,7 +34,7 @@ class QuotingAnalyst(Analyst):
         self.ranker = ranker
         self._laying_out: tuple[tuple[object, ...], asyncio.Future[Layout]] | None = None
 
-    async def plan(self, brief: Brief, today: date, scouted: Sequence[Hit]) -> tuple[Plan, tuple[Question, ...]]:
+    async def plan(self, brief: Brief, today: date, looked: Looked) -> tuple[Plan, tuple[Question, ...]]:
         plan = make_plan(brief, today)
         plan = structs.replace(plan, queries=tuple(with_constraints(query, plan) for query in plan.queries))
         return plan, questions_for(brief, plan)

@@ -1,6 +1,7 @@
 """arXiv's API. A hit is the paper's PDF, with the abstract as its copy."""
 
 import re
+from datetime import date
 from xml.etree import ElementTree
 
 import httpx
@@ -25,8 +26,9 @@ class Arxiv(WebProvider):
         words = [word for word in re.findall(r"[^\W_]+", request.text.lower()) if word not in stop_words()]
         # Few abstracts hold every word of a long query. With OR, those that hold the most rank first.
         terms = (" AND " if len(words) <= 3 else " OR ").join(f"all:{word}" for word in words[:MOST_WORDS])
-        if request.before:
-            terms = f"({terms}) AND submittedDate:[199101010000 TO {request.before:%Y%m%d}2359]"
+        if request.before or request.after:
+            first, last = request.after or date(1991, 1, 1), request.before or date.today()
+            terms = f"({terms}) AND submittedDate:[{first:%Y%m%d}0000 TO {last:%Y%m%d}2359]"
         query = {"search_query": terms, "max_results": str(HITS), "sortBy": "relevance"}
         return self.http.build_request("GET", f"{self.url}/api/query", params=query)
 

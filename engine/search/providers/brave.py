@@ -3,6 +3,7 @@
 import html
 import json
 import math
+from datetime import date
 
 import httpx
 
@@ -34,8 +35,8 @@ class Brave(WebProvider):
         query = {"q": " ".join(words)[:MOST_CHARS], "count": str(HITS), "text_decorations": "false"}
         if language := REGIONAL.get(request.language.lower()) or LANGUAGES.get(language_of(request)):
             query["search_lang"] = language
-        if request.before:
-            query["freshness"] = f"1970-01-01to{request.before}"
+        if request.before or request.after:
+            query["freshness"] = f"{request.after or '1970-01-01'}to{request.before or date.today()}"
         headers = {"X-Subscription-Token": self.key or "", "Accept": "application/json"}
         return self.http.build_request("GET", f"{self.url}/res/v1/web/search", params=query, headers=headers)
 

@@ -26,6 +26,7 @@ class Ddgs(Provider):
     def scrape(self, request: SearchRequest) -> ProviderHits:
         """Asks one engine at a time: asked together, one that is broken hides that the others answered."""
         from ddgs import DDGS
+        from ddgs.engines import ENGINES as ITS_ENGINES
         from ddgs.results import TextResult
 
         # Its tidying of addresses breaks them: a%20b.pdf becomes a+b.pdf, and %23 starts a fragment.
@@ -33,7 +34,8 @@ class Ddgs(Provider):
         language = language_of(request)
         region = f"{COUNTRIES.get(language, language)}-{language}"
         reached = False
-        for engine in sorted(ENGINES, key=lambda name: name != self.working):
+        usable = [name for name in ENGINES if name in ITS_ENGINES["text"]]  # For one that it has dropped, it asks all.
+        for engine in sorted(usable, key=lambda name: name != self.working):
             try:
                 rows = DDGS(timeout=5).text(
                     without_bangs(request.text), region=region, max_results=HITS, backend=engine

@@ -21,6 +21,8 @@ class Exa(WebProvider):
         body: dict[str, object] = {"query": request.text, "type": "auto", "numResults": HITS}
         # More than is kept, so that a long copy is cut here, at the end of a sentence.
         body["contents"] = {"text": {"maxCharacters": COPY_CHARS + 1_000}}
+        if request.after:
+            body["startPublishedDate"] = f"{request.after}T00:00:00.000Z"
         if request.before:
             body["endPublishedDate"] = f"{request.before}T23:59:59.999Z"
         if request.exclude_sites:

@@ -26,8 +26,9 @@ class OpenAlex(WebProvider):
 
     def request(self, request: SearchRequest) -> httpx.Request:
         query = {"search": without_operators(request.text), "per_page": str(HITS), "select": FIELDS}
-        if request.before:
-            query["filter"] = f"to_publication_date:{request.before}"
+        ends = {"from": request.after, "to": request.before}
+        if period := ",".join(f"{end}_publication_date:{day}" for end, day in ends.items() if day):
+            query["filter"] = period
         if self.key:
             query["api_key"] = self.key
         return self.http.build_request("GET", f"{self.url}/works", params=query)

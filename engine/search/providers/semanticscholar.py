@@ -19,8 +19,8 @@ class SemanticScholar(WebProvider):
     def request(self, request: SearchRequest) -> httpx.Request:
         words = without_operators(request.text).replace("-", " ")  # A hyphenated word matches nothing.
         query = {"query": words, "limit": str(HITS), "fields": FIELDS}
-        if request.before:
-            query["publicationDateOrYear"] = f":{request.before}"
+        if request.before or request.after:
+            query["publicationDateOrYear"] = f"{request.after or ''}:{request.before or ''}"
         headers = {"x-api-key": self.key} if self.key else {}
         return self.http.build_request("GET", f"{self.url}/graph/v1/paper/search", params=query, headers=headers)
 

@@ -21,6 +21,8 @@ class Tavily(WebProvider):
     def request(self, request: SearchRequest) -> httpx.Request:
         body: dict[str, object] = {"query": request.text[:MOST_CHARS], "max_results": HITS}
         body |= {"search_depth": "basic", "include_raw_content": "text"}
+        if request.after:
+            body["start_date"] = str(request.after - timedelta(days=1))  # Results are from after it.
         if request.before:
             body["end_date"] = str(request.before + timedelta(days=1))  # Results are from before it.
         if request.exclude_sites:

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
 from msgspec.structs import replace
 
+from engine.analysts.base import Analyst
 from engine.assets import asset_table
 from engine.exports.requests import with_requested_format
 from store.records.brief import Brief, Clarification, Question
@@ -25,13 +27,15 @@ def is_yes(answer: str) -> bool:
     return bool(YES.fullmatch(answer.strip()))
 
 
-def ask_before_planning(run: Run, paid: Sequence[str]) -> None:
+async def ask_before_planning(run: Run, today: date, analyst: Analyst, paid: Sequence[str]) -> None:
     """Raises `NeedsUser` for the interview, and for a yes to paid sources."""
     brief, options = run.brief, run.options
     if options.yes:
         return
-    if options.interview and (questions := interview_questions(brief)):
-        raise NeedsUser(Waiting("interview", questions))
+    if options.interview and (usual := interview_questions(brief)):
+        fitted = await analyst.interview(brief, today, [question.field for question in usual])
+        if questions := usual if fitted is None else fitted:
+            raise NeedsUser(Waiting("interview", questions))
     if paid and not brief.allow_paid and not any(c.question == consent_question(paid) for c in brief.clarifications):
         raise NeedsUser(Waiting("consent", (Question(consent_question(paid), "no", "allow_paid"),)))
 
@@ -51,9 +55,10 @@ def with_answers(
 ) -> Brief:
     for n, question in enumerate(questions):
         text = texts[n].strip() if n < len(texts) else ""
-        changes = field_from(question.field, text) if text and text != question.recommended else {}
-        # An interview's answer needs no record if it fills its field, or is the default.
-        if not (interview and (changes or text == question.recommended)):
+        is_default = text == question.recommended and question in interview_questions(Brief(""))
+        changes = field_from(question.field, text) if text and not is_default else {}
+        # An interview's answer needs no record if it fills its field, or is what every run does anyway.
+        if not (interview and (changes or is_default)):
             answered = Clarification(question.text, text or question.recommended, assumed=not text)
             changes["clarifications"] = (*brief.clarifications, answered)
         brief = replace(brief, **changes)

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 
 from msgspec.structs import replace
 
 from engine.errors import BadInput
 from engine.models.budget import refuse_small_budget
 from engine.reading.manuscript.notation import BARE_URL
+from engine.report.inline import one_line
 from engine.settings.folders import expanded
+from engine.text.words import terms
 from store.records.brief import Brief
 from store.records.options import Options
 from store.records.orders import Steer
+from store.records.plan import MOST_SECTIONS
 
 LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{2,8})*")
 WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
@@ -44,8 +48,13 @@ def checked_brief(brief: Brief, options: Options) -> Brief:
     question = checked_text(brief.question, "question", options)
     if brief.language and not LANGUAGE_TAG.fullmatch(brief.language):
         raise BadInput(f"'{brief.language}' is no language tag. Use one such as en, ja or zh-Hans.")
+    if brief.after and brief.after > min(brief.before or date.max, date.today()):
+        raise BadInput(f"The period would start on {brief.after}, after its end. Give an earlier --after.")
+    outline = tuple(dict.fromkeys(one_line(heading)[:120] for heading in brief.outline if terms(heading)))
+    if len(outline) > MOST_SECTIONS:
+        raise BadInput(f"The outline has {len(outline)} sections, and a report can have {MOST_SECTIONS}. Join some.")
     refuse_small_budget(brief, options)
-    return replace(brief, question=question, sources=checked_sources(brief.sources))
+    return replace(brief, question=question, outline=outline, sources=checked_sources(brief.sources))
 
 
 def with_caps(brief: Brief, max_cost: float | None, max_tokens: int | None) -> Brief:
@@ -60,6 +69,7 @@ def widens_scope(old: Brief, new: Brief) -> bool:
         or (bool(old.scope_in) and new.scope_in != old.scope_in)
         or old.scope_out not in new.scope_out
         or (old.before is not None and (new.before is None or new.before > old.before))
+        or (old.after is not None and (new.after is None or new.after < old.after))
         or old.primary_only > new.primary_only
         or old.allow_undated < new.allow_undated
         or not set(old.exclude_sites) <= set(new.exclude_sites)

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from msgspec.structs import replace
 
 from engine.models.budget import budget_for
+from engine.models.caps import default_cap_line
 from engine.playbooks.choosing import adopt
 from engine.report.inline import one_line
 from engine.report.outline import OWN_WORDS
@@ -13,8 +14,8 @@ from engine.report.phrases import built_in_phrases, english_phrases, with_transl
 from engine.stages.analyse.playbooks import take_steps_with_the_plan
 from engine.stages.brief.asking import NeedsUser, ask_before_planning, with_answers
 from engine.stages.brief.brief import LANGUAGE_TAG
-from engine.stages.plan.scouting import scout
-from engine.stages.plan.sections import tidy_sections
+from engine.stages.plan.scouting import look_around
+from engine.stages.plan.sections import as_outlined, tidy_sections
 from engine.stages.tools import Tools
 from engine.text.keywords import search_words
 from engine.text.words import fold, terms
@@ -50,13 +51,15 @@ def blank_plan(run: Run) -> Plan:
 
 async def make_plan(dossier: Dossier, tools: Tools) -> Dossier:
     run, today = dossier.run, dossier.plan.today
-    ask_before_planning(run, tools.web.searcher.paid)
+    if cap := default_cap_line(run.brief, run.options):
+        tools.emit(Notice(cap))
+    await ask_before_planning(run, today, tools.analyst, tools.web.searcher.paid)
     for warning in tools.web.searcher.warnings:
         tools.emit(Notice(warning, "warning"))
-    known, scouted = tools.analyst.playbooks(), await scout(run.brief, today, tools)
+    known, dossier = tools.analyst.playbooks(), await look_around(dossier, tools)
     for fault in known.broken.values():
         tools.emit(Notice(f"A playbook was passed over. {fault}", "warning"))
-    plan, questions = await tools.analyst.plan(run.brief, today, scouted)
+    plan, questions = await tools.analyst.plan(run.brief, today, dossier.looked)
     if questions and not run.brief.clarifications:
         if not run.options.yes:
             raise NeedsUser(Waiting("clarify", questions))
@@ -65,8 +68,8 @@ async def make_plan(dossier: Dossier, tools: Tools) -> Dossier:
             tools.emit(Notice(f"Assumed: {assumed.question} {assumed.answer}"))
     names = (run.brief.playbook,) if run.brief.playbook else plan.playbooks
     if plan.playbooks:  # Only now that it has chosen can the planner be told their methods.
-        plan, _ = await tools.analyst.plan(replace(run.brief, playbook=",".join(names)), today, scouted)
-    dossier = adopt(replace(dossier, run=run, plan=plan), names, known)
+        plan, _ = await tools.analyst.plan(replace(run.brief, playbook=",".join(names)), today, dossier.looked)
+    dossier = adopt(replace(dossier, run=run, plan=as_outlined(plan, run.brief)), names, known)
     plan = with_depth(replace(dossier.plan, one_fact=plan.one_fact and not dossier.plan.playbooks), run.brief)
     plan = await with_phrases(runnable_plan(plan, run.brief, run.options, tools.web.searcher.most_per_search), tools)
     dossier = await take_steps_with_the_plan(replace(dossier, plan=plan), tools)

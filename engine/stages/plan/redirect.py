@@ -7,6 +7,7 @@ from engine.playbooks.library import NONE
 from engine.playbooks.workings import stored_playbooks
 from engine.stages.analyse.playbooks import take_steps_with_the_plan
 from engine.stages.plan.plan import runnable_plan, with_phrases
+from engine.stages.plan.sections import as_outlined
 from engine.stages.plan.steering import on_top_of_past_work
 from engine.stages.tools import Tools
 from store.records.analysis import Analysis
@@ -32,13 +33,17 @@ async def redirect(dossier: Dossier, tools: Tools) -> Dossier:
     return replace(dossier, agenda=replace(dossier.agenda, directions=()))
 
 
-async def plan_for(question: str, dossier: Dossier, tools: Tools, note: str) -> Plan:
+async def plan_for(question: str, dossier: Dossier, tools: Tools, note: str, outline: tuple[str, ...] = ()) -> Plan:
     """Plans a new question. The planner without a model knows `note` by its first words: see `planners_note`."""
     old, run = dossier.plan, dossier.run
     named = dossier.workings.named
-    brief = replace(run.brief, question=question, language=old.language, notes=(*run.brief.notes, note))
-    plan, _ = await tools.analyst.plan(replace(brief, playbook=",".join(named) or NONE), old.today, ())
-    plan = following(plan, [playbook for playbook in stored_playbooks(dossier) if playbook.name in named])
+    brief = replace(
+        run.brief, question=question, language=old.language, notes=(*run.brief.notes, note), outline=outline
+    )
+    plan, _ = await tools.analyst.plan(replace(brief, playbook=",".join(named) or NONE), old.today, dossier.looked)
+    plan = following(
+        as_outlined(plan, brief), [playbook for playbook in stored_playbooks(dossier) if playbook.name in named]
+    )
     plan = replace(plan, depth=old.depth, phrases=old.phrases, extra=old.extra)
     return runnable_plan(plan, run.brief, run.options, tools.web.searcher.most_per_search)
 
@@ -84,7 +89,7 @@ async def replace_question(dossier: Dossier, text: str, tools: Tools) -> Dossier
 
 async def reframe(dossier: Dossier, question: str, note: str, tools: Tools, within: Budget | None = None) -> Dossier:
     """Plans anew under another frame. The sources stay; the claims and analysis, which rested on the old one, go."""
-    plan, workings = await plan_for(question, dossier, tools, note), dossier.workings
+    plan, workings = await plan_for(question, dossier, tools, note, dossier.run.brief.outline), dossier.workings
     # Under the old ids, the new sections would inherit the old ones' coverage.
     last = last_section_number(dossier.plan.sections)
     ids = {section.id: f"s{last + n}" for n, section in enumerate(plan.sections, 1)}

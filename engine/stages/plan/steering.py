@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from engine.models.budget import budget_for
+from engine.models.caps import under_caps
 from engine.stages.brief.asking import is_yes, with_answers
 from engine.stages.brief.brief import with_caps
 from engine.stages.plan.plan import blank_plan, dated_today, runnable_plan
@@ -41,7 +42,9 @@ def after_order(order: Order, dossier: Dossier, db: Database, search: Usage) -> 
         case ApprovePlan(edited):
             run = replace(run, brief=replace(run.brief, depth=edited.depth), waiting=None)
             edited = runnable_plan(without_stale_queries(edited, plan), run.brief, run.options, search)
-            return replace(dossier, run=run, plan=edited, agenda=replace(agenda, approved=True))
+            typed = {query.text for query in order.plan.queries} - {query.text for query in plan.queries}
+            agenda = replace(agenda, approved=True, cleared=(*agenda.cleared, *sorted(typed)))
+            return replace(dossier, run=run, plan=edited, agenda=agenda)
         case Steer(note, sources):
             return steered(dossier, note, sources, db, search)
         case CorrectBrief(brief, changed):
@@ -79,9 +82,8 @@ def without_stale_queries(edited: Plan, old: Plan) -> Plan:
     """Drops the old queries of each section that the user has reworded."""
     asked = {section.id: section.question for section in old.sections}
     reworded = {section.id for section in edited.sections if asked.get(section.id) != section.question}
-    return replace(
-        edited, queries=tuple(q for q in edited.queries if q.section not in reworded or q not in old.queries)
-    )
+    reworded -= {query.section for query in edited.queries if query not in old.queries}  # The user saw to them.
+    return replace(edited, queries=tuple(query for query in edited.queries if query.section not in reworded))
 
 
 def query_for(text: str, dossier: Dossier) -> Query:
@@ -101,7 +103,7 @@ def reopened(dossier: Dossier) -> Dossier:
 
 
 def on_top_of_past_work(more: Budget, dossier: Dossier, db: Database) -> Budget:
-    brief, used = dossier.run.brief, spent_in_all(db, dossier.run.id)
+    brief, used = under_caps(dossier.run.brief, dossier.run.options), spent_in_all(db, dossier.run.id)
     total = used + Usage(more.tokens, 0, more.cost)
     return Budget(
         rounds=len(dossier.rounds) + more.rounds,

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from engine.analysts.base import Analyst, Reflection
 from engine.models.budget import effort_for
 from engine.report.unread import share_unread
+from engine.stages.reflect.sections import with_new_outline
 from engine.stages.reflect.state import with_reflection
 from engine.stages.rounds.queries import queries_for_round
 from engine.text.words import fold
@@ -18,7 +19,7 @@ FOR_CLAIMS, FOR_SOURCES, FOR_ANSWER = 35, 30, 35  # Points of a section's covera
 
 
 async def reflect(dossier: Dossier, analyst: Analyst) -> Dossier:
-    reflection = await analyst.reflect(dossier)
+    dossier, reflection = with_new_outline(dossier, await analyst.reflect(dossier))
     sections = dossier.plan.sections
     covers = tuple(coverage_of(section, reflection, dossier) for section in sections)
     weighted = sum(cover.percent * section.weight for cover, section in zip(covers, sections, strict=True))
@@ -46,6 +47,9 @@ def coverage_of(section: Section, reflection: Reflection, dossier: Dossier) -> C
         depth, breadth = float(bool(claims)), 1.0 if settled else len(sources) / 2
     else:
         depth, breadth = min(1, leading / effort.claims), min(1, len(sources) / effort.sources)
+    verdicts = [past.answered[section.id] for past in dossier.rounds if section.id in past.answered]
+    if answered and dossier.run.options.search == ("none",) and verdicts[-1:] == ["yes"]:
+        depth = breadth = 1  # Its researcher has been through the user's sources, and there are no others.
     percent = round(FOR_CLAIMS * depth + FOR_SOURCES * breadth + FOR_ANSWER * answered)
     missing = reflection.missing.get(section.id) or dossier.still_missing.get(section.id) or tuple(empty_cells)
     return Coverage(
@@ -69,6 +73,7 @@ def reason_to_stop(dossier: Dossier) -> StopReason | None:
         return "rounds"
     if dossier.planned_searches >= plan.budget.queries:
         return "queries"
-    if len(levels) > 2 and max(levels[-1] - levels[-2], levels[-2] - levels[-3]) < method.least_gain:
+    grown = any({c.section for c in last.sections} - {c.section for c in past.sections} for past in rounds[-3:])
+    if not grown and len(levels) > 2 and max(levels[-1] - levels[-2], levels[-2] - levels[-3]) < method.least_gain:
         return "saturated"
     return None if queries_for_round(dossier) else "exhausted"

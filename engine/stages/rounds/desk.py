@@ -76,7 +76,12 @@ class SectionDesk:
         self.tools.emit(Acted(self.round, self.section.id, self.deeds, deed, subject[:300], one_line(why)[:900]))
 
     async def search_as_planned(self) -> list[Found]:
-        return await self.as_shown(await self.ask_all(self.planned, self.privacy))
+        found = await self.ask_all(self.planned, self.privacy)
+        sought = self.dossier.challenged or any(query.purpose == "refute" for query in self.planned)
+        if not sought and not self.tools.web.searcher.outside:  # It costs nothing here, and may spare a round.
+            against = [q for q in self.dossier.plan.queries if (q.section, q.purpose) == (self.section.id, "refute")]
+            found += await self.ask_all(against[:1], self.privacy, further=True)
+        return await self.as_shown(found)
 
     async def search(self, queries: Sequence[Query]) -> list[Found | str]:
         made = {gist(each.search.query.text) for each in self.found}

@@ -60,6 +60,8 @@ class Privacy:
         self.dossier, self.told = dossier, told
         self.own = [source.page for source in dossier.sources.values() if source.own]
         self.public = [source.page for source in dossier.sources.values() if not source.own]
+        self.own += (Page("", "", text) for text in dossier.looked.own)
+        self.public += (Page("", "", text) for text in dossier.looked.public)
 
     def having_seen(
         self, sources: Iterable[Source], found: Sequence[Found], tools: Sequence[DataTool] = ()
@@ -106,10 +108,15 @@ class Privacy:
     def free(self) -> frozenset[str]:
         """The terms that are never private: the user typed them, they were sent already, or code adds them."""
         brief, plan = self.dossier.run.brief, self.dossier.plan
-        answers = (each.answer for each in brief.clarifications)
-        typed = (brief.question, brief.goal, brief.scope_in, *brief.criteria, *brief.notes, *answers, self.told)
+        looked = self.dossier.looked
+        # An answer may be the one that the planner recommended, with the user's sources in sight.
+        answers = set(terms_of("\n".join(each.answer for each in brief.clarifications)))
+        answers -= set(terms_of("\n".join(looked.own)))
+        typed = (brief.question, brief.goal, brief.scope_in, *brief.criteria, *brief.notes, *brief.outline, self.told)
         sent = (search.query.text for search in self.dossier.searches if was_sent(search))
-        return frozenset(terms_of("\n".join((*typed, *sent, str(plan.today.year), *stock_words()))))
+        return frozenset(
+            (*answers, *terms_of("\n".join((*typed, *sent, *looked.vocabulary, str(plan.today.year), *stock_words()))))
+        )
 
 
 def was_sent(search: Search) -> bool:

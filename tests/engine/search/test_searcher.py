@@ -1,10 +1,10 @@
 import asyncio
 import threading
 from contextlib import aclosing
-from urllib.parse import parse_qs
+from urllib.parse import parse_qsl
 
 import pytest
-from ddgs.engines.mojeek import Mojeek
+from ddgs.engines.yahoo import Yahoo
 from model_servers import anthropic_events, event_stream
 from searching import duckduckgo_reply, keyless_at, search, searxng_reply
 from servers import Response, Server
@@ -84,6 +84,11 @@ async def test_a_provider_whose_key_was_refused_is_not_asked_again(db, monkeypat
     assert (second, len(first.errors), len(server.requests)) == (first, 1, 1)
 
 
+def fields_of(request):
+    """Some versions of ddgs post their form, and some put it in the address."""
+    return request.query or dict(parse_qsl(request.body.decode()))
+
+
 @pytest.fixture
 def keyless(monkeypatch):
     replies = {}
@@ -103,14 +108,14 @@ async def test_the_chain_stops_at_the_first_provider_with_results(db, keyless):
     assert found == Results(
         (Hit("https://a.example/C%23%201.pdf", "Locks", "Write locks explained", "", "ddgs"),), ("ddgs",)
     )
-    assert [parse_qs(request.body.decode()) for request in server.requests] == [{"q": ["write locks"], "l": ["jp-ja"]}]
+    assert [fields_of(request) for request in server.requests] == [{"q": "write locks", "l": "jp-ja"}]
 
 
 @pytest.mark.parametrize("blocked", [True, False])
 async def test_a_control_query_tells_a_blocked_provider_from_an_empty_one(db, keyless, blocked):
     replies, _ = keyless
     control = Response("", 202) if blocked else duckduckgo_reply("https://weather.example/")
-    replies["/html"] = lambda request: control if b"weather" in request.body else duckduckgo_reply()
+    replies["/html"] = lambda request: control if fields_of(request)["q"] == "weather" else duckduckgo_reply()
     replies["/w/api.php"] = lambda _: WIKIPEDIA
 
     found = await search(db)
@@ -123,9 +128,8 @@ async def test_a_control_query_tells_a_blocked_provider_from_an_empty_one(db, ke
 async def test_a_block_is_no_dead_network_though_one_engine_is_broken_and_it_is_rested(db, keyless, monkeypatch):
     replies, server = keyless
     replies |= {"/html": lambda _: Response("", 202), "/w/api.php": lambda _: NOTHING}
-    with Server(None) as gone:
-        monkeypatch.setattr(Mojeek, "search_url", gone.url)
-    monkeypatch.setattr(ddgs, "ENGINES", ("duckduckgo", "mojeek"))
+    monkeypatch.setattr(Yahoo, "search", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(ddgs, "ENGINES", ("duckduckgo", "yahoo", "dropped"))
 
     found = [await search(db, "ddgs")]
     async with aclosing(Searcher(Options(search=("ddgs",)), db)) as another_run:

@@ -59,6 +59,20 @@ async def test_the_plan_is_edited_and_a_reworded_section_loses_its_queries(db, o
     assert orders == [ApprovePlan(edited)]
 
 
+async def test_a_sections_queries_are_edited(db, orders):
+    run = store_run(db, status="waiting_on_user", history=[], waiting=Waiting("plan"))
+    async with using(db, run.id) as user:
+        await user.sees("Worst case", "Sub-questions")
+        await user.press("e", "tab", "tab", "ctrl+j", *"ice", "enter")
+        await user.sees("· ice")
+        await user.press("enter")
+        await user.until(lambda: orders)
+
+    assert {(query.section, query.text) for query in set(orders[0].plan.queries) ^ set(plan_of(ENGLISH).queries)} == {
+        ("s1", "ice")
+    }
+
+
 async def test_only_the_private_queries_that_are_ticked_get_a_yes(db, orders):
     asked = tuple(Question(f"Send “Zorvak [{word}]” to brave?", "no") for word in ("lease", "price", "owner"))
     run = store_run(db, status="waiting_on_user", history=[], waiting=Waiting("queries", asked, ("a", "b", "c")))

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from urllib.parse import unquote, urlsplit
 
 from engine.analysts.desk import Desk
-from engine.analysts.model.outlines import Span, page_at
 from engine.analysts.model.reading import Numbered, passage_lines
 from engine.analysts.model.showing import origin, tagged
 from engine.models.tokens import tokens_in
@@ -12,6 +11,7 @@ from engine.reading.addresses import canonical
 from engine.reading.layout import page_ranges
 from engine.report.inline import one_line
 from engine.search.base import Hit
+from engine.text.outlines import Span, page_at
 from engine.text.passages import Passage, passages_in
 from engine.text.words import terms
 from store.records.evidence import Link, Page

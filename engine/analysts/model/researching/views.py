@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from engine.analysts.model.outlines import Span, outline, page_at, span_of_pages, spans_named
 from engine.analysts.model.researching.shelf import Shelf, leading, size_of
 from engine.derived.tables import is_data
 from engine.models.tokens import as_many_as_fit, tokens_in
 from engine.retrieval import Ranked, Ranker
 from engine.retrieval.ranker import RERANKED
+from engine.text.outlines import Span, outline, page_at, span_of_pages, spans_named
 from engine.text.passages import Passage
 from engine.text.stretches import stretches
 from engine.text.words import fold
@@ -105,6 +105,8 @@ class Views:
         ]
 
         def render(tokens: int) -> str:
+            if not any(shelf.unseen(index, [(0, len(shelf.page(index).text))]) for index in indexes):
+                return f"You have seen all that could match “{words[:200]}”. {self.places(indexes, exact)}"
             also = {*exact[:40], *((indexes.index(index), start) for index, start in found_at)}
             ranked = self.ranker.rank(words, pages, also=also)
             verbatim = [each for each in ranked if (each.page, each.stretch.start) in exact[:40]][:WIDENED]

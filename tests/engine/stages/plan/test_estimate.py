@@ -11,7 +11,7 @@ def test_the_estimate_allows_for_the_planners_playbooks_and_says_what_it_is_with
     most, plain = estimate(web), estimate(web, "--playbook", "none")
 
     assert most["without_playbooks"] == plain.pop("without_playbooks") == plain
-    assert (plain["rounds"], most["rounds"] > 3, most["cost"] > plain["cost"]) == (3, True, True)
+    assert (plain["rounds"], most["rounds"] > 3, most["allowance"] > plain["allowance"]) == (3, True, True)
 
 
 def test_a_plan_for_one_complex_fact_stays_inside_the_estimate(web, model):

@@ -34,7 +34,7 @@ def test_the_engine_reframes_once_inside_its_budget_keeps_the_sources_and_follow
     assert (outcomes(db), dossier.run.brief.question, dossier.plan.budget.rounds) == (["taken"], QUESTION, 3)
     assert min(claim.round for claim in dossier.claims.values()) == 2
     assert sorted(web.downloads()) == sorted(set(web.downloads()))
-    assert f"we read the question anew as “{NEAR} …”" in Path(result.json["report"]).read_text(encoding="utf-8")
+    assert f"we read the question anew as “{NEAR} …" in Path(result.json["report"]).read_text(encoding="utf-8")
     assert not any("collect?" in user or "notes.txt" in user for _, user in model.asked)
     assert (dossier.run.brief.sources, "/collect" in web.downloads()) == ((), False)
 

@@ -13,7 +13,7 @@ from servers import Response
 from shell import footnote
 from web import page_html
 
-from engine.analysts.model.outlines import outline, spans_named
+from engine.text.outlines import outline, spans_named
 from store.records.evidence import Page
 
 QUICK = ("--depth", "quick")

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
-from engine.report.inline import one_line
 from engine.text.stretches import Stretch, stretches
 from store.records.evidence import Page
 
@@ -46,13 +45,13 @@ def title_of(text: str, group: list[Stretch], above: tuple[str, ...]) -> str:
     """The headings that begin in a part, the highest first where not all fit; or else its first words."""
     levels: dict[str, int] = {}
     for path, _ in groupby(stretch.headings for stretch in group):
-        levels |= {one_line(name)[:70]: level for level, name in enumerate(path) if name not in above}
+        levels |= {name[:70]: level for level, name in enumerate(path) if name not in above}
         above = path
     kept, room = set(), LONGEST_TITLE
     for name in sorted(levels, key=levels.__getitem__):
         if (room := room - len(name) - 2) >= 0:
             kept.add(name)
-    opening = one_line(text[group[0].start : group[0].start + 70])
+    opening = " ".join(text[group[0].start : group[0].start + 70].split())
     return "; ".join(name for name in levels if name in kept) or f"(goes on) {opening}…"
 
 
