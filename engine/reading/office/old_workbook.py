@@ -1,7 +1,6 @@
 """Excel 97-2003 workbooks. anydoc would lose their exponents, and keep what is struck out."""
 
 import io
-import struct
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
@@ -15,11 +14,10 @@ from engine.reading.errors import Unreadable
 from engine.reading.office.number_formats import BUILT_IN, formatted
 from engine.reading.office.signs import in_font
 from engine.reading.office.workbook import BYTES_PER_CELL, ShownCells, sheet_text
-from engine.reading.stopping import stop_if_unwanted
+from engine.reading.stopping import ReadingStopped, stop_if_unwanted
 from store.records.evidence import Page
 
 SHIFTS = {1: 1, 2: -1}  # By a font's escapement.
-DAMAGE = (OSError, struct.error, LookupError, ValueError, TypeError, AttributeError, AssertionError, xlrd.XLRDError)
 
 
 def read_old_workbook(streams: Any, raw: RawDocument) -> Page:
@@ -30,7 +28,9 @@ def read_old_workbook(streams: Any, raw: RawDocument) -> Page:
         )
         cells = OldSheetCells(book, raw)
         text = layout.join(sheet_text(name, cells.rows(number)) for number, name in enumerate(book.sheet_names()))
-    except DAMAGE as error:
+    except (Unreadable, ReadingStopped, MemoryError):
+        raise
+    except Exception as error:  # xlrd has no error of its own for most damage.
         is_locked = "encrypted" in str(error)
         raise Unreadable("protected by a password" if is_locked else "damaged file (its cells are not valid)") from None
     return Page(raw.url, file_name(raw.url), text)
