@@ -60,6 +60,11 @@ class Standing(Record, frozen=True, kw_only=True):
     subjective_percent: int = 0  # 0 where none is given.
 
 
+class Action(Record, frozen=True):
+    premises: tuple[str, ...]
+    text: str
+
+
 class Matrix(Record, frozen=True, kw_only=True):
     new_hypotheses: tuple[Hypothesis, ...] = ()
     exclusive: bool = False
@@ -73,3 +78,4 @@ class Matrix(Record, frozen=True, kw_only=True):
     confidence: Confidence = "moderate"
     cost_of_error: str = ""
     would_separate: str = ""
+    actions: tuple[Action, ...] = ()  # What the user should do, given the judgment.

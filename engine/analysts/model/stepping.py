@@ -24,7 +24,7 @@ from engine.assets import asset_table
 from engine.models.calls import Caller, Several
 from engine.models.tokens import as_many_as_fit, clip, tokens_in
 from engine.playbooks.conclusions import conclusions_by_step
-from engine.playbooks.shapes import has_type
+from engine.playbooks.shapes import Hypothesis, has_type
 from engine.playbooks.workings import Task, handed_to
 from engine.report.inline import one_line
 from engine.report.tree import Block
@@ -78,9 +78,21 @@ def result_lines(task: Task, dossier: Dossier) -> list[str]:
     computed = conclusions_by_step(dossier) if seen else {}
     for each in seen:
         if (result := each.result(dossier)) is not None:
-            lines.append(f"{each.step.name}: {to_json(result)}")
+            lines.append(f"{each.step.name}: {to_json(without_hypotheses(result, task))}")
             lines += (f"{value.id} {value.text}" for value in computed.get(each.key, ()) if value.id[0] == "d")
     return lines
+
+
+def without_hypotheses(result: Any, task: Task) -> Any:
+    """A step that sees the hypotheses as they stand is not shown them as they were first given."""
+    if "hypotheses" not in task.step.sees or not isinstance(result, msgspec.Struct):
+        return result
+    fields = msgspec.structs.asdict(result).items()
+    return {
+        name: value
+        for name, value in fields
+        if not (isinstance(value, tuple) and value and all(isinstance(each, Hypothesis) for each in value))
+    }
 
 
 def show_searches(dossier: Dossier, room: int) -> str:

@@ -16,7 +16,7 @@ from engine.text.words import fold, terms
 from store.records.analysis import Conclusion
 from store.records.dossier import Dossier
 from store.records.evidence import Source
-from store.records.matrix import Channel, Matrix, MatrixRow
+from store.records.matrix import Action, Channel, Matrix, MatrixRow, Standing
 
 QUOTED = ("observation", "reported claim", "base rate", "analogy")
 TOLD_SHARE = 0.7  # Of a row's terms that must be the user's own, for it to count as their report.
@@ -188,4 +188,5 @@ def salvage(matrix: Matrix, dossier: Dossier) -> Matrix | None:
 
 def conclusions(matrix: Matrix, dossier: Dossier) -> Iterator[Conclusion]:
     yield Conclusion("a", matrix.judgment, matrix.premises, matrix.confidence)
-    yield from (Conclusion("a", each.text, each.premises, matrix.confidence) for each in matrix.standings)
+    drawn: list[Action | Standing] = [*matrix.actions, *matrix.standings]
+    yield from (Conclusion("a", each.text, each.premises, matrix.confidence) for each in drawn)
