@@ -56,7 +56,8 @@ def matrix(user):
         for n in numbers
     ]
     judgment = {"premises": inference(target)["premises"], "judgment": inference(target)["text"]}
-    return {"rows": rows, "linchpins": [{"row": 1} | moves], "standings": standings} | judgment
+    actions = [inference(target, "Measure the waits first.")]
+    return {"rows": rows, "linchpins": [{"row": 1} | moves], "standings": standings, "actions": actions} | judgment
 
 
 def frame(user):

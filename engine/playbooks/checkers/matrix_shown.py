@@ -13,6 +13,7 @@ from engine.text.words import fold
 from store.records.dossier import Dossier
 from store.records.matrix import Channel, Matrix, MatrixRow
 
+BEST_FIRST = ("leading", "possible", "untested", "unlikely")
 MOVES = ("if_false", "if_misleading", "if_partial", "if_dependent", "if_planted")
 
 
@@ -23,7 +24,9 @@ def key_of(group: str, value: str) -> str:
 def standings(matrix: Matrix, writer: ExhibitWriter) -> list[Block]:
     by_number = {each.hypothesis: each for each in matrix.standings}
     rows = []
-    for number, hypothesis in enumerate(writer.plan.hypotheses, 1):
+    ranks = {number: BEST_FIRST.index(each.standing) for number, each in by_number.items()}
+    numbered = enumerate(writer.plan.hypotheses, 1)
+    for number, hypothesis in sorted(numbered, key=lambda each: ranks.get(each[0], BEST_FIRST.index("untested"))):
         each = by_number.get(number)
         standing = writer.words(key_of("standing", each.standing if each else "untested"))
         if each and each.subjective_percent:
@@ -52,13 +55,15 @@ def judgment(matrix: Matrix, writer: ExhibitWriter) -> list[Block]:
         (writer.words("cost_of_error"), writer.note(matrix.cost_of_error)),
         (writer.words("would_separate"), writer.note(matrix.would_separate)),
     ]
-    return [writer.card(parts)]
+    actions = [cell for each in matrix.actions if (cell := writer.inference(each.text, each.premises))]
+    return [writer.card(parts), *([heading(3, writer.words("actions")), item_list(actions)] if actions else [])]
 
 
 def proposition(row: MatrixRow, writer: ExhibitWriter) -> Cell:
     if not row.claims:
         return writer.note(row.proposition)
-    return (writer.inference if row.kind in ("argument", "assumption") else writer.fact)(row.proposition, row.claims)
+    state = writer.inference if row.kind in ("argument", "assumption") else writer.fact
+    return [*state(row.proposition, row.claims), *writer.note(row.qualifiers)]
 
 
 def grid(matrix: Matrix, writer: ExhibitWriter) -> list[Block]:
@@ -169,6 +174,7 @@ def as_yaml(matrix: Matrix, dossier: Dossier, stamp: str) -> bytes:
         "confidence": {"level": matrix.confidence, "because": matrix.confidence_because},
         "cost_of_error": matrix.cost_of_error,
         "would_separate": matrix.would_separate,
+        "actions": [each.text for each in matrix.actions],
     }
     note = (
         "# The analysis's workings. Quotes are verbatim; the rest is a model's judgment, which no gate has checked.\n"

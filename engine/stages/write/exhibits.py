@@ -79,7 +79,9 @@ def shown(path: str, playbook: Playbook, writer: ExhibitWriter) -> list[Block]:
     if step.objects_to:
         return objections(result, writer)
     if step in playbook.review:
-        return [paragraph(writer.said("reviewer_found")), *writer.blocks(getattr(result, part) if part else result)]
+        return [heading(3, writer.words("reviewer_found")), *writer.blocks(getattr(result, part) if part else result)]
+    if part and step.gives.get(part) == ["inquiry"]:
+        return follow_ups(writer)
     if not step.checker:
         return writer.blocks(getattr(result, part) if part else result)
     parts = CHECKERS[step.checker].parts

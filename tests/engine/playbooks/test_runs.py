@@ -112,6 +112,7 @@ def test_a_matrix_is_sent_back_once_and_saved_without_its_faulty_row_and_an_edit
     report.write_text(text.replace("| expected | contradicts |", "| contradicts | expected |"), encoding="utf-8")
 
     assert Path("competing-hypotheses.yaml").read_text() == "mine"
+    assert re.search(r"### What to do\n\n- Measure the waits first\. .*\[REASONED\]", text)
     assert [each["text"] for each in saved["hypotheses"]] == scripted_steps.RIVALS
     assert ["E2 needs one cell for H2" in user for user in model.messages("ach/matrix")] == [False, True]
     assert ([row["id"] for row in saved["rows"]], "ach/matrix kept faults (1)" in text) == (["E1", "E3"], True)
@@ -149,7 +150,7 @@ def test_an_objection_counts_as_met_only_if_the_matrix_really_changed(web, model
     assert [each.outcome for each in last_dossier(db).analysis.review.objections] == [outcome]
     assert ("The confidence is too high†." in text.split("## Gaps")[1]) == (outcome == "stands")
     assert ("| The confidence is too high†. | Lowered†. |" in text) == (outcome == "changed")
-    assert "An independent reviewer found as follows.\n\nMy own reading†." in text
+    assert "### The independent reviewer's own view\n\nMy own reading†." in text
 
 
 NOTE = """# Incident
