@@ -133,7 +133,7 @@ def spread_groups(row: Row) -> Row:
     """Each name over the blanks after it. The last group is no wider than the others: what follows is of none."""
     starts = [column for column, cell in enumerate(row) if cell]
     widest = max((end - start for start, end in pairwise(starts)), default=1)
-    groups: list[str] = list(accumulate(row, lambda last, cell: cell or last))
+    groups = list(accumulate(row, lambda last, cell: cell or last, initial=""))[1:]
     return groups[: starts[-1] + widest] if widest > 1 else groups
 
 
