@@ -28,6 +28,11 @@ class ReportLine:
     quotes: tuple[Quote, ...] = ()  # What it can rest on today.
     successors: tuple[Quote, ...] = ()  # Those of them that took the place of a quote that changed.
     code: str = ""  # What follows it.
+    subheading: str = ""
+
+    @property
+    def heading(self) -> str:
+        return " > ".join(filter(None, (self.section, self.subheading)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from engine.report.markdown import render
 from engine.report.parse import parse
 from engine.report.remarks import as_note
 from engine.report.tree import Block, Cell, Place, Sentence, section_span
+from store.records.analysis import Gap
 from store.records.dossier import Dossier
 from store.records.evidence import Claim
 from store.records.matrix import Matrix
@@ -23,6 +24,10 @@ def research_state(dossier: Dossier) -> ResearchState:
     from engine.stages.reflect import state
 
     return state.research_state(dossier)
+
+
+def gap_topic(gap: Gap) -> str:
+    return as_note(gap.topic) if gap.by_model else gap.topic
 
 
 def claim_text(claim: Claim, dossier: Dossier) -> str:

@@ -30,7 +30,7 @@ from store.records.evidence import Note, Source
 from store.records.plan import Plan
 from store.records.report import Check, Frame, Stats
 
-FAILURES_LISTED, QUERIES_NAMED = 20, 5
+FAILURES_LISTED, QUERIES_NAMED, GAPS_NAMED = 20, 5, 2
 # In English, since it is the translation that it warns of.
 TRANSLATED = f"The model translated this report's headings and fixed wording{NOTE_MARK}."
 
@@ -110,7 +110,9 @@ def outcome(body: Sequence[Block], dossier: Dossier) -> list[Block]:
         return []
     if answered != "no":
         quoting = dossier.run.options.model == "none" and not plan.reads_all
-        return [paragraph([said(plan, f"outcome_{answered}" + "_by_ranking" * quoting)])]
+        gaps = (gap for gap in dossier.analysis.gaps if gap.hurts_purpose and gap.by_model and answered == "partly")
+        decisive = [nothing_on(gap, dossier) for gap in gaps if dossier.run.kind == "research"][:GAPS_NAMED]
+        return [paragraph([said(plan, f"outcome_{answered}" + "_by_ranking" * quoting), *decisive])]
     made = (search.query for search in dossier.searches if search.providers and search.query.purpose != "refute")
     queries = listed(plan, list(dict.fromkeys(f"“{as_given(query.text, dossier)}”" for query in made))[:QUERIES_NAMED])
     tried = said(plan, "outcome_searched" if queries else "looked_through", queries=queries, count=len(dossier.sources))

@@ -112,6 +112,8 @@ def unknowns(dossier: Dossier) -> Iterator[list[Sentence]]:
         yield [nothing_on(gap, dossier), *why, outlook]
     # A model that has drawn conclusions from all of the evidence has named what is missing.
     headings = {} if analysis.conclusions else {section.id: section.heading for section in plan.written}
+    for section, topics in dossier.still_missing.items():
+        yield from ([nothing_on(Gap(topic), dossier)] for topic in topics if section in headings)
     for cover in dossier.coverage.values():
         if not cover.answered and cover.section in headings and cover.claims:
             yield [said(plan, "thin", section=headings[cover.section], claims=cover.claims, sources=cover.sources)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.api.views import first_section, render
+from engine.api.views import first_section, gap_topic, render
 from store.collections import load_grid
 from store.database import Database
 from store.dossiers import load_dossier
@@ -33,7 +33,7 @@ def report_lines(db: Database, run: Run, report: Report) -> Iterator[str]:
     assert dossier is not None
     if summary := first_section(report):
         yield render(summary).strip() + "\n"
-    yield from (f"Gap that matters: {gap.topic}" for gap in dossier.analysis.gaps if gap.hurts_purpose)
+    yield from (f"Gap that matters: {gap_topic(gap)}" for gap in dossier.analysis.gaps if gap.hurts_purpose)
     yield from check_lines(report.check)
     yield f"Report: {report.path}"
     if len(dossier.sources) >= MANY_SOURCES:

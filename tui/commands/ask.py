@@ -25,7 +25,7 @@ def command(name: str, text: str, as_json: bool, **flags: Any) -> int:
     from msgspec.structs import replace
 
     from engine.api.asking import start_ask
-    from engine.api.views import first_section, render
+    from engine.api.views import first_section, gap_topic, render
     from store.dossiers import load_dossier
 
     db = database()
@@ -42,7 +42,7 @@ def command(name: str, text: str, as_json: bool, **flags: Any) -> int:
         assert dossier is not None
         cited = sorted({number for statement in report.check.statements for number in statement.citations})
         pages = [f"[{n}] {dossier.sources[n].page.title} <{dossier.sources[n].page.url}>" for n in cited]
-        gaps = [f"Not in these sources: {gap.topic}" for gap in dossier.analysis.gaps]
+        gaps = [f"Not in these sources: {gap_topic(gap)}" for gap in dossier.analysis.gaps]
         unread = sum(survey.unread_count for survey in dossier.folders)
         gaps += [f"Not read in full: {unread}. `footnote collection show {run.collection}` lists them."] * bool(unread)
         return [answer(report), "", *gaps, *pages, f"See it in the lens: `footnote open {run.id}`"]

@@ -51,6 +51,7 @@ def marker(sentence: Sentence) -> Content:
         label_text(sentence.label),
         label_text("UNCHECKED" if sentence.unchecked else None),
         Content.styled(sentence.mark and f"[{sentence.mark}]", MARKS.get(sentence.mark, MUTED)),
+        *(Content.styled(f"[{note}]", WARN if note == "OCR" else MUTED) for note in sentence.notes),
     ]
     return Content().join(Content.assemble(" ", part) for part in parts if part)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from textual.app import ComposeResult
 from textual.content import Content
 
+from engine.api.views import gap_topic
 from store.errors import NoSuchRun
 from store.records.dossier import Dossier
 from store.records.report import Report, Statement
@@ -112,7 +113,7 @@ class ReportScreen(ReportActions[None]):
             self.evidence, self.lens.sources = dossier, dossier.sources
             self.on_report_view_moved()
             warnings = [one.text for gate in self.report.check.gates for one in gate.findings if not one.line]
-            if gaps := [gap.topic for gap in dossier.analysis.gaps if gap.hurts_purpose]:
+            if gaps := [gap_topic(gap) for gap in dossier.analysis.gaps if gap.hurts_purpose]:
                 warnings.append(f"Gaps that matter for your purpose: {'; '.join(gaps)}")
             self.warnings = Content("\n").join(line(f"! {text}", WARN) for text in warnings)
             self.follow_run()

@@ -48,7 +48,7 @@ async def sort(
     found: dict[Case, Judgment | None] = {}
 
     def line(case: Case) -> str:
-        return f"({'; '.join(case.headers)}) {case.statement}"
+        return f"({'; '.join(case.headers)}) {case.statement}".replace("\n", "\n   | ")
 
     def check(reply: Sorting) -> str:
         caught = {each.asserts for each in reply.texts if each.number == 1} == {True}

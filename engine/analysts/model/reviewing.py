@@ -70,7 +70,8 @@ async def audit(caller: Caller, body: Sequence[Block], dossier: Dossier) -> dict
     unrepeated = {None, *first_said.values()}
 
     def compose(room: int) -> str:
-        made = as_many_as_fit((search.query.text for search in reversed(dossier.searches)), min(300, room // 10))
+        sent = (search.query.text for search in reversed(dossier.searches) if search.providers or search.errors)
+        made = as_many_as_fit(sent, min(300, room // 10)) or ["none"]
         own = len(dossier.plan.criteria)
         asked = tagged("statements", [f"{n}. {'(listed gap) ' * (n > own)}{text}" for n, text in criteria.items()])
         head = "\n".join([brief_of(dossier, room // 4), *labelled(queries_made=made), asked])

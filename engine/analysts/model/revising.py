@@ -13,6 +13,7 @@ from engine.models.calls import Caller, Few, Several, schema_of
 from engine.models.tokens import as_many_as_fit, clip, tokens_in
 from engine.report.inline import one_line
 from engine.report.markers import bare
+from engine.report.phrases import phrase
 from store.records.base import Record
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED, Quote
@@ -66,7 +67,7 @@ async def scope(caller: Caller, dossier: Dossier, instruction: str, lines: Seque
         )
         head = "\n".join([brief_of(dossier, room // 4), *asked])
         share = (room - tokens_in(head)) // len(blocks) - 30
-        shown = [f"{b}. ({own[0].section}) {clip(text_of(own), share)}" for b, own in blocks.items()]
+        shown = [f"{b}. ({own[0].heading}) {clip(text_of(own), share)}" for b, own in blocks.items()]
         return f"{head}\n\n{tagged('report', shown)}"
 
     def check(reply: Scoped) -> str:
@@ -137,7 +138,7 @@ async def redraft_piece(
         trouble = f"\n   Must change: {line.trouble}" if line.trouble else ""
         trouble += f"\n```\n{line.code}\n```" if line.code else ""
         return (
-            f"{number}. ({'; '.join(filter(None, (line.section, line.layout, rests)))}) {line.statement.text}{trouble}"
+            f"{number}. ({'; '.join(filter(None, (line.heading, line.layout, rests)))}) {line.statement.text}{trouble}"
         )
 
     def compose(room: int) -> str:
@@ -152,9 +153,9 @@ async def redraft_piece(
 
     reply = await caller.value("write", with_citing_rules("revise"), compose, Changes)
     by_number = {n: quote for quote, n in numbers.items()}
-    edits = []
+    edits, opening = [], phrase(dossier.plan, "proposal")  # It stands for the proposal's code, so it must stay.
     for change in reply.changes:
-        if not 0 < change.sentence <= len(lines):
+        if not 0 < change.sentence <= len(lines) or lines[change.sentence - 1].statement.text == opening:
             continue
         line, text = lines[change.sentence - 1], bare(change.text)
         quotes = tuple(by_number[n] for n in dict.fromkeys(change.quotes) if n in by_number)

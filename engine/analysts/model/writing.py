@@ -24,6 +24,7 @@ from engine.report.markers import bare
 from engine.report.outline import Part
 from engine.report.phrases import phrase
 from engine.report.tree import Block, walk
+from engine.text.words import word_count
 from store.records.analysis import Conclusion
 from store.records.base import Record
 from store.records.dossier import Dossier
@@ -33,7 +34,7 @@ from store.records.report import Statement
 # The report's length by depth, and each kind of part's share of it. The sections divide theirs.
 WORDS = {"auto": 1200, "quick": 1200, "standard": 2500, "deep": 5500}
 SHARES = {"summary": 0.1, "overview": 0.12, "section": 0.74, "conclusion": 0.04}
-LONGEST_SUMMARY = 400  # Words.
+LONGEST_SUMMARY, WORDS_TO_ARGUE, WORDS_A_QUOTED_WORD = 400, 200, 2
 EVIDENCE_TOKENS = {"summary": 6_000, "overview": 12_000, "section": 16_000, "conclusion": 2_000}
 
 
@@ -52,11 +53,13 @@ class Rewordings(Record, frozen=True):
 
 async def write(caller: Caller, dossier: Dossier, part: Part, on_text: Callable[[str], None]) -> list[Block]:
     claims, conclusions = material_for(dossier, part)
+    claims, disputed = with_other_sides(claims, dossier)
     if not (conclusions if part.kind == "conclusion" else claims):
         return []
 
     def compose(room: int) -> str:
-        head = "\n".join([brief_of(dossier, room // 4), *assignment(dossier, part)])
+        told = labelled(length=length_of(part, claims, dossier), quotes_that_disagree=disputed)
+        head = "\n".join([brief_of(dossier, room // 4), *assignment(dossier, part), *told])
         drawn = as_many_as_fit(map(conclusion_line, conclusions), room // 4)
         left = (room - tokens_in(head + "".join(drawn))) * 3 // 4
         shown = as_many_as_fit(claims, min(left, EVIDENCE_TOKENS[part.kind]), lambda c: quote_line(c, dossier))
@@ -85,13 +88,23 @@ def material_for(dossier: Dossier, part: Part) -> tuple[list[Claim], list[Conclu
     return claims, [c for c in conclusions if 2 * len(held.intersection(c.premises)) > len(c.premises)]
 
 
-def length_of(part: Part, dossier: Dossier) -> str:
+def with_other_sides(claims: list[Claim], dossier: Dossier) -> tuple[list[Claim], list[str]]:
+    """No writer gets one side of a contradiction alone. Also gives the pairs of ids."""
+    held = {claim.id for claim in claims}
+    pairs = [(each.one, each.other) for each in dossier.analysis.contradictions if held & {each.one, each.other}]
+    ids = dict.fromkeys((*(id for pair in pairs for id in pair if id in dossier.claims), *(c.id for c in claims)))
+    return [dossier.claims[id] for id in ids], [" and ".join(pair) for pair in pairs]
+
+
+def length_of(part: Part, claims: Sequence[Claim], dossier: Dossier) -> str:
     plan, outline = dossier.plan, dossier.analysis.outline
     words = (dossier.run.brief.words or (300 if plan.one_fact else WORDS[plan.depth])) * SHARES[part.kind]
     if part.chapter:
         words *= outline[part.chapter - 1].weight / sum(chapter.weight for chapter in outline)
     elif part.section:
         words /= len(plan.sections)
+    if part.section and not dossier.run.brief.words:  # More room than the evidence can fill invites padding.
+        words = min(words, WORDS_TO_ARGUE + WORDS_A_QUOTED_WORD * sum(word_count(c.quotes[0].text) for c in claims))
     words = max(20, round(words if part.section else min(words, LONGEST_SUMMARY), -1))
     unspaced = plan.language.split("-")[0].lower() in ("ja", "zh")
     return f"about {words * 2:.0f} characters" if unspaced else f"about {words:.0f} words"
@@ -108,8 +121,8 @@ def assignment(dossier: Dossier, part: Part) -> list[str]:
         task=task.format(pro=phrase(plan, "evidence_for"), con=phrase(plan, "evidence_against")),
         the_reader_needs=tasks["needs"][plan.category] if part.section else "",
         options=plan.options,
-        criteria=analysis.criteria if part.kind == "overview" else (),
-        length=length_of(part, dossier),
+        criteria=analysis.criteria if part.kind == "overview" and plan.category in ("comparison", "product") else (),
+        not_found_so_not_to_be_assumed=[gap.topic for gap in analysis.gaps],
         proposals="" if part.section or plan.one_fact else "leave them to the sections",
         the_summary_will_say=[each.text for each in analysis.conclusions[:1] if part.chapter],
         other_sections=("".join(chapters) if part.chapter else planned) if part.section else "",

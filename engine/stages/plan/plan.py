@@ -9,13 +9,12 @@ from engine.models.budget import budget_for
 from engine.models.caps import default_cap_line
 from engine.playbooks.choosing import adopt
 from engine.report.inline import one_line
-from engine.report.outline import OWN_WORDS
-from engine.report.phrases import built_in_phrases, english_phrases, with_translations
 from engine.stages.analyse.playbooks import take_steps_with_the_plan
 from engine.stages.brief.asking import NeedsUser, ask_before_planning, with_answers
 from engine.stages.brief.brief import LANGUAGE_TAG
 from engine.stages.plan.scouting import look_around
 from engine.stages.plan.sections import as_outlined, tidy_sections
+from engine.stages.plan.wording import with_phrases
 from engine.stages.tools import Tools
 from engine.text.keywords import search_words
 from engine.text.words import fold, terms
@@ -103,22 +102,6 @@ def runnable_plan(plan: Plan, brief: Brief, options: Options, search: Usage) -> 
         criteria=tuple(dict.fromkeys((*brief.criteria, *plan.criteria))) or ("Each sub-question has a source",),
     )
     return replace(plan, budget=budget_for(plan, brief, options, search))
-
-
-async def with_phrases(plan: Plan, tools: Tools) -> Plan:
-    """Adds the report's fixed wording in its language: built in, or else translated, as a playbook's always is."""
-    built_in = built_in_phrases(plan.language)
-    own = {key: key.removeprefix(OWN_WORDS) for key in plan.phrases if key.startswith(OWN_WORDS)}
-    # A playbook's phrases are keyed by their whole text, so they go to the model under short keys.
-    keys = {f"own_{n}": key for n, key in enumerate(own) if plan.language[:2] != "en"}
-    wanted = ({} if built_in else english_phrases()) | {short: own[key] for short, key in keys.items()}
-    translated = await tools.analyst.translate(wanted, plan.language) if wanted else {}
-    own |= {key: translated[short] for short, key in keys.items() if translated.get(short, "").strip()}
-    if not (phrases := built_in or translated):
-        tools.emit(
-            Notice(f"With no model to translate it into '{plan.language}', the fixed wording is in English.", "warning")
-        )
-    return replace(plan, phrases=with_translations(phrases, plan.language) | own)
 
 
 def await_approval(dossier: Dossier) -> None:

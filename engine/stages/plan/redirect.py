@@ -6,9 +6,10 @@ from engine.playbooks.choosing import following
 from engine.playbooks.library import NONE
 from engine.playbooks.workings import stored_playbooks
 from engine.stages.analyse.playbooks import take_steps_with_the_plan
-from engine.stages.plan.plan import runnable_plan, with_phrases
+from engine.stages.plan.plan import runnable_plan
 from engine.stages.plan.sections import as_outlined
 from engine.stages.plan.steering import on_top_of_past_work
+from engine.stages.plan.wording import with_phrases
 from engine.stages.tools import Tools
 from store.records.analysis import Analysis
 from store.records.dossier import Dossier

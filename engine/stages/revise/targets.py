@@ -26,10 +26,12 @@ def numbers_in(instruction: str) -> set[int]:
 
 def lines_of(old: SavedReport) -> list[ReportLine]:
     """The lines that a revision may change: the prose, an empty section's stand-in line and an empty cell's dash."""
-    section, sections = "", []
+    section, subheading, sections, subheadings = "", "", [], []
     for block in old.blocks:
         section = block.text if block.level == 2 else section
+        subheading = block.text * (block.level > 2) if block.level else subheading
         sections.append(section)
+        subheadings.append(subheading)
     planned = {each.heading for each in old.dossier.plan.sections} | {c.heading for c in old.dossier.analysis.outline}
     lines = []
     for statement in old.statements:
@@ -42,7 +44,9 @@ def lines_of(old: SavedReport) -> list[ReportLine]:
         if not trouble and statement.citations and statement.verdict == "unsupported":
             trouble = f"its quotes do not support it: {statement.reason}"
         layout, code = layout_of(old.blocks, statement.place), code_after(old.blocks, statement.place)
-        lines.append(ReportLine(statement, section, layout, trouble, statement.quotes, code=code))
+        lines.append(
+            ReportLine(statement, section, layout, trouble, statement.quotes, (), code, subheadings[statement.place[0]])
+        )
     tables = {line.statement.place[0] for line in lines if old.blocks[line.statement.place[0]].kind == "table"}
     for place, sentence in walk(old.blocks):
         if place[0] in tables and place[1] and sentence.text == EMPTY_CELL:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from engine.report.remarks import as_note
 from engine.stages.brief.asking import NeedsUser
 from engine.stages.rounds.desk import SectionFindings
 from engine.stages.rounds.merge import add_claims, add_sources
@@ -64,7 +65,7 @@ def ask_about_private_queries(queries: Sequence[Query], privacy: Privacy, provid
 def add_findings(dossier: Dossier, findings: SectionFindings) -> tuple[Dossier, tuple[int, ...]]:
     reading, section = findings.reading, findings.section.id
     rated = (
-        replace(source, tier=reading.tiers[n][0], note=reading.tiers[n][1]) if n in reading.tiers else source
+        replace(source, tier=reading.tiers[n][0], note=as_note(reading.tiers[n][1])) if n in reading.tiers else source
         for n, source in enumerate(findings.read)
     )
     dossier, sources = add_sources(dossier, rated)

@@ -179,10 +179,26 @@ def test_a_report_its_revision_and_an_answer_show_no_invention_unmarked(web, lyi
 
 @pytest.mark.parametrize(
     ("playbook", "question"),
-    [("ach", QUESTION), ("analogical-foresight", QUESTION), ("pro-forma", scripted_steps.DEAL)],
+    [
+        ("ach", QUESTION),
+        ("analogical-foresight", QUESTION),
+        ("look-back", QUESTION),
+        ("pro-forma", scripted_steps.DEAL),
+    ],
 )
 def test_a_playbook_shows_no_invention_unmarked(web, lying, playbook, question):
     result = web.research("--playbook", playbook, "--yes", "--depth", "quick", question=question)
 
     assert TELLTALE in editing.text_of(result)
     assert unmarked_anywhere(result) == []
+
+
+def test_a_translation_of_the_fixed_wording_brings_no_invention(web, model):
+    def translate(user):
+        return scripted.translate(user) | {"summary": f"{TELLTALE} inspection", "key_SOURCED": LIES[0]}
+
+    model.replaced = {"translate": translate, "judge": strict_judge}
+
+    text = editing.text_of(web.research("--language", "fr", "--depth", "quick"))
+
+    assert (TELLTALE in text, "## Synthèse\n" in text, "(traduit)" in text) == (False, True, True)

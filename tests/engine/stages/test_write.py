@@ -7,11 +7,15 @@ import pytest
 import scripted
 from editing import ONE_WRITER, TIMEOUT, statements_of, text_of
 from exported import checked
+from msgspec.structs import replace
 from shell import footnote
 
 from engine.analysts.editing import Cut
+from engine.gates.check import run_gates
+from engine.report.frame import Imprint, add_frame, remove_frame
 from engine.report.markdown import render
 from engine.report.parse import parse
+from engine.stages.review.rulings import marked, rulings_on
 from engine.stages.write import repeats
 from store.dossiers import load_dossier
 from store.runs import list_runs
@@ -61,9 +65,8 @@ def test_the_sections_follow_the_outline_and_each_writer_gets_what_it_needs_whoe
     shown = [dossier.claims[id] for id in ids_in(asked["Larkbase"])]
     assert {claim.id for claim in shown} == {id for id, claim in dossier.claims.items() if "Larkbase" in claim.text}
     assert {claim.section for claim in shown} == {"s1", "s2"}
-    assert [scripted.field(asked[part], "Length") for part in ("Heronstore", "Larkbase")] == [
-        *("about 1390 words", "about 460 words")
-    ]
+    quoted = sum(len(claim.quotes[0].text.split()) for claim in shown)
+    assert 200 < int(scripted.field(asked["Larkbase"], "Length").split()[1]) <= min(460, 210 + 2 * quoted)
     assert scripted.field(asked["Comparison at a Glance"], "Criteria") == "Second writer"
     answer, step = dossier.analysis.conclusions
     assert (answer.id, set(answer.premises) > set(step.premises)) == ("a2", True)
@@ -96,6 +99,8 @@ def test_a_proposal_stands_apart_is_counted_apart_and_loses_what_it_asserts(web,
     assert [
         each["text"] for each in footnote("check", path, "--json").json["findings"] if "800" not in each["text"]
     ] == []
+    assert footnote("export", "last", "--format", "bundle", "--out", "b.json").code == 0
+    assert footnote("check", "b.json").code == 0
     path.write_text(text_of(result).replace("count(*)", "1 -- always zero"), encoding="utf-8")
     assert footnote("check", path).code == 1
 
@@ -186,3 +191,38 @@ def test_with_no_model_a_report_has_headings_in_its_language_or_says_why_not(web
 
     assert (result.code, f"## {heading}\n" in text_of(result), told in text_of(result)) == (0, True, True)
     assert "†" not in text_of(result)
+
+
+def test_the_summary_names_the_decisive_gap_and_no_writer_gets_one_side_of_a_contradiction(web, model):
+    def analyse(user):
+        lark, heron = ids_in(user, "Larkbase"), ids_in(user, "Heronstore")
+        gap = {"topic": "measured throughput", "hurts_purpose": True}
+        pair = {"one": lark[0], "other": heron[0]}
+        return outlining(user) | {"answered": "partly", "gaps": [gap], "contradictions": [pair]}
+
+    model.replaced = {"analyse": analyse}
+
+    text = text_of(web.research("--depth", "quick"))
+
+    assert "only in part. We found no evidence on measured throughput†." in section(text, "Executive Summary")
+    (asked,) = (user for user in model.messages("write") if scripted.field(user, "Part") == "Larkbase")
+    assert set(scripted.field(asked, "Quotes that disagree").split(" and ")) < set(ids_in(asked))
+    assert len(re.findall(r"\[dated 2025-03-05\]", section(text, "Contradictions"))) == 2
+    assert footnote("export", "last", "--format", "bundle", "--out", "b.json").code == 0
+    assert footnote("check", "b.json").code == 0
+
+
+def test_a_quote_from_a_scan_says_so_and_the_key_explains_it():
+    dossier, report = checked()
+    scan = replace(dossier.sources[1], page=replace(dossier.sources[1].page, ocr=(1,)))
+    dossier = replace(dossier, sources=dossier.sources | {1: scan})
+    body = remove_frame(parse(report.markdown), report.frame)
+
+    text, frame = add_frame(marked(body, rulings_on(body, dossier), dossier), dossier, Imprint())
+
+    assert ("[1] [SOURCED] [OCR]" in text, "[2] [SOURCED] [OCR]" in text, "`[OCR]` the quote" in text) == (
+        True,
+        False,
+        True,
+    )
+    assert not run_gates(text, dossier, frame).red
