@@ -47,6 +47,9 @@ class Desk(Protocol):
     async def open(self, hits: Sequence[Hit]) -> list[int | str]:
         """For each hit, the index of its page, or why it was not read."""
 
+    def was_read(self, hit: Hit) -> bool:
+        """Whether the section has read or tried this page before."""
+
     def links_of(self, index: int) -> list[Link]:
         """The links of a page that may be followed."""
 

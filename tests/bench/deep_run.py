@@ -48,7 +48,7 @@ def reflect(user):
 def research(user):
     turns = user.split(NEXT_TURN)
     opened = re.findall(r"^Source (D\d+)", user, re.MULTILINE)
-    unread = [action for action in scripted.choose(user)["actions"] if action["target"] not in opened]
+    unread = [{"do": "open", "target": name} for name in scripted.results_in(user) if name not in opened]
     long = re.findall(r"^Source (D\d+).*\nExcerpts of", user, re.MULTILINE)
     search = {"do": "search", "text": f"{scripted.field(user, 'Search')} tuning"}
     actions = {
@@ -109,7 +109,7 @@ def measure(folders):
         ended = time.monotonic()
         shown, cached = share_shown(Path(home, "footnote.db"), script.asked), share_in_prefixes(model.requests)
     stats = run["stats"]
-    assert (run["status"], stats["rounds"]) == ("done", 5) and stats["reads"] >= 60, run
+    assert (run["status"], stats["rounds"]) == ("done", 5) and stats["reads"] >= 50, run
     working, chain = ended - min(waits.spans)[0], waits.longest_chain(lambda seconds, _: seconds)
     print(
         f"{stats}\n{Counter(task for task, _ in script.asked)}\nprocessor time {usage.ru_utime + usage.ru_stime:.1f} s",

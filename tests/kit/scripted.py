@@ -52,17 +52,16 @@ def read(user, most=8):
     return {"claims": in_turns[:most]}
 
 
-def choose(user):
-    """A researcher's first turn: it opens the results of its searches in turn, as many as it may."""
-    lists = [
-        re.findall(r"^(D\d+) ", each, re.MULTILINE) for each in re.findall("<results>.*?</results>", user, re.DOTALL)
-    ]
+def results_in(user):
+    """The names of the results, as the searches take turns. Those that were read before come last."""
+    lists = [re.findall(r"\n(D\d+) ", each) for each in re.findall("(?s)<results>.*?</results>", user)]
     names = dict.fromkeys(names[turn] for turn in range(10) for names in lists if turn < len(names))
-    before, most = (
-        re.findall(r"^Read before: (D\d+)", user, re.MULTILINE),
-        int(re.findall(r"(\d+) new pages", user)[-1]),
-    )
-    chosen = sorted(names, key=before.__contains__)[:most]
+    return sorted(names, key=re.findall(r"\n(D\d+) .*read before\)", user).__contains__)
+
+
+def choose(user):
+    """A researcher's first turn: it opens as many results as it may."""
+    chosen = results_in(user)[: int(re.findall(r"(\d+) new pages", user)[-1])]
     return {"claims": [], "actions": [{"do": "open", "target": name, "why": "It may answer."} for name in chosen]}
 
 

@@ -138,7 +138,8 @@ def passage_lines(page: Page, passages: Sequence[Passage], first: int) -> list[s
             lines.append(f"(p. {page_at(page.text, passage.start)})")
         if passage.headings and (not previous or passage.headings != previous.headings):
             lines.append("# " + " > ".join(one_line(heading)[:80] for heading in passage.headings[-2:]))
-        if apart and passage.kind == "row" and passage.before and (not previous or previous.before != passage.before):
+        told = (previous.before, previous.text) if previous else ()
+        if apart and passage.kind == "row" and passage.before and passage.before not in told:
             lines.append(f"(a table after: {one_line(passage.before)[-200:]})")
         lines.append(f"[{number}] {passage.text}")
     return lines

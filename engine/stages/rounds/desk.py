@@ -69,6 +69,7 @@ class SectionDesk:
         self.seen = {address for address, source in self.stored.items() if source.number in numbers}
         self.seen |= {canonical(skip.url) for past in recent for skip in past.skipped}
         self.deeds = 0
+        self.searches_named = False  # With no provider, a researcher's queries look through the named files.
         self.data_tools: list[DataTool] = []
 
     def tell(self, deed: Deed, subject: str, why: str = "") -> None:
@@ -76,12 +77,13 @@ class SectionDesk:
         self.tools.emit(Acted(self.round, self.section.id, self.deeds, deed, subject[:300], one_line(why)[:900]))
 
     async def search_as_planned(self) -> list[Found]:
+        self.searches_named = not self.tools.web.searcher.has_providers
         found = await self.ask_all(self.planned, self.privacy)
         sought = self.dossier.challenged or any(query.purpose == "refute" for query in self.planned)
         if not sought and not self.tools.web.searcher.outside:  # It costs nothing here, and may spare a round.
             against = [q for q in self.dossier.plan.queries if (q.section, q.purpose) == (self.section.id, "refute")]
             found += await self.ask_all(against[:1], self.privacy, further=True)
-        return await self.as_shown(found)
+        return self.as_shown(found)
 
     async def search(self, queries: Sequence[Query]) -> list[Found | str]:
         made = {gist(each.search.query.text) for each in self.found}
@@ -94,16 +96,11 @@ class SectionDesk:
             self.searches_left -= not refusals[-1]
         privacy = self.privacy.having_seen([*self.stored.values(), *self.read], self.found, self.data_tools)
         allowed = [query for query, refusal in zip(queries, refusals, strict=True) if not refusal]
-        found = iter(await self.as_shown(await self.ask_all(allowed, privacy, further=True)))
+        found = iter(self.as_shown(await self.ask_all(allowed, privacy, further=True)))
         return [refusal or next(found) for refusal in refusals]
 
-    async def as_shown(self, found: Sequence[Found]) -> list[Found]:
-        """The latest searches as a model may see them. With no provider, they are made in the user's named files."""
-        if not self.tools.web.searcher.has_providers:
-            for n, each in enumerate(found, len(self.found) - len(found)):
-                if not each.hits and (hits := await self.search_own(each.search.query.text)):
-                    self.found[n] = Found(replace(each.search, outcome="found", providers=("files",)), hits)
-            found = self.found[len(self.found) - len(found) :]
+    def as_shown(self, found: Sequence[Found]) -> list[Found]:
+        """Searches as a model may see them."""
         brief = self.dossier.run.brief
         blind = brief.before and not brief.allow_undated  # An undated title or snippet may tell what happened later.
 
@@ -124,6 +121,8 @@ class SectionDesk:
         # A page must really have a link that is followed: a model could be talked into adding data to one.
         if WEB_ADDRESS.match(text) and privacy.may_follow(text) and not is_excluded(text, self.dossier.run.brief):
             found = Found(Search(query, "found", 1, further=further), [Hit(text, text)])
+        elif self.searches_named and (hits := await self.search_own(text)):
+            found = Found(Search(query, "found", 0, ("files",), further=further), hits)
         else:
             held = await asyncio.to_thread(privacy.withheld_from, text, web.searcher.outside)
             results = await web.search(text, self.dossier.plan.language, held)
@@ -189,6 +188,9 @@ class SectionDesk:
         source, brief = self.read[index], self.dossier.run.brief
         links = (link for link in source.page.links if not source.own or self.privacy.is_cleared(link.url))
         return [link for link in links if WEB_ADDRESS.match(link.url) and not is_excluded(link.url, brief)]
+
+    def was_read(self, hit: Hit) -> bool:
+        return canonical(hit.url) in self.seen
 
     def is_free(self, hit: Hit) -> bool:
         """Whether it can be read with no download."""

@@ -140,7 +140,9 @@ class Actions:
         name, title = self.shelf.name_of(hit), one_line(hit.title)[:120]
         if name in self.shelf.opened:
             return f"{name} {title} (open)"
-        place = ", ".join(filter(None, (short_address(hit.url), hit.published)))
+        place = ", ".join(
+            filter(None, (short_address(hit.url), hit.published, "read before" * self.desk.was_read(hit)))
+        )
         repeated = known and hit.snippet == self.shelf.hits[name].snippet
         return f"{name} {title} ({place})" + ("" if repeated else f": {one_line(hit.snippet)[:SNIPPET_CHARS]}")
 

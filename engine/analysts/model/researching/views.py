@@ -22,7 +22,7 @@ SHORT_TEXT = 6_000  # Characters of a file, or of a PDF's page, that is shown wh
 DATA_CHARS = 1_500  # Of a spreadsheet that is not shown whole.
 
 STRETCHES_FOUND, WIDENED = 12, 3
-CANDIDATES_ON_OPENING = 30
+CANDIDATES_ON_OPENING, CANDIDATES_TO_FIND = 30, 50  # In a web page. The user's own documents get the full ranking.
 LINKS_ON_OPENING, LINKS_ON_REQUEST = 12, 40
 
 
@@ -108,7 +108,12 @@ class Views:
             if not any(shelf.unseen(index, [(0, len(shelf.page(index).text))]) for index in indexes):
                 return f"You have seen all that could match “{words[:200]}”. {self.places(indexes, exact)}"
             also = {*exact[:40], *((indexes.index(index), start) for index, start in found_at)}
-            ranked = self.ranker.rank(words, pages, also=also)
+            if any(shelf.desk.read[index].own for index in indexes):
+                ranked = self.ranker.rank(words, pages, also=also)
+            else:
+                ranked = self.ranker.rank(
+                    words, pages, also=also, candidates=CANDIDATES_TO_FIND, reranked=RERANKED // 2
+                )
             verbatim = [each for each in ranked if (each.page, each.stretch.start) in exact[:40]][:WIDENED]
             best = list(dict.fromkeys([*ranked[:1], *verbatim, *ranked]))[:STRETCHES_FOUND]
             kept: dict[int, list[Passage]] = {}
