@@ -43,7 +43,8 @@ def faults(ruling: Ruling, excused: Container[str]) -> Iterator[Finding]:
         text = f"{named} is {'unchecked' if admitted else statement.verdict}: {statement.reason}"
         yield Finding("warn" if admitted else "fail", text, statement.line)
     elif statement.label == "VERIFIED" and not ruling.corroborated:
-        yield Finding("fail", f"{named} is labelled VERIFIED without two independent, dated sources", statement.line)
+        text = f"{named} is labelled VERIFIED without two independent, dated sources"
+        yield Finding("warn" if statement.text in excused and ruling.cases else "fail", text, statement.line)
     elif statement.citations and not statement.label:
         yield Finding("warn", f"{named} has no basis label", statement.line)
     elif statement.verdict == "supported" and (idle := set(statement.citations) - {q.source for q in statement.quotes}):

@@ -16,6 +16,7 @@ from store.records.report import Frame
 
 WORD = re.compile(r"[^\W_]+")
 EMOJI = re.compile("[\u2600-\u27bf\u2b50\U0001f000-\U0001faff]")
+SENTENCE_END = re.compile(r"(?:(?<!\bInc)(?<!\bLtd)(?<!\bCo)(?<!\bCorp)[.!?。！？]|[”」\"])$")
 EMPTY_CELL = "—–-−… .?"
 SHORT_LABEL = 3  # Words: too few to hold a claim, so a user may write their own.
 HEADER_SENTENCES, HEADER_CHARACTERS = 3, 300  # The most of a header that is read again with each of its cells.
@@ -100,5 +101,7 @@ def headers_of(table: Block, place: Place) -> list[str]:
 
     _, row, cell, _ = place
     label = table.rows[row].cells[0][:HEADER_SENTENCES]
-    is_statement = any(sentence.citations for sentence in label) and word_count(text_of(label)) > LONGEST_LABEL
+    # A cited sentence, as on the left of a table of evidence for and against, is no header to what stands beside it.
+    is_sentence = word_count(text_of(label)) > LONGEST_LABEL or SENTENCE_END.search(text_of(label))
+    is_statement = is_sentence and any(sentence.citations for sentence in label)
     return [text_of(label) if cell and not is_statement else "", text_of(table.rows[0].cells[cell]) if row else ""]

@@ -1,20 +1,25 @@
 """The figures and names that a text brings in."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
 
+from msgspec.structs import replace as changed
+
 from engine.support.figures.figure import Figure
 from engine.support.figures.fit import Fit, fit
+from engine.support.figures.numerals import HAN_LARGE
 from engine.support.lexicon import figure_table, group, listed
 from engine.support.words import Token, Wording, read, read_all, spelled_out
 from engine.text.evidence import Evidence
 
 SENTENCE_AT_LINE_END = re.compile(r"(?<=[.!?。])\r?\n")
 IMPLIED = {Decimal(value): listed(words) for value, words in figure_table("implied").items()}
+IN_SCALE = re.compile(r"(?i)(?:\bin |\(\W{0,4})(thousand|million|billion)s?\b|(?:単位|单位)[:：]?(千|百万|[万億亿])")
+SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "千": 10**3, "百万": 10**6} | HAN_LARGE
 MOST_FIGURES = 60  # That one figure is compared with, besides its equals. It keeps the time linear.
 
 
@@ -59,9 +64,19 @@ def is_casual(token: Token) -> bool:
 
 
 def in_context(evidence: Sequence[Evidence]) -> Stock:
-    return Stock.of(
-        read_all(*(text for each in evidence for text in (each.quote, each.before, each.date, *each.frame)))
-    )
+    texts = (text for each in evidence for text in (each.quote, each.before, each.date, *each.frame))
+    known = Stock.of(read_all(*texts))
+    scaled = [figure for each in evidence for figure in with_heading_scale(each)][:MOST_FIGURES]
+    return replace(known, figures=(*known.figures, *scaled)) if scaled else known
+
+
+def with_heading_scale(evidence: Evidence) -> Iterator[Token]:
+    """A quote's figures as they read under a caption such as "(in millions)"."""
+    if caption := IN_SCALE.search(" ".join((evidence.quote, evidence.before, *evidence.frame))):
+        scale = Decimal(SCALES[(caption[1] or caption[2]).lower()])
+        for token in (token for sentence in read(evidence.quote) for token in sentence.figures):
+            if isinstance(figure := token.value, Figure) and figure.value and figure.scale == 1:
+                yield changed(token, value=changed(figure, value=figure.value * scale, scale=scale, label=False))
 
 
 def new_facts(text: str, known: str) -> list[str]:

@@ -125,7 +125,9 @@ def conflict(ours: Token, theirs: Token) -> bool:
     if not isinstance(one, Figure) or not isinstance(other, Figure):
         return comparable(one, other)
     converted = one.size != other.size and abs(one.amount - other.amount) <= CONVERSION * abs(other.amount)
-    return one.unit == other.unit and not converted
+    # A table's caption may say "in millions".
+    captioned = (abs(one.amount - other.amount * 1000**power) <= CONVERSION * abs(one.amount) for power in (1, 2, 3))
+    return one.unit == other.unit and not converted and not (one.scale > other.scale == 1 and any(captioned))
 
 
 def rivals_of(figure: Token, pairing: Pairing) -> list[Token]:

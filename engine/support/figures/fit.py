@@ -81,6 +81,8 @@ def label_fit(said: Figure, quoted: Figure) -> Fit:
 
 def unit_fit(said: Figure, quoted: Figure) -> Fit:
     units = {said.unit, quoted.unit}
+    if said.value != quoted.value and quoted.value and not quoted.unit and min(said.scale, quoted.scale) > 1:
+        return min(near_fit(said, quoted), Fit.LOOSE)  # A table may give its currency only once.
     if said.value != quoted.value:
         share, fraction = (said, quoted) if said.unit else (quoted, said)  # 25% may be 0.25.
         return Fit.LOOSE if units == {"percent", ""} and share.amount == 100 * fraction.amount else Fit.NONE

@@ -57,6 +57,7 @@ def test_the_reason_names_the_word_or_figure(statement, quote, verdict, reason):
         ("The trail is 100 km long.", "The trail is 60 miles long."),
         ("The firm has 500 staff.", "The firm has 200 staff in Paris and 300 in Lyon."),
         ("The mill closed in 2002.", "The mill, built in 1962, closed forty years later."),
+        ("Revenue was $17.6 billion.", "Revenue was $17,606."),
         ("Output fell by 10%.", "Output fell to 90%."),
         ("The plan costs $480 a year.", "The plan costs $40 a month."),
         ("Borg was bought by Acme.", "Acme bought Borg."),

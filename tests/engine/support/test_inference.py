@@ -69,3 +69,16 @@ def test_new_facts_are_the_figures_and_names_that_are_not_known():
 
 def test_an_ordinary_first_word_is_not_joined_to_the_name_after_it():
     assert [verdict(text) for text in ("Outside Norway, Acme is safer.", "Choose Acme.")] == ["supported"] * 2
+
+
+@pytest.mark.parametrize(
+    ("figure", "premise", "expected"),
+    [
+        ("$17,606 million", Evidence("(dollars in millions): Total revenue | 2022: $17,606"), "supported"),
+        ("$442 million", Evidence("Net loss | 2022: (442)", frame=("(In millions)",)), "supported"),
+        ("$1.7 billion", Evidence("Cash | 2022: 1,708,721", before="(In thousands)"), "supported"),
+        ("$17,606 billion", Evidence("(dollars in millions): Total revenue | 2022: $17,606"), "unsupported"),
+    ],
+)
+def test_a_figure_takes_its_scale_from_its_tables_caption(figure, premise, expected):
+    assert check_support(Case(f"At {figure}, it is enough.", (premise,), inference=True)).verdict == expected
