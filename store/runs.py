@@ -70,6 +70,12 @@ def list_runs(db: Database, words: str = "", limit: int = 100) -> list[Run]:
     return found
 
 
+def finished_research(db: Database, limit: int) -> list[Run]:
+    """The newest research runs that have their report."""
+    clause = "where kind = 'research' and status in ('done', 'needs_review') order by number desc limit ?"
+    return select_runs(db, clause, [limit])
+
+
 def runs_with_status(db: Database, status: Status) -> list[Run]:
     """The runs in this state, oldest first."""
     return select_runs(db, "where status = ? order by number", [status])

@@ -10,6 +10,7 @@ from store.records.analysis import Answered
 from store.records.report import GREEN, GateStatus, Statement, Verdict
 from store.records.rework import Revise, Rework
 from store.records.run import Status
+from tui.summary import verdict_name
 from tui.text import count as count
 from tui.text import printable
 
@@ -88,7 +89,7 @@ def verdict_sign(statement: Statement) -> tuple[str, str]:
 
 def verdict_word(statement: Statement) -> Content:
     sign, style = verdict_sign(statement)
-    return line(f"{sign} {statement.verdict}", f"bold {style}")
+    return line(f"{sign} {verdict_name(statement)}", f"bold {style}")
 
 
 def money(cost: float | None) -> str:

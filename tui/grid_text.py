@@ -19,7 +19,9 @@ def estimate_text(due: "GridEstimate", options: Options) -> str:
     usual, most = (
         f"{each.tokens:,} tokens" + (f" (${each.cost:,.2f})" if each.cost else "") for each in (due.usual, due.most)
     )
-    return f"{cells} with {options.reader_model or options.model}: about {usual}, and at most {most}."
+    caps = (due.max_cost is not None and f"${due.max_cost:,.2f}", due.max_tokens and f"{due.max_tokens:,} tokens")
+    model, cap = options.reader_model or options.model, " or ".join(each for each in caps if each)
+    return f"{cells} with {model}: about {usual}, and at most {most}. The work pauses at {cap}."
 
 
 def tally(grid: Grid) -> str:
@@ -38,7 +40,7 @@ def grid_lines(grid: Grid) -> Iterator[str]:
                 yield f"  - {label} {cell.verdict if cell else 'not worked out'}"
                 continue
             yield f"  {CELL_SIGNS[cell.verdict]} {label} {cell.answer * (cell.verdict != 'quoted')}".rstrip()
-            yield from (f"      “{' '.join(q.text.split())}”" + f" (p. {q.page})" * bool(q.page) for q in cell.quotes)
+            yield from (f"      {quote}" for quote in cell.quoted)
             if cell.verdict in ("unclear", "unsupported"):
                 yield f"      {cell.verdict}: {cell.reason}"
     yield f"{count(len(grid.documents), 'document')}: {tally(grid) or 'no cells'}"

@@ -1,6 +1,7 @@
 """What a person is told of a run, in the app, on the command line and over MCP alike."""
 
 from store.records import events
+from store.records.report import GREEN, Statement
 from store.records.rounds import StopReason
 
 MANY_SOURCES = 10  # From here on, asking and exporting them are offered.
@@ -49,3 +50,8 @@ def progress_line(event: events.Event) -> str:
         case events.Notice(text, level):
             return f"  {level}: {text}"
     return ""
+
+
+def verdict_name(statement: Statement) -> str:
+    """Its verdict. One that is marked as unchecked counts as unconfirmed, whatever its verdict."""
+    return "unchecked" if statement.unchecked and statement.verdict in GREEN else statement.verdict

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -12,11 +13,12 @@ from store.journal import run_stats
 from store.records.brief import Brief
 from store.records.events import Event
 from store.records.orders import CorrectBrief, Order, Steer
-from store.records.report import GateResult, Report, Verdict
+from store.records.report import GateResult, Report
 from store.records.run import FINISHED, Run
 from store.reports import load_report, report_versions
 from store.runs import find_run
 from tui.progress import Progress, fold, replay_stops
+from tui.summary import verdict_name
 
 
 class RunWatcher:
@@ -68,10 +70,10 @@ class RunWatcher:
         return self.report.version if self.report else 0
 
     @property
-    def check(self) -> tuple[tuple[GateResult, ...], Mapping[Verdict, int]] | None:
+    def check(self) -> tuple[tuple[GateResult, ...], Mapping[Any, int]] | None:
         """The gates and the count of each verdict. A finished report may have been mended since its events."""
         if self.report and self.replay is None and self.run.status in FINISHED:
-            return self.report.check.gates, Counter(statement.verdict for statement in self.report.check.statements)
+            return self.report.check.gates, Counter(map(verdict_name, self.report.check.statements))
         return (self.displayed.gates.gates, self.displayed.gates.verdicts) if self.displayed.gates else None
 
     def step(self, by: int) -> None:

@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from engine.errors import BadInput
 from engine.jobs.control import create_run, send
 from engine.models.budget import usage_of
+from engine.models.caps import under_caps
 from engine.report.inline import one_line
 from engine.settings.folders import data_folder
 from engine.stages.brief.brief import checked_text
-from store.collections import find_collection, forget_cells, load_grid, runs_on, set_columns
+from store.collections import find_collection, forget_cells, runs_on, set_columns
 from store.database import Database, transaction
 from store.records.brief import Brief
 from store.records.collection import Grid, GridCell
@@ -32,6 +33,8 @@ class GridEstimate:
     cells: int  # To be worked out.
     usual: Usage
     most: Usage
+    max_cost: float | None  # The caps in force: the user's, or else the default.
+    max_tokens: int | None
 
 
 def change_columns(
@@ -55,7 +58,9 @@ def change_columns(
         set_columns(db, name, columns.values())
 
 
-def estimate(grid: Grid, options: Options) -> GridEstimate:
+def estimate(
+    grid: Grid, options: Options, max_cost: float | None = None, max_tokens: int | None = None
+) -> GridEstimate:
     """What it takes to work out the cells that are due."""
     from engine.stages.grid import cells_due
 
@@ -63,7 +68,8 @@ def estimate(grid: Grid, options: Options) -> GridEstimate:
     columns = [column for row in due.values() for column in row]
     reads, judged = len(columns) + len(set(columns)), len(due) * (options.judge == "model")
     usual, most = (usage_of({"read": reads, "judge": judged}, options, usual=each) for each in (True, False))
-    return GridEstimate(len(columns), usual, most)
+    caps = under_caps(Brief("", max_cost=max_cost, max_tokens=max_tokens), options)
+    return GridEstimate(len(columns), usual, most, caps.max_cost, caps.max_tokens)
 
 
 def last_job(db: Database, name: str) -> Run | None:
@@ -78,7 +84,7 @@ def refuse_if_filling(db: Database, name: str) -> None:
 def start_grid(
     db: Database, name: str, options: Options, *, max_cost: float | None = None, max_tokens: int | None = None
 ) -> Run:
-    """Queues a job for the cells that are due. Without a cap, the estimate's worst case is its cap.
+    """Queues a job for the cells that are due. Without a cap, it has that of a standard run.
 
     A job of the same kind that was interrupted goes on instead, so that none of its calls is made again.
     """
@@ -91,8 +97,6 @@ def start_grid(
         same = (last.brief.question, *models_of(last.options)) == (question, *models_of(options))
         if same and not last.message.startswith(AT_CAP):
             return send(db, last.id, Resume(max_cost=max_cost, max_tokens=max_tokens))
-    if max_cost is None and max_tokens is None:
-        max_tokens = estimate(load_grid(db, name), options).most.tokens or None
     options = replace(options, folder=str(data_folder()), out="", vault="", search=("none",), interview=False)
     brief = Brief(question, max_cost=max_cost, max_tokens=max_tokens)
     run = create_run(db, brief, options, "grid", collection=collection.name)

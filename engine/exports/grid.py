@@ -39,7 +39,7 @@ def signed(cell: GridCell | None) -> str:
 
 
 def quotes_of(cell: GridCell | None) -> list[str]:
-    return [f"“{flat(q.text)}”" + (f" (p. {q.page})" if q.page else "") for q in (cell.quotes if cell else ())]
+    return list(map(flat, cell.quoted)) if cell else []
 
 
 def key_of(grid: Grid) -> Iterator[str]:

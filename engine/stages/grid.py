@@ -119,6 +119,7 @@ async def new_cell(dossier: Dossier, tools: Tools, source: Source, column: str, 
     if read.page is not page:
         places = ((page.text.find(quote.text), len(quote.text)) for quote in cell.quotes)
         cell = replace(cell, quotes=tuple(Quote.cut(source, at, at + size) for at, size in places if at >= 0))
+    cell = replace(cell, readings=tuple(each.quote for each in case_of(cell, column, page).evidence))
     if cell.verdict == "not found" and page.unread:
         return replace(cell, reason=f"{cell.reason}; a part of the document could not be read")
     return by_rules(cell, column, page) if cell.verdict == "unclear" else cell

@@ -47,6 +47,13 @@ class GridCell(Record, frozen=True):
     quotes: tuple[Quote, ...] = ()
     model: str = "none"
     awaits_judge: bool = False
+    readings: tuple[str, ...] = ()  # Each quote as it reads: a row has its headers, and a myth its label.
+
+    @property
+    def quoted(self) -> list[str]:
+        """Each quote on one line, in quotation marks and with its page."""
+        texts = zip(self.readings or [quote.text for quote in self.quotes], self.quotes, strict=True)
+        return [f"“{' '.join(text.split())}”" + f" (p. {quote.page})" * bool(quote.page) for text, quote in texts]
 
 
 class Grid(Record, frozen=True):

@@ -177,6 +177,29 @@ async def test_an_answer_comes_in_the_conversation_and_opens_in_the_lens(db, run
         await user.sees("100 concurrent")
 
 
+async def test_a_selected_passage_and_an_answer_are_added_to_the_report(db, run):
+    async with using(db, run.id) as user:
+        await user.sees("m mend")
+        lens = user.app.screen.lens
+        await user.press("a")
+        await user.sees("select more")
+        await user.press("down", "shift+down")
+        chosen = lens.page.text[lens.page.quote.start : lens.page.quote.end]
+        await user.press("enter")
+        await user.sees("version 2", "all green")
+        await user.press("A")
+        await user.type("What is the busy timeout of a Larkbase writer?")
+        await user.press("enter")
+        await user.sees("5000 milliseconds", "add to report")
+        await user.press("ctrl+s")
+        await user.until(lambda: load_report(db, run.id).version == 3)
+
+    first, second, third = (load_report(db, run.id, version) for version in (1, 2, 3))
+    added = [each for each in second.check.statements if each.quotes and each.text in chosen]
+    assert (len(added) >= 2, len(second.check.statements) - len(first.check.statements)) == (True, 2)
+    assert "### What is the busy timeout of a Larkbase writer?" in third.markdown
+
+
 async def test_a_file_is_audited_and_read_in_the_lens(db, web):
     link = f"[the manual]({web.server.url}/locking)"
     Path("theirs.md").write_text(

@@ -1,5 +1,6 @@
 """Collections and grids in the app, with real workers."""
 
+import asyncio
 from pathlib import Path
 
 import contracts
@@ -7,9 +8,14 @@ import pytest
 from contracts import NOTICE, REPAIRS
 from piloting import WIDE, using
 from shell import footnote
+from textual.content import Content
 from threaded_workers import threaded_workers
+from web import QUESTION
 
-from store.collections import list_collections
+from store.collections import documents_in, list_collections, page_of
+from store.records.evidence import Quote
+from store.reports import load_report
+from tui.screens.page import PageScreen
 
 
 @pytest.fixture(autouse=True)
@@ -75,3 +81,23 @@ async def test_a_grid_is_built_after_its_estimate_then_sorted_read_and_exported(
     assert [row.split(",")[0] for row in Path("contracts-grid.csv").read_text("utf-8").splitlines()[1:]] == [
         "birch-quay.md", "alder-street.md", "cedar-yard.md",
     ]  # fmt: skip
+
+
+async def test_the_lens_shows_how_a_page_sets_a_quote_apart_and_a_passage_goes_into_a_chosen_report(db, web):
+    run = (await asyncio.to_thread(footnote, "research", QUESTION, "--json", "--depth", "quick", *web.flags)).json["id"]
+    text = "# Locks\n\n## Common beliefs\n\nMyth: A Larkbase writer never waits for a lock.\n"
+    Path("beliefs.md").write_text(text, encoding="utf-8")
+    await asyncio.to_thread(footnote, "collection", "add", "notes", "beliefs.md")
+    (document,) = documents_in(db, "notes")
+    start = page_of(db, document).text.index("Myth")
+    async with using(db, size=WIDE) as user:
+        user.app.push_screen(PageScreen(document, Content("?"), [Quote(document.page_id, start, start + 47, "")]))
+        await user.sees("Locks › Common beliefs", "set apart as “Myth")
+        await user.press("a")
+        await user.sees("select more")
+        await user.press("enter")
+        await user.sees("Add it to which report?")
+        await user.press("enter")
+        await user.sees("Added, and saved")
+
+    assert "Myth: A Larkbase writer never waits" in load_report(db, run).markdown

@@ -38,7 +38,7 @@ async def test_a_statement_gets_another_passage_is_judged_again_and_is_kept_unch
 
         model.replaced["judge"] = lambda asked: scripted.judge(asked, "unclear")
         await reword(user, PARAPHRASE)
-        await user.sees("version 2", "1 not green")
+        await user.sees("version 2", "1 unconfirmed")
         model.replaced.clear()
         await mend(user, "Judge it again")
         await user.sees("version 3", "all green", "judged")

@@ -8,6 +8,7 @@ from engine.api.status import connect
 from store.database import Database
 from store.records.report import Check
 from store.records.run import Run
+from tui.summary import verdict_name
 
 EXIT_CODES = {"needs_review": 1, "failed": 3, "cancelled": 3, "paused": 4, "waiting_on_user": 4}
 
@@ -30,5 +31,5 @@ def check_lines(check: Check) -> list[str]:
     for result in check.gates:
         lines.append(f"{result.gate:<10} {result.status}")
         lines += (f"  {f.status}{f' at line {f.line}' if f.line else ''}: {f.text}" for f in result.findings)
-    ways = Counter(s.verdict + (" by a judge" if s.judged else "") for s in check.statements)
+    ways = Counter(verdict_name(s) + (" by a judge" if s.judged else "") for s in check.statements)
     return [*lines, f"{len(check.statements)} statements: " + ", ".join(f"{n} {way}" for way, n in ways.most_common())]

@@ -1,23 +1,17 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from engine.errors import BadInput
 from engine.settings.folders import expanded
 from store.collections import find_collection, load_grid
-from store.records.options import Options
 from tui.commands._options import cap_options, judge_option, model_options, request_from
 from tui.commands._output import INTERRUPTED, json_option, note, print_json, say
 from tui.commands._runs import database
 from tui.commands._working import Mode, follow_run, work_here
 from tui.commands.find import show_progress
 from tui.grid_text import estimate_text, grid_lines
-
-if TYPE_CHECKING:
-    from engine.api.grids import GridEstimate
-
-UNASKED_CELLS = 100  # A model works on more only with a cap, or with the user's yes.
 
 
 @click.command("grid")
@@ -28,7 +22,6 @@ UNASKED_CELLS = 100  # A model works on more only with a cap, or with the user's
 @click.option("--estimate", is_flag=True, help="Keep the columns, say what filling them would take, and stop.")
 @click.option("--out", type=click.Path(path_type=Path), help="Export to this .xlsx, .csv or .md file.")
 @click.option("--force", is_flag=True, help="Replace a file that is there.")
-@click.option("--yes", is_flag=True, help=f"Let a model fill more than {UNASKED_CELLS} cells with no cap.")
 @model_options
 @judge_option
 @cap_options
@@ -55,14 +48,12 @@ def command(name: str, out: Path | None, force: bool, as_json: bool, detach: boo
     contents = asyncio.run(collections.read(db, collection, options, show_progress))
     for skip in contents.unread:
         note(f"Not read in full: {skip.title}: {skip.reason}")
-    due, code = grids.estimate(load_grid(db, name), options), 0
+    due, code = grids.estimate(load_grid(db, name), options, **caps), 0
     if flags["estimate"]:
         print_json(due) if as_json else say(estimate_text(due, options))
         return 0
     if due.cells:
         note(estimate_text(due, options))
-        if not flags["yes"] and set(caps.values()) == {None}:
-            agree_to(due, options, mode)
         run = grids.start_grid(db, name, options, **caps)
         if detach:
             return follow_run(db, run, mode)
@@ -76,10 +67,3 @@ def command(name: str, out: Path | None, force: bool, as_json: bool, detach: boo
     else:
         say(str(path) if path else "\n".join(grid_lines(grid)))
     return code or int(any(cell.verdict == "unsupported" for cell in grid.shown))
-
-
-def agree_to(due: "GridEstimate", options: Options, mode: Mode) -> None:
-    if options.model == "none" or due.cells <= UNASKED_CELLS:
-        return
-    if not (mode.attended and click.confirm("Go on?", err=True)):
-        raise BadInput("Nothing was spent. To fill that many cells, set --max-cost or --max-tokens, or add --yes.")

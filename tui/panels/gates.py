@@ -5,7 +5,7 @@ from typing import get_args
 
 from textual.content import Content
 
-from store.records.report import GateName, GateResult, Verdict
+from store.records.report import GateName, GateResult
 from store.records.review import Objection
 from tui.formatting import GATES, GOOD, MUTED, VERDICTS, WARN, count, line
 from tui.panels.base import Panel
@@ -32,12 +32,12 @@ class GatesPanel(TextView, Panel):
         return [Content.styled(f"○ {name:<10} waiting", MUTED) for name in get_args(GateName)]
 
 
-def gate_lines(gates: Sequence[GateResult], verdicts: Mapping[Verdict, int], width: int) -> list[Content]:
+def gate_lines(gates: Sequence[GateResult], verdicts: Mapping[str, int], width: int) -> list[Content]:
     rows = []
     for result in gates:
         sign, style = GATES[result.status]
         rows.append(Content.assemble((sign, style), f" {result.gate:<10} ", (result.status, style)))
-    tally = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in VERDICTS if verdicts.get(verdict))
+    tally = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in (*VERDICTS, "unchecked") if verdicts.get(verdict))
     rows += wrap(line(f"{count(sum(verdicts.values()), 'statement')}: {tally}", MUTED), width)
     for finding in (finding for result in gates for finding in result.findings):
         sign, style = GATES[finding.status]

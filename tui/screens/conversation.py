@@ -24,6 +24,7 @@ from store.reports import load_report
 from store.runs import find_run
 from tui.base import BaseScreen
 from tui.bindings import shown
+from tui.dialogs.adding import add_to_report
 from tui.formatting import ACCENT, MUTED, line, status_word
 from tui.panels.typeset import Typesetter
 from tui.threads import background
@@ -81,9 +82,10 @@ class ConversationScreen(BaseScreen[None]):
     Nothing is searched for on the web. With the field empty, Enter opens the marked answer beside its quote."""
 
     BINDINGS = [
-        shown("conversation.ask", "enter", "ask", "ask or see quote", "Ask, or open the marked answer", priority=True),
+        shown("conversation.ask", "enter", "ask", "ask or open", "Ask, or open the marked answer", priority=True),
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
+        shown("answer.keep", "ctrl+s", "keep", "add to report", "Add the marked answer to a report"),
         shown("conversation.grid", "f2", "grid", "grid", "Compare the collection's documents in a grid"),
         shown("conversation.files", "ctrl+o", "add_files", "add files", "Add a file, a folder or a URL"),
         shown("conversation.back", "escape", "dismiss", "back", "Go back"),
@@ -132,6 +134,7 @@ class ConversationScreen(BaseScreen[None]):
                 view.at_end, self.marked = view.cursor == len(turns) - 1, ""
             view.turns = turns
             view.reflow()
+            self.refresh_bindings()
             if not view.at_end:
                 self.call_after_refresh(self.action_move, 0)
 
@@ -151,7 +154,14 @@ class ConversationScreen(BaseScreen[None]):
         (self.app.open_answer if report else self.app.open_run)(run)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "keep":
+            return any(report for _, report, _ in self.view.turns)
         return action not in ("grid", "add_files") or self.collection is not None
+
+    @background
+    async def action_keep(self) -> None:
+        answer = self.view.turns[self.view.cursor][0]
+        await add_to_report(self.app, answer, answer)
 
     def action_grid(self) -> None:
         from tui.screens.grid import GridScreen

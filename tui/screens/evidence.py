@@ -1,8 +1,11 @@
 """The evidence screen."""
 
+import asyncio
+
 from textual.app import ComposeResult
 from textual.content import Content
 
+from engine.api.views import claim_text
 from store.records.dossier import Dossier
 from store.records.evidence import Claim
 from store.records.report import Report, Statement
@@ -11,6 +14,7 @@ from tui.bindings import shown
 from tui.dialogs.find import FindBar
 from tui.formatting import ACCENT, BAD, MUTED, count, dotted, line, verdict_sign, verdict_word
 from tui.panels.lens import LENS_KEYS, Lens
+from tui.threads import background
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.lines import Tiles
 from tui.widgets.table import Column, Table
@@ -20,6 +24,13 @@ Row = str | Claim | Statement  # A string is a heading.
 
 class EvidenceList(Table[Row]):
     COLUMNS = (Column(width=1), Column(), Column(width=8, right=True))
+    wordings: dict[str, str] = {}  # By id, each claim as it may be shown.
+
+    def text_of(self, item: Claim | Statement) -> str:
+        """A claim stands as its quote until it is known whether its own wording must be marked."""
+        if isinstance(item, Statement):
+            return item.text
+        return self.wordings.get(item.id) or " ".join(quote.text for quote in item.quotes)
 
     def cells(self, item: Row) -> list[Content]:
         if isinstance(item, str):
@@ -28,7 +39,7 @@ class EvidenceList(Table[Row]):
             return [line(*verdict_sign(item)), line(item.text), line(f"line {item.line}", MUTED)]
         numbers = "".join(dict.fromkeys(f"[{quote.source}]" for quote in item.quotes))
         sign = line("≠", BAD) if item.polarity == "refutes" else line("•", MUTED)
-        return [sign, line(item.text), line(numbers, MUTED)]
+        return [sign, line(self.text_of(item)), line(numbers, MUTED)]
 
     def go_to(self, row: int) -> None:
         """Moves the cursor, passing over headings."""
@@ -61,7 +72,7 @@ class EvidenceScreen(BaseScreen[int | None]):
         self.statements = report.check.statements if report else ()
         self.first = None if statement is None else self.statements[statement]
         self.uses, self.lens = EvidenceList("Nothing was drawn from this." if source else "No claims yet."), Lens()
-        self.lens.sources = dossier.sources
+        self.lens.use(dossier)
 
     def compose(self) -> ComposeResult:
         yield TitleBar(self.dossier.run.brief.question)
@@ -74,6 +85,12 @@ class EvidenceScreen(BaseScreen[int | None]):
         self.uses.fill(rows)
         self.lens.show(Content(), (), self.source)
         self.call_after_refresh(self.uses.go_to, rows.index(self.first) if self.first in rows else 0)
+        self.word_claims([row for row in rows if isinstance(row, Claim)])
+
+    @background
+    async def word_claims(self, claims: list[Claim]) -> None:
+        self.uses.wordings = await asyncio.to_thread(lambda: {one.id: claim_text(one, self.dossier) for one in claims})
+        self.uses.go_to(self.uses.cursor)
 
     def groups(self) -> dict[str, list[Claim] | list[Statement]]:
         claims = list(self.dossier.claims.values())
@@ -94,7 +111,7 @@ class EvidenceScreen(BaseScreen[int | None]):
         else:
             label = line(dotted(item.basis, item.kind, item.polarity == "refutes" and "refutes"), MUTED)
         quotes = [quote for quote in item.quotes if self.source in (None, quote.source)]
-        self.lens.show(Content.assemble(label, "  ", line(item.text)), quotes, self.source)
+        self.lens.show(Content.assemble(label, "  ", line(self.uses.text_of(item))), quotes, self.source)
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -221,7 +221,7 @@ class GridScreen(BaseScreen[None]):
             elif options.model == "none":
                 await start(options)
             elif self.is_active:
-                field = Field("cap", "Cap in dollars", empty="none but that worst case", hint="Enter starts the work.")
+                field = Field("cap", "Cap in dollars", empty="the one above", hint="Enter starts the work.")
                 about = estimate_text(due, options)
                 form: Form[None] = Form(
                     "Fill the grid", [field], lambda values: start(options, dollars(values["cap"])), about=about

@@ -1,6 +1,7 @@
 """The page screen."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -19,7 +20,7 @@ from tui.widgets.bars import KeyBar, TitleBar
 def source_of(db: Database, document: Document) -> dict[int, Source]:
     """A collection's document as the lens takes it, with no number. It is empty if the file has since changed."""
     page = page_of(db, document)
-    return {document.page_id: Source(0, page, "primary", "", own=True)} if page else {}
+    return {document.page_id: Source(0, page, "primary", str(date.today()), own=True)} if page else {}
 
 
 class PageScreen(BaseScreen[None]):

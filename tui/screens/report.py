@@ -11,6 +11,7 @@ from store.records.dossier import Dossier
 from store.records.report import Report, Statement
 from store.records.run import FINISHED
 from tui.bindings import hidden, shown
+from tui.dialogs.adding import add_to_report
 from tui.dialogs.choices import Choose
 from tui.dialogs.find import FindBar
 from tui.dialogs.text import TextDialog
@@ -31,19 +32,20 @@ from tui.widgets.lines import Tiles
 class ReportScreen(ReportActions[None]):
     """The report, one statement at a time. The lens shows its verdict, the reason, and its quote in the stored
     page. Green: ✓ supported by its quote, ∴ inferred from cited premises, · about the research itself.
-    A statement that is not green, or is marked [UNCHECKED], is underlined
-    and has a sign in the margin."""
+    + is a proposal, which no source is held to. A statement that is unconfirmed, as any that is marked [UNCHECKED]
+    or † is, is underlined and has a sign in the margin."""
 
     BLANK = True
     AUTO_FOCUS = "ReportView"
     BINDINGS = [
-        shown("lens.next", "n", "doubt(1)", "next doubt", "Go to the next statement that is not green"),
+        shown("lens.next", "n", "doubt(1)", "next doubt", "Go to the next unconfirmed statement"),
         hidden("lens.previous", "N", "doubt(-1)", "previous doubt", "Go to the one before"),
         shown("lens.mend", "m", "mend", "mend", "Edit, strike, requote, judge again or keep this statement"),
         shown("lens.source", "enter", "source", "source", "See all that rests on this source"),
         shown("view.panels", "escape", "panels", "panels", "See how the run went"),
         shown("view.back", "escape", "back", "back", "Go back to the conversation"),
         *LENS_KEYS,
+        shown("answer.keep", "ctrl+s", "keep", "add the answer", "Add this answer to a report"),
         *REPORT_KEYS,
         shown("view.find", "slash", "find", "find", "Find text in the report, or after Tab in the page"),
         hidden("lens.distrust", "d", "distrust", "distrust", "Distrust this source, or trust it again"),
@@ -69,6 +71,7 @@ class ReportScreen(ReportActions[None]):
         self.opened_finished = self.run.status in FINISHED or bool(self.run.rework)
         self.warnings = Content()
         self.mending = False
+        self.standing = ""  # As the report's last line counts it.
 
     def compose(self) -> ComposeResult:
         yield from (self.title_bar, self.banner, Tiles(self.view, self.lens, classes="halves"), KeyBar())
@@ -104,13 +107,17 @@ class ReportScreen(ReportActions[None]):
         outcome = filter(None, (answered_word(report.frame.answered), Content("  ").join(gates)))
         self.title_bar.set_title(self.run.brief.question, Content.styled(" │ ", MUTED).join(outcome))
         self.view.border_title = line(Path(report.path).name or "Report")
+        tally = report.check.tally
+        counts = {"unconfirmed": tally.unconfirmed, "proposed": tally.proposed}
+        self.standing = dotted(*(number and f"{number} {word}" for word, number in counts.items())) or "all green"
         self.view.show(report, cursor)
         self.load_evidence()
 
     @background
     async def load_evidence(self) -> None:
         if dossier := await self.dossier():
-            self.evidence, self.lens.sources = dossier, dossier.sources
+            self.evidence = dossier
+            self.lens.use(dossier)
             self.on_report_view_moved()
             warnings = [one.text for gate in self.report.check.gates for one in gate.findings if not one.line]
             if gaps := [gap_topic(gap) for gap in dossier.analysis.gaps if gap.hurts_purpose]:
@@ -122,9 +129,9 @@ class ReportScreen(ReportActions[None]):
         if statement := self.view.current:
             self.lens.set_class(not is_green(statement), "-doubt")
             self.lens.show(verdict_line(statement), statement.quotes, next(iter(statement.citations), None))
-            doubts, version = len(self.doubts), self.report.version > 1 and f"version {self.report.version}"
-            place = f"{self.view.cursor + 1} of {len(self.view.statements)}"
-            self.view.set_footer(line(dotted(version, place, f"{doubts} not green" if doubts else "all green")))
+            self.lens.after = statement if statement.verdict != "context" else None
+            version, place = self.report.version, f"{self.view.cursor + 1} of {len(self.view.statements)}"
+            self.view.set_footer(line(dotted(version > 1 and f"version {version}", place, self.standing)))
         self.update_keys()
 
     def update_keys(self) -> None:
@@ -149,6 +156,8 @@ class ReportScreen(ReportActions[None]):
         match action:
             case "panels" | "back":
                 return self.alone == (action == "back")
+            case "keep":
+                return self.run.kind == "ask"
             case "doubt":
                 return bool(self.doubts)
             case "mend":
@@ -173,6 +182,10 @@ class ReportScreen(ReportActions[None]):
 
     def action_lens(self, what: str, *how: int) -> None:
         getattr(self.lens, what)(*how)
+
+    @background
+    async def action_keep(self) -> None:
+        await add_to_report(self.app, self.run, self.run)
 
     def action_doubt(self, direction: int) -> None:
         doubts = self.doubts[::direction]
@@ -237,7 +250,8 @@ class ReportScreen(ReportActions[None]):
 
 
 def verdict_line(statement: Statement) -> Content:
-    facts = dotted(statement.label, statement.judged and "judged", statement.unchecked and "kept unchecked")
+    kept = "a model's note" if statement.verdict == "context" else "kept unchecked"
+    facts = dotted(statement.label, statement.judged and "judged", statement.unchecked and kept)
     return Content("  ").join(
         part for part in (verdict_word(statement), line(facts, MUTED), line(statement.reason)) if part
     )

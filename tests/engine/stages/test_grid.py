@@ -103,12 +103,12 @@ def test_a_figure_may_take_its_scale_from_its_tables_header(model, tmp_path, mon
     model.replaced["cell"] = lambda user: {"passages": [1], "answer": answer}
 
     assert cells(grid("Revenue")) == [(answer, verdict)]
+    assert "“(in millions): Revenue | 2031: $17,606”" in footnote("grid", "contracts").out
 
 
-def test_a_cap_pauses_the_job_and_many_cells_need_a_cap_or_a_yes(model, leases, monkeypatch):
-    monkeypatch.setattr("tui.commands.grid.UNASKED_CELLS", 5)
+def test_an_estimate_calls_nobody_and_a_cap_pauses_the_job_until_it_is_raised(model, leases):
     estimate = grid(NOTICE, REPAIRS, PETS, flags=["--estimate"]).json
-    assert (estimate["cells"], grid().code, model.asked) == (9, 2, [])
+    assert (estimate["cells"], estimate["max_cost"], model.asked) == (9, 5, [])
     model.replaced["cell"] = lambda user: contracts.cell(user) | {"padding": "word " * 4_000}
 
     capped = grid(flags=["--max-tokens", 24_000])
@@ -119,6 +119,15 @@ def test_a_cap_pauses_the_job_and_many_cells_need_a_cap_or_a_yes(model, leases, 
     resumed = footnote("resume", "last", "--max-tokens", 500_000, "--json")
     assert (resumed.code, len(model.messages("cell"))) == (0, 9)
     assert {verdict for _, verdict in cells(resumed, 1)} == {"supported"}
+
+
+def test_with_no_cap_given_the_default_one_holds(model, leases):
+    footnote("config", "set", "caps.standard.cost", "0.005")
+    model.replaced["cell"] = lambda user: contracts.cell(user) | {"padding": "word " * 1_000}
+
+    result = grid(NOTICE, REPAIRS, PETS, flags=["--model", "anthropic:claude-haiku-5-5"])
+
+    assert (result.code, result.json["run"]["stats"]["cost"] <= 0.005, "--max-cost" in result.err) == (4, True, True)
 
 
 def test_a_killed_job_goes_on_and_repeats_no_finished_call(local_model, leases):

@@ -38,6 +38,7 @@ VISITS = {
     "RunScreen": ("running", []),
     "ReportScreen": ("done", []),
     "EvidenceScreen": ("paused", ["e"]),
+    "SelectBar": ("grid", ["enter", "a"]),
     "PlanEditor": ("plan", []),
     "QuestionsDialog": ("clarify", []),
     "PrivateQueriesDialog": ("queries", []),
@@ -62,7 +63,7 @@ def nothing_leaves(monkeypatch):
     monkeypatch.setattr(external, "open_in_pdf_browser", lambda link: True)
     for module in (conversation, grid):
         monkeypatch.setattr(module, "launch", lambda db, run_id: None)
-    for module, name in ((reports, "revise"), (reports, "refresh"), (settings, "examine")):
+    for module, name in ((reports, "revise"), (reports, "refresh"), (reports, "add_to_report"), (settings, "examine")):
         monkeypatch.setattr(module, name, slow_failure)
 
 

@@ -32,7 +32,7 @@ async def test_each_statement_shows_its_quote_in_the_stored_page(db, words, size
 
 async def test_one_key_goes_to_the_next_doubt_and_a_source_leads_back_to_its_statements(db):
     async with using(db, store_run(db).id, WIDE) as user:
-        await user.sees("1 of 3 · 1 not green", "alder.example")
+        await user.sees("1 of 3 · 1 unconfirmed", "alder.example")
         await user.press("n")
         await user.sees("3 of 3", "? unclear")
 
@@ -157,9 +157,9 @@ async def test_a_report_with_an_unchecked_statement_is_never_all_green(db):
     check = replace(report.check, statements=(*others, replace(last, verdict="supported", unchecked=True)))
     save_report(db, run.id, replace(report, version=2, check=check))
     async with using(db, run.id) as user:
-        await user.sees("1 of 3 · 1 not green")
+        await user.sees("1 of 3 · 1 unconfirmed")
         await user.press("n")
-        await user.sees("3 of 3", "? supported", "kept unchecked")
+        await user.sees("3 of 3", "? unchecked", "kept unchecked")
 
 
 @pytest.mark.parametrize("theme", ["footnote-dark", "footnote-light"])
