@@ -78,7 +78,7 @@ async def research(job: Runner) -> None:
 
     await job.step("analyse", analyse)
     await job.step("write", write_draft)
-    if has_review(job.dossier.plan, job.dossier.run.options):
+    if has_review(job.dossier.plan, job.dossier.run.options) and job.dossier.has_evidence:
         await job.step("review", review)
     if not job.dossier.run.stop_reason:  # The review found a gap that more research may close.
         await research(job)

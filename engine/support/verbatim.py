@@ -57,7 +57,9 @@ def is_run_of(statement: str, quote: str) -> bool:
     said, whole = wording(statement), wording(quote)
     if not said or said == whole:
         return bool(said)
-    return f"\n{sentence_wordings(statement)}\n" in f"\n{sentence_wordings(quote)}\n"
+    # A cell may hold prose, whose sentences the report sets apart like any others.
+    in_rows = (row[start:end] for row in quote.splitlines() if " | " in row for start, end in sentence_spans(row))
+    return f"\n{sentence_wordings(statement)}\n" in f"\n{sentence_wordings(quote)}\n" or said in map(wording, in_rows)
 
 
 def is_copy(statement: str, quote: str) -> bool:

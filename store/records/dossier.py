@@ -87,6 +87,11 @@ class Dossier(Record, frozen=True):
     def claims_in(self, section: str) -> list[Claim]:
         return [claim for claim in self.claims.values() if claim.section == section]
 
+    @property
+    def has_evidence(self) -> bool:
+        """Whether any claim bears on the question."""
+        return any(self.bearing_on(section.id) for section in self.plan.sections)
+
     def bearing_on(self, section: str) -> list[Claim]:
         """A section's claims, without those that are only the nearest to be found."""
         return [claim for claim in self.claims_in(section) if claim.weight >= BEARS]

@@ -29,9 +29,10 @@ async def analyse(dossier: Dossier, tools: Tools) -> Dossier:
         dossier = await on_thread(partial(with_nearest_passages, dossier, tools.ranker))
     notes = [note for note in dossier.notes if not is_about_an_earlier_draft(note)]
     dossier = replace(dossier, notes=(*notes, *unsupplied_sections(dossier)))
-    if not any(dossier.bearing_on(section.id) for section in dossier.plan.sections):
-        return replace(dossier, analysis=await analyst_without_model(dossier.run.options).analyse(dossier))
-    dossier = replace(dossier, analysis=with_playbooks(await tools.analyst.analyse(dossier), dossier))
+    if dossier.has_evidence:
+        dossier = replace(dossier, analysis=with_playbooks(await tools.analyst.analyse(dossier), dossier))
+    else:
+        dossier = replace(dossier, analysis=await analyst_without_model(dossier.run.options).analyse(dossier))
     return await on_thread(partial(with_disagreements, dossier, tools.ranker))
 
 

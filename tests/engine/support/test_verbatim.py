@@ -13,6 +13,7 @@ from engine.support.verbatim import is_verbatim
         ("There are two ways:", "There are two ways:\n\n- SQL dump\n- File backup"),
         ("SQL dump", "There are two ways:\n\n- SQL dump\n- File backup"),
         ("Plan: Team | Seats: 10", "Plan: Solo | Seats: 1\nPlan: Team | Seats: 10"),
+        ("Guests are free.", "Plan: Team | Terms: Seats are billed monthly. Guests are free. Tax is extra."),
     ],
 )
 def test_typography_is_forgiven(statement, quote):
