@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from engine.gates.queries import wrong_results
 from engine.gates.verdicts import Ruling
+from engine.report.proposals import opens_proposal
 from engine.report.tree import Block
 from engine.text.words import word_count
 from store.records.dossier import Dossier
@@ -63,7 +64,8 @@ def evenly_spaced(text: str) -> str:
 
 def foreign_code(blocks: Sequence[Block], dossier: Dossier) -> Iterator[Finding]:
     for block in blocks:
-        for row in block.rows if block.kind != "front matter" and not block.is_proposal else ():
+        proposed = any(opens_proposal(sentence, dossier.plan) for sentence in block.sentences[:1])
+        for row in block.rows if block.kind != "front matter" and not proposed else ():
             if row.code and not is_quoted_code(row.code, dossier):
                 yield Finding("warn", f"The code “{shorten(row.code)}” is in no stored source", block.lines[0] + 1)
 

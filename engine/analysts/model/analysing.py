@@ -6,18 +6,16 @@ from itertools import zip_longest
 from engine.analysts.model.outlining import Outlined, fixed_headings, may_outline, most_chapters, outline_from
 from engine.analysts.model.showing import (
     brief_of,
+    claims_with_sources,
     instructions,
     is_about,
     labelled,
     quote_line,
     researchers_notes,
-    source_lines,
-    strongest_first,
-    tagged,
 )
 from engine.derived.values import Calculation, stated
-from engine.models.calls import Caller, Few, Several
-from engine.models.tokens import as_many_as_fit, tokens_in
+from engine.models.calls import Caller, Few, Several, schema_of
+from engine.models.tokens import tokens_in
 from engine.report.inline import one_line
 from engine.report.remarks import known_to, remark
 from store.records.analysis import Analysis, Answered, Conclusion, Confidence, Contradiction, Gap
@@ -26,6 +24,7 @@ from store.records.dossier import Dossier
 from store.records.evidence import Claim
 
 MOST_CONCLUSIONS, MOST_PREMISES, MOST_CRITERIA = 12, 12, 7
+ROOM_TO_OUTLINE = 5_000  # Tokens.
 
 
 class Drawn(Record, frozen=True):
@@ -37,7 +36,6 @@ class Drawn(Record, frozen=True):
 
 class AnalysisReply(Record, frozen=True):
     conclusions: Several[Drawn]
-    outline: Several[Outlined] = ()
     criteria: Several[str] = ()
     calculations: Few[Calculation] = ()
     contradictions: Several[Contradiction] = ()
@@ -46,16 +44,24 @@ class AnalysisReply(Record, frozen=True):
     answered: Answered = "partly"
 
 
+class OutliningReply(AnalysisReply, frozen=True):
+    outline: Several[Outlined] = ()
+
+
 async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
     plan, claims = dossier.plan, dossier.claims
+    system, shape = f"{instructions('analyse')}\n\n{instructions('outline')}", schema_of(OutliningReply)
+    # A model that can be shown only a part of the evidence needs the room for that.
+    outlines = may_outline(dossier) and (await caller.room("analyse", system, shape))[0] >= ROOM_TO_OUTLINE
+    system = system if outlines else instructions("analyse")
 
     def compose(room: int) -> str:
         asked = labelled(
             category=plan.category,
             options=plan.options,
             criteria=plan.criteria,
-            outline=f"at most {most_chapters(dossier)} sections" if may_outline(dossier) else "none",
-            fixed_headings=fixed_headings(dossier),
+            outline=f"at most {most_chapters(dossier)} sections" * outlines,
+            fixed_headings=fixed_headings(dossier) * outlines,
         )
         head = "\n".join([brief_of(dossier, room // 4), *asked, *researchers_notes(dossier, room // 10)])
         return f"{head}\n\n{all_evidence(dossier, (room - tokens_in(head)) * 4 // 5)}"
@@ -67,8 +73,9 @@ async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
             "" if grounded or lacking else "give a conclusion with claim ids as its premises, or the gap that is left"
         )
 
-    findings = await caller.value("analyse", instructions("analyse"), compose, AnalysisReply, check)
-    outline, conclusions = outline_from(findings.outline, argument(findings.conclusions, dossier), dossier)
+    findings = await caller.value("analyse", system, compose, OutliningReply if outlines else AnalysisReply, check)
+    outlined = findings.outline if isinstance(findings, OutliningReply) else ()
+    outline, conclusions = outline_from(outlined, argument(findings.conclusions, dossier), dossier)
     known = known_to(dossier)
     return Analysis(
         conclusions=(*conclusions, *stated(findings.calculations, dossier)),
@@ -95,14 +102,7 @@ def all_evidence(dossier: Dossier, room: int) -> str:
         others = ", ".join(f"S{quote.source}" for quote in claim.quotes[1:])
         return quote_line(claim, dossier) + (f" (also in {others})" if others else "")
 
-    shown = as_many_as_fit(strongest_first(dossier), room, line)
-    ids, lines = {claim.id for claim in shown}, []
-    for section in dossier.plan.sections:
-        claims = dossier.claims_in(section.id)
-        kept = [line(claim) for claim in claims if claim.id in ids]
-        left_out = f" ({len(claims) - len(kept)} lesser claims not shown)" if len(kept) < len(claims) else ""
-        lines += [f"## {section.id}: {section.question}{left_out}", *kept]
-    return tagged("claims", [*lines, "## Sources", *source_lines(shown, dossier)])
+    return claims_with_sources(dossier, room, line)
 
 
 def argument(steps: Sequence[Drawn], dossier: Dossier) -> list[Conclusion]:

@@ -136,19 +136,21 @@ def strongest_first(dossier: Dossier) -> list[Claim]:
     return [claim for turn in zip_longest(*groups.values()) for claim in turn if claim]
 
 
-def claims_with_sources(dossier: Dossier, room: int) -> str:
+def claims_with_sources(dossier: Dossier, room: int, line: Callable[[Claim], str] = claim_line) -> str:
     """The strongest claims that fit in `room`, followed by their sources."""
-    lines, shown = claims_by_section(dossier, room)
+    lines, shown = claims_by_section(dossier, room, line)
     return tagged("claims", [*lines, "## Sources", *source_lines(shown, dossier)])
 
 
-def claims_by_section(dossier: Dossier, room: int) -> tuple[list[str], list[Claim]]:
-    shown = as_many_as_fit(strongest_first(dossier), room, claim_line)
+def claims_by_section(
+    dossier: Dossier, room: int, line: Callable[[Claim], str] = claim_line
+) -> tuple[list[str], list[Claim]]:
+    shown = as_many_as_fit(strongest_first(dossier), room, line)
     ids = {claim.id for claim in shown}
     lines = []
     for section in dossier.plan.sections:
         claims = dossier.claims_in(section.id)
-        kept = [claim_line(claim) for claim in claims if claim.id in ids]
+        kept = [line(claim) for claim in claims if claim.id in ids]
         left_out = f" ({len(claims) - len(kept)} lesser claims not shown)" if len(kept) < len(claims) else ""
         lines += [f"## {section.id}: {section.question}{left_out}", *kept]
     return lines, shown

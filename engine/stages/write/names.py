@@ -58,7 +58,7 @@ async def failing(names: Sequence[Name], dossier: Dossier, tools: Tools) -> set[
     plan, brief = dossier.plan, dossier.run.brief
     if dossier.run.options.model == "none" and not spent_in_all(tools.journal.db, dossier.run.id).tokens:
         return set()
-    given = {*plan.phrases.values(), *plan.exhibits, brief.question, *getattr(brief, "outline", ())}
+    given = {*plan.phrases.values(), *plan.exhibits, brief.question, *brief.outline}
     asked = {name.text: name for name in reversed(names) if name.text not in given}
     figures = set(FIGURE.findall(known_to(dossier)))
     failed = {

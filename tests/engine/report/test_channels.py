@@ -7,6 +7,7 @@ import random
 import re
 from pathlib import Path
 
+import contracts
 import editing
 import pytest
 import scripted
@@ -202,3 +203,13 @@ def test_a_translation_of_the_fixed_wording_brings_no_invention(web, model):
     text = editing.text_of(web.research("--language", "fr", "--depth", "quick"))
 
     assert (TELLTALE in text, "## Synthèse\n" in text, "(traduit)" in text) == (False, True, True)
+
+
+def test_a_grid_passes_no_invention(lying, monkeypatch, tmp_path):
+    contracts.teach(monkeypatch)
+    footnote("collection", "add", "leases", contracts.write_leases(tmp_path / "leases"))
+
+    rows = footnote("grid", "leases", "--column", contracts.NOTICE, "--json").json["rows"]
+
+    invented = [cell for row in rows for cell in row["cells"] if TELLTALE in cell["answer"]]
+    assert (len(rows), [cell for cell in invented if cell["verdict"] in ("supported", "inferred")]) == (3, [])

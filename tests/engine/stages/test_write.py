@@ -7,6 +7,7 @@ import pytest
 import scripted
 from editing import ONE_WRITER, TIMEOUT, statements_of, text_of
 from exported import checked
+from model_servers import openai_server
 from msgspec.structs import replace
 from shell import footnote
 
@@ -226,3 +227,12 @@ def test_a_quote_from_a_scan_says_so_and_the_key_explains_it():
         True,
     )
     assert not run_gates(text, dossier, frame).red
+
+
+def test_a_model_with_little_room_is_not_asked_for_an_outline(web, monkeypatch):
+    script = scripted.Script(analyse=outlining)
+    with openai_server(script, context_tokens=8_192) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        result = web.research("--depth", "quick", "--model", "openai:small")
+
+    assert (result.json["without_model"], "## Write locks\n" in text_of(result)) == ([], True)
