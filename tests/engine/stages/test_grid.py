@@ -122,12 +122,12 @@ def test_an_estimate_calls_nobody_and_a_cap_pauses_the_job_until_it_is_raised(mo
 
 
 def test_with_no_cap_given_the_default_one_holds(model, leases):
-    footnote("config", "set", "caps.standard.cost", "0.005")
+    footnote("config", "set", "caps.standard.cost", "0.0065")
     model.replaced["cell"] = lambda user: contracts.cell(user) | {"padding": "word " * 1_000}
 
     result = grid(NOTICE, REPAIRS, PETS, flags=["--model", "anthropic:claude-haiku-5-5"])
 
-    assert (result.code, result.json["run"]["stats"]["cost"] <= 0.005, "--max-cost" in result.err) == (4, True, True)
+    assert (result.code, result.json["run"]["stats"]["cost"] <= 0.0065, "--max-cost" in result.err) == (4, True, True)
 
 
 def test_a_killed_job_goes_on_and_repeats_no_finished_call(local_model, leases):

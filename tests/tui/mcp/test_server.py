@@ -7,6 +7,7 @@ from pathlib import Path
 
 import mcp
 import pytest
+from contracts import store_grid
 from shell import footnote
 from web import QUESTION
 
@@ -14,7 +15,7 @@ from store.records.brief import Brief
 from store.records.options import Options
 from store.runs import find_run
 from tui.commands import mcp as mcp_command
-from tui.mcp import runs
+from tui.mcp import collections, runs
 from tui.mcp.server import server_for
 
 
@@ -75,6 +76,20 @@ async def test_claims_are_checked_and_a_failure_names_its_cause(server):
 
     assert [result["verdict"] for result in checked["results"]] == ["supported", "unsupported"]
     assert (missing.is_error, "There is no run 'abc'" in missing.content[0].text) == (True, True)
+
+
+async def test_a_client_asks_a_collection_and_reads_its_grid(server, db, monkeypatch):
+    monkeypatch.setattr(collections, "launch", lambda db, run_id: None)
+    store_grid(db, "leases", "Rent", ["The rent is 950 euros.", "The rent is 70 euros."])
+    async with mcp.Client(server) as client:
+        (listed,) = (await call(client, "list_collections"))["collections"]
+        grid = await call(client, "read_grid", collection="leases", offset=1)
+        found = await call(client, "find", question="950 euros", run="leases", limit=1)
+        asked = find_run(db, (await call(client, "ask_collection", collection="leases", question="Rent?"))["id"])
+
+    assert (listed["documents"], [row["cells"][0]["answer"] for row in grid["rows"]]) == (2, ["The rent is 70 euros."])
+    assert found["passages"][0]["text"] == "The rent is 950 euros."
+    assert (asked.collection, asked.brief.max_cost) == ("leases", 0.5)
 
 
 async def test_the_tools_and_their_arguments_are_those_that_the_manual_lists(server):
