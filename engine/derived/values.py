@@ -15,7 +15,7 @@ from store.records.base import Record
 from store.records.derived import Derived, Input
 from store.records.dossier import Dossier
 
-MOST_CALCULATIONS = 6
+MOST_CALCULATIONS, MOST_DECIMALS = 6, 6
 LONGEST_FIGURE = 6  # Words.
 # Any other number in a formula would be a figure with no source.
 CONVERSIONS = {*range(13), 24, 30, 52, 60, 365, 3600, 8760, 86400, 1024, 1024**2, 1024**3, *(10**n for n in range(13))}
@@ -34,6 +34,7 @@ class Calculation(Record, frozen=True):
     inputs: tuple[Operand, ...]
     formula: str
     unit: str = ""
+    decimals: int = 0
 
 
 def stated(calculations: Sequence[Calculation], dossier: Dossier, first: int = 1) -> list[Conclusion]:
@@ -55,7 +56,8 @@ def calculate(calculation: Calculation, dossier: Dossier) -> Derived:
     refuse_loose_figures(calculation.formula)
     inputs = [find_operand(operand, dossier) for operand in calculation.inputs]
     unit = one_line(re.sub(r"[^\w%/ $€£¥]|[\d_]", "", calculation.unit))[:20]
-    derived = derive(label(calculation.name, known_to(dossier)), calculation.formula, inputs, unit, dossier)
+    name, decimals = label(calculation.name, known_to(dossier)), min(max(calculation.decimals, 0), MOST_DECIMALS)
+    derived = derive(name, calculation.formula, inputs, unit, dossier, decimals)
     if not derived.inputs or not derived.shown or ";" in derived.shown:
         raise BadFormula("it must give one value from its inputs")
     return derived
@@ -91,30 +93,30 @@ def find_operand(operand: Operand, dossier: Dossier) -> Input:
     raise fault
 
 
-def derive(name: str, formula: str, inputs: Iterable[Input], unit: str, dossier: Dossier) -> Derived:
+def derive(name: str, formula: str, inputs: Iterable[Input], unit: str, dossier: Dossier, decimals: int = 0) -> Derived:
     used = names_in(formula)
     kept = tuple({given.name: given for given in inputs if given.name in used}.values())
-    return Derived(name, one_line(formula), kept, unit, result_of(formula, kept, unit, dossier))
+    return Derived(name, one_line(formula), kept, unit, result_of(formula, kept, unit, dossier, decimals), decimals)
 
 
-def result_of(formula: str, inputs: Iterable[Input], unit: str, dossier: Dossier) -> str:
+def result_of(formula: str, inputs: Iterable[Input], unit: str, dossier: Dossier, decimals: int = 0) -> str:
     result = evaluate(formula, {given.name: value_of(given, dossier) for given in inputs})
-    return "; ".join(shown(number, unit) for number in as_series(result))
+    return "; ".join(shown(number, unit, decimals) for number in as_series(result))
 
 
-def shown(number: float, unit: str) -> str:
-    """A number as a report shows it: whole from 100 up, and to three digits below."""
+def shown(number: float, unit: str, asked: int = 0) -> str:
+    """A number to the decimals `asked` for, or else whole from 100 up and to three digits below."""
     number = round(number * (100 if unit == "%" else 1), 9)
     decimals = max(0, 2 - math.floor(math.log10(abs(number)))) if number else 0
-    text = f"{number + 0.0:,.{decimals}f}"
-    text = text.rstrip("0").rstrip(".") if decimals else text
+    text = f"{number + 0.0:,.{asked or decimals}f}"
+    text = text.rstrip("0").rstrip(".") if decimals and not asked else text
     return f"{text}{unit}" if unit in ("%", "") else f"{text} {unit}"
 
 
 def fault_in(derived: Derived, dossier: Dossier) -> str:
     """Computes a value again, and says what is wrong with it, if anything."""
     try:
-        again = result_of(derived.formula, derived.inputs, derived.unit, dossier)
+        again = result_of(derived.formula, derived.inputs, derived.unit, dossier, derived.decimals)
     except BadFormula as fault:
         return f"“{derived.name}” cannot be computed: {fault}"
     return "" if again == derived.shown else f"“{derived.name}” comes to {again}, not {derived.shown}"

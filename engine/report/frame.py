@@ -252,6 +252,8 @@ def empty_section_text(dossier: Dossier, title: str) -> Block:
         quoted = any(dossier.bearing_on(each.id) for each in plan.sections if one_line(each.heading) == title)
         return paragraph([said(plan, "all_above" if quoted else "nothing_found")])
     settled = {cover.section for cover in dossier.coverage.values() if cover.answered}
+    if plan.one_fact and dossier.analysis.answered == "yes":
+        settled = {section.id for section in plan.sections}
     answered = [section.heading for section in plan.sections if section.id in settled]
     still_open = [section.heading for section in plan.sections if section.id not in settled]
     if not answered:

@@ -21,3 +21,4 @@ class Derived(Record, frozen=True):
     inputs: tuple[Input, ...]
     unit: str
     shown: str  # The result, as a report gives it.
+    decimals: int = 0  # If the user asked for so many.

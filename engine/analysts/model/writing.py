@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from engine.analysts.editing import Cut
+from engine.analysts.editing import Cut, is_no_code
 from engine.analysts.model.drafts import blocks_in, with_citing_rules
 from engine.analysts.model.showing import (
     brief_of,
@@ -23,7 +23,7 @@ from engine.models.tokens import as_many_as_fit, tokens_in
 from engine.report.markers import bare
 from engine.report.outline import Part
 from engine.report.phrases import phrase
-from engine.report.tree import Block, walk
+from engine.report.tree import Block, Sentence, block_quote, walk
 from engine.text.words import word_count
 from store.records.analysis import Conclusion
 from store.records.base import Record
@@ -33,8 +33,10 @@ from store.records.report import Statement
 
 # The report's length by depth, and each kind of part's share of it. The sections divide theirs.
 WORDS = {"auto": 1200, "quick": 1200, "standard": 2500, "deep": 5500}
+WORDS_FOR_A_FACT = 80
 SHARES = {"summary": 0.1, "overview": 0.12, "section": 0.74, "conclusion": 0.04}
 LONGEST_SUMMARY, WORDS_TO_ARGUE, WORDS_A_QUOTED_WORD = 400, 200, 2
+MOST_SHOWN, LONGEST_SHOWN = 2, 600  # The quotes under a single fact, and the characters of each.
 EVIDENCE_TOKENS = {"summary": 6_000, "overview": 12_000, "section": 16_000, "conclusion": 2_000}
 
 
@@ -53,6 +55,8 @@ class Rewordings(Record, frozen=True):
 
 async def write(caller: Caller, dossier: Dossier, part: Part, on_text: Callable[[str], None]) -> list[Block]:
     claims, conclusions = material_for(dossier, part)
+    if is_brief(dossier) and part.kind != "summary":
+        return own_words(claims, dossier) if part.section else []
     claims, disputed = with_other_sides(claims, dossier)
     if not (conclusions if part.kind == "conclusion" else claims):
         return []
@@ -70,6 +74,21 @@ async def write(caller: Caller, dossier: Dossier, part: Part, on_text: Callable[
     return await caller.ask(
         "write", with_citing_rules("write"), compose, lambda text: read_draft(text, dossier, part), on_text=on_text
     )
+
+
+def is_brief(dossier: Dossier) -> bool:
+    """One fact is said once, in the summary."""
+    return dossier.plan.one_fact and not dossier.run.brief.words
+
+
+def own_words(claims: Sequence[Claim], dossier: Dossier) -> list[Block]:
+    """The short quotes that the answer rests on."""
+    premises = {premise for conclusion in dossier.analysis.conclusions for premise in conclusion.premises}
+    used = (claim for claim in claims if claim.id in premises and is_no_code(claim.quotes[0], dossier))
+    said = {evidence_of(claim.quotes[0], dossier).quote: claim.id for claim in used}
+    return [block_quote([Sentence.of(text, id)]) for text, id in said.items() if len(text) <= LONGEST_SHOWN][
+        :MOST_SHOWN
+    ]
 
 
 def material_for(dossier: Dossier, part: Part) -> tuple[list[Claim], list[Conclusion]]:
@@ -98,7 +117,9 @@ def with_other_sides(claims: list[Claim], dossier: Dossier) -> tuple[list[Claim]
 
 def length_of(part: Part, claims: Sequence[Claim], dossier: Dossier) -> str:
     plan, outline = dossier.plan, dossier.analysis.outline
-    words = (dossier.run.brief.words or (300 if plan.one_fact else WORDS[plan.depth])) * SHARES[part.kind]
+    words = (
+        WORDS_FOR_A_FACT if is_brief(dossier) else (dossier.run.brief.words or WORDS[plan.depth]) * SHARES[part.kind]
+    )
     if part.chapter:
         words *= outline[part.chapter - 1].weight / sum(chapter.weight for chapter in outline)
     elif part.section:
@@ -112,7 +133,11 @@ def length_of(part: Part, claims: Sequence[Claim], dossier: Dossier) -> str:
 
 def assignment(dossier: Dossier, part: Part) -> list[str]:
     plan, analysis, tasks = dossier.plan, dossier.analysis, asset_table("prompts/parts.toml")
-    task = tasks["overview"][plan.category] if part.kind == "overview" else tasks[part.kind]
+    task = (
+        tasks["overview"][plan.category]
+        if part.kind == "overview"
+        else tasks["fact" if is_brief(dossier) else part.kind]
+    )
     chapters = [f"\n- {each.heading}: {each.task}" for n, each in enumerate(analysis.outline, 1) if n != part.chapter]
     planned = [section.heading for section in plan.sections if section != part.section]
     return labelled(

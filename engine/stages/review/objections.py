@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.analysts.editing import ObjectionAnswer, RaisedObjection, SentenceEdit, numbered
+from engine.gates.grounds import written_from
+from engine.gates.verdicts import evidence_of
 from engine.report.citing import cite
-from engine.report.inline import plain
+from engine.report.inline import one_line, plain
 from engine.report.markers import bare
 from engine.report.phrases import phrase
 from engine.report.proposals import opens_proposal
@@ -26,9 +28,9 @@ def apply_answers(
 ) -> tuple[list[Block], Dossier, list[Objection]]:
     """Makes the edits that answer objections. Each answer is taken whole, or its objection stands.
 
-    An edit is refused if the rules reject it, or if an earlier answer has changed its sentence in another way.
+    An edit is refused if the rules reject it, if it rewords a quotation, or if it clashes with an earlier one.
     """
-    sentences, known = numbered(body), known_to(dossier)
+    sentences, known = numbered(body), "\n".join([known_to(dossier), *(block.text for block in body)])
     changes: dict[Place, list[Sentence]] = {}
     objections = []
     for index, each in enumerate(raised):
@@ -36,7 +38,8 @@ def apply_answers(
         edits = [change for change in answered.edits if change.sentence in sentences]
         made, trial = replacements(edits, sentences, dossier)
         sound = len(edits) == len(answered.edits) and all(
-            changes.get(place, new) == new and holds(new, trial) for place, new in made.items()
+            changes.get(place, new) == new and holds(new, trial) and not misquotes(new, body[place[0]], dossier)
+            for place, new in made.items()
         )
         before = {sentence.text for place, sentence in sentences.values() if place in made and sound}
         after = {sentence.text for new in made.values() for sentence in new if sound}
@@ -65,7 +68,7 @@ def replacements(
         new, text = made.setdefault(place, []), bare(change.text)
         if plain(text) == old.text or opens_proposal(old, dossier.plan):
             new.append(old)
-        elif old.label == "PROPOSED" and not change.quotes:
+        elif old.label == "PROPOSED" and (change.inference or not change.quotes):
             new += resting_on(text, ())[0]
         elif text:
             refs = tuple(ref for ref in change.quotes if ref in dossier.claims)
@@ -84,6 +87,15 @@ def with_conclusion(
     analysis = dossier.analysis
     drawn = Conclusion(analysis.next_id, text, premises, derived=dossier.calculated.get(old.text, ()))
     return replace(dossier, analysis=replace(analysis, conclusions=(*analysis.conclusions, drawn))), (drawn.id,)
+
+
+def misquotes(new: Sequence[Sentence], block: Block, dossier: Dossier) -> bool:
+    """Whether an edit would put a model's words into a block that shows a source's own."""
+
+    def is_quoted(sentence: Sentence) -> bool:
+        return any(sentence.text in one_line(evidence_of(q, dossier).quote) for q in written_from(sentence, dossier))
+
+    return block.kind == "quote" and all(map(is_quoted, block.sentences)) and not all(map(is_quoted, new))
 
 
 def holds(sentences: Sequence[Sentence], dossier: Dossier) -> bool:

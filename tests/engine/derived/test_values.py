@@ -166,3 +166,9 @@ def test_any_run_can_state_a_derived_value_and_an_edited_one_is_red(web, model):
     assert text.split("84 timeouts")[1].split("\n")[0].endswith("[ESTIMATED]")
     assert r"as 60 \* 1000 \* 7 / timeout, where timeout is 5000 (source" in text
     assert footnote("check", report).code == 1
+
+
+def test_a_value_has_the_decimals_that_were_asked_for_when_it_is_computed_again():
+    derived = calculate(Calculation("Growth", (OLD, NEW), "cagr(old, new, 2)", "%", decimals=2), DOSSIER)
+
+    assert (derived.shown, fault_in(derived, DOSSIER)) == ("11.80%", "")

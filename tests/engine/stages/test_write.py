@@ -236,3 +236,48 @@ def test_a_model_with_little_room_is_not_asked_for_an_outline(web, monkeypatch):
         result = web.research("--depth", "quick", "--model", "openai:small")
 
     assert (result.json["without_model"], "## Write locks\n" in text_of(result)) == ([], True)
+
+
+def test_one_fact_is_written_once_and_its_quotes_are_not_reworded_by_the_review(web, model):
+    def verify(user):
+        return {
+            "objections": [
+                {
+                    "sentences": [int(re.search(r"^> \((\d+)", user, re.MULTILINE)[1])],
+                    "text": "The wording hides the queue.",
+                }
+            ]
+        }
+
+    def answer(user):
+        edit = {"sentence": int(re.search(r"On \((\d+)", user)[1]), "text": "They wait.", "quotes": ids_in(user)[:1]}
+        return {"answers": [{"number": 1, "edits": [edit], "response": ""}]}
+
+    model.replaced = {
+        "plan": lambda user: scripted.plan(user, sections=1) | {"one_fact": True, "category": "factual"},
+        "verify": verify,
+        "answer": answer,
+    }
+
+    text = text_of(web.research("--review"))
+
+    assert (len(model.messages("write")), len(model.messages("answer")), "## Key Findings" in text) == (1, 1, False)
+    assert re.fullmatch(r"(\n> .*\[SOURCED\]\n){2}", section(text, "Concurrent writers"))
+    assert "They wait" not in text
+
+
+def test_the_review_can_mend_a_proposal(web, model):
+    def number(user):
+        return int(re.search(r"\((\d+)\) Start with", user)[1])
+
+    def answer(user):
+        edit = {"sentence": number(user), "text": "Try 75 rows.", "quotes": ids_in(user)[:1], "inference": True}
+        return {"answers": [{"number": 1, "edits": [edit], "response": ""}]}
+
+    model.replaced = {
+        "write": lambda user: scripted.write(user) + "\n" + PROPOSAL * ("Part: Write locks" in user),
+        "verify": lambda user: {"objections": [{"sentences": [number(user)], "text": "The batch seems large."}]},
+        "answer": answer,
+    }
+
+    assert "> 1. Try 75 rows. [PROPOSED]" in text_of(web.research("--depth", "quick", "--review"))

@@ -88,7 +88,7 @@ def test_an_objection_that_changes_nothing_stays_visible_with_the_reason(web, mo
     result = web.research(*BRIEFLY)
 
     assert settled(db) == [(OBJECTION, "stands")]
-    assert f"objected to “{VERDICT}”: {OBJECTION[:-1]}†. {reason}" in report_of(result)
+    assert f"objected to “{VERDICT[:-1]}”: {OBJECTION[:-1]}†. {reason}" in report_of(result)
     assert footnote("check", result.json["report"]).code == 0
 
 
