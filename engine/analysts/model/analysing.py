@@ -34,12 +34,19 @@ class Drawn(Record, frozen=True):
     confidence: Confidence = "moderate"
 
 
+class Lacking(Record, frozen=True):
+    topic: str
+    why: str = ""
+    researchable: bool = True
+    hurts_purpose: bool = False
+
+
 class AnalysisReply(Record, frozen=True):
     conclusions: Several[Drawn]
     criteria: Several[str] = ()
     calculations: Few[Calculation] = ()
     contradictions: Several[Contradiction] = ()
-    gaps: Few[Gap] = ()
+    gaps: Few[Lacking] = ()
     bias: str = ""
     answered: Answered = "partly"
 

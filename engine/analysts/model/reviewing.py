@@ -26,7 +26,7 @@ from store.records.base import Record
 from store.records.dossier import Dossier
 from store.records.evidence import Claim
 
-QUOTES_TOKENS = 8_000
+QUOTES_TOKENS = 3_000
 
 
 class Audit(Record, frozen=True):
@@ -107,7 +107,10 @@ async def answer(
         everything = not all(named.intersection(each.sentences) for each in raised)
         lines = as_many_as_fit(report_lines(body, lambda number: everything or number in named), room // 2)
         head = "\n\n".join([brief_of(dossier, room // 6), tagged("statements", objections), tagged("report", lines)])
-        quotes = (quote_line(claim, dossier) for claim in sorted(dossier.claims.values(), key=bearing))
+        distinct: dict[str, Claim] = {}
+        for claim in sorted(dossier.claims.values(), key=bearing):
+            distinct.setdefault(claim.quotes[0].text, claim)
+        quotes = (quote_line(claim, dossier) for claim in distinct.values())
         return f"{head}\n\n{tagged('quotes', as_many_as_fit(quotes, min(QUOTES_TOKENS, room - tokens_in(head) - 50)))}"
 
     reply = await caller.value("review", instructions("answer"), compose, Answers)

@@ -20,6 +20,7 @@ from store.records.brief import Brief
 from store.records.dossier import Dossier
 from store.records.evidence import Claim, Page
 
+POINTING = re.compile(r"(?i)\b(?:this|these|those|such|former|latter|above|both|either|instead|otherwise)\b")
 OUR_TAGS = re.compile(
     r"<(?=/?\s*(?:brief|results|source|claims|conclusions|quotes|statements|report)\b)", re.IGNORECASE
 )
@@ -72,7 +73,8 @@ def origin(page: Page) -> str:
 
 def lead_in(evidence: Evidence) -> str:
     """The sentence before, where the quote cannot be read without it."""
-    needed = evidence.before and (refers_back(evidence.quote) or evidence.before.endswith((":", "：")))
+    points_back = refers_back(evidence.quote) or POINTING.search(evidence.quote[:200])
+    needed = evidence.before and (points_back or evidence.before.endswith((":", "：")))
     return f" (follows: …{one_line(evidence.before)[-240:]})" if needed and word_count(evidence.before) > 1 else ""
 
 

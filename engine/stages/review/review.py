@@ -1,6 +1,7 @@
 """The review: a verifier who sees only the report, the audit of the success criteria, and a last check."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Awaitable, Sequence
 from typing import TypeVar
 
@@ -25,6 +26,7 @@ from engine.text.words import UNSPACED_RUN, word_count
 from store.journal import spent_in_all
 from store.records.dossier import Dossier
 from store.records.events import Notice, ObjectionSettled
+from store.records.evidence import Quote
 from store.records.plan import Query
 from store.records.review import Criterion, Review
 
@@ -62,17 +64,17 @@ async def review(dossier: Dossier, tools: Tools) -> Dossier:
 
 async def gate_reviewed_draft(dossier: Dossier, tools: Tools) -> Dossier:
     """Gates the reviewed draft, and then makes what the review says true of the final text."""
-    drafted = [sentence.text for _, sentence in walk(draft_of(dossier))]
+    drafted = Counter(sentence.text for _, sentence in walk(draft_of(dossier)))
     dossier = await gate_draft(dossier, tools)
     found, body = dossier.analysis.review, draft_of(dossier)
     objections = tuple(objection_after_gates(objection, body) for objection in found.objections)
     for objection in objections:
         tools.emit(ObjectionSettled(objection))
     criteria = found.criteria
-    changed = drafted != [sentence.text for _, sentence in walk(body)] or any(
-        each.added or each.removed for each in objections
-    )
-    if criteria and changed:
+    removed = Counter(text for each in found.objections for text in each.removed)
+    added = Counter(text for each in found.objections for text in each.added)
+    final = Counter(sentence.text for _, sentence in walk(body))
+    if criteria and substance(drafted - added + removed, dossier) != substance(final, dossier):
         audited = await or_none(tools.analyst.audit_criteria(dossier, body), tools)
         criteria = findings_of(audited or {}, body, dossier)
         found = found if audited else replace(found, status="failed")
@@ -81,6 +83,11 @@ async def gate_reviewed_draft(dossier: Dossier, tools: Tools) -> Dossier:
     own = tuple(each for each in criteria if each.text in dossier.plan.criteria)
     found = replace(found, objections=objections, criteria=own)
     return replace(dossier, analysis=replace(dossier.analysis, gaps=gaps, review=found))
+
+
+def substance(texts: Counter[str], dossier: Dossier) -> Counter[frozenset[Quote]]:
+    """What sentences rest on. A rewording leaves it as it was, and needs no second audit."""
+    return Counter(frozenset(held.quotes if (held := dossier.grounds.get(text)) else ()) for text in texts.elements())
 
 
 def with_review(dossier: Dossier, found: Review) -> Dossier:
