@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 
 from engine.assets import asset_table
 from engine.support.comparisons import false_comparison
 from engine.support.facts import Stock, in_context, new_figures, new_names
+from engine.support.figures.figure import Figure
 from engine.support.lexicon import listed
 from engine.support.plain_errors import plain_error
 from engine.support.typography import plain
@@ -25,16 +27,28 @@ def inference_verdict(statement: str, premises: Sequence[Evidence]) -> Support:
     known, sentences = in_context(premises), read(without_guesses(plain(statement)))
     names = [name for each in sentences for name in new_names(each, known)]
     figures = [figure for each in sentences for figure in new_figures(each, known)]
-    if new := figures + [name for name in names if not may_be_known(name, known)]:
+    openers = {each.text.partition(" ")[0] for each in sentences}  # As the verb of "Watch WAL", it may be no name.
+    inner = [name.partition(" ")[2] if " " in name and name.partition(" ")[0] in openers else name for name in names]
+    new = [figure for figure in figures if not may_be_rounded(figure, known)]
+    if new := new + [name for name in inner if name.lower() not in known.text and not may_be_known(name, known)]:
         return Support("unsupported", f"“{new[0]}” is in none of its premises")
     for sentence in sentences:
         if not sentence.cued("condition") and (error := plain_error(sentence.text, premises)):
             return Support("unsupported", f"it contradicts a premise: {error}")
         if error := false_comparison(sentence, premises):
             return Support("unsupported", error)
-    if names:
-        return Support("unclear", f"“{names[0]}” is in none of its premises")
+    if doubtful := [*figures, *names]:
+        return Support("unclear", f"“{doubtful[0]}” is in none of its premises")
     return Support("supported", "it adds nothing to its premises")
+
+
+def may_be_rounded(figure: str, known: Stock) -> bool:
+    """Whether a premise has the same number with fewer decimals, as 42.7 for 42.69."""
+    said = [each.value.value for each in read(figure)[0].figures if isinstance(each.value, Figure)]
+    shown = [each.value.value for each in known.figures if isinstance(each.value, Figure)]
+    return any(
+        a and b and b % 1 and abs(a - b) <= Decimal("0.5").scaleb(-len(str(b % 1)[2:])) for a in said for b in shown
+    )
 
 
 def may_be_known(name: str, known: Stock) -> bool:

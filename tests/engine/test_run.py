@@ -222,16 +222,18 @@ def test_a_writer_cannot_award_itself_a_label_or_a_citation(web, model):
     assert ("[77]" in body, "[VERIFIED]" in body) == (False, False)
 
 
-def test_two_independent_dated_sources_make_a_statement_verified(web):
+def test_two_independent_dated_sources_make_a_statement_verified(web, model):
     for url, (site, title, text) in list(web.pages.items()):
         if url.endswith("/versions"):
-            web.pages[url] = (site, title, text + " For each database file, Larkbase allows only one writer at a time.")
+            web.pages[url] = (site, title, "For each database file, Larkbase allows only one writer at a time. " + text)
 
-    result = web.research()
+    def write(user):
+        ids = re.findall(r"^(c\d+) .*“[^“]*allows only one writer[^“]*$", user, re.MULTILINE)
+        return f"Larkbase has one writer for each file. [{', '.join(ids)}]" if len(ids) > 1 else scripted.write(user)
 
-    verified = [claim for claim in evidence()["claims"] if claim["basis"] == "VERIFIED"]
-    assert [len(claim["quotes"]) for claim in verified] == [2]
-    assert "[VERIFIED]" in report_of(result).split("## Sources")[0]
+    model.replaced = {"write": write}
+
+    assert re.search(r"one writer for each file\. \[\d\]\[\d\] \[VERIFIED\]", report_of(web.research()))
 
 
 def test_a_refused_key_pauses_the_run_and_it_can_go_on_without_a_model(web, model):

@@ -82,3 +82,18 @@ def test_an_ordinary_first_word_is_not_joined_to_the_name_after_it():
 )
 def test_a_figure_takes_its_scale_from_its_tables_caption(figure, premise, expected):
     assert check_support(Case(f"At {figure}, it is enough.", (premise,), inference=True)).verdict == expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("Watch WAL growth.", "unclear"),
+        ("Watch Cygnus closely.", "unsupported"),
+        ("It takes 42.69 days.", "unclear"),
+        ("It takes 42.9 days.", "unsupported"),
+    ],
+)
+def test_an_opening_verb_or_a_further_decimal_is_left_to_a_judge(statement, expected):
+    premises = (Evidence("The WAL file is emptied after 42.7 days."),)
+
+    assert check_support(Case(statement, premises, inference=True)).verdict == expected
