@@ -44,7 +44,7 @@ def quotes_of(cell: GridCell | None) -> list[str]:
 
 def key_of(grid: Grid) -> Iterator[str]:
     for verdict, number in Counter(cell.verdict for cell in grid.shown).most_common():
-        yield f"{CELL_SIGNS[verdict]} {verdict} ({number:,}): {MEANINGS[verdict]}."
+        yield f"{CELL_SIGNS[verdict]} {verdict} ({number:,}): {MEANINGS[verdict]}.".removeprefix("- ")
 
 
 def as_csv(grid: Grid) -> bytes:

@@ -90,7 +90,8 @@ def frame_answer(body: Sequence[Block], dossier: Dossier, imprint: Imprint) -> t
         lacking.append([said(plan, "fallback", steps=phrase(plan, "step_answer"))])
     if Note("fallback", "rank") in dossier.notes:
         lacking.append([said(plan, "by_words")])
-    drawn_from = [said(plan, "asked_run", run=run.parent) if run.parent else said(plan, "asked_all")]
+    asked = "asked_collection" if run.collection else "asked_run" if run.parent else "asked_all"
+    drawn_from = [said(plan, asked, run=run.parent, name=run.collection)]
     if plan.question != run.brief.question:
         drawn_from.append(said(plan, "asked_as", question=as_given(plan.question, dossier)))
     before = {gaps.start: [bias, item_list(lacking)], scope.start: [paragraph([*drawn_from, *on_the_language(plan)])]}

@@ -74,7 +74,7 @@ class Caption(TextView, can_focus=False):
         about = Content(" ").join(filter(None, (*warnings, line(facts, MUTED))))
         if self.height < TALL_CAPTION:
             return [spread(title, about, width)]
-        note = source.note and f"· {'unchecked: ' * self.by_model}{source.note}"
+        note = source.note and f"· {'unchecked: ' * (self.by_model and not source.own)}{source.note}"
         return [fit(title, width), fit(Content.assemble(about, " ", line(note, MUTED)), width)]
 
 

@@ -137,8 +137,10 @@ class GridScreen(BaseScreen[None]):
             return line(self.reading.activity, ACCENT)
         if not self.view.grid.columns:
             return advice("Press a to add a column:", ACCENT, "“Notice period”, or “Who pays for repairs?”")
-        if self.filling or self.starting:
+        if self.filling:
             return advice(f"{cells} to go.", ACCENT, "The work goes on if you leave.")
+        if self.starting:
+            return line(f"{cells} to work out.", MUTED)
         if self.due and job and job.status in ("paused", "failed") and job.message:
             return advice("Press f to go on.", WARN if job.status == "paused" else BAD, job.message)
         if self.due:
