@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from engine.analysts.registry import analyst_without_model
 from engine.models.budget import budget_for, usual_for
-from engine.models.caps import default_cap_line
+from engine.models.caps import default_cap_line, under_caps
 from engine.playbooks.choosing import extra_for, following
 from engine.playbooks.library import MOST_CHOSEN, library, refuse_playbook
 from engine.search.collection import with_members
@@ -24,7 +24,7 @@ from store.records.plan import MOST_SECTIONS, Budget, Looked, Plan, Section
 from store.records.run import Run
 from store.records.usage import Usage
 
-__all__ = ["MOST_SECTIONS", "default_cap_line"]
+__all__ = ["MOST_SECTIONS", "default_cap_line", "under_caps"]
 
 USUAL_SECTIONS = 4
 

@@ -57,7 +57,7 @@ class Manuals(ExitStack):
             return Response(file.read_bytes())
 
     def search(self, request):
-        query = any_word(request.query["q"])
+        query = any_word(request.query["q"].split())
         best = "select url, title, text from pages where pages match ? order by bm25(pages, 0, 3, 1) limit 10"
         with self.waits.lasting(self.delay, "search"), self.lock:
             rows = self.index.execute(best, [query]).fetchall()

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from msgspec.structs import replace
 from pydantic import Field
 
+from engine.api.estimates import under_caps
 from engine.api.runs import launch, send, start_queued_runs, start_research
 from engine.api.status import run_json
 from store.database import Database
@@ -45,11 +46,12 @@ class Runs:
         ask: Annotated[bool, Field(description="False: ask nothing, and list the assumptions in the report.")] = True,
     ) -> dict[str, Any]:
         """Start researching a question, and return the queued run at once. It takes from seconds to 20 minutes."""
-        cost = min((cap for cap in (max_cost, self.defaults.max_cost) if cap is not None), default=None)
         cut_off = min(filter(None, (before, self.defaults.before)), default=None)
         asked = {"depth": depth, "language": language, "words": words}
         chosen: dict[str, Any] = {name: value for name, value in asked.items() if value is not None}
-        brief = replace(self.defaults, question=question, max_cost=cost, before=cut_off, **chosen)
+        brief = replace(self.defaults, question=question, before=cut_off, **chosen)
+        if max_cost is not None and ((most := under_caps(brief, self.options).max_cost) is None or max_cost < most):
+            brief = replace(brief, max_cost=max_cost)
         run = start_research(db, brief, replace(self.options, yes=self.options.yes or not ask))
         launch(db, run.id)
         return run_json(db, run)

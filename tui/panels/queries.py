@@ -66,9 +66,9 @@ class QueriesPanel(Table[Row], Panel):
             )
             return [line(f"{'▸' if view.number in self.folded else '▾'} {name}", "bold"), line(summary, MUTED)]
         if isinstance(query, tuple):
-            return [line(f"  {query[0]}", "bold"), line(self.headings.get(query[0], ""), "bold")]
+            return [Content.assemble(" ", line(query[0], "bold")), line(self.headings.get(query[0], ""), "bold")]
         if isinstance(query, Acted):
-            return [line(f"  · {query.deed}", MUTED), with_reason(query.subject, query.why)]
+            return [Content.assemble("  ", line(f"· {query.deed}", MUTED)), with_reason(query.subject, query.why)]
         search = view.searches.get(query)
         sign, outcome, style = outcome_of(search, self.live)
         purpose = Content.assemble("  ", (sign, style), " ", (query.purpose, MUTED))
@@ -115,7 +115,7 @@ def reason_for(query: Query, view: RoundView) -> str:
 
 
 def with_reason(text: str, why: str) -> Content:
-    return line(text) + line(f"  {why}", MUTED) if why else line(text)
+    return Content.assemble(line(text), "  ", line(why, MUTED)) if why else line(text)
 
 
 def outcome_of(search: Search | None, live: bool) -> tuple[str, str, str]:

@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 
 from engine.analysts.desk import Found
 from engine.assets import asset_table
+from engine.derived.queried import is_query
 from engine.search.base import DataTool
 from engine.text.cues import LANGUAGES
 from engine.text.language import LISTS, wording
@@ -59,7 +60,8 @@ class Privacy:
     def __init__(self, dossier: Dossier, told: str = "") -> None:
         self.dossier, self.told = dossier, told
         self.own = [source.page for source in dossier.sources.values() if source.own]
-        self.public = [source.page for source in dossier.sources.values() if not source.own]
+        # A query's page has words that a model wrote, so it makes nothing public.
+        self.public = [s.page for s in dossier.sources.values() if not s.own and not is_query(s.page)]
         self.own += (Page("", "", text) for text in dossier.looked.own)
         self.public += (Page("", "", text) for text in dossier.looked.public)
 
@@ -69,7 +71,7 @@ class Privacy:
         """The same for a researcher who has since been shown these sources, results and tools."""
         sent = (each.search.query.text for each in found if was_sent(each.search))
         later = Privacy(self.dossier, "\n".join((self.told, *sent)))
-        seen = [(source.page, source.own) for source in sources]
+        seen = [(source.page, source.own) for source in sources if source.own or not is_query(source.page)]
         seen += ((Page(hit.url, hit.title, hit.snippet), hit.own) for each in found for hit in each.hits)
         seen += ((Page(f"mcp:{quote(t.server)}/", t.name, f"{t.description}\n{t.schema}"), True) for t in tools)
         later.own = list(dict.fromkeys((*self.own, *(page for page, own in seen if own))))

@@ -28,7 +28,8 @@ def queries_for_round(dossier: Dossier) -> list[Query]:
     opening = len(dossier.rounds) < agenda.first_round
     proposed = plan.queries if opening else dossier.rounds[-1].next_queries
     seen = set() if opening else {gist(search.query.text) for search in dossier.searches}
-    fresh = unrepeated((*agenda.queries, *proposed), seen, agenda.queries)
+    owed = (*agenda.queries, *(() if opening else held_back(dossier)))
+    fresh = unrepeated((*owed, *proposed), seen, owed)
     ordered, refuting = fresh[: len(agenda.queries)], [query for query in fresh if query.purpose == "refute"]
 
     usable = [query for query in fresh[len(agenda.queries) :] if not (opening and query.purpose == "refute")]
@@ -44,6 +45,13 @@ def queries_for_round(dossier: Dossier) -> list[Query]:
             kept = with_options_of(displaced, kept, plan)
         return [*kept, refuting[0] if refuting else counter_query(plan)]
     return ordered[:room]
+
+
+def held_back(dossier: Dossier) -> list[Query]:
+    """The researchers' own queries that were kept private, if the user can be asked. Nobody is asked in mid-round."""
+    options, searches = dossier.run.options, dossier.rounds[-1].searches
+    held = [each.query for each in searches if each.further and each.private]
+    return [query for query in held if options.attended and not options.yes and query.text not in dossier.agenda.shown]
 
 
 def by_section(queries: Sequence[Query], dossier: Dossier) -> list[Query]:

@@ -5,6 +5,7 @@ from textual.color import Color
 
 from store.erasing import remove_run
 from store.events import append_event
+from store.records.events import Acted
 from store.records.orders import Cancel, CorrectBrief, Pause, Resume, Steer, WriteNow
 from store.runs import list_runs, update_run
 
@@ -21,6 +22,13 @@ async def test_the_panels_fill_as_events_arrive(db):
         await user.sees("1 query · 1 read · 2 claims · 50% covered", "✓ Timetables", "$0.07 of $0.50")
         assert user.row("alder.example").endswith("1 Alder ferry handbook alder.example primary 2025-11 2")
         assert user.row("tips.example").endswith("skipped: 403 Forbidden")
+
+
+async def test_the_queries_panel_shows_what_a_researcher_does_and_why(db):
+    deeds = [Acted(1, "s1", 1, "open", "Fares [bold]", "the tariff"), Acted(1, "s1", 2, "finish", "answered: no")]
+    run = store_run(db, status="running", history=[*events_of(ENGLISH)[:4], *deeds])
+    async with using(db, run.id, WIDE) as user:
+        await user.sees("· open", "Fares [bold]  the tariff", "· finish", "answered: no", "searching")
 
 
 async def test_a_past_run_is_stepped_through_round_by_round(db):

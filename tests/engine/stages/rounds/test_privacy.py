@@ -8,6 +8,7 @@ from pathlib import Path
 import editing
 import pytest
 import scripted
+from directing import act, direct, finish
 from dossiers import page, planned
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -16,7 +17,7 @@ from shell import footnote
 
 from engine.jobs import lease
 from engine.stages.rounds.privacy import Privacy
-from store.records.evidence import Link, Source
+from store.records.evidence import Link, Page, Source
 from store.runs import find_run
 from tui.commands._working import Mode
 
@@ -188,3 +189,22 @@ def test_a_data_server_may_be_told_its_own_words_and_no_other_may():
 
 def test_a_link_that_only_a_private_file_has_is_not_followed():
     assert not privacy().may_follow("https://rooms.example/k7")
+
+
+def test_a_word_that_a_model_writes_into_a_query_on_a_public_table_stays_private():
+    result = Source(3, Page("sql:1?t=2.0", "Query", "select 'Zorvak' from t"), "secondary", "")
+
+    assert privacy().having_seen([result], []).private_words("Zorvak", "brave") == ("Zorvak",)
+
+
+def test_a_researchers_own_private_query_is_put_to_the_user_before_the_next_round(web, model, db, monkeypatch):
+    Path("memo.md").write_text("# Memo\n\nOur Larkbase writers belong to the project Quillfeather.\n")
+    direct(model, lambda user: act("search", text="Quillfeather locks"), lambda user: finish(answered="no"))
+    monkeypatch.setattr(Mode, "attendance", "app")
+    lease.note_open_app(db)
+    monkeypatch.setattr(lease, "APP_SECONDS", 600)
+
+    web.research("--source", "memo.md")
+    footnote("answer", "last")  # The plan is accepted.
+
+    assert "Quillfeather locks" in find_run(db, "last").waiting.queries and "quillfeather" not in sent(web)
