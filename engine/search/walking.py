@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import warnings
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,7 +25,11 @@ CLUTTER = re.compile(r"\..*|~\$.*|node_modules|__pycache__|__MACOSX|Thumbs\.db|d
 SECRET = "it holds keys or passwords; name it to have it read"
 OWN_OUTPUT = "a Footnote report is not evidence; name it to have it read"
 IGNORED = ".gitignore names it; name it to have it read"
-ON_PURPOSE = (SECRET, OWN_OUTPUT, IGNORED)
+ILLUSTRATION = "one of many small pictures; name it to have it read"
+ON_PURPOSE = (SECRET, OWN_OUTPUT, IGNORED, ILLUSTRATION)
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+PICTURE_KINDS = ("PNG", "JPEG", "GIF", "WEBP")
+FEW_PICTURES, PAGE_PIXELS = 20, 900_000  # A page that is scanned at 100 dots an inch has just more.
 
 Rules = tuple[tuple[Path, GitIgnoreSpec], ...]  # Each .gitignore with its folder, outermost first.
 
@@ -36,7 +41,7 @@ class Listing:
 
 
 def walk(folder: Path, limits: Limits) -> Listing:
-    """Lists a folder's files by their names. None is opened but .gitignore."""
+    """Lists a folder's files by their names. Only .gitignore is read, and the size of many pictures."""
     listing, rules = Listing(), {folder: rules_above(folder)}
     ours = tuple(map(str, (database_path(), keys_path(), settings_path())))
     our_folders = [data_folder() / name for name in ("leases", "pacing")]
@@ -72,7 +77,26 @@ def walk(folder: Path, limits: Limits) -> Listing:
             if len(listing.stamps) > limits.folder_files:
                 limit = f"limits.folder_files ({limits.folder_files:,})"
                 raise BadInput(f"{folder} has more files than {limit}. Name a smaller folder, or raise the limit.")
+    leave_out_illustrations(listing)
     return listing
+
+
+def leave_out_illustrations(listing: Listing) -> None:
+    """A manual or a saved site has hundreds of icons and diagrams, and OCR would take seconds for each."""
+    pictures = [path for path in listing.stamps if path.lower().endswith(PICTURES)]
+    small = list(filter(is_small, pictures)) if len(pictures) > FEW_PICTURES else []
+    for path in small if len(small) > FEW_PICTURES else ():
+        del listing.stamps[path]
+        listing.skipped[path] = ILLUSTRATION
+
+
+def is_small(path: str) -> bool:
+    from PIL import Image
+
+    quietly = suppress(OSError, Image.DecompressionBombError)
+    with quietly, warnings.catch_warnings(action="ignore"), Image.open(path, formats=PICTURE_KINDS) as picture:
+        return picture.width * picture.height < PAGE_PIXELS
+    return False
 
 
 def note(path: Path, folder: Path, listing: Listing) -> None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from decimal import Decimal
 
 from engine.assets import asset_table
 from engine.support.comparisons import false_comparison
@@ -43,12 +42,11 @@ def inference_verdict(statement: str, premises: Sequence[Evidence]) -> Support:
 
 
 def may_be_rounded(figure: str, known: Stock) -> bool:
-    """Whether a premise has the same number with fewer decimals, as 42.7 for 42.69."""
+    """Whether a premise has the number with fewer decimals, as 42.7 for 42.69, or with a sign, as -13 for a drop."""
     said = [each.value.value for each in read(figure)[0].figures if isinstance(each.value, Figure)]
     shown = [each.value.value for each in known.figures if isinstance(each.value, Figure)]
-    return any(
-        a and b and b % 1 and abs(a - b) <= Decimal("0.5").scaleb(-len(str(b % 1)[2:])) for a in said for b in shown
-    )
+    pairs = [(a, b) for a in said for b in shown if a and b]
+    return any(a == -b or (b % 1 and round(a, len(str(abs(b) % 1)) - 2) == abs(b)) for a, b in pairs)
 
 
 def may_be_known(name: str, known: Stock) -> bool:

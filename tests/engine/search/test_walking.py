@@ -5,10 +5,13 @@ from pathlib import Path
 
 import pytest
 from documents import pdf
+from PIL import Image
 from shell import footnote
 from web import LARKBASE
 
 from engine.retrieval import narrowing
+from engine.search.walking import walk
+from store.records.options import Limits
 
 QUESTION = "How does Larkbase handle concurrent writers?"
 KEY = "-----BEGIN OPENSSH " + "PRIVATE KEY-----\nb3BlbnNzaC1rZXktdjEAAAAABG5vbmUAAAAEbm9uZQMARKER\n"
@@ -141,3 +144,15 @@ def test_the_rest_of_a_cut_text_is_in_gaps_and_lowers_coverage(notes, monkeypatc
 
     assert "is too long to read whole, so 8" in report
     assert coverage(report) < 25
+
+
+@pytest.mark.parametrize(("icons", "kept"), [(3, 4), (21, 1)])
+def test_many_small_pictures_are_left_out_and_a_scanned_page_is_not(tmp_path, icons, kept):
+    Image.new("L", (850, 1100)).save(tmp_path / "scan.png")
+    for n in range(icons):
+        Image.new("L", (300, 200)).save(tmp_path / f"icon{n}.gif")
+
+    listing = walk(tmp_path, Limits())
+
+    assert (len(listing.stamps), len(listing.skipped)) == (kept, icons + 1 - kept)
+    assert str(tmp_path / "scan.png") in listing.stamps

@@ -91,9 +91,10 @@ def test_a_figure_takes_its_scale_from_its_tables_caption(figure, premise, expec
         ("Watch Cygnus closely.", "unsupported"),
         ("It takes 42.69 days.", "unclear"),
         ("It takes 42.9 days.", "unsupported"),
+        ("That is a drop of 13 files.", "unclear"),
     ],
 )
 def test_an_opening_verb_or_a_further_decimal_is_left_to_a_judge(statement, expected):
-    premises = (Evidence("The WAL file is emptied after 42.7 days."),)
+    premises = (Evidence("The WAL file is emptied after 42.7 days."), Evidence("Change: -13 files."))
 
     assert check_support(Case(statement, premises, inference=True)).verdict == expected
