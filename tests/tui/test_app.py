@@ -61,7 +61,7 @@ async def test_a_vague_question_is_clarified_planned_steered_and_goes_on_while_t
         await user.press("shift+tab", "enter")
         await user.sees("Locking in Larkbase")
         reopened.set()
-        await user.sees("Lens", "✓ supported", "all green", "2025-03-05")
+        await user.sees("Lens", "✓ supported", "✓ claims", "2025-03-05")
         await user.press("h", *"laptop")
         await user.sees("1 run", "concurrent writers")
 
@@ -91,7 +91,7 @@ async def test_with_no_model_a_question_becomes_a_report_that_is_mended_in_the_l
         await user.press("f7")
         await user.type("Larkbase allows 77 writers at a time.")
         await user.press("enter")
-        await user.sees("version 2", "✗ unsupported", "✗ claims", "m mend")
+        await user.sees("version 2", "1 unconfirmed", "[UNCHECKED]", "m mend")
 
         await user.press("m")
         await user.sees("Strike it")

@@ -30,7 +30,9 @@ async def reword(user, text):
 async def test_a_statement_gets_another_passage_is_judged_again_and_is_kept_unchecked(db, web, model):
     run = find_run(db, (await asyncio.to_thread(web.research, "--depth", "quick")).json["id"])
     async with using(db, run.id, WIDE) as user:
-        await user.sees("m mend")
+        notes = load_report(db, run.id).check.tally.notes
+        only_notes, one_more = (f"{notes + more} unconfirmed ({notes} notes)" for more in (0, 1))
+        await user.sees("m mend", only_notes)
         await user.press("m")
         await user.sees("Strike it")
         assert "Keep it" not in user.screen
@@ -38,13 +40,15 @@ async def test_a_statement_gets_another_passage_is_judged_again_and_is_kept_unch
 
         model.replaced["judge"] = lambda asked: scripted.judge(asked, "unclear")
         await reword(user, PARAPHRASE)
-        await user.sees("version 2", "1 unconfirmed")
+        await user.sees("version 2", one_more)
         model.replaced.clear()
         await mend(user, "Judge it again")
-        await user.sees("version 3", "all green", "judged")
+        await user.sees("version 3", only_notes, "judged")
 
+        model.replaced["judge"] = lambda asked: scripted.judge(asked, "unsupported")
         await reword(user, FACT)
         await user.sees("version 4", "✗ unsupported")
+        model.replaced.clear()
         await mend(user, "Keep it as")
         await user.sees("Why it stays")
         await user.type("I timed it.")
@@ -55,4 +59,4 @@ async def test_a_statement_gets_another_passage_is_judged_again_and_is_kept_unch
         await mend(user, "Pick another passage")
         await user.sees("Pick a passage")
         await user.click(f"] {FACT[:40]}")
-        await user.sees("version 6", "✓ supported", "all green")
+        await user.sees("version 6", "✓ supported", only_notes)

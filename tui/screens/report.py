@@ -22,7 +22,7 @@ from tui.panels.report import ReportView, same_place
 from tui.panels.status import rework_advice
 from tui.screens.report_actions import REPORT_KEYS, ReportActions
 from tui.screens.run_actions import RUN_KEYS
-from tui.text import printable
+from tui.text import count, printable
 from tui.threads import background
 from tui.watcher import RunWatcher
 from tui.widgets.bars import KeyBar
@@ -108,8 +108,9 @@ class ReportScreen(ReportActions[None]):
         self.title_bar.set_title(self.run.brief.question, Content.styled(" │ ", MUTED).join(outcome))
         self.view.border_title = line(Path(report.path).name or "Report")
         tally = report.check.tally
-        counts = {"unconfirmed": tally.unconfirmed, "proposed": tally.proposed}
-        self.standing = dotted(*(number and f"{number} {word}" for word, number in counts.items())) or "all green"
+        notes = f" ({count(tally.notes, 'note')})" * bool(tally.notes)
+        unconfirmed = tally.unconfirmed and f"{tally.unconfirmed} unconfirmed{notes}"
+        self.standing = dotted(unconfirmed, tally.proposed and f"{tally.proposed} proposed") or "all green"
         self.view.show(report, cursor)
         self.load_evidence()
 

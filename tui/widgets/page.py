@@ -91,12 +91,10 @@ class PageView(LineView):
                 self.call_later(self.extend_layout)
 
     def action_scroll_home(self) -> None:
-        self.lay_out_around(0)
-        self.move(0)
+        self.centre(0, 0)
 
     def action_scroll_end(self) -> None:
-        self.lay_out_around(len(self.text))
-        self.move(len(self.spans))
+        self.centre(len(self.text), len(self.text))
 
     def extend_layout(self) -> None:
         offset = self.spans[min(self.top, len(self.spans) - 1)][0] if self.spans else 0

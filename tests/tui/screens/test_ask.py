@@ -3,7 +3,7 @@ import sys
 import threading
 
 import pytest
-from piloting import using
+from piloting import WIDE, using
 from stored_runs import store_run
 
 from engine.api import runs
@@ -69,7 +69,7 @@ async def test_the_question_is_written_in_the_users_editor(db, tmp_path, monkeyp
 
 async def test_a_key_can_be_remapped(db, home):
     (home / "keymap.toml").write_text('ask.brief = "f9"')
-    async with using(db) as user:
+    async with using(db, size=WIDE) as user:
         await user.sees("f9 brief")
         await user.press("f9")
         await user.sees("Success criteria")
