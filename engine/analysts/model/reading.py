@@ -17,7 +17,7 @@ from store.records.dossier import Dossier
 from store.records.evidence import BlockType, ClaimKind, Page, Polarity, Tier
 from store.records.plan import Section
 
-LONGEST_QUOTE = 4  # Passages.
+LONGEST_QUOTE = 10  # Passages.
 MOST_CLAIMS = 30
 WEIGHTS = {"key": 0.9, "useful": 0.6, "minor": 0.3}
 Numbered = dict[int, tuple[int, Passage]]  # By number: the page's index, and the passage.

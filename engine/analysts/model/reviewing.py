@@ -71,7 +71,7 @@ async def audit(caller: Caller, body: Sequence[Block], dossier: Dossier) -> dict
 
     def compose(room: int) -> str:
         sent = (search.query.text for search in reversed(dossier.searches) if search.providers or search.errors)
-        made = as_many_as_fit(sent, min(300, room // 10)) or ["none"]
+        made = as_many_as_fit(sent, min(900, room // 10)) or ["none"]
         own = len(dossier.plan.criteria)
         asked = tagged("statements", [f"{n}. {'(listed gap) ' * (n > own)}{text}" for n, text in criteria.items()])
         head = "\n".join([brief_of(dossier, room // 4), *labelled(queries_made=made), asked])

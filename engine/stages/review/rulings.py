@@ -1,5 +1,6 @@
 """Putting a text's unclear statements to the judge, and marking each statement with the outcome."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace as changed
 
@@ -46,7 +47,9 @@ async def judge_open_cases(blocks: Sequence[Block], dossier: Dossier, judge: Jud
 def with_used_premises(rulings: Sequence[Ruling], blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> Dossier:
     """Rests each inference on only the premises that its judge needed, where the rules do without the others too."""
     narrowed: dict[str, tuple[Grounds, Judgment]] = {}
-    for ruling in rulings:
+    times = Counter(ruling.statement.text for ruling in rulings)
+    # Grounds are kept by text, so the same words in two cells would get each other's.
+    for ruling in (each for each in rulings if times[each.statement.text] == 1):
         said = ruling.statement
         judgment = dossier.judgments.get(ruling.cases[0].key) if ruling.cases and said.label == "REASONED" else None
         used = tuple(quote for n, quote in enumerate(said.quotes) if judgment and n in judgment.uses)

@@ -137,6 +137,26 @@ def test_an_inference_cites_only_the_premises_that_its_judge_used(web, model):
     assert (said["verdict"], len(said["citations"])) == ("inferred", 1)
 
 
+def test_the_same_inference_in_two_cells_does_not_take_the_other_cells_premise(web, model):
+    def write(user):
+        ids = ", ".join([*ids_in(user, ONE_WRITER), *ids_in(user, "Heronstore")[:1]])
+        rows = "".join(f"| {name} | Writers must queue [{ids}] [REASONED] |\n" for name in ("Larkbase", "Heronstore"))
+        return scripted.write(user) + f"\n\n| Product | Risk |\n|---|---|\n{rows}" * ("Part: Executive" in user)
+
+    def judge(user):
+        quotes = re.findall(r"^(\d+)\. \(inference from Q(\d+), Q(\d+)\)", user, re.MULTILINE)
+        uses = {int(n): [int((one, other)[int(n) % 2])] for n, one, other in quotes}
+        return {
+            "verdicts": [each | {"uses": uses.get(each["number"], [])} for each in scripted.judge(user)["verdicts"]]
+        }
+
+    model.replaced = {"write": write, "judge": judge}
+
+    cells = [each for each in statements_of(web.research("--depth", "quick")) if "must queue" in each["text"]]
+
+    assert [len(cell["citations"]) for cell in cells] == [2, 2]
+
+
 def test_the_editor_takes_a_repeat_out_of_the_report(web, model, monkeypatch):
     def edit(user):
         first, *_, last = re.findall(r"\((\d+)\) The two designs", user)
