@@ -61,7 +61,7 @@ async def test_a_vague_question_is_clarified_planned_steered_and_goes_on_while_t
         await user.press("shift+tab", "enter")
         await user.sees("Locking in Larkbase")
         reopened.set()
-        await user.sees("Lens", "✓ supported", "✓ claims", "2025-03-05")
+        await user.sees("Lens", "✓ supported", "✓ citations", "2025-03-05")
         await user.press("h", *"laptop")
         await user.sees("1 run", "concurrent writers")
 
