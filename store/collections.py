@@ -37,7 +37,11 @@ def find_collection(db: Database, name: str) -> Collection:
 
 def run_or_collection(db: Database, name: str) -> Run | Collection:
     """What a name stands for. No collection is named like a whole id, and its name comes before a part of one."""
-    return collection_named(db, name) or find_run(db, name)
+    try:
+        return collection_named(db, name) or find_run(db, name)
+    except NoSuchRun as error:
+        names = ", ".join(each.name for each in list_collections(db)[:20])
+        raise NoSuchRun(f"{error} The collections are: {names}." if names else str(error)) from None
 
 
 def add_members(db: Database, name: str, members: Iterable[Member]) -> None:

@@ -29,6 +29,7 @@ from engine.report.tree import Block
 from engine.text.evidence import Case
 from store.records.analysis import Analysis, Answered
 from store.records.brief import Brief, Question
+from store.records.collection import GridCell
 from store.records.dossier import Dossier
 from store.records.evidence import BlockType, ClaimKind, Page, Polarity, Quote, Tier
 from store.records.plan import Looked, Plan, Query, Section
@@ -138,6 +139,10 @@ class Analyst(ABC):
     @abstractmethod
     async def answer(self, dossier: Dossier, words: str, found_at: FoundAt) -> SourcedAnswer:
         """Answers from the dossier's sources alone."""
+
+    @abstractmethod
+    async def fill_cell(self, dossier: Dossier, column: str, words: str) -> GridCell:
+        """What the dossier's one source says to a grid's column, unchecked. Raises `CutShort` at a cap."""
 
     async def interview(self, brief: Brief, today: date, fields: Sequence[str]) -> tuple[Question, ...] | None:
         """Questions that fit the topic, on these open fields of the brief. None leaves it to the usual ones."""

@@ -20,6 +20,7 @@ from engine.stages.revise.distrust import affected, distrusting, trusting
 from engine.stages.revise.mend import JudgeAgain, KeepUnchecked, Mending, Reword, Strike, UsePassage, other_passages
 from engine.stages.revise.versions import SavedReport, difference, finished_work, researched, saved_report
 from engine.stages.tools import Emit, Tools, open_tools
+from store.collections import members_of
 from store.database import Database
 from store.dossiers import save_dossier
 from store.events import append_event, events_after
@@ -68,7 +69,9 @@ async def refresh(db: Database, run: Run, options: Options | None = None) -> Ref
     """Reads the cited sources again, to see which quotes have changed or gone. The report stays as it is."""
     run = researched(db, run)
     reading = replace(options or run.options, model="none", reader_model="", judge="none", search=("none",))
-    queue_rework(db, run, Refresh(), with_access(reading), run.brief)
+    # Only a file that the user has named is read again, and they named those of a collection.
+    named = (*run.brief.sources, *(member.source for member in members_of(db, run.collection)))
+    queue_rework(db, run, Refresh(), with_access(reading), replace(run.brief, sources=tuple(dict.fromkeys(named))))
     return await result_of(db, run, Refreshed)
 
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from engine.analysts.cells import unchecked_cell
 from engine.errors import RunPaused
 from engine.journal import CutShort
 from engine.retrieval import narrowed
@@ -115,7 +114,7 @@ async def new_cell(dossier: Dossier, tools: Tools, source: Source, column: str, 
     words = (await tools.analyst.restate(asking, (), titles)).words  # The journal makes this one call a column.
     page = source.page
     read = replace(source, page=await asyncio.to_thread(narrowed, page, words))
-    cell = await unchecked_cell(tools.analyst, replace(asking, sources={read.number: read}), column, words)
+    cell = await tools.analyst.fill_cell(replace(asking, sources={read.number: read}), column, words)
     if read.page is not page:
         places = ((page.text.find(quote.text), len(quote.text)) for quote in cell.quotes)
         cell = replace(cell, quotes=tuple(Quote.cut(source, at, at + size) for at, size in places if at >= 0))

@@ -61,6 +61,7 @@ class GridScreen(BaseScreen[None]):
         self.title_bar, self.banner, self.view, self.lens = TitleBar(), Banner(), GridView(), Lens()
         self.job: Run | None = None
         self.due = self.unread = 0
+        self.tally = ""
         self.cost: float | None = 0
         self.starting = self.fill_next = False  # The latter: more was asked for while a job was at work.
         self.in_lens: Document | None = None
@@ -120,6 +121,7 @@ class GridScreen(BaseScreen[None]):
             self.dismiss()
             return
         if grid != self.view.grid:
+            self.tally = tally(grid)
             self.view.show(grid)
         self.draw()
         self.refresh_bindings()
@@ -160,7 +162,7 @@ class GridScreen(BaseScreen[None]):
         self.lens.show(verdict, cell.quotes if cell else (), view.document.page_id if view.document else None)
         columns = len(view.grid.columns)
         place = view.column and columns >= len(view.widths) and f"column {view.column} of {columns}"
-        view.set_footer(line(dotted(place, tally(view.grid))))
+        view.set_footer(line(dotted(place, self.tally)))
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -25,6 +25,7 @@ from engine.analysts.model import (
     analysing,
     asking,
     asserting,
+    cells,
     planning,
     reading,
     reflecting,
@@ -35,7 +36,7 @@ from engine.analysts.model import (
     writing,
 )
 from engine.analysts.model.researching.turns import research
-from engine.journal import CallFailed
+from engine.journal import CallFailed, CutShort
 from engine.models.calls import Caller
 from engine.playbooks.library import Library, library
 from engine.playbooks.workings import Task
@@ -45,6 +46,7 @@ from engine.retrieval import Ranker
 from engine.text.evidence import Case
 from store.records.analysis import Analysis
 from store.records.brief import Brief, Question
+from store.records.collection import GridCell
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
 from store.records.plan import Looked, Plan, Section
@@ -140,6 +142,16 @@ class ModelAnalyst(Analyst):
         if answer.sentences:
             return answer
         return SourcedAnswer((await quoting()).sentences[:NEAREST_SHOWN], "no", quoted=True)
+
+    async def fill_cell(self, dossier: Dossier, column: str, words: str) -> GridCell:
+        (source,) = dossier.sources.values()
+        try:
+            return await cells.read_cell(self.caller, self.ranker, source, column, words)
+        except CutShort:  # The job pauses, and a bare quote must not take the cell's place.
+            raise
+        except CallFailed as failure:
+            self.on_failure("read", failure)
+            return await self.fallback.fill_cell(dossier, column, words)
 
     def playbooks(self) -> Library:
         return library()

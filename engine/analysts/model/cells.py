@@ -5,6 +5,7 @@ from itertools import takewhile, zip_longest
 
 from engine.analysts.model.reading import Numbered, show_excerpts
 from engine.analysts.model.showing import instructions, labelled, tagged
+from engine.models.budget import model_for
 from engine.models.calls import Caller, Few
 from engine.models.tokens import tokens_in
 from engine.reading.stopping import on_thread
@@ -49,10 +50,11 @@ async def read_cell(caller: Caller, ranker: Ranker, source: Source, column: str,
         return "the answer points at no passage" if reply.answer.strip() and not quotes_of(reply) else ""
 
     reply = await caller.value("read", instructions("cell"), compose, CellReply, check)
+    model = model_for("read", caller.options)
     if answer := one_line(reply.answer):
-        return GridCell(answer, "unclear", one_line(reply.doubt)[:300], quotes_of(reply))
+        return GridCell(answer, "unclear", one_line(reply.doubt)[:300], quotes_of(reply), model)
     seen = "the whole document" if len(numbered) == len(passages(page.text)) else "the passages closest to the column"
-    return GridCell("", "not found", f"the model saw no answer in {seen}")
+    return GridCell("", "not found", f"the model saw no answer in {seen}", (), model)
 
 
 def stretches_to_show(ranker: Ranker, page: Page, column: str, words: str) -> Iterator[Ranked]:

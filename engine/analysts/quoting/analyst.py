@@ -24,6 +24,7 @@ from engine.report.tree import Block
 from engine.retrieval import Ranker
 from store.records.analysis import Analysis
 from store.records.brief import Brief, Question
+from store.records.collection import GridCell
 from store.records.dossier import Dossier
 from store.records.evidence import Quote
 from store.records.plan import Looked, Plan, Section
@@ -68,3 +69,6 @@ class QuotingAnalyst(Analyst):
 
     async def answer(self, dossier: Dossier, words: str, found_at: FoundAt) -> SourcedAnswer:
         return await on_thread(lambda: editing.answer(self.ranker, dossier, words, found_at))
+
+    async def fill_cell(self, dossier: Dossier, column: str, words: str) -> GridCell:
+        return editing.as_cell(await self.answer(dossier, column, frozenset()), dossier)

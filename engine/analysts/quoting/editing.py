@@ -29,6 +29,7 @@ from engine.text.keywords import asks_for_all, keywords, query_of, revising_cue,
 from engine.text.names import mentions
 from engine.text.words import share_of
 from store.records.brief import Brief
+from store.records.collection import GridCell
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED, Claim, Quote
 from store.records.plan import Plan, Section
@@ -126,3 +127,12 @@ def answer(ranker: Ranker, dossier: Dossier, question: str, found_at: FoundAt) -
     items = lay_out(ranker, dossier).summary[: None if plan.reads_all else MOST_QUOTED]
     quotes = tuple(as_quotation(item.quote, dossier) for item in items)
     return SourcedAnswer(quotes, analyse(dossier).answered or "no", quoted=True)
+
+
+def as_cell(found: SourcedAnswer, dossier: Dossier) -> GridCell:
+    """An answer's best quote, as the cell of a grid."""
+    quotes = tuple(quote for each in found.sentences for quote in each.quotes)
+    if found.answered == "no" or not quotes:
+        return GridCell("", "not found", "no passage comes close to the column; no model has read the document")
+    text = " ".join(evidence_of(quotes[0], dossier).quote.split())
+    return GridCell(text, "quoted", "the closest passage; no model has checked that it answers", quotes[:1])

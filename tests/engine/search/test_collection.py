@@ -25,7 +25,7 @@ def test_it_follows_the_disk_lists_what_it_cannot_read_and_reads_no_file_twice(l
     answer = footnote("ask", "Contracts", DEPOSIT, "--json").json
     assert ("4,200 euros" in answer["answer"], answer["collection"], read) == (True, "contracts", ["dogwood.md"])
     assert "Only the documents of the collection contracts" in footnote("show", "last").out
-    assert footnote("check", answer["report"]).code == 0
+    assert (footnote("check", answer["report"]).code, footnote("refresh", "last").code) == (0, 0)
     assert [footnote("export", "last", "--format", kind).code for kind in ("html", "bundle")] == [0, 0]
 
     (leases / "dogwood.md").unlink()
