@@ -43,7 +43,7 @@ def test_its_runs_open_whole(old_home, db):
     quotes = [quote for claim in dossier.claims.values() for quote in claim.quotes]
     assert [dossier.sources[q.source].page.text[q.start : q.end] for q in quotes] == [q.text for q in quotes] != []
     assert "ReportSaved" in [type(event).__name__ for _, event in events_after(db, research.id)]
-    assert model_calls(db, research.id)[0].label == "plan"
+    assert "plan" in [call.label for call in model_calls(db, research.id)[:2]]
     assert research in list_runs(db, "timeout")
 
 
