@@ -15,7 +15,7 @@ from store.records.base import Record
 from store.records.derived import Derived, Input
 from store.records.dossier import Dossier
 
-MOST_CALCULATIONS, MOST_DECIMALS = 6, 6
+MOST_CALCULATIONS, MOST_DECIMALS = 12, 6
 LONGEST_FIGURE = 6  # Words.
 # Any other number in a formula would be a figure with no source.
 CONVERSIONS = {*range(13), 24, 30, 52, 60, 365, 3600, 8760, 86400, 1024, 1024**2, 1024**3, *(10**n for n in range(13))}

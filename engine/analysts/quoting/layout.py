@@ -24,7 +24,7 @@ CLOSE_BEHIND, FAR_BEHIND = 0.45, 0.7  # How far below the best a quote may score
 QUOTE_WEIGHT = 0.3
 LONGEST_CAPTION = 120  # Characters. A longer sentence above a table is prose.
 SET_APART = 0.3  # What a quote falls behind if its page does not assert it.
-ALIKE, REPEATING, SAME_PAGE = 0.55, 1.0, 0.05  # Beyond that cosine with an earlier quote, a quote falls behind so fast.
+ALIKE, REPEATING = 0.45, 2  # Beyond that cosine with an earlier quote, a quote falls behind so fast.
 ROOM = 1.5  # A report aims at this many times the least length.
 FRAME_WORDS = 150  # Headings, and what the report says of the research itself.
 
@@ -92,7 +92,7 @@ def lay_out(ranker: Ranker, dossier: Dossier) -> Layout:
     tabled = [item for items in table.values() for item in items]
     opening = in_turns([places_first([item for item in items if item not in tabled], dossier) for items in by_option])
     opening = [item for item in opening if item.behind <= CLOSE_BEHIND]
-    if len(waiting) == 1 and not (plan.options or plan.reads_all):
+    if len(waiting) == 1 and not (plan.options or plan.reads_all or plan.one_fact):
         opening = varied(ranker, opening)
     opening = later_first(
         opening, [item for items in waiting.values() for item in items if item not in tabled], dossier
@@ -168,9 +168,7 @@ def varied(ranker: Ranker, items: Sequence[Item]) -> list[Item]:
         del behind[best]
         about = [" ".join((*item.headings[-1:], item.text)) for item in (best, *behind)]
         for item, near in zip(behind, ranker.closeness(about[0], about[1:]), strict=True):
-            if item.behind:  # The links of a chain keep their place.
-                same_page = SAME_PAGE * (item.page is best.page)
-                behind[item] = max(behind[item], item.behind + same_page + REPEATING * max(0, near - ALIKE))
+            behind[item] = max(behind[item], item.behind + REPEATING * max(0, near - ALIKE))
     return order
 
 

@@ -42,13 +42,16 @@ def under_their_places(plan: Plan, items: Sequence[Item]) -> list[Block]:
 
 
 def as_block_quote(item: Item) -> Block:
-    """A quote that runs over several paragraphs or items keeps them apart."""
+    """A quote that runs over several paragraphs, items or rows keeps them apart."""
     quote, text = item.quote, item.page.text
     parts = [list(part) for _, part in groupby(passages_in(text, quote.start, quote.end), key=lambda each: each.block)]
     lines = [(text[max(quote.start, part[0].start) : min(quote.end, part[-1].end)], part[0].kind) for part in parts]
     if len(lines) < 2 or item.text != quote.text or any(kind != "item" for _, kind in lines[1:]):
         lines = [(item.text, "sentence")]
-    rows = (Row(((Sentence.of(line, item.claim.id),),), "> - " if n else "> ") for n, (line, _) in enumerate(lines))
+    if item.columns:
+        lines = [(row, "row") for row in item.text.splitlines()]
+    marks = ["> - " if n or (item.columns and len(lines) > 1) else "> " for n in range(len(lines))]
+    rows = (Row(((Sentence.of(line, item.claim.id),),), mark) for (line, _), mark in zip(lines, marks, strict=True))
     return Block("quote", tuple(rows))
 
 

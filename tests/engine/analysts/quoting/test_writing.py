@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from engine.analysts.quoting import analyst as text_analyst
 from engine.analysts.quoting.analyst import QuotingAnalyst
-from engine.analysts.quoting.layout import lay_out
+from engine.analysts.quoting.layout import lay_out, varied
 from engine.report.markdown import render
 from engine.report.outline import Part
 from engine.text.words import word_count
@@ -174,3 +174,16 @@ def test_of_rows_under_the_same_headers_the_one_that_was_asked_for_is_shown_with
     shown = lay_out(RANKER, dossier).summary
 
     assert [(i.headings, i.text) for i in shown if i.columns] == [(("Trials at Southby",), "Mill: Birch | Yield: 57")]
+
+
+def test_a_quote_that_says_much_the_same_moves_behind_one_that_adds_something():
+    texts = (
+        "To keep a stove safe, have its chimney swept every year.",
+        "A stove stays safe if the chimney is swept once a year.",
+        "A carbon monoxide alarm warns of leaking fumes.",
+    )
+    dossier = after_reading(planned("How do I keep a stove safe?"), page("Stoves", texts[0]))
+    first = lay_out(RANKER, dossier).summary[0]
+    items = [replace(first, text=text, behind=n / 10) for n, text in enumerate(texts)]
+
+    assert [item.text for item in varied(RANKER, items)] == [texts[0], texts[2], texts[1]]
