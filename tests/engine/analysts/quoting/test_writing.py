@@ -1,4 +1,5 @@
 import asyncio
+import dataclasses
 import json
 import os
 import subprocess
@@ -184,6 +185,6 @@ def test_a_quote_that_says_much_the_same_moves_behind_one_that_adds_something():
     )
     dossier = after_reading(planned("How do I keep a stove safe?"), page("Stoves", texts[0]))
     first = lay_out(RANKER, dossier).summary[0]
-    items = [replace(first, text=text, behind=n / 10) for n, text in enumerate(texts)]
+    items = [dataclasses.replace(first, text=text, behind=n / 10) for n, text in enumerate(texts)]
 
     assert [item.text for item in varied(RANKER, items)] == [texts[0], texts[2], texts[1]]
