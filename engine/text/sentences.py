@@ -7,6 +7,8 @@ from functools import cache
 import sentencex
 
 from engine.assets import asset_text
+from engine.text.dates import month_number
+from engine.text.language import written_in
 
 WINDOW = 3_000  # Characters. Outside ASCII, the splitter's time grows with the square of its input.
 LONGEST = 12_000
@@ -20,6 +22,8 @@ ACRONYM = re.compile(r"(?<=[a-z] )(?!(?:MRS?|MS|DR|ST|PROF)\.)[A-Z]{2,}\. (?=[A-
 INNER_STOP = re.compile(r"[.!?][^\w.!?]*\w|[\r\n]")  # Most lines of a manual have none, and need no splitter.
 # The splitter would take the "3)" of "(before version 3)" for the number of an item.
 LAST_IN_BRACKETS = re.compile(r"(\([^()]{1,200}) (?=\w{1,3}\))")
+DAY, WORD = re.compile(r"(?<![\d.])\d\d?\.$"), re.compile(r"[^\W\d]+")
+INITIALS = re.compile(r"[A-Z]\.-[A-Z]\.")
 QUOTED_ON = re.compile("[」』](?:と|って|など|の|を|が|は)")
 
 
@@ -49,9 +53,17 @@ def runs_on(text: str, start: int, end: int, following: int) -> bool:
         return False
     if following == end and text[end - 1] in ".!?" and text[following].isascii() and not text[following].isupper():
         return True  # As in ../x or a?b.
+    month = WORD.match(text, following)
+    if (
+        month
+        and DAY.search(text, max(start, end - 4), end)
+        and month_number(month[0])
+        and written_in(text[start:end]) != "en"
+    ):
+        return True  # As in "am 1. März".
     last_word = text[max(start, end - 12) : end].split()[-1].lstrip("([")
     return last_word in abbreviations() or bool(
-        NUMBER_ALONE.fullmatch(text, start, end) or QUOTED_ON.match(text, end - 1)
+        INITIALS.fullmatch(last_word) or NUMBER_ALONE.fullmatch(text, start, end) or QUOTED_ON.match(text, end - 1)
     )
 
 

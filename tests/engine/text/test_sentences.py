@@ -25,6 +25,9 @@ def sentences(text):
         ["Dr. Who met J. R. R. Tolkien.", "It is written in C.", "It is fast."],
         ['The 5" disk failed.', "It was old.", 'The 3" one did not.'],
         ['He said "Go. Now."', "Then he left."],
+        ["Das steht in dem Bericht vom 1. März 2026 über die Stadt.", "Er ist falsch."],
+        ["The count rose to 12.", "March was worse."],
+        ["It is by X.-L. Mao and others.", "It is short."],
         ["(Before version 3) It was 100.", "(Before version 4) It was 200."],
     ],
 )
