@@ -11,6 +11,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests" / "kit"))
 
+import piloting  # noqa: E402
+from contracts import NOTICE, PETS, REPAIRS, write_leases  # noqa: E402
 from piloting import using  # noqa: E402
 
 from engine.api.runs import DEMO_QUESTION as QUESTION  # noqa: E402
@@ -62,10 +64,25 @@ async def main(db):
         await user.press("h", *"loop")
         await shoot(user, "history")
 
+        write_leases(Path("rentals"))
+        await user.pilot.resize_terminal(*LARGE)
+        await user.press("f5", "n")
+        await user.sees("New collection")
+        await user.press(*"contracts", "tab", *"rentals", "enter")
+        await user.sees("3 documents")
+        await user.no_longer_sees("Reading")
+        await user.press("g", "a")
+        await user.sees("Add a column")
+        await user.type(f"{NOTICE}\n{REPAIRS}\n{PETS}")
+        await user.press("enter")
+        await user.sees("8 quoted, 1 not found")
+        await shoot(user, "grid")
+
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        piloting.DEADLINE = 180  # These runs are real, and longer than those of the tests.
         os.environ.pop("NO_COLOR", None)
-        os.environ.update(FOOTNOTE_HOME=folder, FOOTNOTE_MODEL="none", FOOTNOTE_SEARCH="python-docs")
+        os.environ.update(FOOTNOTE_HOME=f"{folder}/home", FOOTNOTE_MODEL="none", FOOTNOTE_SEARCH="python-docs")
         with closing(open_database(database_path())) as database:
             asyncio.run(main(database))
