@@ -12,7 +12,7 @@ from store.database import Database, now, transaction
 from store.errors import NoSuchRun
 from store.library import drop_unused_pages, pages_under, pages_with_id, stored_id
 from store.records.base import to_json
-from store.records.collection import Collection, Document, Grid, GridCell, Member
+from store.records.collection import Collection, CollectionDocument, Grid, GridCell, Member
 from store.records.evidence import Page
 from store.records.run import Run
 from store.rows import fields, from_row, put
@@ -85,7 +85,7 @@ def member_pages(db: Database) -> list[int]:
     return [row[0] for row in db.execute("select distinct page_id from members where page_id")]
 
 
-def documents_in(db: Database, name: str, most: int | None = None) -> list[Document]:
+def documents_in(db: Database, name: str, most: int | None = None) -> list[CollectionDocument]:
     """The collection's documents. Files of one name are told apart by the folder above."""
     sql = "select pages.id, url, title from json_each(?) as wanted cross join pages on pages.id = wanted.value"
     rows = db.execute(sql, [to_json(pages_in(db, name)[:most])]).fetchall()
@@ -98,10 +98,13 @@ def documents_in(db: Database, name: str, most: int | None = None) -> list[Docum
         return unquote(url[base.rfind("/", 0, -1) + 1 if further else len(base) :])
 
     taken = Counter(name_of(url, title) for _, url, title in rows)
-    return [Document(id, url, title, name_of(url, title, taken[name_of(url, title)] > 1)) for id, url, title in rows]
+    return [
+        CollectionDocument(id, url, title, name_of(url, title, taken[name_of(url, title)] > 1))
+        for id, url, title in rows
+    ]
 
 
-def page_of(db: Database, document: Document) -> Page | None:
+def page_of(db: Database, document: CollectionDocument) -> Page | None:
     """A document's stored text; None if its file has been found changed since it was listed."""
     return next((page for page in pages_with_id(db, document.page_id) if page.url == document.url), None)
 

@@ -79,7 +79,7 @@ def remove_members(db: Database, name: str, sources: Collection[str] | None) -> 
             db.execute("delete from collections where name = ?", [name])
     working = "select value from runs, json_each(brief, '$.sources') where status in ('queued', 'running')"
     kept = tuple(folder_prefix(path) for (path,) in db.execute(f"{working} union {COLLECTED}"))
-    forget_files(db, tuple(folder_prefix(member.source) for member in gone if member.is_folder), kept)
+    forget_folders(db, tuple(folder_prefix(member.source) for member in gone if member.is_folder), kept)
     return {member.page_id for member in gone if member.page_id}
 
 
@@ -117,10 +117,10 @@ def forget_unnamed_folders(db: Database) -> None:
     kept = tuple(folder_prefix(path) for (path,) in db.execute(f"{named} union {COLLECTED}"))
     if db.execute("select 1 from runs where json_extract(options, '$.search') like '%python-docs%'").fetchone():
         kept += ("pydoc:",)
-    forget_files(db, ("",), kept)
+    forget_folders(db, ("",), kept)
 
 
-def forget_files(db: Database, under: tuple[str, ...], kept: tuple[str, ...]) -> None:
+def forget_folders(db: Database, under: tuple[str, ...], kept: tuple[str, ...]) -> None:
     indexed = db.execute("select path from files").fetchall()
     paths = [row for row in indexed if row[0].startswith(under) and not row[0].startswith(kept)]
     for at in range(0, len(paths), 500):

@@ -11,7 +11,6 @@ from store.records.report import GREEN, GateStatus, Statement, Verdict
 from store.records.rework import Revise, Rework
 from store.records.run import Status
 from tui.summary import verdict_name
-from tui.text import count as count
 from tui.text import printable
 
 MUTED, GOOD, WARN, BAD, ACCENT, BUSY = (
@@ -49,11 +48,11 @@ BLOCKS = "▁▂▃▄▅▆▇█"
 
 def line(text: object, style: str = "") -> Content:
     """Puts anyone's text on one line, with no markup and no escape codes."""
-    return one_line(str(text), style)
+    return styled_line(str(text), style)
 
 
 @lru_cache(maxsize=2048)
-def one_line(text: str, style: str) -> Content:
+def styled_line(text: str, style: str) -> Content:
     return Content.styled(" ".join(printable(text).split()), style)
 
 

@@ -10,8 +10,8 @@ from store.records.evidence import Tier
 from store.records.plan import Plan, Query
 from store.records.review import Objection
 from store.records.rounds import Round, Search, StopReason
-from tui.formatting import count
 from tui.summary import STOPS
+from tui.text import count
 
 Level = Literal["step", "info", "warning"]
 STAGE_NAMES = {

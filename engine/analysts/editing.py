@@ -48,7 +48,7 @@ class Scope:
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class NewWording:
     markup: str
     quotes: tuple[Quote, ...]
     inference: bool = False
@@ -60,7 +60,7 @@ class Edit:
 
     place: Place
     action: Literal["reword", "correct", "add"]
-    wording: Wording | None
+    wording: NewWording | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +96,7 @@ class Restated:
 
 @dataclass(frozen=True, slots=True)
 class SourcedAnswer:
-    sentences: tuple[Wording, ...] = ()  # With `no`, the nearest passages.
+    sentences: tuple[NewWording, ...] = ()  # With `no`, the nearest passages.
     answered: Answered = "no"
     missing: str = ""  # A part of the question that they leave open.
     quoted: bool = False  # Each is a quote, and stands alone.
@@ -153,8 +153,8 @@ class StepResponse(Record, frozen=True):
     response: str
 
 
-def as_quotation(quote: Quote, dossier: Dossier) -> Wording:
-    return Wording(escape(f"“{evidence_of(quote, dossier).quote}”"), (quote,))
+def as_quotation(quote: Quote, dossier: Dossier) -> NewWording:
+    return NewWording(escape(f"“{evidence_of(quote, dossier).quote}”"), (quote,))
 
 
 def is_no_code(quote: Quote, dossier: Dossier) -> bool:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from urllib.parse import parse_qsl, urlencode
 
 from engine.derived.sql import BadQuery, Result, run_query
-from engine.derived.tables import Cell, Table, identifier, tables_in
+from engine.derived.tables import DataCell, DataTable, identifier, tables_in
 from engine.reading import layout
 from store.records.base import digest
 from store.records.evidence import Page
@@ -25,7 +25,7 @@ class Origin:
     number: int  # Of the table in the page, from 0.
 
     @property
-    def table(self) -> Table:
+    def table(self) -> DataTable:
         return tables_in(self.page.text)[self.number]
 
 
@@ -50,7 +50,7 @@ def query_page(sql: str, origins: Mapping[str, Origin]) -> Page:
     return Page(f"{SCHEME}{mark_of(sql)[:6]}?{named}", layout.tidy(title)[:200], text_of(sql, result))
 
 
-def own_figure(sql: str, result: Result, tables: Mapping[str, Table]) -> str:
+def own_figure(sql: str, result: Result, tables: Mapping[str, DataTable]) -> str:
     """A figure that the query writes into its result itself: it changes as the query's does."""
 
     def has(found: Result, figure: str) -> bool:
@@ -67,7 +67,7 @@ def own_figure(sql: str, result: Result, tables: Mapping[str, Table]) -> str:
     return ""
 
 
-def spelled(cell: Cell) -> str:
+def spelled(cell: DataCell) -> str:
     if isinstance(cell, float):
         rounded = f"{round(cell, 6):.15g}" if abs(cell) >= 1 else f"{cell + 0:.6g}"
         return format(Decimal(rounded), "f")

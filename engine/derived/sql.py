@@ -10,7 +10,7 @@ from decimal import Decimal
 from functools import partial
 from itertools import count
 
-from engine.derived.tables import Cell, Table
+from engine.derived.tables import DataCell, DataTable
 
 MOST_ROWS, MOST_COLUMNS = 200, 40
 MOST_SECONDS = 10
@@ -31,7 +31,7 @@ class BadQuery(Exception):
 @dataclass(frozen=True, slots=True)
 class Result:
     headers: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[DataCell]]
     tables: Sequence[str]  # Those that it read.
 
 
@@ -41,13 +41,13 @@ class Sum:
     def __init__(self, refused: list[str], kind: str) -> None:
         self.refused, self.kind, self.total, self.count = refused, kind, Decimal(0), 0
 
-    def step(self, value: Cell, sign: int = 1) -> None:
+    def step(self, value: DataCell, sign: int = 1) -> None:
         if isinstance(value, str | bytes):
             self.refused.append(str(value))
         elif value is not None:
             self.total, self.count = self.total + sign * Decimal(repr(value)), self.count + sign
 
-    def inverse(self, value: Cell) -> None:
+    def inverse(self, value: DataCell) -> None:
         self.step(value, -1)
 
     def value(self) -> float | None:
@@ -58,7 +58,7 @@ class Sum:
     finalize = value
 
 
-def run_query(sql: str, tables: Mapping[str, Table], patience: int = 1) -> Result:
+def run_query(sql: str, tables: Mapping[str, DataTable], patience: int = 1) -> Result:
     """Raises `BadQuery`. `patience` multiplies the limits of time and work."""
     if len(sql) > LONGEST_QUERY:
         raise BadQuery(f"it has more than {LONGEST_QUERY:,} characters")
@@ -100,7 +100,7 @@ def run_query(sql: str, tables: Mapping[str, Table], patience: int = 1) -> Resul
     return Result(headers, rows, sorted(read & named.keys()))
 
 
-def load(copy: sqlite3.Connection, name: str, table: Table) -> None:
+def load(copy: sqlite3.Connection, name: str, table: DataTable) -> None:
     """The names are made of letters, digits and underscores, so quotes are enough to keep them names."""
     columns = table.columns()
     declared = ", ".join(f'"{column.name}" {"real" if column.numeric else "text"}' for column in columns)

@@ -10,7 +10,7 @@ from engine.derived.inputs import DECIMAL_POINT, EMPTY, POINT_FOR_THOUSANDS, POI
 from engine.reading.grids import LONGEST_TABLE
 from engine.text.passages import BLOCK, LINE, TABLE_RULE, cells
 
-Cell = float | str | None
+DataCell = float | str | None
 AMOUNT = re.compile(
     r"(?P<open>\()?(?P<sign>[-−+])?(?P<before>[$€£¥₹]|[A-Z]{3} )? ?(?P<inner>[-−])?(?P<digits>\d[\d,.' ]*?)"
     r" ?(?P<after>[%$€£¥₹円元]| [A-Z]{3})?(?(open)\)|(?P<closing>-)?)"
@@ -21,15 +21,15 @@ SAMPLE = 2_000
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class DataColumn:
     name: str
-    values: Sequence[Cell]
+    values: Sequence[DataCell]
     numeric: bool = False  # Most of its cells are numbers. The others stay text.
     unit: str = ""
 
 
 @dataclass(slots=True)
-class Table:
+class DataTable:
     heading: str
     headers: list[str]
     rows: list[list[str]] = field(default_factory=list)
@@ -45,7 +45,7 @@ class Table:
         self.rows += kept
         self.totals += len(rows) - len(kept)
 
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[DataColumn]:
         names = distinct([identifier(header) or f"column_{n}" for n, header in enumerate(self.headers, 1)])
         return [typed(name, [row[n] if n < len(row) else "" for row in self.rows]) for n, name in enumerate(names)]
 
@@ -62,9 +62,9 @@ def distinct(names: Sequence[str]) -> list[str]:
 
 
 @lru_cache(maxsize=32)
-def tables_in(text: str) -> tuple[Table, ...]:
+def tables_in(text: str) -> tuple[DataTable, ...]:
     """The tables that have a header. One that was stored in parts is whole again."""
-    tables: list[Table] = []
+    tables: list[DataTable] = []
     heading, end, was_long = "", 0, False
     for match in BLOCK.finditer(text):
         heading = match["title"].strip() if match["level"] else heading
@@ -73,7 +73,7 @@ def tables_in(text: str) -> tuple[Table, ...]:
             headers = cells(lines[0])
             adjoins = tables and not text[end : match.start()].strip()
             if not (adjoins and (was_long or headers == tables[-1].headers)):
-                tables.append(Table(heading, list(headers)))
+                tables.append(DataTable(heading, list(headers)))
             tables[-1].add(headers, [cells(line) for line in lines[2:]])
             end, was_long = match.end(), len(lines) >= LONGEST_TABLE
     return tuple(tables)
@@ -85,7 +85,7 @@ def is_data(text: str) -> bool:
     return 2 * sum(len(line) for line in LINE.findall(text) if line[0] == "|") > len(text)
 
 
-def typed(name: str, texts: Sequence[str]) -> Column:
+def typed(name: str, texts: Sequence[str]) -> DataColumn:
     """A column of numbers, if most are and they have one unit. Codes with a leading zero stay text."""
     matches = {text: AMOUNT.fullmatch(text) for text in dict.fromkeys(texts) if text.lower() not in EMPTY}
     amounts = {text: match for text, match in matches.items() if match}
@@ -104,5 +104,5 @@ def typed(name: str, texts: Sequence[str]) -> Column:
     coded = any(re.fullmatch(r"0\d+", each) for each in digits)
     few = 2 * sum(text in numbers for text in texts) <= sum(text in matches for text in texts)
     if unsure or coded or few or len(units.keys() - {""}) > 1:
-        return Column(name, [text or None for text in texts])
-    return Column(name, [numbers.get(text, text) if text in matches else None for text in texts], True, max(units))
+        return DataColumn(name, [text or None for text in texts])
+    return DataColumn(name, [numbers.get(text, text) if text in matches else None for text in texts], True, max(units))

@@ -7,7 +7,7 @@ from typing import Any
 from docx.shared import Pt, RGBColor
 
 from engine.exports.document.compose import compose
-from engine.exports.document.parts import Cite, CitedStretch, Document, DocumentPart, Line, text_of
+from engine.exports.document.parts import Cite, CitedStretch, Document, DocumentLine, DocumentPart, text_of
 from engine.exports.document.references import with_quotes
 from engine.exports.document.spans import Span
 from engine.exports.document.style import Style, load_style
@@ -53,7 +53,7 @@ class WordWriter:
         self.file.save(buffer)
         return buffer.getvalue()
 
-    def flow(self, lines: Sequence[Line], style: str) -> None:
+    def flow(self, lines: Sequence[DocumentLine], style: str) -> None:
         lists: dict[tuple[int, str], int] = {}
         for line in lines:
             paragraph = self.file.add_paragraph(line.code)

@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 from engine.assets import asset_text
 from engine.exports.document.charts import charts_of
 from engine.exports.document.compose import compose
-from engine.exports.document.parts import Line
+from engine.exports.document.parts import DocumentLine
 from engine.exports.document.style import Style, load_style
 from engine.exports.formats import Output
 from engine.report.markers import gap_after
@@ -24,7 +24,7 @@ from store.records.report import Report
 class Node:
     """A line, or a list whose items are lists of nodes."""
 
-    line: Line | None = None
+    line: DocumentLine | None = None
     start: int | None = None  # Of a numbered list.
     items: list[list["Node"]] = field(default_factory=list)
 
@@ -54,7 +54,7 @@ def variables(style: Style, language: str) -> str:
     return ":root{" + "".join(f"--{name}:{value};" for name, value in values.items()) + "}\n"
 
 
-def nested(lines: Sequence[Line]) -> list[Node]:
+def nested(lines: Sequence[DocumentLine]) -> list[Node]:
     top: list[Node] = []
     lists: list[Node] = []
     for line in lines:

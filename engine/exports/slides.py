@@ -13,7 +13,7 @@ from engine.exports.deck.chart import add_chart
 from engine.exports.deck.layout import Slide, SlideItem
 from engine.exports.deck.master import BODY, HEADING, THEME, TITLE, add_footers, element, styled_deck
 from engine.exports.document.compose import compose
-from engine.exports.document.parts import CitedStretch, Document, DocumentPart, Line, marked
+from engine.exports.document.parts import CitedStretch, Document, DocumentLine, DocumentPart, marked
 from engine.exports.document.spans import Span
 from engine.exports.document.style import Style, load_style
 from engine.exports.formats import Output
@@ -115,7 +115,7 @@ class SlideWriter:
         frame._txBody.remove(frame.paragraphs[0]._p)
 
     @staticmethod
-    def paragraph(frame: Any, line: Line) -> Any:
+    def paragraph(frame: Any, line: DocumentLine) -> Any:
         paragraph = frame.add_paragraph()
         paragraph.level = min(max(line.depth - 1, 0), 4)
         properties = paragraph._p.get_or_add_pPr()
@@ -135,7 +135,7 @@ class SlideWriter:
             properties.append(element("a:buChar", char=line.bullet))
         return paragraph
 
-    def table(self, page: Any, part: DocumentPart, lines: Sequence[Line], scale: float, top: float) -> None:
+    def table(self, page: Any, part: DocumentPart, lines: Sequence[DocumentLine], scale: float, top: float) -> None:
         lines = [part.lines[0], *lines]
         table = page.shapes.add_table(len(lines), len(part.widths), *map(Pt, (BODY[0], top, *BODY[2:]))).table
         for column, share in zip(table.columns, part.widths, strict=True):

@@ -17,12 +17,12 @@ class PairLine(msgspec.Struct):
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class NumberedCase:
     id: object  # As given, or else the number of its line.
     case: Case
 
 
-def read_pairs(data: bytes) -> list[Pair]:
+def read_pairs(data: bytes) -> list[NumberedCase]:
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
@@ -33,7 +33,7 @@ def read_pairs(data: bytes) -> list[Pair]:
     return [read_pair(line, number) for number, line in lines if line.strip()]
 
 
-def read_pair(text: str, number: int) -> Pair:
+def read_pair(text: str, number: int) -> NumberedCase:
     try:
         line = msgspec.json.decode(text, type=PairLine)
     except (msgspec.DecodeError, RecursionError) as error:
@@ -41,4 +41,4 @@ def read_pair(text: str, number: int) -> Pair:
             f'Line {number}: {error}. Each line must be {{"id": ..., "claim": "...", "evidence": "..."}}.'
         ) from error
     quotes = [line.evidence] if isinstance(line.evidence, str) else line.evidence or []
-    return Pair(number if line.id is None else line.id, Case(line.claim, tuple(map(Evidence, quotes))))
+    return NumberedCase(number if line.id is None else line.id, Case(line.claim, tuple(map(Evidence, quotes))))

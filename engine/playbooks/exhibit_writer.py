@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from engine.derived.formula import BadFormula, parsed
 from engine.derived.values import Calculation, as_conclusion, calculate
-from engine.playbooks.shapes import LEAVES, Fact, Hypothesis, Inference, Inquiry, Verdict, label_of
+from engine.playbooks.shapes import LEAVES, Fact, Inference, Inquiry, Verdict, label_of
 from engine.report.citing import cite
 from engine.report.inline import one_line
 from engine.report.kept import keyed, with_rendered
@@ -24,6 +24,7 @@ from engine.report.tree import Block, Sentence, heading, item_list, paragraph, t
 from store.records.analysis import Conclusion
 from store.records.derived import Derived
 from store.records.dossier import Dossier
+from store.records.matrix import Hypothesis
 
 Cell = list[Sentence]
 WIDEST_TABLE = 4  # Records with more fields get a table each.

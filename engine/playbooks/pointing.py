@@ -2,7 +2,8 @@
 
 import re
 
-from engine.text.passages import Passage, passages
+from engine.text.evidence import Passage
+from engine.text.passages import passages
 from store.records.dossier import Dossier
 from store.records.evidence import Source
 

@@ -10,7 +10,7 @@ import msgspec
 from engine.derived.values import Calculation
 from store.records.analysis import Confidence
 from store.records.base import Record
-from store.records.matrix import Hypothesis as Hypothesis
+from store.records.matrix import Hypothesis
 
 T = TypeVar("T")
 FIELD = re.compile(r"[a-z][a-z0-9_]{0,39}")

@@ -17,7 +17,7 @@ from store.records.rounds import CUT_SHORT, Search
 from store.records.workings import NOT_DONE
 
 SITES_NAMED = 4
-DONE_BY_STATISTICS = ("plan", "read", "reflect", "analyse", "write", "revise", "answer")  # Where the model fails.
+STEPS_WITH_FALLBACK = ("plan", "read", "reflect", "analyse", "write", "revise", "answer")  # Where the model fails.
 
 
 def bias_line(dossier: Dossier, sources: Sequence[Source]) -> list[Sentence]:
@@ -193,5 +193,5 @@ def limits_of_the_research(dossier: Dossier) -> Iterator[Sentence]:
     failed = {note.text for note in dossier.notes if note.kind == "fallback"}
     if "rank" in failed:
         yield said(plan, "by_words")
-    if steps := [phrase(plan, f"step_{step}") for step in DONE_BY_STATISTICS if step in failed]:
+    if steps := [phrase(plan, f"step_{step}") for step in STEPS_WITH_FALLBACK if step in failed]:
         yield said(plan, "fallback", steps=listed(plan, steps))

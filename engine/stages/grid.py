@@ -16,7 +16,7 @@ from engine.support import check_support, new_facts
 from engine.text.evidence import Case
 from engine.text.passages import evidence_at
 from store.collections import load_grid, page_of, save_cells
-from store.records.collection import Document, Grid, GridCell
+from store.records.collection import CollectionDocument, Grid, GridCell
 from store.records.dossier import Dossier
 from store.records.events import Notice
 from store.records.evidence import Page, Quote, Source
@@ -39,9 +39,9 @@ def needs_judging(cell: GridCell | None, options: Options) -> bool:
     return bool(cell and cell.awaits_judge and has_judge)
 
 
-def cells_due(grid: Grid, options: Options) -> dict[Document, list[str]]:
+def cells_due(grid: Grid, options: Options) -> dict[CollectionDocument, list[str]]:
     """By document, the columns that are still to be read or judged."""
-    due: dict[Document, list[str]] = {}
+    due: dict[CollectionDocument, list[str]] = {}
     for document in grid.documents:
         for column in grid.columns:
             if needs_reading(cell := grid.cell(document, column), options) or needs_judging(cell, options):

@@ -17,14 +17,14 @@ Span = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class OutlinePart:
     start: int
     end: int
     title: str
 
 
 @lru_cache(maxsize=64)
-def parts_of(text: str) -> tuple[Part, ...]:
+def parts_of(text: str) -> tuple[OutlinePart, ...]:
     """Cuts a text at its headings, joining short sections and dividing long ones."""
     size = max(SHORTEST_PART, len(text) // MOST_PARTS)
     groups: list[list[Stretch]] = []
@@ -36,7 +36,7 @@ def parts_of(text: str) -> tuple[Part, ...]:
             groups.append([stretch])
     before = [(), *(group[-1].headings for group in groups)]
     return tuple(
-        Part(group[0].start, group[-1].end, title_of(text, group, above))
+        OutlinePart(group[0].start, group[-1].end, title_of(text, group, above))
         for group, above in zip(groups, before, strict=False)
     )
 
@@ -70,7 +70,7 @@ def span_of_pages(text: str, first: int, last: int) -> Span:
 
 
 def outline(page: Page) -> list[str]:
-    def pages(part: Part) -> str:
+    def pages(part: OutlinePart) -> str:
         return "-".join(dict.fromkeys(str(page_at(page.text, at)) for at in (part.start, part.end - 1)))
 
     return [

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.text.cues import has, opens_with
-from engine.text.passages import Passage
+from engine.text.evidence import Passage
 from engine.text.words import UNSPACED_RUN, stop_words, word_count
 
 MOST_BEFORE = 2

@@ -31,7 +31,7 @@ class Member(Record, frozen=True):
         return "://" in self.source
 
 
-class Document(Record, frozen=True):
+class CollectionDocument(Record, frozen=True):
     page_id: int
     url: str
     title: str
@@ -59,13 +59,13 @@ class GridCell(Record, frozen=True):
 class Grid(Record, frozen=True):
     name: str  # Of its collection.
     columns: tuple[str, ...]
-    documents: list[Document]
+    documents: list[CollectionDocument]
     cells: dict[tuple[int, str], GridCell]  # By a page's id and a column.
 
-    def cell(self, document: Document, column: str) -> GridCell | None:
+    def cell(self, document: CollectionDocument, column: str) -> GridCell | None:
         return self.cells.get((document.page_id, column))
 
-    def row(self, document: Document) -> list[GridCell | None]:
+    def row(self, document: CollectionDocument) -> list[GridCell | None]:
         return [self.cell(document, column) for column in self.columns]
 
     @property

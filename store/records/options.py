@@ -7,7 +7,7 @@ from msgspec import Meta
 from store.records.base import Record
 
 Positive = Annotated[int, Meta(gt=0)]
-Judge = Literal["none", "model", "local"]
+JudgeKind = Literal["none", "model", "local"]
 Attendance = Literal["", "app", "terminal"]
 MEGABYTE = 1_000_000
 
@@ -90,7 +90,7 @@ class McpServer(Record, frozen=True):
 class Options(Record, frozen=True):
     model: str = ""  # none, anthropic:ID, openai:ID or ollama:ID. Empty until resolved for a run.
     reader_model: str = ""  # Empty: the same as `model`.
-    judge: Judge = "model"
+    judge: JudgeKind = "model"
     judge_model: str = ""  # One local judge for all languages. Empty: those of `models`.
     screen: bool = False
     review: bool | None = None  # None: on, except at quick depth.

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from store.records.brief import Brief, Depth
-from store.records.options import Judge, Options
+from store.records.options import JudgeKind, Options
 
 F = TypeVar("F", bound=Callable[..., Any])
 SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
@@ -66,7 +66,7 @@ model_options = together(
     click.option("--model", metavar="NAME", help="none, anthropic:ID, openai:ID or ollama:ID."),
     click.option("--reader-model", metavar="NAME", help="A cheaper model for reading and judging."),
 )
-judge_option = click.option("--judge", type=click.Choice(get_args(Judge)), help="Who decides unclear statements.")
+judge_option = click.option("--judge", type=click.Choice(get_args(JudgeKind)), help="Who decides unclear statements.")
 allow_net_option = click.option(
     "--allow-net", metavar="CIDR", multiple=True, help="Allow pages at these private addresses."
 )

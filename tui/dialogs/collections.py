@@ -11,7 +11,7 @@ from tui.dialogs.progress import ProgressDialog
 from tui.text import count
 
 
-class Reading:
+class CollectionReader:
     """Reads what is new in a collection, and can say meanwhile how far it has come."""
 
     def __init__(self, collection: Collection, *, fetch: bool = False) -> None:
@@ -44,7 +44,7 @@ async def add_to_collection(app: BaseApp, known: Collection | None) -> Collectio
 
 async def read_with_progress(app: BaseApp, collection: Collection) -> None:
     """Reads the files that have changed, and fetches the web pages again."""
-    reading = Reading(collection, fetch=True)
+    reading = CollectionReader(collection, fetch=True)
     with ProgressDialog(f"Reading {collection.name}", lambda: reading.activity) as progress:
         contents = await progress.run(reading)
     if contents is None:

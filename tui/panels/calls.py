@@ -11,8 +11,9 @@ from store.journal import Call, model_calls
 from store.records.base import Record, to_json
 from store.records.report import Stats
 from tui.dialogs.text import TextDialog
-from tui.formatting import BAD, BUSY, MUTED, count, dotted, line, money, thousands
+from tui.formatting import BAD, BUSY, MUTED, dotted, line, money, thousands
 from tui.panels.base import Panel
+from tui.text import count
 from tui.watcher import RunWatcher
 from tui.widgets.table import Column, Table
 

@@ -7,8 +7,9 @@ from textual.content import Content
 
 from store.records.report import GateName, GateResult
 from store.records.review import Objection
-from tui.formatting import GATES, GOOD, MUTED, VERDICTS, WARN, count, line
+from tui.formatting import GATES, GOOD, MUTED, VERDICTS, WARN, line
 from tui.panels.base import Panel
+from tui.text import count
 from tui.watcher import RunWatcher
 from tui.widgets.lines import TextView
 from tui.widgets.wrap import wrap

@@ -5,7 +5,7 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.message import Message
 
-from store.records.collection import CELL_SIGNS, CellVerdict, Document, Grid, GridCell
+from store.records.collection import CELL_SIGNS, CellVerdict, CollectionDocument, Grid, GridCell
 from tui.formatting import ACCENT, BAD, GOOD, LONGEST_LINE, MUTED, WARN, line
 from tui.widgets.lines import LineView
 from tui.widgets.wrap import fit, wrap
@@ -67,7 +67,7 @@ class GridView(LineView):
         self.laid_out: dict[tuple[int, int], list[Content]] = {}
 
     @property
-    def document(self) -> Document | None:
+    def document(self) -> CollectionDocument | None:
         return self.grid.documents[self.row] if self.grid.documents else None
 
     @property

@@ -3,8 +3,9 @@
 from textual.content import Content
 
 from store.records.plan import Plan, Section
-from tui.formatting import BUSY, GOOD, MUTED, WARN, bar, count, dotted, line, money, sparkline, thousands
+from tui.formatting import BUSY, GOOD, MUTED, WARN, bar, dotted, line, money, sparkline, thousands
 from tui.panels.base import Panel
+from tui.text import count
 from tui.watcher import RunWatcher
 from tui.widgets.lines import TextView
 from tui.widgets.wrap import spread, wrap

@@ -8,9 +8,10 @@ from store.records.events import Acted
 from store.records.plan import Query
 from store.records.rounds import Search
 from tui.dialogs.text import TextDialog
-from tui.formatting import BAD, BUSY, GOOD, MUTED, WARN, count, dotted, line
+from tui.formatting import BAD, BUSY, GOOD, MUTED, WARN, dotted, line
 from tui.panels.base import Panel
 from tui.progress import RoundView
+from tui.text import count
 from tui.watcher import RunWatcher
 from tui.widgets.table import Column, Table
 

@@ -14,7 +14,6 @@ from tui.formatting import (
     WARN,
     answered_word,
     clock,
-    count,
     line,
     money,
     rework_name,
@@ -22,6 +21,7 @@ from tui.formatting import (
     status_word,
 )
 from tui.summary import STOPS
+from tui.text import count
 from tui.watcher import RunWatcher
 
 PENDING_ORDERS = {Pause: "Pausing…", Cancel: "Cancelling…", WriteNow: "Ending the research, to write the report…"}

@@ -10,23 +10,24 @@ from engine.api import collections
 from engine.api.collections import Contents
 from store.collections import documents_in, list_collections, members_of
 from store.database import Database
-from store.records.collection import Collection, Document, Member
+from store.records.collection import Collection, CollectionDocument, Member
 from store.records.rounds import Skip
 from tui.base import BaseScreen
 from tui.bindings import shown
 from tui.dialogs.choices import Confirm
-from tui.dialogs.collections import Reading, add_to_collection, read_with_progress
+from tui.dialogs.collections import CollectionReader, add_to_collection, read_with_progress
 from tui.dialogs.text import TextDialog
-from tui.formatting import ACCENT, MUTED, WARN, count, line, short_path
+from tui.formatting import ACCENT, MUTED, WARN, line, short_path
 from tui.screens.conversation import ConversationScreen
 from tui.screens.grid import GridScreen
 from tui.screens.page import PageScreen
+from tui.text import count
 from tui.threads import background, in_cancellable_thread
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.lines import Tiles
 from tui.widgets.table import Column, Table
 
-Entry = str | Member | Skip | Document  # A string is a heading.
+Entry = str | Member | Skip | CollectionDocument  # A string is a heading.
 NONE_YET = "A collection is a named set of your files, folders and web pages, to ask and to compare. Press n for one."
 
 
@@ -54,12 +55,12 @@ class EntryList(Table[Entry]):
             return [line(item, f"bold {ACCENT}")]
         if isinstance(item, Skip):
             return [Content.assemble("  ", line(item.title), "  ", line(item.reason, WARN))]
-        return [Content("  ") + line(item.name if isinstance(item, Document) else short_path(item.source))]
+        return [Content("  ") + line(item.name if isinstance(item, CollectionDocument) else short_path(item.source))]
 
 
 def entries_of(db: Database, name: str, contents: Contents | None) -> list[Entry]:
     documents = documents_in(db, name)
-    groups: dict[str, list[Member] | list[Skip] | list[Document]] = {
+    groups: dict[str, list[Member] | list[Skip] | list[CollectionDocument]] = {
         "Members": members_of(db, name),
         "Not read in full": contents.unread if contents else [],
         count(len(documents), "document"): documents,
@@ -88,7 +89,7 @@ class CollectionsScreen(BaseScreen[None]):
         super().__init__()
         self.names, self.entries = CollectionList(NONE_YET), EntryList()
         self.contents: dict[str, Contents] = {}
-        self.reading: Reading | None = None
+        self.reading: CollectionReader | None = None
         self.stop_reading = threading.Event()
 
     def compose(self) -> ComposeResult:
@@ -133,7 +134,7 @@ class CollectionsScreen(BaseScreen[None]):
         stop = self.stop_reading = threading.Event()
         await self.load()
         if (collection := self.names.current) and self.is_active and not stop.is_set():
-            self.reading = Reading(collection)
+            self.reading = CollectionReader(collection)
             if contents := await in_cancellable_thread(self.app.db_path, self.reading, stop):
                 self.contents[collection.name] = contents
                 await self.load()
@@ -142,7 +143,7 @@ class CollectionsScreen(BaseScreen[None]):
         entry = self.entries.current if self.entries.has_focus else None
         match action, parameters:
             case "open", _:
-                return isinstance(entry, Document | Skip)
+                return isinstance(entry, CollectionDocument | Skip)
             case "remove", _ if self.entries.has_focus:
                 return isinstance(entry, Member)
             case ("ask" | "grid" | "remove" | "read", _) | ("add", (False,)):
@@ -160,7 +161,7 @@ class CollectionsScreen(BaseScreen[None]):
             self.app.push_screen(GridScreen(self.names.current))
 
     def action_open(self) -> None:
-        if isinstance(entry := self.entries.current, Document):
+        if isinstance(entry := self.entries.current, CollectionDocument):
             self.app.push_screen(PageScreen(entry))
         elif isinstance(entry, Skip):
             self.app.push_screen(TextDialog(entry.title, {"Address": entry.url, "Not read": entry.reason}))

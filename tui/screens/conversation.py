@@ -33,10 +33,10 @@ from tui.widgets.fields import TextField
 from tui.widgets.lines import TextView
 from tui.widgets.wrap import wrap
 
-Turn = tuple[Run, Report | None, Content]  # The last is the line under the answer.
+Exchange = tuple[Run, Report | None, Content]  # The last is the line under the answer.
 
 
-def turn_of(db: Database, run: Run) -> Turn:
+def turn_of(db: Database, run: Run) -> Exchange:
     """An answer with the names of the sources that it cites or, while it is under way, with its progress."""
     if run.status in ACTIVE:
         last = [event for _, event in events_after(db, run.id)][-1:]
@@ -50,7 +50,7 @@ def turn_of(db: Database, run: Run) -> Turn:
 
 class TurnList(TextView, can_focus=False):
     FOLLOWS_END = True
-    turns: list[Turn] = []
+    turns: list[Exchange] = []
     cursor = 0
     starts: list[int] = []  # The first line of each turn.
 
@@ -119,7 +119,7 @@ class ConversationScreen(BaseScreen[None]):
 
     @background
     async def load(self) -> None:
-        def read(db: Database) -> list[Turn]:
+        def read(db: Database) -> list[Exchange]:
             parent = self.about.id if isinstance(self.about, Run) else None
             runs = conversation_runs(db, parent, self.collection.name if self.collection else "")
             known = {turn[0].id: turn for turn in self.view.turns if turn[0].status in FINISHED}

@@ -12,8 +12,9 @@ from store.records.report import Report, Statement
 from tui.base import BaseScreen
 from tui.bindings import shown
 from tui.dialogs.find import FindBar
-from tui.formatting import ACCENT, BAD, MUTED, count, dotted, line, verdict_sign, verdict_word
+from tui.formatting import ACCENT, BAD, MUTED, dotted, line, verdict_sign, verdict_word
 from tui.panels.lens import LENS_KEYS, Lens
+from tui.text import count
 from tui.threads import background
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.lines import Tiles

@@ -15,21 +15,22 @@ from store.collections import forget_cells, load_grid
 from store.database import Database
 from store.errors import NoSuchRun
 from store.journal import spent
-from store.records.collection import Collection, Document, Grid
+from store.records.collection import Collection, CollectionDocument, Grid
 from store.records.options import Options
 from store.records.orders import Pause
 from store.records.run import ACTIVE, Run
 from tui.base import BaseScreen
 from tui.bindings import hidden, shown
 from tui.dialogs.choices import Confirm
-from tui.dialogs.collections import Reading, add_to_collection
+from tui.dialogs.collections import CollectionReader, add_to_collection
 from tui.dialogs.form import Field, FieldError, Form, Values
-from tui.formatting import ACCENT, BAD, MUTED, WARN, count, dotted, line, money, short_path, status_word
+from tui.formatting import ACCENT, BAD, MUTED, WARN, dotted, line, money, short_path, status_word
 from tui.grid_text import estimate_text, tally
 from tui.panels.grid import GridView, cell_verdict
 from tui.panels.lens import Lens
 from tui.panels.status import advice
 from tui.screens.page import PageScreen, source_of
+from tui.text import count
 from tui.threads import background, in_cancellable_thread
 from tui.widgets.bars import Banner, KeyBar, TitleBar
 
@@ -57,14 +58,14 @@ class GridScreen(BaseScreen[None]):
 
     def __init__(self, collection: Collection) -> None:
         super().__init__()
-        self.collection, self.reading = collection, Reading(collection)
+        self.collection, self.reading = collection, CollectionReader(collection)
         self.title_bar, self.banner, self.view, self.lens = TitleBar(), Banner(), GridView(), Lens()
         self.job: Run | None = None
         self.due = self.unread = 0
         self.tally = ""
         self.cost: float | None = 0
         self.starting = self.fill_next = False  # The latter: more was asked for while a job was at work.
-        self.in_lens: Document | None = None
+        self.in_lens: CollectionDocument | None = None
         self.loading_grid = asyncio.Lock()
 
     @property

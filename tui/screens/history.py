@@ -12,10 +12,11 @@ from store.records.run import NEEDS_USER
 from store.reports import report_versions
 from tui.base import BaseScreen
 from tui.bindings import shown
-from tui.formatting import MUTED, WARN, clock, count, dotted, line, short_path
+from tui.formatting import MUTED, WARN, clock, dotted, line, short_path
 from tui.panels.runs import RunList
 from tui.screens.conversation import conversation_of
 from tui.screens.run_actions import delete_runs
+from tui.text import count
 from tui.threads import background
 from tui.widgets.bars import KeyBar, TitleBar
 from tui.widgets.fields import LineField

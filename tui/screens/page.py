@@ -8,7 +8,7 @@ from textual.content import Content
 
 from store.collections import page_of
 from store.database import Database
-from store.records.collection import Document
+from store.records.collection import CollectionDocument
 from store.records.evidence import Quote, Source
 from tui.base import BaseScreen
 from tui.bindings import shown
@@ -17,7 +17,7 @@ from tui.panels.lens import LENS_KEYS, Lens
 from tui.widgets.bars import KeyBar, TitleBar
 
 
-def source_of(db: Database, document: Document) -> dict[int, Source]:
+def source_of(db: Database, document: CollectionDocument) -> dict[int, Source]:
     """A collection's document as the lens takes it, with no number. It is empty if the file has since changed."""
     page = page_of(db, document)
     return {document.page_id: Source(0, page, "primary", str(date.today()), own=True)} if page else {}
@@ -33,7 +33,9 @@ class PageScreen(BaseScreen[None]):
         shown("page.back", "escape", "dismiss", "back", "Go back"),
     ]
 
-    def __init__(self, document: Document, verdict: Content | None = None, quotes: Sequence[Quote] = ()) -> None:
+    def __init__(
+        self, document: CollectionDocument, verdict: Content | None = None, quotes: Sequence[Quote] = ()
+    ) -> None:
         super().__init__()
         self.document, self.verdict, self.quotes, self.lens = document, verdict or Content(), quotes, Lens()
         self.lens.sources = source_of(self.app.db, document)

@@ -20,8 +20,9 @@ from tui.dialogs.choices import Choose, Confirm
 from tui.dialogs.form import Field, FieldError, Form, Values
 from tui.dialogs.progress import ProgressDialog
 from tui.dialogs.text import Parts, TextDialog
-from tui.formatting import BAD, GOOD, MUTED, count, line, lines, short_path
+from tui.formatting import BAD, GOOD, MUTED, line, lines, short_path
 from tui.screens.run_actions import RunActions
+from tui.text import count
 from tui.threads import AsyncWork, background
 
 T = TypeVar("T")

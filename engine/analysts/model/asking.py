@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.analysts.base import FoundAt
-from engine.analysts.editing import Restated, SourcedAnswer, Turn, Wording
+from engine.analysts.editing import NewWording, Restated, SourcedAnswer, Turn
 from engine.analysts.model.reading import Numbered, show_excerpts
 from engine.analysts.model.showing import instructions, labelled, tagged
 from engine.models.calls import Caller, Few, Several
@@ -22,14 +22,14 @@ class Standalone(Record, frozen=True):
     search_words: str
 
 
-class Said(Record, frozen=True):
+class AnswerSentence(Record, frozen=True):
     passages: Few[int]
     text: str
     inference: bool = False
 
 
 class AnswerReply(Record, frozen=True):
-    sentences: Several[Said]
+    sentences: Several[AnswerSentence]
     missing: str = ""
 
 
@@ -62,7 +62,7 @@ async def answer(caller: Caller, ranker: Ranker, dossier: Dossier, words: str, f
         )
         return "\n\n".join([head, *show_excerpts(pages, ranked, room - tokens_in(head), numbered)])
 
-    def quotes_of(said: Said) -> tuple[Quote, ...]:
+    def quotes_of(said: AnswerSentence) -> tuple[Quote, ...]:
         pointed = (numbered[n] for n in dict.fromkeys(said.passages) if n in numbered)
         return tuple(Quote.cut(sources[index], passage.start, passage.end) for index, passage in pointed)
 
@@ -70,6 +70,6 @@ async def answer(caller: Caller, ranker: Ranker, dossier: Dossier, words: str, f
         return "" if not reply.sentences or any(map(quotes_of, reply.sentences)) else "no sentence points at a passage"
 
     reply = await caller.value("write", instructions("ask"), compose, AnswerReply, check)
-    sentences = (Wording(bare(said.text), quotes_of(said), said.inference) for said in reply.sentences)
+    sentences = (NewWording(bare(said.text), quotes_of(said), said.inference) for said in reply.sentences)
     said, missing = tuple(each for each in sentences if each.markup and each.quotes), one_line(reply.missing)
     return SourcedAnswer(said, "no" if not said else "partly" if missing else "yes", missing.rstrip(".。")[:200])

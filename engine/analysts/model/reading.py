@@ -10,8 +10,9 @@ from engine.models.tokens import clip, tokens_in
 from engine.reading.stopping import on_thread
 from engine.report.inline import one_line
 from engine.retrieval import Ranked, Ranker, excerpts_of
+from engine.text.evidence import Passage
 from engine.text.outlines import page_at
-from engine.text.passages import Passage, passages_in
+from engine.text.passages import passages_in
 from store.records.base import Record
 from store.records.dossier import Dossier
 from store.records.evidence import BlockType, ClaimKind, Page, Polarity, Tier

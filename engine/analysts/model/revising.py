@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Literal
 
-from engine.analysts.editing import Direction, Edit, NewText, Redraft, ReportLine, Scope, Wording
+from engine.analysts.editing import Direction, Edit, NewText, NewWording, Redraft, ReportLine, Scope
 from engine.analysts.model.drafts import blocks_in, with_citing_rules
 from engine.analysts.model.showing import brief_of, instructions, labelled, origin, show_evidence, tagged
 from engine.gates.verdicts import evidence_of
@@ -162,7 +162,7 @@ async def redraft_piece(
         # With nothing to rest on, a new sentence is dropped and an old one stays.
         if not text or quotes or line.statement.label == "PROPOSED":
             edits.append(
-                Edit(line.statement.place, change.action, Wording(text, quotes, change.inference) if text else None)
+                Edit(line.statement.place, change.action, NewWording(text, quotes, change.inference) if text else None)
             )
     texts = [new for each in reply.blocks if (new := new_text(each, lines, by_number, dossier))]
     dropped = len(reply.changes) + len(reply.blocks) - len(edits) - len(texts)

@@ -8,7 +8,8 @@ from engine.models.tokens import tokens_in
 from engine.playbooks.pointing import passage_id
 from engine.report.inline import one_line
 from engine.retrieval import Ranker, excerpts_of
-from engine.text.passages import Passage, passages
+from engine.text.evidence import Passage
+from engine.text.passages import passages
 from store.records.dossier import Dossier
 from store.records.evidence import CUT_TO_FIT, Source
 

@@ -24,13 +24,14 @@ from engine.assets import asset_table
 from engine.models.calls import Caller, Several
 from engine.models.tokens import as_many_as_fit, clip, tokens_in
 from engine.playbooks.conclusions import conclusions_by_step
-from engine.playbooks.shapes import Hypothesis, has_type
+from engine.playbooks.shapes import has_type
 from engine.playbooks.workings import Task, handed_to
 from engine.report.inline import one_line
 from engine.report.tree import Block
 from engine.text.words import terms
 from store.records.base import Record, to_json
 from store.records.dossier import Dossier
+from store.records.matrix import Hypothesis
 
 CLAIMS_TOKENS, SOURCES_TOKENS = 8_000, 6_000
 MOST_OBJECTIONS = 5

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from engine.exports.document.charts import Chart, charts_of
-from engine.exports.document.parts import Document, DocumentPart, Line, marked, text_of
+from engine.exports.document.parts import Document, DocumentLine, DocumentPart, marked, text_of
 from engine.report.phrases import filled
 
 # In points.
@@ -25,7 +25,7 @@ CODE_LINES = 12
 class SlideItem:
     """A bullet, a piece of code or a table row."""
 
-    line: Line
+    line: DocumentLine
     under: DocumentPart | None = None  # Its subheading.
     table: DocumentPart | None = None
 
@@ -103,14 +103,14 @@ def is_none_found(section: SlideSection, document: Document) -> bool:
     return [text_of(item.line.stretches) for item in section.items] == [document.phrases["no_contradictions"]]
 
 
-def bullets_of(line: Line) -> Iterator[Line]:
+def bullets_of(line: DocumentLine) -> Iterator[DocumentLine]:
     if line.code is not None:
         rows = line.code.splitlines()
-        yield from (Line((), code="\n".join(rows[n : n + CODE_LINES])) for n in range(0, len(rows), CODE_LINES))
+        yield from (DocumentLine((), code="\n".join(rows[n : n + CODE_LINES])) for n in range(0, len(rows), CODE_LINES))
     elif line.bullet and line.bullet != "•":
         yield line
     else:
-        yield from (Line(((stretch,),), "•", max(line.depth, 1)) for stretch in line.stretches)
+        yield from (DocumentLine(((stretch,),), "•", max(line.depth, 1)) for stretch in line.stretches)
 
 
 def is_sources(section: SlideSection) -> bool:
@@ -200,7 +200,7 @@ def table_size(table: DocumentPart) -> float:
     return SOURCE_SIZE if table.kind == "sources" or len(table.widths) > 5 else TABLE_SIZE
 
 
-def row_height(line: Line, table: DocumentPart, scale: float = 1) -> float:
+def row_height(line: DocumentLine, table: DocumentPart, scale: float = 1) -> float:
     cells = zip(line.cells, table.widths, strict=True)
     size = table_size(table) * scale
     return max(text_height(marked(cell), size, WIDTH * share - 2 * PADDING) for cell, share in cells) + 2 * PADDING

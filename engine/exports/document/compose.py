@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from engine.exports.document.parts import CitedStretch, Document, DocumentPart, Line, Tag, heading_part
+from engine.exports.document.parts import CitedStretch, Document, DocumentLine, DocumentPart, Tag, heading_part
 from engine.exports.document.references import cited_in, is_source_table, reference_of, sources_part
 from engine.exports.document.spans import Span, flat, visible
 from engine.exports.document.stretches import Joiner
@@ -72,7 +72,7 @@ def standing_of(check: Check, phrases: dict[str, str], *, audit: bool) -> Tag:
     return Tag(text, "good" if tally.confirmed and not tally.open else "warning")
 
 
-def line_of(row: Row, at: tuple[int, int], checked: dict[Place, Statement], joiner: Joiner) -> Line:
+def line_of(row: Row, at: tuple[int, int], checked: dict[Place, Statement], joiner: Joiner) -> DocumentLine:
     bullets = BULLET.findall(row.prefix)
     unquoted = row.prefix.replace("> ", "")
     indent = len(unquoted) - len(unquoted.lstrip(" "))
@@ -84,10 +84,10 @@ def line_of(row: Row, at: tuple[int, int], checked: dict[Place, Statement], join
         joiner.stretches([(sentence, checked.get((*at, c, s))) for s, sentence in enumerate(cell)])
         for c, cell in enumerate(row.cells)
     )
-    return Line(cells, bullet, depth, None if row.code is None else visible(row.code))
+    return DocumentLine(cells, bullet, depth, None if row.code is None else visible(row.code))
 
 
-def part_of(block: Block, lines: Sequence[Line], phrases: dict[str, str]) -> DocumentPart:
+def part_of(block: Block, lines: Sequence[DocumentLine], phrases: dict[str, str]) -> DocumentPart:
     match block.kind:
         case "heading":
             return DocumentPart("heading", tuple(lines), block.level)

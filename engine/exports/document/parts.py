@@ -73,7 +73,7 @@ Text = tuple[CitedStretch, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class DocumentLine:
     """A paragraph, a list item, a code block or a table row."""
 
     cells: tuple[Text, ...]
@@ -93,7 +93,7 @@ class DocumentPart:
     """A table's first line holds its headers. A note is small print, and an alert says that the gates failed."""
 
     kind: Literal["heading", "text", "quote", "table", "sources", "note", "alert", "rule"]
-    lines: tuple[Line, ...] = ()
+    lines: tuple[DocumentLine, ...] = ()
     level: int = 0
     widths: tuple[float, ...] = ()  # Of a table's columns, as shares.
 
@@ -124,8 +124,8 @@ def marked(stretches: Sequence[CitedStretch]) -> str:
     return " ".join(stretch.marked_text for stretch in stretches)
 
 
-def plain_line(*spans: Span) -> Line:
-    return Line(((CitedStretch(spans),),))
+def plain_line(*spans: Span) -> DocumentLine:
+    return DocumentLine(((CitedStretch(spans),),))
 
 
 def heading_part(level: int, text: str) -> DocumentPart:

@@ -7,8 +7,8 @@ from urllib.parse import unquote
 from engine.exports.document.parts import (
     CitedStretch,
     Document,
+    DocumentLine,
     DocumentPart,
-    Line,
     ListedSource,
     heading_part,
     plain_line,
@@ -46,14 +46,14 @@ def reference_of(source: Source, phrases: dict[str, str]) -> ListedSource:
 
 
 def sources_part(
-    references: dict[int, ListedSource], phrases: dict[str, str], unread: Sequence[Line] = ()
+    references: dict[int, ListedSource], phrases: dict[str, str], unread: Sequence[DocumentLine] = ()
 ) -> DocumentPart:
     """The table of sources. Of an audit's own rows in `unread`, those that it did not read or need are kept."""
 
-    def row(*cells: Sequence[Span], anchor: int = 0) -> Line:
-        return Line(tuple((CitedStretch(tuple(spans)),) for spans in cells), anchor=anchor)
+    def row(*cells: Sequence[Span], anchor: int = 0) -> DocumentLine:
+        return DocumentLine(tuple((CitedStretch(tuple(spans)),) for spans in cells), anchor=anchor)
 
-    def entry(r: ListedSource) -> Line:
+    def entry(r: ListedSource) -> DocumentLine:
         address = Span(f"\n{r.address}", link=r.link, small=True, colour="muted")
         details = [Span(f"  {r.details}", small=True, colour="muted")] if r.details else []
         title = [Span(r.title, link=r.link), *details, address]

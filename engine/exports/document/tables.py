@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.exports.document.parts import DocumentPart, Line, marked
+from engine.exports.document.parts import DocumentLine, DocumentPart, marked
 
 TABLE_WIDTH, CELL_MARGIN, LONGEST_WORD = 90, 4, 16  # In letters.
 SHORT_TABLE_ROWS, SHORT_TABLE = 12, 1_000  # Rows and characters. Such a table stays on one page.
 
 
-def table_part(lines: Sequence[Line]) -> DocumentPart:
+def table_part(lines: Sequence[DocumentLine]) -> DocumentPart:
     lines = with_estimates_in_head(lines)
     whole = len(lines) <= SHORT_TABLE_ROWS and sum(len(marked(line.stretches)) for line in lines) <= SHORT_TABLE
     lines = [replace(line, leads=whole and line is not lines[-1]) for line in lines]
     return DocumentPart("table", tuple(lines), widths=column_widths(lines))
 
 
-def with_estimates_in_head(lines: Sequence[Line]) -> list[Line]:
+def with_estimates_in_head(lines: Sequence[DocumentLine]) -> list[DocumentLine]:
     """Moves the label of a column of computed figures into its header."""
     columns = []
     for head, *cells in zip(*(line.cells for line in lines), strict=True):
@@ -29,7 +29,7 @@ def with_estimates_in_head(lines: Sequence[Line]) -> list[Line]:
     return [replace(line, cells=cells) for line, cells in zip(lines, zip(*columns, strict=True), strict=True)]
 
 
-def column_widths(lines: Sequence[Line]) -> tuple[float, ...]:
+def column_widths(lines: Sequence[DocumentLine]) -> tuple[float, ...]:
     """The columns' shares of the width, by length. One that needs less than its share gives the rest away."""
     columns = zip(*(line.cells for line in lines), strict=True)
     texts = [[marked(cell) for cell in column] for column in columns]

@@ -17,7 +17,7 @@ from store.records.dossier import Dossier
 from store.records.evidence import Quote
 
 T = TypeVar("T")
-Evidence = TypeVar("Evidence", bound="HasOrigin")
+Sourced = TypeVar("Sourced", bound="HasOrigin")
 NUMBER = r"(?:\d{1,2}|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
 COUNTED = r"(?:rows?|cells?|cases?|analog(?:ies|ues|s)|pieces of evidence|items of evidence)"
 TALLY = re.compile(
@@ -62,14 +62,14 @@ def are_copies(one: Iterable[str], other: Iterable[str], dossier: Dossier) -> bo
     )
 
 
-def copies(evidence: Sequence[Evidence], dossier: Dossier) -> Iterator[tuple[Evidence, Evidence]]:
+def copies(evidence: Sequence[Sourced], dossier: Dossier) -> Iterator[tuple[Sourced, Sourced]]:
     """The pairs of rows or cases that name different origins, but whose evidence is copied."""
     for one, other in combinations(evidence, 2):
         if fold(one.origin) != fold(other.origin) and are_copies(one.claims, other.claims, dossier):
             yield one, other
 
 
-def with_copies_as_one(evidence: list[Evidence], dossier: Dossier) -> list[Evidence]:
+def with_copies_as_one(evidence: list[Sourced], dossier: Dossier) -> list[Sourced]:
     while pair := next(copies(evidence, dossier), None):
         kept, merged = (each.origin for each in pair)
         evidence = [replace(each, origin=kept) if fold(each.origin) == fold(merged) else each for each in evidence]  # type: ignore[type-var]

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 
 from engine.playbooks.checkers.base import copies, is_tally, quotes_of, with_copies_as_one
 from engine.playbooks.exhibit_writer import ExhibitWriter
-from engine.playbooks.shapes import Fact, Hypothesis, Inference, Verdict
+from engine.playbooks.shapes import Fact, Inference, Verdict
 from engine.report.tree import Block, heading, paragraph, table
 from engine.text.words import fold
 from store.records.base import Record
 from store.records.dossier import Dossier
+from store.records.matrix import Hypothesis
 
 NOTED = ("differences", "assumptions", "dependencies", "observation")
 

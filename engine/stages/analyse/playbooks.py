@@ -16,7 +16,7 @@ from engine.models.budget import ceiling_for, has_review, seconds_for
 from engine.playbooks.checkers import CHECKERS
 from engine.playbooks.choosing import following
 from engine.playbooks.conclusions import conclusions_by_step
-from engine.playbooks.shapes import Fact, Hypothesis, Inference, Inquiry, Verdict, found_in
+from engine.playbooks.shapes import Fact, Inference, Inquiry, Verdict, found_in
 from engine.playbooks.workings import Task, handed_to, result_at, stored_playbooks
 from engine.report.inline import one_line
 from engine.report.phrases import phrase
@@ -27,6 +27,7 @@ from engine.stages.rounds.queries import gist
 from engine.stages.tools import Tools
 from store.records.dossier import Dossier
 from store.records.events import Notice, PlanMade
+from store.records.matrix import Hypothesis
 from store.records.plan import Extra
 from store.records.review import Objection
 from store.records.workings import NOT_DONE

@@ -13,7 +13,8 @@ from engine.search.base import Hit
 from engine.stages.rounds.merge import add_claims, add_sources
 from engine.stages.rounds.own_sources import admit, take_in_own_sources
 from engine.stages.tools import Tools
-from engine.text.passages import Passage, evidence_at
+from engine.text.evidence import Passage
+from engine.text.passages import evidence_at
 from store.records.dossier import Dossier
 from store.records.evidence import Source
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.analysts.editing import Edit, ReportLine, Wording, as_quotation, is_no_code
+from engine.analysts.editing import Edit, NewWording, ReportLine, as_quotation, is_no_code
 from engine.gates.independence import independent
 from engine.gates.statements import headers_of
 from engine.gates.verdicts import by_rules, evidence_of
@@ -54,7 +54,7 @@ class Defaults:
             words in " ".join(evidence_of(quote, self.dossier).quote.split()) for quote in quotes
         ):
             return Edit(place, "reword", as_quotation(quotes[-1], self.dossier))
-        return Edit(place, "reword", Wording(markup, tuple(quotes)))
+        return Edit(place, "reword", NewWording(markup, tuple(quotes)))
 
     def supports(self, line: ReportLine, quotes: Sequence[Quote]) -> bool:
         block, evidence = self.blocks[line.statement.place[0]], tuple(evidence_of(q, self.dossier) for q in quotes)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.gates.verdicts import by_rules
-from engine.text.evidence import Case
-from engine.text.passages import Passage, evidence_at, passages, passages_in
+from engine.text.evidence import Case, Passage
+from engine.text.passages import evidence_at, passages, passages_in
 from engine.text.words import roots
 from store.records.evidence import INFERRED, Page, Quote, Source
 from store.records.report import Statement

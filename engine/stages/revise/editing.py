@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
-from engine.analysts.editing import Edit, NewText, Wording
+from engine.analysts.editing import Edit, NewText, NewWording
 from engine.report.citing import cite, with_grounds
 from engine.report.tree import Block, Cell, Place, Row, Sentence, edit, section_span
 from engine.stages.review.repair import resting_on
@@ -31,7 +31,7 @@ class Editing:
         self.replaced: set[int] = set()  # Blocks that go whole.
         self.grounds: list[Grounds] = []
 
-    def sentences(self, wording: Wording | None, block: Block | None = None) -> list[Sentence]:
+    def sentences(self, wording: NewWording | None, block: Block | None = None) -> list[Sentence]:
         if wording is None:
             return []
         markup = wording.markup
@@ -67,7 +67,7 @@ class Editing:
         self.after.setdefault(last, []).extend(blocks)
         self.grounds += cited.grounds.values()
 
-    def cells(self, wording: Wording, table: Block) -> tuple[Cell, ...]:
+    def cells(self, wording: NewWording, table: Block) -> tuple[Cell, ...]:
         """The cells of a wording such as "label | cell | cell". Empty if it is no row of this table."""
         label, *texts = (text.strip() for text in wording.markup.strip("| ").split("|"))
         if len(texts) + 1 != len(table.rows[0].cells) or len(label) > LONGEST_LABEL:

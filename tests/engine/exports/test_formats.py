@@ -19,7 +19,7 @@ from msgspec.structs import replace
 
 from engine.errors import BadInput, RunFailed
 from engine.exports import pdf
-from engine.exports.document.parts import CitedStretch, Line, Tag, marked
+from engine.exports.document.parts import CitedStretch, DocumentLine, Tag, marked
 from engine.exports.document.spans import Span
 from engine.exports.document.tables import table_part
 from engine.exports.exporting import default_name, export
@@ -345,9 +345,9 @@ def test_a_column_of_estimates_is_labelled_once_unless_one_of_them_is_in_doubt()
         return (CitedStretch((Span(text),), tags=tags),)
 
     estimate, doubt = Tag("ESTIMATED", "accent"), Tag("not supported", "bad")
-    rows = [Line((cell("1", estimate), cell("2", tag))) for tag in (estimate, doubt, estimate)]
+    rows = [DocumentLine((cell("1", estimate), cell("2", tag))) for tag in (estimate, doubt, estimate)]
 
-    part = table_part([Line((cell("A"), cell("B"))), *rows])
+    part = table_part([DocumentLine((cell("A"), cell("B"))), *rows])
 
     assert [marked(line.stretches) for line in part.lines[:3]] == [
         *("A [ESTIMATED] B", "1 2 [ESTIMATED]", "1 2 [not supported]")

@@ -10,7 +10,7 @@ import msgspec
 
 from engine.analysts.desk import Desk, Found
 from engine.analysts.model.researching.data import Tables, tool_line
-from engine.analysts.model.researching.replies import Action
+from engine.analysts.model.researching.replies import ResearchAction
 from engine.analysts.model.researching.shelf import Shelf, short_address
 from engine.analysts.model.researching.views import View, Views, plain, rendered
 from engine.analysts.model.showing import tagged
@@ -50,7 +50,7 @@ class Actions:
             pending += await self.results(each)
         return await self.shown(pending, tokens)
 
-    async def carry_out(self, actions: Sequence[Action], tokens: int) -> list[str]:
+    async def carry_out(self, actions: Sequence[ResearchAction], tokens: int) -> list[str]:
         """Searches and downloads all at once, and then shows the results in the order asked."""
         desk, shelf = self.desk, self.shelf
         searches = [action for action in actions if action.do in ("search", "against")]
@@ -86,11 +86,11 @@ class Actions:
         views = [lambda: listing(self.tables.newly_open()), *pending]
         return list(filter(None, await on_thread(lambda: rendered([make() for make in views], tokens))))
 
-    def names_in(self, action: Action) -> list[str]:
+    def names_in(self, action: ResearchAction) -> list[str]:
         names = () if action.do in ("search", "against", "sql", "call") else map(str.upper, NAME.findall(action.target))
         return [name for name in names if name in self.shelf.hits]
 
-    async def data(self, action: Action) -> Pending:
+    async def data(self, action: ResearchAction) -> Pending:
         """Runs a query or calls a tool, and keeps what it gives as a source."""
         result: int | str
         try:
@@ -106,7 +106,7 @@ class Actions:
             return partial(self.views.opening, result, self.section.question)
         return partial(listing, [f"No result for {action.do} {one_line(action.text)[:200]}: {one_line(result)[:400]}"])
 
-    async def looks(self, action: Action) -> list[Pending]:
+    async def looks(self, action: ResearchAction) -> list[Pending]:
         views, opened, names = self.views, self.shelf.opened, self.names_in(action)
         indexes = list(dict.fromkeys(opened[name] for name in names if name in opened))
         words = one_line(action.text)[:300] or self.section.question

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from engine.analysts.model.researching.shelf import Shelf
 from engine.derived.queried import Origin, is_query, spelled
-from engine.derived.tables import Column, distinct, identifier, is_data, tables_in
+from engine.derived.tables import DataColumn, distinct, identifier, is_data, tables_in
 from engine.report.inline import one_line
 from engine.search.base import DataTool
 
@@ -45,7 +45,7 @@ class Tables:
         return lines
 
 
-def column_line(column: Column) -> str:
+def column_line(column: DataColumn) -> str:
     counts = Counter(column.values)
     empty = counts.pop(None, 0)
     texts = [repr(value[:40]) for value in counts if isinstance(value, str)]

@@ -8,14 +8,14 @@ from store.records.analysis import Answered
 from store.records.base import Record
 
 
-class Action(Record, frozen=True):
+class ResearchAction(Record, frozen=True):
     do: Literal["search", "against", "open", "read", "find", "links", "sql", "call"]
     target: str = ""
     text: str = ""
     why: str = ""
 
 
-class Turn(Notes, frozen=True):
-    actions: Several[Action] = ()
+class ResearchTurn(Notes, frozen=True):
+    actions: Several[ResearchAction] = ()
     missing: Few[str] = ()
     answered: Answered = "partly"

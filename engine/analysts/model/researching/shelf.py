@@ -11,8 +11,9 @@ from engine.reading.addresses import canonical
 from engine.reading.layout import page_ranges
 from engine.report.inline import one_line
 from engine.search.base import Hit
+from engine.text.evidence import Passage
 from engine.text.outlines import Span, page_at
-from engine.text.passages import Passage, passages_in
+from engine.text.passages import passages_in
 from engine.text.words import terms
 from store.records.evidence import Link, Page
 

@@ -7,7 +7,7 @@ from engine.analysts.base import Reading
 from engine.analysts.desk import Desk
 from engine.analysts.model.reading import brief_lines, fault_of, reading_of
 from engine.analysts.model.researching.actions import Actions
-from engine.analysts.model.researching.replies import Turn
+from engine.analysts.model.researching.replies import ResearchTurn
 from engine.analysts.model.researching.shelf import Shelf
 from engine.analysts.model.showing import instructions, labelled, tagged
 from engine.journal import CallFailed
@@ -31,21 +31,21 @@ MOST_ACTIONS = 12
 async def research(caller: Caller, ranker: Ranker, dossier: Dossier, section: Section, desk: Desk) -> Reading | None:
     """What the researcher took. None if there is no room for its turns, or they broke off before it took anything."""
     system, calls = instructions("research"), desk.turns * len(dossier.plan.sections)
-    room, _ = await caller.room("research", system, schema_of(Turn), calls)
+    room, _ = await caller.room("research", system, schema_of(ResearchTurn), calls)
     if room < LEAST_ROOM:
         return None
     actions = Actions(desk, ranker, section)
     head = opening(dossier, section, actions.shelf, room // 6)
     shown = [head, *await actions.begin(int((room - tokens_in(head)) * FIRST_SHARE))]
     earlier: list[str] = []
-    taken: list[Turn] = []
+    taken: list[ResearchTurn] = []
     for number in range(1, desk.turns + 1):
         left = room - sum(map(tokens_in, (*earlier, *shown))) - FOR_A_REPLY
         last = number == desk.turns or left < FOR_A_REPLY
         message = "\n\n".join([*shown, standing(desk, number, last=last)])
         check = partial(fault_of, numbered=actions.shelf.numbered, question=section.question)
         try:
-            turn = await caller.turn("research", system, earlier, message, Turn, check)
+            turn = await caller.turn("research", system, earlier, message, ResearchTurn, check)
         except CallFailed as failure:
             desk.tell("stop", str(failure))
             return partly_read(taken, actions.shelf, dossier) if any(each.claims for each in taken) else None
@@ -82,12 +82,12 @@ def standing(desk: Desk, number: int, *, last: bool) -> str:
     return f"Turn {number} of at most {desk.turns}. Left: {desk.searches_left} searches, {desk.pages_left} new pages."
 
 
-def partly_read(turns: list[Turn], shelf: Shelf, dossier: Dossier) -> Reading:
+def partly_read(turns: list[ResearchTurn], shelf: Shelf, dossier: Dossier) -> Reading:
     pages = [source.page for source in shelf.desk.read]
     return reading_of(turns, shelf.numbered, pages, shelf.opened, dossier.plan.options)
 
 
-def finished(turns: list[Turn], shelf: Shelf, dossier: Dossier, desk: Desk) -> Reading:
+def finished(turns: list[ResearchTurn], shelf: Shelf, dossier: Dossier, desk: Desk) -> Reading:
     reading, last = partly_read(turns, shelf, dossier), turns[-1]
     missing = tuple(filter(None, (one_line(text)[:200] for text in last.missing[:4])))
     unmade = (one_line(action.text) for action in last.actions if action.do in ("search", "against"))

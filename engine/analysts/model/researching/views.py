@@ -8,8 +8,8 @@ from engine.derived.tables import is_data
 from engine.models.tokens import as_many_as_fit, tokens_in
 from engine.retrieval import Ranked, Ranker
 from engine.retrieval.ranker import RERANKED
+from engine.text.evidence import Passage
 from engine.text.outlines import Span, outline, page_at, span_of_pages, spans_named
-from engine.text.passages import Passage
 from engine.text.stretches import stretches
 from engine.text.words import fold
 
