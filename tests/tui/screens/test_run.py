@@ -146,7 +146,9 @@ async def test_a_wider_scope_asks_first(db, orders):
         await user.press("L")
         await user.sees("Correct the brief")
         await user.press(*"ja")
-        await user.press(*["down"] * 9, "left", "enter")
+        while user.app.focused.id != "primary_only":
+            await user.press("down")
+        await user.press("left", "enter")
         await user.sees("Widen the scope?")
         assert orders == []
         await user.press("y")
