@@ -18,6 +18,7 @@ __all__ = [
     "database_file",
     "gives_space_back",
     "is_damage",
+    "local_day",
     "now",
     "open_database",
     "rebuild",
@@ -123,3 +124,8 @@ def transaction(db: Database) -> Iterator[None]:
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def local_day(moment: str) -> str:
+    """The date here of a moment that `now` gave."""
+    return datetime.fromisoformat(moment).astimezone().date().isoformat()

@@ -9,8 +9,8 @@ from typing import Any
 from engine.errors import BadInput
 from engine.jobs.deleting import Deleted, remove_from_collection
 from engine.jobs.embedding import embed_in_background
+from engine.search.base import Progress
 from engine.search.collection import Contents, paths_and_collections, update
-from engine.search.providers.folder import Progress
 from engine.search.walking import walk
 from engine.settings.folders import expanded
 from engine.stages.brief.brief import checked_sources

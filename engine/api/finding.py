@@ -8,10 +8,13 @@ from pathlib import Path
 from engine.errors import BadInput
 from engine.jobs.embedding import embed_in_background
 from engine.retrieval import Ranker, Shortlist, meaning_of_stored, search_stored
+from engine.search.base import Progress
 from engine.search.collection import paths_and_collections, update
 from engine.search.provider import Setup
-from engine.search.providers.folder import OwnFiles, Progress
+from engine.search.providers.folder import OwnFiles
 from engine.stages.brief.brief import checked_sources, checked_text
+from engine.text.language import base_language
+from engine.text.outlines import page_at
 from store.collections import member_pages, pages_in
 from store.database import Database, database_file
 from store.library import pages_read, pages_under, save_page, source_pages
@@ -66,7 +69,7 @@ def passages_of(found: Shortlist, limit: int) -> list[FoundPassage]:
     for each in (each for each in found.ranked if each.closeness > 0 and len(passages) < limit):
         page, stretch = found.pages[each.page], each.stretch
         text = "\n".join(filter(None, (stretch.above, page.text[stretch.start : stretch.end])))
-        number = page.text.count("\f", 0, stretch.start) + 1 if page.paged else None
+        number = page_at(page.text, stretch.start) if page.paged else None
         heading = " › ".join(stretch.headings[-2:])
         passage = FoundPassage(page.url, page.title, number, text, round(each.score, 3), heading, page.published)
         passages.setdefault(f"{page.title}\0{text}", passage)
@@ -107,7 +110,7 @@ def stored_pages(
 
 def embed(db: Database, sources: Sequence[str], language: str, options: Options, tell: Tell, progress: Progress) -> int:
     """Indexes the sources and embeds all of them, for questions in this language. Gives the number of files."""
-    question = "What is it?" if language.partition("-")[0].lower() == "en" else "これは何ですか"
+    question = "What is it?" if base_language(language) == "en" else "これは何ですか"
     ids = stored_pages(db, question, *paths_and_collections(db, sources), options, tell, progress)
     if not (meaning := meaning_of_stored(db, Ranker(options, on_missing=tell), question, ids)):
         raise BadInput("There is no embedding model. See `footnote config` for the settings under models.")

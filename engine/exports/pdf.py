@@ -18,6 +18,7 @@ from engine.exports.document.style import load_style
 from engine.exports.formats import Output
 from engine.exports.requests import requested_count
 from engine.settings.folders import config_folder
+from engine.text.language import base_language
 from store.records.dossier import Dossier
 from store.records.report import Report
 
@@ -39,7 +40,7 @@ def export(dossier: Dossier, report: Report) -> Output:
         "charts": [list(map(asdict, charts_of(part))) for part in document.parts],
         "style": msgspec.to_builtins(style),
         "scripts": style.script_fonts(document.language),
-        "language": document.language.split("-")[0].lower(),
+        "language": base_language(document.language),
     }
     text, warnings = json.dumps(data, ensure_ascii=False), []
     shown = " ".join([document.title, document.byline, document.standing.text, style.footer, *texts_of(document)])

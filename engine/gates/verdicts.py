@@ -12,10 +12,10 @@ from engine.derived.values import fault_in
 from engine.gates.grounds import is_usable, rematched_quotes, written_from
 from engine.gates.independence import independent
 from engine.gates.statements import PlacedSentence, find_statements, straightened
-from engine.report.inline import one_line
+from engine.report.outline import contradictions_span
 from engine.report.phrases import phrase
 from engine.report.remarks import NOTE_MARK
-from engine.report.tree import Block, section_span
+from engine.report.tree import Block
 from engine.support import check_support
 from engine.text.evidence import Case, Evidence, Support
 from engine.text.passages import evidence_at
@@ -41,7 +41,7 @@ class Ruling:
 
 def rule_on(blocks: Sequence[Block], dossier: Dossier, frame: Frame) -> list[Ruling]:
     context, plan = set(map(straightened, frame.context)), dossier.plan
-    disputes = section_span(blocks, one_line(phrase(plan, "contradictions")))
+    disputes = contradictions_span(blocks, plan)
 
     def rule(found: PlacedSentence) -> Ruling:
         sentence, block = found.sentence, blocks[found.place[0]]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.report.gaps import bias_line, bookkeeping, gap_items, nothing_on
 from engine.report.inline import one_line
 from engine.report.markdown import render
-from engine.report.outline import required_headings
+from engine.report.outline import contradictions_span, required_headings
 from engine.report.parse import parse
 from engine.report.phrases import built_in_phrases, listed, phrase, said, untranslated_phrases
 from engine.report.remarks import NOTE_MARK, as_given
@@ -170,7 +170,7 @@ def framed(
 
 
 def contradictions_in(blocks: Sequence[Block], plan: Plan) -> list[Block]:
-    return [blocks[b] for b in section_span(blocks, one_line(phrase(plan, "contradictions")))]
+    return [blocks[b] for b in contradictions_span(blocks, plan)]
 
 
 def admissions(blocks: Sequence[Block], added: Sequence[Block], headings: Sequence[str], plan: Plan) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from engine.report.inline import one_line
 from engine.report.phrases import phrase
+from engine.report.tree import Block, section_span
 from store.records.analysis import Chapter
 from store.records.plan import Plan, Section
 
@@ -46,3 +47,7 @@ def parts_of(plan: Plan, outline: Sequence[Chapter] = ()) -> list[Part]:
 def required_headings(plan: Plan, outline: Sequence[Chapter] = ()) -> tuple[str, ...]:
     closing = (phrase(plan, key) for key in ("contradictions", "gaps", "conclusion", "sources"))
     return tuple(map(one_line, (*(part.heading for part in parts_of(plan, outline)[:-1]), *closing)))
+
+
+def contradictions_span(blocks: Sequence[Block], plan: Plan) -> range:
+    return section_span(blocks, one_line(phrase(plan, "contradictions")))

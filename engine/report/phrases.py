@@ -8,6 +8,7 @@ from functools import cache
 from engine.assets import ASSETS, asset_table
 from engine.report.markers import LOOKALIKE
 from engine.report.tree import Sentence
+from engine.text.language import base_language
 from engine.text.sentences import sentence_spans
 from store.records.plan import Plan
 
@@ -19,7 +20,7 @@ MOST_ALIKE = 4
 @cache
 def built_in_phrases(language: str) -> dict[str, str]:
     """The fixed wording in a language, or nothing if the language is not built in."""
-    code = language.split("-")[0].lower()
+    code = base_language(language)
     files = sorted((ASSETS / "locales" / code).glob("*.toml")) if code.isalpha() else []
     return {key: text for file in files for key, text in asset_table(f"locales/{code}/{file.name}").items()}
 
@@ -30,7 +31,7 @@ def english_phrases() -> dict[str, str]:
 
 def untranslated_phrases(language: str) -> dict[str, str]:
     """The wording that needs no model: English, under headings in the language where there are any."""
-    headings: dict[str, str] = asset_table("locales/headings.toml").get(language.split("-")[0].lower(), {})
+    headings: dict[str, str] = asset_table("locales/headings.toml").get(base_language(language), {})
     return english_phrases() | headings
 
 

@@ -95,9 +95,8 @@ def block_quote(sentences: Sequence[Sentence]) -> Block:
     return Block("quote", (Row((tuple(sentences),), "> "),))
 
 
-def item_list(items: Sequence[Sequence[Sentence]], *, numbered: bool = False) -> Block:
-    rows = (Row((tuple(item),), f"{n}. " if numbered else "- ") for n, item in enumerate(items, 1))
-    return Block("list", tuple(rows))
+def item_list(items: Sequence[Sequence[Sentence]]) -> Block:
+    return Block("list", tuple(Row((tuple(item),), "- ") for item in items))
 
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[Sequence[Sentence]]]) -> Block:

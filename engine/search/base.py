@@ -1,10 +1,13 @@
 """What the engine asks of a search, whoever answers it."""
 
+from collections.abc import Callable
 from datetime import date
 from typing import Any
 
 from store.records.base import Record
 from store.records.usage import Usage
+
+Progress = Callable[[str, int, int], None]  # Hears a folder, and how many of how many files are read.
 
 
 class SearchRequest(Record, frozen=True):

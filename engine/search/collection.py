@@ -6,11 +6,11 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from engine.errors import BadInput
+from engine.search.base import Progress
 from store.collections import collection_named, members_of, pages_in, update_member
 from store.database import Database, database_file, now, transaction
 from store.library import partly_read_pages, save_page
@@ -18,13 +18,9 @@ from store.records.base import digest
 from store.records.collection import Member
 from store.records.evidence import Page
 from store.records.options import Options
-from store.records.rounds import FolderSurvey, Skip
-
-if TYPE_CHECKING:
-    from engine.search.providers.folder import Progress
+from store.records.rounds import SKIPS_LISTED, FolderSurvey, Skip
 
 GONE = "it is not there now"
-LISTED = 20  # Of each kind of file that was not read, in an answer's records.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +36,13 @@ class Contents:
         unread, left_out = self.unread, self.left_out
         files = len(self.pages) + len(unread) - self.partly_read
         return FolderSurvey(
-            self.name, files, len(unread), (*unread[:LISTED],), len(unread), (*left_out[:LISTED],), len(left_out)
+            self.name,
+            files,
+            len(unread),
+            (*unread[:SKIPS_LISTED],),
+            len(unread),
+            (*left_out[:SKIPS_LISTED],),
+            len(left_out),
         )
 
 
@@ -82,7 +84,7 @@ async def one_at_a_time(db: Database, name: str) -> AsyncIterator[None]:
 
 
 async def update(
-    db: Database, name: str, options: Options, question: str, progress: "Progress", *, fetch: bool = False
+    db: Database, name: str, options: Options, question: str, progress: Progress, *, fetch: bool = False
 ) -> Contents:
     """Reads the files that are new or have changed. Web pages are read only with `fetch`.
 
@@ -113,7 +115,7 @@ async def update(
     return Contents(name, pages, unread, [skip for skip in skipped if skip.reason in ON_PURPOSE], len(partly))
 
 
-async def read_members(db: Database, name: str, options: Options, progress: "Progress", fetch: bool) -> None:
+async def read_members(db: Database, name: str, options: Options, progress: Progress, fetch: bool) -> None:
     """Reads the files and pages that were named one by one. As with any source, none of those is left out."""
     from engine.reading.errors import Unreadable
     from engine.reading.reader import Reader

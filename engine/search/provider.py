@@ -7,6 +7,7 @@ from datetime import datetime
 
 from engine.reading.addresses import web_parts
 from engine.search.base import Hit, SearchRequest
+from engine.text.language import base_language
 from store.database import Database
 from store.records.options import Options
 from store.records.usage import Usage
@@ -117,7 +118,7 @@ def date_of(value: object) -> str:
 
 
 def language_of(request: SearchRequest) -> str:
-    code = request.language.lower().partition("-")[0]
+    code = base_language(request.language)
     return code if re.fullmatch("[a-z]{2,3}", code) else "en"
 
 

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from engine.errors import BadInput
 from engine.search.asking import Asker
-from engine.search.base import Results, SearchRequest
+from engine.search.base import Progress, Results, SearchRequest
 from engine.search.fusion import fuse
 from engine.search.provider import Provider, Setup, Unavailable, one_line
-from engine.search.providers.folder import Indexed, OwnFiles, Progress
+from engine.search.providers.folder import Indexed, OwnFiles
 from engine.settings.providers import PROVIDERS, default_chain, parse_provider
 from store.database import Database
 from store.records.options import Options

@@ -1,7 +1,6 @@
 """A question to the stored sources of one run, of a collection, or of all. Nothing is searched for or downloaded."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -24,7 +23,7 @@ from engine.text.keywords import keywords
 from engine.text.language import language_of
 from engine.text.words import fold
 from store.collections import documents_in, find_collection, pages_in
-from store.database import Database
+from store.database import Database, local_day
 from store.dossiers import load_dossier, load_plan
 from store.history import conversation_runs
 from store.library import fetched_at, is_supplied, pages_read, stored_id
@@ -71,7 +70,7 @@ async def write_answer(dossier: Dossier, tools: Tools) -> Dossier:
     restated = await analyst.restate(dossier, earlier_turns(db, run), titles)
     dossier = with_plan(dossier, restated.question, about)
     tools.emit(PlanMade(dossier.plan))
-    sources, found_at = stored, frozenset[tuple[int, int]]()
+    sources, found_at = stored, FoundAt()
     if not about or len(stored) > PAGES_READ:
         sources, found_at = await off_loop(
             db, lambda db: closest_sources(db, tools.ranker, restated.words, stored, dossier)
@@ -127,7 +126,7 @@ def closest_sources(
     sources = []
     for number, (id, page) in enumerate(((found.ids[n], found.pages[n]) for n in best), 1):
         own = page.url.startswith("file:") or is_supplied(db, id)
-        accessed = datetime.fromisoformat(fetched_at(db, id)).astimezone().date().isoformat()
+        accessed = local_day(fetched_at(db, id))
         tier, note = tier_of(page, dossier.plan, own=own, paper=False)
         sources.append(known.get(id) or Source(number, page, tier, accessed, note, own))
     starts = ((best.index(each.page), each.stretch.start) for each in found.ranked[:40] if each.page in best)

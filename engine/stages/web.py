@@ -11,18 +11,21 @@ from typing import Any
 from msgspec.structs import replace
 
 from engine.journal import FREE, CallFailed, Journal
-from engine.reading.addresses import canonical, file_name, on_site, whole_domain
+from engine.models.caps import has_own_caps
+from engine.reading.addresses import canonical, file_name, whole_domain
 from engine.reading.errors import Unreadable, is_outage
 from engine.reading.reader import Reader
 from engine.reading.stopping import on_thread
 from engine.retrieval import narrowed
 from engine.search.asking import Asker
-from engine.search.base import DataTool, Hit, Results, SearchRequest
+from engine.search.base import DataTool, Hit, Progress, Results, SearchRequest
 from engine.search.provider import SearchFailed
-from engine.search.providers.folder import Indexed, Progress
+from engine.search.providers.folder import Indexed
 from engine.search.providers.mcp import McpSource, page_servers
 from engine.search.searcher import Searcher, combined
-from engine.text.language import written_in
+from engine.stages.evidence_rules import is_after_cutoff, is_before_start, is_excluded
+from engine.text.language import base_language, written_in
+from store.database import local_day
 from store.library import (
     confirm_page,
     fetched_at,
@@ -34,8 +37,7 @@ from store.library import (
     save_validator,
 )
 from store.records.base import Record
-from store.records.brief import Brief
-from store.records.evidence import Page, Source, Tier
+from store.records.evidence import Page, Source
 from store.records.run import Run
 from store.records.usage import Usage
 
@@ -56,38 +58,10 @@ class StandIn(Record, frozen=True):
     fetched: str
 
 
-def is_after_cutoff(period: str, brief: Brief) -> bool:
-    """Whether a date may be after the cut-off. One given only by year or month may be its last day."""
-    return bool(brief.before and period and period + "9999-12-31"[len(period) :] > brief.before.isoformat())
-
-
-def is_before_start(period: str, brief: Brief) -> bool:
-    return bool(brief.after and period and period < brief.after.isoformat()[: len(period)])
-
-
-def is_excluded(url: str, brief: Brief) -> bool:
-    return any(on_site(url, site) for site in brief.exclude_sites)
-
-
-def reason_to_bar(brief: Brief, page: Page, *, own: bool, tier: Tier) -> str:
-    """Why the brief's evidence rules bar this page, if they do. Naming a source is the user's yes to it."""
-    if is_after_cutoff(page.published, brief) or is_after_cutoff(page.modified, brief):
-        return f"dated or changed after the cut-off, {brief.before}"
-    if own:
-        return ""
-    if is_before_start(max(page.published, page.modified), brief):
-        return f"dated before the start of the period, {brief.after}"
-    if is_excluded(page.url, brief):
-        return "on an excluded site"
-    if brief.before and not (page.published or page.modified or brief.allow_undated):
-        return "undated, with no archived copy from before the cut-off; --allow-undated admits it"
-    return f"a {tier} source, and the brief asks for primary ones" if brief.primary_only and tier != "primary" else ""
-
-
 def language_of_query(text: str, language: str) -> str:
     """The language to search in: the run's, unless the query is in another script, as English in a Japanese run."""
     written = written_in(text)
-    same_script = (written in NOT_IN_LATIN_LETTERS) == (language.partition("-")[0].lower() in NOT_IN_LATIN_LETTERS)
+    same_script = (written in NOT_IN_LATIN_LETTERS) == (base_language(language) in NOT_IN_LATIN_LETTERS)
     return language if same_script else written
 
 
@@ -108,7 +82,7 @@ class Web:
         self.searcher.allow_paid = run.brief.allow_paid
         self.reader = Reader(run.options, run.brief.sources, page_servers(run.options, allow_paid=run.brief.allow_paid))
         self.indexed = False
-        self.capped = run.brief.max_cost is not None or run.brief.max_tokens is not None
+        self.capped = has_own_caps(run.brief)
         self.largest_search, self.metering = FREE, asyncio.Lock()
 
     async def aclose(self) -> None:
@@ -206,9 +180,8 @@ class Web:
             raise CallFailed("retracted")
         db, found = self.journal.db, hit.page_id or await self.download(hit)
         page_id, fetched = (found, fetched_at(db, found)) if isinstance(found, int) else (found.page_id, found.fetched)
-        accessed = datetime.fromisoformat(fetched).astimezone().date().isoformat()
         stale = isinstance(found, StandIn) or (hit.provider == "library" and not hit.url.startswith("pydoc:"))
-        return ReadPage(await self.workable(load_page(db, page_id)), accessed, stale)
+        return ReadPage(await self.workable(load_page(db, page_id)), local_day(fetched), stale)
 
     async def workable(self, page: Page) -> Page:
         return await on_thread(lambda: narrowed(page, self.run.brief.question))

@@ -39,13 +39,18 @@ def written_in(text: str) -> str:
     return str(latin)
 
 
+def base_language(tag: str) -> str:
+    """A tag without its script and region: zh for zh-Hans."""
+    return tag.partition("-")[0].lower()
+
+
 def built_in(language: str) -> str | None:
-    base = language.split("-")[0].lower()
+    base = base_language(language)
     return base if base in LANGUAGES else None
 
 
 def wording(language: str, key: str, **values: str) -> str:
-    own = asset_table(LISTS).get(key, {}).get(language.split("-")[0].lower())
+    own = asset_table(LISTS).get(key, {}).get(base_language(language))
     return str(own or word_lists(built_in(language) or "en")["wording"][key]).format(**values)
 
 

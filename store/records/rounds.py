@@ -12,6 +12,7 @@ Outcome = Literal["found", "unread", "useful", "no results", "off topic", "thin"
 StopReason = Literal["covered", "rounds", "queries", "tokens", "cost", "deadline", "saturated", "exhausted", "user"]
 CAPS: tuple[StopReason, ...] = ("cost", "tokens", "deadline")  # The user can raise these.
 CUT_SHORT: tuple[StopReason, ...] = ("user", *CAPS)
+SKIPS_LISTED = 20  # Of each kind of file that was not read, in a survey.
 
 
 class Search(Record, frozen=True):

@@ -65,9 +65,9 @@ def frame(user):
     return given | {"observed_conditions": [fact(user)], "inferred_causes": [inference(user)]}
 
 
-def transfer_claim(user, n=0):
+def transfer_claim(user):
     noted = ("rival_causes", "differences", "assumptions", "dependencies", "observation")
-    given = {"case": "Hot rows", "origin": f"episode {n}", "mechanism": fact(user, n), "maps_to": inference(user)}
+    given = {"case": "Hot rows", "origin": "episode 0", "mechanism": fact(user, 0), "maps_to": inference(user)}
     return given | {part: f"A note on the {part.replace('_', ' ')}." for part in noted}
 
 

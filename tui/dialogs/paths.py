@@ -14,6 +14,14 @@ def source_field(label: str) -> Field:
     return Field("sources", label, hint="A file, a folder or a URL. Tab completes a path.", path=True)
 
 
+def export_fields(formats: tuple[str, ...], first: str) -> list[Field]:
+    return [
+        Field("kind", "Format", first, "Left and right choose.", choices=formats),
+        Field("path", "Save as", hint="A file, or a folder to put it in.", empty="in the working folder", path=True),
+        Field("replace", "Replace", "no", "Whether to write over a file of that name.", choices=("no", "yes")),
+    ]
+
+
 def read_sources(text: str) -> tuple[str, ...]:
     return tuple(read_source(name.strip()) for name in text.splitlines() if name.strip())
 

@@ -24,6 +24,7 @@ from tui.bindings import hidden, shown
 from tui.dialogs.choices import Confirm
 from tui.dialogs.collections import CollectionReader, add_to_collection
 from tui.dialogs.form import Field, FieldError, Form, Values
+from tui.dialogs.paths import export_fields
 from tui.formatting import ACCENT, BAD, MUTED, WARN, dotted, line, money, short_path, status_word
 from tui.grid_text import estimate_text, tally
 from tui.panels.grid import GridView, cell_verdict
@@ -282,13 +283,7 @@ class GridScreen(BaseScreen[None]):
             kind = grids.format_named(path) or values["kind"]
             return await asyncio.to_thread(grids.export_grid, grid, kind, path, overwrite=overwrite)
 
-        fields = [
-            Field("kind", "Format", "excel", "Left and right choose.", choices=tuple(grids.FORMATS)),
-            Field(
-                "path", "Save as", hint="A file, or a folder to put it in.", empty="in the working folder", path=True
-            ),
-            Field("replace", "Replace", "no", "Whether to write over a file of that name.", choices=("no", "yes")),
-        ]
+        fields = export_fields(tuple(grids.FORMATS), "excel")
         if path := await self.app.push_screen_wait(Form("Export the grid", fields, accept)):
             self.app.notify(f"Saved as {short_path(str(path.resolve()))}")
 

@@ -18,6 +18,7 @@ from store.reports import load_report
 from tui.bindings import hidden, shown
 from tui.dialogs.choices import Choose, Confirm
 from tui.dialogs.form import Field, FieldError, Form, Values
+from tui.dialogs.paths import export_fields
 from tui.dialogs.progress import ProgressDialog
 from tui.dialogs.text import Parts, TextDialog
 from tui.formatting import BAD, GOOD, MUTED, line, lines, short_path
@@ -184,13 +185,7 @@ class ReportActions(RunActions[T]):
                 lambda db: export_run(db, self.run, values["kind"], path, inside=path.is_dir(), overwrite=overwrite)
             )
 
-        fields = [
-            Field("kind", "Format", "html", "Left and right choose.", choices=tuple(FORMATS)),
-            Field(
-                "path", "Save as", hint="A file, or a folder to put it in.", empty="in the working folder", path=True
-            ),
-            Field("replace", "Replace", "no", "Whether to write over a file of that name.", choices=("no", "yes")),
-        ]
+        fields = export_fields(tuple(FORMATS), "html")
         if saved := await self.app.push_screen_wait(Form("Export", fields, accept)):
             path, warnings = saved
             text = "\n".join([f"Saved as {short_path(str(path.resolve()))}", *warnings])

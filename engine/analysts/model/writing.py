@@ -24,6 +24,7 @@ from engine.report.markers import bare
 from engine.report.outline import Part
 from engine.report.phrases import phrase
 from engine.report.tree import Block, Sentence, block_quote, walk
+from engine.text.language import base_language
 from engine.text.words import word_count
 from store.records.analysis import Conclusion
 from store.records.base import Record
@@ -127,7 +128,7 @@ def length_of(part: Part, claims: Sequence[Claim], dossier: Dossier) -> str:
     if part.section and not dossier.run.brief.words:  # More room than the evidence can fill invites padding.
         words = min(words, WORDS_TO_ARGUE + WORDS_A_QUOTED_WORD * sum(word_count(c.quotes[0].text) for c in claims))
     words = max(20, round(words if part.section else min(words, LONGEST_SUMMARY), -1))
-    unspaced = plan.language.split("-")[0].lower() in ("ja", "zh")
+    unspaced = base_language(plan.language) in ("ja", "zh")
     return f"about {words * 2:.0f} characters" if unspaced else f"about {words:.0f} words"
 
 

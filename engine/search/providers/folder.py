@@ -15,6 +15,7 @@ from engine.reading.own_outputs import has_own_marks, is_own_text
 from engine.reading.secrets import holds_secret
 from engine.reading.stopping import ReadingStopped, on_thread
 from engine.retrieval import Ranker, meaning_of_stored
+from engine.search.base import Progress
 from engine.search.provider import Setup
 from engine.search.providers.library import StoredPages, off_loop
 from engine.search.walking import ON_PURPOSE, OWN_OUTPUT, SECRET, walk
@@ -23,16 +24,14 @@ from store.database import Database
 from store.library import IndexedFile, forget_files, indexed_files, pages_under, partly_read_files, record_files
 from store.records.evidence import Page, Unread
 from store.records.options import Limits
-from store.records.rounds import FolderSurvey, Skip
+from store.records.rounds import SKIPS_LISTED, FolderSurvey, Skip
 
-Progress = Callable[[str, int, int], None]
 # A batch is read outside the write lock and saved in one transaction.
 BATCH_SECONDS = 0.5
 BATCH_CHARS = 2_000_000
 
 
 NO_TIME = "there was no time to index it"
-LISTED = 20  # Of each kind of file that was not read, in a run's records.
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +111,9 @@ class Folder:
         unread = {path: reason for path, reason in skipped.items() if path not in left_out}
         lost = len(unread) + sum(part.share for part in partial.values())
         unread |= {path: f"scanned pages: {page_ranges(part.scans)}" for path, part in partial.items()}
-        first = [tuple(self.skip(*entry) for entry in sorted(kind.items())[:LISTED]) for kind in (unread, left_out)]
+        first = [
+            tuple(self.skip(*entry) for entry in sorted(kind.items())[:SKIPS_LISTED]) for kind in (unread, left_out)
+        ]
         count = len({*files, *skipped} - left_out.keys())
         return FolderSurvey(str(self.path), count, lost, first[0], len(unread), first[1], len(left_out))
 

@@ -1,17 +1,14 @@
 """The user's own sources for a playbook's steps, and the claims that a step makes by citing them."""
 
-from contextlib import suppress
 from dataclasses import replace as changed
 from typing import Any
 
 import msgspec
 
 from engine.analysts.base import Pick
-from engine.journal import CallFailed
 from engine.playbooks.pointing import passage_at
-from engine.search.base import Hit
-from engine.stages.rounds.merge import add_claims, add_sources
-from engine.stages.rounds.own_sources import admit, take_in_own_sources
+from engine.stages.rounds.merge import add_claims
+from engine.stages.rounds.own_sources import take_in_own_sources, with_stored_files
 from engine.stages.tools import Tools
 from engine.text.evidence import Passage
 from engine.text.passages import evidence_at
@@ -27,11 +24,7 @@ async def with_own_sources(dossier: Dossier, tools: Tools) -> Dossier:
     quiet = changed(tools, emit=lambda event: None)
     dossier = await take_in_own_sources(dossier, quiet)
     ids = tools.web.searcher.files.page_ids(tools.journal.db) if dossier.folders else []
-    for id in ids if len(ids) <= SMALL_FOLDER else ():
-        hit = Hit("", "", page_id=id, own=True)
-        with suppress(CallFailed):
-            dossier, _ = add_sources(dossier, [admit(await tools.web.read(hit), hit, dossier, quiet)])
-    return dossier
+    return await with_stored_files(ids, dossier, quiet) if len(ids) <= SMALL_FOLDER else dossier
 
 
 def with_cited_passages(result: Any, dossier: Dossier) -> tuple[Any, Dossier]:

@@ -12,10 +12,10 @@ from engine.reading.addresses import canonical
 from engine.report.inline import one_line
 from engine.search.base import Hit
 from engine.stages.brief.brief import WEB_ADDRESS
+from engine.stages.evidence_rules import reason_to_bar
 from engine.stages.rounds.own_sources import index_folders
 from engine.stages.rounds.tiers import tier_of
 from engine.stages.tools import Tools
-from engine.stages.web import reason_to_bar
 from engine.text.outlines import outline
 from store.library import indexed_files
 from store.records.dossier import Dossier

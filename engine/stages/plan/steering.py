@@ -6,10 +6,10 @@ from engine.models.budget import budget_for
 from engine.models.caps import under_caps
 from engine.stages.brief.asking import is_yes, with_answers
 from engine.stages.brief.brief import with_caps
+from engine.stages.evidence_rules import reason_to_bar
 from engine.stages.plan.plan import blank_plan, dated_today, runnable_plan
 from engine.stages.rounds.merge import without_sources
 from engine.stages.rounds.queries import gist
-from engine.stages.web import reason_to_bar
 from engine.text.keywords import exclusions_in, search_words
 from store.database import Database
 from store.journal import spent_in_all

@@ -6,6 +6,7 @@ from engine.report.outline import OWN_WORDS
 from engine.report.phrases import built_in_phrases, english_phrases, with_translations
 from engine.stages.tools import Tools
 from engine.text.evidence import Case, Evidence
+from engine.text.language import base_language
 from store.records.events import Notice
 from store.records.plan import Plan
 
@@ -17,7 +18,7 @@ async def with_phrases(plan: Plan, tools: Tools) -> Plan:
     built_in = built_in_phrases(plan.language)
     own = {key: key.removeprefix(OWN_WORDS) for key in plan.phrases if key.startswith(OWN_WORDS)}
     # A playbook's phrases are keyed by their whole text, so they go to the model under short keys.
-    keys = {f"own_{n}": key for n, key in enumerate(own) if plan.language[:2] != "en"}
+    keys = {f"own_{n}": key for n, key in enumerate(own) if base_language(plan.language) != "en"}
     wanted = ({} if built_in else english_phrases()) | {short: own[key] for short, key in keys.items()}
     translated = await faithful_translation(wanted, plan.language, tools) if wanted else {}
     own |= {key: translated[short] for short, key in keys.items() if translated.get(short, "").strip()}

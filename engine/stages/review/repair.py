@@ -14,7 +14,7 @@ from engine.report.parse import parse
 from engine.report.tree import Block, Place, Sentence, block_quote, edit, paragraph, walk
 from engine.stages.review.rulings import judge_open_cases, rulings_on
 from engine.stages.tools import Tools
-from engine.text.language import written_in
+from engine.text.language import base_language, written_in
 from engine.text.passages import passages_in
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED, Note, Page, Quote
@@ -127,7 +127,7 @@ async def judged_translations(
     foreign = {
         str(n): fault
         for n, fault in enumerate(words)
-        if language_of_page(dossier.sources[fault.quotes[0].source].page) != language.split("-")[0].lower()
+        if language_of_page(dossier.sources[fault.quotes[0].source].page) != base_language(language)
     }
     if not foreign or dossier.run.options.judge == "none":
         return {}, dossier

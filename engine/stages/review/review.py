@@ -22,6 +22,7 @@ from engine.stages.review.rulings import judge_open_cases
 from engine.stages.rounds.queries import gist, unrepeated
 from engine.stages.tools import Tools
 from engine.stages.write.write import draft_of, with_draft
+from engine.text.language import base_language
 from engine.text.words import UNSPACED_RUN, word_count
 from store.journal import spent_in_all
 from store.records.dossier import Dossier
@@ -143,7 +144,7 @@ def queries_for_unmet_criteria(audited: dict[str, CriterionAudit], dossier: Doss
 
 def untranslated(body: Sequence[Block], dossier: Dossier) -> list[RaisedObjection]:
     """Objects to prose that is not in the report's script. This part of the last check needs no model."""
-    unspaced = dossier.plan.language.split("-")[0].lower() in UNSPACED_LANGUAGES
+    unspaced = base_language(dossier.plan.language) in UNSPACED_LANGUAGES
 
     def is_foreign(text: str) -> bool:
         share = sum(map(len, UNSPACED_RUN.findall(text))) / len(text)

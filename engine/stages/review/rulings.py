@@ -9,10 +9,9 @@ from msgspec.structs import replace
 from engine.analysts.registry import Judge
 from engine.gates.verdicts import Ruling, rule_on
 from engine.report.citing import rest_on
-from engine.report.inline import one_line
-from engine.report.phrases import phrase
+from engine.report.outline import contradictions_span
 from engine.report.provenance import notes_on
-from engine.report.tree import Block, Place, Sentence, edit, section_span
+from engine.report.tree import Block, Place, Sentence, edit
 from engine.text.evidence import Case
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED
@@ -97,7 +96,7 @@ async def judge_and_mark(
 def marked(body: Sequence[Block], rulings: Sequence[Ruling], dossier: Dossier) -> list[Block]:
     """Gives each statement its label and the notes on its sources, and marks whatever is still unclear."""
     by_place = {ruling.statement.place: ruling for ruling in rulings}
-    disputes = section_span(body, one_line(phrase(dossier.plan, "contradictions")))
+    disputes = contradictions_span(body, dossier.plan)
 
     def mark(place: Place, sentence: Sentence) -> list[Sentence]:
         if (ruling := by_place.get(place)) is None:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from engine.analysts.editing import Redraft, ReportLine, as_quotation
 from engine.gates.claims import is_quoted_code
 from engine.report.frame import texts_of
+from engine.report.outline import contradictions_span
 from engine.report.phrases import phrase
 from engine.report.provenance import later_first
 from engine.report.tree import Block, Place, Row, section_span, table
@@ -41,7 +42,7 @@ def edited(
         old.blocks, dossier, found_for(Ranker(dossier.run.options), standing, dossier, old.dossier)
     ).clashes(standing)
     add_contradictions(clashes, editing, dossier)
-    blocks, dossier = editing.finished(dossier, section_span(old.blocks, phrase(dossier.plan, "contradictions")))
+    blocks, dossier = editing.finished(dossier, contradictions_span(old.blocks, dossier.plan))
     return as_saved(blocks), dossier, with_context(frame, [remark for _, remark in remarks])
 
 

@@ -18,12 +18,12 @@ from engine.reading.stopping import on_thread
 from engine.report.inline import one_line
 from engine.search.base import DataTool, Hit
 from engine.stages.brief.brief import WEB_ADDRESS
+from engine.stages.evidence_rules import is_excluded
 from engine.stages.rounds.own_sources import admit
 from engine.stages.rounds.privacy import Privacy
 from engine.stages.rounds.queries import gist
 from engine.stages.rounds.triage import is_junk
 from engine.stages.tools import Tools
-from engine.stages.web import is_excluded
 from store.library import pages_named
 from store.records.dossier import Dossier
 from store.records.events import Acted, ClaimsFound, Deed, PageRead, PageSkipped, SearchEnded, SearchStarted

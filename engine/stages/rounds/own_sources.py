@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,10 +13,11 @@ from engine.journal import CallFailed, CutShort
 from engine.models.budget import seconds_for
 from engine.search.base import Hit
 from engine.stages.brief.brief import WEB_ADDRESS
+from engine.stages.evidence_rules import reason_to_bar
 from engine.stages.rounds.merge import add_sources
 from engine.stages.rounds.tiers import tier_of
 from engine.stages.tools import Tools
-from engine.stages.web import ReadPage, reason_to_bar
+from engine.stages.web import ReadPage
 from store.records.dossier import Dossier
 from store.records.events import FolderIndexed, Notice, PageRead, PageSkipped
 from store.records.evidence import CUT_TO_FIT, Note, Source
@@ -48,10 +50,7 @@ async def take_in_own_sources(dossier: Dossier, tools: Tools) -> Dossier:
     ids = tools.web.searcher.files.page_ids(tools.journal.db) if dossier.plan.reads_all and fresh else []
     if len(ids) > MOST_SUMMARISED:
         tools.emit(Notice(f"Only the first {MOST_SUMMARISED} of the {len(ids):,} files are summarised.", "warning"))
-    for id in ids[:MOST_SUMMARISED]:
-        hit = Hit("", "", page_id=id, own=True)
-        with suppress(CallFailed):
-            dossier, _ = add_sources(dossier, [admit(await tools.web.read(hit), hit, dossier, tools)])
+    dossier = await with_stored_files(ids[:MOST_SUMMARISED], dossier, tools)
     results = await asyncio.gather(
         *(read(name) for name in fresh if WEB_ADDRESS.match(name) or not Path(name).is_dir())
     )
@@ -59,6 +58,15 @@ async def take_in_own_sources(dossier: Dossier, tools: Tools) -> Dossier:
     notes = (*dossier.notes, *(result for result in results if isinstance(result, Note)))
     named = tuple(name for name in dossier.run.brief.sources if name not in results)
     return replace(dossier, notes=notes, agenda=replace(dossier.agenda, named=named))
+
+
+async def with_stored_files(page_ids: Sequence[int], dossier: Dossier, tools: Tools) -> Dossier:
+    """Adds indexed files as sources, but for those that the brief bars."""
+    for id in page_ids:
+        hit = Hit("", "", page_id=id, own=True)
+        with suppress(CallFailed):
+            dossier, _ = add_sources(dossier, [admit(await tools.web.read(hit), hit, dossier, tools)])
+    return dossier
 
 
 async def index_folders(dossier: Dossier, tools: Tools) -> Dossier:

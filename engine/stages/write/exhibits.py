@@ -7,9 +7,8 @@ from msgspec.structs import replace
 
 from engine.playbooks.checkers import CHECKERS
 from engine.playbooks.exhibit_writer import ExhibitWriter, resolved
-from engine.playbooks.inquiries_shown import follow_ups
 from engine.playbooks.playbook import Exhibit, Playbook
-from engine.playbooks.reviews_shown import objections
+from engine.playbooks.process_shown import follow_ups, objections
 from engine.playbooks.shapes import Fact, Inference, Verdict, found_in
 from engine.playbooks.workings import Task, playbooks_of, result_at, results_of
 from engine.report.files import numbered_names, save_under_free_name

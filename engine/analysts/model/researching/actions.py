@@ -4,13 +4,12 @@ import asyncio
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
 from engine.analysts.desk import Desk, Found
 from engine.analysts.model.researching.data import Tables, tool_line
-from engine.analysts.model.researching.replies import ResearchAction
 from engine.analysts.model.researching.shelf import Shelf, short_address
 from engine.analysts.model.researching.views import View, Views, plain, rendered
 from engine.analysts.model.showing import tagged
@@ -21,6 +20,7 @@ from engine.reading.stopping import on_thread
 from engine.report.inline import one_line
 from engine.retrieval import Ranker
 from engine.search.base import DataTool, Hit
+from store.records.base import Record
 from store.records.plan import Query, Section
 
 RESULTS_SHOWN, OWN_RESULTS_SHOWN = 10, 8
@@ -28,6 +28,13 @@ SNIPPET_CHARS = 300
 NAME = re.compile(r"\bD\d+\b", re.IGNORECASE)
 OWN_FILES = "files"
 Pending = Callable[[], View]
+
+
+class ResearchAction(Record, frozen=True):
+    do: Literal["search", "against", "open", "read", "find", "links", "sql", "call"]
+    target: str = ""
+    text: str = ""
+    why: str = ""
 
 
 def listing(lines: Sequence[str]) -> View:

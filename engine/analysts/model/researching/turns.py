@@ -5,17 +5,17 @@ from functools import partial
 
 from engine.analysts.base import Reading
 from engine.analysts.desk import Desk
-from engine.analysts.model.reading import brief_lines, fault_of, reading_of
-from engine.analysts.model.researching.actions import Actions
-from engine.analysts.model.researching.replies import ResearchTurn
+from engine.analysts.model.reading import Notes, brief_lines, fault_of, reading_of
+from engine.analysts.model.researching.actions import Actions, ResearchAction
 from engine.analysts.model.researching.shelf import Shelf
 from engine.analysts.model.showing import instructions, labelled, tagged
 from engine.journal import CallFailed
-from engine.models.calls import Caller, schema_of
+from engine.models.calls import Caller, Few, Several, schema_of
 from engine.models.tokens import as_many_as_fit, clip, tokens_in
 from engine.report.inline import one_line
 from engine.retrieval import Ranker
 from engine.search.base import Hit
+from store.records.analysis import Answered
 from store.records.base import to_json
 from store.records.dossier import Dossier
 from store.records.evidence import BEARS
@@ -26,6 +26,12 @@ LEAST_ROOM = 20_000  # With less, a model could hold no page beside its earlier 
 FOR_A_REPLY = 3_000
 FIRST_SHARE, LATER_SHARE = 0.7, 0.65  # Of the room that is left, what one turn may show.
 MOST_ACTIONS = 12
+
+
+class ResearchTurn(Notes, frozen=True):
+    actions: Several[ResearchAction] = ()
+    missing: Few[str] = ()
+    answered: Answered = "partly"
 
 
 async def research(caller: Caller, ranker: Ranker, dossier: Dossier, section: Section, desk: Desk) -> Reading | None:

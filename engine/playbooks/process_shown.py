@@ -1,7 +1,10 @@
-"""What a playbook's follow-up inquiries found. Gaps names those that found nothing."""
+"""What a playbook's inquiries and review passes came to, in the report. Gaps has those that came to nothing."""
+
+from collections.abc import Sequence
 
 from engine.playbooks.exhibit_writer import ExhibitWriter
-from engine.report.tree import Block, heading, table
+from engine.report.tree import Block, heading, paragraph, table
+from store.records.review import Objection
 
 MOST_FINDINGS = 3  # Of one inquiry.
 
@@ -18,3 +21,11 @@ def follow_ups(writer: ExhibitWriter) -> list[Block]:
             rows.append([writer.note(section.question), found])
     headers = [writer.words("inquiry"), writer.words("finding")]
     return [heading(3, writer.words("follow_ups")), table(headers, rows)] if rows else []
+
+
+def objections(raised: Sequence[Objection], writer: ExhibitWriter) -> list[Block]:
+    met = [[writer.note(each.text), writer.note(each.response)] for each in raised if each.outcome == "changed"]
+    standing = len(raised) - len(met)
+    headers = [writer.words("objected"), writer.words("changed_for_it")]
+    closing = writer.said("objections_stand", count=standing) if standing else writer.said("no_objection") * (not met)
+    return [*([table(headers, met)] if met else []), paragraph(closing)]
