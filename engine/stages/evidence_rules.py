@@ -1,5 +1,7 @@
 """What a brief lets a run use: its period, its excluded sites and its tiers."""
 
+from datetime import date, timedelta
+
 from engine.reading.addresses import on_site
 from store.records.brief import Brief
 from store.records.evidence import Page, Tier
@@ -7,7 +9,13 @@ from store.records.evidence import Page, Tier
 
 def is_after_cutoff(period: str, brief: Brief) -> bool:
     """Whether a date may be after the cut-off. One given only by year or month may be its last day."""
-    return bool(brief.before and period and period + "9999-12-31"[len(period) :] > brief.before.isoformat())
+    if not period or not brief.before or brief.before == date.max:
+        return False
+    return period >= (brief.before + timedelta(days=1)).isoformat()[: len(period)]
+
+
+def is_too_recent(page: Page, brief: Brief) -> bool:
+    return is_after_cutoff(page.published, brief) or is_after_cutoff(page.modified, brief)
 
 
 def is_before_start(period: str, brief: Brief) -> bool:
@@ -20,7 +28,7 @@ def is_excluded(url: str, brief: Brief) -> bool:
 
 def reason_to_bar(brief: Brief, page: Page, *, own: bool, tier: Tier) -> str:
     """Why the brief's evidence rules bar this page, if they do. Naming a source is the user's yes to it."""
-    if is_after_cutoff(page.published, brief) or is_after_cutoff(page.modified, brief):
+    if is_too_recent(page, brief):
         return f"dated or changed after the cut-off, {brief.before}"
     if own:
         return ""

@@ -13,6 +13,7 @@ from engine.reading.stopping import on_thread
 from engine.report.citing import with_grounds
 from engine.report.inline import escape
 from engine.report.tree import Block, Sentence, block_quote, code_block, heading, paragraph, section_span, walk
+from engine.stages.evidence_rules import is_too_recent
 from engine.stages.review.gate import pass_gates
 from engine.stages.review.repair import as_saved, resting_on
 from engine.stages.review.rulings import identity
@@ -53,8 +54,10 @@ async def add(old: SavedReport, addition: ChosenPassage | SavedReport, after: St
 
 
 def taken_in(source: Source, dossier: Dossier) -> tuple[Dossier, Source]:
-    if (before := dossier.run.brief.before) and source.page.published > str(before):
-        raise BadInput(f"“{shorten(source.page.title)}” is later than this report's cut-off, {before}.")
+    if is_too_recent(source.page, brief := dossier.run.brief):
+        raise BadInput(
+            f"“{shorten(source.page.title)}” is dated or changed after this report's cut-off, {brief.before}."
+        )
     dossier, (own,) = add_sources(dossier, [source])
     if own.distrusted:
         raise BadInput(f"Source {own.number} is distrusted. Trust it again with `footnote distrust --undo`.")

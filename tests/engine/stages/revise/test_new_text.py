@@ -2,10 +2,12 @@
 
 import asyncio
 import re
+from datetime import date
 
 import editing
 import pytest
 from editing import ONE_WRITER, TIMEOUT, numbers, quotes, text_of
+from msgspec.structs import replace
 from shell import footnote
 
 from engine.api.reports import ChosenPassage, Strike, add_to_report, mend
@@ -14,7 +16,7 @@ from engine.report.leftovers import bare_subheadings
 from engine.report.parse import parse
 from engine.stages.revise.versions import finished_work
 from store.records.evidence import Page, Source
-from store.runs import find_run
+from store.runs import find_run, update_run
 
 NOTICE = Source(1, Page("https://pier.example/", "Pier", "Writers queue at the pier. It shuts at six."), "primary", "")
 
@@ -83,6 +85,17 @@ def test_a_chosen_passage_is_quoted_in_whole_sentences_under_the_next_number(fin
     assert (report.check.red, footnote("check", report.path).code) == (False, 0)
     with pytest.raises(BadInput, match="no sentence"):
         asyncio.run(add_to_report(db, run, ChosenPassage(NOTICE, 900, 910)))
+
+
+@pytest.mark.parametrize("dates", [{"published": "2020"}, {"published": "2019-01-01", "modified": "2021-01-01"}])
+def test_a_passage_that_may_be_later_than_the_cutoff_is_not_added(finished, db, dates):
+    finished()
+    run = find_run(db, "last")
+    update_run(db, run.id, brief=replace(run.brief, before=date(2020, 6, 15)))
+    late = replace(NOTICE, page=replace(NOTICE.page, **dates))
+
+    with pytest.raises(BadInput, match="cut-off, 2020-06-15"):
+        asyncio.run(add_to_report(db, run, ChosenPassage(late, 8, 13)))
 
 
 def test_an_answer_is_added_under_its_question_and_the_heading_goes_with_its_last_statement(finished, db):
