@@ -5,14 +5,13 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.models.local.fetching import ModelMissing, prepared
 from engine.retrieval.words import QuestionWords, closest_passages
 from engine.text.language import written_in
-from engine.text.names import is_about_any, mentions, subjects_of
+from engine.text.names import is_about_any, mentions, subjects_of, without
 from engine.text.passages import Passage, passages_in
 from engine.text.stretches import Stretch, opening_of, stretches
 from store.database import Database, open_database
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
 CANDIDATES, FURTHER, RERANKED = 120, 10, 24
 # What is added to a stretch's cosine: its page's, its share of the best word score, and the reranker's logit.
 PAGE_WEIGHT, WORD_WEIGHT, RERANKER_WEIGHT = 0.3, 0.15, 0.04
+SHARE_WEIGHT = 0.3  # What all of a question's words add to a sentence's cosine.
 OFF_SUBJECT = 0.2  # Taken off the cosine of what is about none of the question's names.
 AS_COSINE = 0.7  # With no model, a text that has all of a question's words counts as this close.
 IDENTIFIER = re.compile(r"[A-Za-z]\w*_\w+", re.ASCII)
@@ -102,12 +102,15 @@ class Ranker:
         return [AS_COSINE * match.share for match in QuestionWords(question).match(texts)]
 
     def as_answers(self, question: str, texts: Sequence[str]) -> list[float]:
-        """How well each short text answers the question: its cosine, moved by the reranker's logit."""
+        """How well each short text answers the question: its cosine, moved by the reranker's logit and by words.
+
+        The words are those beside the question's names, since a name alone draws a short text's vector near.
+        """
         meaning = self.meaning_for(question, texts)
         logits = meaning.answer_scores(question, texts) if meaning else []
-        return [
-            near + RERANKER_WEIGHT * x for near, x in zip_longest(self.closeness(question, texts), logits, fillvalue=0)
-        ]
+        matches = QuestionWords(without(question, subjects_of(question))).match(texts)
+        scores = zip(self.closeness(question, texts), logits or [0] * len(texts), matches, strict=True)
+        return [near + RERANKER_WEIGHT * logit + SHARE_WEIGHT * match.share for near, logit, match in scores]
 
     def rank(
         self,

@@ -24,7 +24,7 @@ from store.records.analysis import Compared, Contradiction
 from store.records.dossier import Dossier
 from store.records.evidence import Claim, Page
 
-MOST_SENTENCES, MOST_PAIRS, MOST_SHOWN = 200, 40, 6
+MOST_SENTENCES, MOST_PAIRS = 200, 40
 ON_TOPIC, ANSWERING = 0.4, 0.6  # Cosines of a sentence with its question.
 ONE_MATTER = 0.6  # The cosine of two sentences.
 SURE, LIKELY = 0.9, 0.5  # Probabilities of a contradiction: enough alone, and enough with figures that differ.
@@ -55,7 +55,7 @@ def with_disagreements(dossier: Dossier, ranker: Ranker) -> Dossier:
     chances = chances_of_contradiction(pairs, dossier)
     known = {frozenset((each.one, each.other)): each for each in dossier.analysis.contradictions}
     for (one, other), chance in zip(pairs, chances, strict=True):
-        if len(known) < MOST_SHOWN and disagree(one, other, chance):
+        if disagree(one, other, chance):
             known.setdefault(frozenset((one.claim.id, other.claim.id)), Contradiction(one.claim.id, other.claim.id))
     how: Compared = "model" if dossier.analysis.conclusions else "words" if ranker.by_words else "meaning"
     return replace(dossier, analysis=replace(dossier.analysis, contradictions=tuple(known.values()), compared=how))
