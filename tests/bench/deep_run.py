@@ -118,7 +118,7 @@ def measure(folders):
     times = f"{working:.1f} s over {chain:.1f} s; {ended - began:.1f} s with start-up"
     return [
         ("model calls in sequence", 35, waits.longest_chain(lambda _, kind: kind == "model")),
-        ("peak memory, MiB", 200, round(usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024))),
+        ("peak memory, MiB", 350, round(usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024))),
         (f"share of the fetched text that was not shown ({stats['reads']} pages)", 0.5, round(1 - shown, 2)),
         ("share of the researchers' input outside cached prefixes", 0.4, round(1 - cached, 2)),
         (

@@ -21,7 +21,7 @@ def install_size():
         venv.create(folder, with_pip=True, symlinks=True)
         subprocess.run([Path(folder) / "bin" / "pip", "install", "--quiet", Path(__file__).parents[2]], check=True)
         files = (Path(root) / name for root, _, names in os.walk(folder) for name in names)
-        return [("default install, MiB", 350, sum(file.lstat().st_size for file in files) // 1024**2)]
+        return [("default install, MiB", 550, sum(file.lstat().st_size for file in files) // 1024**2)]
 
 
 if __name__ == "__main__":

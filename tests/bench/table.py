@@ -1,4 +1,4 @@
-"""Figures beside their targets, each of which is a most."""
+"""Prints figures beside their targets, which are upper limits."""
 
 
 def print_table(rows):
