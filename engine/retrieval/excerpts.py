@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from engine.retrieval.ranker import Ranked
-from engine.text.passages import Passage, passages_in
+from engine.text.evidence import Passage
+from engine.text.passages import passages_in
 from store.records.evidence import Page
 
 

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from engine.models.local.fetching import ModelMissing, prepared
 from engine.retrieval.words import QuestionWords, closest_passages
+from engine.text.evidence import Passage
 from engine.text.language import written_in
 from engine.text.names import is_about_any, mentions, subjects_of, without
-from engine.text.passages import Passage, passages_in
+from engine.text.passages import passages_in
 from engine.text.stretches import Stretch, opening_of, stretches
 from store.database import Database, open_database
 from store.library import stored_id

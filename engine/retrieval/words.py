@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from engine.text.evidence import Passage
 from engine.text.language import function_words, written_in
-from engine.text.passages import Passage, passages
+from engine.text.passages import passages
 from engine.text.words import TOKEN, UNSPACED_RUN, fold, roots, stem, stop_words
 from store.fulltext import pairs
 from store.records.evidence import Page

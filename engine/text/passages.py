@@ -5,8 +5,7 @@ from bisect import bisect_right
 from functools import lru_cache
 from typing import Literal
 
-from engine.text.evidence import Evidence
-from engine.text.evidence import Passage as Passage
+from engine.text.evidence import Evidence, Passage
 from engine.text.framing import Disowned, disowned
 from engine.text.sentences import sentence_spans
 from store.records.evidence import Page

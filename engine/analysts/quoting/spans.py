@@ -4,7 +4,8 @@ from collections.abc import Sequence, Set
 
 from engine.retrieval import Ranker
 from engine.text.cues import has
-from engine.text.passages import Passage, passages, passages_in
+from engine.text.evidence import Passage
+from engine.text.passages import passages, passages_in
 from engine.text.standalone import continues, first_needed, is_prose
 from engine.text.stretches import USUAL_CHARS, Stretch
 from engine.text.words import word_count
