@@ -58,7 +58,7 @@ def runs_on(text: str, start: int, end: int, following: int) -> bool:
         month
         and DAY.search(text, max(start, end - 4), end)
         and month_number(month[0])
-        and written_in(text[start:end]) != "en"
+        and written_in(text[start : following + 200]) != "en"
     ):
         return True  # As in "am 1. März".
     last_word = text[max(start, end - 12) : end].split()[-1].lstrip("([")

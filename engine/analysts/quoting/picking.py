@@ -9,7 +9,7 @@ from engine.analysts.base import NEAREST_SHOWN, FoundAt, Opened, Pick, Reading
 from engine.analysts.quoting.chains import chained_pages
 from engine.analysts.quoting.spans import spans_in
 from engine.retrieval import Ranked, Ranker
-from engine.text.names import mentions, without
+from engine.text.names import is_about_any, mentions, subjects_of, without
 from engine.text.passages import evidence_at
 from engine.text.stretches import opening_of
 from store.records.dossier import Dossier
@@ -42,7 +42,9 @@ def pick_evidence(ranker: Ranker, dossier: Dossier, section: Section, opened: Op
             more += (replace(pick, weight=BEARS) for pick in found[1:] if bearing and pick.weight >= floor - ALONE)
         picks += more[: MOST_PICKS - len(bearing)]
         # Its neighbours can hide a sentence that answers, so each of the next pages gets a closer look.
-        passed = {e.page: e for e in reversed(wanted) if all(e.page != other.page for other in bearing)}
+        on_subject = {n for n in {e.page for e in wanted} if is_about_any(pages[n], subjects_of(question))}
+        unquoted = on_subject - {each.page for each in bearing}
+        passed = {each.page: each for each in reversed(wanted) if each.page in unquoted}
         for each in [e for e in wanted if passed.get(e.page) is e and e.closeness >= least - HIDDEN][:SECOND_LOOKS]:
             found = quoted(ranker, question, pages, each, SHORT_CHARS, option)[:1]
             picks += (replace(p, weight=(BEARS + ANSWERS) / 2) for p in found if p.weight >= max(SURE, floor))

@@ -128,3 +128,9 @@ def test_a_link_is_followed_by_its_meaning_and_only_within_its_site():
     queries = reflect(RANKER, after_reading(planned("How are turbines serviced?"), home)).queries
 
     assert [query.text for query in queries if query.purpose == "lead"] == ["https://example.org/maintenance"]
+
+
+def test_a_close_sentence_on_another_subject_is_not_taken_at_a_second_look():
+    text = "Larkbase has many tools. To read a file line by line, loop over the file. Tables can be renamed at will."
+
+    assert picks("How do I read a file line by line in Heronscript?", page("Larkbase tools", text)) == []
