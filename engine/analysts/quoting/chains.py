@@ -13,7 +13,9 @@ from store.records.plan import Plan
 
 SAME_THING = 0.6  # The likeness of a title to the name that its page is the entry for.
 PASSAGES_READ, WORDS_BEFORE = 30, 4
-NAMES_A_PAGE = 3
+LINKS = 6  # The pages that all of a question's entries lead to.
+ONE_WORD = 0.3  # What a lone word loses to a full name, as it is more often an adjective or a country.
+OPENING_CHARS = 60
 OWN_KIND_CHARS = 100  # An entry first says what it is, such as a film. That word of the question leads nowhere.
 
 
@@ -36,7 +38,8 @@ def names_led_to(ranker: Ranker, plan: Plan, page: Page) -> list[str]:
     named: list[tuple[str, str]] = []
     for text in (passage.text for passage in passages(page.text)[:PASSAGES_READ]):
         before, last = "", 0
-        for start, end in name_spans(text):
+        # A sentence's first word has its capital anyway, as in "Directed by".
+        for start, end in (span for span in name_spans(text) if span[0] or " " in text[: span[1]]):
             between, last = text[last:start].split(), end
             # In "by A and B", what stands before A stands before B too.
             name, before = text[start:end], " ".join(between[-WORDS_BEFORE:]) if keywords(" ".join(between)) else before
@@ -52,8 +55,15 @@ def names_led_to(ranker: Ranker, plan: Plan, page: Page) -> list[str]:
     cues = [(keywords(before) or [before])[-1].lower() for _, before in named]
     by_word = [ranker.closeness(word, cues) for word in asked.split() if word not in page.text[:OWN_KIND_CHARS].split()]
     near = [whole + max((each[n] for each in by_word), default=0) for n, whole in enumerate(near)]
-    order = sorted(range(len(named)), key=lambda n: (" " not in named[n][0], -near[n]))
-    return list(dict.fromkeys(named[n][0] for n in order))
+    order = sorted(range(len(named)), key=lambda n: ONE_WORD * (" " not in named[n][0]) - near[n])
+    parts = {word for name, _ in named if " " in name for word in name.replace(",", "").split()}
+    return list(dict.fromkeys(named[n][0] for n in order if named[n][0] not in parts))
+
+
+def is_entry_for(page: Page, name: str) -> float:
+    """How surely a page is the entry for a name: by its title, or by another name that it opens with."""
+    opens_with_it = " " in name and key(page.text[:OPENING_CHARS]).startswith(key(name))
+    return max(likeness(page.title, name), SAME_THING * opens_with_it)
 
 
 def chained_pages(ranker: Ranker, dossier: Dossier, pages: Sequence[Page]) -> dict[int, str]:
@@ -62,9 +72,9 @@ def chained_pages(ranker: Ranker, dossier: Dossier, pages: Sequence[Page]) -> di
     entries, led = entries_in(dossier.plan, known), []
     for n, option in entries.items():
         for place, name in enumerate(names_led_to(ranker, dossier.plan, known[n])):
-            fits = {m: fit for m, page in enumerate(pages) if (fit := likeness(page.title, name)) >= SAME_THING}
+            fits = {m: fit for m, page in enumerate(pages) if (fit := is_entry_for(page, name)) >= SAME_THING}
             led += [(place, max(fits, key=fits.__getitem__), option)] if fits else []
     chain = {n: option for n, option in entries.items() if n < len(pages)}
-    for _, n, option in sorted(led)[: NAMES_A_PAGE * len(entries)]:
+    for _, n, option in sorted(led)[:LINKS]:
         chain.setdefault(n, option)
     return chain

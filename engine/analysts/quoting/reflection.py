@@ -7,18 +7,18 @@ from itertools import zip_longest
 from urllib.parse import unquote, urlsplit
 
 from engine.analysts.base import Reflection
-from engine.analysts.quoting.chains import SAME_THING, entries_in, names_led_to
+from engine.analysts.quoting.chains import SAME_THING, entries_in, is_entry_for, names_led_to
 from engine.reading.addresses import canonical, publisher
 from engine.retrieval import Ranker
 from engine.text.keywords import keywords, query_of
-from engine.text.names import likeness, mentions, subjects_of, without
+from engine.text.names import mentions, subjects_of, without
 from engine.text.passages import evidence_at
 from engine.text.words import roots, share_of, stem
 from store.records.dossier import Dossier
 from store.records.evidence import ANSWERS
 from store.records.plan import Query, Section
 
-BEST_CLAIMS, LINKS_TRIED, LINKS_FOLLOWED, LEADS_A_PAGE = 4, 200, 2, 4
+BEST_CLAIMS, LINKS_TRIED, LINKS_FOLLOWED, LEADS_A_PAGE = 4, 200, 2, 6
 CLAIMS_READ, WORDS_TRIED, NEW_WORDS = 12, 150, 4
 RELATED, WORTH_FOLLOWING = 0.2, 0.4  # Cosines with the question: of a word, and of a heading or a link.
 
@@ -54,7 +54,7 @@ def open_leads(ranker: Ranker, dossier: Dossier) -> Iterator[str]:
     searched = {search.query.text for search in dossier.searches}
     names = (names_led_to(ranker, dossier.plan, pages[n])[:LEADS_A_PAGE] for n in entries_in(dossier.plan, pages))
     for name in filter(None, (name for turn in zip_longest(*names) for name in turn)):
-        if name not in searched and all(likeness(page.title, name) < SAME_THING for page in pages):
+        if name not in searched and all(is_entry_for(page, name) < SAME_THING for page in pages):
             yield name
 
 

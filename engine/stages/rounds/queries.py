@@ -60,6 +60,8 @@ def by_section(queries: Sequence[Query], dossier: Dossier) -> list[Query]:
     still_open = [each.id for each in plan.sections if each.id not in cover or not cover[each.id].sufficient]
     still_open.sort(key=lambda id: cover[id].percent if id in cover else 0)
     breadth = effort_for(plan, options).queries if plan.depth != "auto" else queries_a_round(plan, options)
+    if plan.one_fact:  # A lead reads only a page or two, so all may be followed at once.
+        breadth = max(breadth, sum(query.purpose == "lead" for query in queries))
     turns = zip_longest(*([query for query in queries if query.section == id][:breadth] for id in still_open))
     return [query for turn in turns for query in turn if query]
 

@@ -134,3 +134,23 @@ def test_a_close_sentence_on_another_subject_is_not_taken_at_a_second_look():
     text = "Larkbase has many tools. To read a file line by line, loop over the file. Tables can be renamed at will."
 
     assert picks("How do I read a file line by line in Heronscript?", page("Larkbase tools", text)) == []
+
+
+def test_a_lead_is_taken_from_a_sentence_that_opens_with_its_cue():
+    kite = page("The Paper Kite", "The Paper Kite is a 1961 film. Directed by Ole Brandt, it stars Mia Holm.")
+
+    assert reflect(RANKER, after_reading(planned(BIRTHPLACE), kite)).queries[0].text == "Ole Brandt"
+
+
+def test_the_part_of_a_document_that_a_question_names_gains_on_the_rest(monkeypatch):
+    text = "## Outlook\n\nInventories may rise.\n\n## Consolidated Balance Sheets\n\nInventories were 57."
+
+    def lead():
+        ranked = RANKER.rank("How large are inventories, by the balance sheet?", [page("Report", text)])
+        scores = {each.stretch.headings[-1]: each.score for each in ranked}
+        return scores["Consolidated Balance Sheets"] - scores["Outlook"]
+
+    with_names = lead()
+    monkeypatch.setattr("engine.retrieval.ranker.PART_WEIGHT", 0)
+
+    assert with_names > lead() + 0.1
