@@ -30,7 +30,8 @@ def test_a_run_is_exported_as_its_file_is_named_and_an_answer_in_every_format(we
 
 def test_an_audit_exports_in_every_format_and_its_bundle_keeps_its_verdicts(web):
     Path("theirs.md").write_text(
-        "Larkbase allows only one writer at a time [1]. A Larkbase writer gives up after a busy timeout of "
+        "Larkbase allows only one writer at a time for each database file [1]. "
+        "A Larkbase writer gives up after a busy timeout of "
         f"9000 milliseconds [1]. It is free [2].\n\n[1] {web.server.url}/locking\n\n[2] {web.server.url}/gone\n"
     )
     footnote("audit", "theirs.md", "--json", "--allow-net", "127.0.0.0/8")

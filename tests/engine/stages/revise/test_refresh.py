@@ -108,7 +108,7 @@ def test_a_verified_statement_keeps_its_other_source_and_loses_its_label(web):
     first = web.research(question="How does Larkbase handle concurrent writers?")
     review = (
         "We tried Larkbase for a month with several writers. "
-        "For each database file, Larkbase permits only one writer at a time."
+        "Larkbase allows only 1 writer at a time for each database file."
     )
     web.pages[web.server.url.replace("127.0.0.1", "localhost") + "/review"] = (
         "Reviews",

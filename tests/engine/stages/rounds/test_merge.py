@@ -32,7 +32,7 @@ def test_a_claim_stronger_than_its_quote_falls_back_to_the_quote():
 
 
 def test_two_dated_publishers_verify_a_claim_until_one_is_distrusted():
-    reworded = "Across the sound, 40 cars are carried by the Alder ferry."
+    reworded = FACT.replace("40", "forty")
     one, other = page("A", FACT, "a.org", published="2025"), page("B", reworded, "b.org", published="2024")
     dossier, (first, second) = with_sources(one, other)
 

@@ -136,7 +136,9 @@ def test_in_the_app_only_the_queries_that_get_a_yes_are_sent(web, leaky, db, mon
     monkeypatch.setattr(lease, "APP_SECONDS", -1)  # The app is closed, so nothing more is asked.
     done = footnote("answer", "last", *("yes" if query == chosen else "no" for query in queries), "--json")
 
-    assert (done.code, [marker for marker in leaky if marker in sent(web)]) == (0, [chosen.split()[1].lower()])
+    assert len(queries) > 1
+    assert (done.code, [query for query in queries if query.lower() in sent(web)]) == (0, [chosen])
+    assert [marker for marker in leaky if marker in sent(web) and marker not in chosen.lower()] == []
 
 
 def test_yes_never_sends_them_even_in_the_app(web, leaky, db, monkeypatch):
