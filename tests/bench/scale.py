@@ -24,7 +24,7 @@ from engine.report.frame import Imprint, add_frame
 from engine.report.outline import required_headings
 from engine.report.phrases import english_phrases
 from engine.report.tree import Sentence, heading, paragraph
-from engine.retrieval import excerpts_of
+from engine.retrieval import Ranker, excerpts_of
 from engine.stages.rounds.merge import add_claims, add_sources
 from engine.text.passages import passages
 from store.database import now, open_database, transaction
@@ -33,7 +33,7 @@ from store.library import save_page
 from store.records.brief import Brief
 from store.records.dossier import Dossier
 from store.records.evidence import Page, Source
-from store.records.options import Options
+from store.records.options import LocalModels, Options
 from store.records.plan import Plan, Section
 from store.records.report import Check, Report
 from store.records.run import Run
@@ -47,6 +47,7 @@ FREQUENCIES = list(itertools.accumulate(1 / rank for rank in range(1, len(WORDS)
 SECTION = Section("s1", "Findings", "What was found?")
 PLAN = Plan("Why?", date(2025, 1, 1), "en", "Title", "slug", (SECTION,), (), phrases=english_phrases())
 numbers = itertools.count()
+BY_WORDS = Ranker(Options(models=LocalModels(embedding="none")))
 
 
 def sentences(count):
@@ -134,7 +135,7 @@ def pages(size):
 
     def work():
         for source in sources:
-            excerpts_of([source.page], " ".join(WORDS[50:56]), 3_000)
+            excerpts_of([source.page], BY_WORDS.rank(" ".join(WORDS[50:56]), [source.page]), 3_000)
         stored_and_loaded(add_sources(Dossier(new_run(), PLAN), sources)[0])
 
     return work
