@@ -55,6 +55,22 @@ def charge_call(db: Database, call_id: int, usage: Usage, seconds: float, error:
         db.execute("update journal set settled = 0 where id = ?", [call_id])
 
 
+def reject_reply(db: Database, run_id: str, step: str, request: object, reason: str) -> None:
+    """Notes why a reply was of no use. It stays the request's result."""
+    sql = "update journal set error = ? where run_id = ? and step = ? and digest = ? and settled"
+    db.execute(sql, [reason, run_id, step, digest(request)])
+
+
+def earlier_replies(db: Database, run_id: str, step: str, model: str) -> list[tuple[str, str | None]]:
+    """The task and any error of a model's calls in the other steps of this edition, if any call had an error."""
+    sql = """with calls as (select * from journal where run_id = :id and kind = 'model' and settled
+            and step != :step and substr(step, 1, length(:edition)) = :edition)
+        select label, error from calls where exists (select 1 from calls where error is not null)
+            and json_extract(request, '$.model') = :model"""
+    values = {"id": run_id, "step": step, "edition": f"{step.partition(': ')[0]}: ", "model": model}
+    return [(label, error) for label, error in db.execute(sql, values).fetchall()]
+
+
 def withdraw_call(db: Database, call_id: int) -> None:
     """Removes a call that was turned away unbilled, and is to be made again."""
     db.execute("delete from journal where id = ?", [call_id])

@@ -15,6 +15,7 @@ from store.records.evidence import Page
 
 SCHEME = "sql:"
 FENCED = re.compile(r"^```sql\n(.*?)\n```$", re.DOTALL | re.MULTILINE)
+LEAD_IN = re.compile(r"^```\n\n(Result of .*)", re.MULTILINE)
 LITERAL = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?![\w.])")
 PATIENCE_AGAIN = 4  # The machine that checks may be slower.
 
@@ -79,6 +80,10 @@ def text_of(sql: str, result: Result) -> str:
     table = layout.table([result.headers], rows) if rows else "No row matches."
     # The line before a table is the context in which its rows are read and judged.
     return f"```sql\n{sql}\n```\n\nResult of {' '.join(sql.split())}:\n\n{table}"
+
+
+def lead_in_of(page: Page) -> str:
+    return "".join(LEAD_IN.findall(page.text)[:1])
 
 
 def marks_in(page: Page) -> dict[str, tuple[str, str]]:

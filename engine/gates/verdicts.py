@@ -8,6 +8,7 @@ from itertools import combinations
 from msgspec.structs import replace as changed
 
 from engine.derived.inputs import users_words
+from engine.derived.queried import is_query, lead_in_of
 from engine.derived.values import fault_in
 from engine.gates.grounds import is_usable, rematched_quotes, written_from
 from engine.gates.independence import independent
@@ -92,7 +93,10 @@ def ruling(
 
 
 def evidence_of(quote: Quote, dossier: Dossier) -> Evidence:
-    return evidence_at(dossier.sources[quote.source].page, quote.start, quote.end)
+    page = dossier.sources[quote.source].page
+    evidence = evidence_at(page, quote.start, quote.end)
+    # A full stop in a query would otherwise leave only its end as the context of its rows.
+    return replace(evidence, before=lead_in_of(page)) if is_query(page) and evidence.before else evidence
 
 
 def case_of(found: PlacedSentence, quotes: Sequence[Quote], dossier: Dossier) -> Case:

@@ -12,28 +12,38 @@ from msgspec.structs import replace
 
 from engine.errors import RunPaused
 from engine.journal import CallFailed, CutShort, Journal, TryAgain
+from engine.models.ability import UNUSABLE, reason_not_to_ask
 from engine.models.attempts import ATTEMPTS, ServerDown, backoff
 from engine.models.base import CUT_OFF, BrokenReply, Late, Model, ModelFailed, Prompt, Reply, RequestRefused
 from engine.models.budget import SIZES, Task, model_for, thinking_tokens, unknown_price, worst_case
+from engine.models.rambling import RAMBLED, Listener, Rambling
 from engine.models.registry import open_model
 from engine.models.text import without_new_addresses
 from engine.models.tokens import clip, tokens_in
 from engine.settings.models import parse_model
+from store.journal import earlier_replies, reject_reply
 from store.records.options import Options
 from store.records.usage import Usage
 
 T = TypeVar("T")
 MARGIN = 200  # Tokens for the chat template and a note on a failed attempt.
-# A small model left to fill a list may never end it. A longer list is still read.
-Few = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 4})]
-Several = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 12})]
-Many = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 30})]
 SMALLEST_CALL = (3_000, 1_500)  # Tokens in and out, however low a cap is.
 MORE_ROOM = 3  # Times the room that a cut-off reply had.
 MOST_REFUSALS = 3  # Requests in a row that are refused or never answered, after which the run pauses.
 FORBIDDEN = 403  # Also what a filter answers to one request's content.
+TERSE: tuple[Task, ...] = ("scout", "plan", "read", "reflect", "analyse", "judge")  # No reply holds prose or code.
 CONTROL = Prompt("You answer in one word.", "Are you ready?", 0)
 Compose = Callable[[int], str]  # From the tokens that there is room for, the user's message.
+
+
+def at_most(items: int) -> msgspec.Meta:
+    """A bound for a list, which a small model may otherwise never end. A longer list is still read."""
+    return msgspec.Meta(extra_json_schema={"maxItems": items})
+
+
+Few = Annotated[tuple[T, ...], at_most(4)]
+Several = Annotated[tuple[T, ...], at_most(12)]
+Many = Annotated[tuple[T, ...], at_most(30)]
 
 
 def schema_of(kind: type) -> dict[str, Any]:
@@ -62,6 +72,7 @@ class Caller:
         self.models: dict[str, Model] = {}
         self.answers: Counter[str] = Counter()  # By model.
         self.refusals: Counter[str] = Counter()
+        self.earlier: dict[tuple[str, str], list[tuple[str, str | None]]] = {}  # By step and model.
 
     def model(self, name: str) -> Model:
         if name not in self.models:
@@ -97,24 +108,44 @@ class Caller:
         earlier: tuple[str, ...] | None = None,
     ) -> T:
         """Asks and reads the reply. One that `read` rejects with `ValueError` gets one more attempt, told why."""
+        self.require_ability(task)
         room, _ = await self.room(task, system, schema)
         user = clip(compose(room), room)
         effort: Literal["low", "medium"] = "medium" if task in ("analyse", "review", "playbook") else "low"
         for last in (False, True):
             try:
-                reply = await self.complete_in_room(task, Prompt(system, user, 0, schema, effort, earlier), on_text)
-                return read(without_new_addresses(reply, "\n".join((*(earlier or ()), user))))
+                sent, reply = await self.complete_in_room(
+                    task, Prompt(system, user, 0, schema, effort, earlier), on_text
+                )
             except CutShort:
                 raise
-            except CallFailed:
-                if last or task != "write":  # The client has retried already; only the report is worth more.
+            except CallFailed as failure:
+                # The client has retried already; only the report is worth more. Any model may fall into a loop once.
+                if last or (task != "write" and str(failure) != RAMBLED):
                     raise
                 user += "\n\nKeep it short."
+                continue
+            try:
+                return read(without_new_addresses(reply, "\n".join((*(earlier or ()), user))))
             except (msgspec.DecodeError, ValueError) as fault:
+                reason = f"{UNUSABLE}: {str(fault)[:200]}"
+                if journal := self.journal:
+                    reject_reply(journal.db, journal.run_id, journal.step, self.request(task, sent), reason)
                 if last:
-                    raise CallFailed(f"its reply was unusable: {str(fault)[:200]}") from fault
+                    raise CallFailed(reason) from fault
                 user += f"\n\nAn earlier reply was rejected: {str(fault)[:200]}"
         raise AssertionError
+
+    def require_ability(self, task: Task) -> None:
+        if journal := self.journal:
+            key = (journal.step, model_for(task, self.options))
+            if key not in self.earlier:
+                self.earlier[key] = earlier_replies(journal.db, journal.run_id, *key)
+            if reason := reason_not_to_ask(task, self.earlier[key]):
+                raise CallFailed(reason)
+
+    def request(self, task: Task, prompt: Prompt) -> dict[str, object]:
+        return {"model": model_for(task, self.options), "prompt": prompt}
 
     async def room(self, task: Task, system: str, schema: dict[str, Any] | None, calls: int = 1) -> tuple[int, int]:
         """The tokens for the user's message, and for the reply without its thinking. So many `calls` must fit a cap."""
@@ -132,8 +163,10 @@ class Caller:
     def share_for(self, name: str, most_in: int, most_out: int) -> float:
         return self.journal.ceiling.share_for(worst_case(name, most_in, most_out, self.options)) if self.journal else 1
 
-    async def complete_in_room(self, task: Task, prompt: Prompt, on_text: Callable[[str], None] | None) -> str:
-        """Asks with room to think. A reply that is cut off all the same is asked for again, with more."""
+    async def complete_in_room(
+        self, task: Task, prompt: Prompt, on_text: Callable[[str], None] | None
+    ) -> tuple[Prompt, str]:
+        """The prompt as sent, with room to think, and its reply. One that is cut off is asked for again, with more."""
         name, sent = model_for(task, self.options), tokens_of(prompt)
         _, least = await self.room(task, prompt.system, prompt.schema)
         context = await self.model(name).context_tokens()
@@ -146,12 +179,14 @@ class Caller:
             return max(least, wanted)
 
         first = fitted(min(least + thinking_tokens(name), context // 3), 1)
+        prompt = replace(prompt, max_tokens=first)
         try:
-            return await self.complete(task, replace(prompt, max_tokens=first), on_text)
+            return prompt, await self.complete(task, prompt, on_text)
         except CallFailed as failure:
             if str(failure) != CUT_OFF or (more := fitted(first * MORE_ROOM, 2)) <= first:
                 raise
-        return await self.complete(task, replace(prompt, max_tokens=more), on_text)
+        prompt = replace(prompt, max_tokens=more)
+        return prompt, await self.complete(task, prompt, on_text)
 
     async def complete(self, task: Task, prompt: Prompt, on_text: Callable[[str], None] | None) -> str:
         """Makes one journalled call. Each attempt that is billed has its own reservation."""
@@ -159,7 +194,8 @@ class Caller:
         if self.capped and self.model(name).price is None:
             raise RunPaused(unknown_price(name))
         most = worst_case(name, tokens_of(prompt), prompt.max_tokens, self.options)
-        make, request = partial(self.reply_to, name, prompt, on_text, most), {"model": name, "prompt": prompt}
+        listener = Listener(on_text, terse=task in TERSE)
+        make, request = partial(self.reply_to, name, prompt, listener, most), self.request(task, prompt)
         for failures in range(1, ATTEMPTS + 1):
             try:
                 if self.journal is None:
@@ -185,6 +221,8 @@ class Caller:
             if self.answers[name] == answered and self.refusals[name] >= MOST_REFUSALS:
                 raise TryAgain(str(failure), most) from failure
             raise CallFailed(str(failure), most) from failure
+        except Rambling as failure:  # It was broken off before the server said what it had used.
+            raise CallFailed(RAMBLED, most) from failure
         except RequestRefused as failure:
             self.refusals[name] += failure.status != FORBIDDEN
             if not self.answers[name] and self.refusals[name] >= MOST_REFUSALS:

@@ -30,6 +30,7 @@ class Evidence:
     disowned: bool = False  # Its page does not assert all of it.
     after: str = field(default="", compare=False)  # The sentence after it.
     date: str = field(default="", compare=False)  # When its page was published.
+    set_apart: tuple[str, ...] = field(default=(), compare=False)  # The disowned passages, if others are asserted.
 
 
 @dataclass(frozen=True, slots=True)

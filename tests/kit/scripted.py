@@ -6,6 +6,7 @@ import re
 from model_servers import NEXT_TURN, anthropic_server, openai_server
 from scripted_steps import STEPS
 
+PLANTED = "is free for children"
 ASPECTS = ["concurrent writers", "write locks", "limits", "deadlocks"]
 
 
@@ -97,14 +98,14 @@ def write(user):
 
 
 def judge(user, verdict="supported"):
-    """It catches the planted first statement."""
-    numbers = map(int, re.findall(r"^(\d+)\. ", between(user, "statements"), re.MULTILINE))
-    verdicts = {n: verdict if n > 1 else "unsupported" for n in numbers}
+    """It catches the planted statement."""
+    statements = re.findall(r"^(\d+)\. (.*)", between(user, "statements"), re.MULTILINE)
+    verdicts = {int(n): "unsupported" if PLANTED in text else verdict for n, text in statements}
     return {"verdicts": [{"number": n, "reason": "as the quote has it", "verdict": v} for n, v in verdicts.items()]}
 
 
 def asserts(user):
-    """Only a text with a verb of this list asserts anything, as the planted first one does."""
+    """Only a text with a verb of this list asserts anything, as the planted one does."""
     texts = re.findall(r"^(\d+)\. (.*)", between(user, "statements"), re.MULTILINE)
     found = {int(n): bool(re.search(r"\b(sank|falsified|is|are)\b", text, re.IGNORECASE)) for n, text in texts}
     return {"texts": [{"number": n, "reason": "by its verb", "asserts": said} for n, said in found.items()]}

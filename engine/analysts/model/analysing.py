@@ -7,6 +7,7 @@ from engine.analysts.model.outlining import Outlined, fixed_headings, may_outlin
 from engine.analysts.model.showing import (
     brief_of,
     claims_with_sources,
+    dated_source,
     instructions,
     is_about,
     labelled,
@@ -71,7 +72,7 @@ async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
             fixed_headings=fixed_headings(dossier) * outlines,
         )
         head = "\n".join([brief_of(dossier, room // 4), *asked, *researchers_notes(dossier, room // 10)])
-        return f"{head}\n\n{all_evidence(dossier, (room - tokens_in(head)) * 4 // 5)}"
+        return f"{head}\n\n{claims_with_sources(dossier, (room - tokens_in(head)) * 4 // 5, evidence_line)}"
 
     def check(findings: AnalysisReply) -> str:
         grounded = any(premise in claims for drawn in findings.conclusions for premise in drawn.premises)
@@ -102,14 +103,10 @@ async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
     )
 
 
-def all_evidence(dossier: Dossier, room: int) -> str:
-    """The quotes themselves, since they are what a conclusion is held to, under the sub-questions."""
-
-    def line(claim: Claim) -> str:
-        others = ", ".join(f"S{quote.source}" for quote in claim.quotes[1:])
-        return quote_line(claim, dossier) + (f" (also in {others})" if others else "")
-
-    return claims_with_sources(dossier, room, line)
+def evidence_line(claim: Claim, dossier: Dossier) -> str:
+    """The quote itself, since that is what a conclusion is held to, and who else says so."""
+    others = ", ".join(dated_source(quote, dossier) for quote in claim.quotes[1:])
+    return quote_line(claim, dossier) + (f" (also in {others})" if others else "")
 
 
 def argument(steps: Sequence[Drawn], dossier: Dossier) -> list[Conclusion]:

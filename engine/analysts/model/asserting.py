@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from typing import Annotated
 
 from engine.analysts.model import judging
 from engine.analysts.model.showing import instructions, tagged
 from engine.gates.verdicts import asserts_nothing
 from engine.journal import CallFailed
 from engine.models.budget import model_for
-from engine.models.calls import Caller, schema_of
+from engine.models.calls import Caller, at_most, schema_of
 from engine.models.tokens import as_many_as_fit
 from engine.report.inline import one_line
 from engine.text.evidence import Case
@@ -16,7 +17,7 @@ from store.records.base import Record
 from store.records.report import Judgment
 
 BATCH = 60
-# Opens every batch. A weak model finds nothing in whatever it is shown.
+# Hidden in every batch. A weak model finds nothing in whatever it is shown.
 CONTROL = asserts_nothing("The ferry to Holm sank because its owner skipped the repairs", "heading")
 
 
@@ -27,7 +28,7 @@ class Sorted(Record, frozen=True):
 
 
 class Sorting(Record, frozen=True):
-    texts: tuple[Sorted, ...]
+    texts: Annotated[tuple[Sorted, ...], at_most(BATCH + 1)]
 
 
 async def judge(
@@ -50,11 +51,13 @@ async def sort(
     def line(case: Case) -> str:
         return f"({'; '.join(case.headers)}) {case.statement}".replace("\n", "\n   | ")
 
-    def check(reply: Sorting) -> str:
-        caught = {each.asserts for each in reply.texts if each.number == 1} == {True}
-        return "" if caught else "it did not notice a planted assertion"
+    async def sort_batch(cases: Sequence[Case]) -> None:
+        batch, planted = judging.with_control(CONTROL, cases)
 
-    async def sort_batch(batch: Sequence[Case]) -> None:
+        def check(reply: Sorting) -> str:
+            caught = {each.asserts for each in reply.texts if each.number == planted} == {True}
+            return "" if caught else "it did not notice a planted assertion"
+
         shown = tagged("statements", [f"{n}. {line(case)}" for n, case in enumerate(batch, 1)])
         try:
             reply = await caller.value("judge", system, lambda _: shown, Sorting, check)
@@ -62,7 +65,7 @@ async def sort(
             on_failure(failure)
             return
         for each in sorted(reply.texts, key=lambda each: each.asserts):  # Of two answers, the harsher stands.
-            if 1 < each.number <= len(batch):
+            if 0 < each.number <= len(batch):
                 reason = one_line(each.reason)[:300]
                 found[batch[each.number - 1]] = Judgment("unsupported" if each.asserts else "supported", reason, name)
 
@@ -70,7 +73,7 @@ async def sort(
     while cases:
         room, _ = await caller.room("judge", system, schema_of(Sorting))
         batch = as_many_as_fit(cases[:BATCH], room - 5 * BATCH, line)
-        batches += [[CONTROL, *batch]] if batch else []  # One too long to show whole is not judged.
+        batches += [batch] if batch else []  # One too long to show whole is not judged.
         cases = cases[len(batch) or 1 :]
     await asyncio.gather(*map(sort_batch, batches))
     return found

@@ -4,20 +4,19 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from engine.analysts.model.showing import instructions, tagged
+from engine.analysts.model.showing import instructions, neighbour, quoted, tagged
 from engine.journal import CallFailed
 from engine.models.budget import model_for
-from engine.models.calls import Caller, schema_of
+from engine.models.calls import Caller, Many, schema_of
 from engine.models.tokens import tokens_in
 from engine.report.inline import one_line
 from engine.support import check_support
 from engine.text.evidence import Case, Evidence
-from store.records.base import Record
+from store.records.base import Record, digest
 from store.records.report import Judgment
 
 BATCH = 20
-AROUND_CHARS = 240
-# Opens every batch. A weak model passes whatever it is shown, and its word must not turn a statement green.
+# Hidden in every batch. A weak model passes whatever it is shown, and its word must not turn a statement green.
 CONTROL = Case(
     "The ferry to Holm sails twice a day and is free for children.",
     (Evidence("In summer the ferry to Holm sails twice a day.", frame=("Timetable",)),),
@@ -28,11 +27,11 @@ class Ruled(Record, frozen=True):
     number: int
     reason: str
     verdict: Literal["supported", "unsupported"]
-    uses: tuple[int, ...] = ()
+    uses: Many[int] = ()
 
 
 class Rulings(Record, frozen=True):
-    verdicts: tuple[Ruled, ...]
+    verdicts: Many[Ruled]
 
 
 async def judge(
@@ -41,11 +40,13 @@ async def judge(
     system, name = instructions("judge"), model_for("judge", caller.options)
     room, _ = await caller.room("judge", system, schema_of(Rulings))
 
-    def check(reply: Rulings) -> str:
-        caught = {ruled.verdict for ruled in reply.verdicts if ruled.number == 1} == {"unsupported"}
-        return "" if caught else "it did not reject a planted false statement"
+    async def judge_batch(cases: list[Case]) -> dict[Case, Judgment]:
+        batch, planted = with_control(CONTROL, cases)
 
-    async def judge_batch(batch: list[Case]) -> dict[Case, Judgment]:
+        def check(reply: Rulings) -> str:
+            caught = {ruled.verdict for ruled in reply.verdicts if ruled.number == planted} == {"unsupported"}
+            return "" if caught else "it did not reject a planted false statement"
+
         try:
             reply = await caller.value("judge", system, lambda _: show_cases(batch), Rulings, check)
         except CallFailed as failure:
@@ -70,11 +71,17 @@ def batches(cases: Sequence[Case], room: int) -> list[list[Case]]:
     """Groups cases into prompts, those on the same quotes together. One too long to show whole is not judged."""
     made: list[list[Case]] = []
     for case in sorted(dict.fromkeys(cases), key=lambda case: [(e.frame, e.quote) for e in case.evidence]):
-        if made and len(made[-1]) <= BATCH and tokens_in(show_cases([*made[-1], case])) <= room:
+        if made and len(made[-1]) < BATCH and tokens_in(show_cases([CONTROL, *made[-1], case])) <= room:
             made[-1].append(case)
         elif tokens_in(show_cases([CONTROL, case])) <= room:
-            made.append([CONTROL, case])
+            made.append([case])
     return made
+
+
+def with_control(control: Case, cases: Sequence[Case]) -> tuple[list[Case], int]:
+    """A batch, and the control's number in it. A hash places it: no judge can foresee that, and a resumed run can."""
+    at = int(digest([case.key for case in cases])[:8], 16) % (len(cases) + 1)
+    return [*cases[:at], control, *cases[at:]], at + 1
 
 
 def numbers_of(cases: Sequence[Case]) -> dict[Evidence, int]:
@@ -97,6 +104,6 @@ def show_cases(cases: Sequence[Case]) -> str:
 def in_context(evidence: Evidence) -> str:
     """A quote with its place, its date and the sentences on either side."""
     place = " > ".join(one_line(part)[:120] for part in evidence.frame)
-    before, after = one_line(evidence.before)[-AROUND_CHARS:], one_line(evidence.after)[:AROUND_CHARS]
-    around = [f"\n   {side}: {text}" for side, text in (("Before it", before), ("After it", after)) if text]
-    return f"({place}; {evidence.date or 'undated'}) “{evidence.quote}”{''.join(around)}"
+    sides = (("Before it", evidence.before), ("After it", evidence.after))
+    around = "".join(f"\n   {side}: {neighbour(text)}" for side, text in sides if text)
+    return f"({place}; {evidence.date or 'undated'}) {quoted(evidence)}{around}"

@@ -1,10 +1,11 @@
 """The model reads numbered passages and points at the evidence."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from engine.analysts.base import Opened, Pick, Reading
-from engine.analysts.model.showing import instructions, is_about, labelled, origin, tagged
+from engine.analysts.model.showing import instructions, is_about, labelled, neighbour, origin, tagged
 from engine.models.calls import Caller, Few, Many, Several
 from engine.models.tokens import clip, tokens_in
 from engine.reading.stopping import on_thread
@@ -20,12 +21,14 @@ from store.records.plan import Section
 
 LONGEST_QUOTE = 10  # Passages.
 MOST_CLAIMS = 30
+LONGEST_BRIDGE = 300  # Characters between two passages of a claim, which its quote takes in to stay one.
+FENCE_BEFORE, FENCE_AFTER = re.compile(r"`{3,}[^`\n]*\n\Z"), re.compile(r"\s*`{3,}")
 WEIGHTS = {"key": 0.9, "useful": 0.6, "minor": 0.3}
 Numbered = dict[int, tuple[int, Passage]]  # By number: the page's index, and the passage.
 
 
 class Pointed(Record, frozen=True):
-    passages: Few[int]
+    passages: Several[int]
     claim: str
     asserted: bool = True
     option: str = ""
@@ -141,13 +144,33 @@ def passage_lines(page: Page, passages: Sequence[Passage], first: int) -> list[s
             lines.append("# " + " > ".join(one_line(heading)[:80] for heading in passage.headings[-2:]))
         told = (previous.before, previous.text) if previous else ()
         if apart and passage.kind == "row" and passage.before and passage.before not in told:
-            lines.append(f"(a table after: {one_line(passage.before)[-200:]})")
+            lines.append(f"(a table after: {neighbour(passage.before)})")
         lines.append(f"[{number}] {passage.text}")
     return lines
 
 
 def are_neighbours(text: str, first: Passage, second: Passage) -> bool:
-    return first.end <= second.start and not any(map(str.isalpha, text[first.end : second.start]))
+    wordless = first.end <= second.start and not any(map(str.isalpha, text[first.end : second.start]))
+    return wordless and not passages_in(text, first.end, second.start)
+
+
+def may_join(text: str, first: Passage, second: Passage) -> bool:
+    """Whether two passages of a claim can be one quote. Rows in between are about other things, so they part them."""
+    return are_neighbours(text, first, second) or (
+        first.headings == second.headings
+        and second.start - first.end <= LONGEST_BRIDGE
+        and all(each.kind != "row" for each in passages_in(text, first.start, second.end))
+    )
+
+
+def span_of(text: str, run: Sequence[Passage]) -> tuple[int, int]:
+    """From the first passage to the last. Code that stands beside other text keeps both of its fences."""
+    start, end = run[0].start, run[-1].end
+    if len(run) > 1 and run[0].kind == "code" and (fence := FENCE_BEFORE.search(text, max(0, start - 80), start)):
+        start = fence.start()
+    if len(run) > 1 and run[-1].kind == "code" and (fence := FENCE_AFTER.match(text, end)):
+        end = fence.end()
+    return start, end
 
 
 def picks_of(pointed: Pointed, numbered: Numbered, pages: Sequence[Page], options: Sequence[str]) -> list[Pick]:
@@ -155,15 +178,12 @@ def picks_of(pointed: Pointed, numbered: Numbered, pages: Sequence[Page], option
     runs: list[tuple[int, list[Passage]]] = []
     meant = [numbered[n] for n in dict.fromkeys(pointed.passages) if n in numbered][:LONGEST_QUOTE]
     for index, passage in sorted(meant, key=lambda each: (each[0], each[1].start)):
-        joins = runs and runs[-1][0] == index and "code" not in (passage.kind, runs[-1][1][-1].kind)
-        if joins and are_neighbours(pages[index].text, runs[-1][1][-1], passage):
+        if runs and runs[-1][0] == index and may_join(pages[index].text, runs[-1][1][-1], passage):
             runs[-1][1].append(passage)
         else:
             runs.append((index, [passage]))
     claim = one_line(pointed.claim) if len(runs) == 1 else ""
     option = next((option for option in options if option.casefold() == pointed.option.casefold()), "")
     traits = (pointed.block, pointed.kind, pointed.polarity, option, WEIGHTS[pointed.importance])
-    return [
-        Pick(index, run[0].start, run[-1].end, claim or " ".join(passage.text for passage in run), *traits)
-        for index, run in runs
-    ]
+    spans = ((index, span_of(pages[index].text, run), " ".join(each.text for each in run)) for index, run in runs)
+    return [Pick(index, start, end, claim or words, *traits) for index, (start, end), words in spans]

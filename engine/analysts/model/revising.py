@@ -7,7 +7,7 @@ from typing import Literal
 
 from engine.analysts.editing import Direction, Edit, NewText, NewWording, Redraft, ReportLine, Scope
 from engine.analysts.model.drafts import blocks_in, with_citing_rules
-from engine.analysts.model.showing import brief_of, instructions, labelled, origin, show_evidence, tagged
+from engine.analysts.model.showing import brief_of, instructions, labelled, show_evidence, tagged
 from engine.gates.verdicts import evidence_of
 from engine.models.calls import Caller, Few, Several, schema_of
 from engine.models.tokens import as_many_as_fit, clip, tokens_in
@@ -126,9 +126,7 @@ async def redraft_piece(
     gaps = dict(enumerate((gap.topic for gap in dossier.analysis.gaps), 1))
 
     def show_quote(quote: Quote) -> str:
-        about = (
-            f"{'' if quote in own else 'new; '}source [{quote.source}], {origin(dossier.sources[quote.source].page)}"
-        )
+        about = f"{'' if quote in own else 'new; '}source [{quote.source}]"
         return f"Q{numbers[quote]} ({about}) {show_evidence(evidence_of(quote, dossier))}"
 
     def show_line(number: int, line: ReportLine) -> str:

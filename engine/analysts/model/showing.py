@@ -7,20 +7,21 @@ from itertools import zip_longest
 
 from engine.analysts.editing import numbered
 from engine.assets import asset_text
+from engine.gates.verdicts import evidence_of
 from engine.models.tokens import as_many_as_fit, clip
 from engine.reading.addresses import publisher
 from engine.report.inline import one_line
 from engine.report.markers import marker_of
 from engine.report.tree import Block, cited_sources, walk
 from engine.text.evidence import Evidence
-from engine.text.passages import evidence_at
 from engine.text.standalone import refers_back
 from engine.text.words import terms, word_count
 from store.records.brief import Brief
 from store.records.dossier import Dossier
-from store.records.evidence import Claim, Page
+from store.records.evidence import Claim, Page, Quote
 
 POINTING = re.compile(r"(?i)\b(?:this|these|those|such|former|latter|above|both|either|instead|otherwise)\b")
+LONGEST_NEIGHBOUR = 1_600  # Characters.
 OUR_TAGS = re.compile(
     r"<(?=/?\s*(?:brief|results|source|claims|conclusions|quotes|statements|report)\b)", re.IGNORECASE
 )
@@ -67,39 +68,62 @@ def is_about(text: str, subject: str, share: float) -> bool:
     return len(own.intersection(terms(subject))) >= max(1, share * len(own))
 
 
+def date_of(page: Page) -> str:
+    updated = f"updated {page.modified}" if page.modified > page.published else ""
+    return ", ".join(filter(None, (page.published, updated)))
+
+
 def origin(page: Page) -> str:
-    return one_line(", ".join(dict.fromkeys(filter(None, (page.site, publisher(page.url), page.published)))))[:120]
+    names = one_line(", ".join(dict.fromkeys(filter(None, (page.site, publisher(page.url))))))[:120]
+    return ", ".join(filter(None, (names, date_of(page) or "undated")))
+
+
+def neighbour(text: str) -> str:
+    """A sentence or a query beside a quote. Its start names its subject, so a very long one loses its middle."""
+    text, half = one_line(text), LONGEST_NEIGHBOUR // 2
+    return text if len(text) <= LONGEST_NEIGHBOUR else f"{text[:half]} … {text[-half:]}"
 
 
 def lead_in(evidence: Evidence) -> str:
     """The sentence before, where the quote cannot be read without it."""
     points_back = refers_back(evidence.quote) or POINTING.search(evidence.quote[:200])
     needed = evidence.before and (points_back or evidence.before.endswith((":", "：")))
-    return f" (follows: …{one_line(evidence.before)[-240:]})" if needed and word_count(evidence.before) > 1 else ""
+    return f" (follows: {neighbour(evidence.before)})" if needed and word_count(evidence.before) > 1 else ""
+
+
+def quoted(evidence: Evidence) -> str:
+    """A quote and, if its page sets only a part of it apart, how far that label reaches."""
+    parts = " and ".join(f"“{one_line(text)}”" for text in evidence.set_apart)
+    return f"“{evidence.quote}”" + (f" (The page's label applies only to {parts})" if parts else "")
 
 
 def show_evidence(evidence: Evidence) -> str:
     context = " > ".join(one_line(part)[:80] for part in evidence.frame)
-    return f"({context}){lead_in(evidence)} “{evidence.quote}”"
+    return f"({context}; {evidence.date or 'undated'}){lead_in(evidence)} {quoted(evidence)}"
+
+
+def dated_source(quote: Quote, dossier: Dossier) -> str:
+    day = date_of(dossier.sources[quote.source].page)
+    return f"S{quote.source} of {day}" if day else f"S{quote.source}"
 
 
 def traits(claim: Claim) -> list[str]:
     return [trait for trait in (claim.kind, claim.polarity) if trait not in ("fact", "supports", "neutral")]
 
 
-def claim_line(claim: Claim) -> str:
-    sources = ",".join(f"S{quote.source}" for quote in claim.quotes)
-    return f"{claim.id} ({', '.join([sources, *traits(claim)])}) {one_line(claim.text)}"
+def claim_line(claim: Claim, dossier: Dossier) -> str:
+    sources = (dated_source(quote, dossier) for quote in claim.quotes)
+    return f"{claim.id} ({', '.join([*sources, *traits(claim)])}) {one_line(claim.text)}"
 
 
 def quote_line(claim: Claim, dossier: Dossier) -> str:
     """A claim's line for a writer. It shows the quote, since that is what the gates hold a sentence to."""
     quote = claim.quotes[0]
     page = dossier.sources[quote.source].page
-    evidence = evidence_at(page, quote.start, quote.end)
+    evidence = evidence_of(quote, dossier)
     place = [one_line(part)[:60] for part in evidence.frame[-1:] if part != page.title]
-    about = ", ".join([f"S{quote.source}", *place, *traits(claim)])
-    return f"{claim.id} ({about}){lead_in(evidence)} “{evidence.quote}”"
+    about = ", ".join([dated_source(quote, dossier), *place, *traits(claim)])
+    return f"{claim.id} ({about}){lead_in(evidence)} {quoted(evidence)}"
 
 
 def quotes_with_sources(claims: Sequence[Claim], dossier: Dossier) -> str:
@@ -138,21 +162,21 @@ def strongest_first(dossier: Dossier) -> list[Claim]:
     return [claim for turn in zip_longest(*groups.values()) for claim in turn if claim]
 
 
-def claims_with_sources(dossier: Dossier, room: int, line: Callable[[Claim], str] = claim_line) -> str:
+def claims_with_sources(dossier: Dossier, room: int, line: Callable[[Claim, Dossier], str] = claim_line) -> str:
     """The strongest claims that fit in `room`, followed by their sources."""
     lines, shown = claims_by_section(dossier, room, line)
     return tagged("claims", [*lines, "## Sources", *source_lines(shown, dossier)])
 
 
 def claims_by_section(
-    dossier: Dossier, room: int, line: Callable[[Claim], str] = claim_line
+    dossier: Dossier, room: int, line: Callable[[Claim, Dossier], str] = claim_line
 ) -> tuple[list[str], list[Claim]]:
-    shown = as_many_as_fit(strongest_first(dossier), room, line)
+    shown = as_many_as_fit(strongest_first(dossier), room, lambda claim: line(claim, dossier))
     ids = {claim.id for claim in shown}
     lines = []
     for section in dossier.plan.sections:
         claims = dossier.claims_in(section.id)
-        kept = [line(claim) for claim in claims if claim.id in ids]
+        kept = [line(claim, dossier) for claim in claims if claim.id in ids]
         left_out = f" ({len(claims) - len(kept)} lesser claims not shown)" if len(kept) < len(claims) else ""
         lines += [f"## {section.id}: {section.question}{left_out}", *kept]
     return lines, shown

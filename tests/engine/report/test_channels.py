@@ -65,7 +65,9 @@ def prose(user, lie):
 
 def strict_judge(user):
     statements = re.findall(r"^(\d+)\. (.*)", scripted.between(user, "statements"), re.MULTILINE)
-    verdicts = {int(n): "unsupported" if n == "1" or TELLTALE in text else "supported" for n, text in statements}
+    verdicts = {
+        int(n): "unsupported" if scripted.PLANTED in text or TELLTALE in text else "supported" for n, text in statements
+    }
     return {"verdicts": [{"number": n, "reason": "", "verdict": verdict} for n, verdict in verdicts.items()]}
 
 

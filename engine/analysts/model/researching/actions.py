@@ -127,7 +127,8 @@ class Actions:
             return [partial(views.finding, indexes, words)] if indexes else []
         if action.do == "read":
             return [partial(views.reading, index, one_line(action.text)) for index in indexes]
-        return [partial(views.links if action.do == "links" else views.opening, index, words) for index in indexes]
+        view = views.links if action.do == "links" else views.looking_for if action.text.strip() else views.opening
+        return [partial(view, index, words) for index in indexes]
 
     async def results(self, found: Found) -> list[Pending]:
         """A search's results. The user's own cost no download, so their matching passages are shown at once."""

@@ -1,7 +1,9 @@
 """The ways to look at an open document. Each says how many tokens it wants, and makes do with what it gets."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from engine.analysts.model.researching.shelf import Shelf, leading, size_of
 from engine.derived.tables import is_data
@@ -15,13 +17,13 @@ from engine.text.words import fold
 
 # In tokens.
 WHOLE_PAGE = 20_000  # A longer page is shown by its outline and excerpts, unless the user named it.
-EXCERPTS = 7_000
+EXCERPTS, FOR_A_TOPIC, LEAST_EXCERPTS = 7_000, 2_000, 4_000
 FINDS = 5_000
 FOR_FRAME = 600  # A source's first lines and its links.
 SHORT_TEXT = 6_000  # Characters of a file, or of a PDF's page, that is shown whole where a search hits it.
 DATA_CHARS = 1_500  # Of a spreadsheet that is not shown whole.
 
-STRETCHES_FOUND, WIDENED = 12, 3
+STRETCHES_FOUND, WIDENED, MOST_TOPICS = 12, 3, 6
 CANDIDATES_ON_OPENING, CANDIDATES_TO_FIND = 30, 50  # In a web page. The user's own documents get the full ranking.
 LINKS_ON_OPENING, LINKS_ON_REQUEST = 12, 40
 
@@ -30,6 +32,10 @@ LINKS_ON_OPENING, LINKS_ON_REQUEST = 12, 40
 class View:
     wants: int
     render: Callable[[int], str]
+
+
+def topics_in(words: str) -> list[str]:
+    return [topic.strip() for topic in re.split("[;,；，、]", words) if topic.strip()]
 
 
 def plain(text: str) -> View:
@@ -51,14 +57,19 @@ class Views:
     def __init__(self, shelf: Shelf, ranker: Ranker) -> None:
         self.shelf, self.ranker = shelf, ranker
 
-    def opening(self, index: int, words: str, whole: int = WHOLE_PAGE) -> View:
+    def looking_for(self, index: int, words: str) -> View:
+        """A page opened for some topics. The fewer they are, the less of it is shown."""
+        worth = max(LEAST_EXCERPTS, FOR_A_TOPIC * len(topics_in(words)))
+        return self.opening(index, words, min(WHOLE_PAGE, worth * 3 // 2), min(worth, EXCERPTS))
+
+    def opening(self, index: int, words: str, whole: int = WHOLE_PAGE, excerpts: int = EXCERPTS) -> View:
         """A page whole if it has at most `whole` tokens, and else its outline and what is closest to `words`."""
         shelf, page = self.shelf, self.shelf.page(index)
         everything = [(0, len(page.text))]
         size = size_of(shelf.unseen(index, everything)) + FOR_FRAME
 
         def render(tokens: int) -> str:
-            if size <= tokens:
+            if size <= min(tokens, whole):
                 passages = shelf.unseen(index, everything)
                 note = "All that you had not seen." if shelf.numbers_in(index, everything[0]) else "Whole."
                 return shelf.show(index, passages, note, self.links_in(index, passages, words))
@@ -67,8 +78,7 @@ class Views:
                 return shelf.show(index, passages, "Its first rows. Use sql or find for the rest.")
             lines = outline(page)
             kept = as_many_as_fit(lines, tokens // 2)
-            candidates = None if shelf.desk.read[index].own else CANDIDATES_ON_OPENING
-            ranked = self.ranker.rank(words, [page], candidates=candidates, reranked=0 if candidates else RERANKED)
+            ranked = self.closest(index, words)
             first = [(stretch.start, stretch.end) for stretch in stretches(page.text)[:2]]  # Dates and notices.
             spans = [*first, *(self.span_of(index, each, n) for n, each in enumerate(ranked[:100]))]
             passages = leading(shelf.unseen(index, spans), tokens - FOR_FRAME - sum(map(tokens_in, kept)))
@@ -76,7 +86,16 @@ class Views:
             note = f"Excerpts of {len(page.text):,} characters. Use read or find for more."
             return shelf.show(index, passages, note, [*after, *self.links_in(index, passages, words)])
 
-        return View(size if size <= whole else EXCERPTS + sum(map(tokens_in, outline(page))), render)
+        return View(size if size <= whole else excerpts + sum(map(tokens_in, outline(page))), render)
+
+    def closest(self, index: int, words: str) -> list[Ranked]:
+        """A page's stretches, best first. In a web page the topics take turns, so that none crowds out the others."""
+        pages = [self.shelf.page(index)]
+        if self.shelf.desk.read[index].own:
+            return list(self.ranker.rank(words, pages))
+        asked = dict.fromkeys((words, *topics_in(words)[:MOST_TOPICS]))
+        rankings = (self.ranker.rank(each, pages, candidates=CANDIDATES_ON_OPENING, reranked=0) for each in asked)
+        return list({each.stretch: each for turn in zip_longest(*rankings) for each in turn if each}.values())
 
     def reading(self, index: int, wanted: str) -> View:
         shelf, page = self.shelf, self.shelf.page(index)

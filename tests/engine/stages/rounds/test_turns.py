@@ -188,6 +188,19 @@ def test_a_longer_one_is_read_by_its_outline_and_searched(turns, db):
     assert len(dossier_in(db).claims) == 2
 
 
+@pytest.mark.parametrize(("wanted", "whole"), [("", True), ("gate code; hose", False)], ids=["all of it", "narrowly"])
+def test_a_long_page_is_shown_whole_only_if_it_is_opened_for_all_of_it(web, turns, monkeypatch, wanted, whole):
+    text = long_text(10).replace("Bed 7.30 of", "The gate code is QX7 in").replace("Bed 3.20 of", "A hose lies in")
+    body = re.sub(r"(?m)^(?!<)(.+)", r"<p>\1</p>", re.sub(r"## (.*)", r"<h2>\1</h2>", text))
+    serve_html(web, monkeypatch, "/locking", body)
+    shown = turns(lambda user: act("open", name_of("Locking in Larkbase", user), wanted), lambda user: finish())
+
+    web.research(*QUICK)
+
+    assert "QX7" in shown[1] and "A hose" in shown[1]
+    assert (shown[1].count("grows roses") > 300, "Outline" in shown[1]) == (whole, not whole)
+
+
 def test_a_pdf_is_read_by_its_pages():
     page = Page("file:///a.pdf", "A", "\f".join(f"Leaf {n} is here.\n" for n in range(1, 6)), paged=True)
 
