@@ -16,17 +16,30 @@ HTML = re.compile(
 FRAGMENT = re.compile(r"\s*<(?:p|div|h[1-6]|table|article|section|main|ul|script)\b[^>]*>", re.IGNORECASE)
 NOT_TEXT = "not text, or a kind of file that Footnote cannot read"
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m|\x00")
+# Those in common use. Among all that ever were, a short text is often taken for one of DOS or of a mainframe.
+# ISO 8859-2 would turn µ and ± into letters, which its Windows twin does not.
+ENCODINGS = (
+    "ascii", "utf-8", "utf-16-le", "utf-16-be", "cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255",
+    "cp1256", "cp1257", "koi8-r", "cp932", "euc_jis_2004", "iso2022_jp_2", "gb18030", "big5hkscs", "cp949",
+)  # fmt: skip
 BINARY = re.compile("[\x00-\x07\x0e-\x19]")
 
 
-def decode(data: bytes, charset: str | None = None, url: str | None = None) -> str:
-    """The text as a browser reads it, by a server's `charset` and the country of `url`. Raises `Unreadable`."""
+def decode(data: bytes, charset: str | None = None) -> str:
+    """The text, in the encoding that it or `charset` declares, or else in the likeliest. Raises `Unreadable`."""
     from w3lib.encoding import html_to_unicode
 
-    _, text = html_to_unicode(charset and f"text/plain; charset={charset}", data, url=url)
+    # A browser's own guess, which is the default, takes £ for Ł.
+    _, text = html_to_unicode(charset and f"text/plain; charset={charset}", data, auto_detect_fun=likeliest_encoding)
     if len(BINARY.findall(text[:10_000])) > 2 + len(text[:10_000]) / 100:
         raise Unreadable(NOT_TEXT)
     return text
+
+
+def likeliest_encoding(data: bytes) -> str | None:
+    import chardet
+
+    return chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
 
 
 def is_html(start: str, url: str, media_type: str) -> bool:
@@ -51,4 +64,4 @@ class RawDocument:
         """Raises `Unreadable` if the bytes are not text."""
         if self.data.startswith(ARCHIVES):
             raise Unreadable("a compressed archive; unpack it first")
-        return COLOUR_CODE.sub("", decode(self.data, self.charset, self.url))
+        return COLOUR_CODE.sub("", decode(self.data, self.charset))

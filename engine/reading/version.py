@@ -11,8 +11,8 @@ from engine.assets import ASSETS
 CODE = Path(__file__).parent
 NOT_FOR_FILES = ("web", "manuscript")
 LIBRARIES = (
-    "firecrawl-anydoc", "lxml", "markdown-it-py", "pylatexenc", "pypdfium2", "python-pptx", "rapidocr",
-    "readability-lxml", "w3lib", "xlrd",
+    "chardet", "firecrawl-anydoc", "lxml", "markdown-it-py", "pylatexenc", "pypdfium2", "python-pptx", "rapidocr",
+    "w3lib", "xlrd",
 )  # fmt: skip
 
 

@@ -16,9 +16,7 @@ from pathlib import Path
 from statistics import mean
 
 import lxml.html
-import readability
 
-from engine.reading.decoding import decode
 from engine.reading.errors import Unreadable
 from engine.reading.files import read_bytes
 from store.records.options import Limits
@@ -38,13 +36,6 @@ def footnote(data, url):
         return ""
 
 
-def readability_alone(data, url):
-    return "".join(lxml.html.fromstring(readability.Document(decode(data)).summary()).itertext())
-
-
-EXTRACTORS = {"readability-lxml alone": readability_alone, "Footnote": footnote}
-
-
 def shingles(text):
     words = re.findall(r"\w+", text)
     return Counter(tuple(words[n : n + 4]) for n in range(max(1, len(words) - 3)) if words)
@@ -59,14 +50,13 @@ def precision_and_recall(text, gold):
 def articles(folder):
     gold = json.loads((folder / "gold.json").read_text(encoding="utf-8"))
     pages = [(gzip.decompress((folder / f"{name}.html.gz").read_bytes()), entry) for name, entry in gold.items()]
-    print("| Extractor | Precision | Recall | F1 | ms per page |\n|---|---|---|---|---|")
-    for name, extract in EXTRACTORS.items():
-        started = time.process_time()
-        texts = [(extract(data, entry["url"]), entry["text"]) for data, entry in pages]
-        spent = (time.process_time() - started) * 1000 / len(pages)
-        precision, recall = map(mean, zip(*(precision_and_recall(*pair) for pair in texts), strict=True))
-        f1 = 2 * precision * recall / (precision + recall)
-        print(f"| {name} | {precision:.3f} | {recall:.3f} | {f1:.3f} | {spent:.0f} |")
+    started = time.process_time()
+    texts = [(footnote(data, entry["url"]), entry["text"]) for data, entry in pages]
+    spent = (time.process_time() - started) * 1000 / len(pages)
+    precision, recall = map(mean, zip(*(precision_and_recall(*pair) for pair in texts), strict=True))
+    f1 = 2 * precision * recall / (precision + recall)
+    print("| Precision | Recall | F1 | ms per page |\n|---|---|---|---|")
+    print(f"| {precision:.3f} | {recall:.3f} | {f1:.3f} | {spent:.0f} |")
 
 
 def word_f1(text, gold):
@@ -94,20 +84,19 @@ def letters(text):
 def manuals(folders):
     """A unit is kept if all its letters and digits appear unbroken; code is exact if its white space does too."""
     paths = [folder / f"{name}.html" for folder, names in zip(folders, MANUAL_PAGES, strict=True) for name in names]
-    print(f"\n| Extractor | {' | '.join(UNITS)} | Code, exact | ms per page |\n{'|---' * 7}|")
-    for name, extract in EXTRACTORS.items():
-        kept, spent = {kind: [] for kind in (*UNITS, "exact")}, 0
-        for path in paths:
-            started = time.process_time()
-            text = extract(path.read_bytes(), f"https://example.org/{path.name}")
-            spent += time.process_time() - started
-            root, stored = lxml.html.fromstring(path.read_bytes()), letters(text)
-            for kind, query in UNITS.items():
-                units = [unit.text_content() for unit in root.xpath(f"{query}[not({NAVIGATION})]")]
-                kept[kind] += [letters(unit) in stored for unit in units if letters(unit)]
-            kept["exact"] += [unit.text_content().strip() in text for unit in root.xpath("//pre")]
-        counts = " | ".join(f"{sum(marks)}/{len(marks)}" for marks in kept.values())
-        print(f"| {name} | {counts} | {spent * 1000 / len(paths):.0f} |")
+    print(f"\n| {' | '.join(UNITS)} | Code, exact | ms per page |\n{'|---' * 6}|")
+    kept, spent = {kind: [] for kind in (*UNITS, "exact")}, 0
+    for path in paths:
+        started = time.process_time()
+        text = footnote(path.read_bytes(), f"https://example.org/{path.name}")
+        spent += time.process_time() - started
+        root, stored = lxml.html.fromstring(path.read_bytes()), letters(text)
+        for kind, query in UNITS.items():
+            units = [unit.text_content() for unit in root.xpath(f"{query}[not({NAVIGATION})]")]
+            kept[kind] += [letters(unit) in stored for unit in units if letters(unit)]
+        kept["exact"] += [unit.text_content().strip() in text for unit in root.xpath("//pre")]
+    counts = " | ".join(f"{sum(marks)}/{len(marks)}" for marks in kept.values())
+    print(f"| {counts} | {spent * 1000 / len(paths):.0f} |")
 
 
 if __name__ == "__main__":

@@ -1,30 +1,22 @@
 """Chooses the blocks that are the page's article.
 
-Readability finds the article among clutter, but drops small tables, short lists and whole sections of a manual.
-So it only votes: the text comes from the page's own blocks, and what it lost is put back by their structure.
+A vote finds the article's core, and small tables, short lists and further sections are put back by their structure.
 A page with no clutter needs no vote, and one of many parts, such as a listing or an offer, has no article to vote for.
 """
 
-import re
-from collections import Counter
-from collections.abc import Callable
 from itertools import pairwise
 
 from lxml.html import HtmlElement
 
-from engine.reading.html.blocks import PageBlock, blocks_of
+from engine.reading.html.asides import is_caption, is_set_aside
+from engine.reading.html.blocks import PageBlock, blocks_of, sizes
 from engine.reading.html.cards import find_cards, is_listing, with_cards, without_cards
-from engine.reading.html.tree import find, has_more_children, is_chrome, name_words, prose_size, strip, text_of
+from engine.reading.html.tree import find, is_chrome, prose_size, strip
+from engine.reading.html.vote import voted_blocks
 
-ASIDE = re.compile(r"\b(?:caption|credit|byline|bio|sidebar|comment|sponsor\w*|footer|popup|modal)\b")
-# Page builders and price lists use these names for content too. They are asides where they are full of links.
-PERHAPS_ASIDE = re.compile(
-    r"\b(?:author|tags|meta|widget|gallery|subscri\w+|signup|teaser|recommend\w*|trending|popular|next|prev(?:ious)?)\b"
-)
 ARTICLES = frozenset(("Article", "NewsArticle", "BlogPosting", "ScholarlyArticle", "TechArticle", "Recipe"))
-ARTICLE_MARKS = "//article|//time|//@itemprop[. = 'articleBody']|//meta[@content='article']"
-LARGEST_VOTE = 20_000  # Elements. Readability's time grows faster than the page.
-DEEPEST_VOTE = 100
+ARTICLE_MARKS = "//article|//time|//*/@itemprop[. = 'articleBody']|//meta[@content='article']"
+LARGEST_VOTE = 20_000  # Elements. A larger page is a book or a register, and no article.
 # The share of a page's prose that makes one stretch its article; less will do if the page says that it has one.
 ARTICLE_SHARE, DECLARED_SHARE = 0.7, 0.25
 SLIGHT = 300  # Characters. A vote for less found no article.
@@ -38,18 +30,22 @@ def article_blocks(root: HtmlElement, kinds: set[str]) -> list[PageBlock]:
     blocks = blocks_of(frame)
     is_article = not kinds.isdisjoint(ARTICLES)
     cards = find_cards(blocks)
-    outside = outside_asides(blocks, set(range(len(blocks))), frame)
+    asides = set(filter(is_set_aside, {element for block in blocks for element in block.path}))
+    outside = outside_asides(blocks, blocks, asides)
     body = {n: block for n, block in enumerate(blocks) if n in outside or (n in cards and not in_aside(block))}
     if is_listing(body, cards, is_article=is_article, is_product="Product" in kinds):
         return from_title(list(with_cards(body, cards)))
     if is_plain(frame, blocks):
         return blocks
     whole = from_title(without_cards(body, cards)) or blocks
+    is_marked = is_article or find(root, ARTICLE_MARKS)
     # A price list or a manual has no one stretch of prose to find: its <main> is taken at its word.
-    if (frame is not root and not find(root, ARTICLE_MARKS)) or not (kept := readability_vote(root, blocks)):
+    if (frame is not root and not is_marked) or not (kept := voted_blocks(blocks, asides)):
         return whole
-    article = with_lost_content(blocks, kept, frame)
+    article = with_lost_content(blocks, kept, asides, frame)
     found, present = (sum(len(block.text) for block in part if is_content(block)) for part in (article, whole))
+    if not is_marked and present - found < 2 * SLIGHT:
+        return whole  # A few sentences more are likelier a preamble than clutter.
     return article if found > (DECLARED_SHARE if is_article else ARTICLE_SHARE) * present else whole
 
 
@@ -65,23 +61,12 @@ def from_title(blocks: list[PageBlock]) -> list[PageBlock]:
 
 
 def main_frame(root: HtmlElement) -> HtmlElement:
-    frames = find(root, "//main|//*[@role='main']")[:1]
+    frames = find(root, "//main|//*/@role[. = 'main']/..")[:1]
     return frames[0] if frames and prose_size(frames[0]) > 0.5 * prose_size(root) else root
 
 
-def is_set_aside(element: HtmlElement) -> bool:
-    if element.tag in ("aside", "figcaption", "form"):
-        return "footnote" not in element.get("class", "")
-    if not len(element.attrib) or element.tag in ("html", "body", "article"):
-        return False
-    names = name_words(element)
-    if not PERHAPS_ASIDE.search(names) or ASIDE.search(names):
-        return bool(ASIDE.search(names))
-    return len(find(element, ".//a")) > 1 and prose_size(element) < 0.8 * len(text_of(element))
-
-
 def is_plain(frame: HtmlElement, blocks: list[PageBlock]) -> bool:
-    if frame.xpath("count(.//*)") > LARGEST_VOTE or find(frame, "." + "/*" * DEEPEST_VOTE):
+    if frame.xpath("count(.//*)") > LARGEST_VOTE:
         return True
     if len(blocks) > 400 and sum(block.linked > 0.5 for block in blocks) > 0.9 * len(blocks):
         return True  # An index: once its links are gone, there is nothing to choose from.
@@ -96,43 +81,23 @@ def is_content(block: PageBlock) -> bool:
     return block.linked < 0.5 and (len(block.text) >= least or block.text.endswith((".", "。", ":")))
 
 
-def readability_vote(root: HtmlElement, blocks: list[PageBlock]) -> set[int]:
-    """The numbers of the blocks that Readability keeps."""
-    from readability.readability import Document, Unparseable
-
-    for number, block in enumerate(blocks):
-        block.element.set("data-block", str(number))
-    try:
-        summary = Document(root).summary(html_partial=True)
-    except Unparseable:
-        return set()
-    kept = set(re.findall(r'data-block="(\d+)"', summary))
-    return {number for number, block in enumerate(blocks) if block.element.get("data-block") in kept}
-
-
-def sizes(blocks: list[PageBlock], counts: Callable[[PageBlock], bool]) -> Counter[HtmlElement]:
-    """How much text of a kind lies under each element."""
-    total: Counter[HtmlElement] = Counter()
-    for block in filter(counts, blocks):
-        for element in block.path:
-            total[element] += len(block.text)
-    return total
-
-
-def outside_asides(blocks: list[PageBlock], kept: set[int], frame: HtmlElement) -> dict[int, PageBlock]:
-    voted = sizes([blocks[number] for number in kept], lambda _: True)
-    # A wrapper of the article itself may be named for the sidebar next to it.
-    asides = {each for each in sizes(blocks, lambda _: True) if voted[each] < 0.4 * voted[frame] and is_set_aside(each)}
+def outside_asides(blocks: list[PageBlock], kept: list[PageBlock], asides: set[HtmlElement]) -> dict[int, PageBlock]:
+    # A wrapper of the text itself may be named for the sidebar next to it.
+    held, total = sizes(kept if asides else []), sum(len(block.text) for block in kept)
+    asides = {each for each in asides if held[each] < 0.4 * total}
     return {n: block for n, block in enumerate(blocks) if asides.isdisjoint(block.path) and not is_caption(block)}
 
 
-def with_lost_content(blocks: list[PageBlock], kept: set[int], frame: HtmlElement) -> list[PageBlock]:
-    """All from the first block that Readability kept to the last, and further where it missed much of the text."""
-    body = outside_asides(blocks, kept, frame)
+def with_lost_content(
+    blocks: list[PageBlock], kept: set[int], asides: set[HtmlElement], frame: HtmlElement
+) -> list[PageBlock]:
+    """All from the first block of the vote to the last, and further where it missed much of the text."""
+    body = outside_asides(blocks, [blocks[number] for number in kept], asides)
     if not (kept := kept & body.keys()):
         return blocks
     voted = sum(len(blocks[number].text) for number in kept)
-    if voted < SLIGHT and sum(len(block.text) for block in body.values() if block.linked < 0.5) > 1.5 * voted:
+    unlinked = sum(len(block.text) for block in body.values() if block.linked < 0.5 or block.kind == "table")
+    if voted < SLIGHT and unlinked > 1.5 * voted:
         return list(body.values())
     last_path = set(blocks[max(kept)].path)
     container = next(element for element in blocks[min(kept)].path if element in last_path)
@@ -152,9 +117,9 @@ def with_lost_content(blocks: list[PageBlock], kept: set[int], frame: HtmlElemen
 
 
 def widened(container: HtmlElement, blocks: list[PageBlock], frame: HtmlElement) -> HtmlElement:
-    """Readability may have taken one section of many: look for an ancestor with much more text, and little else."""
-    content = sizes(blocks, is_content)
-    noise = sizes(blocks, lambda block: block.linked >= 0.5 or (not is_content(block) and block.kind == "paragraph"))
+    """The vote may have taken one section of many: look for an ancestor with much more text, and little else."""
+    content = sizes(filter(is_content, blocks))
+    noise = sizes(each for each in blocks if each.linked >= 0.5 or (not is_content(each) and each.kind == "paragraph"))
     articles = len(find(container, "descendant-or-self::article"))
     for part, ancestor in pairwise([container, *container.iterancestors()]):
         gain = content[ancestor] - content[container]
@@ -176,12 +141,3 @@ def is_one_of_sections(element: HtmlElement) -> bool:
 
     neighbours = (each for each in (element.getprevious(), element.getnext()) if each is not None)
     return shape(element)[2] in ("h2", "h3") and shape(element) in map(shape, neighbours)
-
-
-def is_caption(block: PageBlock) -> bool:
-    """Text beside a picture that an inline element names as its caption or credit."""
-    if block.kind != "paragraph" or len(block.text) > 400 or has_more_children(block.element, 20):
-        return False
-    inner = find(block.element, "./span[@class]|./em[@class]|./small[@class]|./cite[@class]")
-    named = (each for each in inner[:5] if re.search("caption|credit", each.get("class"), re.IGNORECASE))
-    return sum(len(text_of(each)) for each in named) > 0.7 * len(block.text)

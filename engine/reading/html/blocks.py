@@ -1,8 +1,9 @@
 """An HTML tree as the blocks of the stored format."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Literal
 
 from lxml import etree
@@ -21,30 +22,38 @@ BLOCK_TAGS = frozenset((
 BOXES = ("span", "a", "time", "label")
 LINK_MARK = re.compile(r"[¶§#🔗↩↑^\ufe0e]+|\[(?:\d{1,3}|[a-z]|note \d+|edit)\]")
 WRAPPED_UNSPACED = re.compile(f"(?<={layout.UNSPACED.pattern})[ \t]*\n\\s*(?={layout.UNSPACED.pattern})")
+ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 Kind = Literal["paragraph", "heading", "item", "table", "code", "card"]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class PageBlock:
     kind: Kind
     text: str
     element: HtmlElement  # The nearest block element around it.
     links: tuple[tuple[str, str], ...]  # Text and target.
+    path: tuple[HtmlElement, ...] = field(init=False)  # From that element up to the root.
+    linked: float = field(init=False, default=0)  # The share of its letters that lie in links.
 
-    @cached_property
-    def path(self) -> tuple[HtmlElement, ...]:
-        return (self.element, *self.element.iterancestors())
-
-    @cached_property
-    def linked(self) -> float:
-        """The share of its letters that lie in links."""
-        if not self.links:
-            return 0
-        return sum(letters(text) for text, _ in self.links) / max(1, letters(self.text.lstrip("0123456789. ")))
+    def __post_init__(self) -> None:
+        self.path = (self.element, *self.element.iterancestors())
+        if self.links:
+            in_links = "".join([text for text, _ in self.links])
+            self.linked = letters(in_links) / max(1, letters(self.text.lstrip("0123456789. ")))
 
 
 def letters(text: str) -> int:
-    return sum(map(str.isalnum, text))
+    return len(text.encode().translate(None, ASCII_SIGNS)) if text.isascii() else sum(map(str.isalnum, text))
+
+
+def sizes(blocks: Iterable[PageBlock]) -> Counter[HtmlElement]:
+    """How much of their text lies under each element."""
+    total: Counter[HtmlElement] = Counter()
+    for block in blocks:
+        size = len(block.text)
+        for element in block.path:
+            total[element] = total.get(element, 0) + size
+    return total
 
 
 def blocks_of(root: HtmlElement) -> list[PageBlock]:
@@ -208,7 +217,7 @@ class Walk:
     def end_block(self) -> None:
         text = "".join(self.pieces)
         self.pieces.clear()
-        if not text.strip():
+        if not text or text.isspace():
             self.links.clear()
             return
         text = text if text.isascii() else WRAPPED_UNSPACED.sub("", text)

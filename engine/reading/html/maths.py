@@ -25,7 +25,7 @@ def spell_formulas(root: HtmlElement) -> None:
                 spell(drawing, "")
             spell(script, from_tex(script.text or ""))
             script.tag = "div" if "display" in kind else "span"
-    for math in find(root, "//math|//*[name()='mml:math' or name()='m:math']"):
+    for math in list(root.iter("math", "mml:math", "m:math")):
         source = math.get("alttext") or "".join(map(text_of, find(math, ".//annotation")[:1]))
         text = from_mathml(math)
         spell((find(math, TYPESET) or [math])[0], from_tex(source) if source and FORMULA in (text or FORMULA) else text)

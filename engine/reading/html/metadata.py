@@ -101,8 +101,8 @@ def linked_data(root: HtmlElement) -> list[dict[str, Any]]:
 def page_kinds(root: HtmlElement) -> set[str]:
     """The schema.org types that the page gives itself and its parts, or that its Open Graph tags amount to."""
     kinds = [str(kind) for thing in linked_data(root) for kind in as_list(thing.get("@type"))]
-    kinds += [kind.rpartition("/")[2] for kind in root.xpath("//@itemtype")]
-    shared_as = {OPEN_GRAPH[kind] for kind in root.xpath("//meta[@property='og:type']/@content") if kind in OPEN_GRAPH}
+    kinds += [kind.rpartition("/")[2] for kind in find(root, "//*/@itemtype")]
+    shared_as = {OPEN_GRAPH[kind] for kind in find(root, "//meta[@property='og:type']/@content") if kind in OPEN_GRAPH}
     # A type that many parts have is that of a listing's entries.
     return {kind for kind, count in Counter(kinds).items() if count < 4} | shared_as
 
@@ -118,7 +118,7 @@ def names(value: Any) -> list[str]:
 
 def split_title(root: HtmlElement, stated: list[str]) -> tuple[str, str]:
     """The page's own title, and the site's name if the window's title adds one."""
-    window = next((tidy(text_of(title)) for title in find(root, "//title[not(ancestor::svg)]")), "")[:1000]
+    window = next((tidy(text_of(title)) for title in root.iter("title")), "")[:1000]
     headlines = [tidy(text_of(heading)).rstrip("¶# ") for heading in find(root, "//h1")[:5]]
     if window in headlines or window in (tidy(text_of(heading)) for heading in find(root, "//h2")[:1]):
         return window, ""
@@ -150,7 +150,7 @@ def home_name(root: HtmlElement) -> str:
 
 
 def byline(root: HtmlElement) -> list[str]:
-    marked = find(root, "//@*[. = 'author' or . = 'byline']/parent::*[not(self::meta or self::link)]")
+    marked = find(root, "//*/@*[. = 'author' or . = 'byline']/parent::*[not(self::meta or self::link)]")
     found = (tidy(text_of(element)) for element in marked[:3] if not find(element, IN_COMMENTS))
     return [name for name in found if 2 < len(name) < 60 and not any(map(str.isdigit, name))][:1]
 

@@ -8,7 +8,7 @@ from lxml.html import HtmlElement
 
 from engine.assets import asset_table
 from engine.reading.html.blocks import PageBlock, blocks_of
-from engine.reading.html.tree import HEADINGS, name_words, text_of
+from engine.reading.html.tree import HEADINGS, name_words, raw_text, text_of
 
 LONGEST_NOTICE = 1_200
 MOST_NOTICES = 5
@@ -27,7 +27,7 @@ def notice_blocks(root: HtmlElement) -> list[PageBlock]:
     for element in root.iter(*HOLDERS):
         if next(element.iterchildren(*HOLDERS), None) is not None and not (element.text or "").strip():
             continue
-        if len(element) > 20 or not notice_pattern().search(element.text_content()[:300].strip()):
+        if len(element) > 20 or not notice_pattern().search(raw_text(element)[:300].strip()):
             continue
         # A bare label, such as "Correction", stands over its notice.
         is_label = element.tag in HEADINGS or (len(text_of(element)) < 25 and "." not in text_of(element))

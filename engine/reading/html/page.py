@@ -28,8 +28,8 @@ from store.records.options import Limits
 SCRAP = 200  # Characters: a text this short may be all that is left of a wall.
 # A chapter's table of contents is no part of its text, but research follows its links. A site's sidebar is not one.
 CONTENTS = (
-    "//*[@class='toc' or starts-with(@class, 'toctree-wrapper')][not(ancestor-or-self::nav or ancestor::aside)]"
-    "//a[@href][not(starts-with(@href, '#'))]"
+    "//*/@class[. = 'toc' or starts-with(., 'toctree-wrapper')]"
+    "/parent::*[not(ancestor-or-self::nav or ancestor::aside)]//a[@href][not(starts-with(@href, '#'))]"
 )
 BYTES_PER_TAG = 40  # A tag costs far more time and memory than its own few bytes.
 
@@ -54,7 +54,7 @@ def read_html(markup: str, url: str) -> Page:
     page = describe(root, url)
     base = next((absolute(url, element.get("href")) for element in find(root, "//base[@href]")), "") or url
     password, scripted = find(root, "//input[@type='password']"), find(root, "//script")
-    notices = [text_of(notice)[:300] for notice in find(root, "//noscript|//dialog|//*[@role='dialog']")[:5]]
+    notices = [text_of(notice)[:300] for notice in find(root, "//noscript|//dialog|//*/@role[. = 'dialog']/..")[:5]]
     contents = [(text_of(entry), entry.get("href")) for entry in find(root, CONTENTS)]
     blocks = main_blocks(root, page)
     text = layout.join(block.text for block in blocks)
@@ -78,9 +78,7 @@ def read_html(markup: str, url: str) -> Page:
 
 def main_blocks(root: HtmlElement, page: Page) -> list[PageBlock]:
     kinds, product = page_kinds(root), stated_product(root)
-    whereabouts = " ".join(
-        [page.url, page.site, *root.xpath("//link[@rel='canonical']/@href|//title[not(ancestor::svg)]/text()")]
-    )
+    whereabouts = " ".join([page.url, page.site, *find(root, "//link[@rel='canonical']/@href|//title/text()")])
     spell_formulas(root)
     strip_unseen(root)
     notices = notice_blocks(root)
@@ -117,8 +115,9 @@ def links_in(blocks: list[PageBlock], base: str, url: str, more: Sequence[tuple[
     for text, target in chain(*(block.links for block in blocks), more):
         if text:
             targets.setdefault(target.partition("#")[0], text)
+    is_local = not web_parts(base)
     for target, text in targets.items():
-        if target and (address := absolute(base, target)) not in ("", url):
+        if target and (":" in target or not is_local) and (address := absolute(base, target)) not in ("", url):
             links.setdefault(address, Link(layout.tidy(text)[:200], address))
             if len(links) == layout.MOST_LINKS:
                 break

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
+from functools import cache, lru_cache
 from itertools import islice
+from typing import Any
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
@@ -28,40 +30,53 @@ CHROME_NAME = re.compile(
     r"|cookie (?:banner|notice|consent|bar|law)|share|sharing|sharedaddy|social|newsletter|advert(?:isement)?|ads?"
     r"|related(?:posts)?|promo|comments|disqus|tagline|slogan|(?:site|page|global) footer)(?: |$)"
 )
+MARKS = frozenset(("class", "id", "role", "style", "hidden", "aria-modal", "itemprop"))  # That say what an element is.
 POPUP = re.compile("tooltip|popover|rollover|hovercard")
 SHELL = 300  # Characters. Less in <noscript> is a plea for scripts.
 DEEPEST = 256
 MOST_WRAPPERS = 12  # Each costs a pass over the page.
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+ONE_CLASS = etree.ElementDefaultClassLookup(HtmlElement)  # By default, lxml.html asks Python code about each element.
+CONTROLS_TO_SPACES = bytes.maketrans(bytes(set(range(32)) - set(b"\t\n\r")), b" " * 29)
 
 
 def parse(markup: str) -> HtmlElement:
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    parser.set_element_class_lookup(ONE_CLASS)
     # lxml refuses to set text that holds control characters, which removing an element does.
-    markup = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", markup)
+    data = markup.replace("\ufffe", " ").replace("\uffff", " ").encode(errors="replace").translate(CONTROLS_TO_SPACES)
     # Old pages leave fonts open by the hundred, and go on after their end.
-    markup = re.sub(r"(?i)<(?:/(?:body|html|font)\s*>|font\b[^<>]*>)", "", markup)
+    data = re.sub(rb"(?i)<(?:/(?:body|html|font)\s*>|font\b[^<>]*>)", b"", data)
     try:
-        root = document_fromstring(markup.encode(errors="replace"), parser)
+        root = document_fromstring(data, parser)
     except etree.LxmlError:
         raise Unreadable("empty page") from None
     if find(root, "/*" * DEEPEST):
         raise Unreadable(f"nested more than {DEEPEST} levels deep")
+    for drawing in find(root, "//svg"):  # It may have most of the page's elements. A logo's title names the site.
+        title = drawing.findtext("title")
+        drawing.clear(keep_tail=True)
+        drawing.text = title
     for link in find(root, "//a[ancestor::a]"):
         link.tag = "span"
     # With no <body> tag, libxml2 leaves the elements that HTML 4 lacked in the head.
-    for head in find(root, "//head"):
+    for head in list(root.iter("head")):
         head.tag = "div"
     return root
 
 
 def text_of(element: HtmlElement) -> str:
-    return " ".join(element.text_content().split())
+    return " ".join(raw_text(element).split())
+
+
+def raw_text(element: HtmlElement) -> str:
+    """As `text_content`, in a third of the time."""
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 
 def size_of(element: HtmlElement) -> int:
     """The length of its text, without making a string of each word of a whole page."""
-    return int(element.xpath("string-length(normalize-space())"))
+    return int(compiled("string-length(normalize-space())")(element))
 
 
 def prose_size(element: HtmlElement) -> int:
@@ -69,8 +84,14 @@ def prose_size(element: HtmlElement) -> int:
     return size_of(element) - sum(len(text_of(link)) for link in element.iter("a"))
 
 
+@cache
+def compiled(path: str) -> Callable[[HtmlElement], Any]:
+    """Before a condition, libxml2 takes several times as long for "//". No condition here may be a position."""
+    return etree.XPath(re.sub(r"//(?=[\w*])", "/descendant::", path))
+
+
 def find(element: HtmlElement, path: str) -> list[HtmlElement]:
-    return list(element.xpath(path))
+    return list(compiled(path)(element))
 
 
 def has_more_children(element: HtmlElement, count: int) -> bool:
@@ -80,14 +101,15 @@ def has_more_children(element: HtmlElement, count: int) -> bool:
 
 def name_words(element: HtmlElement) -> str:
     """The class and id as lower-case words. The id of a section or a term is its subject, not its role."""
-    names = element.get("class", "")
-    identifier = element.get("id", "")
-    if (
-        element.tag in ("div", "ul", "td", "table")
-        and not re.search(r"[.:]|^[^a-z]*$", identifier)
-        and "sect" not in names
-    ):
+    names, identifier = element.get("class", ""), element.get("id")
+    has_role = identifier and element.tag in ("div", "ul", "td", "table") and "sect" not in names
+    if has_role and not re.search(r"[.:]|^[^a-z]*$", identifier):
         names += f" {identifier}"
+    return names and as_words(names[:1_000])
+
+
+@lru_cache(4096)
+def as_words(names: str) -> str:
     return " ".join(re.findall("[A-Z]?[a-z]+|[A-Z]+", names)).lower()
 
 
@@ -108,7 +130,8 @@ def is_chrome(element: HtmlElement) -> bool:
         return True
     if element.tag in ("body", "main", "article", "code", "pre", "td", "th", "tr", "dt", *HEADINGS):
         return False
-    names = name_words(element)
+    if not (names := name_words(element)):
+        return False
     if POPUP.search(names) and element.tag == "span" and POPUP.search(name_words(element.getparent())):
         return element.getprevious() is not None or bool(element.getparent().text)  # The card, not its trigger.
     if not (name := CHROME_NAME.search(names)):
@@ -140,18 +163,18 @@ def strip_unseen(root: HtmlElement) -> None:
     for shadow in find(root, "//template[@shadowrootmode]"):
         shadow.tag = "div"
     etree.strip_elements(root, *(tag for tag in NEVER_TEXT if tag != "noscript"), with_tail=False)
-    if not sum(map(size_of, root.iter("noscript"))) > max(SHELL, 0.6 * size_of(root)):
+    if (spare := sum(map(size_of, root.iter("noscript")))) <= SHELL or spare <= 0.6 * size_of(root):
         etree.strip_elements(root, "noscript", with_tail=False)
     strip(root, lambda element: is_hidden(element) or is_dialog(element))
 
 
 def unfold(root: HtmlElement) -> None:
     """Opens the folding parts of a page, such as an FAQ, as a reader would."""
-    opened = set(root.xpath("//*[@aria-expanded][not(@aria-haspopup)]/@aria-controls"))
+    opened = set(find(root, "//*/@aria-expanded/parent::*[not(@aria-haspopup)]/@aria-controls"))
     for button in list(root.iter("button")):
         if button.getparent().tag in (*HEADINGS, "dt") or text_of(button).endswith(("?", "？")):
             button.tag = "span"
-    for panel in find(root, "//*[@hidden or contains(@style, 'none')]"):
+    for panel in find(root, "//*/@hidden/..|//*/@style[contains(., 'none')]/.."):
         question, name = panel.getprevious(), panel.get("id", "")
         is_answer = question is not None and len(question) < 5 and text_of(question).endswith(("?", "？"))
         # React sends the late parts of a page hidden, under such names, and a script moves them into place.
@@ -161,11 +184,11 @@ def unfold(root: HtmlElement) -> None:
 
 
 def strip(root: HtmlElement, is_unwanted: Callable[[HtmlElement], bool]) -> None:
-    size = prose_size(root)
+    size = cache(lambda: prose_size(root))
     walk = etree.iterwalk(root, events=("start",))
     unwanted, wrappers = [], 0
     for _, element in walk:
-        if (not len(element.attrib) and element.tag != "footer") or not is_unwanted(element):
+        if (MARKS.isdisjoint(element.keys()) and element.tag != "footer") or not is_unwanted(element):
             continue
         if wrappers > MOST_WRAPPERS or is_wrapper(element, size):
             wrappers += 1
@@ -176,19 +199,17 @@ def strip(root: HtmlElement, is_unwanted: Callable[[HtmlElement], bool]) -> None
         remove(element)
 
 
-def is_wrapper(element: HtmlElement, page_prose: int) -> bool:
+def is_wrapper(element: HtmlElement, page_prose: Callable[[], int]) -> bool:
     """An element around the whole page may be named for its menu, or hidden until a script shows it."""
     if element.tag in ("html", "body"):
         return True
-    if (
-        not len(element)
-        or re.search("comments|reviews", name_words(element))
-        or len(element.text_content()) < 0.4 * page_prose
-    ):
+    if not len(element) or re.search("comments|reviews", name_words(element)):
+        return False
+    if (length := len(raw_text(element))) <= 500 or length < 0.4 * page_prose():
         return False
     if not find(element, ".//h1|.//main"):
         if element.tag == "footer" or is_dialog(element) or element.get("role") in CHROME_ROLES:
             return False
         if is_hidden(element):
-            return prose_size(element) > max(500, 0.7 * page_prose)
-    return prose_size(element) > max(500, 0.4 * page_prose, size_of(element) / 3)
+            return prose_size(element) > max(500, 0.7 * page_prose())
+    return prose_size(element) > max(500, 0.4 * page_prose(), size_of(element) / 3)

@@ -4,7 +4,7 @@ import pytest
 from documents import read, reason
 
 from engine.reading.errors import Unreadable
-from engine.reading.files import read_bytes, read_file
+from engine.reading.files import read_file
 from store.records.options import Limits
 
 TABLE = "| City | Share |\n| --- | --- |\n| Zürich | 1,5 |\n| Bern | 2 |"
@@ -72,6 +72,14 @@ def test_plain_text_is_unwrapped_but_short_lines_stay_apart():
         ("東京は日本の首都であり、多くの人が住んでいる。①", "cp932"),
         ("The café sells “coffee” for €4.", "cp1252"),
         ("Tea costs €3.50, and cake €4.", "cp1252"),
+        ("The fee is £750.", "cp1252"),
+        ("Take 50 µg twice a day.", "cp1252"),
+        ("The ticket costs ¥1,200.", "cp1252"),
+        ("The mean was 4.2 ± 0.3 seconds.", "cp1252"),
+        ("Add ½ cup of sugar and stir well.", "cp1252"),
+        ("© 2021 Acme Ltd. All rights reserved.", "cp1252"),
+        ("东京是日本的首都，有很多人住在那里。", "gbk"),
+        ("서울은 대한민국의 수도이며 많은 사람이 산다.", "cp949"),
         ("Wrocław i Łódź leżą w Polsce, a Kraków też.", "cp1250"),
         ("Река течёт через город и впадает в море.", "koi8-r"),
         ("name 扮忿怠勘扮忿怠勘", "utf-8"),
@@ -83,9 +91,9 @@ def test_encodings_are_read(text, encoding):
     assert read(text.encode(encoding)).text == text
 
 
-def test_the_country_of_a_site_settles_what_its_bytes_leave_open():
-    text = "The fee is £750 for 50 µg."
-    assert read_bytes(text.encode("cp1252"), "https://example.co.uk/fees.txt", Limits()).text == text
+def test_a_sign_far_into_a_file_is_read():
+    text = "The fee is low.\n\n" * 15_000 + "The fee is £750."
+    assert [read(text.encode(encoding)).text[-16:] for encoding in ("cp1252", "utf-8")] == ["The fee is £750."] * 2
 
 
 def test_a_page_is_read_in_the_encoding_that_it_declares():

@@ -125,3 +125,14 @@ def test_a_manual_keeps_its_short_first_and_last_sections():
     ).text
     assert text.startswith("## Name\n\nIt lists things.")
     assert text.endswith("## Bugs\n\nIt is slow.")
+
+
+def test_a_manual_page_keeps_the_preamble_above_its_sections():
+    section = "<p>" + "The filter reads each packet, checks its length, and writes an answer. " * 4
+    page = (
+        "<html><h1>Filters</h1><div id='preamble'><p>A filter must never write to the terminal.</div>"
+        f"<div><div>{section * 6}</div></div><div id='footer'>Made by Acme</div>"
+    )
+    text = read(page).text
+    assert text.startswith("# Filters\n\nA filter must never write to the terminal.\n\nThe filter reads")
+    assert "Acme" not in text
