@@ -11,7 +11,7 @@ from engine.stages.analyse.inquiries import has_inquiries, inquire
 from engine.stages.analyse.playbooks import is_due, take_step, tasks_after_research
 from engine.stages.ask import write_answer
 from engine.stages.audit.audit import check_statements, marked_up_report, read_references
-from engine.stages.deliver import framed_draft
+from engine.stages.deliver import framed_draft, then_frame_wording
 from engine.stages.grid import fill_grid
 from engine.stages.plan.plan import await_approval, make_plan
 from engine.stages.plan.redirect import needs_redirecting, redirect
@@ -83,7 +83,7 @@ async def research(job: Runner) -> None:
     if not job.dossier.run.stop_reason:  # The review found a gap that more research may close.
         await research(job)
         return
-    await job.step("gates", gate_reviewed_draft)
+    await job.step("gates", partial(then_frame_wording, gate_reviewed_draft))
     job.deliver(framed_draft)
     if has_side_files(job.dossier):
         await job.step("files", save_side_files)
@@ -91,7 +91,7 @@ async def research(job: Runner) -> None:
 
 async def ask(job: Runner) -> None:
     await job.step("write", write_answer)
-    await job.step("gates", gate_draft)
+    await job.step("gates", partial(then_frame_wording, gate_draft))
     job.deliver(framed_draft)
 
 

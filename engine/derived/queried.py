@@ -97,6 +97,23 @@ def rests_on(page: Page, others: Iterable[Page]) -> bool:
     return bool(marks) and any(mark_of(other.text) in marks for other in others)
 
 
+def query_again(page: Page, tables: Iterable[tuple[Page, Page]]) -> Page:
+    """Runs a stored query on new versions of its tables' pages, each given after the old one. Raises `BadQuery`."""
+    versions, origins = {mark_of(was.text): (was, now) for was, now in tables}, {}
+    for name, (mark, number) in marks_in(page).items():
+        if mark not in versions:
+            raise BadQuery(f"its table {name} is not stored")
+        was, now = versions[mark]
+        old, new = ([table.heading for table in tables_in(each.text)] for each in (was, now))
+        # A sheet is found by its name, since others may have been put before it.
+        heading = old[int(number)]
+        same = [n for n, each in enumerate(new) if each == heading or len(old) == len(new) == 1]
+        if (nth := old[: int(number)].count(heading)) >= len(same):
+            raise BadQuery(f"its table {name} has gone")
+        origins[name] = Origin(now, same[nth])
+    return query_page(FENCED.findall(page.text)[0], origins)
+
+
 def gives_the_same(page: Page, pages: Iterable[Page]) -> bool | None:
     """Whether a stored query still gives its stored result. None if its tables are not among the pages."""
     known, marks = {mark_of(each.text): each for each in pages}, marks_in(page)

@@ -127,7 +127,7 @@ def budget_for(plan: Plan, brief: Brief, options: Options, search: Usage = Usage
     research: dict[Task, int] = {
         "scout": 2,  # And the interview.
         "plan": 2,
-        "translate": 1,
+        "translate": 2,
         "research": researchers * effort.turns,
         "read": researchers,
         "reflect": rounds,

@@ -8,8 +8,8 @@ from engine.report.inline import one_line
 from engine.report.markdown import render
 from engine.report.outline import contradictions_span, required_headings
 from engine.report.parse import parse
-from engine.report.phrases import built_in_phrases, listed, phrase, said, untranslated_phrases
-from engine.report.remarks import NOTE_MARK, as_given
+from engine.report.phrases import built_in_phrases, is_translated, listed, phrase, said
+from engine.report.remarks import NOTE_MARK, as_given, as_note
 from engine.report.sources import label_key, source_table, statistics_line, tier_counts
 from engine.report.tree import (
     Block,
@@ -117,7 +117,10 @@ def outcome(body: Sequence[Block], dossier: Dossier) -> list[Block]:
     made = (search.query for search in dossier.searches if search.providers and search.query.purpose != "refute")
     queries = listed(plan, list(dict.fromkeys(f"“{as_given(query.text, dossier)}”" for query in made))[:QUERIES_NAMED])
     tried = said(plan, "outcome_searched" if queries else "looked_through", queries=queries, count=len(dossier.sources))
-    return [paragraph([said(plan, "outcome_no"), tried, *[said(plan, "nearest")] * bool(cited_sources(body))])]
+    instead = (Sentence.of(as_note(text)) for text in dossier.analysis.instead)
+    return [
+        paragraph([said(plan, "outcome_no"), tried, *instead, *[said(plan, "nearest")] * bool(cited_sources(body))])
+    ]
 
 
 def sources_in(body: Sequence[Block], dossier: Dossier) -> list[Source]:
@@ -238,10 +241,7 @@ def on_the_language(plan: Plan) -> list[Sentence]:
     """Says where the fixed wording comes from, in a language that is not built in."""
     if built_in_phrases(plan.language):
         return []
-    own = untranslated_phrases(plan.language)
-    # An earlier release's wording may differ a little without being a translation.
-    untranslated = sum(plan.phrases.get(key, text) != text for key, text in own.items()) < len(own) // 20
-    return [said(plan, "in_english") if untranslated else Sentence.of(TRANSLATED)]
+    return [Sentence.of(TRANSLATED) if is_translated(plan) else said(plan, "in_english")]
 
 
 def empty_section_text(dossier: Dossier, title: str) -> Block:

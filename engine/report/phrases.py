@@ -15,6 +15,13 @@ from store.records.plan import Plan
 SLOT = re.compile(r"\{(\w+)\}")
 NEW_FIGURE = re.compile(r"\d\d|[3-9]")  # Some languages write "one" and "two" as digits.
 MOST_ALIKE = 4
+# The wording that a draft is written with. The frame's is translated once it is known what the frame says.
+IN_THE_BODY = (
+    "summary", "contradictions", "gaps", "conclusion", "sources", "answer", "answer_scope", "overview_comparison",
+    "overview_product", "overview_how-to", "overview_fact-check", "overview_explainer", "overview_factual", "aspect",
+    "evidence_for", "evidence_against", "one_side", "other_side", "proposal", "plain_heading", "plain_label",
+    "objection_unsourced",
+)  # fmt: skip
 
 
 @cache
@@ -33,6 +40,14 @@ def untranslated_phrases(language: str) -> dict[str, str]:
     """The wording that needs no model: English, under headings in the language where there are any."""
     headings: dict[str, str] = asset_table("locales/headings.toml").get(base_language(language), {})
     return english_phrases() | headings
+
+
+def is_translated(plan: Plan) -> bool:
+    """Whether a model has translated the plan's wording."""
+    own = untranslated_phrases(plan.language)
+    return not built_in_phrases(plan.language) and any(
+        plan.phrases.get(key, own[key]) != own[key] for key in IN_THE_BODY
+    )
 
 
 def with_translations(translated: dict[str, str], language: str) -> dict[str, str]:

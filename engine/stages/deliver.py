@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace as changed
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -12,17 +13,22 @@ from engine.exports.requests import export_beside, requested_format
 from engine.gates.check import run_gates
 from engine.report.files import numbered_names, revision_names, save_under_free_name
 from engine.report.frame import Imprint, add_frame
+from engine.report.phrases import is_translated
 from engine.report.sources import run_stamp
 from engine.report.tree import Block, Row
 from engine.settings.folders import data_folder, expanded
 from engine.stages.plan.plan import day_of
+from engine.stages.plan.wording import with_more_phrases
 from engine.stages.review.gate import gates_event
-from engine.stages.tools import Emit
+from engine.stages.tools import Emit, Stage, Tools
 from engine.stages.write.write import draft_of
 from store.records.dossier import Dossier
 from store.records.events import Notice, ReportSaved
 from store.records.report import Report
 from store.records.run import Status
+
+# Exports and changes by hand call no model, so what they may say is translated with the frame.
+USED_LATER = ("export_", "key_", "count_", "kept", "needs_review", "own_notes")
 
 
 def framed_draft(dossier: Dossier, imprint: Imprint) -> Report:
@@ -35,6 +41,29 @@ def framed_draft(dossier: Dossier, imprint: Imprint) -> Report:
     # The text states its own gate results, so it is checked once to learn them and once as it is saved.
     markdown, frame = add_frame(body, dossier, changed(imprint, check=run_gates(markdown, dossier, frame)))
     return Report(imprint.version, "", markdown, run_gates(markdown, dossier, frame), frame)
+
+
+class Consulted(dict[str, str]):
+    """Phrases that note which of them are asked for."""
+
+    def __init__(self, phrases: dict[str, str]) -> None:
+        super().__init__(phrases)
+        self.asked: set[str] = set()
+
+    def get(self, key: str, default: Any = None) -> Any:
+        self.asked.add(key)
+        return super().get(key, default)
+
+
+async def then_frame_wording(work: Stage, dossier: Dossier, tools: Tools) -> Dossier:
+    """Does the last step before delivery, and then translates just the wording that the report's frame will use."""
+    dossier = await work(dossier, tools)
+    if not is_translated(plan := dossier.plan):
+        return dossier
+    phrases = Consulted(plan.phrases)
+    framed_draft(replace(dossier, plan=replace(plan, phrases=phrases)), Imprint())
+    used = phrases.asked | {key for key in plan.phrases if key.startswith(USED_LATER)}
+    return replace(dossier, plan=await with_more_phrases(plan, used, tools))
 
 
 def names_for(dossier: Dossier) -> Iterator[Path]:

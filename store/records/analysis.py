@@ -57,3 +57,5 @@ class Analysis(Record, frozen=True):
     @property
     def next_id(self) -> str:
         return f"a{max((int(each.id[1:]) for each in self.conclusions if each.id[0] == 'a'), default=0) + 1}"
+
+    instead: tuple[str, ...] = ()  # With no answer, the researchers' notes on what the sources do hold.

@@ -26,6 +26,14 @@ class Agenda(Record, frozen=True):
     cleared: tuple[str, ...] = ()  # and those of them that may be sent.
 
 
+class SetAside(Record, frozen=True):
+    """What distrust took out of the evidence, kept so that it can be undone."""
+
+    claims: tuple[Claim, ...] = ()  # Each with only the quotes that it lost.
+    analysis: Analysis = Analysis()  # As it was,
+    edition: int = 0  # in this edition.
+
+
 class Dossier(Record, frozen=True):
     run: Run
     plan: Plan
@@ -46,6 +54,7 @@ class Dossier(Record, frozen=True):
     calculated: dict[str, tuple[Derived, ...]] = {}  # By a sentence's text; or its key, if it is nothing but the value.
     audit: AuditedText = AuditedText()
     looked: Looked = Looked()
+    set_aside: SetAside = SetAside()
 
     @property
     def searches(self) -> list[Search]:

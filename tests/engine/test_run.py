@@ -14,6 +14,7 @@ from shell import footnote
 from web import QUESTION
 
 from engine.jobs import job
+from engine.report.phrases import SLOT, english_phrases
 
 GATES = ("structure", "citations", "claims")
 
@@ -261,6 +262,17 @@ def test_a_model_translates_the_headings_of_any_other_language(web, model):
 
     assert (result.code, headings_of(report_of(result))[0]) == (0, "Executive Summary (traduit)")
     assert footnote("check", result.json["report"]).code == 0
+
+
+def test_only_the_wording_that_a_report_uses_is_translated_and_all_of_that(web, model):
+    text = report_of(web.research("--language", "fr"))
+
+    sent = {key for user in model.messages("translate") for key in json.loads(user.split("\n\n", 1)[1])}
+    assert len(sent) < len(english_phrases()) / 3 and "export_contents" in sent
+    unsent = (SLOT.split(english)[0] for key, english in english_phrases().items() if key not in sent)
+    assert [opening for opening in unsent if len(opening) > 25 and opening in text] == []
+    assert "The model translated" in text and "Shared bias" in text and "Run: " in text
+    assert text.rstrip().endswith("(traduit)")
 
 
 def test_a_money_cap_ends_the_rounds_and_not_the_report(web, model):

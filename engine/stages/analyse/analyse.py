@@ -12,6 +12,7 @@ from engine.playbooks.conclusions import with_playbooks
 from engine.reading.stopping import on_thread
 from engine.retrieval import Ranker
 from engine.stages.analyse.disagreement import with_disagreements
+from engine.stages.analyse.unanswered import with_what_was_found_instead
 from engine.stages.rounds.merge import add_claims
 from engine.stages.tools import Tools
 from store.records.dossier import Dossier
@@ -33,7 +34,7 @@ async def analyse(dossier: Dossier, tools: Tools) -> Dossier:
         dossier = replace(dossier, analysis=with_playbooks(await tools.analyst.analyse(dossier), dossier))
     else:
         dossier = replace(dossier, analysis=await analyst_without_model(dossier.run.options).analyse(dossier))
-    return await on_thread(partial(with_disagreements, dossier, tools.ranker))
+    return await on_thread(lambda: with_disagreements(with_what_was_found_instead(dossier), tools.ranker))
 
 
 def is_about_an_earlier_draft(note: Note) -> bool:

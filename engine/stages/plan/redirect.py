@@ -12,7 +12,7 @@ from engine.stages.plan.steering import on_top_of_past_work
 from engine.stages.plan.wording import with_phrases
 from engine.stages.tools import Tools
 from store.records.analysis import Analysis
-from store.records.dossier import Dossier
+from store.records.dossier import Dossier, SetAside
 from store.records.events import Notice, PlanMade
 from store.records.orders import Continue
 from store.records.plan import Budget, Plan, last_section_number
@@ -105,6 +105,7 @@ async def reframe(dossier: Dossier, question: str, note: str, tools: Tools, with
         plan=replace(plan, budget=within or on_top_of_past_work(plan.budget, dossier, tools.journal.db)),
         claims={},
         notes=(),
+        set_aside=SetAside(),
         analysis=Analysis(),
         agenda=replace(dossier.agenda, first_round=len(dossier.rounds) + 1, queries=()),
     )

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from engine.derived.queried import is_query
 from engine.gates.verdicts import by_rules
 from engine.text.evidence import Case, Passage
 from engine.text.passages import evidence_at, passages, passages_in
@@ -35,6 +36,9 @@ def drifts_of(statement: Statement, sources: dict[int, Source], pages: dict[int,
         inside = needed_by(statement, old, passages_in(old.text, quote.start, quote.end))
         standing = [find_again(passage, old.text, new.text) for passage in inside]
         if all(standing):
+            # A row that is as it was may no longer be the first, the last or the only one.
+            if is_query(new) and (rows := [each for each in passages(new.text) if each.kind == "row"]):
+                found.append(Drift(quote, (rows[0].start, rows[-1].end)))
             continue
         now = [kept or reworded(passage, old.text, new.text) for passage, kept in zip(inside, standing, strict=True)]
         found.append(Drift(quote, span_of(now, standing)))

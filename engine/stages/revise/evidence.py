@@ -14,6 +14,7 @@ from engine.report.provenance import overlaps
 from engine.retrieval import Ranker
 from engine.stages.revise.distrust import with_sound_analysis
 from engine.stages.revise.drift import drifts_of
+from engine.stages.revise.rereading import pages_today, tables_of
 from engine.stages.rounds.merge import add_claims, add_sources, keeping_quotes
 from engine.stages.rounds.rounds import gather_evidence
 from engine.stages.tools import Tools
@@ -35,8 +36,8 @@ async def as_of_today(
 ) -> tuple[list[ReportLine], Dossier]:
     """Reads these sources again. A page on which a quote has changed becomes a new source; the old one stays."""
     run, sources = dossier.run, dossier.sources
-    wanted = [sources[n] for n in sorted(numbers) if n in sources and not sources[n].distrusted]
-    pages = {} if run.brief.before else await tools.web.read_again(wanted)
+    wanted = [n for n in sorted(numbers) if n in sources and not sources[n].distrusted]
+    pages = {} if run.brief.before else await pages_today(wanted, dossier, tools.web)
     for number, reason in pages.items():
         if isinstance(reason, str):
             tools.emit(Notice(f"[{number}] could not be read again ({reason}), so its stored text stands.", "warning"))
@@ -46,9 +47,14 @@ async def as_of_today(
         drifts = drifts_of(line.statement, sources, pages)
         for drift in drifts:
             stale.add(drift.quote)
-            if drift.span and isinstance(page := pages[drift.quote.source], Page):
-                today = replace(sources[drift.quote.source], page=page, accessed=date.today().isoformat(), stale=False)
-                dossier, (source,) = add_sources(dossier, [today])
+            if drift.span:
+                old = sources[drift.quote.source]  # If it is a query, the gate will need its new tables.
+                today = (
+                    replace(each, page=page, accessed=date.today().isoformat(), stale=False)
+                    for each in (*tables_of(old, dossier), old)
+                    if isinstance(page := pages.get(each.number), Page)
+                )
+                dossier, (*_, source) = add_sources(dossier, today)
                 successors.append(quote := Quote.cut(source, *drift.span))
                 pick = Pick(0, *drift.span, evidence_of(quote, dossier).quote, weight=0.9)
                 dossier = add_claims(dossier, section_of(line, dossier).id, [(source, pick)])

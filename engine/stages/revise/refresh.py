@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from engine.gates.claims import shorten
 from engine.gates.verdicts import by_rules
 from engine.stages.revise.drift import drifts_of
+from engine.stages.revise.rereading import pages_today
 from engine.stages.revise.versions import finished_work, saved_report
 from engine.stages.tools import Tools
 from engine.text.evidence import Case
@@ -20,7 +21,7 @@ from store.runs import finish_step
 async def refresh(dossier: Dossier, tools: Tools) -> Dossier:
     statements, sources = saved_report(*finished_work(tools.journal.db, dossier.run)).statements, dossier.sources
     cited = sorted({number for statement in statements for number in statement.citations if number in sources})
-    pages = await tools.web.read_again([sources[number] for number in cited])
+    pages = await pages_today(cited, dossier, tools.web)
     affected = tuple(now for each in statements if (now := verdict_today(each, sources, pages)))
     tools.emit(Refreshed(affected, tuple(state_of(sources[number], pages.get(number)) for number in cited)))
     finish_step(tools.journal.db, dossier.run.id, tools.journal.step)

@@ -12,11 +12,13 @@ from engine.gates.claims import shorten
 from engine.reading.stopping import on_thread
 from engine.report.inline import one_line
 from engine.report.parse import parse
+from engine.report.phrases import english_phrases
 from engine.report.remarks import as_note, known_to, remark
 from engine.report.tree import Block, Place, walk
 from engine.stages.deliver import write_file, write_requested_format
 from engine.stages.plan.plan import dated_today
 from engine.stages.plan.steering import without_forbidden_sources
+from engine.stages.plan.wording import with_more_phrases
 from engine.stages.review.gate import pass_gates
 from engine.stages.review.repair import as_saved
 from engine.stages.review.rulings import identity
@@ -51,6 +53,8 @@ async def revise(dossier: Dossier, tools: Tools) -> Dossier:
     assert isinstance(request, Revise)
     old = saved_report(*finished_work(db, run))
     lines, dossier, chosen = await gather(request, old, tools)
+    # What a revision will have to say of itself is not known yet.
+    dossier = replace(dossier, plan=await with_more_phrases(dossier.plan, english_phrases(), tools))
     drafted, dossier = await redraft(request, lines, chosen, old, dossier, tools)
     blocks, dossier, frame = edited(drafted, lines, chosen, old, dossier)
     known = texts_in(old.blocks)

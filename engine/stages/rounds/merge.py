@@ -77,7 +77,7 @@ class ClaimIndex:
 def add_claims(dossier: Dossier, section: str, picks: Iterable[tuple[Source, Pick]]) -> Dossier:
     claims, question = dict(dossier.claims), dossier.run.brief.question
     picks = [(source, kept) for source, pick in picks for kept in as_asserted(pick, source.page, question)]
-    last_id = max((int(id[1:]) for id in claims), default=0)
+    last_id = max((int(id[1:]) for id in (*claims, *(each.id for each in dossier.set_aside.claims))), default=0)
     held = ClaimIndex(dossier.claims_in(section), (pick.text for _, pick in picks))
     for source, pick in picks:
         quote = Quote.cut(source, pick.start, pick.end)

@@ -93,6 +93,21 @@ def test_distrust_lists_what_rests_on_the_source_and_can_be_undone(finished):
     assert footnote("distrust", "last", 99).code == 2
 
 
+def test_undoing_distrust_brings_back_the_claims_and_conclusions_of_each_source_in_turn(finished, model, db):
+    finished()
+    before = load_dossier(db, find_run(db, "last"))
+    first, second = sorted({before.claims[id].quotes[0].source for id in before.analysis.conclusions[0].premises})[:2]
+
+    for words in ((first,), (second,), (first, "--undo")):
+        footnote("distrust", "last", *words)
+    between = load_dossier(db, find_run(db, "last"))
+    footnote("distrust", "last", second, "--undo")
+
+    cited = {quote.source for claim in between.claims.values() for quote in claim.quotes}
+    assert (first in cited, second in cited, between.analysis.conclusions) == (True, False, ())
+    assert load_dossier(db, find_run(db, "last")) == before
+
+
 def test_distrust_leads_to_a_revision_that_no_longer_cites_the_source(finished, model, monkeypatch):
     editing.teach(monkeypatch)
     number = number_of(finished(), "/locking")

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import editing
 import pytest
 from directing import act, claim, direct, dossier_in, finish
 from mcp_server import server
@@ -57,6 +58,50 @@ def test_the_gate_runs_the_query_again(model, books, db):
     checked = footnote("check", run["report"])
 
     assert (checked.code, "does not give the result that is stored" in checked.out) == (1, True)
+
+
+def add_order(customer, amount):
+    with Path("books/orders.csv").open("a") as file:
+        file.write(f"{customer},{amount},paid\n")
+
+
+def test_refresh_runs_the_query_again_on_a_changed_file_and_a_revision_cites_the_new_result(model, books, monkeypatch):
+    editing.teach(monkeypatch)
+    ask_the_books(model, "books")
+    assert footnote("refresh", "last").code == 0
+    add_order(3, 500)
+
+    changed = footnote("refresh", "last", "--json")
+    revised = footnote("refresh", "last", "--revise", "--json")
+
+    assert changed.code == 1 and any(f"revenue_usd: {books + 500}" in s["reason"] for s in changed.json["statements"])
+    assert str(books + 500) in editing.text_of(revised)
+    checked = footnote("check", revised.json["report"])
+    assert (checked.code, "not run again" in checked.out) == (0, False)
+
+
+def test_refresh_notices_that_another_row_of_the_result_has_changed_and_that_a_column_has_gone(model, books):
+    ask_the_books(model, "books")
+    add_order(1, 9_000_000)
+
+    overtaken = footnote("refresh", "last", "--json")
+    Path("books/customers.csv").write_text("Customer ID,Zone\n1,North\n2,South\n")
+    broken = footnote("refresh", "last", "--json")
+
+    assert (overtaken.code, "region: South" in overtaken.json["statements"][0]["reason"]) == (1, True)
+    assert "its query no longer runs" in broken.json["statements"][0]["reason"]
+
+
+def test_trusting_a_table_again_brings_back_the_queries_on_it(model, books, db):
+    run, _ = ask_the_books(model, "books")
+    before = dossier_in(db)
+    table = next(n for n, source in before.sources.items() if source.page.url.endswith("orders.csv"))
+
+    footnote("distrust", "last", table)
+    assert dossier_in(db).claims == {}
+    footnote("distrust", "last", table, "--undo")
+
+    assert (dossier_in(db).claims, footnote("check", run["report"]).code) == (before.claims, 0)
 
 
 def test_a_data_servers_tool_is_called_with_its_arguments_though_a_provider_is_named(web, model, db, monkeypatch):

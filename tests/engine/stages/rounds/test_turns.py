@@ -133,6 +133,21 @@ def test_evidence_that_is_only_near_the_question_ends_in_answered_no(web, turns)
     assert web.research(*QUICK).json["answered"] == "no"
 
 
+def test_a_report_with_no_answer_says_what_the_sources_hold_instead_as_a_marked_note(web, turns):
+    notes = [
+        "The page names no version; it gives a timeout of 5000 milliseconds.",
+        "Zorblax made it in 1987 for Quenby.",
+    ]
+    turns(open_locking, lambda user: finish(answered="no", missing=["the wait in version 9"]) | {"context": notes})
+
+    run = web.research(*QUICK).json
+
+    text = Path(run["report"]).read_text(encoding="utf-8")
+    summary, gaps = (text.split(f"## {name}")[1].split("\n## ")[0] for name in ("Executive Summary", "Gaps"))
+    assert "it gives a timeout of 5000 milliseconds†." in summary and "1987" not in text and "Quenby" not in text
+    assert (run["status"], gaps.count("We found no evidence on"), "marked †" in gaps) == ("done", 1, True)
+
+
 @pytest.mark.parametrize("reply", ["Colourless green ideas.", finish()], ids=["nonsense", "nothing read"])
 def test_a_researcher_that_fails_or_reads_nothing_gets_the_single_reading(web, turns, model, reply):
     turns(lambda user: reply)
