@@ -19,8 +19,8 @@ COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m|\x00")
 # Those in common use. Among all that ever were, a short text is often taken for one of DOS or of a mainframe.
 # ISO 8859-2 would turn µ and ± into letters, which its Windows twin does not.
 ENCODINGS = (
-    "ascii", "utf-8", "utf-16-le", "utf-16-be", "cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255",
-    "cp1256", "cp1257", "koi8-r", "cp932", "euc_jis_2004", "iso2022_jp_2", "gb18030", "big5hkscs", "cp949",
+    "ascii", "utf-8", "cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257",
+    "koi8-r", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949",
 )  # fmt: skip
 BINARY = re.compile("[\x00-\x07\x0e-\x19]")
 
@@ -39,6 +39,7 @@ def decode(data: bytes, charset: str | None = None) -> str:
 def likeliest_encoding(data: bytes) -> str | None:
     import chardet
 
+    data = data.translate(None, b"\0\x1b")  # Padding and colour codes would make a short text look binary.
     return chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
 
 

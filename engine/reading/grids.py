@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, islice, pairwise
+from itertools import accumulate, chain, islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from engine.reading import layout
 
 Row = Sequence[str]
 LONGEST_TABLE = 10_000  # Rows. A longer table is written in parts, each under its header, to save memory.
+TALLEST_HEADER = 5  # Rows.
 # A number with a sign or currency before it, and a short unit after.
 FIGURE = re.compile(r"[^\w]{0,3}\d[\d\s.,:/'’-]*\s?(?:[^\W\d]{0,5}|\W{1,2})")
 YEAR = re.compile(r"(?:19|20)\d\d(?:-\d\d){0,2}")
@@ -107,26 +108,48 @@ def starts_table(row: Row, above: Sequence[Row]) -> bool:
 
 
 def headers_of(rows: Sequence[Row]) -> Sequence[Row]:
-    """The first row is the header unless it holds figures. The second joins it under groups, or if it gives units."""
+    """The first row is the header unless it holds figures. Others join it under groups, or if they give units."""
     first = [cell.strip() for cell in rows[0]]
     second = [cell.strip() for row in rows[1:2] for cell in row]
     # Whole numbers above a row of decimals are the columns' sizes, ages or doses.
     steps = len(first) > 3 and "." not in "".join(first[1:]) and all("." in cell for cell in second[1:])
     if not second or (any(map(is_figure, first[:2])) and not may_be_header(first) and not steps):
         return []
+    if (length := unlabelled_header_length(rows)) > 2:
+        return [spread_groups(first) if has_groups(first, rows[length - 1]) else first, *map(units_in, rows[1:length])]
     if len(rows) > 2 and may_be_header(second):
-        # Words above figures are not data.
-        over_figures = [above for above, cell in zip(second, rows[2], strict=False) if is_figure(cell)]
-        worded = any(over_figures) and not any(map(is_figure, over_figures))
+        worded = is_over_figures(second, rows[2])
         if any(cell and cell == neighbour for cell, neighbour in pairwise(first)):
             return rows[:2]
-        start = first_filled(first) if any(first) else 0
-        sparse = "" in first[start:] and all(second[start + 1 :])
-        if sparse and (worded or sum(map(bool, first)) == 1):
+        if has_groups(first, second) and (worded or sum(map(bool, first)) == 1):
             return [spread_groups(first), second]
         if worded and not second[0]:
-            return [first, ["" if unit == "-" else unit for unit in second]]
+            return [first, units_in(second)]
     return rows[:1]
+
+
+def unlabelled_header_length(rows: Sequence[Row]) -> int:
+    """A header reaches to the last row that has no label and puts words over the first figures."""
+    body = next((number for number, row in enumerate(rows[: TALLEST_HEADER + 1]) if not may_be_header(row)), 0)
+    unlabelled = (n for n in range(body) if not rows[n][0].strip() and is_over_figures(rows[n], rows[body]))
+    return max(unlabelled, default=-1) + 1
+
+
+def is_over_figures(row: Row, below: Row) -> bool:
+    """Words above figures are not data."""
+    cells = [above.strip() for above, cell in zip(row, below, strict=False) if is_figure(cell)]
+    return any(cells) and not any(map(is_figure, cells))
+
+
+def has_groups(row: Row, below: Row) -> bool:
+    """Whether it has blanks after a name, each over a header of its own."""
+    start = first_filled(row) if any(row) else 0
+    under_blanks = [cell for above, cell in zip_longest(row[start:], below[start:], fillvalue="") if not above]
+    return "" in row[start:] and all(under_blanks)
+
+
+def units_in(row: Row) -> Row:
+    return ["" if cell.strip() == "-" else cell for cell in row]
 
 
 def spread_groups(row: Row) -> Row:

@@ -22,7 +22,10 @@ from engine.reading.html.page import check_markup, read_fragment, read_html
 from engine.reading.stopping import stop_if_unwanted
 from store.records.evidence import Page
 
-NEXT_MESSAGE = re.compile(rb"(?:\A|(?<=\n))From \S+ +\w{3} \w{3} [ \d]\d [^\n]*\n")
+# A mailbox that was pasted from a page or a terminal has no-break spaces or colour codes.
+NEXT_MESSAGE = re.compile(
+    rb"(?m)^(?:\x1b\[[\d;]*m)*From_[^\s\xa0]{1,300}?_\w{3}_\w{3}_\d\d?_[^\n]*\n".replace(b"_", rb"[ \xc2\xa0]++")
+)
 QUOTED = re.compile(r"(?:> ?)+")
 EARLIER = re.compile(r"-+ ?(?:Original|Forwarded) message ?-+|_{20,}", re.IGNORECASE)
 QUOTED_HEADING = "Quoted from an earlier message"

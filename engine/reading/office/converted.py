@@ -89,7 +89,7 @@ class ConvertedText:
             self.title = self.title or text
             return layout.heading(1, text)
         if block.kind == "heading":
-            return layout.heading(1 if self.kind in ("ods", "xlsx", "odp", "ppt") else block.level, text)
+            return layout.heading(1 if self.kind in ("ods", "odp", "ppt") else block.level, text)
         return layout.paragraph(text)
 
     def line(self, content: Iterable[Any]) -> str:
@@ -140,7 +140,7 @@ class ConvertedText:
             yield from self.blocks(blocks, depth + 1)
 
     def table(self, table: Any) -> Iterator[str]:
-        slots, is_sheet = table.grid, self.kind in ("xlsx", "ods")
+        slots, is_sheet = table.grid, self.kind == "ods"
         if not is_sheet and (table.kind == "layout" or len(slots) < 2 or all(len(row) < 2 for row in slots)):
             yield from (block for row in slots for slot in row if slot.cell for block in self.blocks(slot.cell.blocks))
             return

@@ -58,7 +58,9 @@ def read_package(package: zipfile.ZipFile, kind: "Format", raw: RawDocument, wri
 
             page = read_workbook(package, raw)
         case "xlsx":
-            page = convert(raw.data, kind, raw, writer)
+            from engine.reading.office.binary_workbook import read_binary_workbook
+
+            page = read_binary_workbook(package, raw)
         case "docx":
             from engine.reading.office.word import prepared_word
 

@@ -12,12 +12,10 @@ from engine.reading.addresses import file_name
 from engine.reading.decoding import RawDocument
 from engine.reading.errors import Unreadable
 from engine.reading.office.number_formats import BUILT_IN, formatted
-from engine.reading.office.signs import in_font
+from engine.reading.office.signs import ESCAPEMENTS, in_font
 from engine.reading.office.workbook import BYTES_PER_CELL, ShownCells, sheet_text
 from engine.reading.stopping import ReadingStopped, stop_if_unwanted
 from store.records.evidence import Page
-
-SHIFTS = {1: 1, 2: -1}  # By a font's escapement.
 
 
 def read_old_workbook(streams: Any, raw: RawDocument) -> Page:
@@ -67,4 +65,4 @@ class OldSheetCells(ShownCells):
             return "" if fonts[style.font_index].struck_out else str(value)
         starts = pairwise([(0, style.font_index), *changes, (len(value), 0)])
         runs = ((value[start:end], fonts[font]) for (start, font), (end, _) in starts if not fonts[font].struck_out)
-        return layout.styled((in_font(text, font.name), SHIFTS.get(font.escapement, 0)) for text, font in runs)
+        return layout.styled((in_font(text, font.name), ESCAPEMENTS.get(font.escapement, 0)) for text, font in runs)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 RAISED, LOWERED, END, TITLE, NEW_PAGE = "\ue100", "\ue101", "\ue102", "\ue103", "\ue104"
 SHIFTED = re.compile(f"([{RAISED}{LOWERED}])([^{RAISED}{LOWERED}{END}]*){END}?")
+ESCAPEMENTS = {1: 1, 2: -1}  # Raised and lowered, as the fonts of binary workbooks number them.
 SHIFTS = {"superscript": 1, "subscript": -1}
 UNKNOWN_SIGN = "[symbol]"
 # Adobe's Symbol encoding, from 0x20 and from 0xA1.

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from documents import PROSE, workbook, zipped
+from documents import PROSE, binary_doses, workbook, zipped
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -106,6 +106,18 @@ def test_damaged_styles_in_old_slides(changes):
     for record, offset, value in changes:
         data[records[record % len(records)] + offset] = value
     assert_read_or_refused(bytes(data))
+
+
+@given(
+    st.sampled_from(["workbook", "styles", "sharedStrings", "s"]),
+    st.lists(st.tuples(st.integers(0, 999), st.sampled_from([0, 1, 0x7F, 0xFF])), max_size=4),
+)
+def test_damaged_records_in_a_binary_workbook(part, changes):
+    members = binary_doses()
+    data = members[f"xl/{part}.bin"] = bytearray(members[f"xl/{part}.bin"])
+    for place, value in changes:
+        data[place % len(data)] = value
+    assert_read_or_refused(zipped(members))
 
 
 @pytest.mark.parametrize("name", ["terms.odt", "doses.ods", "clauses.docx", "made.xlsx"])

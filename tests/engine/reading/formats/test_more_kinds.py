@@ -133,3 +133,11 @@ def test_a_feed_cannot_name_a_file_to_be_read_into_it(tmp_path):
 def test_a_figure_that_mail_wraps_stays_whole(line_end):
     data = line_end.join(["Content-Transfer-Encoding: quoted-printable", "", "It is 1=", "250 =E2=82=AC."])
     assert read(data.replace(" \n \n", "\n\n")).text.endswith("It is 1250 €.")
+
+
+@pytest.mark.parametrize(
+    "line", ["\x1b[32mFrom ann Mon Mar  3 10:00\x1b[0m", "From\xa0ann\xa0Mon\xa0Mar\xa0\xa03\xa010:00"]
+)
+def test_a_mailbox_that_was_pasted_is_parted_into_its_messages(line):
+    text = read(f"{line}\nSubject: Fee\n\nIt is due.\n\n{line}\nSubject: Paid\n\nIt is paid.\n").text
+    assert text == "# Fee\n\nIt is due.\n\n# Paid\n\nIt is paid."

@@ -91,6 +91,10 @@ def test_encodings_are_read(text, encoding):
     assert read(text.encode(encoding)).text == text
 
 
+def test_padding_and_colour_codes_do_not_hide_the_encoding():
+    assert read("\x1b[32mTea\x1b[0m\0 costs €3.50.".encode("cp1252")).text == "Tea costs €3.50."
+
+
 def test_a_sign_far_into_a_file_is_read():
     text = "The fee is low.\n\n" * 15_000 + "The fee is £750."
     assert [read(text.encode(encoding)).text[-16:] for encoding in ("cp1252", "utf-8")] == ["The fee is £750."] * 2
@@ -107,6 +111,19 @@ def test_groups_and_units_join_the_header(header):
     assert read(f"{header}\nBern,1,2\nChur,3,4", "file:///a.csv").text.startswith(
         "| City | Sales Old EUR | Sales New EUR |\n| --- | --- | --- |\n| Bern | 1 | 2 |"
     )
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("City,2024,,2025,\n,Old,New,Old,New\n,kg,kg,-,-", "City | 2024 Old kg | 2024 New kg | 2025 Old | 2025 New"),
+        ("City,2024,,2025,\nDraft,,,,\n,Old,New,Old,New", "City Draft | 2024 Old | 2024 New | 2025 Old | 2025 New"),
+        ("City,2024,,Rank,Score\n,Old,New,,", "City | 2024 Old | 2024 New | Rank | Score"),
+        ("City,Old,New,Rank,Score\nSouth,,,,\nSion,n/a,n/a,n/a,n/a", "City | Old | New | Rank | Score"),
+    ],
+)
+def test_a_header_reaches_to_its_last_row(header, names):
+    assert read(f"{header}\nBern,1,2,3,4\nChur,5,6,7,8", "file:///a.csv").text.splitlines()[0] == f"| {names} |"
 
 
 def test_the_kind_is_told_from_the_content(tmp_path):

@@ -7,7 +7,7 @@ from pathlib import Path
 import docx
 import pptx
 import pytest
-from documents import read, reason, saved, workbook, zipped
+from documents import binary_doses, read, reason, saved, workbook, zipped
 from docx.oxml import parse_xml
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
@@ -295,3 +295,13 @@ def test_slides_are_pages_with_their_notes_tables_and_charts():
 )
 def test_what_cannot_be_read_says_why(data, expected):
     assert reason(data, file_bytes=5_000) == expected
+
+
+def test_a_binary_workbook_reads_as_it_is_shown():
+    assert read(zipped(binary_doses())).text.splitlines()[2:] == [
+        "| Lot | Count | Note |",
+        "| --- | --- | --- |",
+        "| A | 10^6 cells | is liable |",
+        "| A | 12.5 kg |  |",
+        "| B | 2024-03-05 | TRUE |",
+    ]
