@@ -11,10 +11,8 @@ from engine.derived.sql import BadQuery, Result, run_query
 from engine.derived.tables import DataCell, DataTable, identifier, tables_in
 from engine.reading import layout
 from store.records.base import digest
-from store.records.evidence import Page
+from store.records.evidence import QUERY_SCHEME, Page
 
-SCHEME = "sql:"
-FENCED = re.compile(r"^```sql\n(.*?)\n```$", re.DOTALL | re.MULTILINE)
 LEAD_IN = re.compile(r"^```\n\n(Result of .*)", re.MULTILINE)
 LITERAL = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?![\w.])")
 PATIENCE_AGAIN = 4  # The machine that checks may be slower.
@@ -36,7 +34,7 @@ def mark_of(text: str) -> str:
 
 
 def is_query(page: Page) -> bool:
-    return page.url.startswith(SCHEME)
+    return page.url.startswith(QUERY_SCHEME)
 
 
 def query_page(sql: str, origins: Mapping[str, Origin]) -> Page:
@@ -48,7 +46,7 @@ def query_page(sql: str, origins: Mapping[str, Origin]) -> Page:
     used = {name: origins[name] for name in result.tables}
     named = urlencode({name: f"{mark_of(each.page.text)}.{each.number}" for name, each in used.items()})
     title = f"Query on {', '.join(dict.fromkeys(each.page.title for each in used.values()))}"
-    return Page(f"{SCHEME}{mark_of(sql)[:6]}?{named}", layout.tidy(title)[:200], text_of(sql, result))
+    return Page(f"{QUERY_SCHEME}{mark_of(sql)[:6]}?{named}", layout.tidy(title)[:200], text_of(sql, result))
 
 
 def own_figure(sql: str, result: Result, tables: Mapping[str, DataTable]) -> str:
@@ -111,7 +109,7 @@ def query_again(page: Page, tables: Iterable[tuple[Page, Page]]) -> Page:
         if (nth := old[: int(number)].count(heading)) >= len(same):
             raise BadQuery(f"its table {name} has gone")
         origins[name] = Origin(now, same[nth])
-    return query_page(FENCED.findall(page.text)[0], origins)
+    return query_page(page.query, origins)
 
 
 def gives_the_same(page: Page, pages: Iterable[Page]) -> bool | None:
@@ -121,7 +119,6 @@ def gives_the_same(page: Page, pages: Iterable[Page]) -> bool | None:
         return None
     try:
         tables = {identifier(name): Origin(known[mark], int(number)).table for name, (mark, number) in marks.items()}
-        sql = FENCED.findall(page.text)[0]
-        return text_of(sql, run_query(sql, tables, PATIENCE_AGAIN)) == page.text
+        return text_of(page.query, run_query(page.query, tables, PATIENCE_AGAIN)) == page.text
     except (BadQuery, IndexError, ValueError):
         return False

@@ -140,7 +140,7 @@ def framed(
     key = label_key(plan, [sentence for _, sentence in walk(body)])
     listing = section_span(body, headings[-1])
     before.setdefault(listing.start, []).extend([tier_counts(plan, sources), source_table(plan, sources), key])
-    if dossier.run.kind == "research" and (kept := list(bookkeeping(dossier))):
+    if dossier.run.kind == "research" and (kept := list(bookkeeping(dossier, sources))):
         before[listing.start].append(paragraph([said(plan, "method_notes"), *kept]))
     if any(NOTE_MARK in block.text for group in before.values() for block in group if block.kind != "table"):
         gaps = before[section_span(body, headings[-3]).start]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from engine.reading.addresses import publisher
+from engine.report.inline import one_line
 from engine.report.phrases import listed, phrase, said
 from engine.report.remarks import as_given, as_note, known_to, remark
 from engine.report.tree import Sentence
@@ -67,9 +68,12 @@ def gap_items(dossier: Dossier, cited: Sequence[Source]) -> list[list[Sentence]]
     return [*unknowns(dossier), *review_findings(dossier), *([each] for each in dict.fromkeys(limits))]
 
 
-def bookkeeping(dossier: Dossier) -> Iterator[Sentence]:
+def bookkeeping(dossier: Dossier, cited: Sequence[Source]) -> Iterator[Sentence]:
     """What shows how the work was done, and takes nothing from its findings."""
     plan, run, review = dossier.plan, dossier.run, dossier.analysis.review
+    for source in cited:
+        if source.page.query:
+            yield said(plan, "queried", number=source.number, sql=as_note(one_line(source.page.query) + "."))
     yield from calculations(dossier)
     met = [
         phrase(
@@ -85,7 +89,7 @@ def bookkeeping(dossier: Dossier) -> Iterator[Sentence]:
     if not dossier.refuting_claims and (searches := really_made(dossier.refuting_searches, dossier)[:3]):
         queries = listed(plan, (f"“{as_given(search.query.text, dossier)}”" for search in searches))
         yield said(plan, "unweighed" if run.options.model == "none" else "unrefuted", queries=queries)
-    if run.stop_reason not in CUT_SHORT:
+    if run.stop_reason not in CUT_SHORT and not all(cover.answered for cover in dossier.coverage.values()):
         yield from early_stop(dossier)
     yield from (said(plan, "struck", section=note.text) for note in dossier.notes if note.kind == "struck")
 

@@ -110,7 +110,7 @@ def evidence_at(page: Page, start: int, end: int) -> Evidence:
     after = "".join(each.text for each in following if each.headings == headings and each.kind != "row")
     frame = tuple(dict.fromkeys(filter(None, (page.site, page.title, *headings))))
     set_apart = tuple(passage.text for passage, apart in inside if apart and len(labels) < len(inside))
-    return Evidence(quote, before, frame, bool(labels), after, page.published, set_apart)
+    return Evidence(quote, before, frame, bool(labels), after, page.dated, set_apart)
 
 
 def labelled(passage: Passage, apart: Disowned | None) -> str:

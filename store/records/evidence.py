@@ -17,6 +17,7 @@ BlockType = Literal[
 INFERRED: tuple[Basis, ...] = ("REASONED", "ESTIMATED")  # These rest on premises, with no quote of their own.
 # The weights from which a claim bears on its question, and from which it answers it.
 BEARS, ANSWERS = 0.3, 0.8
+QUERY_SCHEME = "sql:"
 CUT_TO_FIT = "the parts of a very long text that match the question"  # As a page's `via`.
 
 
@@ -52,6 +53,16 @@ class Page(Record, frozen=True):
     unread: Unread | None = None
     # The pages, from 1, whose text is by OCR. Unset is false and is not written, so older digests and bundles hold.
     ocr: tuple[int, ...] | UnsetType = UNSET
+
+    @property
+    def dated(self) -> str:
+        """When it was published, and when it was updated if that was later."""
+        return ", ".join(filter(None, (self.published, f"updated {self.modified}" * (self.modified > self.published))))
+
+    @property
+    def query(self) -> str:
+        """The SQL whose result it is, or ""."""
+        return self.text.partition("```sql\n")[2].partition("\n```")[0] if self.url.startswith(QUERY_SCHEME) else ""
 
 
 class Validator(Record, frozen=True):

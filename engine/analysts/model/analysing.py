@@ -16,7 +16,8 @@ from engine.analysts.model.showing import (
 )
 from engine.derived.values import Calculation, stated
 from engine.models.calls import Caller, Few, Several, schema_of
-from engine.models.tokens import tokens_in
+from engine.models.tokens import as_many_as_fit, tokens_in
+from engine.playbooks.conclusions import conclusions_by_step
 from engine.report.inline import one_line
 from engine.report.remarks import known_to, remark
 from store.records.analysis import Analysis, Answered, Conclusion, Confidence, Contradiction, Gap
@@ -62,12 +63,14 @@ async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
     # A model that can be shown only a part of the evidence needs the room for that.
     outlines = may_outline(dossier) and (await caller.room("analyse", system, shape))[0] >= ROOM_TO_OUTLINE
     system = system if outlines else instructions("analyse")
+    judged = [each.text for step in conclusions_by_step(dossier).values() for each in step]
 
     def compose(room: int) -> str:
         asked = labelled(
             category=plan.category,
             options=plan.options,
             criteria=plan.criteria,
+            the_method_has_concluded_so_build_on_it=as_many_as_fit(judged, room // 8),
             outline=f"at most {most_chapters(dossier)} sections" * outlines,
             fixed_headings=fixed_headings(dossier) * outlines,
         )
@@ -105,7 +108,7 @@ async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
 
 def evidence_line(claim: Claim, dossier: Dossier) -> str:
     """The quote itself, since that is what a conclusion is held to, and who else says so."""
-    others = ", ".join(dated_source(quote, dossier) for quote in claim.quotes[1:])
+    others = "; ".join(dated_source(quote, dossier) for quote in claim.quotes[1:])
     return quote_line(claim, dossier) + (f" (also in {others})" if others else "")
 
 

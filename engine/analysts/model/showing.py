@@ -68,14 +68,9 @@ def is_about(text: str, subject: str, share: float) -> bool:
     return len(own.intersection(terms(subject))) >= max(1, share * len(own))
 
 
-def date_of(page: Page) -> str:
-    updated = f"updated {page.modified}" if page.modified > page.published else ""
-    return ", ".join(filter(None, (page.published, updated)))
-
-
 def origin(page: Page) -> str:
     names = one_line(", ".join(dict.fromkeys(filter(None, (page.site, publisher(page.url))))))[:120]
-    return ", ".join(filter(None, (names, date_of(page) or "undated")))
+    return ", ".join(filter(None, (names, page.dated or "undated")))
 
 
 def neighbour(text: str) -> str:
@@ -103,8 +98,7 @@ def show_evidence(evidence: Evidence) -> str:
 
 
 def dated_source(quote: Quote, dossier: Dossier) -> str:
-    day = date_of(dossier.sources[quote.source].page)
-    return f"S{quote.source} of {day}" if day else f"S{quote.source}"
+    return ", ".join(filter(None, (f"S{quote.source}", dossier.sources[quote.source].page.dated)))
 
 
 def traits(claim: Claim) -> list[str]:

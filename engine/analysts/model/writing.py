@@ -23,7 +23,7 @@ from engine.models.tokens import as_many_as_fit, tokens_in
 from engine.report.markers import bare
 from engine.report.outline import Part
 from engine.report.phrases import phrase
-from engine.report.tree import Block, Sentence, block_quote, walk
+from engine.report.tree import Block, Row, Sentence, walk
 from engine.text.language import base_language
 from engine.text.words import word_count
 from store.records.analysis import Conclusion
@@ -87,9 +87,13 @@ def own_words(claims: Sequence[Claim], dossier: Dossier) -> list[Block]:
     premises = {premise for conclusion in dossier.analysis.conclusions for premise in conclusion.premises}
     used = (claim for claim in claims if claim.id in premises and is_no_code(claim.quotes[0], dossier))
     said = {evidence_of(claim.quotes[0], dossier).quote: claim.id for claim in used}
-    return [block_quote([Sentence.of(text, id)]) for text, id in said.items() if len(text) <= LONGEST_SHOWN][
-        :MOST_SHOWN
-    ]
+    return [quoted_lines(text, id) for text, id in said.items() if len(text) <= LONGEST_SHOWN][:MOST_SHOWN]
+
+
+def quoted_lines(text: str, id: str) -> Block:
+    """A block quote. The rows of a table stay apart, as a list."""
+    lines = text.splitlines() if all(" | " in line for line in text.splitlines()) else [text]
+    return Block("quote", tuple(Row(((Sentence.of(line, id),),), "> - " if lines[1:] else "> ") for line in lines))
 
 
 def material_for(dossier: Dossier, part: Part) -> tuple[list[Claim], list[Conclusion]]:

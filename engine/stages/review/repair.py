@@ -16,10 +16,12 @@ from engine.stages.review.rulings import judge_open_cases, rulings_on
 from engine.stages.tools import Tools
 from engine.text.language import base_language, written_in
 from engine.text.passages import passages_in
+from engine.text.words import share_of
 from store.records.dossier import Dossier
 from store.records.evidence import INFERRED, Note, Page, Quote
 from store.records.report import Grounds, Statement
 
+LONGEST_QUOTED = 600  # Characters that may take the place of one sentence.
 LANGUAGE_SAMPLE = 2_000  # Characters of a page. A quote alone may be too short to tell.
 
 
@@ -104,15 +106,27 @@ def words_to_quote(body: Sequence[Block], faults: Sequence[Statement], dossier: 
     for fault in faults:
         if not fault.quotes or fault.label in INFERRED or body[fault.place[0]].kind == "heading":
             continue
-        quote = fault.quotes[0]
+        if not (quote := nearest_part(fault, dossier)):
+            continue
         words = " ".join(evidence_of(quote, dossier).quote.split())
-        inside = passages_in(dossier.sources[quote.source].page.text, quote.start, quote.end)
         # If even the source's words failed here, as under a wrong column, they are not tried again.
         tried = fault.text.strip("“”") in words
-        if not (tried or words in standing or any(passage.kind == "code" for passage in inside)):
+        if not (tried or words in standing):
             found[fault] = words
             standing += words
     return found
+
+
+def nearest_part(fault: Statement, dossier: Dossier) -> Quote | None:
+    """A statement's first quote or, if that is long or holds code, its passage that is most like the statement."""
+    quote = fault.quotes[0]
+    source = dossier.sources[quote.source]
+    inside = passages_in(source.page.text, quote.start, quote.end)
+    if len(quote.text) <= LONGEST_QUOTED and all(passage.kind != "code" for passage in inside):
+        return quote
+    best = max(inside, key=lambda passage: share_of(fault.text, passage.text), default=None)
+    fits = best and best.kind != "code" and len(best.text) <= LONGEST_QUOTED
+    return Quote.cut(source, max(best.start, quote.start), min(best.end, quote.end)) if best and fits else None
 
 
 def language_of_page(page: Page) -> str:

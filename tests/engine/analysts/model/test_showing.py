@@ -97,7 +97,7 @@ def test_each_quote_and_claim_carries_its_date_for_those_who_weigh_them(web, mod
 
     for task in ("reflect", "analyse", "write", "answer"):
         lines = re.findall(r"^c\d+ .*", "\n".join(model.messages(task)), re.MULTILINE)
-        assert lines and all(" of 2025-03-05" in line for line in lines), task
+        assert lines and all(", 2025-03-05" in line for line in lines), task
 
 
 def test_the_planted_statement_has_no_fixed_place_but_the_same_one_for_the_same_batch():

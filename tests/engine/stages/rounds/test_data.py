@@ -1,11 +1,12 @@
 """A researcher queries the user's spreadsheets and data servers."""
 
 import json
+import re
 from pathlib import Path
 
 import editing
 import pytest
-from directing import act, claim, direct, dossier_in, finish
+from directing import act, claim, direct, dossier_in, finish, one_section
 from mcp_server import server
 from shell import footnote
 
@@ -47,7 +48,22 @@ def test_a_grouping_and_a_join_of_two_spreadsheets_gives_the_right_figure(model,
 
     assert "status: text, one of 'void', 'paid'" in shown[0]
     assert (run["status"], run["gates"]["claims"] == "fail") == ("done", False)
-    assert f"revenue was {books} USD" in Path(run["report"]).read_text(encoding="utf-8")
+    text = Path(run["report"]).read_text(encoding="utf-8")
+    assert f"revenue was {books} USD" in text and "is the result of this query: select region, sum(" in text
+
+
+def test_the_rows_under_a_single_fact_stay_apart(model, books):
+    def rows(user):
+        numbers = re.findall(r"^\[(\d+)\] region: \w+ \| revenue", user, re.MULTILINE)
+        return finish({"passages": list(map(int, numbers)), "claim": "The revenue of each region."})
+
+    direct(model, lambda user: act("sql", text=JOIN), rows)
+    model.replaced["plan"] = lambda user: one_section(user) | {"one_fact": True}
+    model.replaced["write"] = lambda user: f"The North's revenue was {books} USD. [c1]"
+
+    result = footnote("research", QUESTION, "--source", "books", "--search", "none", "--json")
+
+    assert (result.code, len(re.findall(r"^> - region: ", editing.text_of(result), re.MULTILINE))) == (0, 3)
 
 
 def test_the_gate_runs_the_query_again(model, books, db):
