@@ -12,6 +12,7 @@ from engine.reading.pdf.tables.table import PdfTable
 
 SENTENCE_END = tuple(".!?:。！？؟")
 TITLE_SIZE = 1.12  # Times the size of the body text.
+MOST_TITLES = 600  # Characters of one size on a page. More are its body text.
 COLUMN_BAND = 40  # Points. Lines that start in one such band are taken for one column.
 
 PageBlock = list[WordRun] | PdfTable
@@ -35,8 +36,17 @@ class Typography:
                     steps[round(step, 1)] += 3 if following.text[0].islower() else not line.text.endswith(SENTENCE_END)
         self.body = max(+sizes, key=lambda size: sizes[size], default=10)
         self.spacing = max(+steps, key=lambda step: steps[step], default=1.2)
-        self.title_sizes = sorted((size for size in sizes if size > TITLE_SIZE * self.body), reverse=True)
+        self.titles = {line for lines in pages for line in self.large_lines(lines)}
+        self.title_sizes = sorted({round(line.size, 1) for line in self.titles}, reverse=True)
         self.all_mono = sum(len(line.text) for lines in pages for line in lines if line.mono) > 0.95 * sizes.total()
+
+    def large_lines(self, lines: Sequence[WordRun]) -> list[WordRun]:
+        """Of one page. An appendix may be set in larger type throughout."""
+        sizes: Counter[float] = Counter()
+        for line in (large := [line for line in lines if line.size > TITLE_SIZE * self.body]):
+            sizes[round(line.size, 1)] += len(line.text)
+        own = max((size for size in sizes if sizes[size] > MOST_TITLES), default=0)
+        return [line for line in large if line.size > TITLE_SIZE * own]
 
     def is_code(self, line: WordRun) -> bool:
         return line.mono and not self.all_mono
@@ -83,7 +93,7 @@ class Typography:
             return goes_on or (not ended and not had_room and len(lines) > 1 and is_caseless(line.text[0]))
         if drop > self.spacing + 0.25 + 0.3 * goes_on or layout.BULLET.match(line.text):
             return False
-        if last.size > TITLE_SIZE * self.body:
+        if last in self.titles:
             return abs(last.size - line.size) < 0.3
         if layout.NUMBERED.match(line.text) and (ended or layout.NUMBERED.match(lines[0].text)):
             return False

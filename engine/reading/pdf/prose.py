@@ -1,5 +1,6 @@
 """The parts of a document's pages as stored text."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -16,6 +17,8 @@ from engine.reading.pdf.wrapping import Unwrapper
 from engine.reading.stopping import stop_if_unwanted
 from engine.text.sentences import sentence_spans
 
+# A part of a sentence, or a remark in brackets such as the unit under a statement's title.
+NO_HEADING = re.compile(r"(?:[.,;。]|[;,] (?:and|or))$|^\([^()]*\)$")
 CAPTION_GAP = 4  # Type sizes, at most, between a table and its caption.
 
 
@@ -55,14 +58,19 @@ class ProseLayout:
             indented = (" " * indent + line.text for indent, line in zip(indents, block, strict=True))
             return layout.code("\n".join(indented).replace(LINE_END_HYPHEN, "-"))
         text, size, titles = self.unwrapper.paragraph(block), round(block[0].size, 1), self.type.title_sizes
-        if len(text) < 150 and not text.endswith((".", ",", "。")) and any(map(str.isalpha, text)):
+        if may_be_heading(text):
             if CAPTION.match(text) and text[0] != "E":  # An exhibit may be a whole document.
                 return layout.paragraph(text)
-            if size in titles:
+            if block[0] in self.type.titles:
                 return layout.heading(min(titles.index(size) + 1, 5), text)
             if size >= self.type.body and len(text) < 80 and all(line.bold for line in block):
                 return layout.heading(min(len(titles) + 1, 6), text)
         return layout.paragraph(text)
+
+
+def may_be_heading(text: str) -> bool:
+    is_name = len(text) < 150 and any(map(str.isalpha, text))
+    return is_name and not (NO_HEADING.search(text) or layout.BULLET.match(text))
 
 
 def captions_first(blocks: list[PageBlock]) -> list[PageBlock]:

@@ -87,7 +87,8 @@ def extend(run: WordRun, word: WordRun) -> bool:
     elif small and rise < -0.05 * size:
         run.text += layout.lowered(run.text, word.text)
     else:
-        spaced = word.spaced and abs(gap) > 0.08 * size and (in_code or word.text not in (")", ")%"))
+        is_apart = abs(gap) > 0.08 * size or (gap > 0 and run.text.endswith("f"))  # An italic f leans over its space.
+        spaced = word.spaced and is_apart and (in_code or word.text not in (")", ")%"))
         if run.size < 0.9 * word.size:
             if rise < -0.15 * size and len(run.text) < 4:  # It began with a note's number.
                 run.size, run.y, spaced = word.size, word.y, True

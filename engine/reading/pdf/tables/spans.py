@@ -1,5 +1,6 @@
 """Which columns each piece of a header names. In doubt it names only those that it stands over."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby, pairwise, product
@@ -8,7 +9,9 @@ from engine.reading.pdf.ruling import PageRuling, Stroke
 from engine.reading.pdf.tables.cells import is_aligned, is_over
 from engine.reading.pdf.tables.chunks import Chunk, TextLine, mask
 from engine.reading.pdf.tables.columns import Extent, nearest, parted, touched
+from engine.reading.pdf.tables.periods import untangled, widened_periods
 
+DAY = re.compile(r"^\w+\.? \d\d?,$")
 OFF_CENTRE = 1.3  # Type sizes.
 
 
@@ -19,28 +22,30 @@ class HeaderSpans:
         self.columns, self.ruling = list(columns), ruling
         self.spans: dict[Chunk, range] = {}
         self.values = range(1, len(columns))
-        lines = [parted(line, columns) for line in lines]
-        units = [line[0] for above, line in pairwise(lines) if self.is_unit_of_all(line, above)]
+        lines = [untangled(parted(line, columns), columns) for line in lines]
+        units = {line[0]: span for above, line in pairwise(lines) if (span := self.unit_span(line, above))}
         for line in reversed(lines):
             self.place([chunk for chunk in line if chunk not in units])
-        self.spans |= dict.fromkeys(units, self.values)
+        self.spans |= units
+        self.spans |= dict(widened_periods(lines, self.spans, len(columns)))
 
     def names(self) -> list[list[Chunk]]:
         """For each column, its header from the top."""
         ordered = sorted(self.spans, key=lambda chunk: (-round(chunk.y), chunk.left))
         return [[chunk for chunk in ordered if n in self.spans[chunk]] for n in range(len(self.columns))]
 
-    def is_unit_of_all(self, line: TextLine, above: TextLine) -> bool:
-        """A line such as "(in millions)", centred under the other headers."""
+    def unit_span(self, line: TextLine, above: TextLine) -> range | None:
+        """The columns of a line such as "(in millions)", which is centred under the other headers."""
         chunk = line[0]
-        if len(line) > 1 or chunk.cell or not self.is_centred(chunk, self.values) or len(above) < 2:
-            return False
+        if len(line) > 1 or chunk.cell or len(above) < 2:
+            return None
         parted_off = self.ruling.crossing(above[-1].middle, chunk.waist, above[-1].y)
-        return (
-            bool(parted_off)
-            or (above[-1].kind == "year" and chunk.text[0] == "(")
-            or len(touched(chunk, self.columns)) != 1
-        )
+        is_under_years = above[-1].kind == "year" and chunk.text[0] == "("
+        if not (parted_off or is_under_years or len(touched(chunk, self.columns)) != 1):
+            return None
+        years = (nearest(each, self.columns) for each in above if each.kind == "year" and is_under_years)
+        spans = (self.values, self.values[max(1, next(years, 1)) - 1 :])
+        return next((span for span in spans if self.is_centred(chunk, span)), None)
 
     def place(self, line: TextLine) -> None:
         free, found = [], {}
@@ -50,6 +55,8 @@ class HeaderSpans:
                 found[chunk] = range(over[0], over[-1] + 1) if over else range(0)
             elif chunk is line[0] and self.heads_labels(chunk):
                 found[chunk] = range(1)
+            elif span := self.wrapped_date(chunk):
+                found[chunk] = span
             else:
                 free.append(chunk)
         for rule, group in groupby(free, self.rule_under):
@@ -75,6 +82,15 @@ class HeaderSpans:
     def heads_labels(self, chunk: Chunk) -> bool:
         labels, first = self.columns[:2]
         return chunk.left < labels.right or first.left - chunk.right > max(4 * chunk.size, chunk.left - labels.right)
+
+    def wrapped_date(self, chunk: Chunk) -> range | None:
+        """The column of a day whose year stands under it, unless there are more years beside that one."""
+        years = [other for other in self.spans if other.kind == "year"] if DAY.search(chunk.text) else []
+        for year in years:
+            if is_aligned(chunk, year) and 0 < chunk.y - year.y < 1.6 * chunk.size and len(self.spans[year]) == 1:
+                beside = {self.spans[year][0] - 1, self.spans[year][0] + 1}
+                return None if any(beside.intersection(self.spans[each]) for each in years) else self.spans[year]
+        return None
 
     def under(self, span: Sequence[int]) -> list[Chunk]:
         return [chunk for chunk, own in self.spans.items() if any(n in own for n in span)]

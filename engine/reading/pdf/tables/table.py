@@ -135,7 +135,7 @@ def without_title(head: list[TextLine], columns: list[Extent], ruling: PageRulin
     for number in range(len(head) - 1, -1, -1):
         line, below = head[number], head[number + 1 : number + 2]
         first = line[0]
-        names_columns = first.left > columns[0].right and len(line) >= max(2, len(columns) - 1)
+        names_columns = sum(chunk.left > columns[0].right for chunk in line) >= max(2, len(columns) - 1)
         if below and first.y - below[0][0].y > 2.9 * first.size and not (first.cell or names_columns):
             return head[number + 1 :]
         if len(line) > 1 or not below or (number and head[number - 1][0].y - first.y < 0.8 * first.size):

@@ -138,3 +138,20 @@ def test_in_justified_english_a_dictionary_tells_compounds_from_broken_words():
 def test_figures_names_and_brackets_keep_their_direction_in_a_leftward_line():
     stored = read((FILES / "mixed-directions.pdf").read_bytes()).text
     assert stored == "ارتفعت الأسعار بنسبة 12.5% خلال عام 2023 في كل الأسواق (حسب تقرير World Bank الأخير) هذا العام."
+
+
+def test_a_unit_or_a_bold_item_is_no_heading():
+    bold = lines(60, 760, "STATEMENTS OF INCOME", "(In millions)", "• Sales rose by a tenth", step=30, font="Bold")
+    assert read(
+        drawn([bold, lines(60, 600, "Costs fell in every region that we serve, as they did before.")])
+    ).text == (
+        "# STATEMENTS OF INCOME\n\n(In millions)\n\n- Sales rose by a tenth\n\n"
+        "Costs fell in every region that we serve, as they did before."
+    )
+
+
+def test_an_appendix_in_larger_type_is_no_run_of_headings():
+    line = "The company may borrow more money from the same bank on day {} of the year.".format
+    appendix = lines(60, 760, *map(line, range(10)), size=12, step=14) + lines(60, 560, "It may also lend", size=12)
+    stored = read(drawn([lines(60, 760, *map(line, range(10, 50)))], [appendix])).text
+    assert stored.endswith("\n\nIt may also lend")

@@ -266,3 +266,24 @@ def test_a_tall_first_row_with_no_figure_is_no_part_of_the_header():
     markup = """#table(columns: (5cm, 4cm), align: center + horizon, [*Date*], [*Ratio*],
     [Each day from the start up to the end of 2024], [Not applicable], [March 2025], [5.50], [June 2025], [5.25])"""
     assert rows(pdf(markup))[:2] == ["Date|Ratio", "Each day from the start up to the end of 2024|Not applicable"]
+
+
+@pytest.mark.parametrize("years", ["Year|2023||2022|", "Year||2023||2022"])
+def test_a_year_over_one_column_of_its_pair_heads_both(years):
+    page = cells(XS, 700, "|Shares|Amount|Shares|Amount", years, font="Bold") + cells(XS, 672, *BODY)
+    assert rows(drawn(page))[0] == "Year|Shares 2023|Amount 2023|Shares 2022|Amount 2022"
+
+
+def test_a_year_is_not_given_to_a_column_with_a_name_on_its_own_line():
+    page = cells(XS, 686, "Year|2023|Change|2022|Change", font="Bold") + cells(XS, 672, *BODY)
+    assert rows(drawn(page))[0] == "Year|2023|Change|2022|Change"
+
+
+def test_years_that_touch_are_parted():
+    page = [text(170, 686, "FISCAL 2021 FISCAL 2020", font="Bold"), *cells(XS[3:], 686, "Plan|Best", font="Bold")]
+    assert rows(drawn(page + cells(XS, 672, *BODY)))[0] == "|FISCAL 2021|FISCAL 2020|Plan|Best"
+
+
+def test_a_day_stays_with_the_year_under_it():
+    page = cells(XS, 700, "|June 30,|||June 30,", "|2022|Bought|Sold|2023", step=12, font="Bold")
+    assert rows(drawn(page + cells(XS, 672, *BODY)))[0] == "|June 30, 2022|Bought|Sold|June 30, 2023"
