@@ -1,23 +1,20 @@
 """Ranks the stretches of some pages for a question: words choose the candidates, and meaning orders them."""
 
 import math
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.models.local.fetching import ModelMissing, prepared
+from engine.retrieval.naming import gains, off_subject
 from engine.retrieval.words import QuestionWords, closest_passages
 from engine.text.evidence import Passage
 from engine.text.language import written_in
-from engine.text.names import is_about_any, mentions, subjects_of, without
+from engine.text.names import subjects_of, without
 from engine.text.passages import passages_in
 from engine.text.stretches import Stretch, opening_of, stretches
-from engine.text.words import roots, share_of
 from store.database import Database, open_database
 from store.library import stored_id
 from store.records.evidence import Page
@@ -31,11 +28,7 @@ CANDIDATES, FURTHER, RERANKED = 120, 10, 24
 # What is added to a stretch's cosine: its page's, its share of the best word score, and the reranker's logit.
 PAGE_WEIGHT, WORD_WEIGHT, RERANKER_WEIGHT = 0.3, 0.15, 0.04
 SHARE_WEIGHT = 0.3  # What all of a question's words add to a sentence's cosine.
-PART_WEIGHT = 0.3  # What a stretch gains if the question names its heading or caption.
-OFF_SUBJECT = 0.2  # Taken off the cosine of what is about none of the question's names.
 AS_COSINE = 0.7  # With no model, a text that has all of a question's words counts as this close.
-IDENTIFIER = re.compile(r"[A-Za-z]\w*_\w+", re.ASCII)
-LONGEST_NAME = 120  # Characters.
 SAMPLE_PAGES, SAMPLE_CHARS = 9, 1_500
 
 
@@ -138,23 +131,22 @@ class Ranker:
         if candidates is None:  # Few more are needed where a search has been through every page.
             candidates = len(also) + FURTHER if len({n for n, _ in also}) == len(pages) else CANDIDATES
         texts = [stretch.read_in(pages[n]) for n, stretch in every]
-        matches = self.words_of(question, meaning).match(texts)
+        words = self.words_of(question, meaning)
+        matches = words.match(texts)
         off = off_subject(question, pages, every, texts)
-        # Across many web pages, headings that have the question's words are common and say little.
-        named = [PART_WEIGHT * names_part(question, s) if len(pages) == 1 or pages[n].paged else 0 for n, s in every]
         if meaning is None:
             by_words = (
                 Ranked(*at, match.score + match.share - less, AS_COSINE * match.share - less)
                 for at, match, less in zip(every, matches, off, strict=True)
             )
             return sorted(by_words, key=lambda each: -each.score)
+        gained = gains(question, words, pages, every)
         with self.connected() as db:
             ids = [(db and stored_id(db, page)) or -n for n, page in enumerate(pages, 1)]
             openings = {(id, *OPENING): opening_of(page) for id, page in zip(ids, pages, strict=True)}
             found = meaning.vectors(db, openings)
             about = meaning.cosines(question, [found[id, *OPENING] for id in ids])
-            guesses = [match.score + about[n] - less for (n, _), match, less in zip(every, matches, off, strict=True)]
-            guesses = [guess + more for guess, more in zip(guesses, named, strict=True)]
+            guesses = [matches[i].score + about[n] + sum(gained[i]) - off[i] for i, (n, _) in enumerate(every)]
             order = sorted(range(len(every)), key=lambda i: ((every[i][0], every[i][1].start) not in also, -guesses[i]))
             keys = {i: (ids[every[i][0]], every[i][1].start, every[i][1].end) for i in order[:candidates]}
             found = meaning.vectors(db, {key: texts[i] for i, key in keys.items()})
@@ -162,8 +154,8 @@ class Ranker:
         plain, distinct = meaning.cosines(question, vectors), meaning.cosines(question, vectors, centred=True)
         for i, cosine, apart in zip(keys, plain, distinct, strict=True):
             n, stretch = every[i]
-            score = apart + PAGE_WEIGHT * about[n] + WORD_WEIGHT * matches[i].score + named[i] - off[i]
-            ranked[i] = Ranked(n, stretch, score, cosine - off[i])
+            score = apart + PAGE_WEIGHT * about[n] + WORD_WEIGHT * matches[i].score + sum(gained[i]) - off[i]
+            ranked[i] = Ranked(n, stretch, score, cosine + gained[i].row - off[i])
         best = sorted(ranked, key=lambda i: -ranked[i].score)[:reranked]
         for i, logit in zip(best, meaning.answer_scores(question, [texts[i] for i in best]), strict=False):
             ranked[i] = replace(ranked[i], score=ranked[i].score + RERANKER_WEIGHT * logit, answers=logit)
@@ -182,28 +174,3 @@ class Ranker:
         near = list(dict.fromkeys([*closest_passages(page, statement, limit), *near]))
         scored = zip(near, self.closeness(statement, [passage.text for passage in near]), strict=True)
         return sorted(scored, key=lambda pair: -pair[1])[:limit]
-
-
-def names_part(question: str, stretch: Stretch) -> float:
-    """How much of a stretch's heading or caption the question has, as in "from the balance sheet"."""
-    caption = stretch.above.partition("\n")[0][:LONGEST_NAME]
-    names = (*stretch.headings[-1:], *[caption] * (not caption.startswith("|")))
-    return max((share_in_phrases(name, question) for name in names), default=0)
-
-
-@lru_cache(maxsize=4096)
-def share_in_phrases(name: str, question: str) -> float:
-    """The share of a name's words that the question has, if two of them stand together there too."""
-    ours, theirs = ({frozenset(pair) for pair in pairwise(roots(text))} for text in (name, question))
-    return 0 if ours.isdisjoint(theirs) else share_of(name, question)
-
-
-def off_subject(
-    question: str, pages: Sequence[Page], every: Sequence[tuple[int, Stretch]], texts: Sequence[str]
-) -> list[float]:
-    """What each stretch loses. A name such as work_mem is exact: the default of another setting is a wrong answer."""
-    about = [is_about_any(page, subjects_of(question)) for page in pages]
-    exact = IDENTIFIER.findall(question)
-    named = [any(name in text and mentions(text, name) for name in exact) for text in texts]
-    lacking = [not own for own in named] if any(named) else [False] * len(texts)
-    return [OFF_SUBJECT * ((not about[n]) + 2 * lacks) for (n, _), lacks in zip(every, lacking, strict=True)]

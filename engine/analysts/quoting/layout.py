@@ -9,6 +9,7 @@ from engine.analysts.quoting.chains import chained_pages
 from engine.analysts.quoting.picking import rankings
 from engine.analysts.quoting.spans import code_after
 from engine.retrieval import Ranker
+from engine.retrieval.naming import NAMED_PART, names_row
 from engine.text.cues import has
 from engine.text.names import mentions, subjects_of
 from engine.text.passages import evidence_at, framed_in, passages, passages_in
@@ -40,10 +41,16 @@ class Item:
     code: str | None  # What follows it.
     columns: tuple[str, ...] = ()  # For a row, its headers.
     behind: float = 0  # How far it scores below the best on its question.
+    named: float = 0  # For a row, how surely the question names it.
 
     @property
     def quote(self) -> Quote:
         return self.claim.quotes[0]
+
+    @property
+    def gist(self) -> str:
+        """What it is about. For a row that is its label, as headers and figures make all rows look alike."""
+        return self.text.partition(" | ")[0] if self.columns else " ".join((*self.headings[-1:], self.text))
 
     @property
     def is_disowned(self) -> bool:
@@ -138,10 +145,12 @@ def ranked_items(ranker: Ranker, dossier: Dossier, section: Section) -> list[Ite
         # A stretch holds several sentences, so the quote itself is weighed too.
         alone = ranker.as_answers(question, [f"{' '.join(i.headings[-1:])}\n{i.text}\n{i.code or ''}" for i in own])
         whole = [max((scores.get(spot, -1) for spot in spots[item]), default=-1) for item in own]
+        named = [names_row(question, item.page.text[item.quote.start : item.quote.end]) for item in own]
         both = [
-            (1 - QUOTE_WEIGHT) * stretch + QUOTE_WEIGHT * quote for stretch, quote in zip(whole, alone, strict=True)
+            (1 - QUOTE_WEIGHT) * stretch + QUOTE_WEIGHT * (quote + NAMED_PART * row)
+            for stretch, quote, row in zip(whole, alone, named, strict=True)
         ]
-        scored += [replace(item, behind=max(both) - score) for item, score in zip(own, both, strict=True)]
+        scored += [replace(i, behind=max(both) - s, named=row) for i, s, row in zip(own, both, named, strict=True)]
     items = [replace(item, behind=item.behind + SET_APART * item.is_disowned) for item in scored or items]
     items.sort(key=lambda item: item.behind)
     if plan.one_fact:  # The best answer, and then each link of the chain that leads to it.
@@ -153,8 +162,11 @@ def ranked_items(ranker: Ranker, dossier: Dossier, section: Section) -> list[Ite
 
 
 def places_first(items: Sequence[Item], dossier: Dossier) -> list[Item]:
-    """The best quote of each document first, as a second from one tells less than a first from another."""
-    firsts = {(item.quote.source, item.quote.page): item for item in reversed(items)}
+    """The best quote of each document first, as a second from one tells less than a first from another.
+
+    Each row that the question names counts as a first.
+    """
+    firsts = {(i.quote.source, i.quote.page, i.named == 1 and i.text): i for i in reversed(items)}
     leading = items[: 2 if dossier.plan.one_fact else 1]
     return list(dict.fromkeys([*leading, *(item for item in items if item in firsts.values()), *items]))
 
@@ -166,7 +178,7 @@ def varied(ranker: Ranker, items: Sequence[Item]) -> list[Item]:
     while behind:
         order.append(best := min(behind, key=behind.__getitem__))
         del behind[best]
-        about = [" ".join((*item.headings[-1:], item.text)) for item in (best, *behind)]
+        about = [item.gist for item in (best, *behind)]
         for item, near in zip(behind, ranker.closeness(about[0], about[1:]), strict=True):
             behind[item] = max(behind[item], item.behind + REPEATING * max(0, near - ALIKE))
     return order

@@ -9,6 +9,7 @@ from engine.analysts.base import NEAREST_SHOWN, FoundAt, Opened, Pick, Reading
 from engine.analysts.quoting.chains import chained_pages
 from engine.analysts.quoting.spans import spans_in
 from engine.retrieval import Ranked, Ranker
+from engine.retrieval.naming import names_row
 from engine.text.names import is_about_any, mentions, subjects_of, without
 from engine.text.passages import evidence_at
 from engine.text.stretches import opening_of
@@ -38,8 +39,10 @@ def pick_evidence(ranker: Ranker, dossier: Dossier, section: Section, opened: Op
         more: list[Pick] = []
         for n, each in enumerate(bearing or wanted[:NEAREST_SHOWN]):
             found = quoted(ranker, question, pages, each, LONG_CHARS if n < LONG_QUOTES else SHORT_CHARS, option)
-            picks += (replace(pick, weight=weight_of(each, least)) for pick in found[:1])
-            more += (replace(pick, weight=BEARS) for pick in found[1:] if bearing and pick.weight >= floor - ALONE)
+            further = (pages[pick.page].text[pick.start : pick.end] for pick in found[1:PICKS_A_PAGE])
+            asked = 1 + sum(names_row(question, row) == 1 for row in further)
+            picks += (replace(pick, weight=weight_of(each, least)) for pick in found[:asked])
+            more += (replace(pick, weight=BEARS) for pick in found[asked:] if bearing and pick.weight >= floor - ALONE)
         picks += more[: MOST_PICKS - len(bearing)]
         # Its neighbours can hide a sentence that answers, so each of the next pages gets a closer look.
         on_subject = {n for n in {e.page for e in wanted} if is_about_any(pages[n], subjects_of(question))}

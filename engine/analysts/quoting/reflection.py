@@ -15,7 +15,7 @@ from engine.text.names import mentions, subjects_of, without
 from engine.text.passages import evidence_at
 from engine.text.words import roots, share_of, stem
 from store.records.dossier import Dossier
-from store.records.evidence import ANSWERS
+from store.records.evidence import ANSWERS, Claim
 from store.records.plan import Query, Section
 
 BEST_CLAIMS, LINKS_TRIED, LINKS_FOLLOWED, LEADS_A_PAGE = 4, 200, 2, 6
@@ -61,7 +61,7 @@ def open_leads(ranker: Ranker, dossier: Dossier) -> Iterator[str]:
 def new_angles(ranker: Ranker, dossier: Dossier, section: Section, lacking: Sequence[str]) -> list[str]:
     """Other ways to ask: in the sources' own words for the matter, and under the headings that are closest to it."""
     asked = keywords(matter := matter_of(dossier, section))
-    claims = sorted(dossier.claims_in(section.id), key=lambda claim: -claim.weight)[:CLAIMS_READ]
+    claims = best_claims(dossier, section)
     frames = [evidence_at(dossier.sources[q.source].page, q.start, q.end).frame for c in claims for q in c.quotes[:1]]
     headings = dict.fromkeys(" ".join(filter(str.isalpha, keywords(frame[-1]))) for frame in frames if frame)
     said = keywords(" ".join([*ranker.kin_of(matter), *headings, *(claim.text for claim in claims)]).lower())
@@ -72,6 +72,10 @@ def new_angles(ranker: Ranker, dossier: Dossier, section: Section, lacking: Sequ
     subjects = " ".join(as_spelt_in(dossier, name) for name in subjects_of(section.question))
     names = lacking or dossier.plan.options or (subjects,)
     return [query_of(name, *wording, most=16) for wording in wordings if wording for name in names]
+
+
+def best_claims(dossier: Dossier, section: Section) -> list[Claim]:
+    return sorted(dossier.claims_in(section.id), key=lambda claim: -claim.weight)[:CLAIMS_READ]
 
 
 def matter_of(dossier: Dossier, section: Section) -> str:
@@ -93,7 +97,7 @@ def nearest(ranker: Ranker, question: str, texts: Sequence[str], least: float) -
 
 def links_to_follow(ranker: Ranker, dossier: Dossier, section: Section) -> list[str]:
     """Of the links within the sites of the best evidence, those whose words are closest to the question."""
-    best = sorted(dossier.claims_in(section.id), key=lambda claim: -claim.weight)[:CLAIMS_READ]
+    best = best_claims(dossier, section)
     leading = [dossier.sources[claim.quotes[0].source].page for claim in best]
     pages = [*leading, *(source.page for source in dossier.sources.values())]
     read, sites = {canonical(page.url) for page in pages}, {publisher(page.url) for page in leading or pages}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence, Set
 
 from engine.retrieval import Ranker
+from engine.retrieval.naming import NAMED_PART, names_row
 from engine.text.cues import has
 from engine.text.evidence import Passage
 from engine.text.passages import passages, passages_in
@@ -34,7 +35,9 @@ def spans_in(ranker: Ranker, question: str, page: Page, stretch: Stretch, chars:
     near = dict(zip(places, ranker.closeness(question, texts), strict=True))
     # A long quote is one of the best, and is worth the reranker's time.
     weighed = ranker.as_answers(question, texts) if chars > USUAL_CHARS / 2 else near.values()
-    scores = {n: score - ROUGH * (not reads_whole(every, n)) for n, score in zip(places, weighed, strict=True)}
+    # A row's headers and figures drown its label.
+    named = {n: NAMED_PART * names_row(question, page.text[every[n].start : every[n].end]) for n in places}
+    scores = {n: s + named[n] - ROUGH * (not reads_whole(every, n)) for n, s in zip(places, weighed, strict=True)}
     spans, taken = [], set[int]()
     for best in sorted(places, key=lambda n: -scores[n]):
         if best not in taken and taken.isdisjoint(span := around(every, best, chars, scores.keys() - taken)):

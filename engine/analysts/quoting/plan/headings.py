@@ -1,6 +1,7 @@
 """A request's own words, cut down to a heading."""
 
 import re
+from itertools import pairwise
 
 from engine.text.cues import cue, cue_source, has, opens_with
 from engine.text.keywords import keywords
@@ -68,12 +69,11 @@ def aspect_of(ask: str, options: tuple[str, ...]) -> str:
 def _from_main_clause(line: str) -> str:
     """Clauses that only set the scene give way to the one that asks."""
     starts = [0, *(border.end() for border in re.finditer(r"[,，:：] ?", line))]
-    for start, end in zip(starts, [*starts[1:], len(line)], strict=True):
-        clause = line[start:end]
-        asks = has("interrogative", clause) or (start and opens_with("request", clause))
-        if (asks or (start and not opens_with("scene", clause))) and word_count(line[start:]) >= 6:
-            return line[start:] if opens_with("scene", line) else line
-    return line
+    clauses = [(start, line[start:end]) for start, end in pairwise([*starts, len(line)])]
+    sets_scene = opens_with("scene", line)
+    asking = [start for start, clause in clauses[sets_scene:] if has("interrogative", clause)]
+    plain = [start for start, c in clauses[1:] if opens_with("request", c) or not opens_with("scene", c)]
+    return next((line[n:] for n in (*asking, *plain * sets_scene) if word_count(line[n:]) >= 6), line)
 
 
 def _shortened(line: str) -> str:

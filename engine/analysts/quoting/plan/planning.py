@@ -35,7 +35,8 @@ def make_plan(brief: Brief, today: date) -> Plan:
     options = options_in(asks[0].text) or options_in("".join(sentences_of(text)[:1]))
     one_fact = not added and is_one_fact(text, (*options, *names_beside(text, options)), compares=bool(options))
     if one_fact or (len(asks) == 1 and word_count(text) <= SHORT_REQUEST and not has("persona", text)):
-        asks = [Ask(text)]
+        terms = asks[0].terms if len(asks) == 1 and text.endswith(asks[0].terms) else ""
+        asks = [Ask(text.removesuffix(terms).strip(), terms=terms)]
     asks = narrowed(brief, asks, added, language)[:MOST_ASKS]
     main, title = asks[0].text, heading_of(asks[0].text) or text
     names = names_beside(main, options)
@@ -51,6 +52,8 @@ def make_plan(brief: Brief, today: date) -> Plan:
         alone = [*options, *(name for name in names if " " in name), *titles_in(text)] if one_fact else []
         more = (Query("s1", query) for query in (*alone, *in_english(text)))
         queries = [*more, *queries] if one_fact and options else [*queries, *more]
+    in_full = {ask.text: f"{ask.text} {ask.terms}" for ask in asks if ask.terms}
+    sections = [Section(each.id, each.heading, in_full.get(each.question, each.question)) for each in sections]
     criteria = ["criterion", *(["criterion_options"] if options else []), "criterion_against"]
     words = re.findall(r"[a-z0-9]+", fold(" ".join([*options, *keywords(without(stripped(main), options))])))
     category = category_of(main, compares=bool(options), one_fact=one_fact)

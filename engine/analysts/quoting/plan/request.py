@@ -1,7 +1,7 @@
 """A request taken apart into the separate things that it asks."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.analysts.quoting.plan.headings import EDGES, stripped
 from engine.text.cues import cue, cue_source, has, opens_with
@@ -11,7 +11,7 @@ from engine.text.sentences import sentence_spans
 from engine.text.words import roots, word_count
 
 MOST_ASKS = 7
-ITEM_WORDS = 8
+ITEM_WORDS, TERMS_WORDS = 8, 100
 # The marks of a list: 1. (2) ③ 一是, or a bullet.
 NUMBERING = re.compile(
     r"(?:^|(?<=[\s:：;；。，求]))(?:[(（]?\d{1,2}[)）]|\d{1,2}[.、](?!\d)|[①-⑩]|[一二三四五]是)\s*|^\s*[-*•] ", re.M
@@ -34,6 +34,7 @@ ENUMERATION = re.compile(r"(?:[^、，：的]{2,12}、){2,}[^、，：等]{2,14}
 class Ask:
     text: str
     listed: bool = False  # An item of a list of aspects, which means little without the subject.
+    terms: str = ""  # What follows a question and only qualifies it: a definition, a condition, where to look.
 
 
 def sentences_of(request: str) -> list[str]:
@@ -53,7 +54,8 @@ def sentences_of(request: str) -> list[str]:
 
 def asks_in(request: str) -> list[Ask]:
     """Sentences that only give background, or say how the report should look, ask nothing."""
-    sentences = sentences_of(request)
+    terms = _terms_by_sentence(sentences_of(request))
+    sentences = list(terms)
     asking = [sentence for sentence in sentences if _asks(sentence)] or sentences[:1]
     if sentences and sentences[0] not in asking and _is_title(sentences[0]):
         asking.insert(0, sentences[0])
@@ -64,7 +66,28 @@ def asks_in(request: str) -> list[Ask]:
             if not asks or not items:
                 asks.append(Ask(head.strip(), listed=bool(asks) and sentence.startswith(ITEM_MARK)))
             asks += (Ask(item, listed=True) for item in items)
+        if asks and terms[sentence]:
+            asks[-1] = replace(asks[-1], terms=terms[sentence].strip())
     return _distinct(asks) or [Ask(request.strip())]
+
+
+def _terms_by_sentence(sentences: list[str]) -> dict[str, str]:
+    """The sentences that stand by themselves. A question comes with those after it that ask for nothing new."""
+    terms: dict[str, str] = {}
+    last = ""
+    for sentence in sentences:
+        if last.endswith("?") and not _opens_an_ask(sentence):
+            terms[last] += f" {sentence}" * (word_count(terms[last] + sentence) <= TERMS_WORDS)
+        else:
+            terms[last := sentence] = ""
+    return terms
+
+
+def _opens_an_ask(sentence: str) -> bool:
+    if sentence.startswith(ITEM_MARK) or sentence.rstrip('"” ').endswith(("?", ":")):
+        return True
+    bare = cue("polite").sub("", cue("linking").sub("", sentence), count=1).strip(EDGES)
+    return has("instruction", bare) or (opens_with("request", bare) and not has("presentation", bare))
 
 
 def _distinct(asks: list[Ask]) -> list[Ask]:

@@ -151,6 +151,16 @@ def test_the_part_of_a_document_that_a_question_names_gains_on_the_rest(monkeypa
         return scores["Consolidated Balance Sheets"] - scores["Outlook"]
 
     with_names = lead()
-    monkeypatch.setattr("engine.retrieval.ranker.PART_WEIGHT", 0)
+    monkeypatch.setattr("engine.retrieval.naming.NAMED_PART", 0)
 
     assert with_names > lead() + 0.1
+
+
+def test_every_row_that_a_question_names_is_quoted_and_no_row_that_only_shares_words():
+    labels = ("Other current assets", "Total current assets", "Total assets", "Debt", "Total current liabilities")
+    table = "|  | 2031 | 2030 |\n| --- | --- | --- |\n" + "".join(f"| {label} | 412 | 388 |\n" for label in labels)
+    question = "What is its working capital? Define it as total current assets less total current liabilities."
+
+    best = picks(question, page("Report", f"## Balance sheet\n\n{table}"))[:2]
+
+    assert {pick.text.partition(" | ")[0] for pick in best} == {"Total current assets", "Total current liabilities"}

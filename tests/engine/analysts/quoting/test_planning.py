@@ -198,3 +198,33 @@ def test_a_pasted_list_gives_the_sections_and_a_whole_title():
 
     assert plan.title == "Larkbase and Heronstore"
     assert [section.heading for section in plan.sections] == ["Concurrent writers", "Backups", "Full-text search"]
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        "Define it as ferries sailed less ferries cancelled. Answer in whole numbers.",
+        "If that is no useful measure for a line like this, then state that and explain why.",
+        "Please use only the winter timetable. Calculate what was asked from its rows.",
+        "Provide a response from the winter timetable.",
+    ],
+)
+def test_what_only_qualifies_a_question_stays_with_it_and_out_of_its_heading(terms):
+    question = "How reliable was the Alder line last winter?"
+
+    (section,) = planned(f"{question} {terms}").plan.sections
+
+    assert (section.heading, section.question) == (question, f"{question} {terms}")
+
+
+def test_a_further_request_after_a_question_has_its_own_section():
+    assert len(headings("How reliable is the Alder line? Please also explain the rules for refunds.")) == 2
+
+
+@pytest.mark.parametrize("scene", ["When going by", "Basing your answer only on"])
+def test_a_long_question_is_headed_by_the_clause_that_asks(scene):
+    question = (
+        f"{scene} the timetable and the log of all that sailed in the last winter, how often was the Alder ferry late?"
+    )
+
+    assert headings(question) == ["How often was the Alder ferry late?"]
