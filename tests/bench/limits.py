@@ -3,14 +3,16 @@
     python tests/bench/limits.py [WORD...]
 
 With words, only the rows whose limit or input holds one. It makes its inputs, and removes each after use. Needs Linux,
-and for the row of scripts the extra `browser`, whose processes are not capped or measured.
+for pictures the extra `ocr`, and for scripts the extra `browser`, whose processes are not capped or measured.
 """
 
 import gzip
 import itertools
 import json
+import math
 import os
 import re
+import struct
 import subprocess
 import sys
 import tempfile
@@ -20,10 +22,15 @@ from contextlib import chdir
 from functools import partial
 from pathlib import Path
 
+from PIL import Image, ImageDraw
+
 sys.path.insert(0, str(Path(__file__).parents[1] / "kit"))
 
+from documents import binary_workbook, record
+from old_office import old_message, old_slides, old_word, old_workbook
 from servers import Response, Server
 
+from engine.reading.office.kinds import LARGEST_PART
 from store.records.options import Limits
 
 LIMITS = Limits()
@@ -160,9 +167,8 @@ def word_file(size):
 
 
 def open_document(kind, piece, size, around=("", "")):
-    spaces = (
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
-    )
+    names = {"office": "office", "table": "table", "text": "text", "draw": "drawing"}
+    spaces = (f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{full}:1.0"' for name, full in names.items())
     start = f"<office:document-content {' '.join(spaces)}><office:body><office:{kind}>{around[0]}"
     end = f"{around[1]}</office:{kind}></office:body></office:document-content>"
     members = {"mimetype": f"application/vnd.oasis.opendocument.{kind}"}
@@ -180,6 +186,52 @@ def open_sheet(size):
         + "</table:table-row>"
     )
     return open_document("spreadsheet", row.format, size, ("<table:table>", "</table:table>"))
+
+
+def open_slides(size):
+    slide = "<draw:page><draw:frame><draw:text-box>{}</draw:text-box></draw:frame></draw:page>".format
+    text = "".join(f"<text:p>{sentence(n)}</text:p>" for n in range(300))
+    return open_document("presentation", lambda _: slide(text), size)
+
+
+def old_file(make, size):
+    Path("a.old").write_bytes(make(b"".join(pieces(lambda n: paragraph(n) + "\r", size - 300_000))))
+    return "a.old"
+
+
+def binary_excel_file(size):
+    cells = b"".join(record(5, "IId", column, 0, 1000.625 + column) for column in range(16))
+    rows = (record(0, "I13x", n) + cells for n in range(size // (len(cells) + 19)))
+    with zipfile.ZipFile("a.xlsb", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
+        for member in binary_workbook(b"".join(rows)).items():
+            package.writestr(*member)
+    return "a.xlsb"
+
+
+def sign(n):
+    picture = Image.new("L", (1200, 100), "white")
+    ImageDraw.Draw(picture).text((20, 30), sentence(n), "black", font_size=28)
+    return picture
+
+
+def picture_file(size):
+    """A pixel counts as three bytes."""
+    side = math.isqrt(size // 3)
+    picture = Image.new("RGB", (side, side), "white")
+    picture.paste(sign(0).resize((6000, 500)))
+    picture.save("a.png", compress_level=1)
+    return "a.png"
+
+
+def scanned_file(pages):
+    """Every page shows the same strip. Pillow would take minutes to append so many."""
+    strip = sign(0)
+    fields = {256: strip.width, 257: strip.height, 258: 8, 262: 1, 273: 8, 279: strip.width * strip.height}
+    page = struct.pack("<H", len(fields)) + b"".join(struct.pack("<HHII", tag, 4, 1, n) for tag, n in fields.items())
+    places = [8 + fields[279] + n * (len(page) + 4) for n in range(pages)]
+    links = [struct.pack("<I", place) for place in (*places, 0)]
+    Path("a.tiff").write_bytes(b"II*\0" + links[0] + strip.tobytes() + page + page.join(links[1:]))
+    return "a.tiff"
 
 
 def rtf_file(size):
@@ -235,7 +287,9 @@ PAGE_KINDS = {
 FILE_KINDS = {
     "text": text_file, "Markdown": markdown_file, "JSON": json_file, "Word, unpacked": word_file,
     "OpenDocument text, unpacked": open_text, "OpenDocument sheet, unpacked": open_sheet, "RTF": rtf_file,
-    "mail": mail_file, "mailbox": mailbox_file, "CSV": csv_file,
+    "mail": mail_file, "mailbox": mailbox_file, "CSV": csv_file, "OpenDocument slides, unpacked": open_slides,
+    "old Excel": partial(old_file, old_workbook), "Outlook message": partial(old_file, old_message),
+    "binary Excel, unpacked": binary_excel_file, "picture, unpacked": picture_file,
 }  # fmt: skip
 
 
@@ -307,8 +361,8 @@ def cases(site):
     def fetch(path, size):
         return "read", f"{site}{path}?n={size}", "--json"
 
-    def sizes(limit, name, make):
-        for size in (int(getattr(LIMITS, limit) * share) for share in (UNDER, OVER)):
+    def sizes(limit, name, make, most=0):
+        for size in (int((most or getattr(LIMITS, limit)) * share) for share in (UNDER, OVER)):
             yield limit, f"{name}, {size / 1e6:.4g} MB", partial(make, size)
 
     def counts(limit, name, make, under=0):
@@ -331,9 +385,12 @@ def cases(site):
         yield from sizes("page_bytes", name, partial(read, make))
     for name, make in FILE_KINDS.items():
         yield from sizes("file_bytes", name, partial(read, make))
+    for name, make in {"old Word": old_word, "old PowerPoint": old_slides}.items():
+        yield from sizes("largest part", name, partial(read, partial(old_file, make)), LARGEST_PART)
     yield "file_bytes", "that smaller CSV, researched", lambda: researched(csv_file(int(LIMITS.file_bytes * UNDER)))
     yield from sizes("file_bytes", "Excel, unpacked", partial(read, excel_file))
     yield from counts("file_pages", "pages of PDF", partial(read, pdf_file))
+    yield from counts("file_pages", "pages of TIFF", partial(read, scanned_file))
     yield from counts("redirects", "redirects", partial(fetch, "/hops"))
     yield from counts("fetch_seconds", "seconds of dripping", partial(fetch, "/drip"), under=3)
     yield from counts("folder_files", "files, researched", folder)
@@ -357,7 +414,7 @@ def measured(limit, arguments):
         seconds, _, status = Path("used").read_text().partition("\n")
     except (subprocess.TimeoutExpired, FileNotFoundError):
         return "**stopped by a cap** | |"
-    if refusal := re.search(rf"{limit}\D{{1,6}}([\d,]*\d)", said):
+    if refusal := re.search(rf"{limit}\D{{1,9}}([\d,]*\d)", said):
         outcome = f"refused, naming {refusal[1]}"
     elif code > 1 or '"error":' in said or "Traceback" in said:
         outcome = f"**failed: {' '.join(said.split())[-150:]}**"

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 # What libraries and templates write when nobody has filled in the properties.
 PLACEHOLDERS = {"python-docx", "python-pptx", "openpyxl", "word document", "powerpoint presentation", "untitled"}
 DAMAGED = "damaged file (it is cut short, or not as it was saved)"
+LARGEST_PART = 128 << 20  # Bytes. anydoc refuses more, but only after the work of preparing it.
 FOLDERS: dict[str, "Format"] = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
 STATED_TYPES: dict[bytes, "Format"] = {b"epub": "epub", b".text": "odt", b"spreadsheet": "ods", b"presentation": "odp"}
 
@@ -107,12 +108,12 @@ def read_old_file(raw: RawDocument, writer: type[ConvertedText]) -> Page:
         from engine.reading.office.old_workbook import read_old_workbook
 
         return read_old_workbook(streams, raw)
-    if is_word := streams.exists("WordDocument"):
-        prepare_old_word(streams)
-    elif streams.exists("PowerPoint Document"):
-        prepare_old_slides(streams)
-    else:
+    is_word = streams.exists("WordDocument")
+    if not streams.exists(main := "WordDocument" if is_word else "PowerPoint Document"):
         raise Unreadable("a kind of Office file that Footnote cannot read; save it as PDF")
+    if streams.get_size(main) > LARGEST_PART:
+        raise Unreadable(f"too large to convert: its largest part is over {LARGEST_PART >> 20} MiB; split it")
+    (prepare_old_word if is_word else prepare_old_slides)(streams)
     return convert(copy.getvalue(), "doc" if is_word else "ppt", raw, writer)
 
 

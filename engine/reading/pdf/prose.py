@@ -63,7 +63,7 @@ class ProseLayout:
                 return layout.paragraph(text)
             if block[0] in self.type.titles:
                 return layout.heading(min(titles.index(size) + 1, 5), text)
-            if size >= self.type.body and len(text) < 80 and all(line.bold for line in block):
+            if size >= self.type.body and all(line.bold and len(line.text) < 80 for line in block):
                 return layout.heading(min(len(titles) + 1, 6), text)
         return layout.paragraph(text)
 

@@ -10,6 +10,7 @@ from engine.reading.pdf.tables.cells import is_aligned, is_over
 from engine.reading.pdf.tables.chunks import Chunk, TextLine, mask
 from engine.reading.pdf.tables.columns import Extent, nearest, parted, touched
 from engine.reading.pdf.tables.periods import untangled, widened_periods
+from engine.reading.pdf.tables.sections import YEAR
 
 DAY = re.compile(r"^\w+\.? \d\d?,$")
 OFF_CENTRE = 1.3  # Type sizes.
@@ -220,7 +221,14 @@ class HeaderSpans:
         ]
         if series := [own for own in wider if self.is_series(own)]:
             return max(series, key=len)
-        return min(wider, key=len, default=span) if len(span) > 1 else span
+        if len(span) > 1:
+            return min(wider, key=len, default=span)
+        return next((pair for pair in wider if self.is_period_of(chunk, pair, span[0])), span)
+
+    def is_period_of(self, chunk: Chunk, pair: range, own: int) -> bool:
+        """Whether a period juts out of its column, to the middle of that one and a bare one beside it."""
+        juts = chunk.right - self.columns[own].right > chunk.size and pair == range(own, own + 2)
+        return juts and bool(YEAR.search(chunk.text)) and not self.under(pair)
 
     def is_series(self, span: range) -> bool:
         """Whether the headers of those columns differ only in their numbers, as years do."""

@@ -287,3 +287,8 @@ def test_years_that_touch_are_parted():
 def test_a_day_stays_with_the_year_under_it():
     page = cells(XS, 700, "|June 30,|||June 30,", "|2022|Bought|Sold|2023", step=12, font="Bold")
     assert rows(drawn(page + cells(XS, 672, *BODY)))[0] == "|June 30, 2022|Bought|Sold|June 30, 2023"
+
+
+def test_a_period_over_an_amount_and_its_share_heads_both():
+    head = [*cells(XS, 686, "|2023|2022", font="Bold"), text(343, 686, "2023 vs. 2022", font="Bold")]
+    assert rows(drawn(head + cells(XS, 672, *BODY)))[0] == "|2023|2022|2023 vs. 2022|2023 vs. 2022"
