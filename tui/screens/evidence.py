@@ -85,7 +85,7 @@ class EvidenceScreen(BaseScreen[int | None]):
         rows = [row for heading, items in self.groups().items() if items for row in (heading, *items)]
         self.uses.fill(rows)
         self.lens.show(Content(), (), self.source)
-        self.call_after_refresh(self.uses.go_to, rows.index(self.first) if self.first in rows else 0)
+        self.uses.go_to(rows.index(self.first) if self.first in rows else 0)
         self.word_claims([row for row in rows if isinstance(row, Claim)])
 
     @background

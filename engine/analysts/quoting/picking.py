@@ -21,6 +21,7 @@ MOST_PICKS, PICKS_A_PAGE = 16, 3
 LONG_QUOTES, LONG_CHARS, SHORT_CHARS = 2, 450, 220  # The best few are quoted more fully.
 # Cosines. The more there is to search, the closer the nearest passage comes by chance.
 BEARS_IN_ONE, BEARS_A_TENFOLD, BEARS_AT_MOST = 0.22, 0.06, 0.44
+FIRST_FIND = 1.15  # Until something is found, the best must be this many times as close: it is the luckiest of all.
 SURE, NEAR_BEST = 0.62, 0.2
 ALONE = 0.1  # What a sentence's cosine lacks, without its title and headings.
 HIDDEN, SECOND_LOOKS = 0.15, 4  # How far below the least a stretch may be, and how many are looked into.
@@ -34,14 +35,16 @@ def pick_evidence(ranker: Ranker, dossier: Dossier, section: Section, opened: Op
     picks: list[Pick] = []
     for option, question, ranked in rankings(ranker, plan, section, pages, opened.found_at):
         wanted = [each for each in ranked[: 5 * MOST_PICKS] if not is_left_out(each, pages, plan)]
-        floor = max(least, max((each.closeness for each in wanted), default=0) - NEAR_BEST)
+        best = max((each.closeness for each in wanted), default=0)
+        is_chance = best < FIRST_FIND * least and not (option or any(dossier.bearing_on(s.id) for s in plan.sections))
+        floor = max(FIRST_FIND * least if is_chance else least, best - NEAR_BEST)
         bearing = spread([each for each in wanted if each.closeness >= floor], len(pages))[:MOST_PICKS]
         more: list[Pick] = []
         for n, each in enumerate(bearing or wanted[:NEAREST_SHOWN]):
             found = quoted(ranker, question, pages, each, LONG_CHARS if n < LONG_QUOTES else SHORT_CHARS, option)
             further = (pages[pick.page].text[pick.start : pick.end] for pick in found[1:PICKS_A_PAGE])
             asked = 1 + sum(names_row(question, row) == 1 for row in further)
-            picks += (replace(pick, weight=weight_of(each, least)) for pick in found[:asked])
+            picks += (replace(pick, weight=weight_of(each, least if bearing else floor)) for pick in found[:asked])
             more += (replace(pick, weight=BEARS) for pick in found[asked:] if bearing and pick.weight >= floor - ALONE)
         picks += more[: MOST_PICKS - len(bearing)]
         # Its neighbours can hide a sentence that answers, so each of the next pages gets a closer look.

@@ -157,10 +157,22 @@ def test_the_part_of_a_document_that_a_question_names_gains_on_the_rest(monkeypa
 
 
 def test_every_row_that_a_question_names_is_quoted_and_no_row_that_only_shares_words():
-    labels = ("Other current assets", "Total current assets", "Total assets", "Debt", "Total current liabilities")
+    wanted = "Total current assets", "Total current liabilities"
+    labels = "Other current assets", "Total assets", "Debt", *wanted
     table = "|  | 2031 | 2030 |\n| --- | --- | --- |\n" + "".join(f"| {label} | 412 | 388 |\n" for label in labels)
-    question = "What is its working capital? Define it as total current assets less total current liabilities."
+    question = "By the balance sheet, what is the working capital? Define it as " + " less ".join(wanted)
 
     best = picks(question, page("Report", f"## Balance sheet\n\n{table}"))[:2]
 
-    assert {pick.text.partition(" | ")[0] for pick in best} == {"Total current assets", "Total current liabilities"}
+    assert {pick.text.partition(" | ")[0] for pick in best} == set(wanted)
+
+
+def test_a_loose_match_is_no_first_find_but_adds_to_one():
+    question = "How do I send a push notification to a phone?"
+    loose = page("NOTIFY", "Use the NOTIFY command to send a notification event to a client that listens.")
+    close = page("Push", "To send a push notification to a phone, post its token and your text to the gateway.")
+
+    assert picks(question, loose) == []
+    assert picks(question, close)
+    dossier = after_reading(planned(question), close)
+    assert pick_evidence(RANKER, dossier, dossier.plan.sections[0], Opened([loose])).picks[0].weight >= BEARS
