@@ -78,6 +78,7 @@ def is_listing(blocks: dict[int, PageBlock], cards: Collection[int], *, is_artic
 def with_cards(blocks: dict[int, PageBlock], cards: dict[int, HtmlElement]) -> Iterator[PageBlock]:
     """Each card becomes one item, so that a price or a date is quoted with its name."""
     times = Counter(block.text for block in blocks.values())
+    seen = set()  # A page may have each card again, for small screens or for a carousel's loop.
     for card, numbers in groupby(blocks, cards.get):
         own = [blocks[number] for number in numbers]
         if card is None:
@@ -88,7 +89,9 @@ def with_cards(blocks: dict[int, PageBlock], cards: dict[int, HtmlElement]) -> I
         if name:
             text = run_together(list(dict.fromkeys(map(unmarked, [name, *own]))))
             links = tuple(link for each in (name, *own) for link in each.links)
-            yield PageBlock("card", layout.item(text), card, links)
+            if (text, links) not in seen:
+                yield PageBlock("card", layout.item(text), card, links)
+            seen.add((text, links))
 
 
 def without_cards(blocks: dict[int, PageBlock], cards: Collection[int]) -> list[PageBlock]:

@@ -59,7 +59,7 @@ def without_menus(blocks: list[PageBlock]) -> list[PageBlock]:
     priced = {id(name) for name, below in pairwise(blocks) if len(below.text) < 25 and PRICE.search(below.text)}
     for bare, group in groupby(blocks, lambda block: is_bare_link(block) and id(block) not in priced):
         run = list(group)
-        introduced = chosen and chosen[-1].text.endswith((":", "：")) and len(chosen[-1].text) > 20
+        introduced = chosen and chosen[-1].text.endswith((":", "：")) and (len(chosen[-1].text) > 20 or len(run) == 1)
         if bare and not introduced and (len(run) > 1 or run[0].kind != "heading"):
             menu_above = True
             continue

@@ -25,7 +25,8 @@ def stated_product(root: HtmlElement) -> dict[str, Any]:
 
 def strip_reviews(root: HtmlElement) -> None:
     def is_reviews(element: HtmlElement) -> bool:
-        named = element.get("itemprop") == "review" or REVIEWS.search(name_words(element))
+        is_marked = element.get("itemprop") == "review" or element.get("id") == "reviews"
+        named = is_marked or REVIEWS.search(name_words(element))
         return bool(named) and len(element.text_content().split()) > LONGEST_RATING and not find(element, ".//h1")
 
     strip(root, is_reviews)

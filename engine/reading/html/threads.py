@@ -122,7 +122,7 @@ def headed(
 
 
 def is_quotation(element: HtmlElement) -> bool:
-    return bool(element.tag == "blockquote" or "quote" in element.get("class", "").split())
+    return bool(element.tag == "blockquote" or "quote" in name_words(element).split())
 
 
 def phrases(text: str) -> set[int]:

@@ -27,10 +27,11 @@ HIDDEN_CLASSES = {
 CHROME_NAME = re.compile(
     r"(?:^| )(?:nav(?:bar|igation|header|footer|box|links?)?|(?:main|sub|top|side)?menu|breadcrumbs?|toc|toctree"
     r"|table of contents|pagination|pager|headerlink|editsection|skip (?:link|to)|catlinks"
-    r"|cookie (?:banner|notice|consent|bar|law)|share|sharing|sharedaddy|social|newsletter|advert(?:isement)?|ads?"
+    r"|(?:cookie|consent) (?:banner|notice|consent|bar|law)"
+    r"|share|sharing|sharedaddy|social|newsletter|advert(?:isement)?|ads?"
     r"|related(?:posts)?|promo|comments|disqus|tagline|slogan|(?:site|page|global) footer)(?: |$)"
 )
-MARKS = frozenset(("class", "id", "role", "style", "hidden", "aria-modal", "itemprop"))  # That say what an element is.
+MARKS = frozenset(("class", "id", "role", "style", "hidden", "aria-hidden", "aria-modal", "itemprop", "data-testid"))
 POPUP = re.compile("tooltip|popover|rollover|hovercard")
 SHELL = 300  # Characters. Less in <noscript> is a plea for scripts.
 DEEPEST = 256
@@ -102,6 +103,8 @@ def has_more_children(element: HtmlElement, count: int) -> bool:
 def name_words(element: HtmlElement) -> str:
     """The class and id as lower-case words. The id of a section or a term is its subject, not its role."""
     names, identifier = element.get("class", ""), element.get("id")
+    if label := element.get("data-testid"):  # Where classes are generated, it is the only name.
+        names += f" {label}"
     has_role = identifier and element.tag in ("div", "ul", "td", "table") and "sect" not in names
     if has_role and not re.search(r"[.:]|^[^a-z]*$", identifier):
         names += f" {identifier}"
@@ -116,6 +119,8 @@ def as_words(names: str) -> str:
 def is_hidden(element: HtmlElement) -> bool:
     if element.get("role") == "tabpanel" or element.get("hidden") == "until-found":
         return False
+    if element.tag == "figure" and element.get("aria-hidden") == "true":
+        return True  # An ornament, such as a mock-up with invented figures.
     if element.get("hidden") is None and not HIDDEN_STYLE.search(element.get("style", "").lower()):
         return not HIDDEN_CLASSES.isdisjoint(element.get("class", "").split())
     return True
@@ -174,7 +179,7 @@ def unfold(root: HtmlElement) -> None:
     for button in list(root.iter("button")):
         if button.getparent().tag in (*HEADINGS, "dt") or text_of(button).endswith(("?", "？")):
             button.tag = "span"
-    for panel in find(root, "//*/@hidden/..|//*/@style[contains(., 'none')]/.."):
+    for panel in find(root, "//*/@hidden/..|//*/@style[contains(., 'none') or contains(., 'hidden')]/.."):
         question, name = panel.getprevious(), panel.get("id", "")
         is_answer = question is not None and len(question) < 5 and text_of(question).endswith(("?", "？"))
         # React sends the late parts of a page hidden, under such names, and a script moves them into place.

@@ -102,3 +102,19 @@ def test_a_formula_is_read_or_its_place_is_marked(markup, expected):
 
 def test_a_price_keeps_the_link_that_names_it():
     assert read(html(f'<p>{PROSE}<p><a href="/a">Spare seal</a><p>$4')).text.endswith("Spare seal\n\n$4")
+
+
+def test_what_a_page_folds_or_names_in_other_ways():
+    body = f"""<p>{PROSE}</p>
+    <div><div>What does it cover?</div><div style="visibility:hidden">Accidents only.</div></div>
+    <figure aria-hidden="true"><div>Your balance is $2,623.</div></figure>
+    <div>Insurer:</div><div><a href="/acme">Acme Mutual</a></div>
+    <div data-testid="consent-banner"><p>We use cookies.</p></div>"""
+    assert read(html(body)).text.split("\n\n") == [
+        PROSE, "What does it cover?", "Accidents only.", "Insurer:", "Acme Mutual",
+    ]  # fmt: skip
+
+
+def test_a_card_that_the_page_repeats_is_listed_once():
+    cards = "".join(f'<li><img><a href="/{n}">Garden pump {n}</a><p>${n}0</li>' for n in range(1, 4))
+    assert read(html(f"<h1>Pumps</h1><ul>{cards}</ul><ul>{cards}</ul>")).text.count("Garden pump 1; $10") == 1
