@@ -13,6 +13,7 @@ VERBATIM = re.compile(r"\{([^{}]{0,2000})\}|([^\w\s])(.{0,2000}?)\2")
 SPACES = re.compile(r"\s*")
 FORMULA_ENDS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 TYPED = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " "}
+SIGNS = {"textless": "<", "textgreater": ">", "textbar": "|"}  # That pylatexenc lacks.
 DEEPEST = 50
 
 
@@ -134,7 +135,7 @@ class TexScanner:
     def other_command(self, name: str, math: bool) -> str:
         if not name.isalpha():
             return name.strip() or " " * len(name)  # An escaped sign, such as \%.
-        if known := symbol(f"\\{name}"):
+        if known := SIGNS.get(name) or symbol(f"\\{name}"):
             return known
         if not self.source.startswith("{", self.at) or self.source.startswith("{}", self.at):
             return f"\\{name} " if math else f"\\{name}"

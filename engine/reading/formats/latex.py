@@ -9,6 +9,7 @@ from engine.reading.errors import check_text_size
 from engine.reading.formats.latex_source import ARGUMENT, printed_source
 from engine.reading.formulas import PICTURE
 from engine.reading.grids import document_table
+from engine.reading.numbering import numbered_item
 from engine.reading.stopping import stop_if_unwanted
 from engine.reading.tex import tex_text
 from engine.text.dates import date_in
@@ -25,11 +26,18 @@ STRUCTURE = re.compile(
     rf"\\(?P<section>{'|'.join(LEVELS)})\*?{OPTION}\s*\{{(?P<title>{ARGUMENT})\}}"
     rf"|\\(?P<edge>begin|end)\s*\{{(?P<name>\w+)\*?\}}{OPTION}"
     rf"|\\(?P<item>item|bibitem)\b(?:\s*\[(?P<label>[^\[\]]{{0,200}})\])?|\n[ \t]*\n"
+    r"|\\setcounter\{enum[iv]+\}\{(?P<count>\d{1,4})\}"
 )
 WITH_SIZE = ("minipage", "thebibliography", "subfigure", "multicols", "minted", *TABLES)
 SETTINGS = re.compile(rf"(?:\{{{ARGUMENT}\}}){{0,2}}")
 SPAN = re.compile(rf"\s*\\multi(column|row)\s*\{{(\d\d?)\}}\s*\{{{ARGUMENT}\}}")
-RULE = re.compile(r"\\(?:c(?:midrule|line)(?:\([lr]*\))?\{[\d-]*\}|(?:top|bottom|mid)rule|hline|end(?:first)?head)")
+RULE = re.compile(r"\\(?:c(?:midrule|line)(?:\([lr]*\))?\{[\d-]*\}|(?:top|bottom|mid)rule|hline|end(?:head|lastfoot))")
+# A long table states its header again for later pages, and then its feet.
+REPEATED = re.compile(
+    r"\\endfirsthead.{0,3000}?\\endhead(?:.{0,3000}?\\endfoot)?|(?<=\\endhead).{0,3000}?\\endfoot", re.DOTALL
+)
+CAPTION = re.compile(rf"\s*\\caption{OPTION}\s*\{{({ARGUMENT})\}}(?:\s*\\label\{{[^{{}}]*\}})?\s*\\\\")
+FIRST_LABELS = ("1.", "(a)", "i.", "A.")  # By the depth of an enumeration.
 
 
 def read(raw: RawDocument) -> Page:
@@ -68,7 +76,7 @@ def body_blocks(body: str) -> Iterator[str]:
         if name and name[-6:] in ("matrix", "cases", "split", "array", "ligned"):
             continue
         if (text := tex_text(pending)).strip():
-            yield layout.item(text, len(lists) - 1, lists[-1]) if is_item and lists else layout.paragraph(text)
+            yield list_item(text, lists) if is_item and lists else layout.paragraph(text)
             is_item = False
         if not mark:
             return
@@ -79,9 +87,18 @@ def body_blocks(body: str) -> Iterator[str]:
         )
         if mark["item"] and lists:
             is_item, lists[-1] = True, None if lists[-1] is None else lists[-1] + 1
+        elif mark["count"] and lists:
+            lists[-1] = int(mark["count"])
         elif name in LISTS:
             lists = [*lists, 0 if name == "enumerate" else None] if mark["edge"] == "begin" else lists[:-1]
         yield opened_block(mark, inner)
+
+
+def list_item(text: str, lists: list[int | None]) -> str:
+    if lists[-1] is None:
+        return layout.item(text, len(lists) - 1)
+    first = FIRST_LABELS[sum(number is not None for number in lists[-5:-1]) % 4]
+    return numbered_item(text, len(lists) - 1, first, lists[-1])
 
 
 def opened_block(mark: re.Match[str], inner: str) -> str:
@@ -91,7 +108,10 @@ def opened_block(mark: re.Match[str], inner: str) -> str:
     if name in CODE:
         return layout.code(inner)
     if name in TABLES:
-        return table_text(inner)
+        rows = REPEATED.sub("", inner).replace("\\tabularnewline", "\\\\")
+        caption = CAPTION.match(rows)
+        title = layout.paragraph(tex_text(caption[1])) if caption else ""
+        return layout.join([title, table_text(rows[caption.end() :] if caption else rows)])
     heading = {"abstract": "Abstract", "thebibliography": "References"}.get(name, "")
     return PICTURE if name in DRAWINGS else layout.heading(2, heading)
 

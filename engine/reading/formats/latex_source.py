@@ -13,7 +13,8 @@ UNPRINTED = re.compile(
     r"(?P<kept>\\begin\{(verbatim|Verbatim|lstlisting|minted)\}.*?(?:\\end\{\2\}|\Z)|\\verb(\W)[^\n]{0,200}?\3"
     r"|\\(?:url|href)\{[^{}\n]{0,2000}\}|\\[\\%])"
     r"|%[^\n]*+(?:\n(?![ \t]*\n)[ \t]*)?"
-    r"|\\begin\{comment\}.*?(?:\\end\{comment\}|\Z)|\\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)",
+    r"|\\begin\{comment\}.*?(?:\\end\{comment\}|\Z)|\\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)"
+    rf"|\\pdfstringdefDisableCommands\s*\{{{ARGUMENT}\}}",  # Its definitions hold only in a PDF's bookmarks.
     re.DOTALL,
 )
 DEFINITION = re.compile(

@@ -13,6 +13,7 @@ from engine.reading import layout
 from engine.reading.formulas import picture
 from engine.reading.html.tables import holds_data, table_text
 from engine.reading.html.tree import HEADINGS, find, text_of
+from engine.reading.numbering import numbered_item
 
 BLOCK_TAGS = frozenset((
     *HEADINGS, "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div",
@@ -22,6 +23,7 @@ BLOCK_TAGS = frozenset((
 BOXES = ("span", "a", "time", "label")
 LINK_MARK = re.compile(r"[¶§#🔗↩↑^\ufe0e]+|\[(?:\d{1,3}|[a-z]|note \d+|edit)\]")
 WRAPPED_UNSPACED = re.compile(f"(?<={layout.UNSPACED.pattern})[ \t]*\n\\s*(?={layout.UNSPACED.pattern})")
+FIRST_LABELS = {style: f"{style}." for style in "aAiI"}  # By a list's type.
 ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 Kind = Literal["paragraph", "heading", "item", "table", "code", "card"]
 
@@ -100,8 +102,17 @@ def code_text(element: HtmlElement) -> str:
     return "".join(pieces)
 
 
+def stated_number(value: str | None, default: int) -> int:
+    return int(value[:9]) if value and value.isdecimal() else default
+
+
 def is_note_call(link: HtmlElement) -> bool:
     return "noteref" in f"{link.get('role')} {link.get('epub:type')}"
+
+
+def is_task(box: HtmlElement) -> bool:
+    """A box that states whether an item is done, and is not there for the visitor to tick."""
+    return box.get("disabled") is not None and next(box.iterancestors("li", "td"), None) is not None
 
 
 def stands_apart(element: HtmlElement) -> bool:
@@ -131,7 +142,7 @@ class Walk:
         self.open = [root]
         self.pieces: list[str] = []
         self.links: list[tuple[str, str]] = []
-        self.numbers: list[int | None] = []  # The last number of each open list.
+        self.lists: list[tuple[str, int]] = []  # Of each open list, its first label if any, and the last number.
         self.item_begins = False
         walk = etree.iterwalk(root, events=("start", "end"))
         for event, element in walk:
@@ -168,12 +179,13 @@ class Walk:
             self.add("table", table)
             return False
         if tag in ("ul", "ol"):
-            start = element.get("start", "1")
-            self.numbers.append(None if tag == "ul" else int(start[:9]) - 1 if start.isdecimal() else 0)
+            first = FIRST_LABELS.get(element.get("type"), "1.") if tag == "ol" else ""
+            self.lists.append((first, stated_number(element.get("start"), 1) - 1))
         elif tag == "li":
             self.item_begins = True
-            if self.numbers and self.numbers[-1] is not None:
-                self.numbers[-1] += 1
+            if self.lists:
+                first, last = self.lists[-1]
+                self.lists[-1] = first, stated_number(element.get("value"), last + 1)
         return True
 
     def enter_inline(self, element: HtmlElement) -> bool:
@@ -201,6 +213,8 @@ class Walk:
         elif tag == "sub":
             self.write(layout.lowered(before, element.text_content()))
             return False
+        elif tag == "input" and element.get("type") == "checkbox" and is_task(element):
+            self.write("☐ " if element.get("checked") is None else "☒ ")
         elif tag == "img" and before.strip() and (element.tail or "").strip():
             self.write(inline_picture(element))
         return True
@@ -210,7 +224,7 @@ class Walk:
             self.end_block()
             self.open.pop()
             if element.tag in ("ul", "ol"):
-                self.numbers.pop()
+                self.lists.pop()
             elif element.tag == "li":
                 self.item_begins = False
 
@@ -226,7 +240,8 @@ class Walk:
         if (tag := self.open[-1].tag) in HEADINGS:
             self.add("heading", layout.heading(int(tag[1]), text))
         elif self.item_begins:
-            self.add("item", layout.item(text, len(self.numbers[1:]), self.numbers[-1] if self.numbers else None))
+            depth, (first, number) = len(self.lists[1:]), self.lists[-1] if self.lists else ("", 0)
+            self.add("item", numbered_item(text, depth, first, number) if first else layout.item(text, depth))
         else:
             self.add("paragraph", layout.paragraph(text))
         self.item_begins = False

@@ -10,6 +10,7 @@ from engine.reading.decoding import RawDocument
 from engine.reading.errors import Unreadable, too_large
 from engine.reading.formulas import picture
 from engine.reading.grids import document_table, sheet_blocks
+from engine.reading.numbering import numbered_item
 from engine.reading.office.signs import NEW_PAGE, TITLE, in_font, runs_in, shifted
 from engine.reading.stopping import stop_if_unwanted
 from engine.reading.tex import from_tex
@@ -18,8 +19,7 @@ from store.records.evidence import Link, Page
 if TYPE_CHECKING:
     from anydoc import Format
 
-ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5}
-ROMAN |= {"iv": 4, "i": 1}
+FIRST_LABELS = {"decimal": "1.", "lower_alpha": "a.", "upper_alpha": "A.", "lower_roman": "i.", "upper_roman": "I."}
 ONLY_MARKS = re.compile(r"(?:\s|\[(?:picture|object)\])+")
 
 
@@ -41,17 +41,6 @@ def convert(data: bytes, kind: "Format", raw: RawDocument, writer: type["Convert
     text = re.sub(f"\n*{NEW_PAGE}\n*", "\n\f\n", text)
     links = tuple(reading.links.values())[: layout.MOST_LINKS]
     return Page(raw.url, reading.title, text, paged=kind == "odp", links=links)
-
-
-def list_label(marker: str, number: int) -> str:
-    label = ""
-    if "alpha" in marker:
-        label = chr(ord("a") + (number - 1) % 26) * min((number + 25) // 26, 9)
-    elif "roman" in marker:
-        number %= 10_000
-        for letters, value in ROMAN.items():
-            label, number = label + letters * (number // value), number % value
-    return label and f"{label.upper() if 'upper' in marker else label}."
 
 
 class ConvertedText:
@@ -132,10 +121,11 @@ class ConvertedText:
         for number, item in enumerate(listed.items, listed.start):
             blocks = item.blocks
             if blocks and blocks[0].kind == "paragraph":
-                label = item.marker_label or list_label(listed.marker, number)
-                if (text := self.line(blocks[0].content).replace(TITLE, "")).strip():
-                    is_counted = listed.marker == "decimal" and not label
-                    yield layout.item(f"{label} {text}", depth, number if is_counted else None)
+                text = self.line(blocks[0].content).replace(TITLE, "")
+                if listed.marker in FIRST_LABELS and not item.marker_label:
+                    yield numbered_item(text, depth, FIRST_LABELS[listed.marker], number)
+                elif text.strip():
+                    yield layout.item(f"{item.marker_label or ''} {text}", depth)
                 blocks = blocks[1:]
             yield from self.blocks(blocks, depth + 1)
 

@@ -103,7 +103,7 @@ def prepare_frame(frame: Any, package: zipfile.ZipFile) -> None:
     if attribute(frame, "class") in FURNITURE or frame.find(f"{DRAW}text-box/*/*/{TEXT}page-number") is not None:
         frame.clear(keep_tail=True)
     elif embedded is not None:
-        inner = xml_part(package, f"{attribute(embedded, 'href').removeprefix('./')}/content.xml")
+        inner = xml_part(package, f"{attribute(embedded, 'href').removeprefix('./').rstrip('/')}/content.xml")
         math = next((each for part in (embedded, inner) for each in part.iter("{*}math")), None)
         figures = inner.find(".//{*}chart/{*}table")
         del frame[:]

@@ -13,6 +13,7 @@ from engine.reading import layout
 from engine.reading.errors import over_limit
 from engine.reading.formulas import FORMULA, OBJECT, picture
 from engine.reading.grids import document_table
+from engine.reading.numbering import numbered_item
 from engine.reading.office.number_formats import formatted
 from engine.reading.office.package import attribute, local_name
 from engine.reading.office.signs import FONT_AREA, in_font
@@ -59,10 +60,32 @@ def shape_blocks(shapes: Iterable[Any]) -> Iterator[str]:
         elif local_name(shape.element) == "graphicFrame":
             yield from diagram_items(shape)
         elif role not in FURNITURE:
-            for paragraph in shape.element.iter(f"{A}p"):
-                text, style = paragraph_text(paragraph), paragraph.find(f"{A}pPr")
-                depth = 0 if style is None else int(style.get("lvl", 0))
-                yield layout.item(text, depth) if role in BULLETED else layout.paragraph(text)
+            yield from text_blocks(shape.element, role in BULLETED)
+
+
+def text_blocks(shape: Any, is_bulleted: bool) -> Iterator[str]:
+    """A level's count goes on past deeper items, and ends at any other paragraph."""
+    counts: dict[int, tuple[str, int]] = {}
+    for paragraph in shape.iter(f"{A}p"):
+        if not (text := paragraph_text(paragraph)).strip():
+            continue
+        depth, counted = int(attribute(paragraph.find(f"{A}pPr"), "lvl") or 0), paragraph.find(f"{A}pPr/{A}buAutoNum")
+        first = "" if counted is None else first_label(counted.get("type", ""))
+        last, number = counts.get(depth, ("", 0))
+        number = number + 1 if first == last else int(attribute(counted, "startAt") or 1)
+        counts = {level: count for level, count in counts.items() if level < depth} | {depth: (first, number)}
+        if first:
+            yield numbered_item(text, depth, first, number)
+        elif is_bulleted and paragraph.find(f"{A}pPr/{A}buNone") is None:
+            yield layout.item(text, depth)
+        else:
+            yield layout.paragraph(text)
+
+
+def first_label(scheme: str) -> str:
+    """Of a numbering such as "romanLcParenBoth"."""
+    style = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}.get(scheme[:7], "1")
+    return f"({style})" if scheme.endswith("ParenBoth") else f"{style})" if scheme.endswith("ParenR") else f"{style}."
 
 
 def diagram_items(shape: Any) -> list[str]:

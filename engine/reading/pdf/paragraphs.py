@@ -1,5 +1,6 @@
 """Which lines of a page make one paragraph, heading or block of code."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -13,6 +14,7 @@ from engine.reading.pdf.tables.table import PdfTable
 SENTENCE_END = tuple(".!?:。！？؟")
 TITLE_SIZE = 1.12  # Times the size of the body text.
 MOST_TITLES = 600  # Characters of one size on a page. More are its body text.
+LETTERED = re.compile(r"\(?(?:[a-z]|[ivx]{2,4})[.)] \w")  # An item's label, as opposed to a word in lower case.
 COLUMN_BAND = 40  # Points. Lines that start in one such band are taken for one column.
 
 PageBlock = list[WordRun] | PdfTable
@@ -96,6 +98,8 @@ class Typography:
         if last in self.titles:
             return abs(last.size - line.size) < 0.3
         if layout.NUMBERED.match(line.text) and (ended or layout.NUMBERED.match(lines[0].text)):
+            return False
+        if (had_room or last.text.endswith((":", ";"))) and LETTERED.match(line.text):
             return False
         if self.is_code(line):
             return not had_room and not ended

@@ -141,3 +141,14 @@ def test_a_figure_that_mail_wraps_stays_whole(line_end):
 def test_a_mailbox_that_was_pasted_is_parted_into_its_messages(line):
     text = read(f"{line}\nSubject: Fee\n\nIt is due.\n\n{line}\nSubject: Paid\n\nIt is paid.\n").text
     assert text == "# Fee\n\nIt is due.\n\n# Paid\n\nIt is paid."
+
+
+def test_latex_as_a_converter_writes_it():
+    source = r"""\documentclass{article}\pdfstringdefDisableCommands{\renewcommand{\sout}{}}\begin{document}
+    \hypertarget{fees}{\section{Fees}} It is \sout{500} 750 \textless{} 800.
+    \begin{enumerate}\setcounter{enumi}{2}\item Pay \begin{enumerate}\item soon\end{enumerate}\end{enumerate}
+    \begin{longtable}[]{@{}lr@{}}\caption{By site}\tabularnewline Site & Fee \\ \endfirsthead Site & Fee \\ \endhead
+    & Continued \\ \endfoot North & 4 \\ \end{longtable}"""
+    assert read(source).text == (
+        "## Fees\n\nIt is 750 < 800.\n\n3. Pay\n  - (a) soon\n\nBy site\n\n| Site | Fee |\n| --- | --- |\n| North | 4 |"
+    )

@@ -97,3 +97,9 @@ def test_a_chapters_contents_are_kept_as_links_only_and_a_sidebars_not_at_all():
 @pytest.mark.parametrize("look", ['style="text-decoration: underline line-through"', 'class="old line-through"'])
 def test_text_that_a_style_strikes_out_is_left_out(look):
     assert read(f"<p>It costs $<span {look}>500</span>750 a year.</p>".encode()).text == "It costs $750 a year."
+
+
+def test_items_keep_their_letters_numbers_and_ticks():
+    body = """<ol type="a" start="2"><li>Rent<li value="5">Tax<ol type="I"><li>Land</ol></ol>
+    <ul><li><input type="checkbox" disabled checked>Paid<li><input type="checkbox" disabled>Sent</ul>"""
+    assert read(html(body)).text == "- b. Rent\n- e. Tax\n  - I. Land\n- ☒ Paid\n- ☐ Sent"

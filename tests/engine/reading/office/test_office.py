@@ -305,3 +305,18 @@ def test_a_binary_workbook_reads_as_it_is_shown():
         "| A | 12.5 kg |  |",
         "| B | 2024-03-05 | TRUE |",
     ]
+
+
+def test_items_on_a_slide_keep_their_numbers():
+    slides = pptx.Presentation()
+    frame = slides.slides.add_slide(slides.slide_layouts[1]).placeholders[1].text_frame
+    for text, level, scheme in [
+        ("Open", 0, "arabicPeriod"),
+        ("Gently", 1, "alphaLcParenR"),
+        ("Shut", 0, "arabicPeriod"),
+    ]:
+        paragraph = frame.add_paragraph()
+        paragraph.text, paragraph.level = text, level
+        style = paragraph._p.pPr
+        style.append(style.makeelement(pptx.oxml.ns.qn("a:buAutoNum"), type=scheme, startAt="3"))
+    assert read(saved(slides)).text == "3. Open\n  - c) Gently\n4. Shut"

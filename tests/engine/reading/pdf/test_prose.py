@@ -155,3 +155,8 @@ def test_an_appendix_in_larger_type_is_no_run_of_headings():
     appendix = lines(60, 760, *map(line, range(10)), size=12, step=14) + lines(60, 560, "It may also lend", size=12)
     stored = read(drawn([lines(60, 760, *map(line, range(10, 50)))], [appendix])).text
     assert stored.endswith("\n\nIt may also lend")
+
+
+def test_lettered_items_stay_apart():
+    items = ("The tenant must do the following things in each year of the lease:", "(a) paint the door", "(b) pay")
+    assert read(drawn([lines(60, 760, *items)])).text.split("\n\n") == list(items)
