@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from engine.errors import RunPaused
 from engine.journal import CallFailed, CutShort, Journal, TryAgain
-from engine.models.ability import UNUSABLE, reason_not_to_ask
+from engine.models.ability import UNFINISHED, UNUSABLE, reason_not_to_ask
 from engine.models.attempts import ATTEMPTS, ServerDown, backoff
 from engine.models.base import CUT_OFF, BrokenReply, Late, Model, ModelFailed, Prompt, Reply, RequestRefused
 from engine.models.budget import SIZES, Task, model_for, thinking_tokens, unknown_price, worst_case
@@ -27,6 +27,10 @@ from store.records.usage import Usage
 
 T = TypeVar("T")
 MARGIN = 200  # Tokens for the chat template and a note on a failed attempt.
+# A small model left to fill a list may never end it. A longer list is still read.
+Few = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 4})]
+Several = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 12})]
+Many = Annotated[tuple[T, ...], msgspec.Meta(extra_json_schema={"maxItems": 30})]
 SMALLEST_CALL = (3_000, 1_500)  # Tokens in and out, however low a cap is.
 MORE_ROOM = 3  # Times the room that a cut-off reply had.
 MOST_REFUSALS = 3  # Requests in a row that are refused or never answered, after which the run pauses.
@@ -36,18 +40,11 @@ CONTROL = Prompt("You answer in one word.", "Are you ready?", 0)
 Compose = Callable[[int], str]  # From the tokens that there is room for, the user's message.
 
 
-def at_most(items: int) -> msgspec.Meta:
-    """A bound for a list, which a small model may otherwise never end. A longer list is still read."""
-    return msgspec.Meta(extra_json_schema={"maxItems": items})
+def schema_of(kind: type, **most: int) -> dict[str, Any]:
+    """A type's JSON schema, in the subset that every server takes: no references, closed objects, all required.
 
-
-Few = Annotated[tuple[T, ...], at_most(4)]
-Several = Annotated[tuple[T, ...], at_most(12)]
-Many = Annotated[tuple[T, ...], at_most(30)]
-
-
-def schema_of(kind: type) -> dict[str, Any]:
-    """A type's JSON schema, in the subset that every server takes: no references, closed objects, all required."""
+    `most` bounds lists by their field's name.
+    """
     whole = msgspec.json.schema(kind)
 
     def strict(node: dict[str, Any]) -> dict[str, Any]:
@@ -55,6 +52,7 @@ def schema_of(kind: type) -> dict[str, Any]:
             return strict(whole["$defs"][node["$ref"].rsplit("/", 1)[1]])
         if "properties" in node:
             fields = {name: strict(field) for name, field in node["properties"].items()}
+            fields |= {name: fields[name] | {"maxItems": most[name]} for name in most if name in fields}
             return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
         if "items" in node:
             bound = {"maxItems": node["maxItems"]} if "maxItems" in node else {}
@@ -84,10 +82,16 @@ class Caller:
             await model.aclose()
 
     async def value(
-        self, task: Task, system: str, compose: Compose, kind: type[T], check: Callable[[T], str] = lambda _: ""
+        self,
+        task: Task,
+        system: str,
+        compose: Compose,
+        kind: type[T],
+        check: Callable[[T], str] = lambda _: "",
+        **most: int,
     ) -> T:
         """Asks for a value of `kind`, or raises `CallFailed`. `check` names the fault of a well-formed reply."""
-        return await self.ask(task, system, compose, partial(checked, kind, check), schema=schema_of(kind))
+        return await self.ask(task, system, compose, partial(checked, kind, check), schema=schema_of(kind, **most))
 
     async def turn(
         self, task: Task, system: str, earlier: Sequence[str], message: str, kind: type[T], check: Callable[[T], str]
@@ -207,20 +211,18 @@ class Caller:
                 await asyncio.sleep(backoff(failures))
         raise AssertionError
 
-    async def reply_to(
-        self, name: str, prompt: Prompt, on_text: Callable[[str], None] | None, most: Usage
-    ) -> tuple[Reply, Usage]:
+    async def reply_to(self, name: str, prompt: Prompt, listener: Listener, most: Usage) -> tuple[Reply, Usage]:
         """Sends a prompt. Raises `CallFailed` if this request alone failed, and `RunPaused` if all would."""
         answered = self.answers[name]
         try:
-            reply = await self.model(name).complete(prompt, on_text)
+            reply = await self.model(name).complete(prompt, listener)
         except BrokenReply as failure:
             raise TryAgain(str(failure), failure.usage) from failure
         except Late as failure:  # The server may have gone on unseen, so the call counts as spent in full.
             self.refusals[name] += 1
             if self.answers[name] == answered and self.refusals[name] >= MOST_REFUSALS:
                 raise TryAgain(str(failure), most) from failure
-            raise CallFailed(str(failure), most) from failure
+            raise CallFailed(str(failure) + f"; {UNFINISHED}" * bool(listener.heard), most) from failure
         except Rambling as failure:  # It was broken off before the server said what it had used.
             raise CallFailed(RAMBLED, most) from failure
         except RequestRefused as failure:

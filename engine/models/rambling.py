@@ -8,9 +8,9 @@ from engine.models.base import ModelFailed
 
 RAMBLED = "its reply repeated itself or ran on"
 PIECE, TIMES = 16, 4  # Text is stale where each piece of so many characters has come so many times.
-# In characters. Objects in a list share their keys and often their values, so they may be stale for longer.
+# In characters. The objects of a long reply, such as a matrix's cells, may well share keys and values for longer.
 LONGEST_STALE, LONGEST_STALE_OBJECTS = 600, 2_000
-LONGEST_VALUE = 1_500
+LONGEST_VALUE = 1_000
 STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 
 
@@ -34,7 +34,7 @@ class Listener:
             if self.pieces[piece] < TIMES:
                 self.stale_from = end
         self.heard, stale = text, text[self.stale_from :]
-        if len(stale) > (LONGEST_STALE_OBJECTS if "}" in stale else LONGEST_STALE):
+        if len(stale) > (LONGEST_STALE_OBJECTS if "}" in stale and not self.terse else LONGEST_STALE):
             raise Rambling(RAMBLED)
         for value in STRING.finditer(text, self.value_from) if self.terse and text.startswith("{") else ():
             self.value_from = value.start()

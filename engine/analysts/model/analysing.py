@@ -84,7 +84,8 @@ async def analyse(caller: Caller, dossier: Dossier) -> Analysis:
             "" if grounded or lacking else "give a conclusion with claim ids as its premises, or the gap that is left"
         )
 
-    findings = await caller.value("analyse", system, compose, OutliningReply if outlines else AnalysisReply, check)
+    kind, most = OutliningReply if outlines else AnalysisReply, 4 if plan.one_fact else MOST_CONCLUSIONS
+    findings = await caller.value("analyse", system, compose, kind, check, conclusions=most)
     outlined = findings.outline if isinstance(findings, OutliningReply) else ()
     outline, conclusions = outline_from(outlined, argument(findings.conclusions, dossier), dossier)
     known = known_to(dossier)

@@ -2,14 +2,13 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import Annotated
 
 from engine.analysts.model import judging
 from engine.analysts.model.showing import instructions, tagged
 from engine.gates.verdicts import asserts_nothing
 from engine.journal import CallFailed
 from engine.models.budget import model_for
-from engine.models.calls import Caller, at_most, schema_of
+from engine.models.calls import Caller, schema_of
 from engine.models.tokens import as_many_as_fit
 from engine.report.inline import one_line
 from engine.text.evidence import Case
@@ -28,7 +27,7 @@ class Sorted(Record, frozen=True):
 
 
 class Sorting(Record, frozen=True):
-    texts: Annotated[tuple[Sorted, ...], at_most(BATCH + 1)]
+    texts: tuple[Sorted, ...]
 
 
 async def judge(
@@ -60,7 +59,7 @@ async def sort(
 
         shown = tagged("statements", [f"{n}. {line(case)}" for n, case in enumerate(batch, 1)])
         try:
-            reply = await caller.value("judge", system, lambda _: shown, Sorting, check)
+            reply = await caller.value("judge", system, lambda _: shown, Sorting, check, texts=len(batch))
         except CallFailed as failure:
             on_failure(failure)
             return

@@ -31,7 +31,7 @@ class Ruled(Record, frozen=True):
 
 
 class Rulings(Record, frozen=True):
-    verdicts: Many[Ruled]
+    verdicts: tuple[Ruled, ...]
 
 
 async def judge(
@@ -48,7 +48,9 @@ async def judge(
             return "" if caught else "it did not reject a planted false statement"
 
         try:
-            reply = await caller.value("judge", system, lambda _: show_cases(batch), Rulings, check)
+            reply = await caller.value(
+                "judge", system, lambda _: show_cases(batch), Rulings, check, verdicts=len(batch)
+            )
         except CallFailed as failure:
             on_failure(failure)
             return {}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Literal
 
 from engine.analysts.base import Opened, Pick, Reading
@@ -20,7 +21,7 @@ from store.records.evidence import BlockType, ClaimKind, Page, Polarity, Tier
 from store.records.plan import Section
 
 LONGEST_QUOTE = 10  # Passages.
-MOST_CLAIMS = 30
+MOST_CLAIMS, CLAIMS_ASKED = 30, 12
 LONGEST_BRIDGE = 300  # Characters between two passages of a claim, which its quote takes in to stay one.
 FENCE_BEFORE, FENCE_AFTER = re.compile(r"`{3,}[^`\n]*\n\Z"), re.compile(r"\s*`{3,}")
 WEIGHTS = {"key": 0.9, "useful": 0.6, "minor": 0.3}
@@ -61,9 +62,8 @@ async def pick_evidence(caller: Caller, ranker: Ranker, dossier: Dossier, sectio
         head = tagged("brief", [clip("\n".join(brief_lines(dossier, section, min(room // 6, 400))), room // 2)])
         return "\n\n".join([head, *show_excerpts(pages, ranked, room - tokens_in(head), numbered, quoted)])
 
-    notes = await caller.value(
-        "read", instructions("read"), compose, Notes, lambda notes: fault_of(notes, numbered, section.question)
-    )
+    check = partial(fault_of, numbered=numbered, question=section.question)
+    notes = await caller.value("read", instructions("read"), compose, Notes, check, claims=CLAIMS_ASKED, passages=4)
     return reading_of([notes], numbered, pages, {letter_of(n): n for n in range(len(pages))}, dossier.plan.options)
 
 

@@ -84,7 +84,9 @@ async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
     def check(state: State) -> str:
         return "" if any(section.id in ids for section in state.sections) else f"use the ids {sorted(ids)}"
 
-    state = await caller.value("reflect", instructions("reflect"), compose, State, check)
+    state = await caller.value(
+        "reflect", instructions("reflect"), compose, State, check, sections=len(ids), queries=effort.queries + 1
+    )
     sections = [section for section in state.sections if section.id in ids]
     return Reflection(
         answered=frozenset(section.id for section in sections if section.answered),

@@ -82,7 +82,7 @@ async def audit(caller: Caller, body: Sequence[Block], dossier: Dossier) -> dict
         unanswered = criteria.keys() - {each.number for each in reply.criteria}
         return "" if all(number > len(dossier.plan.criteria) for number in unanswered) else "answer every criterion"
 
-    reply = await caller.value("review", instructions("audit"), compose, Audit, check)
+    reply = await caller.value("review", instructions("audit"), compose, Audit, check, criteria=len(criteria))
     return {criteria[each.number]: each for each in reply.criteria if each.number in criteria}
 
 

@@ -18,7 +18,7 @@ from engine.analysts.model.showing import (
 )
 from engine.assets import asset_table
 from engine.gates.verdicts import evidence_of
-from engine.models.calls import Caller
+from engine.models.calls import Caller, Many
 from engine.models.tokens import as_many_as_fit, tokens_in
 from engine.report.markers import bare
 from engine.report.outline import Part
@@ -42,7 +42,7 @@ EVIDENCE_TOKENS = {"summary": 6_000, "overview": 12_000, "section": 16_000, "con
 
 
 class Cuts(Record, frozen=True):
-    edits: tuple[Cut, ...]
+    edits: Many[Cut]
 
 
 class Rewording(Record, frozen=True):
@@ -200,5 +200,5 @@ async def rewrite(caller: Caller, dossier: Dossier, faults: Sequence[Statement])
         shown = as_many_as_fit(map(show, range(1, len(faults) + 1)), room - 50)
         return f"Today: {dossier.plan.today}\nLanguage: {dossier.plan.language}\n\n{tagged('statements', shown)}"
 
-    reply = await caller.value("rewrite", instructions("rewrite"), compose, Rewordings)
+    reply = await caller.value("rewrite", instructions("rewrite"), compose, Rewordings, sentences=len(faults))
     return {faults[s.number - 1].text: bare(s.text) for s in reply.sentences if 0 < s.number <= len(faults)}

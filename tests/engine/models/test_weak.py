@@ -9,7 +9,7 @@ import scripted
 from model_servers import anthropic_error, event_stream, openai_events, openai_server
 from shell import footnote
 
-from engine.models.ability import UNUSABLE, reason_not_to_ask
+from engine.models.ability import UNFINISHED, UNUSABLE, reason_not_to_ask
 from engine.models.rambling import RAMBLED, Listener, Rambling
 
 WORDS = [
@@ -52,8 +52,8 @@ def heard_of(text, terse=False):
         ('{"title": "' + "書き込みは待つ。" * 1_000, 700),
         ('{"title":' + " \n" * 4_000, 700),
         ('{"topics": [' + "".join(f'"Write{"-lock" * (n % 9)}", ' for n in range(400)), 1_700),
-        ('{"edits": [' + '{"sentence": 1, "text": "So."}, ' * 400, 2_200),
-        ('{"title": "a \\" b", "slug": "' + SALAD, 1_600),
+        ('{"edits": [' + '{"sentence": 1, "text": "So."}, ' * 400, 800),
+        ('{"title": "a \\" b", "slug": "' + SALAD, 1_100),
     ],
     ids=["sentence", "Japanese", "white space", "varied", "objects", "endless value"],
 )
@@ -66,10 +66,11 @@ def test_a_reply_that_will_not_end_is_broken_off_early(text, most):
     [
         (json.dumps({"verdicts": VERDICTS}, indent=2), True),
         (json.dumps({"text": "".join(map(chr, range(0x4E00, 0x5000)))}), True),
+        (json.dumps({"cells": [{"reason": "It is unrelated.", "rating": "compatible"}] * 20}), False),
         (f"Before:\n{CODE}After:\n{CODE}", False),
         (json.dumps({"markdown": SALAD[:6_000]}), False),
     ],
-    ids=["verdicts", "escapes", "code twice", "a long block"],
+    ids=["verdicts", "escapes", "cells", "code twice", "a long block"],
 )
 def test_sound_replies_that_repeat_much_are_heard_out(text, terse):
     assert heard_of(text, terse) == len(text)
@@ -119,3 +120,26 @@ def test_outages_and_a_few_slips_are_not_held_against_a_model():
     assert not reason_not_to_ask("write", [("write", "the request was refused (400)")] * 9)
     assert not reason_not_to_ask("write", [("write", UNUSABLE)] * 9 + [("write", None)])
     assert reason_not_to_ask("write", [("write", UNUSABLE), ("write", RAMBLED)] * 2)
+
+
+def test_a_model_too_slow_to_finish_is_left_alone_but_a_silent_server_is_not_blamed_on_it():
+    late = "no reply within limits.model_seconds (600 s)"
+    tasks = ("plan", "read", "reflect")
+
+    assert reason_not_to_ask("analyse", [(task, f"{late}; {UNFINISHED}") for task in tasks])
+    assert not reason_not_to_ask("analyse", [(task, late) for task in tasks])
+
+
+def test_a_server_that_keeps_to_a_schema_is_told_how_many_items_are_wanted(web):
+    script, bounds = scripted.Script(), {}
+
+    def answer(system, user, schema):
+        reply = script(system, user, schema)
+        first = next(iter(schema["properties"].values())) if schema else {}
+        bounds[script.asked[-1][0]] = first.get("maxItems"), len(scripted.between(user, "statements").splitlines())
+        return reply
+
+    with openai_server(answer, context_tokens=8_192, slots=1) as server:
+        web.research("--depth", "quick", "--model", f"openai:small@{server.url}")
+
+    assert (bounds["read"][0], bounds["reflect"][0], bounds["asserts"][0]) == (12, 2, bounds["asserts"][1])
