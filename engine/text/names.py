@@ -21,6 +21,9 @@ KATAKANA_NAME = re.compile(r"[ァ-ヺー]{2,}(?:[・＝][ァ-ヺー]{2,})+")
 JOINER = re.compile("of|the|d[aeiu]|del|della|de[nrs]|l[ae]|v[ao]n|bin|ibn|al|y|af|zu")
 YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 HEAD_CHARS, OFTEN, CHARS_A_MENTION = 1_000, 3, 4_000
+OPENING_CHARS = 60
+HEADINGS = re.compile(r"^(?:#+ .*\s+)+")
+SAME_THING = 0.6  # The likeness of a title to the name that its page is the entry for.
 SHORT_FORM = re.compile(r"[A-Z]|St|Dr|Mr|Mrs|Ms|Jr|Sr|Mt")
 
 
@@ -121,6 +124,12 @@ def likeness(title: str, name: str) -> float:
     if len(shorter) > 1 and set(shorter) <= set(longer):  # A middle name or an epithet more.
         return 0.4 + 0.4 * len(shorter) / len(longer)
     return 0.0
+
+
+def is_entry_for(title: str, text: str, name: str) -> float:
+    """How surely a page is the entry for a name: by its title, or by another name that it opens with."""
+    opens_with_it = " " in name and key(HEADINGS.sub("", text[:HEAD_CHARS])[:OPENING_CHARS]).startswith(key(name))
+    return max(likeness(title, name), SAME_THING * opens_with_it)
 
 
 def without(text: str, names: tuple[str, ...]) -> str:

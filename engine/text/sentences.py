@@ -14,6 +14,8 @@ WINDOW = 3_000  # Characters. Outside ASCII, the splitter's time grows with the 
 LONGEST = 12_000
 NUMBER_ALONE = re.compile(r"(?:(?:Table|Figure|Example|Chapter|Appendix|Step) )?(?:\d{1,3}|[A-Z])(?:\.\d+)*\.")
 OPENING_QUOTE = re.compile(r'"(?<![\w.]")\S')
+# A mark that opens nothing. The splitter would make one sentence of all up to the next.
+STRAY_QUOTE = re.compile(r"""['"](?<=[^.!?] .)(?=[ ,.;])""")
 INCHES = re.compile(r'"(?<=\d")')
 # A whole sentence in brackets, which the splitter leaves joined to the next.
 ASIDE = re.compile(r"\((?:(?<=^.)|(?<=[.!?] .)|(?<=[.!?]\) .))[A-Z][^()]{10,600}[.!?]\) (?=[A-Z])")
@@ -37,7 +39,7 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     """The start and end of each sentence, without the white space around it."""
     spans: list[tuple[int, int]] = []
     masked = LAST_IN_BRACKETS.sub(r"\1_", text if OPENING_QUOTE.search(text) else INCHES.sub("″", text))
-    for start, end in boundaries(masked):
+    for start, end in boundaries(STRAY_QUOTE.sub("_", masked)):
         piece = text[start:end]
         if not piece.strip():
             continue

@@ -57,5 +57,5 @@ def is_prose(text: str) -> bool:
     return (
         words[0] not in stop_words()
         and any(word.islower() for word in words)
-        and not has("signpost", ASIDE.sub("", text))
+        and not has("signpost", ASIDE.sub("", text) or text)
     )

@@ -5,17 +5,25 @@ from collections.abc import Sequence
 from engine.retrieval import Ranker
 from engine.text.dates import month_number
 from engine.text.keywords import keywords
-from engine.text.names import key, likeness, mentions, name_spans, subject_of, subjects_of, without
-from engine.text.passages import passages
+from engine.text.names import (
+    SAME_THING,
+    is_entry_for,
+    key,
+    likeness,
+    mentions,
+    name_spans,
+    subject_of,
+    subjects_of,
+    without,
+)
+from engine.text.passages import passages, passages_in
 from store.records.dossier import Dossier
 from store.records.evidence import Page
 from store.records.plan import Plan
 
-SAME_THING = 0.6  # The likeness of a title to the name that its page is the entry for.
-PASSAGES_READ, WORDS_BEFORE = 30, 4
+FIRST_PASSAGES, CLOSEST_STRETCHES, WORDS_BEFORE = 20, 3, 4
 LINKS = 6  # The pages that all of a question's entries lead to.
 ONE_WORD = 0.3  # What a lone word loses to a full name, as it is more often an adjective or a country.
-OPENING_CHARS = 60
 OWN_KIND_CHARS = 100  # An entry first says what it is, such as a film. That word of the question leads nowhere.
 
 
@@ -36,7 +44,7 @@ def names_led_to(ranker: Ranker, plan: Plan, page: Page) -> list[str]:
     """The names on an entry's page, first those whose few words before them are closest to what is asked."""
     asked = " ".join(keywords(without(plan.question, (*plan.options, *plan.constraints, subject_of(page.title)))))
     named: list[tuple[str, str]] = []
-    for text in (passage.text for passage in passages(page.text)[:PASSAGES_READ]):
+    for text in telling_passages(ranker, asked or plan.question, page):
         before, last = "", 0
         # A sentence's first word has its capital anyway, as in "Directed by".
         for start, end in (span for span in name_spans(text) if span[0] or " " in text[: span[1]]):
@@ -60,10 +68,13 @@ def names_led_to(ranker: Ranker, plan: Plan, page: Page) -> list[str]:
     return list(dict.fromkeys(named[n][0] for n in order if named[n][0] not in parts))
 
 
-def is_entry_for(page: Page, name: str) -> float:
-    """How surely a page is the entry for a name: by its title, or by another name that it opens with."""
-    opens_with_it = " " in name and key(page.text[:OPENING_CHARS]).startswith(key(name))
-    return max(likeness(page.title, name), SAME_THING * opens_with_it)
+def telling_passages(ranker: Ranker, asked: str, page: Page) -> list[str]:
+    """An entry's first sentences and, if it is long, those that are closest to what is asked."""
+    every = passages(page.text)
+    best = ranker.rank(asked, [page], candidates=30, reranked=0) if len(every) > FIRST_PASSAGES else []
+    spans = [(each.stretch.start, each.stretch.end) for each in best[:CLOSEST_STRETCHES]]
+    close = (passage for span in spans for passage in passages_in(page.text, *span))
+    return [passage.text for passage in dict.fromkeys([*every[:FIRST_PASSAGES], *close])]
 
 
 def chained_pages(ranker: Ranker, dossier: Dossier, pages: Sequence[Page]) -> dict[int, str]:
@@ -72,7 +83,8 @@ def chained_pages(ranker: Ranker, dossier: Dossier, pages: Sequence[Page]) -> di
     entries, led = entries_in(dossier.plan, known), []
     for n, option in entries.items():
         for place, name in enumerate(names_led_to(ranker, dossier.plan, known[n])):
-            fits = {m: fit for m, page in enumerate(pages) if (fit := is_entry_for(page, name)) >= SAME_THING}
+            fit = {m: is_entry_for(page.title, page.text, name) for m, page in enumerate(pages)}
+            fits = {m: fit[m] for m in fit if fit[m] >= SAME_THING}
             led += [(place, max(fits, key=fits.__getitem__), option)] if fits else []
     chain = {n: option for n, option in entries.items() if n < len(pages)}
     for _, n, option in sorted(led)[:LINKS]:

@@ -7,11 +7,11 @@ from itertools import zip_longest
 from urllib.parse import unquote, urlsplit
 
 from engine.analysts.base import Reflection
-from engine.analysts.quoting.chains import SAME_THING, entries_in, is_entry_for, names_led_to
+from engine.analysts.quoting.chains import entries_in, names_led_to
 from engine.reading.addresses import canonical, publisher
 from engine.retrieval import Ranker
 from engine.text.keywords import keywords, query_of
-from engine.text.names import mentions, subjects_of, without
+from engine.text.names import SAME_THING, is_entry_for, mentions, subjects_of, without
 from engine.text.passages import evidence_at
 from engine.text.words import roots, share_of, stem
 from store.records.dossier import Dossier
@@ -30,8 +30,8 @@ def reflect(ranker: Ranker, dossier: Dossier) -> Reflection:
     only_files = {name for search in dossier.searches for name in search.providers} == {"files"}
     only_files |= dossier.run.options.search == ("none",)
     leads = list(open_leads(ranker, dossier)) if plan.one_fact else []
-    # The first wording finds what shares its words, so an open question is put in others too.
-    looked = not leads and (plan.one_fact or only_files or len(dossier.rounds) > 1)
+    # The first wording finds what shares its words, so every question is put in others too.
+    looked = not leads and (only_files or len(dossier.rounds) > 1)
     for section in plan.sections:
         claims = dossier.bearing_on(section.id)
         options = [option for option in plan.options if mentions(section.question, option)] or plan.options
@@ -54,7 +54,7 @@ def open_leads(ranker: Ranker, dossier: Dossier) -> Iterator[str]:
     searched = {search.query.text for search in dossier.searches}
     names = (names_led_to(ranker, dossier.plan, pages[n])[:LEADS_A_PAGE] for n in entries_in(dossier.plan, pages))
     for name in filter(None, (name for turn in zip_longest(*names) for name in turn)):
-        if name not in searched and all(is_entry_for(page, name) < SAME_THING for page in pages):
+        if name not in searched and all(is_entry_for(page.title, page.text, name) < SAME_THING for page in pages):
             yield name
 
 

@@ -10,7 +10,7 @@ from engine.retrieval import Ranker
 from engine.search.base import Hit
 from engine.stages.rounds.tiers import listed
 from engine.text.cues import has
-from engine.text.names import likeness, mentions
+from engine.text.names import is_entry_for, mentions
 from engine.text.words import share_of
 from store.records.plan import Plan, Query
 
@@ -35,7 +35,7 @@ def triage(ranker: Ranker, hits: Sequence[Hit], query: Query, question: str, pla
     scored = []
     for rank, (hit, text, cosine) in enumerate(zip(others, texts, near, strict=True)):
         if cosine >= OFF_TOPIC or not hit.snippet or share_of(query.text, text) >= 0.3:
-            entry = max((likeness(hit.title, name) for name in names), default=0)
+            entry = max((is_entry_for(hit.title, hit.snippet, name) for name in names), default=0)
             scored.append(ScoredHit(hit, query, cosine + PROVIDERS_ORDER / (1 + rank / 3) + entry - hit.retracted))
     own = (ScoredHit(hit, query, 1 / (1 + rank)) for rank, hit in enumerate(hits) if hit.own)
     return [*own, *sorted(scored, key=lambda each: -each.score)]

@@ -48,3 +48,9 @@ def test_a_paragraph_of_many_windows_is_split_like_a_short_one():
 @given(st.text(st.sampled_from('aB1 .!?"()。「」\n😀\ud800')))
 def test_sentences_hold_every_character_once_and_in_order(text):
     assert "".join("".join(sentences(text)).split()) == "".join(text.split())
+
+
+def test_a_quotation_mark_that_opens_nothing_joins_no_sentences():
+    text = """He was called ' by the town. He kept bees. His name was ", which means red. He died. It says " here."""
+
+    assert len(sentence_spans(text)) == 5

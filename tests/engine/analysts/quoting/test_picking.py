@@ -176,3 +176,24 @@ def test_a_loose_match_is_no_first_find_but_adds_to_one():
     assert picks(question, close)
     dossier = after_reading(planned(question), close)
     assert pick_evidence(RANKER, dossier, dossier.plan.sections[0], Opened([loose])).picks[0].weight >= BEARS
+
+
+def test_an_entry_under_another_title_is_known_by_the_name_that_it_opens_with():
+    alias = page("Olaf the Younger", "# Olaf the Younger\n\nOle Brandt, or Olaf the Younger, kept bees in Aarhus.")
+
+    assert {pick.page for pick in picks(BIRTHPLACE, KITE, alias)} == {0, 1}
+
+
+def test_a_lead_is_found_far_down_a_long_entry():
+    filler = "\n\n".join(f"The kite in scene {n} is red, and it flies over the dunes for an hour." for n in range(60))
+    kite = page(
+        "The Paper Kite", f"The Paper Kite is a 1961 film.\n\n{filler}\n\n## Making\n\nIt was directed by Ole Brandt."
+    )
+
+    assert reflect(RANKER, after_reading(planned(BIRTHPLACE), kite)).queries[0].text == "Ole Brandt"
+
+
+def test_a_pointer_in_brackets_is_not_quoted():
+    text = "(See tidal power plants for more information.)"
+
+    assert picks("What are tidal power plants?", page("Tidal power plants", text)) == []
