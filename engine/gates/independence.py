@@ -98,10 +98,10 @@ def agencies(page: Page, quote: str) -> set[str]:
 
 def rest_on_one_release(one: Page, other: Page) -> bool:
     """Whether both print the same quoted speech, or both pass on, or are, a release of the same issuer."""
-    speech = [set().union(*(shingles(said, SHINGLE) for said in QUOTATION.findall(p.text))) for p in (one, other)]
     ours, theirs = about_its_release(one.text), about_its_release(other.text)
     if not (ours or theirs):
         return False
+    speech = [set().union(*(shingles(said, SHINGLE) for said in QUOTATION.findall(p.text))) for p in (one, other)]
     if speech[0] & speech[1]:
         return True
     ours, theirs = (said or page.site for said, page in ((ours, one), (theirs, other)))

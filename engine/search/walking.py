@@ -4,6 +4,7 @@ import os
 import re
 import stat
 import warnings
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -41,7 +42,7 @@ class Listing:
 
 
 def walk(folder: Path, limits: Limits) -> Listing:
-    """Lists a folder's files by their names. Only .gitignore is read, and the size of many pictures."""
+    """Lists a folder's files by their names. Only .gitignore is read."""
     listing, rules = Listing(), {folder: rules_above(folder)}
     ours = tuple(map(str, (database_path(), keys_path(), settings_path())))
     our_folders = [data_folder() / name for name in ("leases", "pacing")]
@@ -77,17 +78,17 @@ def walk(folder: Path, limits: Limits) -> Listing:
             if len(listing.stamps) > limits.folder_files:
                 limit = f"limits.folder_files ({limits.folder_files:,})"
                 raise BadInput(f"{folder} has more files than {limit}. Name a smaller folder, or raise the limit.")
-    leave_out_illustrations(listing)
     return listing
 
 
-def leave_out_illustrations(listing: Listing) -> None:
-    """A manual or a saved site has hundreds of icons and diagrams, and OCR would take seconds for each."""
-    pictures = [path for path in listing.stamps if path.lower().endswith(PICTURES)]
-    small = list(filter(is_small, pictures)) if len(pictures) > FEW_PICTURES else []
-    for path in small if len(small) > FEW_PICTURES else ():
-        del listing.stamps[path]
-        listing.skipped[path] = ILLUSTRATION
+def illustrations(paths: Iterable[str], earlier: int) -> list[str]:
+    """The small pictures among these files, if they are many with those that were found `earlier`.
+
+    A manual or a saved site has hundreds of icons and diagrams, and OCR would take seconds for each.
+    """
+    pictures = [path for path in paths if path.lower().endswith(PICTURES)]
+    small = list(filter(is_small, pictures)) if earlier + len(pictures) > FEW_PICTURES else []
+    return small if earlier + len(small) > FEW_PICTURES else []
 
 
 def is_small(path: str) -> bool:

@@ -18,7 +18,7 @@ from engine.retrieval import Ranker, meaning_of_stored
 from engine.search.base import Progress
 from engine.search.provider import Setup
 from engine.search.providers.library import StoredPages, off_loop
-from engine.search.walking import ON_PURPOSE, OWN_OUTPUT, SECRET, walk
+from engine.search.walking import ILLUSTRATION, ON_PURPOSE, OWN_OUTPUT, SECRET, illustrations, walk
 from store.collections import folder_prefix
 from store.database import Database
 from store.library import IndexedFile, forget_files, indexed_files, pages_under, partly_read_files, record_files
@@ -94,6 +94,11 @@ class Folder:
                 changed.append(path)
             elif error:
                 skipped[path] = error
+        if small := await on_thread(lambda: illustrations(changed, list(skipped.values()).count(ILLUSTRATION))):
+            noted = [IndexedFile(path, failed_stamp(path, files[path], limits), error=ILLUSTRATION) for path in small]
+            await off_loop(self.setup.db, lambda db: record_files(db, noted))
+            skipped |= dict.fromkeys(small, ILLUSTRATION)
+            changed = deque(path for path in changed if path not in skipped)
         progress(str(self.path), len(files) - len(changed), len(files))
         while changed and not must_stop():
             skipped |= await off_loop(self.setup.db, lambda db: index_batch(db, changed, files, limits), must_stop)

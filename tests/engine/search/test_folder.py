@@ -3,11 +3,13 @@ from contextlib import aclosing
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from searching import search, searxng_reply
 from servers import Server
 from stored_runs import store_run
 
 from engine.errors import BadInput
+from engine.search import walking
 from engine.search.base import SearchRequest
 from engine.search.providers import folder as folders
 from engine.search.searcher import Searcher
@@ -171,3 +173,18 @@ async def test_a_stop_in_the_middle_of_a_file_keeps_the_rest_and_drops_its_old_t
     assert (indexed.skipped, indexed.late, [hit.title for hit in found.hits]) == ([], 1, ["Latches"])
     await index(db, folder)
     assert reads[2:] == ["locks.md", "tokyo.txt", "tokyo.txt"]
+
+
+async def test_many_small_pictures_are_left_out_and_are_not_opened_again(db, folder, monkeypatch):
+    for n in range(walking.FEW_PICTURES + 1):
+        Image.new("L", (16, 16), n).save(folder / f"icon{n}.png")
+    first, _ = await index(db, folder)
+    Image.new("L", (16, 16)).save(folder / "new.png")
+    opened, is_small = [], walking.is_small
+    monkeypatch.setattr(walking, "is_small", lambda path: opened.append(Path(path).name) or is_small(path))
+
+    second, _ = await index(db, folder)
+
+    assert [skip.reason for skip in first] == [walking.ILLUSTRATION] * (walking.FEW_PICTURES + 1)
+    assert [skip.reason for skip in second] == [walking.ILLUSTRATION] * (walking.FEW_PICTURES + 2)
+    assert opened == ["new.png"]
