@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from engine.reading.errors import Unreadable
 from store.records.options import Limits
@@ -22,6 +23,7 @@ ENCODINGS = (
     "ascii", "utf-8", "cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257",
     "koi8-r", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949",
 )  # fmt: skip
+BEYOND_ASCII = re.compile(rb"[\x80-\xff].*")
 BINARY = re.compile("[\x00-\x07\x0e-\x19]")
 
 
@@ -39,8 +41,15 @@ def decode(data: bytes, charset: str | None = None) -> str:
 def likeliest_encoding(data: bytes) -> str | None:
     import chardet
 
-    data = data.translate(None, b"\0\x1b")  # Padding and colour codes would make a short text look binary.
-    return chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    return chardet.detect(telling_lines(data), include_encodings=ENCODINGS)["encoding"]
+
+
+def telling_lines(data: bytes) -> bytes:
+    """Those that go beyond ASCII, each with a little before it, since chardet judges by the first 16 kB alone."""
+    pieces, end = [], 0
+    for line in islice(BEYOND_ASCII.finditer(data), 1_000):
+        pieces.append(data[max(end, line.start() - 200) : (end := line.end())])
+    return b"".join(pieces).translate(None, b"\0\x1b")  # Padding and colour codes would make them look binary.
 
 
 def is_html(start: str, url: str, media_type: str) -> bool:

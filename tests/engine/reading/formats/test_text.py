@@ -95,9 +95,12 @@ def test_padding_and_colour_codes_do_not_hide_the_encoding():
     assert read("\x1b[32mTea\x1b[0m\0 costs €3.50.".encode("cp1252")).text == "Tea costs €3.50."
 
 
-def test_a_sign_far_into_a_file_is_read():
-    text = "The fee is low.\n\n" * 15_000 + "The fee is £750."
-    assert [read(text.encode(encoding)).text[-16:] for encoding in ("cp1252", "utf-8")] == ["The fee is £750."] * 2
+@pytest.mark.parametrize(
+    ("end", "encoding"),
+    [("The fee is £750.", "cp1252"), ("The fee is £750.", "utf-8"), ("Река течёт через город в море.", "cp1251")],
+)
+def test_the_first_letter_beyond_ascii_may_stand_far_into_a_file(end, encoding):
+    assert read(("The fee is low.\n\n" * 15_000 + end).encode(encoding)).text.endswith(end)
 
 
 def test_a_page_is_read_in_the_encoding_that_it_declares():
