@@ -23,7 +23,7 @@ ENCODINGS = (
     "ascii", "utf-8", "cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257",
     "koi8-r", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949",
 )  # fmt: skip
-BEYOND_ASCII = re.compile(rb"[\x80-\xff].*")
+BEYOND_ASCII = re.compile(rb"[\x80-\xff].*[\x00-\x7f]{0,200}")
 BINARY = re.compile("[\x00-\x07\x0e-\x19]")
 
 
@@ -45,7 +45,7 @@ def likeliest_encoding(data: bytes) -> str | None:
 
 
 def telling_lines(data: bytes) -> bytes:
-    """Those that go beyond ASCII, each with a little before it, since chardet judges by the first 16 kB alone."""
+    """Those that go beyond ASCII, each with a little around it, since chardet judges by the first 16 kB alone."""
     pieces, end = [], 0
     for line in islice(BEYOND_ASCII.finditer(data), 1_000):
         pieces.append(data[max(end, line.start() - 200) : (end := line.end())])
