@@ -23,7 +23,9 @@ ENCODINGS = (
     "ascii", "utf-8", "cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257",
     "koi8-r", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949",
 )  # fmt: skip
-BEYOND_ASCII = re.compile(rb"[\x80-\xff].*[\x00-\x7f]{0,200}")
+# A byte that is a sign in Windows-1252, such as £ or µ, tells no language unless it stands in a word.
+TELLING = rb"[\x81-\x9f\xc0-\xff]|[\x80-\xbf](?:(?<=[A-Za-z].)|(?=[\x80-\xff]|[A-Za-z][A-Za-z\x80-\xff]))"
+BEYOND_ASCII = re.compile(rb"(?:%b).*[\x00-\x7f]{0,200}" % TELLING)
 BINARY = re.compile("[\x00-\x07\x0e-\x19]")
 
 
@@ -41,7 +43,8 @@ def decode(data: bytes, charset: str | None = None) -> str:
 def likeliest_encoding(data: bytes) -> str | None:
     import chardet
 
-    return chardet.detect(telling_lines(data), include_encodings=ENCODINGS)["encoding"]
+    lines = telling_lines(data)
+    return chardet.detect(lines, include_encodings=ENCODINGS)["encoding"] if lines else "cp1252"
 
 
 def telling_lines(data: bytes) -> bytes:
