@@ -84,6 +84,7 @@ class Reflection:
     wrong_frame: Reframing | None = None
     new_sections: tuple[tuple[Section, tuple[str, ...]], ...] = ()  # Each with its queries, and with no id yet.
     merges: tuple[tuple[str, str], ...] = ()  # A section, and the one that is to take it in.
+    widened: frozenset[str] = frozenset()  # The sections that get another round, even if they are answered.
 
 
 @dataclass(frozen=True, slots=True)

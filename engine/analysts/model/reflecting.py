@@ -31,6 +31,7 @@ class NextQuery(Record, frozen=True):
 class SectionState(Record, frozen=True, kw_only=True):
     id: str
     so_far: str = ""
+    overlooked: Few[str] = ()
     missing: Few[str]
     answered: bool
     queries: Several[NextQuery]
@@ -88,9 +89,11 @@ async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
         "reflect", instructions("reflect"), compose, State, check, sections=len(ids), queries=effort.queries + 1
     )
     sections = [section for section in state.sections if section.id in ids]
+    may_widen = not plan.one_fact and len(dossier.rounds) < plan.budget.rounds
+    wider = [Query(each.id, text, "gap") for each in sections for text in each.overlooked if may_widen]
     return Reflection(
         answered=frozenset(section.id for section in sections if section.answered),
-        queries=tuple(Query(section.id, q.text, q.purpose) for section in sections for q in section.queries),
+        queries=(*wider, *(Query(each.id, q.text, q.purpose) for each in sections for q in each.queries)),
         missing={section.id: tuple(one_line(text)[:200] for text in section.missing[:3]) for section in sections},
         so_far={section.id: section.so_far for section in sections},
         criteria_met=state.criteria_met,
@@ -98,6 +101,7 @@ async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
         wrong_frame=next(iter(state.wrong_frame), None),
         new_sections=tuple((Section("", each.heading, each.question), each.queries) for each in state.new_sections),
         merges=tuple((each.section, each.into) for each in state.merges),
+        widened=frozenset(query.section for query in wider),
     )
 
 

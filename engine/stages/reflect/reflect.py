@@ -52,9 +52,8 @@ def coverage_of(section: Section, reflection: Reflection, dossier: Dossier) -> C
         depth = breadth = 1  # Its researcher has been through the user's sources, and there are no others.
     percent = round(FOR_CLAIMS * depth + FOR_SOURCES * breadth + FOR_ANSWER * answered)
     missing = reflection.missing.get(section.id) or dossier.still_missing.get(section.id) or tuple(empty_cells)
-    return Coverage(
-        section.id, percent, answered and depth == breadth == 1, len(claims), len(sources), missing, answered
-    )
+    sufficient = answered and depth == breadth == 1 and section.id not in reflection.widened
+    return Coverage(section.id, percent, sufficient, len(claims), len(sources), missing, answered)
 
 
 def reason_to_stop(dossier: Dossier) -> StopReason | None:

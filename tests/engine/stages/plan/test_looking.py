@@ -98,3 +98,18 @@ def test_reflection_merges_and_adds_sections_but_none_on_another_subject(web, mo
     assert [(each.id, each.merged) for each in dossier.plan.sections] == [("s1", ("s2",)), ("s3", ())]
     assert ({claim.section for claim in dossier.claims.values()}, run["status"]) == ({"s1", "s3"}, "done")
     assert "tulips" not in queries_sent(web)
+
+
+def test_what_an_expert_would_miss_is_searched_though_its_section_is_answered(web, model, db):
+    def reflect(user):
+        state = scripted.reflect(user)
+        state["sections"][0] |= {"overlooked": ["Larkbase checkpoint starvation"] * ("Round: 1 " in user)}
+        return state
+
+    model.replaced["reflect"] = reflect
+
+    web.research("--no-review")
+
+    first = dossier_in(db).rounds[0].sections[0]
+    assert (first.answered, first.sufficient) == (True, False)
+    assert "Larkbase checkpoint starvation" in queries_sent(web)
