@@ -135,10 +135,16 @@ class Cut(Record, frozen=True):
     text: str = ""
 
 
+class CodeEdit(Record, frozen=True):
+    old: str
+    new: str
+
+
 class ObjectionAnswer(Record, frozen=True):
     number: int
     edits: Several[SentenceEdit]
     response: str
+    code: Few[CodeEdit] = ()
 
 
 def numbered(body: Sequence[Block]) -> dict[int, tuple[Place, Sentence]]:

@@ -35,7 +35,7 @@ SMALLEST_CALL = (3_000, 1_500)  # Tokens in and out, however low a cap is.
 MORE_ROOM = 3  # Times the room that a cut-off reply had.
 MOST_REFUSALS = 3  # Requests in a row that are refused or never answered, after which the run pauses.
 FORBIDDEN = 403  # Also what a filter answers to one request's content.
-TERSE: tuple[Task, ...] = ("scout", "plan", "read", "reflect", "analyse", "judge")  # No reply holds prose or code.
+TERSE: tuple[Task, ...] = ("scout", "plan", "read", "reflect", "analyse")  # No prose, code or list of like verdicts.
 CONTROL = Prompt("You answer in one word.", "Are you ready?", 0)
 Compose = Callable[[int], str]  # From the tokens that there is room for, the user's message.
 

@@ -1,16 +1,17 @@
 """Notices a reply that will not end, while it streams. A weak model otherwise writes up to its token limit."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 
 from engine.models.base import ModelFailed
 
 RAMBLED = "its reply repeated itself or ran on"
 PIECE, TIMES = 16, 4  # Text is stale where each piece of so many characters has come so many times.
-# In characters. The objects of a long reply, such as a matrix's cells, may well share keys and values for longer.
+# In characters. Objects in a list, such as a matrix's cells, share keys and values, so may be stale for longer.
 LONGEST_STALE, LONGEST_STALE_OBJECTS = 600, 2_000
 LONGEST_VALUE = 1_000
+WINDOW, MOST_STALE = 1_000, 900  # In a terse reply. A list of near copies is never stale for long, but mostly so.
 STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 
 
@@ -19,22 +20,27 @@ class Rambling(ModelFailed):
 
 
 class Listener:
-    """Hears all the text so far, and raises `Rambling`. With `terse`, no JSON value is more than a few sentences."""
+    """Hears all the text so far, and raises `Rambling`. A `terse` reply has short values, and items that differ."""
 
     def __init__(self, on_text: Callable[[str], None] | None = None, *, terse: bool = False) -> None:
         self.on_text, self.terse = on_text, terse
-        self.heard, self.pieces = "", Counter[str]()
+        self.forget()
+
+    def forget(self) -> None:
+        self.heard, self.pieces, self.recent = "", Counter[str](), deque[bool](maxlen=WINDOW)
         self.stale_from = self.value_from = 0
 
     def __call__(self, text: str) -> None:
         if not text.startswith(self.heard):  # A new attempt, or what came first was reasoning.
-            self.heard, self.pieces, self.stale_from, self.value_from = "", Counter(), 0, 0
+            self.forget()
         for end in range(len(self.heard) + 1, len(text) + 1):
             self.pieces[piece := text[max(0, end - PIECE) : end]] += 1
-            if self.pieces[piece] < TIMES:
+            self.recent.append(self.pieces[piece] >= TIMES)
+            if not self.recent[-1]:
                 self.stale_from = end
         self.heard, stale = text, text[self.stale_from :]
-        if len(stale) > (LONGEST_STALE_OBJECTS if "}" in stale and not self.terse else LONGEST_STALE):
+        looping = len(stale) > (LONGEST_STALE_OBJECTS if "}" in stale else LONGEST_STALE)
+        if looping or (self.terse and sum(self.recent) > MOST_STALE):
             raise Rambling(RAMBLED)
         for value in STRING.finditer(text, self.value_from) if self.terse and text.startswith("{") else ():
             self.value_from = value.start()

@@ -31,6 +31,7 @@ class Evidence:
     after: str = field(default="", compare=False)  # The sentence after it.
     date: str = field(default="", compare=False)  # When its page was published.
     set_apart: tuple[str, ...] = field(default=(), compare=False)  # The disowned passages, if others are asserted.
+    adjoins: bool = field(default=True, compare=False)  # No code or table stands between `before` and a sentence.
 
 
 @dataclass(frozen=True, slots=True)

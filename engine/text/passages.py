@@ -110,7 +110,10 @@ def evidence_at(page: Page, start: int, end: int) -> Evidence:
     after = "".join(each.text for each in following if each.headings == headings and each.kind != "row")
     frame = tuple(dict.fromkeys(filter(None, (page.site, page.title, *headings))))
     set_apart = tuple(passage.text for passage, apart in inside if apart and len(labels) < len(inside))
-    return Evidence(quote, before, frame, bool(labels), after, page.dated, set_apart)
+    at = bisect_right(every, start, key=lambda passage: passage.end)
+    previous = every[max(at - 1, 0) : at]
+    parted = inside and inside[0][0].kind == "sentence" and any(each.kind in ("code", "row") for each in previous)
+    return Evidence(quote, before, frame, bool(labels), after, page.dated, set_apart, not parted)
 
 
 def labelled(passage: Passage, apart: Disowned | None) -> str:

@@ -23,6 +23,11 @@ class Search(Record, frozen=True):
     errors: tuple[str, ...] = ()
     private: tuple[str, ...] = ()  # Its words from the user's own sources, for which it was not sent out.
     further: bool = False  # The researcher thought of it, so it is paid from the budget's allowance.
+    lacking: tuple[str, ...] = ()  # If it was useful, its words that none of the pages read from it has.
+
+    @property
+    def summary(self) -> str:
+        return f"{self.outcome}, but no page read has: {', '.join(self.lacking)}" if self.lacking else self.outcome
 
     @property
     def made(self) -> bool:

@@ -14,7 +14,7 @@ from store.records.base import Record, to_json
 from store.records.brief import Brief, Question
 from store.records.plan import Category, Complexity, Looked, Plan, Profile, Query, Section
 
-MOST_QUESTIONS = 3
+MOST_QUESTIONS, MOST_SECTIONS = 3, 7
 FEWEST_TERMS = 4  # Nonsense repeats a few words.
 
 
@@ -74,7 +74,9 @@ async def plan(caller: Caller, brief: Brief, today: date, looked: Looked) -> tup
         )
         return "" if on_topic else "its sections and queries are not about the question"
 
-    proposal = await caller.value("plan", instructions("plan"), compose, Proposal, check)
+    proposal = await caller.value(
+        "plan", instructions("plan"), compose, Proposal, check, sections=max(MOST_SECTIONS, len(brief.outline))
+    )
     numbered = {f"s{n}": section for n, section in enumerate(proposal.sections, 1)}
     queries = [Query(id, text) for id, section in numbered.items() for text in section.queries]
     chosen = dict.fromkeys(name for name in map(str.lower, proposal.playbooks) if name in offered)

@@ -63,7 +63,7 @@ async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
     ids = {section.id for section in plan.sections}
 
     def compose(room: int) -> str:
-        made = (f"{s.query.text} ({s.outcome})" for s in reversed(dossier.searches))
+        made = (f"{s.query.text} ({s.summary})" for s in reversed(dossier.searches))
         leads = (f"{lead.section}: {lead.text}" for lead in dossier.rounds[-1].leads)
         state = labelled(
             round=f"{len(dossier.rounds)} of {plan.budget.rounds}",

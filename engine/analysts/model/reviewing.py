@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import zip_longest
 
 from engine.analysts.editing import CriterionAudit, Critique, ObjectionAnswer, RaisedObjection, numbered
 from engine.analysts.model import stepping
@@ -26,7 +27,7 @@ from store.records.base import Record
 from store.records.dossier import Dossier
 from store.records.evidence import Claim
 
-QUOTES_TOKENS = 3_000
+QUOTES_TOKENS = 14_000  # An objection may be that the report leaves something out.
 
 
 class Audit(Record, frozen=True):
@@ -96,8 +97,9 @@ async def answer(
     held = {quote for text in texts if text in dossier.grounds for quote in dossier.grounds[text].quotes}
     wanted = set(terms(" ".join(each.text for each in raised)))
 
-    def bearing(claim: Claim) -> tuple[bool, int]:
-        return held.isdisjoint(claim.quotes), -len(wanted.intersection(terms(claim.text)))
+    nearest = sorted(dossier.claims.values(), key=lambda c: -len(wanted.intersection(terms(c.quotes[0].text))))
+    cited = [claim for claim in nearest if held.intersection(claim.quotes)]
+    in_turns = [claim for pair in zip_longest(cited, nearest) for claim in pair if claim]
 
     def compose(room: int) -> str:
         objections = [
@@ -108,7 +110,7 @@ async def answer(
         lines = as_many_as_fit(report_lines(body, lambda number: everything or number in named), room // 2)
         head = "\n\n".join([brief_of(dossier, room // 6), tagged("statements", objections), tagged("report", lines)])
         distinct: dict[str, Claim] = {}
-        for claim in sorted(dossier.claims.values(), key=bearing):
+        for claim in in_turns:
             distinct.setdefault(claim.quotes[0].text, claim)
         quotes = (quote_line(claim, dossier) for claim in distinct.values())
         return f"{head}\n\n{tagged('quotes', as_many_as_fit(quotes, min(QUOTES_TOKENS, room - tokens_in(head) - 50)))}"

@@ -82,7 +82,10 @@ def neighbour(text: str) -> str:
 def lead_in(evidence: Evidence) -> str:
     """The sentence before, where the quote cannot be read without it."""
     points_back = refers_back(evidence.quote) or POINTING.search(evidence.quote[:200])
-    needed = evidence.before and (points_back or evidence.before.endswith((":", "：")))
+    # What leads into code or a list says nothing of the sentence after it, unless that carries it on.
+    needed = (evidence.adjoins or evidence.quote[:1].islower()) and (
+        points_back or evidence.before.endswith((":", "："))
+    )
     return f" (follows: {neighbour(evidence.before)})" if needed and word_count(evidence.before) > 1 else ""
 
 
@@ -106,6 +109,8 @@ def traits(claim: Claim) -> list[str]:
 
 
 def claim_line(claim: Claim, dossier: Dossier) -> str:
+    if claim.text.split() == claim.quotes[0].text.split() and len(claim.quotes) == 1:
+        return quote_line(claim, dossier)  # Nobody has reworded it to name its subject, so it needs its context.
     sources = (dated_source(quote, dossier) for quote in claim.quotes)
     return f"{claim.id} ({', '.join([*sources, *traits(claim)])}) {one_line(claim.text)}"
 
@@ -191,11 +196,14 @@ def report_lines(body: Sequence[Block], wants: Callable[[int | None], bool] = la
         text = f"({numbers[place]}) {sentence.markup} {marker_of(sentence)}" if place in numbers else sentence.text
         bar = "| " if body[place[0]].kind == "table" and not place[3] else ""
         rows.setdefault(place[:2], []).append(bar + text.removesuffix(" [SOURCED]"))
-        if wants(numbers.get(place)) and (place in numbers or not level):
+        block = body[place[0]]
+        has_own_code = block.is_proposal and any(row.code for row in block.rows)  # Any objection may be about it.
+        is_empty = block.kind == "table" and len(block.rows) < 2
+        if (wants(numbers.get(place)) or has_own_code) and (place in numbers or not level) and not is_empty:
             wanted |= {place[:2], *((b, 0) for b in (*headings, place[0]))}  # A table's first row has its headers.
     lines = {(b, r): body[b].rows[r].prefix + " ".join(texts) for (b, r), texts in rows.items() if (b, r) in wanted}
     for b, block in enumerate(body):
-        if wants(None) and block.kind != "front matter":
+        if (wants(None) or block.is_proposal) and block.kind != "front matter":
             lines |= {(b, r): f"```\n{row.code}\n```" for r, row in enumerate(block.rows) if row.code}
     return [lines[at] for at in sorted(lines)]
 

@@ -97,7 +97,7 @@ def without_hypotheses(result: Any, task: Task) -> Any:
 
 
 def show_searches(dossier: Dossier, room: int) -> str:
-    made = (f"{s.query.text} (in {', '.join(s.providers)}: {s.outcome})" for s in reversed(dossier.searches) if s.made)
+    made = (f"{s.query.text} (in {', '.join(s.providers)}: {s.summary})" for s in reversed(dossier.searches) if s.made)
     return tagged("results", labelled(searches_made=as_many_as_fit(made, room) or "none"))
 
 

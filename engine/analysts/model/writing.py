@@ -18,6 +18,7 @@ from engine.analysts.model.showing import (
 )
 from engine.assets import asset_table
 from engine.gates.verdicts import evidence_of
+from engine.models.budget import model_for
 from engine.models.calls import Caller, Many
 from engine.models.tokens import as_many_as_fit, tokens_in
 from engine.report.markers import bare
@@ -38,7 +39,7 @@ WORDS_FOR_A_FACT = 80
 SHARES = {"summary": 0.1, "overview": 0.12, "section": 0.74, "conclusion": 0.04}
 LONGEST_SUMMARY, WORDS_TO_ARGUE, WORDS_A_QUOTED_WORD = 400, 200, 2
 MOST_SHOWN, LONGEST_SHOWN = 2, 600  # The quotes under a single fact, and the characters of each.
-EVIDENCE_TOKENS = {"summary": 6_000, "overview": 12_000, "section": 16_000, "conclusion": 2_000}
+EVIDENCE_TOKENS = {"summary": 6_000, "overview": 12_000, "section": 16_000, "conclusion": 6_000}
 
 
 class Cuts(Record, frozen=True):
@@ -101,8 +102,10 @@ def material_for(dossier: Dossier, part: Part) -> tuple[list[Claim], list[Conclu
     claims, conclusions = strongest_first(dossier), list(dossier.analysis.conclusions)
     if part.section is None:
         premises = {premise for conclusion in conclusions for premise in conclusion.premises}
+        decisive = {premise for answer in conclusions[:1] for premise in answer.premises}
         outlined = {id for chapter in dossier.analysis.outline for id in chapter.claims}
-        return sorted(claims, key=lambda claim: (claim.id not in premises, claim.id not in outlined)), conclusions
+        claims.sort(key=lambda claim: [claim.id not in ids for ids in (decisive, premises, outlined)])
+        return claims, conclusions
     if part.chapter:
         ids = dossier.analysis.outline[part.chapter - 1].claims
         own = [c for c in conclusions if c.chapter == part.chapter or (c.derived and set(c.premises) <= set(ids))]
@@ -161,7 +164,7 @@ def assignment(dossier: Dossier, part: Part) -> list[str]:
 
 def conclusion_line(conclusion: Conclusion) -> str:
     readings = "".join(f" Other reading: {reading}" for reading in conclusion.other_readings)
-    basis = f"{conclusion.confidence} confidence; from {', '.join(conclusion.premises)}"
+    basis = f"{conclusion.confidence} confidence; from {', '.join(conclusion.premises) or 'the brief'}"
     return f"{conclusion.id} ({basis}) {conclusion.text}{readings}"
 
 
@@ -190,11 +193,15 @@ async def edit(caller: Caller, dossier: Dossier, body: Sequence[Block]) -> Seque
 
 
 async def rewrite(caller: Caller, dossier: Dossier, faults: Sequence[Statement]) -> dict[str, str]:
+    signature = f"{model_for('judge', caller.options)}: "
+
     def show(number: int) -> str:
         fault = faults[number - 1]
         kind = "Conclusion" if fault.label in INFERRED else "Proposal" if fault.label == "PROPOSED" else "Sentence"
         quotes = (f"  Quote {show_evidence(evidence_of(quote, dossier))}" for quote in fault.quotes)
-        return "\n".join([f"{number}. {kind}: {fault.text}", f"  Rejected: {fault.reason}", *quotes])
+        return "\n".join(
+            [f"{number}. {kind}: {fault.text}", f"  Rejected: {fault.reason.removeprefix(signature)}", *quotes]
+        )
 
     def compose(room: int) -> str:
         shown = as_many_as_fit(map(show, range(1, len(faults) + 1)), room - 50)

@@ -1,17 +1,18 @@
 """What becomes of an objection: it changes the report, or it stays visible there."""
 
 from collections.abc import Sequence
+from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
-from engine.analysts.editing import ObjectionAnswer, RaisedObjection, SentenceEdit, numbered
+from engine.analysts.editing import CodeEdit, ObjectionAnswer, RaisedObjection, SentenceEdit, numbered
 from engine.gates.grounds import written_from
 from engine.gates.verdicts import evidence_of
 from engine.report.citing import cite
 from engine.report.inline import one_line, plain
 from engine.report.markers import bare
 from engine.report.phrases import phrase
-from engine.report.proposals import opens_proposal
+from engine.report.proposals import LABEL, opens_proposal
 from engine.report.remarks import known_to, remark
 from engine.report.tree import Block, Place, Sentence, block_quote, edit, paragraph, walk
 from engine.stages.review.repair import as_saved, resting_on
@@ -37,26 +38,51 @@ def apply_answers(
         answered = answers.get(index, ObjectionAnswer(0, (), ""))
         edits = [change for change in answered.edits if change.sentence in sentences]
         made, trial = replacements(edits, sentences, dossier)
-        sound = len(edits) == len(answered.edits) and all(
-            changes.get(place, new) == new and holds(new, trial) and not misquotes(new, body[place[0]], dossier)
-            for place, new in made.items()
+        recoded = with_code_edits(body, answered.code)
+        sound = (
+            recoded is not None
+            and len(edits) == len(answered.edits)
+            and all(
+                changes.get(place, new) == new and holds(new, trial) and not misquotes(new, body[place[0]], dossier)
+                for place, new in made.items()
+            )
         )
         before = {sentence.text for place, sentence in sentences.values() if place in made and sound}
         after = {sentence.text for new in made.values() for sentence in new if sound}
+        mended = sound and (before != after or recoded != list(body))
         if sound:
-            changes, dossier = changes | made, trial
+            changes, dossier, body = changes | made, trial, recoded or body
         about = next((sentences[number][1].text for number in each.sentences if number in sentences), "")
         objections.append(
             Objection(
                 remark(each.text, known) or phrase(dossier.plan, "objection_unsourced"),
-                "changed" if before != after else "stands",
-                remark(answered.response, known) if before != after or not answered.edits else "",
+                "changed" if mended else "stands",
+                remark(answered.response, known) if mended or not (answered.edits or answered.code) else "",
                 about if len(about) <= QUOTED else about[:QUOTED].rsplit(" ", 1)[0] + " …",
                 tuple(sorted(before - after)),
                 tuple(sorted(after - before)),
             )
         )
     return as_saved(edit(body, lambda place, sentence: changes.get(place, [sentence]))), dossier, objections
+
+
+def with_code_edits(body: Sequence[Block], edits: Sequence[CodeEdit]) -> list[Block] | None:
+    """Edits proposed code, never a source's. None unless each piece to be replaced stands in it exactly once."""
+    blocks = list(body)
+    for change in edits:
+        places = [
+            (b, r)
+            for b, block in enumerate(blocks)
+            for r, row in enumerate(block.rows)
+            for _ in range((row.code or "").count(change.old) if block.is_proposal and change.old else 0)
+        ]
+        if len(places) != 1:
+            return None
+        ((b, r),) = places
+        rows = list(blocks[b].rows)
+        rows[r] = changed(rows[r], code=(rows[r].code or "").replace(change.old, LABEL.sub("", change.new)))
+        blocks[b] = changed(blocks[b], rows=tuple(rows), raw="")
+    return blocks
 
 
 def replacements(

@@ -1,6 +1,7 @@
 """One section's searches and reads in a round, inside its allowance and the run's guards."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -35,6 +36,7 @@ OWN_PAGES = 10  # Of the user's files and other stored pages, at a time.
 MOST_SPREADSHEETS = 12  # Of folders with more, only those that a search finds are opened.
 SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 ATTEMPTS_A_PAGE = 3
+ENDING = 3  # Letters by which the forms of a word may differ.
 SHARES = 3  # A lone section reads as much as this many would.
 
 
@@ -235,18 +237,22 @@ class SectionDesk:
             count = sum(pick.page == index for pick in reading.picks)
             self.tools.emit(ClaimsFound(self.round, self.section.id, source.page.url, count))
         fruitful = {pick.page for pick in reading.picks if pick.weight >= BEARS}
-        searches = [replace(each.search, outcome=self.outcome_of(each, fruitful)) for each in self.found]
+        searches = [self.with_outcome(each, fruitful) for each in self.found]
         return SectionFindings(self.section, searches, self.skipped, self.read, reading)
 
-    def outcome_of(self, found: Found, fruitful: set[int]) -> Outcome:
-        """A search was useful only if one of its results gave evidence."""
-        addresses = {canonical(hit.url) for hit in found.hits}
+    def with_outcome(self, found: Found, fruitful: set[int]) -> Search:
+        """A search was useful only if one of its results gave evidence. That may be on another matter than it asked."""
+        addresses, search = {canonical(hit.url) for hit in found.hits}, found.search
         opened = {index for address, index in self.opened.items() if address in addresses}
         if opened & fruitful:
-            return "useful"
-        if found.search.outcome != "found":
-            return found.search.outcome
-        return "known" if addresses <= self.stored.keys() else "thin" if opened else "unread"
+            pages = [self.read[index].page for index in opened]
+            text = " ".join(f"{page.site} {page.title} {page.text}" for page in pages).casefold()
+            words = re.findall(r"\w{4,}", search.query.text, re.ASCII)
+            lacking = (word for word in words if word.casefold()[: max(4, len(word) - ENDING)] not in text)
+            return replace(search, outcome="useful", lacking=tuple(lacking))
+        if search.outcome != "found":
+            return search
+        return replace(search, outcome="known" if addresses <= self.stored.keys() else "thin" if opened else "unread")
 
 
 def hit_of(source: Source) -> Hit:

@@ -33,7 +33,11 @@ def queries_for_round(dossier: Dossier) -> list[Query]:
     ordered, refuting = fresh[: len(agenda.queries)], [query for query in fresh if query.purpose == "refute"]
 
     usable = [query for query in fresh[len(agenda.queries) :] if not (opening and query.purpose == "refute")]
-    ordered += by_section(usable, dossier)
+    if (chosen := by_section(usable, dossier)) and not opening and options.model != "none":
+        # The planner's doubt is about the whole answer, so one from a later reflection does not stand in for it.
+        ids = {section.id for section in plan.sections}
+        ordered += unrepeated((q for q in plan.queries if q.purpose == "refute" and q.section in ids), seen)
+    ordered += chosen
 
     most = max(queries_a_round(plan, options), len(agenda.queries) + 1)  # None of the user's is dropped.
     room = max(0, min(most, plan.budget.queries - dossier.planned_searches))

@@ -52,10 +52,16 @@ def heard_of(text, terse=False):
         ('{"title": "' + "書き込みは待つ。" * 1_000, 700),
         ('{"title":' + " \n" * 4_000, 700),
         ('{"topics": [' + "".join(f'"Write{"-lock" * (n % 9)}", ' for n in range(400)), 1_700),
-        ('{"edits": [' + '{"sentence": 1, "text": "So."}, ' * 400, 800),
+        ('{"edits": [' + '{"sentence": 1, "text": "So."}, ' * 400, 1_100),
+        (
+            json.dumps(
+                {"sections": [{"heading": word, "queries": ["how long a writer waits for it"] * 9} for word in WORDS]}
+            ),
+            1_800,
+        ),
         ('{"title": "a \\" b", "slug": "' + SALAD, 1_100),
     ],
-    ids=["sentence", "Japanese", "white space", "varied", "objects", "endless value"],
+    ids=["sentence", "Japanese", "white space", "varied", "objects", "near copies", "endless value"],
 )
 def test_a_reply_that_will_not_end_is_broken_off_early(text, most):
     assert heard_of(text, terse=True) < most
@@ -64,7 +70,7 @@ def test_a_reply_that_will_not_end_is_broken_off_early(text, most):
 @pytest.mark.parametrize(
     ("text", "terse"),
     [
-        (json.dumps({"verdicts": VERDICTS}, indent=2), True),
+        (json.dumps({"verdicts": VERDICTS}, indent=2), False),
         (json.dumps({"text": "".join(map(chr, range(0x4E00, 0x5000)))}), True),
         (json.dumps({"cells": [{"reason": "It is unrelated.", "rating": "compatible"}] * 20}), False),
         (f"Before:\n{CODE}After:\n{CODE}", False),

@@ -301,3 +301,20 @@ def test_the_review_can_mend_a_proposal(web, model):
     }
 
     assert "> 1. Try 75 rows. [PROPOSED]" in text_of(web.research("--depth", "quick", "--review"))
+
+
+@pytest.mark.parametrize(("old", "mended"), [("rows = 500", True), ("not in the code", False)])
+def test_the_review_sees_proposed_code_and_can_mend_it(web, model, old, mended):
+    code = "\n\n> [!PROPOSED]\n> Try this.\n>\n> ```python\n> rows = 500\n> ```"
+    answer = {"number": 1, "edits": [], "response": "Fewer rows.", "code": [{"old": old, "new": "rows = 50"}]}
+    model.replaced = {
+        "write": lambda user: scripted.write(user) + code * ("Part: Write locks" in user),
+        "verify": lambda user: {"objections": [{"sentences": [1], "text": "The code takes too many rows."}]},
+        "answer": lambda user: {"answers": [answer]},
+    }
+
+    result = web.research("--depth", "quick", "--review")
+
+    text = text_of(result)
+    assert "rows = 500" in model.messages("answer")[0]
+    assert (result.code, "> rows = 50\n" in text, "takes too many rows" in text) == (0, mended, not mended)

@@ -68,7 +68,7 @@ async def research(caller: Caller, ranker: Ranker, dossier: Dossier, section: Se
 def opening(dossier: Dossier, section: Section, shelf: Shelf, room: int) -> str:
     """The brief, and where earlier rounds left the section."""
     claims = sorted(dossier.claims_in(section.id), key=lambda claim: -claim.weight)
-    made = [f"{s.query.text} ({s.outcome})" for s in reversed(dossier.searches) if s.query.section == section.id]
+    made = [f"{s.query.text} ({s.summary})" for s in reversed(dossier.searches) if s.query.section == section.id]
     cover = dossier.coverage.get(section.id)
     numbers = {number for round in dossier.rounds for number in round.read_for.get(section.id, ())}
     sources = sorted((s for s in dossier.sources.values() if not s.distrusted), key=lambda s: s.number not in numbers)

@@ -9,9 +9,10 @@ import scripted
 
 from engine.analysts.model import judging
 from engine.analysts.model.reading import Pointed, picks_of
-from engine.analysts.model.showing import origin, show_evidence
+from engine.analysts.model.showing import origin, report_lines, show_evidence
 from engine.derived.queried import Origin, query_page
 from engine.gates.verdicts import evidence_of
+from engine.report.tree import heading, table
 from engine.text.evidence import Case, Evidence
 from engine.text.passages import evidence_at, passages
 from store.records.evidence import Page, Quote, Source
@@ -57,6 +58,31 @@ def test_a_claim_that_spans_code_or_skips_a_sentence_stays_one_claim(numbers, qu
 
 def test_rows_that_lie_apart_do_not_take_in_the_rows_between():
     assert [quote for quote, _ in picked(6, 8)] == ["| 2023 | 4 |", "| 2025 | 6 |"]
+
+
+def test_what_leads_into_code_is_not_shown_as_leading_into_the_sentence_after_it():
+    page = Page("https://example.org", "Manual", MANUAL)
+    code, after = (show_evidence(evidence_at(page, each.start, each.end)) for each in passages(MANUAL)[1:3])
+
+    assert ("follows: To switch" in code, "follows" in after) == (True, False)
+
+
+def test_a_table_with_no_rows_is_not_shown():
+    assert report_lines([heading(2, "Contradictions"), table(["One", "Other"], [])]) == []
+
+
+def test_the_lead_sees_a_bare_quote_under_its_context_and_learns_what_a_useful_search_lacked(web, model):
+    def plan(user):
+        sections = [{"heading": "Locks", "question": "How do writers lock?", "queries": ["Larkbase writers quillpg"]}]
+        return scripted.plan(user) | {"sections": sections}
+
+    model.replaced = {"plan": plan, "reflect": lambda user: scripted.reflect(user, answered=False)}
+
+    web.research()
+
+    first, second, *_ = model.messages("reflect")
+    assert "quillpg (useful, but no page read has: quillpg)" in first and re.search(r"(?m)^c1 \(.*\) “", first)
+    assert "writers slow problems" in second  # The planner's counter-query, though the lead gave one of its own.
 
 
 def test_a_result_is_shown_with_its_whole_query():
