@@ -110,7 +110,8 @@ def outcome(body: Sequence[Block], dossier: Dossier) -> list[Block]:
     if answered is None:
         return []
     if answered != "no":
-        quoting = dossier.run.options.model == "none" and not plan.reads_all
+        unread = dossier.run.options.model == "none" or Note("fallback", "analyse") in dossier.notes
+        quoting = unread and not plan.reads_all
         gaps = (gap for gap in dossier.analysis.gaps if gap.hurts_purpose and gap.by_model and answered == "partly")
         decisive = [nothing_on(gap, dossier) for gap in gaps if dossier.run.kind == "research"][:GAPS_NAMED]
         return [paragraph([said(plan, f"outcome_{answered}" + "_by_ranking" * quoting), *decisive])]

@@ -103,7 +103,9 @@ def test_a_model_that_fails_at_everything_is_soon_left_alone_and_the_report_is_g
 
     assert (result.code, {task for task, _ in script.asked}) == (0, {"scout", "plan", "read", "reflect"})
     assert "asked no more after it failed to plan, read, reflect" in result.err
-    assert "without it: planning; reading; reflection; analysis; writing" in Path(result.json["report"]).read_text()
+    text = Path(result.json["report"]).read_text(encoding="utf-8")
+    assert "without it: planning; reading; reflection; analysis; writing" in text
+    assert "These passages" in text and "The sources answer the question" not in text
 
 
 def test_a_task_that_a_model_cannot_do_is_dropped_and_stays_so_after_a_pause(web, model):

@@ -109,7 +109,7 @@ def test_a_figure_may_take_its_scale_from_its_tables_header(model, tmp_path, mon
 def test_an_estimate_calls_nobody_and_a_cap_pauses_the_job_until_it_is_raised(model, leases):
     estimate = grid(NOTICE, REPAIRS, PETS, flags=["--estimate"]).json
     assert (estimate["cells"], estimate["max_cost"], model.asked) == (9, 5, [])
-    model.replaced["cell"] = lambda user: contracts.cell(user) | {"padding": "word " * 4_000}
+    model.replaced["cell"] = lambda user: contracts.cell(user) | {"padding": list(range(3_500))}
 
     capped = grid(flags=["--max-tokens", 24_000])
     stats = capped.json["run"]["stats"]
@@ -123,7 +123,7 @@ def test_an_estimate_calls_nobody_and_a_cap_pauses_the_job_until_it_is_raised(mo
 
 def test_with_no_cap_given_the_default_one_holds(model, leases):
     footnote("config", "set", "caps.standard.cost", "0.0065")
-    model.replaced["cell"] = lambda user: contracts.cell(user) | {"padding": "word " * 1_000}
+    model.replaced["cell"] = lambda user: contracts.cell(user) | {"padding": list(range(1_000))}
 
     result = grid(NOTICE, REPAIRS, PETS, flags=["--model", "anthropic:claude-haiku-5-5"])
 
