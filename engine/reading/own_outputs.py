@@ -13,22 +13,23 @@ LABEL = re.compile(
 )
 LEAST_LABELS = 3  # With fewer, a sentence was pasted into someone's own note.
 
-# In the file's first or last bytes: a bundle, evidence, claims or a grid as CSV, BibTeX, a vault's note, a workbook.
-MARKS = re.compile(
-    rb'"footnote_bundle"\s*:'
-    rb'|\A\W*plan"\s*:\s*\{\s*"question"\s*:.*?"today"\s*:'
-    rb"|\A\W*id\W+section\W+claim\W+basis\W+polarity\W+verdict\W+quote\W"
-    rb"|\A\W*Document[,;][^\n]{1,1300}: verdict[^\n]{1,700}: quote\W"
-    rb"|\A\W*misc\{[a-z]+\d{0,4}-\d+,\s+(?:author = [^\n]*\s+)?title = \{\{[^\n]*\s+(?:howpublished|year|url) = "
-    rb"|\A\W*source: [^\n]*\npublished: [^\n]*\nauthor: [^\n]*\nconfidence: [^\n]*\nlink: "
-    rb"|PK\x05\x06.{18}[0-9a-f]{12}-e\d+-\d+\Z",
+# In the file's bytes: a bundle; the start of evidence, claims, a grid, BibTeX or a vault's note; a workbook's end.
+BUNDLE = re.compile(rb'"footnote_bundle"\s*:')
+OPENING = re.compile(
+    rb'\W*plan"\s*:\s*\{\s*"question"\s*:.*?"today"\s*:'
+    rb"|\W*id\W+section\W+claim\W+basis\W+polarity\W+verdict\W+quote\W"
+    rb"|\W*Document[,;][^\n]{1,1300}: verdict[^\n]{1,700}: quote\W"
+    rb"|\W*misc\{[a-z]+\d{0,4}-\d+,\s+(?:author = [^\n]*\s+)?title = \{\{[^\n]*\s+(?:howpublished|year|url) = "
+    rb"|\W*source: [^\n]*\npublished: [^\n]*\nauthor: [^\n]*\nconfidence: [^\n]*\nlink: ",
     re.DOTALL,
 )
+ZIP_COMMENT = re.compile(rb"PK\x05\x06.{18}[0-9a-f]{12}-e\d+-\d+\Z", re.DOTALL)
 EDGE = 100_000  # Bytes. A question, which comes first in the evidence, may be long.
 
 
 def has_own_marks(data: bytes) -> bool:
-    return bool(MARKS.search(data[:EDGE]) or MARKS.search(data[-100:]))
+    start, end = data[:EDGE], data[-100:]
+    return bool(OPENING.match(start) or BUNDLE.search(start + end) or ZIP_COMMENT.search(end))
 
 
 def is_own_text(text: str) -> bool:
