@@ -10,7 +10,7 @@ from shell import footnote
 from web import LARKBASE
 
 from engine.retrieval import narrowing
-from engine.search.walking import walk
+from engine.search.walking import illustrations, walk
 from store.records.options import Limits
 
 QUESTION = "How does Larkbase handle concurrent writers?"
@@ -152,7 +152,7 @@ def test_many_small_pictures_are_left_out_and_a_scanned_page_is_not(tmp_path, ic
     for n in range(icons):
         Image.new("L", (300, 200)).save(tmp_path / f"icon{n}.gif")
 
-    listing = walk(tmp_path, Limits())
+    small = illustrations(walk(tmp_path, Limits()).stamps, earlier=0)
 
-    assert (len(listing.stamps), len(listing.skipped)) == (kept, icons + 1 - kept)
-    assert str(tmp_path / "scan.png") in listing.stamps
+    assert len(small) == icons + 1 - kept
+    assert str(tmp_path / "scan.png") not in small
