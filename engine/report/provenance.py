@@ -18,7 +18,7 @@ def date_note(page: Page) -> str:
 
 
 def overlaps(quote: Quote, others: Iterable[Quote]) -> bool:
-    return any(quote.source == other.source and quote.start < other.end and other.start < quote.end for other in others)
+    return any(map(quote.overlaps, others))
 
 
 def later_first(one: Quote, other: Quote, dossier: Dossier) -> tuple[Quote, Quote]:

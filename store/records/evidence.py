@@ -99,6 +99,9 @@ class Quote(Record, frozen=True):
         page = text.count("\f", 0, start) + 1 if source.page.paged else None
         return cls(source.number, start, end, text[start:end], page)
 
+    def overlaps(self, other: Self) -> bool:
+        return self.source == other.source and self.start < other.end and other.start < self.end
+
 
 class Claim(Record, frozen=True):
     id: str  # c1, c2, ...

@@ -59,8 +59,7 @@ class Item:
 
     def repeats(self, other: "Item") -> bool:
         """Whether it is the same text, or has only words of the other, which adds no denial or figure to them."""
-        one, two = self.quote, other.quote
-        if one.source == two.source and one.start < two.end and two.start < one.end:
+        if self.quote.overlaps(other.quote):
             return True
         shorter, longer = sorted((set(TOKEN.findall(fold(each.text))) for each in (self, other)), key=len)
         added = " ".join(longer - shorter)
