@@ -55,6 +55,8 @@ def runs_on(text: str, start: int, end: int, following: int) -> bool:
         return False
     if following == end and text[end - 1] in ".!?" and text[following].isascii() and not text[following].isupper():
         return True  # As in ../x or a?b.
+    if following == end and text.endswith("...", 0, end) and text[following].isascii():
+        return True  # As in BEGIN...COMMIT.
     month = WORD.match(text, following)
     if (
         month

@@ -27,7 +27,8 @@ class Search(Record, frozen=True):
 
     @property
     def summary(self) -> str:
-        return f"{self.outcome}, but no page read has: {', '.join(self.lacking)}" if self.lacking else self.outcome
+        lack = f", but those of its results that were read lack: {', '.join(self.lacking)}"
+        return self.outcome + lack * bool(self.lacking)
 
     @property
     def made(self) -> bool:

@@ -1,5 +1,6 @@
 """The model weighs what a round found, and writes the next queries."""
 
+from itertools import zip_longest
 from typing import Literal
 
 from engine.analysts.base import Reflection
@@ -90,10 +91,11 @@ async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
     )
     sections = [section for section in state.sections if section.id in ids]
     may_widen = not plan.one_fact and len(dossier.rounds) < plan.budget.rounds
-    wider = [Query(each.id, text, "gap") for each in sections for text in each.overlooked if may_widen]
+    wider = {each.id: [NextQuery("gap", text) for text in each.overlooked] for each in sections if may_widen}
+    turns = ((each.id, turn) for each in sections for turn in zip_longest(wider.get(each.id, ()), each.queries))
     return Reflection(
         answered=frozenset(section.id for section in sections if section.answered),
-        queries=(*wider, *(Query(each.id, q.text, q.purpose) for each in sections for q in each.queries)),
+        queries=tuple(Query(id, query.text, query.purpose) for id, turn in turns for query in turn if query),
         missing={section.id: tuple(one_line(text)[:200] for text in section.missing[:3]) for section in sections},
         so_far={section.id: section.so_far for section in sections},
         criteria_met=state.criteria_met,
@@ -101,7 +103,7 @@ async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
         wrong_frame=next(iter(state.wrong_frame), None),
         new_sections=tuple((Section("", each.heading, each.question), each.queries) for each in state.new_sections),
         merges=tuple((each.section, each.into) for each in state.merges),
-        widened=frozenset(query.section for query in wider),
+        widened=frozenset(id for id in wider if wider[id]),
     )
 
 

@@ -54,3 +54,7 @@ def test_a_quotation_mark_that_opens_nothing_joins_no_sentences():
     text = """He was called ' by the town. He kept bees. His name was ", which means red. He died. It says " here."""
 
     assert len(sentence_spans(text)) == 5
+
+
+def test_dots_between_two_words_end_no_sentence():
+    assert len(sentence_spans("Wrap them in BEGIN...COMMIT to group them. It is faster.")) == 2

@@ -81,7 +81,8 @@ def test_the_lead_sees_a_bare_quote_under_its_context_and_learns_what_a_useful_s
     web.research()
 
     first, second, *_ = model.messages("reflect")
-    assert "quillpg (useful, but no page read has: quillpg)" in first and re.search(r"(?m)^c1 \(.*\) “", first)
+    assert "quillpg (useful, but those of its results that were read lack: quillpg)" in first
+    assert re.search(r"(?m)^c1 \(.*\) “", first)
     assert "writers slow problems" in second  # The planner's counter-query, though the lead gave one of its own.
 
 
