@@ -17,6 +17,8 @@ from store.records.dossier import Dossier
 
 MOST_CALCULATIONS, MOST_DECIMALS = 12, 6
 LONGEST_FIGURE = 6  # Words.
+# In "USD million", the scale must move next to its number to be read with it.
+SCALE_LAST = re.compile(r"^(\S+) (thousand|[mb]illion|trillion)s?$", re.IGNORECASE)
 # Any other number in a formula would be a figure with no source.
 CONVERSIONS = {*range(13), 24, 30, 52, 60, 365, 3600, 8760, 86400, 1024, 1024**2, 1024**3, *(10**n for n in range(13))}
 
@@ -56,6 +58,7 @@ def calculate(calculation: Calculation, dossier: Dossier) -> Derived:
     refuse_loose_figures(calculation.formula)
     inputs = [find_operand(operand, dossier) for operand in calculation.inputs]
     unit = one_line(re.sub(r"[^\w%/ $€£¥]|[\d_]", "", calculation.unit))[:20]
+    unit = SCALE_LAST.sub(r"\2 \1", unit)
     name, decimals = label(calculation.name, known_to(dossier)), min(max(calculation.decimals, 0), MOST_DECIMALS)
     derived = derive(name, calculation.formula, inputs, unit, dossier, decimals)
     if not derived.inputs or not derived.shown or ";" in derived.shown:

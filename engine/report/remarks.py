@@ -5,6 +5,7 @@ import re
 from engine.report.inline import escape, one_line
 from engine.report.markers import MARKER, gap_after, split_sentences, without_labels
 from engine.support import new_facts
+from engine.text.dates import FISCAL
 from engine.text.words import word_count
 from store.records.dossier import Dossier
 
@@ -14,7 +15,6 @@ OWN_CHARS = 60_000  # Of the user's own sources: about as much as a model is sho
 NOTE_MARK = "†"
 FULL_STOP = re.compile(r"(?:[.!?。！？]+[\"'”’」』)）]*)?$")
 OWN_LABEL = re.compile(r"(?<![A-Za-z0-9])[EH]\d{1,2}(?![A-Za-z0-9])")  # A hypothesis, or a row of its matrix.
-FISCAL = re.compile(r"\bFY(?=\d{4})")  # FY2019 brings in no more than its year.
 # Before a name, as in "Recompiling SQLite", its capital would make it part of that name.
 OPENING_VERB = re.compile(r"(?:^|(?<=[.!?] ))[A-Z][a-z]{2,}(?:ing|ed)(?= [A-Z])")
 
@@ -75,4 +75,5 @@ def named(text: str, dossier: Dossier) -> str:
 
 
 def unknown(text: str, known: str) -> list[str]:
-    return new_facts(OPENING_VERB.sub(lambda verb: verb[0].lower(), FISCAL.sub("", text)), known)
+    text, known = (FISCAL.sub("", each) for each in (text, known))
+    return new_facts(OPENING_VERB.sub(lambda verb: verb[0].lower(), text), known)

@@ -11,6 +11,7 @@ from engine.support.lexicon import listed
 from engine.support.plain_errors import plain_error
 from engine.support.typography import plain
 from engine.support.words import read
+from engine.text.dates import FISCAL
 from engine.text.evidence import Evidence, Support
 
 GUESSES = asset_table("words/support/inference.toml")
@@ -29,7 +30,8 @@ def inference_verdict(statement: str, premises: Sequence[Evidence]) -> Support:
     openers = {each.text.partition(" ")[0] for each in sentences}  # As the verb of "Watch WAL", it may be no name.
     inner = [name.partition(" ")[2] if " " in name and name.partition(" ")[0] in openers else name for name in names]
     new = [figure for figure in figures if not may_be_rounded(figure, known)]
-    if new := new + [name for name in inner if name.lower() not in known.text and not may_be_known(name, known)]:
+    new += [name for name in inner if name.lower() not in known.text and not may_be_known(name, known)]
+    if new := [each for each in new if not (FISCAL.match(each) and FISCAL.sub("", each) in known.text)]:
         return Support("unsupported", f"“{new[0]}” is in none of its premises")
     for sentence in sentences:
         if not sentence.cued("condition") and (error := plain_error(sentence.text, premises)):

@@ -107,12 +107,13 @@ def material_for(dossier: Dossier, part: Part) -> tuple[list[Claim], list[Conclu
         claims.sort(key=lambda claim: [claim.id not in ids for ids in (decisive, premises, outlined)])
         return claims, conclusions
     if part.chapter:
-        ids = dossier.analysis.outline[part.chapter - 1].claims
-        argued = [c for c in conclusions if c.chapter == part.chapter or (c.derived and set(c.premises) <= set(ids))]
-        return [dossier.claims[id] for id in ids], argued
-    own = [claim for claim in claims if claim.section == part.section.id]
-    # Several researchers take the same passage, and a conclusion names only one of their claims.
+        own = [dossier.claims[id] for id in dossier.analysis.outline[part.chapter - 1].claims]
+    else:
+        own = [claim for claim in claims if claim.section == part.section.id]
+    # Several researchers take the same passage, and a conclusion may name any of their claims.
     held = {claim.id for claim in claims if any(claim.quotes[0].overlaps(each.quotes[0]) for each in own)}
+    if part.chapter:
+        return own, [c for c in conclusions if c.chapter == part.chapter or (c.derived and set(c.premises) <= held)]
     argued = [c for c in conclusions if 2 * len(held.intersection(c.premises)) > len(c.premises)]
     premises = {premise for conclusion in argued for premise in conclusion.premises}
     return [*own, *(claim for claim in claims if claim.id in premises and claim not in own)], argued

@@ -172,3 +172,9 @@ def test_a_value_has_the_decimals_that_were_asked_for_when_it_is_computed_again(
     derived = calculate(Calculation("Growth", (OLD, NEW), "cagr(old, new, 2)", "%", decimals=2), DOSSIER)
 
     assert (derived.shown, fault_in(derived, DOSSIER)) == ("11.80%", "")
+
+
+def test_the_scale_of_a_unit_stands_next_to_its_number():
+    derived = calculate(Calculation("Gain", (OLD, NEW), "(new - old) / 1000", "USD thousands"), DOSSIER)
+
+    assert derived.shown == "300 thousand USD"

@@ -7,7 +7,7 @@ import scripted
 import scripted_steps
 from shell import footnote
 
-from engine.report.remarks import as_note
+from engine.report.remarks import as_note, label
 
 FALSE = "Larkbase loses the data of its writers. It never says so."
 MARKED = "Larkbase loses the data of its writers†. It never says so†."
@@ -49,3 +49,9 @@ def test_a_fact_put_into_every_uncited_field_is_marked_wherever_it_stands(web, m
 
     Path(run["report"]).write_text(text.replace("says so†.", "says so.", 1), encoding="utf-8")
     assert footnote("check", run["report"]).code == 1
+
+
+def test_a_label_keeps_the_fiscal_years_that_the_question_has():
+    name = "FY2018-FY2020 average margin"
+
+    assert label(name, "What is the FY2018 - FY2020 average margin?") == name

@@ -1,6 +1,7 @@
 import pytest
 
 from engine.support import check_support, new_facts
+from engine.support.inference import inference_verdict
 from engine.text.evidence import Case, Evidence
 
 PREMISES = (
@@ -98,3 +99,10 @@ def test_an_opening_verb_or_a_further_decimal_is_left_to_a_judge(statement, expe
     premises = (Evidence("The WAL file is emptied after 42.7 days."), Evidence("Change: -13 files."))
 
     assert check_support(Case(statement, premises, inference=True)).verdict == expected
+
+
+@pytest.mark.parametrize(("year", "expected"), [("FY2019", "unclear"), ("FY2021", "unsupported")])
+def test_a_fiscal_year_goes_to_the_judge_if_a_premise_has_its_year(year, expected):
+    premise = Evidence("Income | Fiscal year ended January 31, 2019: 20,437")
+
+    assert inference_verdict(f"Income was 20,437 in {year}.", [premise]).verdict == expected
