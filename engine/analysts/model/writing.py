@@ -38,7 +38,7 @@ WORDS = {"auto": 1200, "quick": 1200, "standard": 2500, "deep": 5500}
 WORDS_FOR_A_FACT = 80
 SHARES = {"summary": 0.1, "overview": 0.12, "section": 0.74, "conclusion": 0.04}
 LONGEST_SUMMARY, WORDS_TO_ARGUE, WORDS_A_QUOTED_WORD = 400, 200, 2
-MOST_SHOWN, LONGEST_SHOWN = 2, 600  # The quotes under a single fact, and the characters of each.
+MOST_SHOWN, LONGEST_SHOWN = 5, 600  # The quotes under a single fact, and the characters of each.
 EVIDENCE_TOKENS = {"summary": 6_000, "overview": 12_000, "section": 16_000, "conclusion": 6_000}
 
 
@@ -88,7 +88,8 @@ def own_words(claims: Sequence[Claim], dossier: Dossier) -> list[Block]:
     premises = {premise for conclusion in dossier.analysis.conclusions for premise in conclusion.premises}
     used = (claim for claim in claims if claim.id in premises and is_no_code(claim.quotes[0], dossier))
     said = {evidence_of(claim.quotes[0], dossier).quote: claim.id for claim in used}
-    return [quoted_lines(text, id) for text, id in said.items() if len(text) <= LONGEST_SHOWN][:MOST_SHOWN]
+    whole = [text for text in said if len(text) <= LONGEST_SHOWN and not text.endswith(":") and word_count(text) > 3]
+    return [quoted_lines(text, said[text]) for text in whole[:MOST_SHOWN]]
 
 
 def quoted_lines(text: str, id: str) -> Block:
@@ -202,7 +203,8 @@ async def rewrite(caller: Caller, dossier: Dossier, faults: Sequence[Statement])
     def show(number: int) -> str:
         fault = faults[number - 1]
         kind = "Conclusion" if fault.label in INFERRED else "Proposal" if fault.label == "PROPOSED" else "Sentence"
-        quotes = (f"  Quote {show_evidence(evidence_of(quote, dossier))}" for quote in fault.quotes)
+        quotes = [f"  Quote {show_evidence(evidence_of(quote, dossier))}" for quote in fault.quotes]
+        quotes += (f"  Computed: {each.name}: {each.shown}" for each in dossier.calculated.get(fault.text, ()))
         return "\n".join(
             [f"{number}. {kind}: {fault.text}", f"  Rejected: {fault.reason.removeprefix(signature)}", *quotes]
         )

@@ -1,6 +1,7 @@
 """What becomes of a statement that its quotes do not support: it is reworded, replaced by its quote, or struck."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
@@ -52,6 +53,11 @@ async def reword(
         for fault in quoted
         if fault.text in wordings
     }
+    for fault in quoted:  # A reworded estimate still rests on its calculations.
+        if fault.place in new and (derived := dossier.calculated.get(fault.text)):
+            sentences, grounds = new[fault.place]
+            new[fault.place] = [changed(sentence, label="ESTIMATED") for sentence in sentences], grounds
+            dossier = replace(dossier, calculated=dossier.calculated | {each.text: derived for each in sentences})
     dossier = with_struck_noted(body, [fault for fault in quoted if wordings.get(fault.text) == ""], dossier)
     body = edit(body, lambda place, sentence: new[place][0] if place in new else [sentence])
     return as_saved(body), with_grounds(dossier, (each for _, grounds in new.values() for each in grounds))

@@ -145,16 +145,17 @@ def test_the_gate_computes_a_value_again():
     assert "cannot be computed" in fault_in(derived, distrusted)
 
 
-def test_any_run_can_state_a_derived_value_and_an_edited_one_is_red(web, model):
-    def analyse(user):
-        claim = next(line.split()[0] for line in user.splitlines() if "5000 milliseconds" in line)
-        inputs = [{"name": "timeout", "claim": claim, "figure": "5000"}]
-        calculation = {"name": "Timeouts in a minute", "inputs": inputs, "formula": "60 * 1000 * 7 / timeout"}
-        return scripted.analyse(user) | {"calculations": [calculation]}
+def analyse_with_a_calculation(user):
+    claim = next(line.split()[0] for line in user.splitlines() if "5000 milliseconds" in line)
+    inputs = [{"name": "timeout", "claim": claim, "figure": "5000"}]
+    calculation = {"name": "Timeouts in a minute", "inputs": inputs, "formula": "60 * 1000 * 7 / timeout"}
+    return scripted.analyse(user) | {"calculations": [calculation]}
 
+
+def test_any_run_can_state_a_derived_value_and_an_edited_one_is_red(web, model):
     model.replaced = {
         "read": lambda user: scripted.read(user, most=30),
-        "analyse": analyse,
+        "analyse": analyse_with_a_calculation,
         "write": lambda user: scripted.write(user) + "\n\nThat makes 84 timeouts. [d1]",
     }
 
@@ -178,3 +179,20 @@ def test_the_scale_of_a_unit_stands_next_to_its_number():
     derived = calculate(Calculation("Gain", (OLD, NEW), "(new - old) / 1000", "USD thousands"), DOSSIER)
 
     assert derived.shown == "300 thousand USD"
+
+
+def test_a_reworded_estimate_keeps_its_computed_figure(web, model):
+    def rewrite(user):
+        assert "Computed: Timeouts in a minute: 84" in user
+        return {"sentences": [{"number": 1, "text": "That makes 84 timeouts."}]}
+
+    model.replaced = {
+        "read": lambda user: scripted.read(user, most=30),
+        "analyse": analyse_with_a_calculation,
+        "write": lambda user: scripted.write(user) + "\n\nThat makes 84 timeouts in Zanzibar. [d1]",
+        "rewrite": rewrite,
+    }
+
+    text = Path(web.research("--depth", "quick").json["report"]).read_text(encoding="utf-8")
+
+    assert text.split("That makes 84 timeouts. [")[1].split("\n")[0].endswith("[ESTIMATED]")
