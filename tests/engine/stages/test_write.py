@@ -282,7 +282,7 @@ def test_one_fact_is_written_once_and_its_quotes_are_not_reworded_by_the_review(
     text = text_of(web.research("--review"))
 
     assert (len(model.messages("write")), len(model.messages("answer")), "## Key Findings" in text) == (1, 1, False)
-    assert re.fullmatch(r"(\n> .*\[SOURCED\]\n){2}", section(text, "Concurrent writers"))
+    assert re.fullmatch(r"(\n> .*\[SOURCED\]\n){3}", section(text, "Concurrent writers"))
     assert "They wait" not in text
 
 

@@ -135,7 +135,7 @@ def unmet(user):
 
 
 def test_a_gap_that_defeats_the_purpose_sends_the_run_back_inside_its_budget_until_nothing_new_is_found(web, model, db):
-    model.replaced = {"audit": unmet}
+    model.replaced = {"audit": unmet, "read": lambda user: scripted.read(user, 0 if model.messages("audit") else 8)}
 
     result = web.research("--depth", "deep")
 
