@@ -66,8 +66,12 @@ def names_row(question: str, stored_text: str) -> float:
 
 @lru_cache(maxsize=4096)
 def words_named(label: str, question: str) -> int:
-    ours, theirs = (" ".join(map(stem, TOKEN.findall(fold(text)))) for text in (label, question))
-    return sum(map(str.isalpha, roots(label))) if f" {ours} " in f" {theirs} " else 0
+    return sum(map(str.isalpha, roots(label))) if as_phrase(label) in as_phrase(question) else 0
+
+
+@lru_cache(maxsize=64)  # The question is held against every label.
+def as_phrase(text: str) -> str:
+    return f" {' '.join(map(stem, TOKEN.findall(fold(text))))} "
 
 
 def off_subject(question: str, pages: Sequence[Page], every: Every, texts: Sequence[str]) -> list[float]:

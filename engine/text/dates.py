@@ -5,8 +5,8 @@ from datetime import date
 
 from engine.assets import asset_table
 
-# 2024-03-05 or 2024年3月; D:20240305 as in a PDF; 5th of March 2024; March 5, 2024; 05.03.2024; /2024/03/05/.
 FISCAL = re.compile(r"\bFY ?(?=\d{4})")  # FY2019 brings in no more than its year.
+# 2024-03-05 or 2024年3月; D:20240305 as in a PDF; 5th of March 2024; March 5, 2024; 05.03.2024; /2024/03/05/.
 NUMERIC = re.compile(r"(?<!\d)(\d{4})(?:[-/.]|年\s*)(\d\d?)(?!\d)(?:(?:[-/.]|月\s*)(\d\d?)(?!\d))?")
 COMPACT = re.compile(r"(?:D:)?(\d{4})(?:(\d\d)(\d\d)(?:T.*|\d{6}.*)?)?")
 DAY_FIRST = re.compile(

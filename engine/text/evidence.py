@@ -29,7 +29,7 @@ class Evidence:
     frame: tuple[str, ...] = ()  # Publisher, title and heading path.
     disowned: bool = False  # Its page does not assert all of it.
     after: str = field(default="", compare=False)  # The sentence after it.
-    date: str = field(default="", compare=False)  # When its page was published.
+    date: str = field(default="", compare=False)  # When its page was published, and updated.
     set_apart: tuple[str, ...] = field(default=(), compare=False)  # The disowned passages, if others are asserted.
     adjoins: bool = field(default=True, compare=False)  # No code or table stands between `before` and a sentence.
 

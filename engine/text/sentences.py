@@ -53,10 +53,9 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
 def runs_on(text: str, start: int, end: int, following: int) -> bool:
     if "\n" in text[end:following]:
         return False
-    if following == end and text[end - 1] in ".!?" and text[following].isascii() and not text[following].isupper():
-        return True  # As in ../x or a?b.
-    if following == end and text.endswith("...", 0, end) and text[following].isascii():
-        return True  # As in BEGIN...COMMIT.
+    touches = following == end and text[end - 1] in ".!?" and text[following].isascii()
+    if touches and (not text[following].isupper() or text.endswith("...", 0, end)):
+        return True  # As in ../x, a?b or BEGIN...COMMIT.
     month = WORD.match(text, following)
     if (
         month

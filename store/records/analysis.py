@@ -53,9 +53,8 @@ class Analysis(Record, frozen=True):
     compared: Compared = ""  # How statements were searched for contradictions.
     outline: tuple[Chapter, ...] = ()  # With none, the plan's sub-questions are the sections.
     criteria: tuple[str, ...] = ()  # What the overview's table sets side by side.
+    instead: tuple[str, ...] = ()  # With no answer, the researchers' notes on what the sources do hold.
 
     @property
     def next_id(self) -> str:
         return f"a{max((int(each.id[1:]) for each in self.conclusions if each.id[0] == 'a'), default=0) + 1}"
-
-    instead: tuple[str, ...] = ()  # With no answer, the researchers' notes on what the sources do hold.

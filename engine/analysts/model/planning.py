@@ -12,9 +12,9 @@ from engine.report.inline import one_line
 from engine.text.words import UNSPACED_RUN, terms
 from store.records.base import Record, to_json
 from store.records.brief import Brief, Question
-from store.records.plan import Category, Complexity, Looked, Plan, Profile, Query, Section
+from store.records.plan import MOST_SECTIONS, Category, Complexity, Looked, Plan, Profile, Query, Section
 
-MOST_QUESTIONS, MOST_SECTIONS = 3, 7
+MOST_QUESTIONS = 3
 FEWEST_TERMS = 4  # Nonsense repeats a few words.
 
 

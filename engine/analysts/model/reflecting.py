@@ -1,9 +1,9 @@
 """The model weighs what a round found, and writes the next queries."""
 
-from itertools import zip_longest
 from typing import Literal
 
 from engine.analysts.base import Reflection
+from engine.analysts.interleaving import in_turns
 from engine.analysts.model.showing import (
     brief_of,
     claims_by_section,
@@ -92,10 +92,10 @@ async def reflect(caller: Caller, dossier: Dossier) -> Reflection:
     sections = [section for section in state.sections if section.id in ids]
     may_widen = not plan.one_fact and len(dossier.rounds) < plan.budget.rounds
     wider = {each.id: [NextQuery("gap", text) for text in each.overlooked] for each in sections if may_widen}
-    turns = ((each.id, turn) for each in sections for turn in zip_longest(wider.get(each.id, ()), each.queries))
+    asked = ((each.id, query) for each in sections for query in in_turns([wider.get(each.id, ()), each.queries]))
     return Reflection(
         answered=frozenset(section.id for section in sections if section.answered),
-        queries=tuple(Query(id, query.text, query.purpose) for id, turn in turns for query in turn if query),
+        queries=tuple(Query(id, query.text, query.purpose) for id, query in asked),
         missing={section.id: tuple(one_line(text)[:200] for text in section.missing[:3]) for section in sections},
         so_far={section.id: section.so_far for section in sections},
         criteria_met=state.criteria_met,

@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import zip_longest
 
 from engine.analysts.editing import CriterionAudit, Critique, ObjectionAnswer, RaisedObjection, numbered
+from engine.analysts.interleaving import in_turns
 from engine.analysts.model import stepping
 from engine.analysts.model.showing import (
     brief_of,
@@ -99,7 +99,6 @@ async def answer(
 
     nearest = sorted(dossier.claims.values(), key=lambda c: -len(wanted.intersection(terms(c.quotes[0].text))))
     cited = [claim for claim in nearest if held.intersection(claim.quotes)]
-    in_turns = [claim for pair in zip_longest(cited, nearest) for claim in pair if claim]
 
     def compose(room: int) -> str:
         objections = [
@@ -110,7 +109,7 @@ async def answer(
         lines = as_many_as_fit(report_lines(body, lambda number: everything or number in named), room // 2)
         head = "\n\n".join([brief_of(dossier, room // 6), tagged("statements", objections), tagged("report", lines)])
         distinct: dict[str, Claim] = {}
-        for claim in in_turns:
+        for claim in in_turns([cited, nearest]):
             distinct.setdefault(claim.quotes[0].text, claim)
         quotes = (quote_line(claim, dossier) for claim in distinct.values())
         return f"{head}\n\n{tagged('quotes', as_many_as_fit(quotes, min(QUOTES_TOKENS, room - tokens_in(head) - 50)))}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from engine.analysts.base import NEAREST_SHOWN
+from engine.analysts.interleaving import in_turns
 from engine.analysts.quoting.chains import chained_pages
 from engine.analysts.quoting.picking import rankings
 from engine.analysts.quoting.spans import code_after
@@ -225,11 +226,6 @@ def distinct(items: Iterable[Item]) -> list[Item]:
         if not any(map(item.repeats, kept)):
             kept.append(item)
     return kept
-
-
-def in_turns(groups: Sequence[Sequence[Item]]) -> list[Item]:
-    """The first of each group, then the second of each, and so on."""
-    return [group[n] for n in range(max(map(len, groups), default=0)) for group in groups if n < len(group)]
 
 
 def within(items: Sequence[Item], chars: int) -> list[Item]:

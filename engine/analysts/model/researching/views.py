@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
+from engine.analysts.interleaving import in_turns
 from engine.analysts.model.researching.shelf import Shelf, leading, size_of
 from engine.derived.tables import is_data
 from engine.models.tokens import as_many_as_fit, tokens_in
@@ -94,8 +94,8 @@ class Views:
         if self.shelf.desk.read[index].own:
             return list(self.ranker.rank(words, pages))
         asked = dict.fromkeys((words, *topics_in(words)[:MOST_TOPICS]))
-        rankings = (self.ranker.rank(each, pages, candidates=CANDIDATES_ON_OPENING, reranked=0) for each in asked)
-        return list({each.stretch: each for turn in zip_longest(*rankings) for each in turn if each}.values())
+        rankings = [self.ranker.rank(each, pages, candidates=CANDIDATES_ON_OPENING, reranked=0) for each in asked]
+        return list({each.stretch: each for each in in_turns(rankings)}.values())
 
     def reading(self, index: int, wanted: str) -> View:
         shelf, page = self.shelf, self.shelf.page(index)
